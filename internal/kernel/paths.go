@@ -1,0 +1,99 @@
+package kernel
+
+// Shortest paths between two nodes: search from both ends, always widening the
+// cheaper side. In a small world that reads about the square root of what a
+// search from one end does.
+
+// Paths is one worker's scratch space for searches between two nodes.
+type Paths struct {
+	g     *Graph
+	sides [2]side
+}
+
+type side struct {
+	depth    []int32 // distance from this end plus one; 0 if not reached
+	queue    []int32
+	frontier int // where the deepest level starts in queue
+	volume   int // its total degree
+	radius   int32
+}
+
+// NewPaths returns scratch space for searches in g.
+func NewPaths(g *Graph) *Paths {
+	return &Paths{g: g, sides: [2]side{{depth: Make[int32](g.Nodes())}, {depth: Make[int32](g.Nodes())}}}
+}
+
+// Separation is the outcome of a search between two nodes.
+type Separation struct {
+	Distance int  // exact if Meeting > 0, and otherwise a lower bound
+	Meeting  int  // the nodes at which the two searches met
+	CutOff   int  // if no path exists, the size of the piece that was exhausted
+	GaveUp   bool // the budget ran out
+}
+
+// Search looks for paths from u to v that do not use the link u–v, reading at
+// most budget links.
+func (p *Paths) Search(u, v int32, budget int) Separation {
+	ends := [2]int32{u, v}
+	for i, end := range ends {
+		s := &p.sides[i]
+		for _, x := range s.queue {
+			s.depth[x] = 0
+		}
+		s.queue, s.frontier, s.radius = append(s.queue[:0], end), 0, 0
+		s.depth[end], s.volume = 1, p.g.Degree(end)-one(p.g.Linked(u, v))
+	}
+	for distance := 1; ; distance++ {
+		i := one(p.sides[1].volume < p.sides[0].volume)
+		s, other := &p.sides[i], &p.sides[1-i]
+		if budget -= s.volume; budget < 0 {
+			return Separation{Distance: distance, GaveUp: true}
+		}
+		frontier := s.queue[s.frontier:]
+		s.frontier, s.radius = len(s.queue), s.radius+1
+		meeting := 0
+		for _, a := range frontier {
+			for _, b := range p.g.Neighbours(a) {
+				if s.depth[b] == 0 && (a != ends[i] || b != ends[1-i]) {
+					s.depth[b] = s.radius + 1
+					s.queue = append(s.queue, b)
+					meeting += one(other.depth[b] != 0)
+				}
+			}
+		}
+		if meeting > 0 {
+			return Separation{Distance: distance, Meeting: meeting}
+		}
+		if s.frontier == len(s.queue) {
+			return Separation{Distance: distance, CutOff: len(s.queue)}
+		}
+		s.volume = p.g.Volume(s.queue[s.frontier:])
+	}
+}
+
+// Mark follows a Search that met. For each node on a shortest path it sets
+// level to the distance from u plus one, and appends the node to marked.
+// level must be zero on entry.
+func (p *Paths) Mark(level, marked []int32) []int32 {
+	from, to := &p.sides[0], &p.sides[1]
+	first := len(marked)
+	for _, x := range from.queue[from.frontier:] {
+		if to.depth[x] != 0 {
+			level[x], marked = from.depth[x], append(marked, x)
+		}
+	}
+	middle := from.radius + 1
+	for i := first; i < len(marked); i++ {
+		a := marked[i]
+		for _, b := range p.g.Neighbours(marked[i]) {
+			switch {
+			case level[b] != 0:
+			case level[a] <= middle && from.depth[b] != 0 && from.depth[b] == from.depth[a]-1:
+				level[b], marked = level[a]-1, append(marked, b)
+			case level[a] >= middle && to.depth[b] != 0 && to.depth[b] == to.depth[a]-1:
+				level[b], marked = level[a]+1, append(marked, b)
+			}
+		}
+	}
+	return marked
+}

@@ -1,0 +1,117 @@
+package kernel
+
+// Two-hop sums: Σ weight(z) over the common neighbours z of a pair. A dense
+// accumulator gives them for all partners of one source in a step a path, and
+// pays whenever a source has more than a few partners. Every route adds in
+// ascending z, so a pair has one sum, bit for bit, from either end.
+
+import "math"
+
+// Sums is one worker's scratch space for two-hop sums.
+type Sums struct {
+	g       *Graph
+	weight  []float64
+	sum     []float64 // zero, except for touched
+	touched []int32
+	common  []int32
+}
+
+// NewSums returns scratch space for sums of weight, which is never negative.
+func NewSums(g *Graph, weight []float64) *Sums {
+	n := g.Nodes()
+	return &Sums{g: g, weight: weight, sum: Make[float64](n), touched: make([]int32, 0, n+1)}
+}
+
+// Spread adds the weight of each node of via, ascending, to its neighbours
+// greater than after, and returns the nodes reached. Take each before the next call.
+func (s *Sums) Spread(via []int32, after int32) []int32 {
+	count := 0
+	for _, z := range via {
+		if w := s.weight[z]; w != 0 {
+			count = spread(s.sum, s.touched[:cap(s.touched)], count, s.g.Neighbours(z), after, w)
+		}
+	}
+	return s.touched[:count]
+}
+
+// spread is apart and not inlined so that its few values stay in registers.
+//
+//go:noinline
+func spread(sum []float64, touched []int32, count int, list []int32, after int32, w float64) int {
+	for i := len(list) - 1; i >= 0; i-- {
+		v := list[i]
+		if v <= after {
+			break
+		}
+		old := sum[v]
+		touched[count] = v
+		count += one(math.Float64bits(old) == 0)
+		sum[v] = old + w
+	}
+	return count
+}
+
+// Take returns the sum that Spread left at v, and clears it.
+func (s *Sums) Take(v int32) float64 {
+	sum := s.sum[v]
+	s.sum[v] = 0
+	return sum
+}
+
+// Unlinked is Spread from u, with u and its neighbours already taken.
+func (s *Sums) Unlinked(u, after int32) []int32 {
+	neighbours := s.g.Neighbours(u)
+	reached := s.Spread(neighbours, after)
+	s.sum[u] = 0
+	for _, v := range neighbours {
+		s.sum[v] = 0
+	}
+	return reached
+}
+
+// Between sets out[i] to the sum for u and vs[i], by the cheapest of three routes.
+func (s *Sums) Between(u int32, vs []int32, out []float64) {
+	neighbours, scans := s.g.Neighbours(u), s.g.Volume(vs)
+	switch {
+	case searchPays(scans, len(neighbours)):
+		for i, v := range vs {
+			out[i] = s.intersect(u, v)
+		}
+	case scans > 8*len(neighbours) && scans > 3*s.g.Volume(neighbours):
+		reached := s.Spread(neighbours, -1)
+		for i, v := range vs {
+			out[i] = s.sum[v]
+		}
+		for _, v := range reached {
+			s.sum[v] = 0
+		}
+	default:
+		for _, z := range neighbours {
+			s.sum[z] = s.weight[z]
+		}
+		for i, v := range vs {
+			if list := s.g.Neighbours(v); searchPays(len(neighbours), len(list)) {
+				out[i] = s.intersect(u, v)
+			} else {
+				out[i] = Gather(s.sum, list)
+			}
+		}
+		for _, z := range neighbours {
+			s.sum[z] = 0
+		}
+	}
+}
+
+func (s *Sums) intersect(u, v int32) float64 {
+	s.common = s.g.AppendCommon(s.common[:0], u, v)
+	return Gather(s.weight, s.common)
+}
+
+// Gather returns the sum of values at nodes, added in order.
+func Gather(values []float64, nodes []int32) float64 {
+	total := 0.0
+	for _, z := range nodes {
+		total += values[z]
+	}
+	return total
+}

@@ -1,0 +1,208 @@
+package lpca
+
+// Connection probability at any distance: the best product of pieces along
+// shortest paths, by dynamic programming over BFS levels. No piece exceeds 1,
+// so a chain dies once it falls below the floor, and the BFS goes only as deep
+// as a live chain needs. Few chains outlive their first piece.
+//
+// A chain at an even level is all two-hop pieces. One at an odd level began
+// with a link; an even chain may also end with one. Together these are the
+// cuts from both ends.
+
+import (
+	"context"
+	"math"
+
+	"github.com/gravlink/gravlink/internal/kernel"
+)
+
+type chain struct {
+	end     int32
+	product float64
+}
+
+type chains struct {
+	*Method
+	sums    *kernel.Sums
+	paths   *kernel.Paths
+	level   []int32 // distance from the source plus one; 0 if not marked
+	marked  []int32
+	horizon int32 // every node up to this distance is marked
+	deepest int   // where that level starts in marked
+	best    []float64
+	touched []int32
+	live    [3][]chain // by distance, modulo 3
+	closed  []chain
+	ahead   []int32
+	common  []float64
+}
+
+func newChains(m *Method, sums *kernel.Sums) *chains {
+	return &chains{Method: m, sums: sums, level: kernel.Make[int32](m.Nodes()), best: kernel.Make[float64](m.Nodes())}
+}
+
+// from reports each node beyond the neighbours of u whose product reaches floor.
+func (c *chains) from(ctx context.Context, u int32, floor func() float64, found func(v, distance int32, product float64)) error {
+	c.unmark()
+	c.level[u], c.marked, c.horizon, c.deepest = 1, append(c.marked, u), 0, 0
+	c.deepen(1)
+	return c.run(ctx, u, floor, found)
+}
+
+// between returns the product for two nodes more than two hops apart.
+func (c *chains) between(ctx context.Context, u, v int32) (result float64, err error) {
+	if c.paths == nil {
+		c.paths = kernel.NewPaths(c.Graph)
+	}
+	p := kernel.Ordered(u, v)
+	if c.paths.Search(p.U, p.V, math.MaxInt).Meeting == 0 {
+		return 0, ctx.Err()
+	}
+	c.unmark()
+	c.marked, c.horizon = c.paths.Mark(c.level, c.marked), math.MaxInt32
+	floor := func() float64 { return math.SmallestNonzeroFloat64 }
+	err = c.run(ctx, p.U, floor, func(end, _ int32, product float64) {
+		if end == p.V {
+			result = product
+		}
+	})
+	return result, err
+}
+
+func (c *chains) unmark() {
+	for _, x := range c.marked {
+		c.level[x] = 0
+	}
+	c.marked = c.marked[:0]
+}
+
+func (c *chains) deepen(distance int32) {
+	for ; c.horizon < distance; c.horizon++ {
+		frontier := c.marked[c.deepest:]
+		c.deepest = len(c.marked)
+		for _, a := range frontier {
+			for _, b := range c.Neighbours(a) {
+				if c.level[b] == 0 {
+					c.level[b], c.marked = c.horizon+2, append(c.marked, b)
+				}
+			}
+		}
+	}
+}
+
+// mayLieAt is exact up to one level past the horizon, for a node that is known
+// to be no farther than distance.
+func (c *chains) mayLieAt(x, distance int32) bool {
+	return c.level[x] == distance+1 || c.level[x] == 0 && distance > c.horizon
+}
+
+func (c *chains) run(ctx context.Context, u int32, floor func() float64, found func(v, distance int32, product float64)) error {
+	c.live = [3][]chain{append(c.live[0][:0], chain{u, 1}), c.live[1][:0], c.live[2][:0]}
+	for d := int32(0); len(c.live[d%3])+len(c.live[(d+1)%3]) > 0; d++ {
+		here, next, afterNext := c.live[d%3], &c.live[(d+1)%3], &c.live[(d+2)%3]
+		if err := c.extend(ctx, here, d, floor(), c.addTwoHops); err != nil {
+			return err
+		}
+		*afterNext = c.collect((*afterNext)[:0], d+2)
+		if d%2 == 1 {
+			continue
+		}
+		for _, ch := range *afterNext {
+			found(ch.end, d+2, ch.product)
+		}
+		if err := c.extend(ctx, here, d, floor(), c.addLinks); err != nil {
+			return err
+		}
+		if d == 0 {
+			*next = c.collect(*next, 1)
+			continue
+		}
+		for _, ch := range *next {
+			c.improve(ch.end, ch.product)
+		}
+		c.closed = c.collect(c.closed[:0], d+1)
+		for _, ch := range c.closed {
+			found(ch.end, d+1, ch.product)
+		}
+	}
+	return nil
+}
+
+// extend adds a piece to each chain at distance d that is still above floor.
+func (c *chains) extend(ctx context.Context, live []chain, d int32, floor float64, add func(ch chain, d int32, floor float64)) error {
+	for i, ch := range live {
+		if i%64 == 0 && ctx.Err() != nil {
+			return ctx.Err()
+		}
+		if ch.product < floor {
+			continue
+		}
+		c.deepen(d)
+		c.ahead = c.ahead[:0]
+		for _, z := range c.Neighbours(ch.end) {
+			if c.mayLieAt(z, d+1) {
+				c.ahead = append(c.ahead, z)
+			}
+		}
+		add(ch, d, floor)
+	}
+	return nil
+}
+
+// addTwoHops relies on this: two nodes two levels apart have all their common
+// neighbours on the level between.
+func (c *chains) addTwoHops(ch chain, d int32, floor float64) {
+	a := ch.end
+	for _, b := range c.sums.Spread(c.ahead, -1) {
+		common := c.sums.Take(b)
+		if c.community[b] == c.community[a] && c.mayLieAt(b, d+2) {
+			if product := ch.product * Piece(c.ends[a], c.ends[b], common, 2); product >= floor {
+				c.improve(b, product)
+			}
+		}
+	}
+}
+
+func (c *chains) addLinks(ch chain, _ int32, floor float64) {
+	a, inside := ch.end, c.ahead[:0]
+	for _, b := range c.ahead {
+		if c.community[b] == c.community[a] {
+			inside = append(inside, b)
+		}
+	}
+	c.common = kernel.Resize(c.common, len(inside))
+	c.sums.Between(a, inside, c.common)
+	for i, b := range inside {
+		if product := ch.product * Piece(c.ends[a], c.ends[b], c.common[i], 1); product >= floor {
+			c.improve(b, product)
+		}
+	}
+}
+
+func (c *chains) improve(end int32, product float64) {
+	if c.best[end] == 0 {
+		c.touched = append(c.touched, end)
+	}
+	c.best[end] = max(c.best[end], product)
+}
+
+// collect appends the improved chains that really end at distance.
+func (c *chains) collect(dst []chain, distance int32) []chain {
+	for _, end := range c.touched {
+		if distance-1 <= c.horizon || !c.touchesMarked(end) {
+			dst = append(dst, chain{end, c.best[end]})
+		}
+		c.best[end] = 0
+	}
+	c.touched = c.touched[:0]
+	return dst
+}
+
+func (c *chains) touchesMarked(x int32) bool {
+	for _, z := range c.Neighbours(x) {
+		if c.level[z] != 0 {
+			return true
+		}
+	}
+	return false
+}

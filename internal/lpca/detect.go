@@ -1,0 +1,120 @@
+package lpca
+
+// Community detection in O(n + m): a round looks only at the neighbours of the
+// nodes that the round before assigned, so each node is weighed once.
+
+import (
+	"context"
+	"slices"
+
+	"github.com/gravlink/gravlink/internal/kernel"
+)
+
+// Partition gives every node a community.
+type Partition struct {
+	Of    []int32 // numbered from 0
+	Count int
+}
+
+const (
+	unassigned = -1
+	waiting    = -2 // joins at the end of this round
+)
+
+// IsCore reports whether no neighbour of u has a higher degree.
+func IsCore(g *kernel.Graph, u int32) bool {
+	degree := g.Degree(u)
+	return !slices.ContainsFunc(g.Neighbours(u), func(z int32) bool { return g.Degree(z) > degree })
+}
+
+// Detect returns the communities of algorithm 1, numbered in the order of
+// their smallest core node.
+func Detect(g *kernel.Graph, job kernel.Job) Partition {
+	of, assigned, coreDegree := cores(g, job)
+	scales := kernel.Pool[*scale]{New: func() *scale { return &scale{pull: make([]int, len(coreDegree))} }}
+	var choice []int32
+	for first := 0; len(assigned) < len(of); {
+		last := len(assigned)
+		for _, a := range assigned[first:last] {
+			for _, u := range g.Neighbours(a) {
+				if of[u] == unassigned {
+					of[u], assigned = waiting, append(assigned, u)
+				}
+			}
+			if len(assigned) == len(of) {
+				break
+			}
+		}
+		round := assigned[last:]
+		choice = kernel.Resize(choice, len(round))
+		_ = scales.Each(context.Background(), job.Quiet(), len(round), 512, func(s *scale, lo, hi int) error {
+			for i := lo; i < hi; i++ {
+				choice[i] = s.strongest(g, round[i], of, coreDegree)
+			}
+			return nil
+		})
+		for i, u := range round {
+			of[u] = choice[i]
+		}
+		first = last
+	}
+	return Partition{of, len(coreDegree)}
+}
+
+// cores starts a community from each connected set of core nodes, which all
+// have one degree.
+func cores(g *kernel.Graph, job kernel.Job) (of, assigned []int32, coreDegree []int) {
+	of = kernel.PerNode(g, job, func(u int32) int32 {
+		if IsCore(g, u) {
+			return waiting
+		}
+		return unassigned
+	})
+	assigned = make([]int32, 0, len(of))
+	for u := range int32(len(of)) {
+		if of[u] != waiting {
+			continue
+		}
+		community := int32(len(coreDegree))
+		coreDegree = append(coreDegree, g.Degree(u))
+		of[u], assigned = community, append(assigned, u)
+		for i := len(assigned) - 1; i < len(assigned); i++ {
+			for _, z := range g.Neighbours(assigned[i]) {
+				if of[z] == waiting {
+					of[z], assigned = community, append(assigned, z)
+				}
+			}
+		}
+	}
+	return of, assigned, coreDegree
+}
+
+// scale weighs the pulls on one node. The node's own degree is a factor of
+// every pull, so it is left out.
+type scale struct {
+	pull    []int
+	pulling []int32
+}
+
+func (s *scale) strongest(g *kernel.Graph, u int32, of []int32, coreDegree []int) int32 {
+	pulling := s.pulling[:0]
+	for _, z := range g.Neighbours(u) {
+		if c := of[z]; c >= 0 {
+			if s.pull[c] == 0 {
+				pulling = append(pulling, c)
+			}
+			s.pull[c] += g.Degree(z)
+		}
+	}
+	best, hardest := pulling[0], 0
+	for _, c := range pulling {
+		pull := s.pull[c]
+		s.pull[c] = 0
+		winsTie := coreDegree[c] > coreDegree[best] || coreDegree[c] == coreDegree[best] && c < best
+		if pull > hardest || pull == hardest && winsTie {
+			best, hardest = c, pull
+		}
+	}
+	s.pulling = pulling
+	return best
+}

@@ -1,0 +1,139 @@
+package lpca
+
+import (
+	"context"
+
+	"github.com/gravlink/gravlink/internal/kernel"
+)
+
+// Method scores an unlinked pair by its connection probability, and a link by
+// one minus its break probability.
+type Method struct {
+	kernel.FromHeavier
+	community []int32
+	degree    []float64
+	ends      []End
+	workers   kernel.Pool[*worker]
+}
+
+// New returns LPCA on g with the given communities.
+func New(g *kernel.Graph, community []int32) *Method {
+	m := &Method{FromHeavier: kernel.FromHeavier{Graph: g}, community: community}
+	m.degree = kernel.PerNode(g, kernel.Job{}, func(u int32) float64 { return float64(g.Degree(u)) })
+	m.ends = kernel.PerNode(g, kernel.Job{}, func(u int32) End {
+		return End{m.degree[u], kernel.Gather(m.degree, g.Neighbours(u))}
+	})
+	m.workers.New = func() *worker { return &worker{Method: m, sums: kernel.NewSums(g, m.degree)} }
+	return m
+}
+
+// End returns the degree and mass of u.
+func (m *Method) End(u int32) End { return m.ends[u] }
+
+// Common returns the total degree of the common neighbours of u and v.
+func (m *Method) Common(u, v int32) float64 {
+	var few [64]int32
+	return kernel.Gather(m.degree, m.AppendCommon(few[:0], u, v))
+}
+
+// Break returns the break probability of the link u–v.
+func (m *Method) Break(u, v int32) float64 {
+	if m.community[u] == m.community[v] {
+		return 0
+	}
+	return Break(m.ends[u], m.ends[v], m.Common(u, v))
+}
+
+// FullScore implements kernel.Certifier.
+func (m *Method) FullScore() float64 { return 1 }
+
+// NewWorker implements kernel.Method.
+func (m *Method) NewWorker() kernel.Worker { return m.workers.New() }
+
+type worker struct {
+	*Method
+	sums   *kernel.Sums
+	far    *chains // made on first use: most calls stay within two hops
+	open   []int32 // the targets that the community rule does not settle
+	slots  []int
+	common []float64
+	redo   []int32
+}
+
+func (w *worker) chains() *chains {
+	if w.far == nil {
+		w.far = newChains(w.Method, w.sums)
+	}
+	return w.far
+}
+
+func (w *worker) Score(ctx context.Context, u int32, vs []int32, out []float64) (err error) {
+	w.open, w.slots = w.open[:0], w.slots[:0]
+	rest := w.Neighbours(u)
+	for i, v := range vs {
+		// Links come in the order of the list, which spares them a search.
+		for len(rest) > 0 && rest[0] < v && len(vs) > 1 {
+			rest = rest[1:]
+		}
+		linked := len(rest) > 0 && rest[0] == v || w.Linked(u, v)
+		if out[i] = 0; linked {
+			out[i] = 1
+		}
+		if linked != (w.community[u] == w.community[v]) {
+			w.open, w.slots = append(w.open, v), append(w.slots, i)
+		}
+	}
+	if len(w.open) == 0 {
+		return nil
+	}
+	w.common = kernel.Resize(w.common, len(w.open))
+	w.sums.Between(u, w.open, w.common)
+	for i, v := range w.open {
+		switch score := &out[w.slots[i]]; {
+		case w.community[u] != w.community[v]:
+			*score = 1 - Break(w.ends[u], w.ends[v], w.common[i])
+		case w.common[i] > 0:
+			*score = Piece(w.ends[u], w.ends[v], w.common[i], 2)
+		default:
+			if *score, err = w.chains().between(ctx, u, v); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (w *worker) Suggest(ctx context.Context, u, after int32, top *kernel.Top) error {
+	return w.suggest(ctx, u, after, 2, top)
+}
+
+// suggest is Suggest for the nodes at the distance nearest or beyond.
+func (w *worker) suggest(ctx context.Context, u, after, nearest int32, top *kernel.Top) error {
+	// A pair's product is taken from its smaller node. With three or more pieces
+	// the other order can round differently, so those finalists are done again.
+	const threePieces = 5
+	w.redo = w.redo[:0]
+	floor := func() float64 { return top.Floor() * (1 - slack) }
+	err := w.chains().from(ctx, u, floor, func(v, distance int32, product float64) {
+		switch {
+		case v <= after || distance < nearest:
+		case v < u && distance >= threePieces:
+			w.redo = append(w.redo, v)
+		default:
+			top.Offer(product, u, v)
+		}
+	})
+	for _, v := range w.redo {
+		if err != nil {
+			break
+		}
+		var product float64
+		if product, err = w.far.between(ctx, u, v); product > 0 {
+			top.Offer(product, u, v)
+		}
+	}
+	return err
+}
+
+// slack widens a bound by more than rounding can move a product.
+const slack = 1e-9

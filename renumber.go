@@ -1,0 +1,149 @@
+package gravlink
+
+import (
+	"cmp"
+	"math/bits"
+	"slices"
+	"strconv"
+
+	"github.com/gravlink/gravlink/internal/kernel"
+)
+
+// renumber turns the codes in the rows into node numbers 0…n−1 and gives g its
+// IDs or names. Small IDs are ranked through a bitmap, with no map or sort.
+func (b *Builder) renumber(g *Graph) (n int, ok bool) {
+	small := b.smallIDs()
+	if n = small.count + b.interned(); n > maxNodes {
+		return 0, false
+	}
+	if b.interned() == 0 {
+		if n > 0 && !small.startsWith(n) {
+			g.ids = small.list(n)
+			b.recode(kernel.Job{}, small.rank)
+		}
+		return n, true
+	}
+
+	// Places are provisional: the small IDs in order, then the interned nodes.
+	ids := small.list(n)[:n]
+	for id, code := range b.numbers {
+		ids[small.count+int(^code)] = id
+	}
+	var final []int32
+	if len(b.names) == 0 {
+		g.ids, final = ids, sortKeys(ids)
+	} else {
+		names := make([]string, n)
+		for place, id := range ids[:small.count] {
+			names[place] = strconv.FormatInt(id, 10)
+		}
+		for id, code := range b.numbers {
+			names[small.count+int(^code)] = strconv.FormatInt(id, 10)
+		}
+		for name, code := range b.names {
+			names[small.count+int(^code)] = name
+		}
+		g.names, final = names, sortKeys(names)
+	}
+	b.numbers, b.names = nil, nil
+	b.recode(kernel.Job{}, func(code int32) int32 {
+		if code < 0 {
+			return final[small.count+int(^code)]
+		}
+		return final[small.rank(code)]
+	})
+	return n, true
+}
+
+// smallIDs returns the IDs that are their own codes. If they are spread so
+// thinly that a bitmap would outgrow the rows, it interns them instead.
+func (b *Builder) smallIDs() *idSet {
+	const bitsPerRow, freeBits = 16, 1 << 24
+	rows, largest := 0, int32(0)
+	for _, block := range b.full {
+		rows += len(block)
+		for _, p := range block {
+			largest = max(largest, p.U, p.V)
+		}
+	}
+	if int64(largest) > freeBits+bitsPerRow*int64(rows) {
+		b.recode(kernel.Job{Workers: 1}, func(code int32) int32 {
+			if code < 0 {
+				return code
+			}
+			return b.internNumber(int64(code))
+		})
+		return &idSet{}
+	}
+	set := &idSet{words: make([]uint64, largest/64+1), before: make([]int32, largest/64+1)}
+	for _, block := range b.full {
+		for _, p := range block {
+			set.add(p.U)
+			set.add(p.V)
+		}
+	}
+	for i, word := range set.words {
+		set.before[i] = int32(set.count)
+		set.count += bits.OnesCount64(word)
+	}
+	return set
+}
+
+func (b *Builder) recode(job kernel.Job, to func(code int32) int32) {
+	job.Spread(len(b.full), 1, func(block, _ int) {
+		for i, p := range b.full[block] {
+			b.full[block][i] = kernel.Pair{U: to(p.U), V: to(p.V)}
+		}
+	})
+}
+
+// sortKeys sorts keys and returns where each one went.
+func sortKeys[K cmp.Ordered](keys []K) []int32 {
+	type placed struct {
+		key   K
+		place int32
+	}
+	sorted := make([]placed, len(keys))
+	for place, key := range keys {
+		sorted[place] = placed{key, int32(place)}
+	}
+	slices.SortFunc(sorted, func(a, b placed) int { return cmp.Compare(a.key, b.key) })
+	final := make([]int32, len(keys))
+	for i, entry := range sorted {
+		keys[i], final[entry.place] = entry.key, int32(i)
+	}
+	return final
+}
+
+// idSet is a bitmap that knows how many members precede each word.
+type idSet struct {
+	words  []uint64
+	before []int32
+	count  int
+}
+
+func (s *idSet) add(code int32) {
+	if code >= 0 {
+		s.words[code>>6] |= 1 << (code & 63)
+	}
+}
+
+func (s *idSet) rank(id int32) int32 {
+	return s.before[id>>6] + int32(bits.OnesCount64(s.words[id>>6]&(1<<(id&63)-1)))
+}
+
+// startsWith reports whether the set holds all of 0…n−1, for 0 < n ≤ count.
+func (s *idSet) startsWith(n int) bool {
+	last := int32(n - 1)
+	return s.rank(last) == last && s.words[last>>6]>>(last&63)&1 == 1
+}
+
+func (s *idSet) list(capacity int) []int64 {
+	ids := make([]int64, 0, capacity)
+	for i, word := range s.words {
+		for ; word != 0; word &= word - 1 {
+			ids = append(ids, int64(i*64+bits.TrailingZeros64(word)))
+		}
+	}
+	return ids
+}
