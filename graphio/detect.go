@@ -1,0 +1,122 @@
+package graphio
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"io"
+	"strings"
+)
+
+const (
+	formatWindow = 60 << 10
+	formatLines  = 40
+)
+
+// detectFormat tells the format from the start of the text. File names are no
+// guide: pipes have none, and .txt and .net hold anything.
+func detectFormat(head []byte) (string, error) {
+	var lines []string // lower case, without comments
+	for text := sourceOf(head, 0); len(lines) < formatLines; {
+		raw, ok := text.nextLine()
+		if !ok {
+			break
+		}
+		line := strings.ToLower(string(bytes.TrimSpace(raw[:min(len(raw), 4096)])))
+		switch {
+		case len(lines) == 0 && strings.HasPrefix(line, "%") && strings.HasPrefix(strings.TrimLeft(line, "% "), "matrixmarket"):
+			return formatMatrixMarket, nil
+		case isPajekStart(line):
+			return formatPajek, nil
+		case line != "" && line[0] != '#' && line[0] != '%' && !strings.HasPrefix(line, codeFence):
+			lines = append(lines, line)
+		}
+	}
+	if len(lines) == 0 {
+		return formatEdgeList, nil
+	}
+	if startsWithAny(lines[0], "<?xml", "<!--", "<!doctype", "<graphml", "<gexf", "<html", "<graph ", "<table") {
+		return formatGraphML, nil // its reader names any other kind of XML
+	}
+	if isGMLStart(lines) {
+		return formatGML, nil
+	}
+	if name := foreignFormat(head, lines); name != "" {
+		return "", errors.New("this looks like " + name + ", which is not read; export the network as CSV, GML or GraphML, or set --input-format edgelist if it is an edge list")
+	}
+	return formatEdgeList, nil
+}
+
+func startsWithAny(s string, prefixes ...string) bool {
+	for _, p := range prefixes {
+		if strings.HasPrefix(s, p) {
+			return true
+		}
+	}
+	return false
+}
+
+func isPajekStart(line string) bool {
+	rest, ok := strings.CutPrefix(line, "*vertices")
+	return ok && (rest == "" || isBlank(rest[0]))
+}
+
+// isGMLStart looks for "graph [" outside a string.
+func isGMLStart(lines []string) bool {
+	for i, line := range lines {
+		before, after, found := strings.Cut(line, "graph")
+		if strings.Count(before, `"`)%2 == 1 {
+			_, after, _ = strings.Cut(after, `"`)
+			before, after, found = strings.Cut(after, "graph")
+		}
+		if !found || before != "" && !isBlank(before[len(before)-1]) {
+			continue
+		}
+		if after == "" && i+1 < len(lines) {
+			after = lines[i+1]
+		}
+		if strings.HasPrefix(strings.TrimSpace(after), "[") && !strings.ContainsAny(before, ",;") {
+			return true
+		}
+	}
+	return false
+}
+
+func foreignFormat(head []byte, lines []string) string {
+	first, words := lines[0], strings.Fields(lines[0])
+	switch {
+	case isJSON(head):
+		return "JSON"
+	case startsWithAny(first, "nodedef>"):
+		return "GDF"
+	case words[0] == "dl" && (len(lines) > 1 && startsWithAny(lines[1], "n=", "n =", "format") || strings.Contains(first, "=")):
+		return "UCINET DL"
+	case startsWithAny(first, "(tlp "):
+		return "Tulip TLP"
+	case first == "leda.graph":
+		return "a LEDA graph"
+	}
+	for i, line := range lines {
+		switch {
+		case startsWithAny(line, "graph ", "graph{", "digraph", "strict graph", "strict digraph") || line == "graph":
+			if strings.Contains(line, "{") && !strings.HasSuffix(line, "{}") && !strings.Contains(line, "{'") || i+1 < len(lines) && lines[i+1] == "{" {
+				return "Graphviz DOT"
+			}
+		case startsWithAny(line, "p edge ", "p sp ", "p col ") && len(strings.Fields(line)) == 4:
+			return "DIMACS"
+		}
+	}
+	return ""
+}
+
+// isJSON reports whether the text opens with an array or object that is more
+// than a bracketed name, such as [1] or {}, at the start of a row.
+func isJSON(head []byte) bool {
+	head = bytes.TrimSpace(head)
+	if len(head) == 0 || head[0] != '{' && head[0] != '[' {
+		return false
+	}
+	var value json.RawMessage
+	err := json.NewDecoder(bytes.NewReader(head)).Decode(&value)
+	return err == io.ErrUnexpectedEOF || err == nil && (bytes.ContainsAny(value, ",:") || len(value) == len(head))
+}

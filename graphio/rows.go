@@ -1,0 +1,204 @@
+package graphio
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"strings"
+	"unsafe"
+)
+
+const (
+	codeFence     = "```"
+	byteOrderMark = "\ufeff"
+)
+
+// A rowReader splits lines into cells. Unlike encoding/csv it takes runs of
+// blanks and CR line ends, tells quoted cells from bare ones, and allocates
+// nothing for a row.
+type rowReader struct {
+	src *source
+	sep separator
+
+	// The current row, which is valid until the next call.
+	line    int
+	text    []byte
+	cells   []rawCell
+	gap     bool // a blank line, a rule or a row of empty cells came before it
+	fillers int  // rules and rows of empty cells so far
+
+	joined, unquoted []byte
+}
+
+type rawCell struct {
+	text   []byte
+	quoted bool
+}
+
+var errOpenQuote = errors.New("a quote opens here and is never closed")
+
+// next moves to the next row with anything in it, or returns io.EOF.
+func (r *rowReader) next() error {
+	for r.gap = false; ; {
+		line, ok := r.src.nextLine()
+		if !ok {
+			return io.EOF
+		}
+		// Files that were joined have a mark at each seam.
+		r.line, r.text = r.src.line, bytes.TrimPrefix(line, []byte(byteOrderMark))
+		switch trimmed := view(bytes.TrimSpace(r.text)); {
+		case isComment(trimmed):
+			continue
+		case trimmed == "" || trimmed == "\x1a": // DOS ends files with Ctrl-Z
+		case isDecoration(trimmed):
+			r.fillers++
+		default:
+			if err := r.splitRow(); err != nil {
+				return &Error{Line: r.line, Err: err}
+			}
+			if r.width() > 0 {
+				return nil
+			}
+			r.fillers++
+		}
+		r.gap = true
+	}
+}
+
+// view lends b as a string, which must not outlive the current row.
+func view(b []byte) string { return unsafe.String(unsafe.SliceData(b), len(b)) }
+
+func isBlank(c byte) bool { return c == ' ' || c == '\t' }
+
+func hasCommentMark(line string) bool { return line != "" && (line[0] == '#' || line[0] == '%') }
+
+func isComment(line string) bool {
+	if !hasCommentMark(line) {
+		return false
+	}
+	rest := strings.TrimLeft(line, line[:1])
+	return rest == "" || isBlank(rest[0])
+}
+
+// isDecoration recognises the fences and rules that come with pasted text.
+func isDecoration(line string) bool {
+	switch line[0] {
+	case '`':
+		return strings.HasPrefix(line, codeFence) && !strings.ContainsAny(line, ",;|\t ")
+	case '-', '|', ':', '+':
+		return strings.Contains(line, "---") && strings.Trim(line, "-|:+ \t") == ""
+	}
+	return false
+}
+
+// width counts the cells up to the last one that is not empty.
+func (r *rowReader) width() int {
+	n := len(r.cells)
+	for n > 0 && len(r.cells[n-1].text) == 0 {
+		n--
+	}
+	return n
+}
+
+// splitRow splits text, adding lines for as long as a quote is open.
+func (r *rowReader) splitRow() error {
+	err := r.split()
+	if err != errOpenQuote {
+		return err
+	}
+	r.joined = append(r.joined[:0], r.text...)
+	for err == errOpenQuote {
+		r.joined = append(r.joined, r.src.terminator...)
+		line, ok := r.src.nextLine()
+		if !ok {
+			return errOpenQuote
+		}
+		if r.src.line-r.line >= maxRowLines || len(r.joined)+len(line) > maxLineBytes {
+			return errors.New("a quote opens here and is not closed within the limit of 1000 lines and 16 MiB")
+		}
+		r.joined = append(r.joined, line...)
+		if r.text = r.joined; bytes.Count(line, []byte(`"`))%2 == 1 {
+			err = r.split()
+		}
+	}
+	if err != nil {
+		return errors.New("a quote opens here and is not closed at the end of a cell")
+	}
+	return nil
+}
+
+func (r *rowReader) split() error {
+	r.cells, r.unquoted = r.cells[:0], r.unquoted[:0]
+	for rest := r.text; len(r.cells) < maxColumns; {
+		rest = r.skipPadding(rest)
+		if r.sep == blanks && (len(rest) == 0 || len(r.cells) >= 2 && isComment(view(rest))) {
+			return nil
+		}
+		cell, n, err := r.cutCell(rest)
+		if err != nil {
+			return err
+		}
+		if r.cells = append(r.cells, cell); n == len(rest) {
+			return nil
+		}
+		rest = rest[n+1:]
+	}
+	return errors.New("the row has more than the limit of 65536 columns")
+}
+
+func (r *rowReader) skipPadding(text []byte) []byte {
+	for len(text) > 0 && (text[0] == ' ' || text[0] == '\t' && r.sep != '\t') {
+		text = text[1:]
+	}
+	return text
+}
+
+// cellEnd returns the index of the first separator, or the length of text.
+func (r *rowReader) cellEnd(text []byte) int {
+	for i, c := range text {
+		if c == byte(r.sep) || c == '\t' && r.sep == blanks {
+			return i
+		}
+	}
+	return len(text)
+}
+
+// cutCell returns the first cell of text, and the index of the separator after it.
+func (r *rowReader) cutCell(text []byte) (cell rawCell, end int, err error) {
+	if len(r.cells) >= 2 && len(text) > 0 && text[0] == '{' && text[len(text)-1] == '}' {
+		return rawCell{text: text}, len(text), nil // NetworkX's attributes
+	}
+	if len(text) > 0 && text[0] == '"' {
+		content, after, closed := r.unquote(text[1:])
+		if !closed {
+			return cell, 0, errOpenQuote
+		}
+		if r.sep != blanks {
+			after = r.skipPadding(after)
+		}
+		if r.cellEnd(after) == 0 {
+			return rawCell{content, true}, len(text) - len(after), nil
+		}
+		// As in "Weird Al" Yankovic, the quotes may be part of a bare name.
+		if r.sep == blanks || r.cellEnd(content) < len(content) || bytes.ContainsAny(content, "\\\r\n") {
+			return cell, 0, errors.New(`text follows a closing quote; write a quote inside a quoted name as ""`)
+		}
+	}
+	end = r.cellEnd(text)
+	return rawCell{text: bytes.TrimSpace(text[:end])}, end, nil
+}
+
+func (r *rowReader) unquote(text []byte) (content, after []byte, closed bool) {
+	start := len(r.unquoted)
+	for {
+		i := bytes.IndexByte(text, '"')
+		if i < 0 {
+			return nil, nil, false
+		}
+		r.unquoted = append(r.unquoted, text[:i]...)
+		if text = text[i+1:]; len(text) == 0 || text[0] != '"' {
+			return r.unquoted[start:], text, true
+		}
+		r.unquoted, text = append(r.unquoted, '"'), text[1:]
+	}
+}

@@ -1,0 +1,76 @@
+package graphio
+
+import (
+	"bytes"
+	"slices"
+	"strings"
+)
+
+// chooseSeparator returns the separator of the text that follows the given
+// line, and the text split by it.
+func chooseSeparator(text []byte, line int) (separator, sample) {
+	byBlanks := splitSample(text, line, blanks)
+	var best sample
+	bestSep, bestFit := blanks, 0
+	for _, sep := range usualSeparators {
+		if sep == blanks || bytes.IndexByte(text, byte(sep)) < 0 {
+			continue
+		}
+		s := splitSample(text, line, sep)
+		if sep == '\t' && tabIsPadding(s) {
+			continue
+		}
+		// Column names settle it, unless they are words in a title.
+		if h := findNamedHeader(s); h >= 0 && (h == len(s)-1 || fit(s[h:]) > 1 || fit(byBlanks) == 0) {
+			return sep, s
+		}
+		if n := fit(s); n > bestFit {
+			best, bestSep, bestFit = s, sep, n
+		}
+	}
+	if bestFit == 0 || 2*bestFit <= len(best) && bestFit < fit(byBlanks) || blanksFitBetter(byBlanks, best, bestSep) {
+		return blanks, byBlanks
+	}
+	return bestSep, best
+}
+
+// fit counts the rows that were split, if any has two cells with text.
+func fit(s sample) int {
+	if !slices.ContainsFunc(s, func(r sampleRow) bool { return r.filled() >= 2 }) {
+		return 0
+	}
+	return s.count(func(r sampleRow) bool { return len(r.cells) >= 2 })
+}
+
+// tabIsPadding recognises "a,<tab>b".
+func tabIsPadding(s sample) bool {
+	return s.allIn(0, func(c string) bool { return strings.HasSuffix(c, ",") || strings.HasSuffix(c, ";") })
+}
+
+// blanksFitBetter recognises rows whose names are parted by blanks, although
+// sep is in most of them: in a decimal comma, in NetworkX's attributes, or as
+// one of several kinds of blank.
+func blanksFitBetter(byBlanks, bySep sample, sep separator) bool {
+	if sep == '\t' {
+		width := byBlanks.usualWidth()
+		even := byBlanks.all(func(r sampleRow) bool { return len(r.cells) == width })
+		tabsEven := bySep.all(func(r sampleRow) bool { return len(r.cells) == len(bySep[0].cells) && len(r.cells) > 1 })
+		numbered := byBlanks.allIn(0, isDigits) && byBlanks.allIn(1, isDigits)
+		return even && !tabsEven && bySep.all(func(r sampleRow) bool { return r.filled() != 2 || len(strings.Fields(r.text)) == 2 }) ||
+			numbered && bySep.allIn(0, func(c string) bool { return strings.Contains(c, " ") }) && !bySep.anyIn(1, func(c string) bool { return strings.Contains(c, " ") })
+	}
+	if len(byBlanks) > 1 && !strings.Contains(byBlanks[0].text, string(rune(sep))) {
+		byBlanks = byBlanks[1:] // perhaps a header
+	}
+	return byBlanks.all(func(r sampleRow) bool {
+		u, v, extra := r.cell(0), r.cell(1), r.cell(2)
+		if isDigits(u) && isDigits(v) {
+			return true
+		}
+		return !strings.ContainsRune(u+v, rune(sep)) && (isAttributes(extra) || len(r.cells) == 3 && isNumber(extra))
+	})
+}
+
+func isAttributes(cell string) bool {
+	return strings.HasPrefix(cell, "{") && strings.HasSuffix(cell, "}")
+}

@@ -1,0 +1,68 @@
+package graphio
+
+import (
+	"math"
+	"strconv"
+	"strings"
+
+	"github.com/gravlink/gravlink"
+	"golang.org/x/text/unicode/norm"
+)
+
+// usualSpelling composes accents. If asNumber is set, it also turns 12.0 and
+// 1e+05, as pandas and R write whole numbers, into integers.
+func usualSpelling(name string, asNumber bool) string {
+	if asNumber && name != "" && name[0] <= '9' && strings.ContainsAny(name, ".+") {
+		if x, ok := parseDecimal(name); ok && x == math.Trunc(x) && math.Abs(x) < 1<<53 {
+			return strconv.FormatInt(int64(x), 10)
+		}
+	}
+	return norm.NFC.String(name)
+}
+
+// joinSpellings makes one node of names that differ only in how a program wrote
+// them. A name with no such twin stays as it was typed. If keep is set, twins
+// are only pointed out.
+func joinSpellings(g *gravlink.Graph, r *Report, keep bool) (*gravlink.Graph, error) {
+	allWhole := true
+	for id := range g.NodeIDs() {
+		if allWhole = isInteger(usualSpelling(g.Name(id), true)); !allWhole {
+			break
+		}
+	}
+	unusual, example := map[string]bool{}, ""
+	twins := map[string]bool{}
+	for id := range g.NodeIDs() {
+		name := g.Name(id)
+		if usual := usualSpelling(name, allWhole); usual != name {
+			if _, err := g.ID(usual); err == nil || unusual[usual] {
+				twins[usual], example = true, name
+			}
+			unusual[usual] = true
+		}
+	}
+	if len(twins) == 0 {
+		return g, nil
+	}
+	if keep {
+		r.notef("kept the quoted name %+q apart from %+q, which may be the same", example, usualSpelling(example, allWhole))
+		return g, nil
+	}
+	r.notef("joined the spellings of %s, such as %+q and %+q", count(len(twins), "name"), example, usualSpelling(example, allWhole))
+
+	joined := make(map[int64]string, g.NumNodes())
+	var b gravlink.Builder
+	for id := range g.NodeIDs() {
+		name := g.Name(id)
+		if usual := usualSpelling(name, allWhole); allWhole || twins[usual] {
+			name = usual
+		}
+		joined[id] = name
+		b.AddNamedNode(name)
+	}
+	for u, v := range g.Links() {
+		b.AddNamedLink(joined[u], joined[v])
+	}
+	r.SelfLoops, r.Repeats = g.Dropped().SelfLoops, g.Dropped().Repeats
+	return b.Graph()
+}
