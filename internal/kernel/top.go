@@ -20,6 +20,8 @@ func (a Link) Before(b Link) bool {
 	return a.U < b.U || a.U == b.U && a.V < b.V
 }
 
+func compareLinks(a, b Link) int { return one(b.Before(a)) - one(a.Before(b)) }
+
 // Top keeps the first k links offered to it. It grows as needed, so a huge k
 // costs nothing by itself.
 type Top struct {
@@ -91,7 +93,7 @@ func (t *Top) sink(i int, link Link) {
 
 // Sorted returns the links in order. The list must not be used afterwards.
 func (t *Top) Sorted() []Link {
-	slices.SortFunc(t.heap, func(a, b Link) int { return one(b.Before(a)) - one(a.Before(b)) })
+	slices.SortFunc(t.heap, compareLinks)
 	return t.heap
 }
 

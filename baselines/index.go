@@ -1,0 +1,108 @@
+// Package baselines provides the classic similarity indices, and significant
+// influence (SI), as Scorers for every ranking call of package gravlink.
+//
+// An index scores an existing link on the graph without that link, so that a
+// link never vouches for itself. A zero denominator gives 0, no score is NaN or
+// infinite, and all top lists are exact.
+//
+// In the formulas, d is the degree, C the common neighbours of u and v, A the
+// adjacency matrix, m the number of links, and π(u→v,l) the chance that a
+// uniform random walk from u is at v after l steps.
+//
+// # Cost
+//
+// [CN], [AA], [RA] and the overlap ratios look two hops out and skip most of
+// those paths, so they suit any graph. [L3], [LP], [SI], [LRW] and [SRW] look
+// three hops out from every node. [Katz], [KDLP] and [RWR] reach the whole
+// graph from every node, so a top list costs O(n·m). None needs more than
+// O(n + m) memory for each worker.
+//
+// Scores from bounded walks are rounded to twelve digits, so that equal scores
+// tie and a pair has one score from either end.
+package baselines
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/graph"
+
+	"github.com/gravlink/gravlink"
+	"github.com/gravlink/gravlink/internal/bridge"
+	"github.com/gravlink/gravlink/internal/kernel"
+)
+
+// Index is a similarity index on a snapshot of one graph. It implements
+// [gravlink.Scorer] and is safe for concurrent use.
+type Index struct {
+	handle
+	g      *gravlink.Graph
+	method method
+}
+
+type handle = bridge.Handle
+
+type method interface {
+	kernel.Method
+	// Parts returns neighbours of u with weights in proportion to their part in the score.
+	Parts(ctx context.Context, u, v int32) (nodes []int32, weights []float64, err error)
+}
+
+func newIndex(g graph.Graph, build func(*kernel.Graph) method) *Index {
+	x := &Index{g: gravlink.NewGraph(g)}
+	arrays := bridge.Arrays(x.g)
+	x.method = build(arrays)
+	x.handle = bridge.NewHandle(x, kernel.NewRanker(arrays, x.method))
+	return x
+}
+
+// Graph returns the snapshot that the index scores.
+func (x *Index) Graph() *gravlink.Graph { return x.g }
+
+// Score returns the index for two different nodes.
+func (x *Index) Score(u, v int64) (float64, error) { return bridge.Score(&x.handle, x.g, u, v) }
+
+// Share is the part of a score that comes through one neighbour.
+type Share struct {
+	Node  int64
+	Score float64
+}
+
+// Shares splits the score of a pair among the neighbours of u, largest first,
+// leaving out those that add nothing. For an index of common neighbours they are
+// those neighbours; for one of walks, the first steps from u. Splitting the walks
+// of a link copies the graph.
+func (x *Index) Shares(ctx context.Context, u, v int64) ([]Share, error) {
+	p, err := bridge.Ends(x.g, u, v)
+	if err != nil {
+		return nil, err
+	}
+	score, err := gravlink.ScorePairs(ctx, x, []gravlink.Pair{{U: u, V: v}})
+	if err != nil || score[0] == 0 {
+		return nil, err
+	}
+	nodes, weights, err := x.method.Parts(ctx, p.U, p.V)
+	if err != nil {
+		return nil, err
+	}
+	var shares []Share
+	total := floats.Sum(weights)
+	for i, z := range nodes {
+		if weights[i] > 0 {
+			shares = append(shares, Share{bridge.ID(x.g, z), weights[i] * (score[0] / total)})
+		}
+	}
+	slices.SortStableFunc(shares, func(a, b Share) int { return cmp.Compare(b.Score, a.Score) })
+	return shares, nil
+}
+
+// within is written so that NaN fails it.
+func within[T int | float64](name string, value, least, most T) error {
+	if value >= least && value <= most {
+		return nil
+	}
+	return fmt.Errorf("%w: %s is %v, and must be from %v to %v", gravlink.ErrArgument, name, value, least, most)
+}

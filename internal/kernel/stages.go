@@ -1,0 +1,168 @@
+package kernel
+
+// Exact top k for two-hop indices without visiting most paths. No pair of u
+// scores more than u's bound, the sum over all its neighbours, so only nodes
+// whose bound reaches the k-th score matter, at either end. That score is not
+// known in advance, so the search runs in stages: first among the few nodes of
+// highest bound, then among about three times as many, until the stage holds
+// every node that the list so far leaves a chance. It pays most where degrees
+// are skewed; at worst it adds a third to one full pass.
+
+import (
+	"context"
+	"math"
+	"slices"
+)
+
+// TopMissing implements Searcher.
+func (t *TwoHop) TopMissing(ctx context.Context, job Job, k int) ([]Link, error) {
+	board, owned := NewBoard(k), job.Owned(t.Graph)
+	s := &stage{TwoHop: t, bound: PerNode(t.Graph, job, t.bound), cut: math.Inf(1), start: Make[int](t.Nodes() + 2)}
+	volumes := t.volumesByBound(s.bound)
+	for floor := board.Draft().Floor(); s.cut > floor; floor = board.Draft().Floor() {
+		// A stage costs about the square of its volume.
+		needed := float64(max(volumes.from(floor), 1))
+		before := float64(len(s.lists)) / needed
+		if err := s.widen(ctx, job, volumes.nextCut(len(s.lists), floor)); err != nil {
+			return nil, err
+		}
+		after := float64(len(s.lists)) / needed
+		err := Scan(ctx, job.Step(before*before, after*after), &t.pool, len(s.members), board, func(w *twoHopWorker, member int32, top *Top) error {
+			u := s.members[member]
+			if need := top.Need(u); s.bound[u] >= need && owned.Has(u) {
+				w.finalists = w.sieve.pass(w.finalists[:0], s, member, need)
+				w.offerFinalists(u, top)
+			}
+			return nil
+		})
+		if err != nil {
+			return nil, err
+		}
+	}
+	job.Report(1, 1)
+	return board.Sorted(), nil
+}
+
+// bound holds despite rounding: a pair's sum adds some of the same terms in
+// the same order.
+func (t *TwoHop) bound(u int32) float64 {
+	sum := Gather(t.weight, t.Neighbours(u))
+	if t.ratio == nil || sum == 0 {
+		return sum
+	}
+	return t.ratio(sum, float64(t.Degree(u)), sum)
+}
+
+// volumes is a histogram of total degree by bound, in place of a sort.
+type volumes struct {
+	bins  [64 << binBits]int // bounds from 2⁻³² to 2³²
+	total int
+}
+
+const (
+	binBits  = 4 // sixteen bins for each doubling
+	binShift = 52 - binBits
+	firstBin = (1023 - 32) << binBits
+)
+
+func binOf(bound float64) int {
+	return min(max(int(math.Float64bits(bound)>>binShift)-firstBin, 0), len(volumes{}.bins)-1)
+}
+
+func (t *TwoHop) volumesByBound(bound []float64) *volumes {
+	v := &volumes{total: 2 * t.Links()}
+	for u, b := range bound {
+		v.bins[binOf(b)] += t.Degree(int32(u))
+	}
+	return v
+}
+
+func (v *volumes) from(bound float64) (volume int) {
+	for _, inBin := range v.bins[binOf(bound):] {
+		volume += inBin
+	}
+	return volume
+}
+
+// nextCut returns the least bound of the stage after one of the given volume.
+func (v *volumes) nextCut(volume int, floor float64) float64 {
+	const growth, firstShare = 3, 32
+	target := max(growth*volume, v.total/firstShare, 1)
+	if v.from(floor) <= 2*target {
+		return floor
+	}
+	bin := len(v.bins)
+	for volume = 0; volume < target; volume += v.bins[bin] {
+		bin--
+	}
+	if bin == 0 {
+		return floor
+	}
+	return max(floor, math.Float64frombits(uint64(bin+firstBin)<<binShift))
+}
+
+// stage is the nodes whose bound is at least cut, and for every node z the
+// list of the members next to it. Members are numbered densely, so that their
+// accumulator stays in cache.
+type stage struct {
+	*TwoHop
+	bound        []float64
+	cut, lastCut float64 // pairs with both bounds at lastCut or more are done
+	members      []int32
+	start        []int // the list of z is lists[start[z]:start[z+1]]
+	lists        []int32
+}
+
+func (s *stage) list(z int32) []int32 { return s.lists[s.start[z]:s.start[z+1]] }
+
+func (s *stage) widen(ctx context.Context, job Job, cut float64) error {
+	s.cut, s.lastCut, s.members = cut, s.cut, s.members[:0]
+	for u, bound := range s.bound {
+		if bound >= cut {
+			s.members = append(s.members, int32(u))
+		}
+	}
+	// Each worker transposes one range of z. As in Build, the cursors are
+	// shifted by one so that they end up as the offsets.
+	parts := min(job.workers(), maxBuilders)
+	eachMember := func(visit func(member int32, neighbours []int32)) error {
+		return job.Quiet().Each(ctx, parts, 1, func(_, part, _ int) error {
+			lo, hi := s.split(part, parts), s.split(part+1, parts)
+			for member, u := range s.members {
+				if member%4096 == 0 && ctx.Err() != nil {
+					break
+				}
+				list := s.Above(u, lo-1)
+				if part < parts-1 {
+					end, _ := slices.BinarySearch(list, hi)
+					list = list[:end]
+				}
+				visit(int32(member), list)
+			}
+			return nil
+		})
+	}
+	start := s.start
+	clear(start)
+	err := eachMember(func(_ int32, neighbours []int32) {
+		for _, z := range neighbours {
+			start[z+2]++
+		}
+	})
+	if err != nil {
+		return err
+	}
+	total := 0
+	for i, count := range start {
+		total += count
+		start[i] = total
+	}
+	lists := Make[int32](total)
+	s.lists = lists
+	return eachMember(func(member int32, neighbours []int32) {
+		for _, z := range neighbours {
+			lists[start[z+1]] = member
+			start[z+1]++
+		}
+	})
+}

@@ -1,0 +1,149 @@
+package kernel
+
+import (
+	"context"
+	"slices"
+)
+
+// Ratio turns a number of common neighbours and two degrees into a score. It
+// is symmetric in the degrees, never falls with common or rises with a degree,
+// and Ratio(c, d, c) never falls with c. It is not called with common = 0.
+type Ratio func(common, du, dv float64) float64
+
+// TwoHop is a Method that sums a weight over the common neighbours of a pair.
+type TwoHop struct {
+	FromHeavier
+	weight []float64
+	whole  bool  // every weight is 0 or 1
+	ratio  Ratio // nil when the sum is the score
+	pool   Pool[*twoHopWorker]
+}
+
+// NewWeightSum returns the Method that scores Σ weight(d(z)) over the common
+// neighbours z. weight is positive, and is called only for degrees above 1.
+func NewWeightSum(g *Graph, weight func(degree float64) float64) *TwoHop {
+	t := &TwoHop{FromHeavier: FromHeavier{g}}
+	t.weight = PerNode(g, Job{}, func(z int32) float64 {
+		if degree := g.Degree(z); degree > 1 {
+			return weight(float64(degree))
+		}
+		return 0 // a leaf is no one's common neighbour, and 0 tightens the bounds
+	})
+	t.pool.New = func() *twoHopWorker { return &twoHopWorker{TwoHop: t, sums: NewSums(g, t.weight)} }
+	return t
+}
+
+// NewCount returns the Method that counts common neighbours and applies ratio,
+// unless it is nil.
+func NewCount(g *Graph, ratio Ratio) *TwoHop {
+	t := NewWeightSum(g, func(float64) float64 { return 1 })
+	t.whole, t.ratio = true, ratio
+	return t
+}
+
+// NewSums returns scratch space for the Method's sums.
+func (t *TwoHop) NewSums() *Sums { return NewSums(t.Graph, t.weight) }
+
+// NewWorker implements Method.
+func (t *TwoHop) NewWorker() Worker { return t.pool.New() }
+
+// Parts returns the common neighbours of u and v and their weights.
+func (t *TwoHop) Parts(_ context.Context, u, v int32) ([]int32, []float64, error) {
+	common := t.AppendCommon(nil, u, v)
+	weights := make([]float64, len(common))
+	for i, z := range common {
+		weights[i] = t.weight[z]
+	}
+	return common, weights, nil
+}
+
+// finish returns the score of an unlinked pair with this sum.
+func (t *TwoHop) finish(sum float64, u, v int32) float64 {
+	if t.ratio == nil || sum == 0 {
+		return sum
+	}
+	return t.ratio(sum, float64(t.Degree(u)), float64(t.Degree(v)))
+}
+
+type twoHopWorker struct {
+	*TwoHop
+	sums      *Sums
+	sieve     sieve
+	via       []int32
+	finalists []int32
+	exact     []float64
+}
+
+func (w *twoHopWorker) Score(_ context.Context, u int32, vs []int32, out []float64) error {
+	w.sums.Between(u, vs, out)
+	if w.ratio == nil {
+		return nil
+	}
+	for i, v := range vs {
+		if out[i] > 0 {
+			absent := one(w.Linked(u, v))
+			out[i] = w.ratio(out[i], float64(w.Degree(u)-absent), float64(w.Degree(v)-absent))
+		}
+	}
+	return nil
+}
+
+func (w *twoHopWorker) Suggest(_ context.Context, u, after int32, top *Top) error {
+	if hub, ok := w.dominantHub(u, top.Limit()); ok {
+		w.suggestBesideHub(u, hub, after, top)
+		return nil
+	}
+	floor := top.Floor()
+	for _, v := range w.sums.Unlinked(u, after) {
+		if score := w.finish(w.sums.Take(v), u, v); score >= floor {
+			top.Offer(score, u, v)
+			floor = top.Floor()
+		}
+	}
+	return nil
+}
+
+// dominantHub finds a neighbour of u that carries nearly all its paths.
+func (w *twoHopWorker) dominantHub(u int32, k int) (hub int32, ok bool) {
+	paths, largest := 0, 0
+	for _, z := range w.Neighbours(u) {
+		degree := w.Degree(z)
+		if paths += degree; degree > largest {
+			hub, largest = z, degree
+		}
+	}
+	return hub, w.ratio == nil && largest/32-(paths-largest) > k
+}
+
+// suggestBesideHub skips most of the hub's list: the nodes that only the hub
+// leads to all tie, so the k smallest of them are the only ones that can win.
+func (w *twoHopWorker) suggestBesideHub(u, hub, after int32, top *Top) {
+	w.via = slices.DeleteFunc(append(w.via[:0], w.Neighbours(u)...), func(z int32) bool { return z == hub })
+	reached := w.sums.Spread(w.via, after)
+	w.finalists = append(w.finalists[:0], reached...)
+	wanted := len(reached) + top.Limit() + w.Degree(u) + 1
+	for _, v := range w.Above(hub, after) {
+		if len(w.finalists) == wanted {
+			break
+		}
+		if w.sums.sum[v] == 0 {
+			w.finalists = append(w.finalists, v)
+		}
+	}
+	for _, v := range reached {
+		w.sums.Take(v)
+	}
+	w.finalists = slices.DeleteFunc(w.finalists, func(v int32) bool { return v == u || w.Linked(u, v) })
+	w.offerFinalists(u, top)
+}
+
+func (w *twoHopWorker) offerFinalists(u int32, top *Top) {
+	if len(w.finalists) == 0 {
+		return
+	}
+	w.exact = Resize(w.exact, len(w.finalists))
+	w.sums.Between(u, w.finalists, w.exact)
+	for i, v := range w.finalists {
+		top.Offer(w.finish(w.exact[i], u, v), u, v)
+	}
+}
