@@ -1,0 +1,65 @@
+package eval
+
+import (
+	"fmt"
+	"slices"
+
+	"gonum.org/v1/gonum/graph"
+
+	"github.com/gravlink/gravlink"
+	"github.com/gravlink/gravlink/internal/bridge"
+	"github.com/gravlink/gravlink/internal/kernel"
+)
+
+// Match sorts the links of one graph by what another knows of them.
+type Match struct {
+	New     []gravlink.Pair // both ends are known, and unlinked
+	Shared  []gravlink.Pair // linked in both graphs
+	Unknown int             // links with an end that is not known
+}
+
+// MatchLinks looks up the links of other in g, and returns them with g's IDs.
+// Nodes are matched by name, since two files can number the same name
+// differently. If other is a later snapshot of g, New is its [TestLinks].
+func MatchLinks(g, other graph.Graph) Match {
+	known, incoming := gravlink.NewGraph(g), gravlink.NewGraph(other)
+	var match Match
+	for a, b := range incoming.Links() {
+		u, errU := known.ID(incoming.Name(a))
+		v, errV := known.ID(incoming.Name(b))
+		switch pair := (gravlink.Pair{U: min(u, v), V: max(u, v)}); {
+		case errU != nil || errV != nil:
+			match.Unknown++
+		case known.HasEdgeBetween(u, v):
+			match.Shared = append(match.Shared, pair)
+		default:
+			match.New = append(match.New, pair)
+		}
+	}
+	return match
+}
+
+// ownPositives checks the user's test links, and returns each once, ascending.
+func ownPositives(g *gravlink.Graph, task Task, links []gravlink.Pair) ([]kernel.Pair, error) {
+	if len(links) == 0 {
+		return nil, tooFew("there are no test links")
+	}
+	positives := make([]kernel.Pair, len(links))
+	for i, link := range links {
+		ends, err := bridge.Ends(g, link.U, link.V)
+		if err != nil {
+			return nil, fmt.Errorf("test link %d: %w", i, err)
+		}
+		if linked := g.HasEdgeBetween(link.U, link.V); linked && task == Missing {
+			err = gravlink.ErrLinked
+		} else if !linked && task == Spurious {
+			err = gravlink.ErrNotLinked
+		}
+		if err != nil {
+			return nil, fmt.Errorf("test link %d: %q and %q: %w", i, g.Name(link.U), g.Name(link.V), err)
+		}
+		positives[i] = kernel.Ordered(ends.U, ends.V)
+	}
+	slices.SortFunc(positives, comparePairs)
+	return slices.Compact(positives), nil
+}
