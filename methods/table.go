@@ -1,0 +1,73 @@
+package methods
+
+import (
+	"context"
+
+	"gonum.org/v1/gonum/graph"
+
+	"github.com/gravlink/gravlink"
+	"github.com/gravlink/gravlink/baselines"
+)
+
+var table = []Method{
+	{Name: "lpca", Description: "attractive force within and between communities", fit: fitLPCA, work: twoHops},
+	plain("cn", "common neighbours", baselines.CN, twoHops),
+	plain("aa", "Adamic–Adar: common neighbours, each weighted by 1/ln(degree)", baselines.AA, twoHops),
+	plain("ra", "resource allocation: common neighbours, each weighted by 1/degree", baselines.RA, twoHops),
+	plain("cra", "resource allocation, weighted by the links among the common neighbours", baselines.CRA, twoHops),
+	withReal("rwr", "random walk with restart", baselines.RWR, Param{Name: "restart", Default: baselines.DefaultRestart}, restartWalks),
+	series("kdlp", "short walks, weighted by H-index (a reconstruction)", baselines.KDLP, baselines.DefaultKDLPBeta),
+	withReal("si", "significant influence (a reconstruction)", baselines.SI, Param{Name: "alpha", Default: baselines.DefaultAlpha}, threeHops),
+	plain("jaccard", "common neighbours as a share of all neighbours", baselines.Jaccard, twoHops),
+	plain("salton", "common neighbours over the geometric mean of the degrees", baselines.Salton, twoHops),
+	plain("sorensen", "common neighbours over the mean of the degrees", baselines.Sorensen, twoHops),
+	plain("hpi", "hub promoted: common neighbours over the smaller degree", baselines.HPI, twoHops),
+	plain("lhn", "Leicht–Holme–Newman: common neighbours over the product of the degrees", baselines.LHN, twoHops),
+	plain("pa", "preferential attachment: the product of the degrees", baselines.PA, degreesOnly),
+	withReal("lp", "local path: two-hop paths, with three-hop paths at a small weight", baselines.LP, Param{Name: "epsilon", Default: baselines.DefaultEpsilon}, threeHops),
+	series("katz", "short walks, damped by their length", baselines.Katz, baselines.DefaultKatzBeta),
+	walk("lrw", "local random walk of a few steps", baselines.LRW),
+	walk("srw", "superposed random walk: lrw summed over its steps", baselines.SRW),
+	plain("l3", "three-hop paths, weighted by degree; suits networks with few triangles", baselines.L3, threeHops),
+}
+
+func fitLPCA(_ context.Context, g *gravlink.Graph, _ Config, _ []float64) (gravlink.Scorer, error) {
+	return gravlink.LPCA(gravlink.DetectCommunities(g)), nil
+}
+
+func index(name, description string, work func(size) float64, params []Param, build func(graph.Graph, []float64) (*baselines.Index, error)) Method {
+	fit := func(_ context.Context, g *gravlink.Graph, _ Config, values []float64) (gravlink.Scorer, error) {
+		index, err := build(g, values)
+		if err != nil {
+			return nil, err // not a nil *Index inside a Scorer
+		}
+		return index, nil
+	}
+	return Method{Name: name, Description: description, params: params, fit: fit, work: work}
+}
+
+func plain(name, description string, build func(graph.Graph) *baselines.Index, work func(size) float64) Method {
+	return index(name, description, work, nil, func(g graph.Graph, _ []float64) (*baselines.Index, error) {
+		return build(g), nil
+	})
+}
+
+func withReal(name, description string, build func(graph.Graph, float64) (*baselines.Index, error), p Param, work func(size) float64) Method {
+	return index(name, description, work, []Param{p}, func(g graph.Graph, values []float64) (*baselines.Index, error) {
+		return build(g, values[0])
+	})
+}
+
+func walk(name, description string, build func(graph.Graph, int) (*baselines.Index, error)) Method {
+	params := []Param{{Name: "steps", Default: baselines.DefaultSteps, Whole: true}}
+	return index(name, description, threeHops, params, func(g graph.Graph, values []float64) (*baselines.Index, error) {
+		return build(g, int(values[0]))
+	})
+}
+
+func series(name, description string, build func(graph.Graph, float64, int) (*baselines.Index, error), beta float64) Method {
+	params := []Param{{Name: "beta", Default: beta}, {Name: "length", Default: baselines.DefaultLength, Whole: true}}
+	return index(name, description, fiveHops, params, func(g graph.Graph, values []float64) (*baselines.Index, error) {
+		return build(g, values[0], int(values[1]))
+	})
+}
