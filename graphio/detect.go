@@ -28,6 +28,8 @@ func detectFormat(head []byte) (string, error) {
 			return formatMatrixMarket, nil
 		case isPajekStart(line):
 			return formatPajek, nil
+		case len(lines) == 0 && !hasCommentMark(line) && isTableHeader(line):
+			return formatEdgeList, nil // whatever the names below resemble
 		case line != "" && line[0] != '#' && line[0] != '%' && !strings.HasPrefix(line, codeFence):
 			lines = append(lines, line)
 		}
@@ -54,6 +56,11 @@ func startsWithAny(s string, prefixes ...string) bool {
 		}
 	}
 	return false
+}
+
+func isTableHeader(line string) bool {
+	_, named := findEndNames(strings.Split(line, ","))
+	return named && !strings.ContainsAny(line, "<[{:")
 }
 
 func isPajekStart(line string) bool {
@@ -96,15 +103,16 @@ func foreignFormat(head []byte, lines []string) string {
 	case first == "leda.graph":
 		return "a LEDA graph"
 	}
-	for i, line := range lines {
-		switch {
-		case startsWithAny(line, "graph ", "graph{", "digraph", "strict graph", "strict digraph") || line == "graph":
-			if strings.Contains(line, "{") && !strings.HasSuffix(line, "{}") && !strings.Contains(line, "{'") || i+1 < len(lines) && lines[i+1] == "{" {
-				return "Graphviz DOT"
-			}
-		case startsWithAny(line, "p edge ", "p sp ", "p col ") && len(strings.Fields(line)) == 4:
-			return "DIMACS"
+	for len(lines) > 1 && (startsWithAny(lines[0], "//", "/*", "*", "c ") || lines[0] == "c") {
+		lines = lines[1:] // the comments of DOT and DIMACS
+	}
+	switch line := lines[0]; {
+	case line == "graph" || startsWithAny(line, "graph ", "graph{", "digraph", "strict graph", "strict digraph"):
+		if _, body, opens := strings.Cut(line, "{"); opens && !startsWithAny(body, "}", "'") || len(lines) > 1 && lines[1] == "{" {
+			return "Graphviz DOT"
 		}
+	case startsWithAny(line, "p edge ", "p sp ", "p col ") && len(strings.Fields(line)) == 4:
+		return "DIMACS"
 	}
 	return ""
 }

@@ -17,7 +17,7 @@ type edgeList struct {
 	// Either end may be empty. Both are valid until the next row.
 	u, v []byte
 
-	noted struct{ skip, stray, missing, lineBreak bool }
+	noted struct{ skip, oneEnd, stray, missing, lineBreak bool }
 	// quotedSpelling is set once quotes have marked an unusual spelling as meant.
 	quotedSpelling bool
 }
@@ -153,7 +153,7 @@ func (e *edgeList) name(c rawCell) []byte {
 // something else, so that the writer must quote it.
 func meansMoreUnquoted(name string) bool {
 	return hasCommentMark(name) || isMissingValue(name) || isTotal(name) || name == "source" || name == "-" ||
-		strings.HasPrefix(name, byteOrderMark) || startsWithAny(name, "(", "[", "{", "*", "graph", "<") || usualSpelling(name, true) != name
+		strings.HasPrefix(name, byteOrderMark) || startsWithAny(name, "(", "[") || usualSpelling(name, true) != name
 }
 
 func readPairs(in *input) ([]NamedPair, error) {

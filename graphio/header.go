@@ -89,6 +89,10 @@ func namesTime(key string) bool {
 	return slices.ContainsFunc([]string{"date", "time", "year", "valid"}, func(w string) bool { return strings.Contains(key, w) })
 }
 
+func namesIndex(column string) bool {
+	return slices.Contains([]string{"id", "index", "row", "no", "n", "x", "edge", "edgeid", "linkid"}, columnKey(column))
+}
+
 func namesWeight(column string) bool {
 	switch columnKey(column) {
 	case "weight", "weights", "w", "value", "count", "strength", "score", "combinedscore", "rating", "distance", "cost":
@@ -111,7 +115,7 @@ func findNamedHeader(s sample) int {
 		}) {
 			continue // a title such as "Links from source to target"
 		}
-		if names.sure {
+		if names.sure && (i == 0 || !namesRecur(row, s, names)) {
 			return i
 		}
 		linksAbove := s[:i].count(func(r sampleRow) bool {
@@ -141,40 +145,15 @@ func namesRecur(header sampleRow, below sample, names endNames) bool {
 	})
 }
 
-// countTitles returns how many rows stand above a table without usual column names.
-func countTitles(s sample) int {
-	width, numbered := s.usualWidth(), s.holdsNumbers(0) && s.holdsNumbers(1)
-	titles := 0
-	for i, row := range s[:min(len(s)-1, maxTitleRows)] {
-		below := s[i+1:]
-		words := !isNumber(row.cell(0))
-		switch {
-		case len(row.cells) == 1 && !strings.HasPrefix(row.text, `"`) || row.filled() == 1 && (words && below[0].gap || isOwnHeader(below)):
-			titles = i + 1
-		case len(row.cells) != width && hasCommentMark(row.text):
-			titles = i + 1
-		case words && (numbered && isWord(row.cell(0)) || len(row.cells) != width):
-			// Prose, or a header: which it is shows in the row below.
-			if below[0].gap && len(row.cells) != width || numbered && (isOwnHeader(below) || len(row.cells) > width) {
-				titles = i + 1
-			} else if below[0].gap && !isOwnHeader(s[i:]) {
-				titles = i + 1
-			}
-		case row.filled() != 1:
-			return titles
-		}
-	}
-	return titles
-}
-
 // isOwnHeader reports whether the first row names the columns in words of its own.
 func isOwnHeader(s sample) bool {
 	first, below := s[0], s[1:]
 	if first.filled() < 2 || len(below) == 0 {
 		return false
 	}
-	if first.cell(0) == "" && below.increases(0) && first.filled() == len(first.cells)-1 && len(first.cells) > 2 {
-		return true // above a pandas index
+	if len(first.cells) > 2 && first.cell(0) == "" && first.filled() == len(first.cells)-1 && !below.anyIn(0, isEmpty) &&
+		(below.increases(0) || first.cell(1) == "0" && first.cell(2) == "1" || !slices.ContainsFunc(first.cells, isNumber)) {
+		return true // above an index, as pandas and R write it
 	}
 	if slices.Equal(first.cells, []string{"0", "1"}) || slices.Equal(first.cells, []string{"0", "1", "2"}) {
 		return below.allIn(0, isWord) && below.allIn(1, isWord) // pandas' default names

@@ -107,33 +107,44 @@ func (l *layout) findHeader(in *input, rows sample) (titles, data sample, err er
 		at = findNamedHeader(rows)
 	}
 	if at < 0 {
-		n := countTitles(rows)
+		at = countTitles(rows)
 		if in.header == "no" { // only what cannot be a link is a title
-			n = min(n, slices.IndexFunc(rows, func(r sampleRow) bool { return len(r.cells) > 1 }))
+			at = min(at, slices.IndexFunc(rows, func(r sampleRow) bool { return len(r.cells) > 1 }))
 		}
-		titles, data = rows[:n], rows[n:]
-		if in.header != "no" && l.takeCommentAsHeader(in, data) {
+		titles, data = rows[:at], rows[at:]
+		switch {
+		case in.header == "no", l.takeCommentAsHeader(in, data):
+			return titles, data, nil
+		case byName:
+		case in.header == "" && !isOwnHeader(data):
+			return titles, data, nil
+		case at > 0 && isNumber(data[0].cell(0)): // the last title is the header that was promised
 			return titles, data, nil
 		}
-		if !byName && (in.header == "no" || in.header == "" && !isOwnHeader(data)) {
-			return titles, data, nil
-		}
-		at = n
 	}
-	l.header, l.headerLine, l.headerText = rows[at].cells, rows[at].line, rows[at].text
-	return rows[:at], rows[at+1:], l.alignHeader(in, rows[at], rows[at+1:])
+	titles, header, data := rows[:at], rows[at], rows[at+1:]
+	l.header, l.headerLine, l.headerText = header.cells, header.line, header.text
+	if err := checkTitles(titles, header, data); err != nil {
+		return nil, nil, err
+	}
+	return titles, data, l.alignHeader(in, header, data)
 }
 
-// takeCommentAsHeader uses a comment like "# id source target", as SNAP and NumPy write.
+// takeCommentAsHeader uses a comment like "# id source target", as SNAP and
+// NumPy write, but not prose like "# source to target".
 func (l *layout) takeCommentAsHeader(in *input, data sample) bool {
 	for _, sep := range []separator{l.separator, blanks, ','} {
 		comment := splitSample([]byte(l.lastComment), 0, sep)
 		if len(comment) != 1 || len(comment[0].cells) != data.usualWidth() || isOwnHeader(data) {
 			continue
 		}
-		_, named := findEndNames(comment[0].cells)
+		cells := comment[0].cells
+		names, named := findEndNames(cells)
+		for i, c := range cells[:max(names.columns[0], names.columns[1])] {
+			named = named && (slices.Contains(names.columns[:], i) || namesIndex(c) || namesWeight(c) || namesTime(columnKey(c)))
+		}
 		if named || in.columns != nil && !isDigits(in.columns[0]+in.columns[1]) && findOwnHeader(comment, in.columns) == 0 {
-			l.header, l.headerLine = comment[0].cells, in.line
+			l.header, l.headerLine = cells, in.line
 			return true
 		}
 	}

@@ -40,6 +40,9 @@ func readLinks(in *input, fast bool) (*gravlink.Graph, error) {
 		if rows++; rows == 1 {
 			first = NamedPair{U: string(list.u), V: string(list.v), Line: list.line}
 		}
+		if len(list.cells[list.ends[0]].text) == 0 || len(list.cells[list.ends[1]].text) == 0 {
+			list.noteOnce(&list.noted.oneEnd, "line %d: %s has an empty end, so it adds a node and no link", list.text)
+		}
 		hasNames = list.addRow(&b) || hasNames
 	}
 	g, err := b.Graph()

@@ -1,6 +1,9 @@
 package graphio
 
-import "slices"
+import (
+	"math"
+	"slices"
+)
 
 // No edge list has this many columns and numbers in all of them.
 const minMatrixColumns = 16
@@ -17,8 +20,11 @@ func isMatrix(rows sample, wholeFile bool) bool {
 	for top := range 2 {
 		for left := range 2 {
 			body := rows[top:]
-			labelled := left == 0 || body.allIn(0, isWord) || top == 1 && rows[0].cell(0) == ""
-			if grid := parseGrid(body, left); labelled && grid != nil && gridIsMatrix(grid, wholeFile, top+left > 0 && !isNumber(rows[0].cell(0))) {
+			hasRowLabels := body.allIn(0, isWord) || top == 1 && rows[0].cell(0) == ""
+			if hasRowLabels != (left == 1) {
+				continue
+			}
+			if grid := parseGrid(body, left); grid != nil && gridIsMatrix(grid, wholeFile, top+left > 0 && !isNumber(rows[0].cell(0))) {
 				return true
 			}
 		}
@@ -75,7 +81,11 @@ func gridIsMatrix(grid [][]float64, wholeFile, labelled bool) bool {
 	height, width := len(grid), len(grid[0])
 	square := height == width && wholeFile
 	binary, symmetric, hollow, zeros := true, square, square, 0
+	var fractional [2]bool // the would-be ends
 	for i, row := range grid {
+		for j := range fractional {
+			fractional[j] = fractional[j] || row[j] != math.Trunc(row[j])
+		}
 		for j, x := range row {
 			binary = binary && (x == 0 || x == 1)
 			symmetric = symmetric && x == grid[j][i]
@@ -86,7 +96,7 @@ func gridIsMatrix(grid [][]float64, wholeFile, labelled bool) bool {
 		}
 	}
 	switch {
-	case width >= minMatrixColumns:
+	case width >= minMatrixColumns, square && width > 4, width > 3 && fractional[0] && fractional[1]:
 		return true
 	case width == 2 || height < 3:
 		return binary && height >= 3 && labelled

@@ -56,7 +56,7 @@ func (in *input) open(r io.Reader) error {
 		}
 	}
 	in.source = newSource(transform.NewReader(raw, unicode.BOMOverride(decoder)))
-	in.decoded = decoder != transform.Nop
+	in.decoded = decoder != transform.Nop || startsWithAny(string(head), "\xff\xfe", "\xfe\xff")
 	return nil
 }
 

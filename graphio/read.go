@@ -128,5 +128,8 @@ func readGraph(in *input) (*gravlink.Graph, error) {
 			r.Isolated++
 		}
 	}
+	if r.Format == formatEdgeList && r.Links > 3 && 2*r.Links == r.Nodes-r.Isolated {
+		r.notef("no two links share a node; check that --columns and --separator pick the ends of the links")
+	}
 	return g, nil
 }

@@ -20,6 +20,7 @@ type sampleRow struct {
 	cells  []string
 	quoted []bool
 	gap    bool
+	broken bool // its quotes do not fit
 }
 
 // cell is empty past the end of the row.
@@ -74,7 +75,7 @@ func splitSample(text []byte, line int, sep separator) (s sample) {
 		if err != nil {
 			rows.cells = []rawCell{{text: rows.text}}
 		}
-		row := sampleRow{line: rows.line, text: string(rows.text), gap: rows.gap,
+		row := sampleRow{line: rows.line, text: string(rows.text), gap: rows.gap, broken: err != nil,
 			cells: make([]string, len(rows.cells)), quoted: make([]bool, len(rows.cells))}
 		for i, c := range rows.cells {
 			row.cells[i], row.quoted[i] = string(c.text), c.quoted
@@ -150,6 +151,15 @@ func (s sample) countsRows(column int) bool {
 	}
 	first, _ := strconv.Atoi(s[0].cell(column))
 	return first <= 1 && s[len(s)-1].cell(column) == strconv.Itoa(first+len(s)-1)
+}
+
+// shareWords reports whether some word is in both columns.
+func (s sample) shareWords(a, b int) bool {
+	seen := map[string]bool{}
+	for _, r := range s {
+		seen[r.cell(a)] = true
+	}
+	return s.anyIn(b, func(c string) bool { return seen[c] && isWord(c) })
 }
 
 func isEmpty(cell string) bool { return cell == "" }

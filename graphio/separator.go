@@ -24,7 +24,7 @@ func chooseSeparator(text []byte, line int) (separator, sample) {
 		if h := findNamedHeader(s); h >= 0 && (h == len(s)-1 || fit(s[h:]) > 1 || fit(byBlanks) == 0) {
 			return sep, s
 		}
-		if n := fit(s); n > bestFit {
+		if n := fit(s) + fitInsideOpenQuotes(s, sep); n > bestFit {
 			best, bestSep, bestFit = s, sep, n
 		}
 	}
@@ -42,22 +42,43 @@ func fit(s sample) int {
 	return s.count(func(r sampleRow) bool { return len(r.cells) >= 2 })
 }
 
+// fitInsideOpenQuotes counts the lines with sep that a stray quote swallowed,
+// so that the quote is reported and no other separator wins by default.
+func fitInsideOpenQuotes(s sample, sep separator) (n int) {
+	for _, r := range s {
+		if r.broken && strings.ContainsAny(r.text, "\r\n") {
+			lines := strings.FieldsFunc(r.text, func(c rune) bool { return c == '\n' || c == '\r' })
+			n += len(slices.DeleteFunc(lines, func(line string) bool { return !strings.ContainsRune(line, rune(sep)) }))
+		}
+	}
+	return n
+}
+
 // tabIsPadding recognises "a,<tab>b".
 func tabIsPadding(s sample) bool {
 	return s.allIn(0, func(c string) bool { return strings.HasSuffix(c, ",") || strings.HasSuffix(c, ";") })
 }
 
+// tabsAreBlanks recognises tabs that are mixed with spaces, or repeated to align columns.
+func tabsAreBlanks(byBlanks, byTabs sample) bool {
+	hasSpace := func(c string) bool { return strings.Contains(c, " ") }
+	if byBlanks.allIn(0, isDigits) && byBlanks.allIn(1, isDigits) && byTabs.allIn(0, hasSpace) && !byTabs.anyIn(1, hasSpace) {
+		return true // a tab only before the weight
+	}
+	isEven := func(s sample) bool {
+		width := s.usualWidth()
+		return s.all(func(r sampleRow) bool { return len(r.cells) == width })
+	}
+	return isEven(byBlanks) && !isEven(byTabs) && byTabs.all(func(r sampleRow) bool {
+		return len(r.cells) == 1 || !slices.ContainsFunc(r.cells, hasSpace)
+	})
+}
+
 // blanksFitBetter recognises rows whose names are parted by blanks, although
-// sep is in most of them: in a decimal comma, in NetworkX's attributes, or as
-// one of several kinds of blank.
+// sep is in most of them: in a decimal comma, or in NetworkX's attributes.
 func blanksFitBetter(byBlanks, bySep sample, sep separator) bool {
 	if sep == '\t' {
-		width := byBlanks.usualWidth()
-		even := byBlanks.all(func(r sampleRow) bool { return len(r.cells) == width })
-		tabsEven := bySep.all(func(r sampleRow) bool { return len(r.cells) == len(bySep[0].cells) && len(r.cells) > 1 })
-		numbered := byBlanks.allIn(0, isDigits) && byBlanks.allIn(1, isDigits)
-		return even && !tabsEven && bySep.all(func(r sampleRow) bool { return r.filled() != 2 || len(strings.Fields(r.text)) == 2 }) ||
-			numbered && bySep.allIn(0, func(c string) bool { return strings.Contains(c, " ") }) && !bySep.anyIn(1, func(c string) bool { return strings.Contains(c, " ") })
+		return tabsAreBlanks(byBlanks, bySep)
 	}
 	if len(byBlanks) > 1 && !strings.Contains(byBlanks[0].text, string(rune(sep))) {
 		byBlanks = byBlanks[1:] // perhaps a header

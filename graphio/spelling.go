@@ -12,7 +12,7 @@ import (
 // usualSpelling composes accents. If asNumber is set, it also turns 12.0 and
 // 1e+05, as pandas and R write whole numbers, into integers.
 func usualSpelling(name string, asNumber bool) string {
-	if asNumber && name != "" && name[0] <= '9' && strings.ContainsAny(name, ".+") {
+	if asNumber && name != "" && name[0]-'0' <= 9 && strings.ContainsAny(name, ".+") {
 		if x, ok := parseDecimal(name); ok && x == math.Trunc(x) && math.Abs(x) < 1<<53 {
 			return strconv.FormatInt(int64(x), 10)
 		}

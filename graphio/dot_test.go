@@ -1,0 +1,74 @@
+package graphio
+
+import (
+	"encoding/xml"
+	"errors"
+	"io"
+	"os/exec"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/gravlink/gravlink"
+)
+
+func TestDOTMarks(t *testing.T) {
+	g := mustRead(t, "1 2\n2 3\n1 3\n4 5\n5 6\n4 6\n")
+	drawing := Drawing{
+		Communities: gravlink.DetectCommunities(g),
+		Missing:     []gravlink.Link{{U: 3, V: 4}},
+		Spurious:    []gravlink.Link{{U: 2, V: 1}},
+	}
+	var out strings.Builder
+	if err := WriteDOT(&out, g, drawing); err != nil {
+		t.Fatal(err)
+	}
+	for part, want := range map[string]int{
+		"--": 7, "dashed": 1, `"red"`: 1, `n1--n2[color="red"`: 1, `n3--n4[color="blue3"`: 1,
+		communityColour(0): 3, communityColour(1): 3,
+	} {
+		if got := strings.Count(out.String(), part); got != want {
+			t.Errorf("%s occurs %d times, want %d, in\n%s", part, got, want, &out)
+		}
+	}
+	if err := WriteDOT(closedPipe{}, g, drawing); !errors.Is(err, io.ErrClosedPipe) {
+		t.Errorf("closed pipe: got error %v", err)
+	}
+}
+
+func TestGraphvizShowsNamesAsText(t *testing.T) {
+	if _, err := exec.LookPath("dot"); err != nil {
+		t.Skip("Graphviz is not installed")
+	}
+	names := []string{`\N`, `a\`, `a\nb`, `"]; x -- y`, "<b>x</b>", "&amp;", "node", "Zoë\u00a0李", "a\u200db", "two\nlines"}
+	var b gravlink.Builder
+	var want []string
+	for _, name := range names {
+		b.AddNamedLink(names[0], name)
+		want = append(want, escapeControls(name))
+	}
+	g, err := b.Graph()
+	if err != nil {
+		t.Fatal(err)
+	}
+	var source strings.Builder
+	if err := WriteDOT(&source, g, Drawing{}); err != nil {
+		t.Fatal(err)
+	}
+	render := exec.Command("dot", "-Tsvg")
+	render.Stdin = strings.NewReader(source.String())
+	svg, err := render.Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	var picture struct {
+		Labels []string `xml:"g>g>text"`
+	}
+	if err := xml.Unmarshal(svg, &picture); err != nil {
+		t.Fatal(err)
+	}
+	slices.Sort(want)
+	if slices.Sort(picture.Labels); !slices.Equal(picture.Labels, want) {
+		t.Errorf("got labels %q, want %q", picture.Labels, want)
+	}
+}

@@ -1,0 +1,70 @@
+package graphio
+
+import (
+	"errors"
+	"strings"
+	"testing"
+	"unicode/utf8"
+)
+
+func addSeeds(f *testing.F, groups ...[]readCase) {
+	for _, cases := range groups {
+		for _, c := range cases {
+			if len(c.text) < 1000 {
+				f.Add(c.text)
+			}
+		}
+	}
+}
+
+// checkRead holds for any input: either a located error, or a graph that
+// matches its report and survives writing and reading.
+func checkRead(t *testing.T, text, format string) {
+	g, report, err := Read(strings.NewReader(text), Options{Format: format})
+	if err != nil {
+		if located := (*Error)(nil); g != nil || !errors.As(err, &located) || !utf8.ValidString(err.Error()) {
+			t.Fatalf("got a graph or an odd error: %q", err)
+		}
+		return
+	}
+	if report.Links != g.NumLinks() || report.Nodes != g.NumNodes() || report.Links == 0 {
+		t.Fatalf("%v for %d nodes and %d links", report, g.NumNodes(), g.NumLinks())
+	}
+	if g.NumNodes() > 1000 {
+		return
+	}
+	var written strings.Builder
+	if err := WriteEdgeList(&written, g); err != nil {
+		t.Fatal(err)
+	}
+	if got, want := outline(mustRead(t, written.String())), outline(g); got != want {
+		t.Fatalf("read back %q, want %q", got, want)
+	}
+}
+
+func fuzzFormat(f *testing.F, format string, seeds []readCase) {
+	addSeeds(f, seeds)
+	f.Fuzz(func(t *testing.T, text string) { checkRead(t, text, format) })
+}
+
+func FuzzGML(f *testing.F)          { fuzzFormat(f, formatGML, gmlCases) }
+func FuzzGraphML(f *testing.F)      { fuzzFormat(f, formatGraphML, graphMLCases) }
+func FuzzPajek(f *testing.F)        { fuzzFormat(f, formatPajek, pajekCases) }
+func FuzzMatrixMarket(f *testing.F) { fuzzFormat(f, formatMatrixMarket, matrixMarketCases) }
+
+// FuzzEdgeList also covers format detection, the options and pairs.
+func FuzzEdgeList(f *testing.F) {
+	addSeeds(f, separatorCases, headerCases, columnCases, rowCases, matrixCases)
+	f.Add(gzipped("1 2\n"))
+	options := []Options{{}, {}, {Header: "yes"}, {Header: "no"}, {Separator: "-"}, {Columns: []string{"3", "1"}}, {Columns: []string{"a", "2"}}}
+	f.Fuzz(func(t *testing.T, text string) {
+		checkRead(t, text, "")
+		opt := options[len(text)%len(options)]
+		if fast, general := readByPath(text, opt, true), readByPath(text, opt, false); fast != general {
+			t.Fatalf("fast: %s\ngeneral: %s", fast, general)
+		}
+		if pairs, _, err := ReadPairs(strings.NewReader(text), opt); (err == nil) != (len(pairs) > 0) {
+			t.Fatalf("got %d pairs and error %v", len(pairs), err)
+		}
+	})
+}

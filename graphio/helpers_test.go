@@ -1,0 +1,92 @@
+package graphio
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/gravlink/gravlink"
+)
+
+// outline lists a graph's links as "a~b" and then its isolated nodes, sorted.
+func outline(g *gravlink.Graph) string {
+	var links, isolated []string
+	for u, v := range g.Links() {
+		a, b := g.Name(u), g.Name(v)
+		links = append(links, min(a, b)+"~"+max(a, b))
+	}
+	for id := range g.NodeIDs() {
+		if g.Degree(id) == 0 {
+			isolated = append(isolated, g.Name(id))
+		}
+	}
+	slices.Sort(links)
+	slices.Sort(isolated)
+	return strings.Join(append(links, isolated...), " / ")
+}
+
+// A readCase expects either a graph or an error.
+type readCase struct {
+	name, text string
+	opt        Options
+	graph      string // as outline gives it
+	says       string // part of the report or its notices; if empty, there is no notice
+	fails      string // part of the error
+}
+
+func runCases(t *testing.T, cases []readCase) {
+	for _, c := range cases {
+		t.Run(c.name, func(t *testing.T) {
+			g, report, err := Read(strings.NewReader(c.text), c.opt)
+			if c.fails != "" {
+				if g != nil {
+					t.Fatalf("got %s, want an error with %q", outline(g), c.fails)
+				}
+				if located := (*Error)(nil); !errors.As(err, &located) || !strings.Contains(err.Error(), c.fails) {
+					t.Fatalf("got error %q, want an *Error with %q", err, c.fails)
+				}
+				return
+			}
+			if err != nil {
+				t.Fatal(err)
+			}
+			if got := outline(g); got != c.graph {
+				t.Errorf("got %s, want %s", got, c.graph)
+			}
+			said := report.String() + "\n" + strings.Join(report.Notices, "\n")
+			if !strings.Contains(said, c.says) || c.says == "" && report.Notices != nil {
+				t.Errorf("report is %q, want %q", said, c.says)
+			}
+		})
+	}
+}
+
+// dataPath returns a path in the folder of files that cannot be distributed.
+func dataPath(t testing.TB, path string) string {
+	dir := os.Getenv("GRAVLINK_DATA")
+	if dir == "" {
+		t.Skip("GRAVLINK_DATA is not set")
+	}
+	return filepath.Join(dir, path)
+}
+
+func mustRead(t testing.TB, text string) *gravlink.Graph {
+	t.Helper()
+	g, _, err := Read(strings.NewReader(text), Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return g
+}
+
+func contents(t testing.TB, path string) string {
+	t.Helper()
+	data, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(data)
+}

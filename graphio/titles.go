@@ -1,0 +1,66 @@
+package graphio
+
+import "slices"
+
+// countTitles returns how many rows stand above a table without usual column names.
+func countTitles(s sample) int {
+	n := 0
+	for gap := 1; gap < min(len(s), maxTitleRows); gap++ {
+		if s[gap].gap && isTitleBlock(s[n:gap], s[gap:]) {
+			n = gap
+		}
+	}
+	for n < min(len(s)-1, maxTitleRows) && isTitle(s[n], s[n+1:]) {
+		n++
+	}
+	return n
+}
+
+// isTitleBlock judges rows that a blank line parts from the table.
+func isTitleBlock(block, table sample) bool {
+	width, hasHeader := table.usualWidth(), isOwnHeader(table)
+	if len(block) == 1 && len(block[0].cells) == width && !hasHeader && isOwnHeader(slices.Concat(block, table)) {
+		return false
+	}
+	if hasHeader {
+		table = table[1:]
+	}
+	numbered := table.holdsNumbers(0) && table.holdsNumbers(1)
+	return block.all(func(r sampleRow) bool {
+		isProse := len(r.cells) > width && !isNumber(r.cell(2)) && !isAttributes(r.cell(2))
+		return !r.broken && isWord(r.cell(0)) && (r.filled() == 1 || numbered || hasHeader || isProse)
+	})
+}
+
+// isTitle judges a row that stands directly above the table.
+func isTitle(r sampleRow, table sample) bool {
+	width := table.usualWidth()
+	switch {
+	case r.broken:
+		return false
+	case len(r.cells) == 1, hasCommentMark(r.text) && len(r.cells) > width:
+		return true
+	case r.filled() == 1:
+		return isOwnHeader(table)
+	}
+	return isWord(r.cell(0)) && len(r.cells) > width && table.holdsNumbers(0) && table.holdsNumbers(1)
+}
+
+// checkTitles refuses to skip rows above a header that look like more of its links.
+func checkTitles(titles sample, header sampleRow, data sample) error {
+	names, named := findEndNames(header.cells)
+	if !named {
+		return nil
+	}
+	isNode := func(name string) bool {
+		is := func(c string) bool { return c == name }
+		return data.anyIn(names.columns[0], is) || data.anyIn(names.columns[1], is)
+	}
+	for _, r := range titles {
+		u, v := r.cell(names.columns[0]), r.cell(names.columns[1])
+		if len(r.cells) == len(header.cells) && u != "" && v != "" && (isNumber(u) && isNumber(v) || isWord(u) && isNode(u) || isWord(v) && isNode(v)) {
+			return errorAt(header.line, "this looks like a header, but line %d above it looks like a link; remove one of them, or use --header no if both are links", r.line)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,119 @@
+package graphio
+
+import (
+	"errors"
+	"io"
+	"math"
+	"strings"
+	"testing"
+
+	"github.com/gravlink/gravlink"
+)
+
+func writeRows(format OutputFormat, columns []string, rows ...[]Cell) (text string, apostrophes int, err error) {
+	var out strings.Builder
+	w := NewWriter(&out, format, columns...)
+	for _, row := range rows {
+		w.Write(row...) // Flush returns the first error
+	}
+	err = w.Flush()
+	return out.String(), w.Apostrophes(), err
+}
+
+func TestWriterFormats(t *testing.T) {
+	for format, want := range map[OutputFormat]string{
+		CSV:       "node,n,x,ok\n007,1,0.3333333333333333,true\n\"李, \"\"A\"\"\",-20,NaN,\n",
+		TSV:       "node\tn\tx\tok\n007\t1\t0.3333333333333333\ttrue\n李, \"A\"\t-20\tNaN\t\n",
+		JSONLines: `{"node":"007","n":1,"x":0.3333333333333333,"ok":true}` + "\n" + `{"node":"李, \"A\"","n":-20,"x":null,"ok":null}` + "\n",
+		Table:     "node       n         x  ok\n007        1  0.333333  true\n李, \"A\"  -20       NaN\n",
+	} {
+		got, _, err := writeRows(format, []string{"node", "n", "x", "ok"},
+			[]Cell{Name("007"), Int(1), Float(1.0 / 3), Bool(true)},
+			[]Cell{Name(`李, "A"`), Int(-20), Float(math.NaN()), {}})
+		if err != nil || got != want {
+			t.Errorf("%s: got %q, %v; want %q", format, got, err, want)
+		}
+	}
+}
+
+func TestApostrophes(t *testing.T) {
+	for name, escaped := range map[string]bool{
+		"=1+1": true, "+SUM(A1)": true, "-2+3": true, "@SUM(A1)": true, "'=1": true, "-Inf": true,
+		"@ann": false, "-5": false, "+1.5e3": false, "'tis": false, "a=b": false,
+	} {
+		want, wantCount := "n\n"+name+"\n", 0
+		if escaped {
+			want, wantCount = "n\n'"+name+"\n", 1
+		}
+		if got, n, _ := writeRows(CSV, []string{"n"}, []Cell{Name(name)}); got != want || n != wantCount {
+			t.Errorf("got %q and %d, want %q and %d", got, n, want, wantCount)
+		}
+		if got, n, _ := writeRows(TSV, []string{"n"}, []Cell{Name(name)}); got != "n\n"+name+"\n" || n != 0 {
+			t.Errorf("TSV changed %q to %q", name, got)
+		}
+	}
+}
+
+func TestTableEscapesControls(t *testing.T) {
+	got, _, _ := writeRows(Table, []string{"n"}, []Cell{Name("\x1b[1m\n\u202e")})
+	if want := "n\n" + `\x1b[1m\n\u202e` + "\n"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestWriterErrors(t *testing.T) {
+	for _, c := range []struct {
+		format OutputFormat
+		row    []Cell
+		want   string
+	}{
+		{TSV, []Cell{Name("a\tb")}, "tab or line break"},
+		{TSV, []Cell{Name("a\rb")}, "tab or line break"},
+		{JSONLines, []Cell{Name("\xff")}, "UTF-8"},
+		{CSV, []Cell{Int(1), Int(2)}, "2 cells for 1 column"},
+		{"xml", []Cell{Int(1)}, "xml"},
+	} {
+		if got, _, err := writeRows(c.format, []string{"n"}, c.row); got != "" || err == nil || !strings.Contains(err.Error(), c.want) {
+			t.Errorf("%s %v: got %q, %v", c.format, c.row, got, err)
+		}
+	}
+}
+
+type closedPipe struct{}
+
+func (closedPipe) Write([]byte) (int, error) { return 0, io.ErrClosedPipe }
+
+// An error before Flush also shows that rows are not all held back.
+func TestWriterStreamsAndStopsAtAClosedPipe(t *testing.T) {
+	for _, format := range []OutputFormat{Table, CSV, TSV, JSONLines} {
+		w := NewWriter(closedPipe{}, format, "n")
+		var err error
+		for i := 0; i < 20000 && err == nil; i++ {
+			err = w.Write(Int(i))
+		}
+		if !errors.Is(err, io.ErrClosedPipe) || w.Flush() != err {
+			t.Errorf("%s: got error %v", format, err)
+		}
+	}
+}
+
+func TestGraphWritersRefuseBeforeWriting(t *testing.T) {
+	var b gravlink.Builder
+	b.AddNamedLink("a", "b\x00")
+	g, err := b.Graph()
+	if err != nil {
+		t.Fatal(err)
+	}
+	var out strings.Builder
+	for fault, err := range map[string]error{
+		"NUL in a name":       WriteEdgeList(&out, g),
+		"unknown node":        WriteLinks(&out, CSV, g, []gravlink.Link{{U: 0, V: 9}}),
+		"a link as missing":   WriteDOT(&out, g, Drawing{Missing: []gravlink.Link{{U: 0, V: 1}}}),
+		"a loop as spurious":  WriteDOT(&out, g, Drawing{Spurious: []gravlink.Link{{U: 0, V: 0}}}),
+		"another's partition": WriteDOT(&out, g, Drawing{Communities: gravlink.DetectCommunities(mustRead(t, "7 8\n"))}),
+	} {
+		if err == nil || out.Len() > 0 {
+			t.Errorf("%s: got error %v and %q", fault, err, &out)
+		}
+	}
+}
