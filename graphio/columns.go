@@ -66,7 +66,7 @@ func (l *layout) endsUnderOwnHeader(in *input, used []int, data sample) error {
 	l.ends = [2]int{used[0], used[1]}
 	u, v := name(used[0]), name(used[1])
 	isNodeTable := columnKey(u) == "id" && slices.Contains([]string{"label", "name"}, columnKey(v))
-	if isNodeTable || namesAttribute(u) || namesAttribute(v) {
+	if isNodeTable || u == "" && data.countsRows(used[0]) || namesAttribute(u) || namesAttribute(v) {
 		return errorAt(l.headerLine, "the columns %s and %s do not look like the two ends of a link; name those with --columns", excerpt(u), excerpt(v))
 	}
 	if err := checkEndsShareNames(used, data); err != nil {
@@ -86,7 +86,7 @@ func namesAttribute(column string) bool {
 }
 
 // checkEndsShareNames refuses the first two columns when no name is in both,
-// but another pair does share names, as the ends of links do.
+// but another pair shares names or is of one kind, as the ends of links are.
 func checkEndsShareNames(used []int, data sample) error {
 	if len(used) == 2 || data.shareWords(used[0], used[1]) || data.holdsNumbers(used[0]) && data.holdsNumbers(used[1]) {
 		return nil
@@ -94,7 +94,7 @@ func checkEndsShareNames(used []int, data sample) error {
 	used = used[:min(len(used), 5)]
 	for i, b := range used {
 		for _, a := range used[:i] {
-			if data.shareWords(a, b) {
+			if data.shareWords(a, b) || data.holdsNumbers(used[0]) && data.allIn(a, isWord) && data.allIn(b, isWord) {
 				return errorAt(data[0].line, "columns %d and %d look more like the ends of the links than the first two; choose with --columns %[1]d,%[2]d or --columns %d,%d", a+1, b+1, used[0]+1, used[1]+1)
 			}
 		}

@@ -29,7 +29,10 @@ func WriteDOT(w io.Writer, g *gravlink.Graph, d Drawing) error {
 	picture := dot.NewGraph(dot.Undirected)
 	picture.Attrs("layout", "neato", "overlap", "false", "sep", "+8", "splines", "true", "outputorder", "edgesfirst")
 	if g.NumLinks() > maxRoutedLinks {
-		picture.Attrs("layout", "sfdp", "splines", "false")
+		picture.Attr("splines", "false")
+	}
+	if g.NumNodes() > maxNeatoNodes {
+		picture.Attr("layout", "sfdp")
 	}
 	nodes := make(map[int64]dot.Node, g.NumNodes())
 	for id := range g.NodeIDs() {
@@ -68,8 +71,12 @@ func WriteDOT(w io.Writer, g *gravlink.Graph, d Drawing) error {
 	return out.Flush()
 }
 
-// Past this size, routing links around nodes takes Graphviz too long.
-const maxRoutedLinks = 300
+// Past these sizes, Graphviz takes too long to route links around nodes, and to
+// run its better layout.
+const (
+	maxRoutedLinks = 150
+	maxNeatoNodes  = 500
+)
 
 func checkMarks(g *gravlink.Graph, links []gravlink.Link, linked bool) error {
 	if err := checkEnds(g, links); err != nil {

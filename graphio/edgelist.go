@@ -63,7 +63,7 @@ func (e *edgeList) noteOnce(done *bool, format string, text []byte) {
 
 // isRepeatedHeader recognises the seam of two files that were joined.
 func (e *edgeList) isRepeatedHeader() bool {
-	return view(e.text) == e.headerText && slices.ContainsFunc(e.header, isWord)
+	return view(e.text) == e.headerText && isWord(sampleRow{cells: e.header}.cell(e.ends[1]))
 }
 
 // isRemark recognises a comment with no blank after its mark, where it cannot

@@ -12,14 +12,15 @@ import (
 // reader, so it never has to decide or report anything.
 
 func (e *edgeList) suitsFastPath() bool {
-	return e.ends[0]+e.ends[1] == 1 && !e.bipartite
+	distance := e.ends[1] - e.ends[0]
+	return (distance == 1 || distance == -1) && !e.bipartite
 }
 
 // addIntegerRows adds the plain rows at the start of the unread text, and
 // returns their number.
 func (e *edgeList) addIntegerRows(b *gravlink.Builder) (rows int) {
 	text := e.src.unread()
-	if len(text) == 0 || text[0]-'0' > 9 || e.src.terminator == "\r" {
+	if len(text) == 0 || text[0] > '9' || e.src.terminator == "\r" {
 		return 0
 	}
 	// With a line end last, no scan needs to look for the end of the buffer.
@@ -28,12 +29,17 @@ func (e *edgeList) addIntegerRows(b *gravlink.Builder) (rows int) {
 	if e.sep == blanks {
 		otherSep = '\t'
 	}
-	twoSuffice := e.minCells <= 2 || e.anyWidth
+	leading := min(e.ends[0], e.ends[1])
+	mayEnd := e.anyWidth || e.minCells <= leading+2 && leading+2 <= e.maxCells
 
 	start := 0
 	for start < len(text) {
-		u, i := scanDigits(text, start)
-		if !isPlainID(text, start, i) || text[i] != sep && text[i] != otherSep {
+		first := start
+		if leading > 0 || text[first] == ' ' {
+			first = e.skipLeadingCells(text, first, leading)
+		}
+		u, i := scanDigits(text, first)
+		if !isPlainID(text, first, i) || text[i] != sep && text[i] != otherSep {
 			break
 		}
 		for i++; text[i] == ' '; i++ {
@@ -42,8 +48,8 @@ func (e *edgeList) addIntegerRows(b *gravlink.Builder) (rows int) {
 		if !isPlainID(text, i, end) {
 			break
 		}
-		if text[end] != '\n' || !twoSuffice {
-			if end = e.skipExtraCells(text, end); end < 0 {
+		if text[end] != '\n' || !mayEnd {
+			if end = e.skipExtraCells(text, end, leading+2); end < 0 {
 				break
 			}
 		}
@@ -67,10 +73,32 @@ func isPlainID(text []byte, start, end int) bool {
 	return end-start == 1 || uint(end-start-1) < maxFastDigits && text[start] != '0'
 }
 
-// skipExtraCells returns the index of the LF that ends the row whose second
-// cell ends at i, or -1 if the rest of the row needs a closer look.
-func (e *edgeList) skipExtraCells(text []byte, i int) int {
-	sep, cells := byte(e.sep), 2
+// skipLeadingCells steps over padding and n cells of row numbers, which R puts
+// in quotes. If it meets anything else it returns the index of a line end.
+func (e *edgeList) skipLeadingCells(text []byte, i, n int) int {
+	for ; ; n-- {
+		for text[i] == ' ' {
+			i++
+		}
+		if n == 0 {
+			return i
+		}
+		quotes := 0
+		if text[i] == '"' {
+			quotes = 1
+		}
+		_, end := scanDigits(text, i+quotes)
+		if end == i+quotes || quotes == 1 && text[end] != '"' || text[end+quotes] != byte(e.sep) {
+			return len(text) - 1
+		}
+		i = end + quotes + 1
+	}
+}
+
+// skipExtraCells returns the index of the LF that ends the row, of which so many
+// cells end at i, or -1 if the rest of the row needs a closer look.
+func (e *edgeList) skipExtraCells(text []byte, i, cells int) int {
+	sep := byte(e.sep)
 	if c := text[i]; c != sep && c != '\r' && c != '\n' && (c != '\t' || e.sep != blanks) {
 		return -1
 	}
@@ -84,6 +112,12 @@ func (e *edgeList) skipExtraCells(text []byte, i int) int {
 		case c == sep:
 			cells++
 		case c == '\r' && text[i+1] == '\n', c == '+', c == ',', c == ' ':
+		case c == '{' && text[i-1] == sep: // NetworkX's attributes, to the end of the line
+			rest := text[i : i+bytes.IndexByte(text[i:], '\n')]
+			if rest = bytes.TrimSuffix(rest, []byte("\r")); !isAttributes(view(rest)) || bytes.IndexByte(rest, '\r') >= 0 {
+				return -1
+			}
+			i += len(rest) - 1
 		default:
 			return -1
 		}

@@ -58,10 +58,13 @@ func readLinks(in *input, fast bool) (*gravlink.Graph, error) {
 	if rows < list.rows {
 		in.report.notef("a comment declares %d links, but the file has %d; it may be truncated", list.rows, rows)
 	}
-	if hasNames {
-		return joinSpellings(g, &in.report, list.quotedSpelling)
+	if !hasNames {
+		return g, nil
 	}
-	return g, nil
+	if g, err = joinSpellings(g, &in.report, list.quotedSpelling); err == nil {
+		noteLookalikes(g, &in.report)
+	}
+	return g, err
 }
 
 // addRow adds the current row, and reports whether it went in by name.

@@ -31,11 +31,16 @@ func TestFastPathAgreesWithGeneralPath(t *testing.T) {
 		" ", "\t", ",", ";", "|", "\r", "\n", "\r\n", `"`, `"3"`, "#", " # c", " % c", "{", " {'a': 1, 'b': 2}", " 5", ",5", "\u00a0", "\v")
 	rapid.Check(t, func(t *rapid.T) {
 		sep := oneOf(" ", "\t", ",", ";", "|", "  ", ", ").Draw(t, "sep")
-		tail := strings.ReplaceAll(oneOf("", "", ",", ",0.5", ",x,7").Draw(t, "tail"), ",", sep) + oneOf("\n", "\r\n").Draw(t, "end")
-		text := strings.ReplaceAll(oneOf("", "", "to,from").Draw(t, "header"), ",", sep) + "\n" +
-			strings.Repeat("40"+sep+"41"+tail, rapid.SampledFrom([]int{0, 3, sampleLines}).Draw(t, "clean rows"))
+		lead := strings.ReplaceAll(oneOf("", "", " ", "7,", `"7",`).Draw(t, "lead"), ",", sep)
+		tail := strings.ReplaceAll(oneOf("", "", ",", ",0.5", ",x,7", ",{}", ",{'a': 1}").Draw(t, "tail"), ",", sep) + oneOf("\n", "\r\n").Draw(t, "end")
+		header, columns := "to,from\n", []string{"1", "2"}
+		if strings.Contains(lead, "7") {
+			header, columns = "id,"+header, []string{"2", "3"}
+		}
+		text := strings.ReplaceAll(oneOf("", header).Draw(t, "header"), ",", sep) +
+			strings.Repeat(lead+"40"+sep+"41"+tail, rapid.SampledFrom([]int{0, 3, sampleLines}).Draw(t, "clean rows"))
 		for range rapid.IntRange(1, 12).Draw(t, "rows") {
-			parts := []string{"", ids.Draw(t, "u"), sep, ids.Draw(t, "v"), "", tail}
+			parts := []string{lead, ids.Draw(t, "u"), sep, ids.Draw(t, "v"), "", tail}
 			if i := rapid.IntRange(0, 20).Draw(t, "odd part"); i >= 15 {
 				parts[i-15] = oddities.Draw(t, "oddity")
 			}
@@ -43,7 +48,7 @@ func TestFastPathAgreesWithGeneralPath(t *testing.T) {
 		}
 		var opt Options
 		if rapid.Bool().Draw(t, "columns") {
-			opt.Columns = []string{"1", "2"}
+			opt.Columns = columns
 		}
 		if fast, general := readByPath(text, opt, true), readByPath(text, opt, false); fast != general {
 			t.Fatalf("%q\nfast:    %s\ngeneral: %s", text, fast, general)

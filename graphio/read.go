@@ -2,6 +2,7 @@ package graphio
 
 import (
 	"errors"
+	"fmt"
 	"io"
 	"os"
 
@@ -118,9 +119,13 @@ func readGraph(in *input) (*gravlink.Graph, error) {
 	r.Nodes, r.Links = g.NumNodes(), g.NumLinks()
 	r.SelfLoops += dropped.SelfLoops
 	r.Repeats += dropped.Repeats
-	if r.Links == 0 && r.SelfLoops > 0 {
-		return nil, errors.New("the file has no links but self-loops")
-	} else if r.Links == 0 {
+	switch {
+	case r.Links > 0:
+	case r.SelfLoops > 0:
+		return nil, fmt.Errorf("%w but self-loops", errNoLinks)
+	case r.Nodes > 0:
+		return nil, fmt.Errorf("%w, only %s with no other end", errNoLinks, count(r.Nodes, "node"))
+	default:
 		return nil, errNoLinks
 	}
 	for id := range g.NodeIDs() {

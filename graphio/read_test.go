@@ -206,7 +206,7 @@ func TestEndlessTokensMeetALimit(t *testing.T) {
 }
 
 func TestRowsAllocateNothing(t *testing.T) {
-	for _, row := range []string{"1 2\n", "1,2,0.5\r\n", "ann,bob\n", "\"7\";\"a\"\"b\";x\n"} {
+	for _, row := range []string{"1 2\n", "1,2,0.5\r\n", "ann,bob\n", "\"c\";\"a\"\"b\";x\n"} {
 		text := strings.Repeat(row, 50000)
 		if n := testing.AllocsPerRun(1, func() { mustRead(t, text) }); n > 5000 {
 			t.Errorf("50000 rows of %q took %v allocations", row, n)
@@ -243,6 +243,8 @@ func BenchmarkRead(b *testing.B) {
 	for _, c := range [][2]string{
 		{"integers", plain},
 		{"weighted-crlf", "source,target,weight\r\n" + strings.NewReplacer(" ", ",", "\n", ",0.5\r\n").Replace(plain)},
+		{"networkx", strings.ReplaceAll(plain, "\n", " {}\n")},
+		{"row-names", ",from,to\n\"1\"," + strings.NewReplacer(" ", ",", "\n", "\n\"1\",").Replace(plain) + "1,2\n"},
 		{"names", strings.NewReplacer(" ", "x,", "\n", "x\n").Replace(plain)},
 		{"karate", contents(b, "testdata/karate.csv")},
 	} {

@@ -165,8 +165,8 @@ func (r *rowReader) cellEnd(text []byte) int {
 
 // cutCell returns the first cell of text, and the index of the separator after it.
 func (r *rowReader) cutCell(text []byte) (cell rawCell, end int, err error) {
-	if len(r.cells) >= 2 && len(text) > 0 && text[0] == '{' && text[len(text)-1] == '}' {
-		return rawCell{text: text}, len(text), nil // NetworkX's attributes
+	if len(r.cells) >= 2 && len(text) > 0 && text[0] == '{' && isAttributes(view(bytes.TrimSpace(text))) {
+		return rawCell{text: bytes.TrimSpace(text)}, len(text), nil // NetworkX's attributes
 	}
 	if len(text) > 0 && text[0] == '"' {
 		content, after, closed := r.unquote(text[1:])

@@ -10,12 +10,15 @@ import (
 )
 
 // usualSpelling composes accents. If asNumber is set, it also turns 12.0 and
-// 1e+05, as pandas and R write whole numbers, into integers.
+// 1e+05, as pandas and R write whole numbers, and full-width digits into integers.
 func usualSpelling(name string, asNumber bool) string {
 	if asNumber && name != "" && name[0]-'0' <= 9 && strings.ContainsAny(name, ".+") {
 		if x, ok := parseDecimal(name); ok && x == math.Trunc(x) && math.Abs(x) < 1<<53 {
 			return strconv.FormatInt(int64(x), 10)
 		}
+	}
+	if asNumber && name >= "０" && strings.Trim(name, "０１２３４５６７８９") == "" {
+		return norm.NFKC.String(name)
 	}
 	return norm.NFC.String(name)
 }
@@ -65,4 +68,23 @@ func joinSpellings(g *gravlink.Graph, r *Report, keep bool) (*gravlink.Graph, er
 	}
 	r.SelfLoops, r.Repeats = g.Dropped().SelfLoops, g.Dropped().Repeats
 	return b.Graph()
+}
+
+// noteLookalikes points out names that differ only in case, width, spacing or a
+// final full stop. They may well be different nodes, so they are not joined.
+func noteLookalikes(g *gravlink.Graph, r *Report) {
+	const maxTypedNodes = 20000 // larger networks are not typed by hand
+	if g.NumNodes() > maxTypedNodes {
+		return
+	}
+	seen := make(map[string]string, g.NumNodes())
+	for id := range g.NodeIDs() {
+		name := g.Name(id)
+		key := strings.TrimSuffix(strings.ReplaceAll(strings.ToLower(norm.NFKC.String(name)), " ", ""), ".")
+		if other, ok := seen[key]; ok {
+			r.notef("%s and %s are two nodes; if they are one, spell them alike", excerpt(other), excerpt(name))
+			return
+		}
+		seen[key] = name
+	}
 }

@@ -40,10 +40,13 @@ func isTitle(r sampleRow, table sample) bool {
 		return false
 	case len(r.cells) == 1, hasCommentMark(r.text) && len(r.cells) > width:
 		return true
-	case r.filled() == 1:
-		return isOwnHeader(table)
+	case slices.ContainsFunc(r.cells, isNumber) && len(r.cells) == width:
+		return false
+	case r.filled() < table[0].filled() && isOwnHeader(table): // names for groups of columns
+		return true
 	}
-	return isWord(r.cell(0)) && len(r.cells) > width && table.holdsNumbers(0) && table.holdsNumbers(1)
+	isProse := r.filled() == 1 && slices.ContainsFunc(r.cells, isWord) || isWord(r.cell(0)) && len(r.cells) > width
+	return isProse && table.holdsNumbers(0) && table.holdsNumbers(1)
 }
 
 // checkTitles refuses to skip rows above a header that look like more of its links.
