@@ -7,7 +7,7 @@ const (
 	maxRowLines  = 1000
 	maxColumns   = 1 << 16
 	maxNesting   = 200
-	maxNodes     = math.MaxInt32
+	maxNodes     = math.MaxInt32 - 1
 
 	// A declared node costs memory but no text, so their number is tied to the
 	// number of entries that the file really has.
