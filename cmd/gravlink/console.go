@@ -1,0 +1,125 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"strconv"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"time"
+	"unicode"
+
+	"github.com/schollz/progressbar/v3"
+	"golang.org/x/term"
+)
+
+// A console is standard error: notices, and a progress bar on a terminal.
+// It is safe for concurrent use.
+type console struct {
+	terminal bool
+
+	mu  sync.Mutex
+	w   io.Writer
+	bar *progressbar.ProgressBar // the one on screen, if any
+}
+
+func newConsole(stderr io.Writer) *console {
+	return &console{w: stderr, terminal: isTerminal(stderr) && os.Getenv("TERM") != "dumb"}
+}
+
+func isTerminal(stream any) bool {
+	f, ok := stream.(*os.File)
+	return ok && term.IsTerminal(int(f.Fd()))
+}
+
+// notef prints one line.
+func (c *console) notef(format string, args ...any) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.removeBar()
+	fmt.Fprintln(c.w, "gravlink:", printable(fmt.Sprintf(format, args...)))
+}
+
+// progress shows a bar for a step that turns out to be slow, until finish is
+// called. Away from a terminal report is nil, which the library takes for
+// "no reports".
+func (c *console) progress(label string) (report func(done, total int), finish func()) {
+	if !c.terminal {
+		return nil, func() {}
+	}
+	const steps, interval = 1000, 250 * time.Millisecond
+	var position atomic.Int64
+	stop, stopped := make(chan struct{}), make(chan struct{})
+	go func() {
+		defer close(stopped)
+		ticker := time.NewTicker(interval)
+		defer ticker.Stop()
+		for {
+			select {
+			case <-ticker.C:
+				c.drawBar(label, min(position.Load(), steps-1), steps)
+			case <-stop:
+				return
+			}
+		}
+	}()
+	report = func(done, total int) { position.Store(int64(steps * float64(done) / float64(max(total, 1)))) }
+	return report, sync.OnceFunc(func() {
+		close(stop)
+		<-stopped
+		c.mu.Lock()
+		defer c.mu.Unlock()
+		c.removeBar()
+	})
+}
+
+func (c *console) drawBar(label string, position, steps int64) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.bar == nil {
+		c.bar = progressbar.NewOptions64(steps, progressbar.OptionSetWriter(c.w),
+			progressbar.OptionSetDescription(label), progressbar.OptionSetWidth(30),
+			progressbar.OptionSetPredictTime(false), progressbar.OptionSetElapsedTime(true))
+	}
+	_ = c.bar.Set64(position) // a bar that cannot be drawn is no reason to fail
+	_ = c.bar.RenderBlank()
+}
+
+func (c *console) removeBar() {
+	if c.bar != nil {
+		_ = c.bar.Clear()
+		c.bar = nil
+	}
+}
+
+// close silences work that an interrupt left running.
+func (c *console) close() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.removeBar()
+	c.w = io.Discard
+}
+
+// printable escapes the characters with which text could steer a terminal or
+// forge a line.
+func printable(text string) string {
+	var b strings.Builder
+	for _, r := range text {
+		if unicode.In(r, unicode.Cc, unicode.Bidi_Control, unicode.Zl, unicode.Zp) {
+			b.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
+		} else {
+			b.WriteRune(r)
+		}
+	}
+	return b.String()
+}
+
+// count returns n and its noun, such as "1 link" or "2 links".
+func count(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprintf("%d %s", n, noun)
+}

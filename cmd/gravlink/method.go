@@ -1,0 +1,139 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/gravlink/gravlink"
+	"github.com/gravlink/gravlink/methods"
+)
+
+const defaultMethod = "lpca"
+
+// methodFlags are a method and its settings. Spark's workers get them as JSON.
+type methodFlags struct {
+	Name         string
+	Params       map[string]float64
+	Seed         uint64
+	MissingShare float64
+	FalseShare   float64
+}
+
+// addMethodFlags gives a command --method and the method's settings, and checks
+// them before the command runs.
+func (a *app) addMethodFlags(cmd *cobra.Command) {
+	cmd.Flags().StringVar(&a.method.Name, "method", defaultMethod, "`NAME` of the method: "+strings.Join(methods.Names(), ", "))
+	a.addMethodSettings(cmd)
+	cmd.PreRunE = func(*cobra.Command, []string) error {
+		method, err := lookupMethod(a.method.Name)
+		if err != nil {
+			return err
+		}
+		a.method.Name = method.Name
+		if method.Name != "auto" && (a.method.MissingShare != 0 || a.method.FalseShare != 0) {
+			return misusef("--missing-share and --false-share apply only to --method auto")
+		}
+		return misuse(a.methodConfig(nil).Check(method))
+	}
+}
+
+// addUnusedMethodFlag lets a script pass one --method to every command.
+func (a *app) addUnusedMethodFlag(cmd *cobra.Command, why string) {
+	name := cmd.Flags().String("method", "lpca", "")
+	cmd.Flags().Lookup("method").Hidden = true
+	cmd.PreRunE = func(*cobra.Command, []string) error {
+		method, err := lookupMethod(*name)
+		if err == nil && method.Name != "lpca" {
+			a.console.notef("--method changes nothing here: %s", why)
+		}
+		return err
+	}
+}
+
+// addMethodSettings gives a command the flags behind methodConfig.
+func (a *app) addMethodSettings(cmd *cobra.Command) {
+	flags := cmd.Flags()
+	flags.Func("param", "set an index's parameter as `NAME=VALUE`, such as beta=0.01; repeatable", a.method.setParam)
+	flags.Func("missing-share", "`SHARE` of true links that auto assumes to be missing (default 0.1)", shareSetter(&a.method.MissingShare))
+	flags.Func("false-share", "`SHARE` of links that auto assumes to be false (default 0.05)", shareSetter(&a.method.FalseShare))
+}
+
+func (m *methodFlags) setParam(text string) error {
+	name, number, _ := strings.Cut(text, "=")
+	value, err := strconv.ParseFloat(number, 64)
+	if err != nil || math.IsNaN(value) || math.IsInf(value, 0) {
+		return errors.New("expected a name, = and a number")
+	}
+	if m.Params == nil {
+		m.Params = map[string]float64{}
+	}
+	m.Params[name] = value
+	return nil
+}
+
+func shareSetter(share *float64) func(string) error {
+	return func(text string) (err error) {
+		if *share, err = strconv.ParseFloat(text, 64); err != nil || !(*share > 0 && *share < 1) {
+			return errors.New("expected a number above 0 and below 1")
+		}
+		return nil
+	}
+}
+
+// lookupMethod returns a method, or a misuse with the nearest names.
+func lookupMethod(name string) (methods.Method, error) {
+	method, err := methods.Lookup(strings.ToLower(name))
+	if err != nil {
+		return method, misusef("%w %q; %s", methods.ErrUnknown, name, nearestNames(name, slices.Values(methods.Names())))
+	}
+	return method, nil
+}
+
+func (a *app) methodConfig(progress func(done, total int)) methods.Config {
+	m := a.method
+	return methods.Config{
+		Params: m.Params, Seed: m.Seed, MissingShare: m.MissingShare, FalseShare: m.FalseShare,
+		Workers: a.workers, Progress: progress,
+	}
+}
+
+// loadScorer loads the network and fits the chosen method to it.
+func (a *app) loadScorer(ctx context.Context, files []string) (gravlink.Scorer, error) {
+	g, err := a.loadGraph(files)
+	if err != nil {
+		return nil, err
+	}
+	return a.fit(ctx, g)
+}
+
+// fit returns the chosen method's Scorer, and prints its doubts about itself.
+func (a *app) fit(ctx context.Context, g *gravlink.Graph) (gravlink.Scorer, error) {
+	method, err := lookupMethod(a.method.Name)
+	if err != nil {
+		return nil, err
+	}
+	progress, finish := a.console.progress("fitting " + method.Name)
+	scorer, err := method.Fit(ctx, g, a.methodConfig(progress))
+	finish()
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", method.Name, err)
+	}
+	if notice := noticeOf(scorer); notice != "" {
+		a.console.notef("%s", notice)
+	}
+	return scorer, nil
+}
+
+func noticeOf(scorer gravlink.Scorer) string {
+	if s, ok := scorer.(interface{ Notice() string }); ok {
+		return s.Notice()
+	}
+	return ""
+}

@@ -1,0 +1,113 @@
+package main
+
+import (
+	"context"
+	"io"
+	"runtime"
+	"runtime/debug"
+
+	"github.com/spf13/cobra"
+
+	"github.com/gravlink/gravlink"
+	"github.com/gravlink/gravlink/graphio"
+	"github.com/gravlink/gravlink/internal/spark"
+)
+
+// An app is one run of the command: its streams and its shared flags.
+type app struct {
+	stdin   io.Reader
+	stdout  io.Writer
+	console *console
+
+	input      graphio.Options
+	outputPath string
+	format     graphio.OutputFormat // empty until chosen
+	method     methodFlags
+	spark      spark.Config
+	workers    int
+
+	started    bool // the command line was parsed, so an error is no longer cobra's
+	usedSample bool
+}
+
+// run is the whole command, and returns its exit status.
+func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
+	a := &app{stdin: stdin, stdout: stdout, console: newConsole(stderr)}
+	defer a.console.close()
+	root := a.rootCommand()
+	root.SetArgs(append([]string{}, args...)) // nil would mean os.Args
+	root.SetOut(stdout)
+	root.SetErr(stderr)
+	cmd, err := root.ExecuteContextC(ctx)
+	return a.exitStatus(ctx, cmd, err)
+}
+
+func (a *app) rootCommand() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "gravlink",
+		Short: "Find the missing and the spurious links of a network",
+		Long: `Find the missing and the spurious links of a network.
+
+FILE is an edge list (CSV, TSV or blanks), GML, GraphML, Pajek or Matrix Market,
+plain or compressed, and "-" is standard input. With no FILE and nothing piped
+in, the characters of Les Misérables stand in.`,
+		Example: `  gravlink missing
+  gravlink missing links.csv -k 100 -o missing.csv
+  gravlink explain Cosette Gavroche`,
+		Version:           version(),
+		SilenceErrors:     true,
+		SilenceUsage:      true,
+		PersistentPreRunE: a.applySharedFlags,
+	}
+	root.AddCommand(
+		a.missingCommand(),
+		a.spuriousCommand(),
+		a.scoreCommand(),
+		a.communitiesCommand(),
+		a.infoCommand(),
+		a.drawCommand(),
+		a.sparkWorkerCommand(),
+	)
+	flags := root.PersistentFlags()
+	flags.StringVarP(&a.outputPath, "output", "o", "", "write to `FILE`, which is replaced only on success")
+	flags.Uint64Var(&a.method.Seed, "seed", 1, "seed of every random choice")
+	flags.IntVar(&a.workers, "workers", 0, "use at most `N` cores (default all)")
+	flags.StringVar(&a.input.Format, "input-format", "", "read FILE in this `FORMAT`: edgelist, gml, graphml, pajek or mtx")
+	flags.StringVar(&a.input.Separator, "separator", "", "`SEPARATOR` of an edge list: tab, semicolon, comma, bar, blanks or one character")
+	flags.StringVar(&a.input.Header, "header", "auto", "whether an edge list starts with column names: `yes|no|auto`")
+	flags.StringSliceVar(&a.input.Columns, "columns", nil, "the columns `A,B` that hold a link's ends, by name or position from 1")
+	flags.StringVar(&a.input.Encoding, "encoding", "", "`ENCODING` of the text, such as windows-1252 (default UTF-8)")
+	return root
+}
+
+func (a *app) applySharedFlags(cmd *cobra.Command, _ []string) error {
+	a.started = true
+	if a.workers < 0 {
+		return misusef("--workers is %d, and must not be negative", a.workers)
+	}
+	if a.workers > 0 && a.workers < runtime.GOMAXPROCS(0) {
+		runtime.GOMAXPROCS(a.workers) // also bounds loading and garbage collection
+	}
+	if cmd.Flags().Changed("output") && a.outputPath == "" {
+		return misusef("-o needs a file name")
+	}
+	if a.format == parquet && !usesSpark(cmd) {
+		return misusef("--format parquet needs missing or spurious with --spark")
+	}
+	if a.outputPath == "-" {
+		a.outputPath = ""
+	}
+	return misuse(a.input.Validate())
+}
+
+// rankOptions returns the options of a ranking call.
+func (a *app) rankOptions(progress func(done, total int)) []gravlink.Option {
+	return []gravlink.Option{gravlink.Workers(a.workers), gravlink.Progress(progress)}
+}
+
+func version() string {
+	if build, ok := debug.ReadBuildInfo(); ok && build.Main.Version != "" {
+		return build.Main.Version
+	}
+	return "(devel)"
+}

@@ -1,0 +1,161 @@
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/gravlink/gravlink"
+	"github.com/gravlink/gravlink/graphio"
+	"github.com/gravlink/gravlink/internal/spark"
+)
+
+// parquet is an output format that only Spark writes.
+const parquet graphio.OutputFormat = "parquet"
+
+func (a *app) addSparkFlags(cmd *cobra.Command) {
+	flags := cmd.Flags()
+	flags.StringVar(&a.spark.Master, "spark", "", "rank on the Apache Spark cluster at `MASTER`; -o is then a new folder, and --format may be parquet")
+	flags.StringArrayVar(&a.spark.Settings, "spark-conf", nil, "pass `KEY=VALUE` to Spark; repeatable")
+	flags.IntVar(&a.spark.Parts, "spark-parts", 0, "split the work into `N` parts (default one for each executor)")
+	flags.StringVar(&a.spark.Binary, "spark-binary", "", "`PATH` of gravlink built for the executors' system (default this program)")
+}
+
+// usesSpark is true for any of Spark's flags, so that none is silently ignored.
+func usesSpark(cmd *cobra.Command) bool {
+	changed := cmd.Flags().Changed
+	return changed("spark") || changed("spark-conf") || changed("spark-parts") || changed("spark-binary")
+}
+
+func (a *app) checkSparkFlags() error {
+	const maxParts = 100_000
+	switch {
+	case a.spark.Master == "":
+		return misusef("Spark needs --spark MASTER, such as spark://host:7077, yarn or local[*]")
+	case a.outputPath == "":
+		return misusef("--spark needs -o DIR, a folder that does not exist yet")
+	case a.format == graphio.Table:
+		return misusef("--spark writes csv, tsv, jsonl or parquet")
+	case a.spark.Parts < 0 || a.spark.Parts > maxParts:
+		return misusef("--spark-parts is %d, and must be from 1 to %d", a.spark.Parts, maxParts)
+	}
+	for _, setting := range a.spark.Settings {
+		if strings.Index(setting, "=") < 1 {
+			return misusef("--spark-conf %q is not KEY=VALUE", setting)
+		}
+	}
+	return nil
+}
+
+// rankOnSpark answers r on a cluster, in the folder that -o names.
+func (a *app) rankOnSpark(ctx context.Context, files []string, r ranking) error {
+	if err := a.checkSparkFlags(); err != nil {
+		return err
+	}
+	task, err := json.Marshal(sparkTask{Version: version(), Ranking: r, Method: a.method, Workers: a.workers})
+	if err != nil {
+		return err
+	}
+	config := a.spark
+	config.Output, config.Parquet = a.outputPath, a.format == parquet
+	config.Notice = func(line string) { a.console.notef("%s", line) }
+	session, err := spark.Open(config)
+	if err != nil {
+		return err
+	}
+	defer session.Close()
+
+	result := sparkResult{app: a, session: session, ranking: r}
+	if err := interruptibly(ctx, func() (err error) {
+		result.g, err = a.loadGraph(files)
+		return err
+	}); err != nil {
+		return err
+	}
+	if result.parts, err = session.Rank(ctx, result.g, task); err != nil {
+		return err
+	}
+	return session.Publish(ctx, func(folder string) error {
+		if r.PerNode {
+			return result.writePerNode(ctx, folder)
+		}
+		return result.writeTop(ctx, folder)
+	})
+}
+
+// A sparkResult is the links that came back from the cluster.
+type sparkResult struct {
+	*app
+	session     *spark.Session
+	ranking     ranking
+	g           *gravlink.Graph
+	parts       int
+	apostrophes int
+}
+
+// writeTop merges the parts into one file, in the order of a single process.
+func (s *sparkResult) writeTop(ctx context.Context, folder string) error {
+	merge := gravlink.MergeMissing
+	if s.ranking.Spurious {
+		merge = gravlink.MergeSpurious
+	}
+	var top []gravlink.Link
+	for part := range s.parts {
+		var links []gravlink.Link
+		if err := s.readPart(ctx, part, func(more []gravlink.Link) error {
+			links = append(links, more...)
+			return nil
+		}); err != nil {
+			return err
+		}
+		top = merge(s.ranking.asked(), top, links)
+	}
+	err := s.writeFile(folder, 0, func(rows *graphio.Writer) error { return s.writeList(rows, s.g, top, s.ranking) })
+	s.noteApostrophes(s.apostrophes)
+	return err
+}
+
+// writePerNode writes a file for each part.
+func (s *sparkResult) writePerNode(ctx context.Context, folder string) error {
+	lists := nodeLists{ranking: s.ranking, g: s.g}
+	for part := range s.parts {
+		if err := s.writeFile(folder, part, func(rows *graphio.Writer) error {
+			return s.readPart(ctx, part, func(links []gravlink.Link) error { return lists.write(rows, links) })
+		}); err != nil {
+			return err
+		}
+	}
+	lists.note(s.console)
+	s.noteApostrophes(s.apostrophes)
+	return nil
+}
+
+func (s *sparkResult) readPart(ctx context.Context, part int, visit func([]gravlink.Link) error) error {
+	notice, err := s.session.ReadPart(ctx, part, visit)
+	if part == 0 && notice != "" { // every part fits the same model
+		s.console.notef("%s", notice)
+	}
+	return err
+}
+
+func (s *sparkResult) writeFile(folder string, number int, produce func(*graphio.Writer) error) error {
+	format := s.outputFormat()
+	if format == parquet {
+		format = graphio.JSONLines // which Spark converts
+	}
+	f, err := os.Create(fmt.Sprintf("%s/part-%05d.%s", folder, number, format))
+	if err != nil {
+		return err
+	}
+	rows := graphio.NewWriter(f, format, linkColumns...)
+	if err = produce(rows); err == nil {
+		err = rows.Flush()
+	}
+	s.apostrophes += rows.Apostrophes()
+	return errors.Join(err, f.Sync(), f.Close())
+}

@@ -1,0 +1,79 @@
+package spark
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"unicode"
+)
+
+// successMarker is Hadoop's sign of a complete folder.
+const successMarker = "_SUCCESS"
+
+// outputURI returns Output if it starts like hdfs:/ or s3a://, and otherwise "".
+func (s *Session) outputURI() string {
+	scheme, _, found := strings.Cut(s.Output, ":/")
+	if !found || scheme == "" || strings.ContainsFunc(scheme, func(r rune) bool {
+		return r > unicode.MaxASCII || !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("+-.", r)
+	}) {
+		return ""
+	}
+	return s.Output
+}
+
+// stageOutput makes the hidden folder beside a local Output that will be
+// renamed to it. The driver does the same for a URI.
+func (s *Session) stageOutput() error {
+	if s.outputURI() != "" {
+		return nil
+	}
+	s.Output = cmp.Or(strings.TrimRight(s.Output, "/"), "/")
+	if _, err := os.Lstat(s.Output); err == nil {
+		return fmt.Errorf("%s already exists, and is never overwritten; remove it or choose another folder", s.Output)
+	}
+	parent, _ := filepath.Split(s.Output) // uncleaned, since ".." may follow a symbolic link
+	staging := parent + ".gravlink-" + rand.Text()
+	if err := os.Mkdir(staging, 0o777); err != nil {
+		return &fs.PathError{Op: "create", Path: s.Output, Err: errors.Unwrap(err)}
+	}
+	s.staging = staging
+	return nil
+}
+
+// Publish has write fill an empty folder, and makes Output appear with those
+// files only if all goes well. For Parquet they must be JSON Lines.
+func (s *Session) Publish(ctx context.Context, write func(folder string) error) error {
+	uri, folder := s.outputURI(), s.staging
+	needsSpark := uri != "" || s.Parquet
+	if needsSpark {
+		folder = s.path(resultFolder)
+		if err := os.Mkdir(folder, 0o777); err != nil {
+			return err
+		}
+	}
+	if err := write(folder); err != nil {
+		return err
+	}
+	if needsSpark {
+		// The files are on this machine, which the cluster's executors may not see.
+		master := fmt.Sprintf("local[%d]", runtime.GOMAXPROCS(0))
+		err := s.submit(ctx, master, driverJob{Step: "publish", URI: uri, Parquet: s.Parquet}, "spark.task.cpus=1")
+		if err != nil || uri != "" {
+			return err
+		}
+		if err := os.CopyFS(s.staging, os.DirFS(folder)); err != nil {
+			return err
+		}
+	}
+	if err := cmp.Or(os.WriteFile(s.staging+"/"+successMarker, nil, 0o666), ctx.Err()); err != nil {
+		return err
+	}
+	return os.Rename(s.staging, s.Output) // fails if Output has appeared since
+}

@@ -1,0 +1,110 @@
+package spark
+
+import (
+	"bytes"
+	"context"
+	"encoding/base64"
+	"encoding/gob"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"time"
+
+	"github.com/gravlink/gravlink"
+)
+
+// WorkerCommand is the argument with which the driver starts the program on an
+// executor. The program must then call [Work].
+const WorkerCommand = "spark-worker"
+
+// A Share is one worker's part of a job.
+type Share struct {
+	Part, Parts int
+	Cores       int // what Spark gives the worker
+}
+
+// A RankFunc ranks a share of g, as task says, and passes the links to emit.
+// Its notice, if any, is for the user.
+type RankFunc func(ctx context.Context, g *gravlink.Graph, task []byte, share Share, emit func([]gravlink.Link) error) (notice string, err error)
+
+// A chunk is a stretch of one part's links, and one row to Spark.
+type chunk struct {
+	Links  []gravlink.Link
+	Notice string
+	Last   bool // its absence reveals a part that was cut short
+}
+
+const chunkLinks = 1 << 14
+
+// Work is the executor's side of a job. It reads its share from stdin and the
+// job from the current folder, and writes rows of part, index and chunk.
+func Work(ctx context.Context, stdin io.Reader, stdout io.Writer, rank RankFunc) error {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	go cancelIfOrphaned(ctx, cancel, os.Getppid())
+
+	var share Share
+	if _, err := fmt.Fscanln(stdin, &share.Part, &share.Parts, &share.Cores); err != nil {
+		return fmt.Errorf("%s is for Spark to run: %w", WorkerCommand, err)
+	}
+	job, err := os.Open(jobFile)
+	if err != nil {
+		return err
+	}
+	defer job.Close()
+	g, task, err := readJob(job)
+	if err != nil {
+		return fmt.Errorf("cannot read the shipped graph: %w", err)
+	}
+
+	var pending chunk
+	index := 0
+	send := func() error {
+		var encoded bytes.Buffer
+		if err := gob.NewEncoder(&encoded).Encode(pending); err != nil {
+			return err
+		}
+		_, err := fmt.Fprintf(stdout, "%d\t%d\t%s\n", share.Part, index, base64.StdEncoding.EncodeToString(encoded.Bytes()))
+		pending.Links = pending.Links[:0]
+		index++
+		return err
+	}
+	notice, err := rank(ctx, g, task, share, func(links []gravlink.Link) error {
+		for _, link := range links {
+			if pending.Links = append(pending.Links, link); len(pending.Links) == chunkLinks {
+				if err := send(); err != nil {
+					return err
+				}
+			}
+		}
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	pending.Notice, pending.Last = notice, true
+	return send()
+}
+
+// cancelIfOrphaned stops the work of an executor that has died or was stopped,
+// since Spark does not.
+func cancelIfOrphaned(ctx context.Context, cancel func(), executor int) {
+	for os.Getppid() == executor {
+		select {
+		case <-ctx.Done():
+			return
+		case <-time.After(time.Second):
+		}
+	}
+	cancel()
+}
+
+func readChunk(path string) (c chunk, err error) {
+	f, err := os.Open(path)
+	if err != nil {
+		return c, err
+	}
+	err = gob.NewDecoder(base64.NewDecoder(base64.StdEncoding, f)).Decode(&c)
+	return c, errors.Join(err, f.Close())
+}

@@ -1,0 +1,88 @@
+// Package summary measures a network's components, degrees and clustering.
+package summary
+
+import (
+	"context"
+
+	"github.com/gravlink/gravlink"
+	"github.com/gravlink/gravlink/internal/bridge"
+	"github.com/gravlink/gravlink/internal/kernel"
+)
+
+// Summary describes a network. A ratio with nothing to divide by is 0.
+type Summary struct {
+	Components       int // isolated nodes included
+	LargestComponent int // its number of nodes
+
+	MinDegree, MaxDegree     int
+	MedianDegree, MeanDegree float64
+	Density                  float64 // the share of pairs that are linked
+
+	Triangles    int
+	Clustering   float64 // the mean over all nodes, with 0 for those below degree 2
+	Transitivity float64 // the share of two-hop paths that a link closes
+}
+
+// Of returns the summary of g, in O(n + m√m) at worst.
+func Of(ctx context.Context, g *gravlink.Graph, job kernel.Job) (Summary, error) {
+	var s Summary
+	arrays := bridge.Arrays(g)
+	if arrays.Nodes() == 0 {
+		return s, nil
+	}
+	triangles, err := trianglesPerNode(ctx, arrays, job)
+	if err != nil {
+		return s, err
+	}
+	s.measureClustering(arrays, triangles)
+	s.measureComponents(arrays)
+	s.measureDegrees(arrays)
+	return s, nil
+}
+
+func (s *Summary) measureComponents(g *kernel.Graph) {
+	seen := make([]bool, g.Nodes())
+	var component []int32
+	for first := range int32(g.Nodes()) {
+		if seen[first] {
+			continue
+		}
+		seen[first], component = true, append(component[:0], first)
+		for i := 0; i < len(component); i++ {
+			for _, v := range g.Neighbours(component[i]) {
+				if !seen[v] {
+					seen[v], component = true, append(component, v)
+				}
+			}
+		}
+		s.Components++
+		s.LargestComponent = max(s.LargestComponent, len(component))
+	}
+}
+
+func (s *Summary) measureDegrees(g *kernel.Graph) {
+	order, n := g.ByDegree(), g.Nodes()
+	s.MaxDegree, s.MinDegree = g.Degree(order[0]), g.Degree(order[n-1])
+	s.MedianDegree = float64(g.Degree(order[(n-1)/2])+g.Degree(order[n/2])) / 2
+	s.MeanDegree = 2 * float64(g.Links()) / float64(n)
+	if n > 1 {
+		s.Density = s.MeanDegree / float64(n-1)
+	}
+}
+
+func (s *Summary) measureClustering(g *kernel.Graph, triangles []int64) {
+	var corners int64
+	var paths float64
+	for u, t := range triangles {
+		if d := float64(g.Degree(int32(u))); d > 1 {
+			corners += t
+			paths += d * (d - 1) / 2
+			s.Clustering += float64(t) / (d * (d - 1) / 2)
+		}
+	}
+	s.Triangles = int(corners / 3)
+	s.Clustering /= float64(len(triangles))
+	if paths > 0 {
+		s.Transitivity = float64(corners) / paths
+	}
+}
