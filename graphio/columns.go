@@ -108,6 +108,9 @@ func (l *layout) endsWithoutHeader(in *input, used []int, data sample) error {
 	if l.konect {
 		return nil
 	}
+	if data.allIn(used[0], func(c string) bool { return strings.HasSuffix(c, ":") }) {
+		return errorAt(first.line, "%s looks like a row of an adjacency list, which is not read; write one link a row, or set --separator : if each row has one", excerpt(first.text))
+	}
 	if data.allIn(used[0], opensBracket) || len(used) == 2 && data.allIn(used[1], endsStatement) {
 		return errorAt(first.line, "%s has punctuation around its names; remove it, or use --columns 1,2 to keep it", excerpt(first.text))
 	}

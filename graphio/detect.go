@@ -100,6 +100,8 @@ func foreignFormat(head []byte, lines []string) string {
 		return "UCINET DL"
 	case startsWithAny(first, "(tlp "):
 		return "Tulip TLP"
+	case isTGF(head):
+		return "Trivial Graph Format"
 	case first == "leda.graph":
 		return "a LEDA graph"
 	}
@@ -115,6 +117,17 @@ func foreignFormat(head []byte, lines []string) string {
 		return "DIMACS"
 	}
 	return ""
+}
+
+// isTGF looks for rows of a number and a label, and then a lone #.
+func isTGF(head []byte) bool {
+	for text := sourceOf(head, 0); ; {
+		line, _ := text.nextLine()
+		id, rest := cutWord(line)
+		if label, _ := cutWord(rest); !isDigits(view(id)) || !isWord(view(label)) {
+			return text.line > 2 && view(line) == "#"
+		}
+	}
 }
 
 // isJSON reports whether the text opens with an array or object that is more

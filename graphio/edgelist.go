@@ -153,7 +153,7 @@ func (e *edgeList) name(c rawCell) []byte {
 // something else, so that the writer must quote it.
 func meansMoreUnquoted(name string) bool {
 	return hasCommentMark(name) || isMissingValue(name) || isTotal(name) || name == "source" || name == "-" ||
-		strings.HasPrefix(name, byteOrderMark) || startsWithAny(name, "(", "[") || usualSpelling(name, true) != name
+		strings.HasPrefix(name, byteOrderMark) || startsWithAny(name, "(", "[", "// ") || usualSpelling(name, true) != name
 }
 
 func readPairs(in *input) ([]NamedPair, error) {

@@ -105,6 +105,7 @@ func TestForeignFilesAreNamed(t *testing.T) {
 		{name: "GEXF", text: "<?xml version=\"1.0\"?>\n<gexf></gexf>", fails: "GEXF"},
 		{name: "HTML", text: "<!DOCTYPE html>\n<html><br>", fails: "web page"},
 		{name: "DL", text: "DL n=3\nformat = edgelist1\ndata:\n1 2\n", fails: "UCINET"},
+		{name: "TGF", text: "1 ann\n2 bob\n#\n1 2\n", fails: "Trivial Graph Format"},
 		{name: "DIMACS", text: "c note\np edge 3 2\ne 1 2\ne 2 3\n", fails: "DIMACS"},
 		{name: "names in brackets", text: "[1],[2]\n[2],<b>\n", graph: "<b>~[2] / [1]~[2]"},
 		{name: "a node called graph", text: "graph tree {}\ntree leaf {}\n", graph: "graph~tree / leaf~tree"},

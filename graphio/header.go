@@ -149,6 +149,7 @@ func namesRecur(header sampleRow, below sample, names endNames) bool {
 func isOwnHeader(s sample) bool {
 	first, below := s[0], s[1:]
 	if first.filled() < 2 || len(below) == 0 {
+		// A pandas index beside one column, which is then refused.
 		return len(first.cells) == 2 && first.cell(0) == "" && below.countsRows(0) && below.allIn(1, isWord)
 	}
 	if len(first.cells) > 2 && first.cell(0) == "" && first.filled() == len(first.cells)-1 && !below.anyIn(0, isEmpty) &&

@@ -59,7 +59,7 @@ func TestFastPathAgreesWithGeneralPath(t *testing.T) {
 func awkwardNames() *rapid.Generator[string] {
 	pieces := oneOf("source", "target", "from", "to", "u", "v", "0", "1", "2", "007", "1.0", "1e+00", "-", "+", "=", "@", "'", `"`,
 		",", ";", "|", "\t", " ", "\n", "\r", "#", "%", "NA", "Total", "é", "e\u0301", "\ufeff", "\u00a0", "\ufffd", "---", "```", "{", "}", "(", `\`,
-		"graph [", "graph {", "*Vertices 2", "p edge 1 2", "sep=", "\x1a", "<b>", "&amp;")
+		"graph [", "graph {", "*Vertices 2", "p edge 1 2", "sep=", "// ", "\x1a", "<b>", "&amp;")
 	return rapid.OneOf(
 		pieces,
 		rapid.Map(rapid.SliceOfN(pieces, 2, 4), func(p []string) string { return strings.Join(p, "") }),

@@ -47,7 +47,7 @@ func (r *rowReader) next() error {
 		// Files that were joined have a mark at each seam.
 		r.line, r.text = r.src.line, bytes.TrimPrefix(line, []byte(byteOrderMark))
 		switch trimmed := view(bytes.TrimSpace(r.text)); {
-		case isComment(trimmed):
+		case isComment(trimmed) || strings.HasPrefix(trimmed, "// "):
 			continue
 		case trimmed == "" || trimmed == "\x1a": // DOS ends files with Ctrl-Z
 		case isDecoration(trimmed):

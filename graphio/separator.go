@@ -11,7 +11,7 @@ import (
 func chooseSeparator(text []byte, line int) (separator, sample) {
 	byBlanks := splitSample(text, line, blanks)
 	var best sample
-	bestSep, bestFit := blanks, 0
+	bestSep, bestFit, headerLine := blanks, 0, 0
 	for _, sep := range usualSeparators {
 		if sep == blanks || bytes.IndexByte(text, byte(sep)) < 0 {
 			continue
@@ -20,13 +20,17 @@ func chooseSeparator(text []byte, line int) (separator, sample) {
 		if sep == '\t' && tabIsPadding(s) {
 			continue
 		}
-		// Column names settle it, unless they are words in a title.
+		// The first column names settle it, unless they are words in a title.
 		if h := findNamedHeader(s); h >= 0 && (h == len(s)-1 || fit(s[h:]) > 1 || fit(byBlanks) == 0) {
-			return sep, s
-		}
-		if n := fit(s) + fitInsideOpenQuotes(s, sep); n > bestFit {
+			if headerLine == 0 || s[h].line < headerLine {
+				best, bestSep, headerLine = s, sep, s[h].line
+			}
+		} else if n := fit(s) + fitInsideOpenQuotes(s, sep); headerLine == 0 && n > bestFit {
 			best, bestSep, bestFit = s, sep, n
 		}
+	}
+	if headerLine > 0 {
+		return bestSep, best
 	}
 	if bestFit == 0 || 2*bestFit <= len(best) && bestFit < fit(byBlanks) || blanksFitBetter(byBlanks, best, bestSep) {
 		return blanks, byBlanks
