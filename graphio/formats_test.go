@@ -54,6 +54,7 @@ var graphMLCases = []readCase{
 var pajekCases = []readCase{
 	{name: "sections", text: "*Network x\n*Vertices 5\n1 \"a b\" 0.1 0.2\n2 c\n3 \"say \"hi\"\"\n*Arcs :1 \"likes\"\n1 2 2.5\n*Edgeslist\n2 3 -4\n",
 		graph: `4~c / a b~c / c~say "hi" / 5`, says: "direction, weights"},
+	{name: "quotes in labels", text: "*Vertices 2\n1 \"Al \"B\" C\" 0 0 ic \"Red\"\n2 \"5\"\" 0 0\n*Edges\n1 2\n", graph: `5"~Al "B" C`},
 	{name: "matrix", text: "*vertices 3\n*matrix\n0 1 0\n0 0 1\n0 0 0\n", graph: numbers},
 	{name: "two modes", text: "*Vertices 3 1\n*Matrix\n0 1\n", graph: "1~3 / 2"},
 	{name: "label of another's number", text: "*Vertices 2\n1 \"2\"\n*Edges\n1 2\n", graph: "2~2 (1)", says: "distinct"},

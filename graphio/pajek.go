@@ -139,13 +139,9 @@ func (p *pajekReader) readVertex(line []byte) error {
 	}
 	label, _ := cutWord(rest)
 	if bytes.HasPrefix(label, []byte(`"`)) {
-		// A quote that no blank follows is part of the label.
 		label = bytes.TrimSpace(rest)[1:]
-		end := 0
-		for end < len(label) && (label[end] != '"' || end+1 < len(label) && !isBlank(label[end+1])) {
-			end++
-		}
-		if end == len(label) {
+		end := closingQuote(label)
+		if end < 0 {
 			return &Error{Line: p.line, Err: errOpenQuote}
 		}
 		label = bytes.TrimSpace(label[:end])
@@ -154,6 +150,22 @@ func (p *pajekReader) readVertex(line []byte) error {
 	p.labelled, p.labels = append(p.labelled, id), append(p.labels, unescapeEntities(string(label)))
 	p.entries++
 	return nil
+}
+
+// closingQuote returns the index of the quote that ends a label, or -1. Pajek
+// has no escapes, so NetworkX writes the quotes inside a label as they are.
+func closingQuote(text []byte) int {
+	inner := false
+	for i, c := range text {
+		switch endsWord := i+1 == len(text) || isBlank(text[i+1]); {
+		case c != '"':
+		case endsWord && !inner:
+			return i
+		default:
+			inner = !inner && (i == 0 || isBlank(text[i-1]))
+		}
+	}
+	return -1
 }
 
 // nameVertices leaves out of names the vertices that go by their number.
