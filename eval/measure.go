@@ -32,7 +32,7 @@ type Result struct {
 	Hits       int     // the positives in the list
 	Listed     int     // the length of the list, at most L
 	ScoreTotal float64 // the sum of the list's scores; under Missing, near Hits if they are probabilities
-	Tied       bool    // equal scores cross the cut-off, so node IDs chose the end of the list
+	Tied       int     // the places that node IDs decided, because their score goes on past the cut-off
 
 	Time time.Duration // to fit, score and rank
 }
@@ -157,13 +157,13 @@ func (t trial) list(ctx context.Context, job kernel.Job, length int) ([]kernel.L
 }
 
 func (t trial) readList(list []kernel.Link, length int) Result {
-	r := Result{
-		Listed: min(len(list), length),
-		Tied:   len(list) > length && list[length].Score == list[length-1].Score,
-	}
+	r := Result{Listed: min(len(list), length)}
 	for _, link := range list[:r.Listed] {
 		if r.ScoreTotal += link.Score; contains(t.positives, link.Pair) {
 			r.Hits++
+		}
+		if len(list) > length && link.Score == list[length].Score {
+			r.Tied++
 		}
 	}
 	r.Precision = float64(r.Hits) / float64(length)

@@ -68,7 +68,7 @@ func TestShortListsAndTies(t *testing.T) {
 	}
 
 	flat := must(eval.Measure(t.Context(), split, fitFormula(func(_, _ int64) float64 { return 1 })))
-	want = eval.Result{AUC: 0.5, AveragePrecision: 4.0 / 36, Precision: 0.25, Recall: 0.25, Hits: 1, Listed: 4, ScoreTotal: 4, Tied: true}
+	want = eval.Result{AUC: 0.5, AveragePrecision: 4.0 / 36, Precision: 0.25, Recall: 0.25, Hits: 1, Listed: 4, ScoreTotal: 4, Tied: 4}
 	if want.Time = flat.Time; flat != want {
 		t.Errorf("one score for all: got %+v, want %+v", flat, want)
 	}

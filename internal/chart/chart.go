@@ -157,5 +157,5 @@ func (k *key) style(name string, stroke *plotter.Line, marks *plotter.Scatter) {
 	}
 	colour, round := palette[i%len(palette)], i/len(palette)
 	stroke.Color, stroke.Width, stroke.Dashes = colour, 1.2, plotutil.Dashes(round)
-	marks.Color, marks.Radius, marks.Shape = colour, 2.5, plotutil.Shape(i+round)
+	marks.Color, marks.Radius, marks.Shape = colour, 2.5, plotutil.Shape(i%len(palette)+round)
 }

@@ -1,0 +1,179 @@
+package main
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/gravlink/gravlink"
+	"github.com/gravlink/gravlink/eval"
+	"github.com/gravlink/gravlink/graphio"
+	"github.com/gravlink/gravlink/methods"
+)
+
+func (a *app) compareCommand() *cobra.Command {
+	var c comparison
+	cmd := &cobra.Command{
+		Use:   "compare [FILE]",
+		Short: "Test which method works best on this network",
+		Long: `Test which method works best on this network.
+
+Some links are hidden, or false ones added, and each method has to find them.
+Precision is the share of hits in a method's top list, which has one place for
+each of those links. AUC is the chance that one of them is ranked ahead of an
+ordinary pair: 0.5 is guessing. Rows come best first by precision.`,
+		Example: `  gravlink compare links.csv
+  gravlink compare links.csv --task spurious --method lpca,ra,si
+  gravlink compare links.csv --share 0.1,0.2,0.3 --plot auc.svg
+  gravlink compare 2023.csv --test 2024.csv`,
+		Args: arguments(0, 1),
+		RunE: func(cmd *cobra.Command, files []string) error {
+			if err := a.checkComparison(cmd, &c, files); err != nil {
+				return err
+			}
+			if c.plotPath == "" {
+				return a.printComparison(cmd.Context(), c, files, nil)
+			}
+			// The plot's file is opened first, so that a bad path fails before the work.
+			return graphio.ReplaceFile(c.plotPath, func(w io.Writer) error {
+				var image bytes.Buffer
+				if err := a.printComparison(cmd.Context(), c, files, &image); err != nil && !isClosedPipe(err) {
+					return err
+				}
+				_, err := image.WriteTo(w)
+				return err
+			})
+		},
+	}
+	c.addFlags(cmd)
+	a.addMethodSettings(cmd)
+	a.addFormatFlag(cmd)
+	return cmd
+}
+
+// printComparison writes the table, and the plot to image unless that is nil.
+func (a *app) printComparison(ctx context.Context, c comparison, files []string, image io.Writer) error {
+	return a.writeRows(ctx, c.columns(), func(rows *graphio.Writer) error {
+		g, err := a.loadGraph(files)
+		if err != nil {
+			return err
+		}
+		byShare, err := a.compare(ctx, c, g)
+		if err != nil {
+			return err
+		}
+		if image != nil {
+			if err := c.figure(byShare).Write(image, c.plotFormat); err != nil {
+				return err
+			}
+		}
+		a.noteTiedMethods(byShare)
+		return c.writeTable(rows, a.outputFormat(), byShare)
+	})
+}
+
+// compare returns the summaries of every method, for each share or for the one test file.
+func (a *app) compare(ctx context.Context, c comparison, g *gravlink.Graph) ([][]eval.Summary, error) {
+	tests, err := a.comparisonTests(c, g)
+	if err != nil {
+		return nil, err
+	}
+	chosen := c.methods
+	if chosen == nil {
+		chosen = a.affordableMethods(g)
+	}
+	list, err := methods.ForEval(a.methodConfig(nil), chosen...)
+	if err != nil {
+		return nil, misuse(err)
+	}
+	report, finish := a.console.progress("comparing " + count(len(list), "method"))
+	defer finish()
+	byShare := make([][]eval.Summary, len(tests))
+	for i, options := range tests {
+		if report != nil {
+			options = append(options, eval.Progress(func(done, total int) { report(i*total+done, len(tests)*total) }))
+		}
+		if byShare[i], err = eval.Compare(ctx, g, c.task, list, options...); err != nil {
+			return nil, err
+		}
+	}
+	return byShare, nil
+}
+
+// comparisonTests returns the options of each test. It tries one split of each,
+// so that the last share cannot fail after the work on the others.
+func (a *app) comparisonTests(c comparison, g *gravlink.Graph) ([][]eval.Option, error) {
+	var positives []eval.Option
+	if c.testPath != "" {
+		links, err := a.loadTestLinks(c, g)
+		if err != nil {
+			return nil, err
+		}
+		positives = append(positives, eval.TestLinks(links))
+	}
+	for _, share := range c.shares {
+		positives = append(positives, eval.Share(share))
+	}
+	tests := make([][]eval.Option, len(positives))
+	for i, option := range positives {
+		tests[i] = append(c.options(g), option, eval.Seed(a.method.Seed), eval.Workers(a.workers))
+		if _, err := eval.NewSplit(g, c.task, tests[i]...); err != nil {
+			return nil, err
+		}
+	}
+	return tests, nil
+}
+
+func (a *app) loadTestLinks(c comparison, g *gravlink.Graph) ([]gravlink.Pair, error) {
+	other, err := a.loadGraph([]string{c.testPath})
+	if err != nil {
+		return nil, err
+	}
+	match := eval.MatchLinks(g, other)
+	links, others, why := match.New, match.Shared, "already in the network"
+	if c.task == eval.Spurious {
+		links, others, why = match.Shared, match.New, "not in the network"
+	}
+	skipped := fmt.Sprintf("left out %d %s and %d with an unknown node", len(others), why, match.Unknown)
+	if len(links) == 0 {
+		return nil, fmt.Errorf("--test %s has no link to test on: %s", c.testPath, skipped)
+	}
+	a.console.notef("testing on %s; %s", count(len(links), "link"), skipped)
+	return links, nil
+}
+
+func (a *app) affordableMethods(g *gravlink.Graph) []methods.Method {
+	quick, slow := methods.Affordable(g)
+	if len(slow) > 0 {
+		var names []string
+		for _, m := range slow {
+			names = append(names, m.Name)
+		}
+		a.console.notef("left out as too slow for a network of this size: %s; --method all includes every method", strings.Join(names, ", "))
+	}
+	return quick
+}
+
+// noteTiedMethods names the methods whose lists were largely chosen by a tie.
+// Nearly every method has a small one, which hardly moves its precision.
+func (a *app) noteTiedMethods(byShare [][]eval.Summary) {
+	var names []string
+	for i, method := range byShare[0] {
+		var tied, listed int
+		for _, summaries := range byShare {
+			for _, r := range summaries[i].Results {
+				tied, listed = tied+r.Tied, listed+r.Listed
+			}
+		}
+		if 5*tied > listed {
+			names = append(names, method.Method)
+		}
+	}
+	if len(names) > 0 {
+		a.console.notef("over a fifth of the top list tied at the cut-off and went by the order of the nodes, which sways the precision of %s", strings.Join(names, ", "))
+	}
+}

@@ -1,0 +1,163 @@
+package main
+
+import (
+	"cmp"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/gravlink/gravlink"
+	"github.com/gravlink/gravlink/eval"
+	"github.com/gravlink/gravlink/internal/chart"
+	"github.com/gravlink/gravlink/methods"
+)
+
+// A comparison is the flags of compare. A count of 0 was not given.
+type comparison struct {
+	task                             eval.Task
+	names                            []string
+	shares                           []float64 // ascending once checked; empty with a test file
+	repeats, negatives, top, sampled int
+	connected, degreeMatched, noTime bool
+	testPath, plotPath               string
+
+	methods    []methods.Method // nil for all that the network can afford
+	plotFormat chart.Format
+}
+
+func (c *comparison) addFlags(cmd *cobra.Command) {
+	flags := cmd.Flags()
+	flags.StringVar((*string)(&c.task), "task", string(eval.Missing), "test the finding of `missing|spurious` links")
+	flags.StringSliceVar(&c.names, "method", nil, "`NAMES` to compare, or all (default all that are quick enough): "+strings.Join(methods.Names(), ", "))
+	flags.Func("share", "`SHARES` of links to hide or add (default 0.1, or 0.1,0.2,0.3 with --plot)", c.addShares)
+	flags.IntVar(&c.repeats, "repeats", 0, "average over `N` splits (default 10 to 2, by the network's size)")
+	flags.IntVar(&c.negatives, "negatives", 0, "sample `N` negatives (default 20000, or one for each positive if more)")
+	flags.BoolVar(&c.degreeMatched, "degree-matched", false, "draw unlinked pairs by degree, so that liking hubs earns nothing")
+	flags.BoolVar(&c.connected, "connected", false, "hide no link whose loss would cut the network apart")
+	flags.StringVar(&c.testPath, "test", "", "take the missing or the false links from `FILE`, such as a later snapshot")
+	flags.IntVarP(&c.top, "top", "k", 0, "take precision and recall over the top `N` (default the number of positives)")
+	flags.IntVar(&c.sampled, "comparisons", 0, "estimate AUC from `N` random comparisons (default exact)")
+	flags.StringVar(&c.plotPath, "plot", "", "draw AUC against share to `FILE`.svg or FILE.png")
+	flags.BoolVar(&c.noTime, "no-time", false, "omit the seconds, the only column that differs between runs")
+}
+
+func (c *comparison) addShares(list string) error {
+	for text := range strings.SplitSeq(list, ",") {
+		var share float64
+		if err := shareSetter(&share)(strings.TrimSpace(text)); err != nil {
+			return err
+		}
+		c.shares = append(c.shares, share)
+	}
+	return nil
+}
+
+// checkComparison finds every misuse that shows without the network, and fills in defaults.
+func (a *app) checkComparison(cmd *cobra.Command, c *comparison, files []string) error {
+	flags := cmd.Flags()
+	for _, name := range []string{"repeats", "negatives", "top", "comparisons"} {
+		if n, _ := flags.GetInt(name); n < 1 && flags.Changed(name) {
+			return misusef("--%s is %d, and must be at least 1", name, n)
+		}
+	}
+	for _, name := range []string{"method", "test", "plot"} {
+		if text := flags.Lookup(name).Value.String(); (text == "" || text == "[]") && flags.Changed(name) {
+			return misusef("--%s needs a name", name)
+		}
+	}
+	ownTest := c.testPath != ""
+	switch {
+	case c.task != eval.Missing && c.task != eval.Spurious:
+		return misusef("--task is %q, and must be missing or spurious", c.task)
+	case ownTest && (len(c.shares) > 0 || c.connected || c.plotPath != ""):
+		return misusef("--test cannot be combined with --share, --connected or --plot")
+	case c.task == eval.Spurious && c.connected:
+		return misusef("--connected applies only to --task missing")
+	case c.task == eval.Spurious && ownTest && c.degreeMatched:
+		return misusef("--degree-matched does not apply when --test gives the false links")
+	case c.testPath == "-" && (len(files) == 0 || files[0] == "-"):
+		return misusef("FILE and --test cannot both be standard input")
+	case len(c.shares) == 0 && c.plotPath != "":
+		c.shares = []float64{0.1, 0.2, 0.3}
+	case len(c.shares) == 0 && !ownTest:
+		c.shares = []float64{eval.DefaultShare}
+	}
+	slices.Sort(c.shares)
+	c.shares = slices.Compact(c.shares)
+	if err := c.checkPlot(append([]string{a.outputPath}, files...)); err != nil {
+		return err
+	}
+	return a.chooseMethods(c)
+}
+
+func (c *comparison) checkPlot(otherPaths []string) (err error) {
+	if c.plotPath == "" {
+		return nil
+	}
+	if len(c.shares) < 2 {
+		return misusef("--plot needs at least two shares, such as --share 0.1,0.2,0.3")
+	}
+	plot, _ := filepath.Abs(c.plotPath)
+	for _, path := range otherPaths {
+		if other, err := filepath.Abs(path); err == nil && other == plot {
+			return misusef("--plot %s is also the input or the output; choose another name", c.plotPath)
+		}
+	}
+	c.plotFormat, err = chart.FormatOf(c.plotPath)
+	return misuse(err)
+}
+
+func (a *app) chooseMethods(c *comparison) error {
+	names := c.names
+	if len(names) == 0 {
+		return misuse(a.methodConfig(nil).Check(methods.All()...))
+	}
+	if len(names) == 1 && strings.EqualFold(names[0], "all") {
+		names = methods.Names()
+	}
+	chosen := make(map[string]bool)
+	for _, name := range names {
+		method, err := lookupMethod(strings.TrimSpace(name))
+		if err != nil {
+			return err
+		}
+		if !chosen[method.Name] {
+			chosen[method.Name], c.methods = true, append(c.methods, method)
+		}
+	}
+	if !chosen["auto"] && (a.method.MissingShare != 0 || a.method.FalseShare != 0) {
+		return misusef("--missing-share and --false-share apply only if --method includes auto")
+	}
+	return misuse(a.methodConfig(nil).Check(c.methods...))
+}
+
+// options returns what the flags say about every test on g.
+func (c comparison) options(g *gravlink.Graph) []eval.Option {
+	options := []eval.Option{eval.Repeats(cmp.Or(c.repeats, c.defaultRepeats(g)))}
+	addIf := func(given bool, option eval.Option) {
+		if given {
+			options = append(options, option)
+		}
+	}
+	addIf(c.negatives > 0, eval.Negatives(c.negatives))
+	addIf(c.top > 0, eval.ListLength(c.top))
+	addIf(c.sampled > 0, eval.Comparisons(c.sampled))
+	addIf(c.connected, eval.Connected())
+	addIf(c.degreeMatched, eval.DegreeMatched())
+	return options
+}
+
+// defaultRepeats is high where splits are noisy, which is also where they are cheap.
+func (c comparison) defaultRepeats(g *gravlink.Graph) int {
+	switch {
+	case c.testPath != "":
+		return 1
+	case g.NumLinks() <= 1000:
+		return 10
+	case g.NumLinks() <= 100_000:
+		return eval.DefaultRepeats
+	}
+	return 2
+}
