@@ -42,6 +42,12 @@ func LHN(g graph.Graph) *Index {
 	return overlap(g, func(common, du, dv float64) float64 { return common / (du * dv) })
 }
 
+// PA returns preferential attachment, d(u)·d(v). It knows nothing but degrees,
+// which makes it the yardstick for the other indices.
+func PA(g graph.Graph) *Index {
+	return newIndex(g, func(g *kernel.Graph) method { return kernel.NewAttachment(g) })
+}
+
 func weighted(g graph.Graph, weight func(degree float64) float64) *Index {
 	return newIndex(g, func(g *kernel.Graph) method { return kernel.NewWeightSum(g, weight) })
 }

@@ -1,0 +1,108 @@
+package ensemble
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+	"sync"
+
+	"github.com/gravlink/gravlink/internal/formula"
+	"github.com/gravlink/gravlink/internal/kernel"
+	"github.com/gravlink/gravlink/internal/tune"
+)
+
+// A graph with no more unlinked pairs than this, or a node with no more than
+// fewPartners, has all of them scored.
+const (
+	fewPairs    = 20_000
+	fewPartners = 200
+)
+
+// candidates finds the pairs worth scoring with three cheap indices, which miss
+// different things: resource allocation, three-hop paths, and degrees alone.
+type candidates struct {
+	g       *kernel.Graph
+	indices func() *indices // made on first use: scoring given pairs needs none
+}
+
+type indices struct {
+	resource, threeHop, degrees *kernel.Ranker
+}
+
+func newCandidates(g *kernel.Graph) *candidates {
+	return &candidates{g, sync.OnceValue(func() *indices {
+		attachment := kernel.NewAttachment(g)
+		return &indices{
+			resource: kernel.NewRanker(g, kernel.NewWeightSum(g, formula.Resource)),
+			threeHop: kernel.NewRanker(g, newBeam(g, attachment.Order())),
+			degrees:  kernel.NewRanker(g, attachment),
+		}
+	})}
+}
+
+// pool returns the candidates of the whole graph. Their number follows the
+// links at first, and then their cube root.
+func (c *candidates) pool(ctx context.Context, job kernel.Job) (pairs []kernel.Pair, err error) {
+	if c.g.UnlinkedPairs() <= fewPairs {
+		for u := range int32(c.g.Nodes()) {
+			if err := ctx.Err(); err != nil {
+				return nil, err
+			}
+			pairs = c.appendAll(pairs, u, u)
+		}
+		return pairs, nil
+	}
+	links := float64(c.g.Links())
+	size := max(fewPairs/4, min(tune.F("POOL", 1)*links, 1100*math.Cbrt(links)))
+	return c.draw(func(index *kernel.Ranker, from, to float64) ([]kernel.Link, error) {
+		return index.TopMissing(ctx, job.Step(from, to), int(2*size*(to-from)))
+	})
+}
+
+// of returns the candidates of one node.
+func (c *candidates) of(ctx context.Context, u int32) ([]kernel.Pair, error) {
+	if c.g.Nodes()-1-c.g.Degree(u) <= fewPartners {
+		return c.appendAll(nil, u, -1), nil
+	}
+	pairs, err := c.draw(func(index *kernel.Ranker, from, to float64) ([]kernel.Link, error) {
+		return index.TopFor(ctx, u, int(fewPartners*(to-from)))
+	})
+	// No index says anything of an isolated node, whose likeliest partners are the hubs.
+	if c.g.Degree(u) == 0 {
+		for _, v := range c.indices().degrees.Method.(*kernel.Attachment).Order()[:fewPartners/4] {
+			if v != u {
+				pairs = append(pairs, kernel.Ordered(u, v))
+			}
+		}
+	}
+	return pairs, err
+}
+
+// draw gives each index its stretch of the total, and returns each pair once.
+func (c *candidates) draw(top func(index *kernel.Ranker, from, to float64) ([]kernel.Link, error)) (pairs []kernel.Pair, err error) {
+	all, cuts := c.indices(), []float64{0, 0.55, 0.95, 1}
+	for i, index := range []*kernel.Ranker{all.resource, all.threeHop, all.degrees} {
+		links, err := top(index, cuts[i], cuts[i+1])
+		if err != nil {
+			return nil, err
+		}
+		for _, link := range links {
+			pairs = append(pairs, link.Pair)
+		}
+	}
+	slices.SortFunc(pairs, func(a, b kernel.Pair) int { return cmp.Or(cmp.Compare(a.U, b.U), cmp.Compare(a.V, b.V)) })
+	return slices.Compact(pairs), nil
+}
+
+func (c *candidates) appendAll(pairs []kernel.Pair, u, after int32) []kernel.Pair {
+	linked := c.g.Above(u, after)
+	for v := after + 1; int(v) < c.g.Nodes(); v++ {
+		if len(linked) > 0 && linked[0] == v {
+			linked = linked[1:]
+		} else if v != u {
+			pairs = append(pairs, kernel.Ordered(u, v))
+		}
+	}
+	return pairs
+}

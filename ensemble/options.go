@@ -1,0 +1,65 @@
+package ensemble
+
+import (
+	"fmt"
+
+	"github.com/gravlink/gravlink"
+	"github.com/gravlink/gravlink/internal/evidence"
+	"github.com/gravlink/gravlink/internal/kernel"
+)
+
+// The shares that probabilities assume unless told otherwise.
+const (
+	DefaultMissingShare = 0.1
+	DefaultFalseShare   = 0.05
+)
+
+// Option changes how [Fit] runs. The zero value changes nothing.
+type Option struct{ apply func(*settings) }
+
+type settings struct {
+	seed                     uint64
+	missingShare, falseShare float64
+	job                      kernel.Job
+	without                  []evidence.Family // for measuring what each is worth
+}
+
+// Seed chooses the samples, folds and trees. The default is 0.
+func Seed(seed uint64) Option { return Option{func(s *settings) { s.seed = seed }} }
+
+// MissingShare sets the assumed share of the true links that the graph lacks,
+// strictly between 0 and 1. It scales the probabilities of unlinked pairs and
+// does not change their order.
+func MissingShare(share float64) Option { return Option{func(s *settings) { s.missingShare = share }} }
+
+// FalseShare sets the assumed share of the graph's links that are false,
+// strictly between 0 and 1. It scales the chance that a link is false and does
+// not change the order of links.
+func FalseShare(share float64) Option { return Option{func(s *settings) { s.falseShare = share }} }
+
+// Workers sets the number of goroutines, which never changes the model.
+// The default, and 0, is one for each core.
+func Workers(n int) Option { return Option{func(s *settings) { s.job.Workers = n }} }
+
+// Progress has report called as the fit goes on, by one goroutine at a time.
+func Progress(report func(done, total int)) Option {
+	return Option{func(s *settings) { s.job.Progress = report }}
+}
+
+func newSettings(options []Option) (settings, error) {
+	s := settings{missingShare: DefaultMissingShare, falseShare: DefaultFalseShare}
+	for _, option := range options {
+		if option.apply != nil {
+			option.apply(&s)
+		}
+	}
+	switch {
+	case !(s.missingShare > 0 && s.missingShare < 1):
+		return s, fmt.Errorf("%w: the missing share is %v, and must lie between 0 and 1", gravlink.ErrArgument, s.missingShare)
+	case !(s.falseShare > 0 && s.falseShare < 1):
+		return s, fmt.Errorf("%w: the false share is %v, and must lie between 0 and 1", gravlink.ErrArgument, s.falseShare)
+	case s.job.Workers < 0:
+		return s, fmt.Errorf("%w: %d workers", gravlink.ErrArgument, s.job.Workers)
+	}
+	return s, nil
+}

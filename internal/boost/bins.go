@@ -1,0 +1,72 @@
+// Package boost learns gradient-boosted trees for logistic loss, from histograms.
+// The same data and seed give the same forest, whatever the number of workers.
+package boost
+
+import (
+	"slices"
+	"sort"
+
+	"github.com/gravlink/gravlink/internal/kernel"
+)
+
+const maxBins = 64
+
+// Bins turns rows of numbers into rows of quantile bins.
+type Bins struct {
+	edges [][]float32 // by feature; a value's bin is the number of edges below it
+}
+
+// NewBins returns the bins for rows, which holds rows of width values one after another.
+func NewBins(rows []float32, width int, job kernel.Job) *Bins {
+	const enough = 1 << 13 // rows for 64 quantiles
+	n := len(rows) / width
+	sample := min(n, enough)
+	b := &Bins{edges: make([][]float32, width)}
+	job.Spread(width, 1, func(feature, _ int) {
+		values := make([]float32, sample)
+		for i := range values {
+			values[i] = rows[int(int64(i)*int64(n)/int64(sample))*width+feature]
+		}
+		slices.Sort(values)
+		b.edges[feature] = quantiles(values)
+	})
+	return b
+}
+
+// quantiles shares the bins among the values that remain, so that one very
+// common value uses up only one. An edge lies a little above its value, so that
+// rounding noise, which may differ between the labels, never decides a bin.
+func quantiles(sorted []float32) (edges []float32) {
+	const noise = 5e-4
+	margin := func(x float32) float32 { return noise * max(x, -x) }
+	for bins := maxBins; bins > 1 && len(sorted) > 0; bins-- {
+		value, largest := sorted[len(sorted)/bins], sorted[len(sorted)-1]
+		if value+margin(value) >= largest {
+			end, _ := slices.BinarySearch(sorted, largest-2*margin(largest))
+			if end == 0 {
+				break
+			}
+			value = sorted[end-1]
+		}
+		edge := value + margin(value)
+		edges, sorted = append(edges, edge), sorted[sort.Search(len(sorted), func(i int) bool { return sorted[i] > edge }):]
+	}
+	return edges
+}
+
+// Apply writes the bins of one row to dst.
+func (b *Bins) Apply(dst []uint8, row []float32) {
+	for feature, edges := range b.edges {
+		bin, value := 0, row[feature]
+		for step := maxBins / 2; step > 0; step /= 2 {
+			if at := bin + step - 1; at < len(edges) {
+				below := 0
+				if edges[at] < value {
+					below = step
+				}
+				bin += below
+			}
+		}
+		dst[feature] = uint8(bin)
+	}
+}
