@@ -13,7 +13,8 @@ const workLimit = 2e9
 // Affordable divides [All] into the methods that rank all pairs of g within a
 // few seconds at their default parameters, and those that do not. It judges by
 // the numbers of nodes, links and short paths, in O(n + m), so the answer is
-// the same on every machine. The two-hop indices are never left out.
+// the same on every machine. The two-hop indices, and "lpca" and "auto" for
+// comparison, are never left out.
 func Affordable(g graph.Graph) (quick, slow []Method) {
 	s := sizeOf(gravlink.NewGraph(g))
 	limit := max(workLimit, twoHops(s))

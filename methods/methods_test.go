@@ -9,6 +9,7 @@ import (
 
 	"github.com/gravlink/gravlink"
 	"github.com/gravlink/gravlink/baselines"
+	"github.com/gravlink/gravlink/ensemble"
 	"github.com/gravlink/gravlink/eval"
 	"github.com/gravlink/gravlink/internal/graphtest"
 	"github.com/gravlink/gravlink/methods"
@@ -124,5 +125,20 @@ func TestAffordable(t *testing.T) {
 		if !slices.Equal(names, c.want) || len(quick)+len(slow) != len(methods.All()) {
 			t.Errorf("left out %v and kept %d, want to leave out %v", names, len(quick), c.want)
 		}
+	}
+}
+
+func TestSettingsReachAuto(t *testing.T) {
+	g, reported := graphtest.LesMiserables(), false
+	config := methods.Config{Seed: 7, MissingShare: 0.3, FalseShare: 0.2, Progress: func(_, _ int) { reported = true }}
+	got := graphtest.Must(lookup("auto").Fit(t.Context(), g, config))
+	want := graphtest.Must(ensemble.Fit(t.Context(), g, ensemble.Seed(7), ensemble.MissingShare(0.3), ensemble.FalseShare(0.2)))
+	for v := int64(1); v < int64(g.NumNodes()); v++ {
+		if got, want := graphtest.Must(got.Score(0, v)), graphtest.Must(want.Score(0, v)); got != want {
+			t.Fatalf("nodes 0 and %d score %v, want %v", v, got, want)
+		}
+	}
+	if !reported {
+		t.Error("no progress was reported")
 	}
 }

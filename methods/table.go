@@ -1,15 +1,18 @@
 package methods
 
 import (
+	"cmp"
 	"context"
 
 	"gonum.org/v1/gonum/graph"
 
 	"github.com/gravlink/gravlink"
 	"github.com/gravlink/gravlink/baselines"
+	"github.com/gravlink/gravlink/ensemble"
 )
 
 var table = []Method{
+	{Name: "auto", Description: "a model that the network trains for itself; gives probabilities", fit: fitAuto, work: twoHops},
 	{Name: "lpca", Description: "attractive force within and between communities", fit: fitLPCA, work: twoHops},
 	plain("cn", "common neighbours", baselines.CN, twoHops),
 	plain("aa", "Adamic–Adar: common neighbours, each weighted by 1/ln(degree)", baselines.AA, twoHops),
@@ -29,6 +32,16 @@ var table = []Method{
 	walk("lrw", "local random walk of a few steps", baselines.LRW),
 	walk("srw", "superposed random walk: lrw summed over its steps", baselines.SRW),
 	plain("l3", "three-hop paths, weighted by degree; suits networks with few triangles", baselines.L3, threeHops),
+}
+
+func fitAuto(ctx context.Context, g *gravlink.Graph, c Config, _ []float64) (gravlink.Scorer, error) {
+	model, err := ensemble.Fit(ctx, g, ensemble.Seed(c.Seed), ensemble.Workers(c.Workers), ensemble.Progress(c.Progress),
+		ensemble.MissingShare(cmp.Or(c.MissingShare, ensemble.DefaultMissingShare)),
+		ensemble.FalseShare(cmp.Or(c.FalseShare, ensemble.DefaultFalseShare)))
+	if err != nil {
+		return nil, err
+	}
+	return model, nil
 }
 
 func fitLPCA(_ context.Context, g *gravlink.Graph, _ Config, _ []float64) (gravlink.Scorer, error) {
