@@ -32,11 +32,15 @@ func roundTicks(low, high float64) []plot.Tick {
 }
 
 // widen extends a range to round ends, and to a span at which noise in an AUC
-// does not look like a trend.
+// does not look like a trend. Like an AUC, it stops at 1 if the values do.
 func widen(low, high float64) (float64, float64) {
 	const leastSpan = 0.02
-	pad := max(0, leastSpan-(high-low)) / 2
-	low, high = low-pad, high+pad
+	span := max(leastSpan, high-low)
+	top := high + (span-(high-low))/2
+	if high <= 1 {
+		top = min(top, 1)
+	}
+	low, high = min(low, top-span), top
 	step := roundStep(high - low)
 	return math.Floor(low/step) * step, math.Ceil(high/step) * step
 }

@@ -67,3 +67,11 @@ func TestFormatOf(t *testing.T) {
 		}
 	}
 }
+
+func TestFlatLinesGetRoomButNoAUCAboveOne(t *testing.T) {
+	for _, y := range []float64{0.5, 0.999, 1} {
+		if low, high := widen(y, y); low > y || high < y || high > 1 || high-low < 0.019 {
+			t.Errorf("a flat line at %v gets the range %v to %v", y, low, high)
+		}
+	}
+}
