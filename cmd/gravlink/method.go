@@ -12,10 +12,11 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/gravlink/gravlink"
+	"github.com/gravlink/gravlink/ensemble"
 	"github.com/gravlink/gravlink/methods"
 )
 
-const defaultMethod = "lpca"
+const autoMethod = "auto"
 
 // methodFlags are a method and its settings. Spark's workers get them as JSON.
 type methodFlags struct {
@@ -29,7 +30,7 @@ type methodFlags struct {
 // addMethodFlags gives a command --method and the method's settings, and checks
 // them before the command runs.
 func (a *app) addMethodFlags(cmd *cobra.Command) {
-	cmd.Flags().StringVar(&a.method.Name, "method", defaultMethod, "`NAME` of the method: "+strings.Join(methods.Names(), ", "))
+	cmd.Flags().StringVar(&a.method.Name, "method", autoMethod, "`NAME` of the method: "+strings.Join(methods.Names(), ", "))
 	a.addMethodSettings(cmd)
 	cmd.PreRunE = func(*cobra.Command, []string) error {
 		method, err := lookupMethod(a.method.Name)
@@ -37,7 +38,7 @@ func (a *app) addMethodFlags(cmd *cobra.Command) {
 			return err
 		}
 		a.method.Name = method.Name
-		if method.Name != "auto" && (a.method.MissingShare != 0 || a.method.FalseShare != 0) {
+		if method.Name != autoMethod && (a.method.MissingShare != 0 || a.method.FalseShare != 0) {
 			return misusef("--missing-share and --false-share apply only to --method auto")
 		}
 		return misuse(a.methodConfig(nil).Check(method))
@@ -61,8 +62,8 @@ func (a *app) addUnusedMethodFlag(cmd *cobra.Command, why string) {
 func (a *app) addMethodSettings(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.Func("param", "set an index's parameter as `NAME=VALUE`, such as beta=0.01; repeatable", a.method.setParam)
-	flags.Func("missing-share", "`SHARE` of true links that auto assumes to be missing (default 0.1)", shareSetter(&a.method.MissingShare))
-	flags.Func("false-share", "`SHARE` of links that auto assumes to be false (default 0.05)", shareSetter(&a.method.FalseShare))
+	flags.Func("missing-share", fmt.Sprintf("`SHARE` of true links that auto assumes to be missing (default %v)", ensemble.DefaultMissingShare), shareSetter(&a.method.MissingShare))
+	flags.Func("false-share", fmt.Sprintf("`SHARE` of links that auto assumes to be false (default %v)", ensemble.DefaultFalseShare), shareSetter(&a.method.FalseShare))
 }
 
 func (m *methodFlags) setParam(text string) error {
@@ -132,8 +133,8 @@ func (a *app) fit(ctx context.Context, g *gravlink.Graph) (gravlink.Scorer, erro
 }
 
 func noticeOf(scorer gravlink.Scorer) string {
-	if s, ok := scorer.(interface{ Notice() string }); ok {
-		return s.Notice()
+	if model, ok := scorer.(*ensemble.Model); ok {
+		return model.Notice()
 	}
 	return ""
 }

@@ -43,9 +43,9 @@ func (n *nodeLists) write(rows *graphio.Writer, links []gravlink.Link) error {
 func (n *nodeLists) note(c *console) {
 	nodes := n.g.NumNodes()
 	if n.tied > 0 {
-		c.notef("tie at the cut-off for %d of %s: names decided which pairs are listed", n.tied, count(nodes, "node"))
+		c.notef("tie at the cut-off for %d of %s: the order of names decided", n.tied, count(nodes, "node"))
 	}
 	if n.K > 0 && n.full < nodes {
-		c.notef("fewer than the %d asked for, for %d of %s: the method proposes no others", n.K, nodes-n.full, count(nodes, "node"))
+		c.notef("short lists for %d of %s: fewer than the %d asked for", nodes-n.full, count(nodes, "node"), n.K)
 	}
 }

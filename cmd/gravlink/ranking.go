@@ -90,18 +90,16 @@ func (a *app) writeList(rows *graphio.Writer, g *gravlink.Graph, links []gravlin
 // noteCutOff mentions a tie across the cut-off, or a list that is shorter than K.
 func (a *app) noteCutOff(g *gravlink.Graph, links []gravlink.Link, r ranking) {
 	kept, tied := r.cut(links)
-	switch {
-	case tied && r.Spurious:
-		a.console.notef("tie at the cut-off: more links score %.6g, and their names decided which are listed", links[r.K].Score)
-	case tied:
-		a.console.notef("tie at the cut-off: more pairs score %.6g, and their names decided which are listed", links[r.K].Score)
-	case len(kept) == r.K:
-	case !r.Spurious:
-		a.console.notef("only %s, fewer than the %d asked for: %s proposes no others", count(len(kept), "missing link"), r.K, a.method.Name)
-	case len(kept) == g.NumLinks():
-		a.console.notef("only %s, fewer than the %d asked for: the network has no others", count(len(kept), "link"), r.K)
-	default:
-		a.console.notef("only %s, fewer than the %d asked for: %s doubts no others", count(len(kept), "spurious link"), r.K, a.method.Name)
+	listed, why := "missing link", a.method.Name+" proposes no more"
+	if r.Spurious && len(kept) == g.NumLinks() {
+		listed, why = "link", "the network has no more"
+	} else if r.Spurious {
+		listed, why = "spurious link", a.method.Name+" doubts no more"
+	}
+	if tied {
+		a.console.notef("tie at the cut-off: the next %s also scores %.6g, and the order of names decided", listed, links[r.K].Score)
+	} else if len(kept) < r.K {
+		a.console.notef("%s, fewer than the %d asked for: %s", count(len(kept), listed), r.K, why)
 	}
 }
 

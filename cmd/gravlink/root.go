@@ -65,12 +65,14 @@ in, the characters of Les Misérables stand in.`,
 		a.scoreCommand(),
 		a.communitiesCommand(),
 		a.infoCommand(),
+		a.compareCommand(),
+		a.explainCommand(),
 		a.drawCommand(),
 		a.sparkWorkerCommand(),
 	)
 	flags := root.PersistentFlags()
 	flags.StringVarP(&a.outputPath, "output", "o", "", "write to `FILE`, which is replaced only on success")
-	flags.Uint64Var(&a.method.Seed, "seed", 1, "seed of every random choice")
+	flags.Uint64Var(&a.method.Seed, "seed", 0, "seed `N` of every random choice")
 	flags.IntVar(&a.workers, "workers", 0, "use at most `N` cores (default all)")
 	flags.StringVar(&a.input.Format, "input-format", "", "read FILE in this `FORMAT`: edgelist, gml, graphml, pajek or mtx")
 	flags.StringVar(&a.input.Separator, "separator", "", "`SEPARATOR` of an edge list: tab, semicolon, comma, bar, blanks or one character")

@@ -77,9 +77,10 @@ def rank(spark: SparkSession, parts: int) -> None:
     watch = f"; progress at {context.uiWebUrl}" if context.uiWebUrl else ""
     print(f"gravlink-notice: Spark application {context.applicationId}: executors {executors}, parts {parts}{watch}")
 
+    tabs = r"ROW FORMAT DELIMITED FIELDS TERMINATED BY '\t'"
     chunks = spark.sql(
-        f"SELECT TRANSFORM(id, {parts:d}, {cores:d}) USING './{WORKER} spark-worker' "
-        f"AS (part INT, position INT, data STRING) FROM range(0, {parts:d}, 1, {parts:d})"
+        f"SELECT TRANSFORM(id, {parts:d}, {cores:d}) {tabs} USING './{WORKER} spark-worker' "
+        f"AS (part INT, position INT, data STRING) {tabs} FROM range(0, {parts:d}, 1, {parts:d})"
     )
     folder = SCRATCH / "chunks"
     folder.mkdir()
@@ -115,7 +116,9 @@ def stop_with(owner: int) -> None:
 def describe(error: Exception) -> str:
     """Return the worker's own words if it failed, and never a stack trace."""
     message = re.split(r"\n\tat |\nJVM stacktrace", str(error))[0]
-    return message.split("Most recent failure: ")[-1].split("Subprocess exited with ")[-1]
+    if failure := re.search(r"Subprocess exited with status (\d+)\. Error: (.*?)\s*\.?$", message, re.DOTALL):
+        return f"a worker exited with status {failure[1]}: {failure[2].replace('gravlink: error: ', '')}"
+    return message.split("Most recent failure: ")[-1]
 
 
 def main() -> None:

@@ -1,0 +1,116 @@
+//go:build unix
+
+package main
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+)
+
+// useFakeSpark installs a spark-submit that runs script in the driver's scratch
+// folder, and returns the temporary folder that holds that one.
+func useFakeSpark(t *testing.T, script string) (temp string) {
+	home, temp := t.TempDir(), t.TempDir()
+	if err := os.Mkdir(filepath.Join(home, "bin"), 0o700); err != nil {
+		t.Fatal(err)
+	}
+	for _, name := range []string{"java", "spark-submit"} {
+		text := "#!/bin/sh\ncd \"$TMPDIR\"/gravlink-spark-* || exit\n" + script
+		if err := os.WriteFile(filepath.Join(home, "bin", name), []byte(text), 0o700); err != nil {
+			t.Fatal(err)
+		}
+	}
+	t.Setenv("SPARK_HOME", home)
+	t.Setenv("JAVA_HOME", home)
+	t.Setenv("TMPDIR", temp)
+	t.Setenv(asCommand, "1")
+	return temp
+}
+
+// runThreeParts does what the driver does, without a cluster.
+const runThreeParts = `mkdir chunks
+for part in 0 1 2; do echo "$part 3 1" | ./gravlink-worker spark-worker; done |
+	awk '{ print $3 > ("chunks/" $1 "-" $2) }'
+printf 3 > parts
+`
+
+// wantSameAsOneProcess compares a folder of parts with what args print.
+func wantSameAsOneProcess(t *testing.T, folder, network string, args []string, onSpark outcome) {
+	t.Helper()
+	const header = "source,target,score\n"
+	want := succeed(t, network, args...)
+	wantContains(t, onSpark.stderr, strings.Split(want.stderr, "\n")...)
+	names := strings.Fields(listing(t, folder))
+	wantEqual(t, "marker", names[0], "_SUCCESS")
+	got := header
+	for _, name := range names[1:] {
+		rows, ok := strings.CutPrefix(fileText(t, filepath.Join(folder, name)), header)
+		if got += rows; !ok || filepath.Ext(name) != ".csv" {
+			t.Errorf("%s is not CSV with a header", name)
+		}
+	}
+	if slices.Contains(args, "--per-node") { // the parts interleave
+		sorted := func(text string) string { return strings.Join(slices.Sorted(strings.Lines(text)), "") }
+		got, want.stdout = sorted(got), sorted(want.stdout)
+	}
+	if got != want.stdout || got == header {
+		t.Errorf("%q: Spark's %d bytes are not the %d of one process", args, len(got), len(want.stdout))
+	}
+}
+
+func TestSparkPartsAddUpToOneProcess(t *testing.T) {
+	temp := useFakeSpark(t, runThreeParts)
+	for line, network := range map[string]string{
+		"missing --method lpca -k 30":                        awkwardNetwork(100),
+		"spurious --method katz --param beta=0.1 -k 1000000": awkwardNetwork(100),
+		"missing --method ra --per-node -k 4":                awkwardNetwork(15000),      // several blocks and chunks
+		"missing --method cn --per-node":                     "10,-20\n-20,9000000000\n", // one part is empty
+	} {
+		args, folder := strings.Fields(line), filepath.Join(t.TempDir(), "out")
+		o := succeed(t, network, append(args, "--spark", "fake", "-o", folder+"/")...)
+		wantSameAsOneProcess(t, folder, network, args, o)
+		wantEqual(t, "beside the output", listing(t, filepath.Dir(folder)), "out")
+		wantEqual(t, "scratch", listing(t, temp), "")
+	}
+}
+
+func TestSparkFailureLeavesNothing(t *testing.T) {
+	for script, cause := range map[string]string{
+		"echo 'java.lang.UnsupportedClassVersionError: Main'; exit 1": "install Java",
+		`echo 'Cannot run program "python3"' >&2; exit 1`:             "install Python",
+		"echo 'disk on fire' > cause; exit 1":                         "failed: disk on fire",
+		`printf '<%s>' "$@"; exit 1`:                                  "<--conf><a=b,c #d ${e}>",
+		"exit 0":                                                      "without a result",
+		runThreeParts + "rm chunks/2-0":                               "part 2 came back incomplete",
+	} {
+		temp, parent := useFakeSpark(t, script), t.TempDir()
+		invoke(t, kite, "missing", "--per-node", "--method", "cn", "--spark", "fake", "--spark-conf", "a=b,c #d ${e}", "-o", filepath.Join(parent, "out")).
+			wantFailure(t, exitFailure, cause)
+		wantEqual(t, "leftovers", listing(t, parent)+listing(t, temp), "")
+	}
+}
+
+func TestSparkNeverOverwrites(t *testing.T) {
+	useFakeSpark(t, runThreeParts+`mkdir "$LATECOMER"`)
+	folder := filepath.Join(t.TempDir(), "out")
+	t.Setenv("LATECOMER", folder)
+	for _, cause := range []string{"file exists", "already exists"} { // made during the job, then there before it
+		invoke(t, kite, "missing", "--method", "cn", "--spark", "fake", "-o", folder).wantFailure(t, exitFailure, cause)
+		wantEqual(t, "folders", listing(t, filepath.Dir(folder))+listing(t, folder), "out")
+	}
+}
+
+func TestSparkSaysWhatToInstall(t *testing.T) {
+	useFakeSpark(t, "")
+	for _, c := range [][3]string{
+		{"JAVA_HOME", t.TempDir(), "install Java"},
+		{"SPARK_HOME", t.TempDir(), "install Apache Spark"},
+		{"SPARK_HOME", "", "SPARK_HOME is not set"},
+	} {
+		t.Setenv(c[0], c[1])
+		invoke(t, kite, "missing", "--spark", "local", "-o", filepath.Join(t.TempDir(), "out")).wantFailure(t, exitFailure, c[2])
+	}
+}
