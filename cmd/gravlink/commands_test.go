@@ -119,6 +119,14 @@ func TestScoreReadsEachFileByItsOwnFlags(t *testing.T) {
 	wantEqual(t, "embedded network", o.stdout, "source,target,linked,score\nCosette,Gavroche,false,4\n")
 }
 
+func TestEitherSpellingOfAnAccentFindsTheNode(t *testing.T) {
+	const composed, decomposed = "Zo\u00eb", "Zoe\u0308"
+	for inFile, typed := range map[string]string{composed: decomposed, decomposed: composed} {
+		o := succeed(t, kite+"e,"+inFile+"\n", "missing", "--method", "cn", "--node", typed)
+		wantEqual(t, "node", linkRows(t, o.stdout)[0][0], inFile)
+	}
+}
+
 func TestScoreRefusesBadPairs(t *testing.T) {
 	for pairs, cause := range map[string][]string{
 		"a,c\nb,dd\n":         {"line 2", `unknown node "dd"`, `nearest: "d"`},

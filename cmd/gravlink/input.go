@@ -59,7 +59,7 @@ func (a *app) hasPipedInput() bool {
 		return false
 	}
 	if info := fileInfo(a.stdin); info != nil && info.Mode().IsRegular() {
-		return info.Size() > 0
+		return true // an empty file is a fault to report
 	}
 	hint := time.AfterFunc(2*time.Second, func() {
 		a.console.notef("waiting for a network on standard input; if none is coming, name a FILE or add < %s", os.DevNull)

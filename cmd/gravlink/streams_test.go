@@ -30,6 +30,15 @@ func TestEmbeddedNetworkStandsInForEmptyInput(t *testing.T) {
 	}
 }
 
+func TestRedirectedEmptyFileIsAnError(t *testing.T) {
+	empty, err := os.Open(tempFile(t, "empty.csv", ""))
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer empty.Close()
+	wantEqual(t, "status", run(t.Context(), []string{"info"}, empty, io.Discard, io.Discard), exitFailure)
+}
+
 // A writerFunc lets a test act on what the command prints.
 type writerFunc func(text string)
 

@@ -104,6 +104,7 @@ func withAdvice(cause string) string {
 	for _, known := range [...]struct{ symptom, advice string }{
 		{"JAVA_HOME is not set", installJava},
 		{"UnsupportedClassVersionError", installJava},
+		{`Cannot run program "/bin/bash"`, "the executors need /bin/bash"},
 		{"Cannot run program", installPython},
 		{"Exec format error", buildWorker},
 		{"cannot execute", buildWorker},

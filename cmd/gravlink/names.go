@@ -9,15 +9,20 @@ import (
 	"strings"
 
 	"github.com/agnivade/levenshtein"
+	"golang.org/x/text/unicode/norm"
 
 	"github.com/gravlink/gravlink"
 )
 
 // findNode returns the ID of a named node, or an error with the nearest names.
 func findNode(g *gravlink.Graph, name string) (int64, error) {
-	id, err := g.ID(name)
-	if err == nil {
+	if id, err := g.ID(name); err == nil {
 		return id, nil
+	}
+	for _, form := range [...]norm.Form{norm.NFC, norm.NFD} { // an accent has two spellings that look the same
+		if id, err := g.ID(form.String(name)); err == nil {
+			return id, nil
+		}
 	}
 	names := func(yield func(string) bool) {
 		for id := range g.NodeIDs() {
