@@ -156,8 +156,10 @@ func (c comparison) defaultRepeats(g *gravlink.Graph) int {
 		return 1
 	case g.NumLinks() <= 1000:
 		return 10
-	case g.NumLinks() <= 100_000:
+	case g.NumLinks() <= 10_000:
 		return eval.DefaultRepeats
+	case g.NumLinks() <= 100_000:
+		return 3
 	}
 	return 2
 }
