@@ -77,6 +77,14 @@ func TestSparkPartsAddUpToOneProcess(t *testing.T) {
 	}
 }
 
+func TestSparkConvertsJSONLinesForParquet(t *testing.T) {
+	useFakeSpark(t, `grep -q '"publish".*"parquet":true' request.json && exec mv result/part-00000.jsonl result/part-00000.parquet`+"\n"+runThreeParts)
+	folder := filepath.Join(t.TempDir(), "out")
+	succeed(t, kite, "missing", "-k", "1", "--method", "cn", "--spark", "fake", "--format", "parquet", "-o", folder)
+	wantEqual(t, "files", listing(t, folder), "_SUCCESS part-00000.parquet")
+	wantEqual(t, "rows", fileText(t, filepath.Join(folder, "part-00000.parquet")), `{"source":"a","target":"c","score":2}`+"\n")
+}
+
 func TestSparkFailureLeavesNothing(t *testing.T) {
 	for script, cause := range map[string]string{
 		"echo 'java.lang.UnsupportedClassVersionError: Main'; exit 1": "install Java",

@@ -38,7 +38,8 @@ func (l *driverLog) add(line string) {
 	} else if warning := schedulerWarning(line); warning != "" {
 		l.notice("spark: " + warning)
 	}
-	if line != "" && line[0] != '\t' && !strings.Contains(line, " INFO ") { // a tab starts a stack frame
+	isFrame, isChatter := strings.HasPrefix(line, "\t"), strings.HasPrefix(line, "WARNING: ") || strings.Contains(line, " INFO ")
+	if line != "" && !isFrame && !isChatter {
 		l.recent = append(l.recent[max(0, len(l.recent)-kept+1):], line)
 	}
 }
