@@ -15,43 +15,43 @@ import (
 	"github.com/gravlink/gravlink/internal/boost"
 )
 
-// verdict is what is known of an example before the blend.
-type verdict struct {
-	trees, logChance float64
-	linked           bool
-}
-
 // blend gives log o. The chance of being drawn is itself a fair guess at the
 // odds; the blend learns how far to trust it and the forests, from pairs that
-// they did not see. On a network without structure it trusts neither.
+// they did not see.
 type blend struct{ trees, chance, constant float64 }
 
 func (b blend) logOdds(trees, logChance float64) float64 {
 	return b.trees*trees + b.chance*logChance + b.constant
 }
 
-// fitBlend is logistic regression with the sampling as a known offset, by Newton's method.
-func fitBlend(verdicts []verdict, logLinkShare float64) blend {
-	const (
-		leastTrust = 0.02 // keeps an order when there is no signal
-		penalty    = 1    // toward the starting values; matters only on tiny graphs
-	)
-	links := 0.0
-	for _, v := range verdicts {
-		if v.linked {
-			links++
-		}
+// apply replaces the forests' output by log o.
+func (b blend) apply(trees, logChance []float64) {
+	for i := range trees {
+		trees[i] = b.logOdds(trees[i], logChance[i])
 	}
-	start := [3]float64{1, 1, math.Log(links/(float64(len(verdicts))-links)) - logLinkShare}
-	w, pull := start, [3]float64{penalty, penalty, 1e-3}
-	for range 50 {
+}
+
+// shrink moves all odds toward those of chance, keeping this share of the distance.
+func (b *blend) shrink(share, logDensity float64) {
+	*b = blend{share * b.trees, share * b.chance, share*b.constant + (1-share)*logDensity}
+}
+
+// fitBlend is logistic regression with the sampling as a known offset. The forests
+// keep a small positive weight even where they are worse than useless, so that
+// pairs stay in some order.
+func fitBlend(trees, logChance []float64, linked []bool, logLinkShare float64) blend {
+	const leastTrust, held = 0.02, 1e9
+	// The pull toward the starting values matters only on tiny graphs.
+	start, pull := [3]float64{1, 0.5, 0}, [3]float64{1, 1, 1e-3}
+	w := start
+	for range 100 {
 		var gradient [3]float64
 		var hessian [9]float64
-		for _, v := range verdicts {
-			x := [3]float64{v.trees, v.logChance, 1}
-			p := boost.Sigmoid(w[0]*x[0] + w[1]*x[1] + w[2] + logLinkShare - v.logChance)
+		for e, isLink := range linked {
+			x := [3]float64{trees[e], logChance[e], 1}
+			p := boost.Sigmoid(w[0]*x[0] + w[1]*x[1] + w[2] + logLinkShare - logChance[e])
 			residual := p
-			if v.linked {
+			if isLink {
 				residual--
 			}
 			for i := range x {
@@ -65,7 +65,7 @@ func fitBlend(verdicts []verdict, logLinkShare float64) blend {
 			gradient[i] += pull[i] * (w[i] - start[i])
 			hessian[4*i] += pull[i]
 		}
-		var step mat.VecDense
+		var step mat.VecDense // Newton's
 		if step.SolveVec(mat.NewDense(3, 3, hessian[:]), mat.NewVecDense(3, gradient[:])) != nil {
 			break
 		}
@@ -73,11 +73,13 @@ func fitBlend(verdicts []verdict, logLinkShare float64) blend {
 		for i := range w {
 			w[i] -= step.AtVec(i) / max(1, size) // a long step can overshoot
 		}
-		if i := min(1, int(math.Copysign(1, w[0]-w[1])+1)); w[i] < leastTrust && start[i] != leastTrust && size < 1e-2 {
-			w[i], start[i], pull[i] = leastTrust, leastTrust, 1e9
-		} else if size < 1e-6 {
+		if size > 1e-4 {
+			continue
+		}
+		if w[0] >= leastTrust || pull[0] == held {
 			break
 		}
+		start[0], pull[0] = leastTrust, held
 	}
 	return blend{w[0], w[1], w[2]}
 }

@@ -104,3 +104,8 @@ func (d design) logChance(row *evidence.Row) float64 {
 	}
 	return math.Log(-math.Expm1(-total))
 }
+
+// logDensity returns log o for a pair of which nothing is known.
+func (d design) logDensity() float64 {
+	return math.Log(max(float64(d.g.Links()), 1) / max(d.g.UnlinkedPairs(), 1))
+}

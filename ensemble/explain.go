@@ -70,10 +70,8 @@ func (m *Model) Explain(u, v int64) (Explanation, error) {
 func (m *Model) effects(p kernel.Pair, row *evidence.Row) (effects [evidence.Families]float64) {
 	drawn := m.guess(row)
 	if l := m.learner; l != nil {
-		var bins [evidence.Width]uint8
 		var columns [evidence.Width]float64
-		l.bin(bins[:], row)
-		l.forests[l.fold(p)].Attribute(bins[:], columns[:])
+		l.forests[l.judge(p)].Attribute(l.tabulate(alone, []kernel.Pair{p}, row[:]).bins, columns[:])
 		for column, effect := range columns {
 			effects[evidence.FamilyOf(column)] += l.blend.trees * effect
 		}

@@ -49,8 +49,8 @@ func Fit(ctx context.Context, g graph.Graph, options ...Option) (*Model, error) 
 	if m.source, err = evidence.New(ctx, s.job.Step(0, 0.15), arrays, s.seed); err != nil {
 		return nil, err
 	}
-	density := float64(arrays.Links()) / max(arrays.UnlinkedPairs(), 1)
-	m.logDensity, m.missingRate = math.Log(max(density, math.SmallestNonzeroFloat64)), density*s.missingShare/(1-s.missingShare)
+	m.logDensity = m.design.logDensity()
+	m.missingRate = float64(arrays.Links()) / max(arrays.UnlinkedPairs(), 1) * s.missingShare / (1 - s.missingShare)
 
 	if examples := m.design.enoughExamples(s.seed); examples == nil {
 		m.missingRate = min(m.missingRate, s.missingShare)
@@ -119,13 +119,10 @@ func (m *Model) logOdds(ctx context.Context, job kernel.Job, pairs []kernel.Pair
 		}
 		return odds, nil
 	}
-	if odds, err = m.learner.treeOdds(ctx, job, pairs, rows); err != nil {
-		return nil, err
-	}
-	for i, trees := range odds {
-		odds[i] = m.learner.blend.logOdds(trees, m.design.logChance(rowAt(rows, i)))
-	}
-	return odds, nil
+	t := m.learner.tabulate(job, pairs, rows)
+	odds, err = m.learner.treeOdds(ctx, job, t)
+	m.learner.blend.apply(odds, t.logChance)
+	return odds, err
 }
 
 // guess stands in for learning. It orders pairs by how often the random walks

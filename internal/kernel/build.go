@@ -32,7 +32,7 @@ func Build(n int, blocks ...[]Pair) (g *Graph, repeats int) {
 	adj := Make[int32](next[n+1])
 
 	var job Job
-	parts := min(job.workers(), maxBuilders, 1+rows>>15)
+	parts := min(job.Goroutines(), maxBuilders, 1+rows>>15)
 	bounds := make([]int32, parts+1)
 	for i := range bounds {
 		bounds[i] = (&Graph{next[1:], adj}).split(i, parts)
@@ -74,7 +74,7 @@ func scatter(adj []int32, next []int, block []Pair, lo, hi int32) {
 func (g *Graph) normalise(job Job) (repeats int) {
 	const removed = -1
 	n := g.Nodes()
-	repeated := make([]bool, job.workers())
+	repeated := make([]bool, job.Goroutines())
 	job.spread(n, 512, func(worker, lo, hi int) {
 		var sorter listSorter
 		for u := lo; u < hi; u++ {

@@ -17,7 +17,8 @@ type Job struct {
 // More workers than this for each core only cost scratch memory.
 const maxWorkersPerCore = 16
 
-func (j Job) workers() int {
+// Goroutines returns how many workers the job uses.
+func (j Job) Goroutines() int {
 	cores := runtime.GOMAXPROCS(0)
 	if j.Workers > 0 {
 		return min(j.Workers, maxWorkersPerCore*cores)
@@ -87,7 +88,7 @@ func (j Job) Each(ctx context.Context, n, grain int, body func(worker, lo, hi in
 			mu.Unlock()
 		}
 	}
-	workers := max(1, min(j.workers(), (n+grain-1)/grain))
+	workers := max(1, min(j.Goroutines(), (n+grain-1)/grain))
 	running.Add(workers)
 	if workers == 1 {
 		work(0)
@@ -147,7 +148,7 @@ func (p *Pool[T]) Put(value T) {
 
 // Each is Job.Each with a value from the pool for every worker.
 func (p *Pool[T]) Each(ctx context.Context, job Job, n, grain int, body func(scratch T, lo, hi int) error) error {
-	held := make([]*T, job.workers())
+	held := make([]*T, job.Goroutines())
 	job.Workers = len(held)
 	err := job.Each(ctx, n, grain, func(worker, lo, hi int) error {
 		if held[worker] == nil {

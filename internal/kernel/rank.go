@@ -38,7 +38,7 @@ func NewRanker(g *Graph, method Method) *Ranker {
 
 // Scan calls visit for each of n sources and gathers what it offers on board.
 func Scan[T any](ctx context.Context, job Job, pool *Pool[T], n int, board *Board, visit func(scratch T, source int32, top *Top) error) error {
-	grain := min(1+n/(64*job.workers()), 64)
+	grain := min(1+n/(64*job.Goroutines()), 64)
 	return pool.Each(ctx, job, n, grain, func(scratch T, lo, hi int) error {
 		draft := board.Draft()
 		for source := int32(lo); source < int32(hi); source++ {
@@ -162,7 +162,7 @@ func (r *Ranker) EachNode(ctx context.Context, job Job, k int, yield func(u int3
 	const heldLinks = 1 << 16
 	n, owned := r.Graph.Nodes(), job.Owned(r.Graph)
 	// Blocks start small, so that the first lists come early.
-	size := 4 * job.workers()
+	size := 4 * job.Goroutines()
 	largest := max(size, heldLinks/max(k, 8))
 	var block []int32
 	for next := 0; next < n; size = min(2*size, largest) {

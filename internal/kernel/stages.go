@@ -124,7 +124,7 @@ func (s *stage) widen(ctx context.Context, job Job, cut float64) error {
 	}
 	// Each worker transposes one range of z. As in Build, the cursors are
 	// shifted by one so that they end up as the offsets.
-	parts := min(job.workers(), maxBuilders)
+	parts := min(job.Goroutines(), maxBuilders)
 	eachMember := func(visit func(member int32, neighbours []int32)) error {
 		return job.Quiet().Each(ctx, parts, 1, func(_, part, _ int) error {
 			lo, hi := s.split(part, parts), s.split(part+1, parts)
