@@ -25,6 +25,9 @@ func main() {
 	go func() {
 		caught <- <-signals
 		cancel()
+		// A later signal kills at once. The pause is for timeout(1), which sends two together.
+		time.Sleep(time.Second)
+		signal.Stop(signals)
 	}()
 
 	status := run(ctx, os.Args[1:], os.Stdin, os.Stdout, os.Stderr)

@@ -64,6 +64,7 @@ func wantSameAsOneProcess(t *testing.T, folder, network string, args []string, o
 func TestSparkPartsAddUpToOneProcess(t *testing.T) {
 	temp := useFakeSpark(t, runThreeParts)
 	for line, network := range map[string]string{
+		"missing --per-node -k 3 --seed 5":                   awkwardNetwork(60),
 		"missing --method lpca -k 30":                        awkwardNetwork(100),
 		"spurious --method katz --param beta=0.1 -k 1000000": awkwardNetwork(100),
 		"missing --method ra --per-node -k 4":                awkwardNetwork(15000),      // several blocks and chunks
