@@ -1,0 +1,103 @@
+// Command speed measures gravlink against a C++ baseline, SciPy and NetworKit,
+// checks that their answers agree, and prints Markdown tables. It needs Linux
+// and g++, and runs from the root of the repository; bench/run starts it.
+package main
+
+import (
+	"flag"
+	"fmt"
+	"log"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// bench holds the programs under test, in a temporary folder.
+type bench struct {
+	folder, self, command, baseline, python string
+	rounds                                  int
+}
+
+var sections = []struct {
+	name string
+	run  func(*bench) error
+}{
+	{"ranking", (*bench).ranking}, {"peers", (*bench).peers}, {"workers", (*bench).workers}, {"auto", (*bench).auto},
+	{"node", (*bench).node}, {"walks", (*bench).walks}, {"star", (*bench).star}, {"scale", (*bench).scale},
+}
+
+func main() {
+	log.SetFlags(0)
+	if len(os.Args) == 4 && os.Args[1] == "probe" {
+		if err := probe(os.Args[2], os.Args[3]); err != nil {
+			log.Fatal(err)
+		}
+		return
+	}
+	var b bench
+	flag.StringVar(&b.python, "python", "python3", "a Python with SciPy and NetworKit")
+	flag.IntVar(&b.rounds, "rounds", 21, "runs of each short measurement, of which the median counts")
+	flag.Parse()
+	if err := b.run(flag.Args()); err != nil {
+		log.Fatal(err)
+	}
+}
+
+func (b *bench) run(wanted []string) (err error) {
+	var names []string
+	for _, section := range sections {
+		names = append(names, section.name)
+	}
+	for _, name := range wanted {
+		if !slices.Contains(names, name) {
+			return fmt.Errorf("there is no section %q; there are %s", name, strings.Join(names, ", "))
+		}
+	}
+	if b.folder, err = os.MkdirTemp("", "gravlink-bench"); err != nil {
+		return err
+	}
+	defer os.RemoveAll(b.folder)
+	if b.self, err = os.Executable(); err != nil {
+		return err
+	}
+	b.command, b.baseline = filepath.Join(b.folder, "gravlink"), filepath.Join(b.folder, "baseline")
+	for _, build := range [][]string{
+		{"go", "build", "-o", b.command, "./cmd/gravlink"},
+		{"g++", "-O3", "-march=native", "-fopenmp", "bench/topk_baseline.cpp", "-o", b.baseline},
+	} {
+		if output, err := exec.Command(build[0], build[1:]...).CombinedOutput(); err != nil {
+			return fmt.Errorf("%s: %w\n%s", build[0], err, output)
+		}
+	}
+	for _, section := range sections {
+		if len(wanted) == 0 || slices.Contains(wanted, section.name) {
+			fmt.Printf("\n## %s\n\n", section.name)
+			if err := section.run(b); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func header(columns ...string) {
+	fmt.Printf("| %s |\n|%s\n", strings.Join(columns, " | "), strings.Repeat("---|", len(columns)))
+}
+
+func row(cells ...string) { fmt.Printf("| %s |\n", strings.Join(cells, " | ")) }
+
+func duration(seconds float64) string {
+	switch {
+	case seconds < 1e-3:
+		return fmt.Sprintf("%.3g µs", seconds*1e6)
+	case seconds < 1:
+		return fmt.Sprintf("%.3g ms", seconds*1e3)
+	}
+	return fmt.Sprintf("%.3g s", seconds)
+}
+
+func times(ratio float64) string { return fmt.Sprintf("%.2f×", ratio) }
+
+func mebibytes(bytes float64) string { return fmt.Sprintf("%.0f MiB", bytes/(1<<20)) }
