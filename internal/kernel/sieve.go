@@ -1,15 +1,14 @@
 package kernel
 
 // The sieve finds the few partners of a source that might reach the k-th score;
-// only those are scored exactly. Three tricks make it cheaper than a sum:
+// only those are scored exactly. Two tricks make it cheaper than a sum:
 //
-//   - Weights are rounded up to integers, and each source counts from a higher
-//     base than the last, so nothing is ever cleared or listed.
-//   - A partner is noted only at the step that takes it over the threshold, so
-//     the inner loop has no branch worth the name.
+//   - Weights are rounded up to small integers, and the inner loop only adds.
+//     Among the members of a stage most pairs share a neighbour, so one sweep
+//     of the tally costs less than listing what was touched.
 //   - The longest lists are skipped and their weight granted to every partner,
 //     as long as that alone cannot reach the threshold. Hubs have the longest
-//     lists and the least weight, so this drops most paths for a little slack.
+//     lists and the least weight, so this drops many paths for a little slack.
 
 import (
 	"math"
@@ -18,72 +17,129 @@ import (
 )
 
 type sieve struct {
-	tally   []uint64 // by member; anything below base counts as base
-	base    uint64
-	crossed []int32
-	kept    []int32
+	tally    []uint32 // by member; zero between sources
+	linkedTo []int32  // by node, the last source that it neighboured, plus one
+	spans    []span
+	passed   []tallied
+}
+
+// span is the later members next to one neighbour of the source.
+type span struct {
+	from   int
+	length int32
+	class  int32 // the bits in length
+	weight float64
+}
+
+type tallied struct {
+	member int32
+	sum    uint32
 }
 
 // pass appends to finalists the later members that may score need with the source.
 func (sv *sieve) pass(finalists []int32, s *stage, source int32, need float64) []int32 {
-	if len(sv.tally) < len(s.members) {
-		sv.tally, sv.crossed = Make[uint64](len(s.members)), make([]int32, len(s.members))
+	if sv.tally == nil {
+		sv.tally, sv.linkedTo = Make[uint32](s.Nodes()), Make[int32](s.Nodes())
 	}
 	u := s.members[source]
 	needSum := s.leastSum(u, need)
-	granted := sv.skipHubs(s, u, needSum)
+	skipped, granted := sv.plan(s, source, needSum)
 
-	scale, threshold := 1.0, math.Ceil(needSum-granted)
-	if !s.whole {
-		const rounding = 1e-6 // more than any sum of 2³¹ terms can be off
-		scale = (1 << 28) / s.bound[u]
-		threshold = (needSum*(1-rounding) - granted) * scale
+	scale, limit := s.fixedPoint(u, needSum, granted)
+	tally, paths := sv.tally[:len(s.members)], 0
+	for _, span := range sv.spans {
+		if span.class < skipped {
+			addTo(tally, s.lists[span.from:][:span.length], uint32(math.Ceil(span.weight*scale)))
+			paths += int(span.length)
+		}
 	}
-	if sv.base > 1<<62 {
-		clear(sv.tally)
-		sv.base = 0
-	}
-	base, count := sv.base, 0
-	limit := base + uint64(max(threshold, 1))
-	for _, z := range sv.kept {
-		step := uint64(math.Ceil(s.weight[z] * scale))
-		count = tallyList(sv.tally, sv.crossed, count, s.list(z), source, base, limit, step)
-		sv.base += step
+	if later := tally[source+1:]; len(later) < 12*paths {
+		sv.passed = sweep(sv.passed[:0], later, source+1, limit)
+	} else {
+		sv.passed = sv.passed[:0]
+		for _, span := range sv.spans {
+			if span.class < skipped {
+				sv.passed = retrace(sv.passed, tally, s.lists[span.from:][:span.length], limit)
+			}
+		}
 	}
 
-	done := s.bound[u] >= s.lastCut
-	for _, member := range sv.crossed[:count] {
-		v := s.members[member]
-		if s.bound[v] < need || done && s.bound[v] >= s.lastCut {
+	done, step := s.bound[u] >= s.lastCut, uint32(math.Ceil(scale)) // of a weight of 1
+	for _, p := range sv.passed {
+		v := s.members[p.member]
+		if sv.linkedTo[v] == u+1 || s.bound[v] < need || done && s.bound[v] >= s.lastCut {
 			continue
 		}
-		if s.ratio != nil && s.finish(min(float64(sv.tally[member]-base)+granted, float64(s.Degree(v))), u, v) < need {
-			continue
-		}
-		if !s.Linked(u, v) {
+		if s.ratio == nil || s.finish(min(float64(p.sum/step)+granted, float64(s.Degree(v))), u, v) >= need {
 			finalists = append(finalists, v)
 		}
 	}
 	return finalists
 }
 
-// tallyList is apart and not inlined so that its values stay in registers.
+// fixedPoint returns the scale of weights at which a partner needs a tally of
+// limit, a power of two. No tally overflows: steps total 2²⁸ before rounding up.
+func (s *stage) fixedPoint(u int32, needSum, granted float64) (scale float64, limit uint32) {
+	const rounding = 1e-6 // more than any sum of 2³¹ terms can be off
+	most, threshold := s.bound[u], needSum*(1-rounding)-granted
+	if s.whole {
+		most, threshold = float64(s.Degree(u)), math.Ceil(needSum-granted)
+	}
+	if scale = (1 << 28) / most; threshold*scale < 1 {
+		return scale, 1
+	}
+	limit = 1 << (bits.Len32(uint32(threshold*scale)) - 1)
+	return float64(limit) / threshold * (1 + rounding), limit
+}
+
+// The inner loops are apart, and not inlined, so that their values stay in registers.
 //
 //go:noinline
-func tallyList(tally []uint64, crossed []int32, count int, list []int32, source int32, base, limit, step uint64) int {
-	for i := len(list) - 1; i >= 0; i-- {
-		v := list[i]
-		if v <= source {
-			break
-		}
-		sum := max(tally[v], base) + step
-		tally[v] = sum
-		if sum-limit < step {
-			crossed[count] = v
-			count++
-		}
+func addTo(tally []uint32, list []int32, step uint32) {
+	for ; len(list) >= 4; list = list[4:] {
+		a, b, c, d := list[0], list[1], list[2], list[3]
+		tally[a] += step
+		tally[b] += step
+		tally[c] += step
+		tally[d] += step
 	}
-	return count
+	for _, v := range list {
+		tally[v] += step
+	}
+}
+
+// sweep clears the tally of the members from first on, and appends those at limit or more.
+//
+//go:noinline
+func sweep(passed []tallied, tally []uint32, first int32, limit uint32) []tallied {
+	for rest := tally; len(rest) > 0; {
+		// limit is a power of two, so one test covers eight tallies.
+		for len(rest) >= 8 && rest[0]|rest[1]|rest[2]|rest[3]|rest[4]|rest[5]|rest[6]|rest[7] < limit {
+			rest = rest[8:]
+		}
+		at, some := first+int32(len(tally)-len(rest)), rest[:min(8, len(rest))]
+		for i, sum := range some {
+			if sum >= limit {
+				passed = append(passed, tallied{at + int32(i), sum})
+			}
+		}
+		rest = rest[len(some):]
+	}
+	clear(tally)
+	return passed
+}
+
+// retrace is sweep for the members in list.
+//
+//go:noinline
+func retrace(passed []tallied, tally []uint32, list []int32, limit uint32) []tallied {
+	for _, v := range list {
+		if sum := tally[v]; sum >= limit {
+			passed = append(passed, tallied{v, sum})
+		}
+		tally[v] = 0
+	}
+	return passed
 }
 
 // leastSum returns the smallest sum with which a pair of u can score need.
@@ -97,44 +153,46 @@ func (s *stage) leastSum(u int32, need float64) float64 {
 	}))
 }
 
-// skipHubs leaves in kept the neighbours of u whose lists are worth reading,
-// and returns the total weight of the others, which is less than needSum.
-func (sv *sieve) skipHubs(s *stage, u int32, needSum float64) (granted float64) {
+// plan fills spans, and returns the first class to skip and the total weight
+// from that class on, which is less than needSum.
+func (sv *sieve) plan(s *stage, source int32, needSum float64) (skipped int32, granted float64) {
 	// More slack lets more partners through to exact scoring. Only a list that
 	// dwarfs all the rest is worth the whole threshold.
-	const usualSlack, dwarfs = 0.25, 16
-	var classes [33]struct {
+	const usualSlack, dwarfs = 0.45, 16
+	var classes [32]struct {
 		weight float64
 		paths  int
 	}
-	neighbours, paths := s.Neighbours(u), 0
-	for _, z := range neighbours {
-		length := len(s.list(z))
-		class := &classes[bits.Len32(uint32(length))]
-		class.weight += s.weight[z]
-		class.paths += length
+	u, paths, count := s.members[source], 0, 0
+	neighbours, places := s.Neighbours(u), s.places[s.firstPlace[source]:]
+	spans := Resize(sv.spans, len(neighbours))
+	for i, z := range neighbours {
+		sv.linkedTo[z] = u + 1
+		from := s.start[z] + int(places[i]) + 1
+		length := s.start[z+1] - from
+		class := bits.Len32(uint32(length)) & 31
+		spans[count] = span{from, int32(length), int32(class), s.weight[z]}
+		count += one(length > 0)
+		classes[class].weight += s.weight[z]
+		classes[class].paths += length
 		paths += length
 	}
-	first := len(classes) // the classes from first on are skipped
-	for ; first > 2; first-- {
-		class := classes[first-1]
+	sv.spans = spans[:count]
+
+	for skipped = int32(len(classes)); skipped > 1; skipped-- {
+		class := classes[skipped-1]
 		granted, paths = granted+class.weight, paths-class.paths
 		if class.paths > 0 && granted > usualSlack*needSum && (granted >= needSum || class.paths < dwarfs*(paths+len(neighbours))) {
 			break
 		}
 	}
 	// Summed again in the order of a pair's own sum, so that it bounds it exactly.
-	for ; ; first = len(classes) {
-		granted, sv.kept = 0, sv.kept[:0]
-		for _, z := range neighbours {
-			if length := len(s.list(z)); bits.Len32(uint32(length)) >= first {
-				granted += s.weight[z]
-			} else if length > 1 {
-				sv.kept = append(sv.kept, z)
-			}
-		}
-		if granted < needSum {
-			return granted
-		}
+	granted = 0
+	for _, span := range sv.spans {
+		granted += span.weight * float64(one(span.class >= skipped))
 	}
+	if granted >= needSum {
+		return int32(len(classes)), 0
+	}
+	return skipped, granted
 }

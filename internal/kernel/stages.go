@@ -17,7 +17,7 @@ import (
 // TopMissing implements Searcher.
 func (t *TwoHop) TopMissing(ctx context.Context, job Job, k int) ([]Link, error) {
 	board, owned := NewBoard(k), job.Owned(t.Graph)
-	s := &stage{TwoHop: t, bound: PerNode(t.Graph, job, t.bound), cut: math.Inf(1), start: Make[int](t.Nodes() + 2)}
+	s := &stage{TwoHop: t, bound: PerNode(t.Graph, job, t.bound), cut: math.Inf(1), start: Make[int](t.Nodes() + 1)}
 	volumes := t.volumesByBound(s.bound)
 	for floor := board.Draft().Floor(); s.cut > floor; floor = board.Draft().Floor() {
 		// A stage costs about the square of its volume.
@@ -111,58 +111,60 @@ type stage struct {
 	members      []int32
 	start        []int // the list of z is lists[start[z]:start[z+1]]
 	lists        []int32
+	firstPlace   []int   // by member, where its places start
+	places       []int32 // for each neighbour z of a member, the member's place in the list of z
 }
 
-func (s *stage) list(z int32) []int32 { return s.lists[s.start[z]:s.start[z+1]] }
-
 func (s *stage) widen(ctx context.Context, job Job, cut float64) error {
-	s.cut, s.lastCut, s.members = cut, s.cut, s.members[:0]
+	s.cut, s.lastCut, s.members, s.firstPlace = cut, s.cut, s.members[:0], s.firstPlace[:0]
+	volume := 0
 	for u, bound := range s.bound {
 		if bound >= cut {
-			s.members = append(s.members, int32(u))
+			s.members, s.firstPlace = append(s.members, int32(u)), append(s.firstPlace, volume)
+			volume += s.Degree(int32(u))
 		}
 	}
-	// Each worker transposes one range of z. As in Build, the cursors are
-	// shifted by one so that they end up as the offsets.
+	s.lists, s.places = Make[int32](volume), Make[int32](volume)
+
+	// Each worker transposes one range of z: first the places, then the lists.
 	parts := min(job.Goroutines(), maxBuilders)
-	eachMember := func(visit func(member int32, neighbours []int32)) error {
+	eachMember := func(visit func(member int32, neighbours, places []int32)) error {
 		return job.Quiet().Each(ctx, parts, 1, func(_, part, _ int) error {
 			lo, hi := s.split(part, parts), s.split(part+1, parts)
 			for member, u := range s.members {
 				if member%4096 == 0 && ctx.Err() != nil {
 					break
 				}
-				list := s.Above(u, lo-1)
-				if part < parts-1 {
-					end, _ := slices.BinarySearch(list, hi)
-					list = list[:end]
+				list, from, to := s.Neighbours(u), 0, s.Degree(u)
+				if part > 0 {
+					from, _ = slices.BinarySearch(list, lo)
 				}
-				visit(int32(member), list)
+				if part < parts-1 {
+					to, _ = slices.BinarySearch(list, hi)
+				}
+				visit(int32(member), list[from:to], s.places[s.firstPlace[member]+from:])
 			}
 			return nil
 		})
 	}
-	start := s.start
+	start, lists := s.start, s.lists
 	clear(start)
-	err := eachMember(func(_ int32, neighbours []int32) {
-		for _, z := range neighbours {
-			start[z+2]++
+	err := eachMember(func(_ int32, neighbours, places []int32) {
+		for i, z := range neighbours {
+			places[i] = int32(start[z])
+			start[z]++
 		}
 	})
 	if err != nil {
 		return err
 	}
 	total := 0
-	for i, count := range start {
-		total += count
-		start[i] = total
+	for z, count := range start {
+		start[z], total = total, total+count
 	}
-	lists := Make[int32](total)
-	s.lists = lists
-	return eachMember(func(member int32, neighbours []int32) {
-		for _, z := range neighbours {
-			lists[start[z+1]] = member
-			start[z+1]++
+	return eachMember(func(member int32, neighbours, places []int32) {
+		for i, z := range neighbours {
+			lists[start[z]+int(places[i])] = member
 		}
 	})
 }

@@ -25,13 +25,40 @@ func NewSums(g *Graph, weight []float64) *Sums {
 // Spread adds the weight of each node of via, ascending, to its neighbours
 // greater than after, and returns the nodes reached. Take each before the next call.
 func (s *Sums) Spread(via []int32, after int32) []int32 {
-	count := 0
-	for _, z := range via {
-		if w := s.weight[z]; w != 0 {
-			count = spread(s.sum, s.touched[:cap(s.touched)], count, s.g.Neighbours(z), after, w)
+	count, touched := 0, s.touched[:cap(s.touched)]
+	if s.g.Volume(via) < s.g.Nodes()/2 {
+		for _, z := range via {
+			if w := s.weight[z]; w != 0 {
+				count = spread(s.sum, touched, count, s.g.Neighbours(z), after, w)
+			}
 		}
+		return touched[:count]
 	}
-	return s.touched[:count]
+	// With this many paths, finding the nodes afterwards is cheaper than listing them.
+	for _, z := range via {
+		addAbove(s.sum, s.g.Neighbours(z), after, s.weight[z])
+	}
+	for i, sum := range s.sum[after+1:] {
+		touched[count] = after + 1 + int32(i)
+		count += one(math.Float64bits(sum) != 0)
+	}
+	return touched[:count]
+}
+
+//go:noinline
+func addAbove(sum []float64, list []int32, after int32, w float64) {
+	i := len(list)
+	for ; i >= 4 && list[i-4] > after; i -= 4 {
+		four := list[i-4 : i]
+		a, b, c, d := four[0], four[1], four[2], four[3]
+		sum[a] += w
+		sum[b] += w
+		sum[c] += w
+		sum[d] += w
+	}
+	for ; i > 0 && list[i-1] > after; i-- {
+		sum[list[i-1]] += w
+	}
 }
 
 // spread is apart and not inlined so that its few values stay in registers.

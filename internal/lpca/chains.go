@@ -42,11 +42,11 @@ func newChains(m *Method, sums *kernel.Sums) *chains {
 }
 
 // from reports each node beyond the neighbours of u whose product reaches floor.
-func (c *chains) from(ctx context.Context, u int32, floor func() float64, found func(v, distance int32, product float64)) error {
+func (c *chains) from(ctx context.Context, u int32, pieces limits, floor func() float64, found func(v, distance int32, product float64)) error {
 	c.unmark()
 	c.level[u], c.marked, c.horizon, c.deepest = 1, append(c.marked, u), 0, 0
 	c.deepen(1)
-	return c.run(ctx, u, floor, found)
+	return c.run(ctx, u, pieces, floor, found)
 }
 
 // between returns the product for two nodes more than two hops apart.
@@ -61,7 +61,7 @@ func (c *chains) between(ctx context.Context, u, v int32) (result float64, err e
 	c.unmark()
 	c.marked, c.horizon = c.paths.Mark(c.level, c.marked), math.MaxInt32
 	floor := func() float64 { return math.SmallestNonzeroFloat64 }
-	err = c.run(ctx, p.U, floor, func(end, _ int32, product float64) {
+	err = c.run(ctx, p.U, limits{}, floor, func(end, _ int32, product float64) {
 		if end == p.V {
 			result = product
 		}
@@ -96,11 +96,11 @@ func (c *chains) mayLieAt(x, distance int32) bool {
 	return c.level[x] == distance+1 || c.level[x] == 0 && distance > c.horizon
 }
 
-func (c *chains) run(ctx context.Context, u int32, floor func() float64, found func(v, distance int32, product float64)) error {
+func (c *chains) run(ctx context.Context, u int32, pieces limits, floor func() float64, found func(v, distance int32, product float64)) error {
 	c.live = [3][]chain{append(c.live[0][:0], chain{u, 1}), c.live[1][:0], c.live[2][:0]}
 	for d := int32(0); len(c.live[d%3])+len(c.live[(d+1)%3]) > 0; d++ {
 		here, next, afterNext := c.live[d%3], &c.live[(d+1)%3], &c.live[(d+2)%3]
-		if err := c.extend(ctx, here, d, floor(), c.addTwoHops); err != nil {
+		if err := c.extend(ctx, here, d, floor(), pieces.twoHops, c.addTwoHops); err != nil {
 			return err
 		}
 		*afterNext = c.collect((*afterNext)[:0], d+2)
@@ -110,7 +110,7 @@ func (c *chains) run(ctx context.Context, u int32, floor func() float64, found f
 		for _, ch := range *afterNext {
 			found(ch.end, d+2, ch.product)
 		}
-		if err := c.extend(ctx, here, d, floor(), c.addLinks); err != nil {
+		if err := c.extend(ctx, here, d, floor(), pieces.link, c.addLinks); err != nil {
 			return err
 		}
 		if d == 0 {
@@ -128,13 +128,13 @@ func (c *chains) run(ctx context.Context, u int32, floor func() float64, found f
 	return nil
 }
 
-// extend adds a piece to each chain at distance d that is still above floor.
-func (c *chains) extend(ctx context.Context, live []chain, d int32, floor float64, add func(ch chain, d int32, floor float64)) error {
+// extend adds a piece to each chain at distance d that can stay above floor.
+func (c *chains) extend(ctx context.Context, live []chain, d int32, floor float64, piece strongest, add func(ch chain, d int32, floor float64)) error {
 	for i, ch := range live {
 		if i%64 == 0 && ctx.Err() != nil {
 			return ctx.Err()
 		}
-		if ch.product < floor {
+		if ch.product*piece.of(ch.end) < floor {
 			continue
 		}
 		c.deepen(d)

@@ -104,17 +104,17 @@ func (w *worker) Score(ctx context.Context, u int32, vs []int32, out []float64) 
 }
 
 func (w *worker) Suggest(ctx context.Context, u, after int32, top *kernel.Top) error {
-	return w.suggest(ctx, u, after, 2, top)
+	return w.suggest(ctx, u, after, 2, limits{}, top)
 }
 
 // suggest is Suggest for the nodes at the distance nearest or beyond.
-func (w *worker) suggest(ctx context.Context, u, after, nearest int32, top *kernel.Top) error {
+func (w *worker) suggest(ctx context.Context, u, after, nearest int32, pieces limits, top *kernel.Top) error {
 	// A pair's product is taken from its smaller node. With three or more pieces
 	// the other order can round differently, so those finalists are done again.
 	const threePieces = 5
 	w.redo = w.redo[:0]
 	floor := func() float64 { return top.Floor() * (1 - slack) }
-	err := w.chains().from(ctx, u, floor, func(v, distance int32, product float64) {
+	err := w.chains().from(ctx, u, pieces, floor, func(v, distance int32, product float64) {
 		switch {
 		case v <= after || distance < nearest:
 		case v < u && distance >= threePieces:

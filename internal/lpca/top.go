@@ -1,9 +1,9 @@
 package lpca
 
 // The exact top list over all distances, in two passes. The first ranks the
-// pairs two hops apart and notes each node's strongest piece. A farther pair
+// pairs two hops apart and notes each node's strongest pieces. A farther pair
 // scores no more than its weakest piece, so the second pass follows chains only
-// from the few nodes with a piece that would itself make the list. Both go in
+// through the few nodes with a piece that would itself make the list. Both go in
 // node order and stop once the list is a tie at 1 that later nodes would lose.
 
 import (
@@ -26,12 +26,24 @@ func (s strongest) raise(u int32, piece float64) {
 	}
 }
 
+// of returns a bound on the pieces of u that reach the floor. Nil knows nothing.
+func (s strongest) of(u int32) float64 {
+	if s == nil {
+		return 1
+	}
+	return math.Float64frombits(s[u].Load())
+}
+
+// limits are the strongest pieces of each kind.
+type limits struct{ link, twoHops strongest }
+
 // TopMissing implements kernel.Searcher.
 func (m *Method) TopMissing(ctx context.Context, job kernel.Job, k int) ([]kernel.Link, error) {
 	n, owned := m.Nodes(), job.Owned(m.Graph)
-	board, pieces := kernel.NewBoard(k), make(strongest, n)
+	board, pieces := kernel.NewBoard(k), limits{make(strongest, n), make(strongest, n)}
+	scanned := func(u int32, top *kernel.Top) bool { return owned.Has(u) && top.Need(u) <= 1 }
 	err := kernel.Scan(ctx, job.Step(0, 0.9), &m.workers, n, board, func(w *worker, u int32, top *kernel.Top) error {
-		if owned.Has(u) && top.Need(u) <= 1 && m.Degree(u) < n-1 {
+		if scanned(u, top) && m.Degree(u) < n-1 {
 			// A shard cannot count on smaller nodes to note the pieces they share with u.
 			w.near(u, owned != nil, top, pieces)
 		}
@@ -40,16 +52,31 @@ func (m *Method) TopMissing(ctx context.Context, job kernel.Job, k int) ([]kerne
 	if err != nil {
 		return nil, err
 	}
+	for u, top := int32(0), board.Draft(); int(u) < n; u++ {
+		if !scanned(u, top) {
+			pieces.link.raise(u, 1)
+			pieces.twoHops.raise(u, 1)
+		}
+	}
 	err = kernel.Scan(ctx, job.Step(0.9, 1), &m.workers, n, board, func(w *worker, u int32, top *kernel.Top) error {
-		if !owned.Has(u) || math.Float64frombits(pieces[u].Load()) < top.Need(u) {
+		if !scanned(u, top) || m.farBound(u, pieces) < top.Need(u) {
 			return nil
 		}
-		return w.suggest(ctx, u, u, 3, top)
+		return w.suggest(ctx, u, u, 3, pieces, top)
 	})
 	return board.Sorted(), err
 }
 
-func (w *worker) near(u int32, lookBack bool, top *kernel.Top, pieces strongest) {
+// farBound bounds the chains that start with two hops, and those that start with a link.
+func (m *Method) farBound(u int32, pieces limits) float64 {
+	next := 0.0
+	for _, a := range m.Neighbours(u) {
+		next = max(next, pieces.twoHops.of(a))
+	}
+	return max(pieces.twoHops.of(u), pieces.link.of(u)*next)
+}
+
+func (w *worker) near(u int32, lookBack bool, top *kernel.Top, pieces limits) {
 	after := u
 	if lookBack {
 		after = -1
@@ -60,16 +87,16 @@ func (w *worker) near(u int32, lookBack bool, top *kernel.Top, pieces strongest)
 	for _, v := range w.Above(u, after) {
 		piece := Piece(from, w.ends[v], w.sums.Take(v), 1)
 		if piece >= floor && w.community[v] == community {
-			pieces.raise(u, piece)
-			pieces.raise(v, piece)
+			pieces.link.raise(u, piece)
+			pieces.link.raise(v, piece)
 		}
 	}
 	for _, v := range reached {
 		common := w.sums.Take(v)
 		piece := Piece(from, w.ends[v], common, 2)
 		if piece >= floor && common > 0 && w.community[v] == community {
-			pieces.raise(u, piece)
-			pieces.raise(v, piece)
+			pieces.twoHops.raise(u, piece)
+			pieces.twoHops.raise(v, piece)
 			if v > u {
 				top.Offer(piece, u, v)
 				floor = top.Floor()
