@@ -2,7 +2,7 @@ package ensemble
 
 // An estimate of the L3 index at a fixed cost for each source. Each hop reads
 // the lists of only those nodes that carry the most weight for each link read,
-// until a budget is spent. On a small graph that is all of them.
+// until a budget is spent. On a small graph that is nearly all of them.
 
 import (
 	"context"
@@ -10,11 +10,9 @@ import (
 
 	"github.com/gravlink/gravlink/internal/formula"
 	"github.com/gravlink/gravlink/internal/kernel"
-	"github.com/gravlink/gravlink/internal/tune"
 )
 
 type beam struct {
-	kernel.FromSmaller
 	g       *kernel.Graph
 	weight  []float64
 	sources []int32 // the nodes of highest degree
@@ -23,7 +21,7 @@ type beam struct {
 }
 
 func newBeam(g *kernel.Graph, byDegree []int32) *beam {
-	total, least, most := tune.I("BEAM", 60_000_000), 2000, 50_000
+	const total, least, most = 20_000_000, 2000, 50_000
 	b := &beam{g: g, budget: min(max(total/max(g.Nodes(), 1), least), most)}
 	b.sources = byDegree[:min(len(byDegree), max(total/least, g.Nodes()/32))]
 	b.weight = kernel.PerNode(g, kernel.Job{}, func(u int32) float64 { return formula.L3(float64(g.Degree(u))) })
@@ -35,7 +33,12 @@ func newBeam(g *kernel.Graph, byDegree []int32) *beam {
 	return b
 }
 
-func (b *beam) NewWorker() kernel.Worker { return b.workers.New() }
+func (b *beam) TopFor(ctx context.Context, u int32, k int) ([]kernel.Link, error) {
+	top, w := kernel.NewTop(k), b.workers.Get()
+	defer b.workers.Put(w)
+	w.search(u, false, top)
+	return top.Sorted(), ctx.Err()
+}
 
 // TopMissing scores a pair from its end of higher degree.
 func (b *beam) TopMissing(ctx context.Context, job kernel.Job, k int) ([]kernel.Link, error) {
@@ -49,15 +52,9 @@ func (b *beam) TopMissing(ctx context.Context, job kernel.Job, k int) ([]kernel.
 
 type beamWorker struct {
 	*beam
-	kernel.Worker // the estimate only suggests
-	sums          *kernel.Sums
-	carried       []float64
-	via           []int32
-}
-
-func (w *beamWorker) Suggest(_ context.Context, u, _ int32, top *kernel.Top) error {
-	w.search(u, false, top)
-	return nil
+	sums    *kernel.Sums
+	carried []float64
+	via     []int32
 }
 
 func (w *beamWorker) search(u int32, lighterOnly bool, top *kernel.Top) {

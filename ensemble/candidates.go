@@ -9,7 +9,6 @@ import (
 
 	"github.com/gravlink/gravlink/internal/formula"
 	"github.com/gravlink/gravlink/internal/kernel"
-	"github.com/gravlink/gravlink/internal/tune"
 )
 
 // A graph with no more unlinked pairs than this, or a node with no more than
@@ -27,7 +26,13 @@ type candidates struct {
 }
 
 type indices struct {
-	resource, threeHop, degrees *kernel.Ranker
+	resource, threeHop, degrees index
+	byDegree                    []int32
+}
+
+type index interface {
+	TopMissing(ctx context.Context, job kernel.Job, k int) ([]kernel.Link, error)
+	TopFor(ctx context.Context, u int32, k int) ([]kernel.Link, error)
 }
 
 func newCandidates(g *kernel.Graph) *candidates {
@@ -35,8 +40,9 @@ func newCandidates(g *kernel.Graph) *candidates {
 		attachment := kernel.NewAttachment(g)
 		return &indices{
 			resource: kernel.NewRanker(g, kernel.NewWeightSum(g, formula.Resource)),
-			threeHop: kernel.NewRanker(g, newBeam(g, attachment.Order())),
+			threeHop: newBeam(g, attachment.Order()),
 			degrees:  kernel.NewRanker(g, attachment),
+			byDegree: attachment.Order(),
 		}
 	})}
 }
@@ -54,9 +60,9 @@ func (c *candidates) pool(ctx context.Context, job kernel.Job) (pairs []kernel.P
 		return pairs, nil
 	}
 	links := float64(c.g.Links())
-	size := max(fewPairs/4, min(tune.F("POOL", 1)*links, 1100*math.Cbrt(links)))
-	return c.draw(func(index *kernel.Ranker, from, to float64) ([]kernel.Link, error) {
-		return index.TopMissing(ctx, job.Step(from, to), int(2*size*(to-from)))
+	size := max(fewPairs/2, min(4*links, 2200*math.Cbrt(links)))
+	return c.draw(func(index index, from, to float64) ([]kernel.Link, error) {
+		return index.TopMissing(ctx, job.Step(from, to), int(size*(to-from)))
 	})
 }
 
@@ -65,12 +71,12 @@ func (c *candidates) of(ctx context.Context, u int32) ([]kernel.Pair, error) {
 	if c.g.Nodes()-1-c.g.Degree(u) <= fewPartners {
 		return c.appendAll(nil, u, -1), nil
 	}
-	pairs, err := c.draw(func(index *kernel.Ranker, from, to float64) ([]kernel.Link, error) {
+	pairs, err := c.draw(func(index index, from, to float64) ([]kernel.Link, error) {
 		return index.TopFor(ctx, u, int(fewPartners*(to-from)))
 	})
 	// No index says anything of an isolated node, whose likeliest partners are the hubs.
 	if c.g.Degree(u) == 0 {
-		for _, v := range c.indices().degrees.Method.(*kernel.Attachment).Order()[:fewPartners/4] {
+		for _, v := range c.indices().byDegree[:fewPartners/4] {
 			if v != u {
 				pairs = append(pairs, kernel.Ordered(u, v))
 			}
@@ -80,9 +86,9 @@ func (c *candidates) of(ctx context.Context, u int32) ([]kernel.Pair, error) {
 }
 
 // draw gives each index its stretch of the total, and returns each pair once.
-func (c *candidates) draw(top func(index *kernel.Ranker, from, to float64) ([]kernel.Link, error)) (pairs []kernel.Pair, err error) {
+func (c *candidates) draw(top func(index index, from, to float64) ([]kernel.Link, error)) (pairs []kernel.Pair, err error) {
 	all, cuts := c.indices(), []float64{0, 0.55, 0.95, 1}
-	for i, index := range []*kernel.Ranker{all.resource, all.threeHop, all.degrees} {
+	for i, index := range []index{all.resource, all.threeHop, all.degrees} {
 		links, err := top(index, cuts[i], cuts[i+1])
 		if err != nil {
 			return nil, err

@@ -11,7 +11,6 @@ import (
 	"github.com/gravlink/gravlink/internal/boost"
 	"github.com/gravlink/gravlink/internal/evidence"
 	"github.com/gravlink/gravlink/internal/kernel"
-	"github.com/gravlink/gravlink/internal/tune"
 )
 
 // folds says which examples each forest of a committee may see, and which
@@ -25,9 +24,7 @@ type folds interface {
 // pairFolds hides a quarter of the pairs from each forest.
 type pairFolds struct{ seed uint64 }
 
-var nFolds = tune.I("FOLDS", 4)
-
-func (pairFolds) count() int                          { return nFolds }
+func (pairFolds) count() int                          { return 4 }
 func (f pairFolds) sees(fold int, p kernel.Pair) bool { return f.judge(p) != fold }
 
 func (f pairFolds) judge(p kernel.Pair) int {
@@ -72,34 +69,41 @@ type table struct {
 
 func (t table) row(i int) []uint8 { return t.bins[i*evidence.Width:][:evidence.Width] }
 
+// training is the examples.
+type training struct {
+	table
+	blurred []uint8 // the bins that forests learn from
+	linked  []bool
+}
+
 // trainCommittee also returns log o of each example, from its judge.
-func trainCommittee(ctx context.Context, job kernel.Job, f folds, t table, linked []bool, d design, settings boost.Settings) (*committee, []float64, error) {
+func trainCommittee(ctx context.Context, job kernel.Job, f folds, t training, d design, settings boost.Settings) (*committee, []float64, error) {
 	c := &committee{folds: f, forests: make([]*boost.Forest, f.count())}
 	// The forests start halfway between ignoring the chance of being drawn and
 	// taking it for the odds, which leaves them the least to learn.
 	links, meanLogChance := 0.0, stat.Mean(t.logChance, nil)
-	for _, isLink := range linked {
+	for _, isLink := range t.linked {
 		if isLink {
 			links++
 		}
 	}
-	base := math.Log(links / (float64(len(linked)) - links))
-	prior := tune.F("PRIOR", 0.5)
+	base := math.Log(links / (float64(len(t.linked)) - links))
 
 	var mu sync.Mutex
 	grown := 0
-	each := kernel.Job{Workers: max(1, job.Goroutines()/f.count()), Progress: func(_, trees int) {
-		mu.Lock()
-		defer mu.Unlock()
-		grown++
-		job.Report(grown, trees*f.count())
-	}}
 	err := job.Quiet().Each(ctx, f.count(), 1, func(_, fold, _ int) (err error) {
+		reported := 0
+		each := kernel.Job{Workers: max(1, job.Goroutines()/f.count()), Progress: func(done, trees int) {
+			mu.Lock()
+			defer mu.Unlock()
+			grown, reported = grown+done-reported, done
+			job.Report(grown, trees*f.count())
+		}}
 		seen, own := boost.Examples{Width: evidence.Width}, settings
 		for i, p := range t.pairs {
 			if f.sees(fold, p) {
-				seen.Rows, seen.Positive = append(seen.Rows, t.row(i)...), append(seen.Positive, linked[i])
-				seen.Start = append(seen.Start, base-(1-prior)*(t.logChance[i]-meanLogChance))
+				seen.Rows, seen.Positive = append(seen.Rows, t.blurred[i*evidence.Width:][:evidence.Width]...), append(seen.Positive, t.linked[i])
+				seen.Start = append(seen.Start, base-(t.logChance[i]-meanLogChance)/2)
 			}
 		}
 		own.Seed = settings.Seed*uint64(f.count()) + uint64(fold)
@@ -109,11 +113,11 @@ func trainCommittee(ctx context.Context, job kernel.Job, f folds, t table, linke
 	if err != nil {
 		return nil, nil, err
 	}
-	odds, err := c.treeOdds(ctx, job, t)
+	odds, err := c.treeOdds(ctx, job, t.table)
 	if err != nil {
 		return nil, nil, err
 	}
-	c.blend = fitBlend(odds, t.logChance, linked, math.Log(d.linkShare))
+	c.blend = fitBlend(odds, t.logChance, t.linked, math.Log(d.linkShare))
 	c.blend.apply(odds, t.logChance)
 	return c, odds, nil
 }

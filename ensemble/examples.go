@@ -14,7 +14,6 @@ import (
 
 	"github.com/gravlink/gravlink/internal/evidence"
 	"github.com/gravlink/gravlink/internal/kernel"
-	"github.com/gravlink/gravlink/internal/tune"
 )
 
 // The ways to draw an unlinked pair.
@@ -34,7 +33,7 @@ type design struct {
 }
 
 func newDesign(g *kernel.Graph) design {
-	mostLinks, mostDraws, drawsPerLink := tune.F("POS", 25000), tune.F("NEG", 60000), tune.F("NPL", 12)
+	const mostLinks, mostDraws, drawsPerLink = 25_000, 60_000, 12
 	links := max(float64(g.Links()), 1)
 	d := design{g: g, linkShare: min(1, mostLinks/links)}
 	for way, share := range [ways]float64{uniformly: 0.25, byDegrees: 0.1, byTwoHops: 0.45, byThreeHops: 0.2} {

@@ -1,10 +1,9 @@
 package ensemble
 
-// A node looks the same in all its unlinked pairs, and one link poorer in each
-// of its links. Trees can partly learn that by heart, node by node. It does
-// little harm to a ranking, but it flatters any test on pairs of the same nodes:
-// on a random graph, such a test can show an AUC of 0.9. So a second, smaller
-// committee is tested on nodes that it never saw. It supplies the model's AUC,
+// Even on blurred evidence, trees partly recognise single nodes. That does
+// little harm to a ranking, but it flatters any test on pairs of the same nodes,
+// so that a random graph seems to have structure. A second, smaller committee
+// is therefore tested on nodes that it never saw. It supplies the model's AUC,
 // and limits how much confidence the first may show.
 
 import (
@@ -17,17 +16,16 @@ import (
 	"github.com/gravlink/gravlink/internal/boost"
 	"github.com/gravlink/gravlink/internal/evidence"
 	"github.com/gravlink/gravlink/internal/kernel"
-	"github.com/gravlink/gravlink/internal/tune"
 )
 
-var (
-	scoringForests = boost.Settings{
-		Trees: tune.I("TREES", 200), Leaves: tune.I("LEAVES", 24), Depth: tune.I("DEPTH", 7),
-		Rate: tune.F("RATE", 0.06), Penalty: tune.F("L2", 40), MinWeight: tune.F("MINW", 5),
-		FeatureShare: tune.F("FEAT", 0.3), RowBudget: tune.I("ROWS", 12000), Tries: tune.I("TRIES", 1),
+// forestSettings returns those of the committee that scores and of the one that checks.
+func (d design) forestSettings(seed uint64) (scoring, checking boost.Settings) {
+	scoring = boost.Settings{Trees: 200, Leaves: 24, Depth: 7, Rate: 0.06, Penalty: 30, MinWeight: 5, FeatureShare: 0.3, RowBudget: 12000, Seed: seed}
+	if d.linkShare < 1 { // with plenty of examples, bolder steps do as well
+		scoring.Trees, scoring.Rate, scoring.Penalty = 120, 0.12, 15
 	}
-	checkingForests = boost.Settings{Trees: 60, Leaves: 16, Depth: 6, Rate: 0.18, Penalty: 20, MinWeight: 3, FeatureShare: 0.3, RowBudget: 4000, Tries: 1}
-)
+	return scoring, boost.Settings{Trees: 60, Leaves: 16, Depth: 6, Rate: 0.18, Penalty: 20, MinWeight: 3, FeatureShare: 0.3, RowBudget: 4000, Seed: seed}
+}
 
 // learner turns evidence into the odds of a link.
 type learner struct {
@@ -64,28 +62,28 @@ func learn(ctx context.Context, s settings, d design, source *evidence.Source, e
 	if err != nil {
 		return nil, err
 	}
-	l := &learner{design: d, bins: boost.NewBins(rows, evidence.Width, s.job)}
+	blurred := evidence.Blur(rows, s.seed)
+	l := &learner{design: d, bins: boost.NewBins(blurred, evidence.Width, s.job)}
 	for column := range evidence.Width {
-		if slices.Contains(s.without, evidence.FamilyOf(column)) || tune.I("WITHOUT", 0)>>evidence.FamilyOf(column)&1 == 1 {
+		if slices.Contains(s.without, evidence.FamilyOf(column)) {
 			l.ignored = append(l.ignored, column)
 		}
 	}
-	t := l.tabulate(s.job, pairs, rows)
+	t := training{l.tabulate(s.job, pairs, rows), l.tabulate(s.job, pairs, blurred).bins, linked}
 
-	scoring, checking := scoringForests, checkingForests
-	scoring.Seed, checking.Seed = s.seed, s.seed
+	scoring, checking := d.forestSettings(s.seed)
 	var claimed, checked []float64
-	if l.committee, claimed, err = trainCommittee(ctx, s.job.Step(0.45, 0.9), pairFolds{s.seed}, t, linked, d, scoring); err != nil {
+	if l.committee, claimed, err = trainCommittee(ctx, s.job.Step(0.45, 0.9), pairFolds{s.seed}, t, d, scoring); err != nil {
 		return nil, err
 	}
-	if _, checked, err = trainCommittee(ctx, s.job.Step(0.9, 1), nodeFolds{s.seed}, t, linked, d, checking); err != nil {
+	if _, checked, err = trainCommittee(ctx, s.job.Step(0.9, 1), nodeFolds{s.seed}, t, d, checking); err != nil {
 		return nil, err
 	}
 
 	// The checking forests see a third of the examples, and find fewer links for it.
-	allowance := tune.F("ALLOW", 1.5)
-	lift := l.topLift(claimed, t, linked)
-	if most := allowance * max(l.topLift(checked, t, linked), 1); lift > most {
+	const allowance = 1.5
+	lift := l.topLift(claimed, t)
+	if most := allowance * max(l.topLift(checked, t), 1); lift > most {
 		l.blend.shrink(math.Log(most)/math.Log(lift), l.logDensity())
 	}
 
@@ -105,7 +103,7 @@ func learn(ctx context.Context, s settings, d design, source *evidence.Source, e
 
 // topLift returns how many times more links than chance would put there rank
 // among the top unlinked pairs, of which it takes a tenth as many as there are links.
-func (d design) topLift(odds []float64, t table, linked []bool) float64 {
+func (d design) topLift(odds []float64, t training) float64 {
 	order := make([]int, len(odds))
 	for i := range order {
 		order[i] = i
@@ -116,7 +114,7 @@ func (d design) topLift(odds []float64, t table, linked []bool) float64 {
 	top := min(max(float64(d.g.Links())/10, fewestExamples), d.g.UnlinkedPairs()/4)
 	var links, unlinked float64
 	for _, i := range order {
-		if linked[i] {
+		if t.linked[i] {
 			links += 1 / d.linkShare
 		} else if unlinked += math.Exp(-t.logChance[i]); unlinked >= top {
 			break

@@ -66,7 +66,12 @@ func (w wording) of(family evidence.Family) string {
 		return fmt.Sprintf("they attract each other with a force of %.3g, and %.0f%% of all the force on them draws them together", row[evidence.Force], 100*row[evidence.Piece])
 	case evidence.SignificantInfluence:
 		return fmt.Sprintf("their influence on each other through short paths (SI) is %.3g", row[evidence.Influence])
-	case evidence.Communities:
+	case evidence.ForceCommunities:
+		if row[evidence.SameForceCommunity] > 0 {
+			return fmt.Sprintf("attractive force tends to put them in one community, of about %.0f nodes", 1/row[evidence.SameForceCommunity])
+		}
+		return "attractive force tends to put them in different communities"
+	case evidence.Modules:
 		switch {
 		case row[evidence.SameFineModule] > 0:
 			return fmt.Sprintf("they fall in one close-knit group of about %.0f nodes", 1/row[evidence.SameFineModule])

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"strconv"
 
+	"github.com/gravlink/gravlink/bench/internal/report"
 	"github.com/gravlink/gravlink/internal/generate"
 )
 
@@ -36,20 +37,20 @@ func (b *bench) star() error {
 	if err != nil {
 		return err
 	}
-	header("Method", "Whole process", "Peak memory")
+	report.Header("Method", "Whole process", "Peak memory")
 	for _, method := range scaled {
 		r, err := measure(1, b.ours(path, method+" 10"))
 		if err != nil {
 			return err
 		}
-		row(method, duration(r[0].wall()), mebibytes(r[0].peak()))
+		report.Row(method, duration(r[0].wall()), mebibytes(r[0].peak()))
 	}
 	return nil
 }
 
 func (b *bench) scale() error {
 	const perNode = 10
-	header("Links", "Method", "Load", "Bytes a link while loading", "Fit and rank", "growth", "Whole process", "growth", "Peak memory")
+	report.Header("Links", "Method", "Load", "Bytes a link while loading", "Fit and rank", "growth", "Whole process", "growth", "Peak memory")
 	smaller := map[string]result{}
 	for i, millions := range []int{1, 10, 100} {
 		path, err := b.write(func(link func(u, v int64)) { generate.Clustered(millions*1_000_000/perNode, perNode, 1, link) })
@@ -70,7 +71,7 @@ func (b *bench) scale() error {
 				rankGrowth, wallGrowth = times(r.rank()/last.rank()), times(r.wall()/last.wall())
 			}
 			smaller[method] = r
-			row(fmt.Sprint(millions, " million"), method, duration(r.load()), fmt.Sprintf("%.1f", r.figures["loadpeak"]/r.figures["links"]),
+			report.Row(fmt.Sprint(millions, " million"), method, duration(r.load()), fmt.Sprintf("%.1f", r.figures["loadpeak"]/r.figures["links"]),
 				duration(r.rank()), rankGrowth, duration(r.wall()), wallGrowth, mebibytes(r.peak()))
 		}
 	}

@@ -10,22 +10,14 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
-	"strings"
+
+	"github.com/gravlink/gravlink/bench/internal/report"
 )
 
 // bench holds the programs under test, in a temporary folder.
 type bench struct {
 	folder, self, command, baseline, python string
 	rounds                                  int
-}
-
-var sections = []struct {
-	name string
-	run  func(*bench) error
-}{
-	{"ranking", (*bench).ranking}, {"peers", (*bench).peers}, {"workers", (*bench).workers}, {"auto", (*bench).auto},
-	{"node", (*bench).node}, {"walks", (*bench).walks}, {"star", (*bench).star}, {"scale", (*bench).scale},
 }
 
 func main() {
@@ -46,15 +38,6 @@ func main() {
 }
 
 func (b *bench) run(wanted []string) (err error) {
-	var names []string
-	for _, section := range sections {
-		names = append(names, section.name)
-	}
-	for _, name := range wanted {
-		if !slices.Contains(names, name) {
-			return fmt.Errorf("there is no section %q; there are %s", name, strings.Join(names, ", "))
-		}
-	}
 	if b.folder, err = os.MkdirTemp("", "gravlink-bench"); err != nil {
 		return err
 	}
@@ -71,22 +54,11 @@ func (b *bench) run(wanted []string) (err error) {
 			return fmt.Errorf("%s: %w\n%s", build[0], err, output)
 		}
 	}
-	for _, section := range sections {
-		if len(wanted) == 0 || slices.Contains(wanted, section.name) {
-			fmt.Printf("\n## %s\n\n", section.name)
-			if err := section.run(b); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
+	return report.Run([]report.Section{
+		{Name: "ranking", Run: b.ranking}, {Name: "peers", Run: b.peers}, {Name: "workers", Run: b.workers}, {Name: "auto", Run: b.auto},
+		{Name: "node", Run: b.node}, {Name: "walks", Run: b.walks}, {Name: "star", Run: b.star}, {Name: "scale", Run: b.scale},
+	}, wanted)
 }
-
-func header(columns ...string) {
-	fmt.Printf("| %s |\n|%s\n", strings.Join(columns, " | "), strings.Repeat("---|", len(columns)))
-}
-
-func row(cells ...string) { fmt.Printf("| %s |\n", strings.Join(cells, " | ")) }
 
 func duration(seconds float64) string {
 	switch {

@@ -13,6 +13,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/gravlink/gravlink"
+	"github.com/gravlink/gravlink/bench/internal/report"
 	"github.com/gravlink/gravlink/internal/datasets"
 	"github.com/gravlink/gravlink/methods"
 )
@@ -37,7 +38,7 @@ func (b *bench) ranking() error {
 	others := []string{"cn", "aa", "jaccard", "lpca"}
 	var ranking, whole []float64
 	var rest [][]string
-	header("Network", "Load: baseline", "ours", "Rank: baseline", "ours", "speed-up", "Process: baseline", "ours", "speed-up")
+	report.Header("Network", "Load: baseline", "ours", "Rank: baseline", "ours", "speed-up", "Process: baseline", "ours", "speed-up")
 	err := eachNetwork(datasets.Large, func(name, path string) error {
 		programs := [][]string{b.theirs(path), b.ours(path, "ra 1000"), {b.command, "missing", path, "-k", "1000", "--method", "ra"}, b.ours(path, "break 1000")}
 		for _, method := range others {
@@ -49,7 +50,7 @@ func (b *bench) ranking() error {
 		}
 		base, ra, command, breaks := r[0], r[1], r[2], r[3]
 		ranking, whole = append(ranking, base.rank()/ra.rank()), append(whole, base.wall()/command.wall())
-		row(name, duration(base.load()), duration(ra.load()), duration(base.rank()), duration(ra.rank()), times(base.rank()/ra.rank()),
+		report.Row(name, duration(base.load()), duration(ra.load()), duration(base.rank()), duration(ra.rank()), times(base.rank()/ra.rank()),
 			duration(base.wall()), duration(command.wall()), times(base.wall()/command.wall()))
 		cells := []string{name}
 		for _, other := range r[4:] {
@@ -61,17 +62,17 @@ func (b *bench) ranking() error {
 	if err != nil {
 		return err
 	}
-	row("geometric mean", "", "", "", "", times(stat.GeometricMean(ranking, nil)), "", "", times(stat.GeometricMean(whole, nil)))
+	report.Row("geometric mean", "", "", "", "", times(stat.GeometricMean(ranking, nil)), "", "", times(stat.GeometricMean(whole, nil)))
 	fmt.Print("\nTime as a multiple of the baseline's ranking; the last column as a multiple of our load.\n\n")
-	header(slices.Concat([]string{"Network"}, others, []string{"lpca, peak memory", "Communities and all break probabilities"})...)
+	report.Header(slices.Concat([]string{"Network"}, others, []string{"lpca, peak memory", "Communities and all break probabilities"})...)
 	for _, cells := range rest {
-		row(cells...)
+		report.Row(cells...)
 	}
 	return nil
 }
 
 func (b *bench) peers() error {
-	header("Program", "Ranking", "Against ours", "Peak memory")
+	report.Header("Program", "Ranking", "Against ours", "Peak memory")
 	return eachNetwork(datasets.Large[:1], func(_, path string) error {
 		quick, err := measure(b.rounds, b.ours(path, "ra 1000"), b.theirs(path))
 		if err != nil {
@@ -86,7 +87,7 @@ func (b *bench) peers() error {
 			if r.peak() > 0 {
 				peak = mebibytes(r.peak())
 			}
-			row(name, duration(r.rank()), times(r.rank()/quick[0].rank()), peak)
+			report.Row(name, duration(r.rank()), times(r.rank()/quick[0].rank()), peak)
 			err = errors.Join(err, agree(name, r.links, quick[1].links))
 		}
 		return err
@@ -95,7 +96,7 @@ func (b *bench) peers() error {
 
 func (b *bench) workers() error {
 	jobs := []string{"ra", "jaccard", "lpca", "auto"}
-	header(append([]string{"Network"}, jobs...)...)
+	report.Header(append([]string{"Network"}, jobs...)...)
 	return eachNetwork(datasets.Large, func(name, path string) error {
 		cells := []string{name}
 		for _, method := range jobs {
@@ -112,17 +113,17 @@ func (b *bench) workers() error {
 			}
 			cells = append(cells, fmt.Sprintf("%s (%s)", times(r[0].rank()/r[1].rank()), duration(r[1].rank())))
 		}
-		row(cells...)
+		report.Row(cells...)
 		return nil
 	})
 }
 
 func (b *bench) auto() error {
-	header("Network", "Fit and top 1000", "Against the baseline's ranking", "Peak memory")
+	report.Header("Network", "Fit and top 1000", "Against the baseline's ranking", "Peak memory")
 	return eachNetwork(datasets.Large, func(name, path string) error {
 		r, err := measure(min(b.rounds, 3), b.theirs(path), b.ours(path, "auto 1000"))
 		if err == nil {
-			row(name, duration(r[1].rank()), fmt.Sprintf("%.0f×", r[1].rank()/r[0].rank()), mebibytes(r[1].peak()))
+			report.Row(name, duration(r[1].rank()), fmt.Sprintf("%.0f×", r[1].rank()/r[0].rank()), mebibytes(r[1].peak()))
 		}
 		return err
 	})
@@ -130,7 +131,7 @@ func (b *bench) auto() error {
 
 func (b *bench) walks() error {
 	jobs, cells := []string{"cra", "l3", "si", "katz", "kdlp", "rwr"}, []string{"Gnutella 08"}
-	header(append([]string{"Network"}, jobs...)...)
+	report.Header(append([]string{"Network"}, jobs...)...)
 	return eachNetwork(datasets.Paper[6:], func(_, path string) error {
 		for _, method := range jobs {
 			r, err := measure(1, b.ours(path, method+" 1000"))
@@ -139,7 +140,7 @@ func (b *bench) walks() error {
 			}
 			cells = append(cells, duration(r[0].rank()))
 		}
-		row(cells...)
+		report.Row(cells...)
 		return nil
 	})
 }
@@ -152,7 +153,7 @@ func (b *bench) node() error {
 	if err != nil {
 		return err
 	}
-	header("Method", "Median", "99th percentile", "Allocated for each call")
+	report.Header("Method", "Median", "99th percentile", "Allocated for each call")
 	for _, name := range []string{"ra", "jaccard", "lpca", "auto"} {
 		method, _ := methods.Lookup(name)
 		scorer, err := method.Fit(ctx, g, methods.Config{})
@@ -173,7 +174,7 @@ func (b *bench) node() error {
 			runtime.ReadMemStats(&after)
 		}
 		slices.Sort(seconds)
-		row(name, duration(seconds[calls/2]), duration(seconds[calls*99/100]), fmt.Sprintf("%.1f KiB", float64(after.TotalAlloc-before.TotalAlloc)/calls/1024))
+		report.Row(name, duration(seconds[calls/2]), duration(seconds[calls*99/100]), fmt.Sprintf("%.1f KiB", float64(after.TotalAlloc-before.TotalAlloc)/calls/1024))
 	}
 	return nil
 }

@@ -3,6 +3,7 @@
 package boost
 
 import (
+	"math"
 	"slices"
 	"sort"
 
@@ -13,7 +14,7 @@ const maxBins = 64
 
 // Bins turns rows of numbers into rows of quantile bins.
 type Bins struct {
-	edges [][]float32 // by feature; a value's bin is the number of edges below it
+	edges [][maxBins]int32 // by feature, as keys; a value's bin is the number of edges below it
 }
 
 // NewBins returns the bins for rows, which holds rows of width values one after another.
@@ -21,14 +22,19 @@ func NewBins(rows []float32, width int, job kernel.Job) *Bins {
 	const enough = 1 << 13 // rows for 64 quantiles
 	n := len(rows) / width
 	sample := min(n, enough)
-	b := &Bins{edges: make([][]float32, width)}
+	b := &Bins{edges: make([][maxBins]int32, width)}
 	job.Spread(width, 1, func(feature, _ int) {
 		values := make([]float32, sample)
 		for i := range values {
 			values[i] = rows[int(int64(i)*int64(n)/int64(sample))*width+feature]
 		}
 		slices.Sort(values)
-		b.edges[feature] = quantiles(values)
+		edges := quantiles(values)
+		for i := range maxBins {
+			if b.edges[feature][i] = math.MaxInt32; i < len(edges) {
+				b.edges[feature][i] = key(edges[i])
+			}
+		}
 	})
 	return b
 }
@@ -54,19 +60,25 @@ func quantiles(sorted []float32) (edges []float32) {
 	return edges
 }
 
-// Apply writes the bins of one row to dst.
+// key returns an integer in the order of the values, with one zero.
+func key(value float32) int32 {
+	bits := int32(math.Float32bits(value))
+	sign := bits >> 31
+	return (bits&math.MaxInt32 ^ sign) - sign
+}
+
+// Apply writes the bins of one row to dst. The search has no branches, and goes
+// one step at a time for all features so that their loads overlap.
 func (b *Bins) Apply(dst []uint8, row []float32) {
-	for feature, edges := range b.edges {
-		bin, value := 0, row[feature]
-		for step := maxBins / 2; step > 0; step /= 2 {
-			if at := bin + step - 1; at < len(edges) {
-				below := 0
-				if edges[at] < value {
-					below = step
-				}
-				bin += below
-			}
+	var keys [256]int32
+	dst = dst[:len(b.edges)]
+	for feature, value := range row[:len(dst)] {
+		keys[uint8(feature)], dst[feature] = key(value), 0
+	}
+	for step := uint8(maxBins / 2); step > 0; step /= 2 {
+		for feature, bin := range dst {
+			edge := b.edges[feature][(bin+step-1)%maxBins]
+			dst[feature] = bin + step&uint8((int64(edge)-int64(keys[uint8(feature)]))>>63)
 		}
-		dst[feature] = uint8(bin)
 	}
 }

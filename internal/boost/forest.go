@@ -12,7 +12,7 @@ const maxNodes = 64
 // the same number of steps, with no branch.
 type node struct {
 	feature, threshold uint8 // bins above the threshold go to left + 1
-	left               uint8
+	left, _            uint8
 }
 
 type tree struct {
@@ -21,38 +21,34 @@ type tree struct {
 	depth int
 }
 
-func (t *tree) step(at uint8, row []uint8) uint8 {
+func (t *tree) step(at uint8, rows []uint8, row int) uint8 {
 	n := &t.nodes[at%maxNodes]
-	return n.left + uint8((uint32(n.threshold)-uint32(row[n.feature]))>>31)
+	return n.left + uint8((uint32(n.threshold)-uint32(rows[row+int(n.feature)]))>>31)
 }
 
-// add walks four rows at a time, so that their loads overlap.
+// add takes all rows, at most 256, one step at a time, so that their loads overlap.
 func (t *tree) add(rows []uint8, width int, sums []float64) {
-	i := 0
-	for ; i+4 <= len(sums); i += 4 {
-		r0, r1, r2, r3 := rows[i*width:], rows[(i+1)*width:], rows[(i+2)*width:], rows[(i+3)*width:]
-		var a, b, c, d uint8
-		for range t.depth {
-			a, b, c, d = t.step(a, r0), t.step(b, r1), t.step(c, r2), t.step(d, r3)
+	var places [256]uint8
+	at := places[:len(sums)]
+	for range t.depth {
+		row := 0
+		for i, place := range at {
+			at[i] = t.step(place, rows, row)
+			row += width
 		}
-		sums[i] += float64(t.value[a%maxNodes])
-		sums[i+1] += float64(t.value[b%maxNodes])
-		sums[i+2] += float64(t.value[c%maxNodes])
-		sums[i+3] += float64(t.value[d%maxNodes])
 	}
-	for ; i < len(sums); i++ {
-		var at uint8
-		for range t.depth {
-			at = t.step(at, rows[i*width:])
-		}
-		sums[i] += float64(t.value[at])
+	for i, place := range at {
+		sums[i] += float64(t.value[place%maxNodes])
 	}
 }
 
 // Add adds the forest's log-odds for each row of bins to sums.
 func (f *Forest) Add(rows []uint8, sums []float64) {
-	for i := range f.trees {
-		f.trees[i].add(rows, f.width, sums)
+	const block = 256 // rows that stay in cache from tree to tree
+	for lo := 0; lo < len(sums); lo += block {
+		for i := range f.trees {
+			f.trees[i].add(rows[lo*f.width:], f.width, sums[lo:min(lo+block, len(sums))])
+		}
 	}
 }
 
@@ -62,7 +58,7 @@ func (f *Forest) Attribute(row []uint8, effects []float64) {
 	for i := range f.trees {
 		t, at := &f.trees[i], uint8(0)
 		for range t.depth {
-			next := t.step(at, row)
+			next := t.step(at, row, 0)
 			effects[t.nodes[at].feature] += float64(t.value[next]) - float64(t.value[at])
 			at = next
 		}

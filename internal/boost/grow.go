@@ -1,29 +1,28 @@
 package boost
 
-// Trees grow best leaf first. Only the smaller child of a split is counted; the
-// other's histograms are the parent's minus those.
+// Trees grow best leaf first. A row's gradient and hessian share one integer,
+// so a histogram takes one addition for each value, and its sums are exact in
+// any order. Only the smaller child of a split is counted; the other's
+// histograms are the parent's minus those.
 
 import (
+	"math"
 	"math/rand/v2"
 
 	"github.com/gravlink/gravlink/internal/kernel"
 )
 
-type moments struct{ gradient, hessian float64 }
+// moments is a gradient in the high half and a hessian in the low half, in units of 1/scale.
+type moments int64
 
-func (m moments) plus(o moments) moments {
-	return moments{m.gradient + o.gradient, m.hessian + o.hessian}
-}
-
-func (m moments) minus(o moments) moments {
-	return moments{m.gradient - o.gradient, m.hessian - o.hessian}
-}
+func (m moments) gradient() float64 { return float64(m >> 32) }
+func (m moments) hessian() float64  { return float64(uint32(m)) }
 
 type histogram [maxBins]moments
 
 type row struct {
-	index             int32
-	gradient, hessian float32
+	index int
+	moments
 }
 
 type leaf struct {
@@ -42,27 +41,41 @@ type split struct {
 }
 
 type grower struct {
-	Examples
 	Settings
-	job      kernel.Job
-	random   *rand.Rand
-	all      []moments
-	picked   []row
-	spare    []row
-	features []uint8 // the tree sees the first few
-	seen     int
-	leaves   []leaf
+	width       int
+	job         kernel.Job
+	random      *rand.Rand
+	features    []uint8 // the tree sees the first few
+	seen        int
+	leaves      []leaf
+	bins        []uint8
+	scale       float64
+	rows, spare []row
+	exact       [][2]float64
 }
 
-func (g *grower) grow(t *tree) {
-	root := &g.leaves[0]
-	root.node, root.depth, root.rows, root.total = 0, 0, g.picked, moments{}
-	for _, r := range root.rows {
-		root.total = root.total.plus(moments{float64(r.gradient), float64(r.hessian)})
+func newGrower(job kernel.Job, width int, settings Settings, random *rand.Rand) *grower {
+	g := &grower{Settings: settings, width: width, job: job, random: random}
+	for feature := range width {
+		g.features = append(g.features, uint8(feature))
 	}
+	g.seen = max(1, int(settings.FeatureShare*float64(width)))
+	for range settings.Leaves {
+		g.leaves = append(g.leaves, leaf{histograms: make([]histogram, g.seen)})
+	}
+	return g
+}
+
+// grow fills t, and adds it to the sample's log-odds.
+func (g *grower) grow(t *tree, s *sample) {
+	g.random.Shuffle(len(g.features), func(i, j int) { g.features[i], g.features[j] = g.features[j], g.features[i] })
+	root := &g.leaves[0]
+	root.node, root.depth, root.total = 0, 0, g.quantise(s)
+	root.rows, g.bins = g.rows, s.rows
 	g.count(root)
 	g.settle(t, root)
-	for count := 1; count < g.Leaves; count++ {
+	count := 1
+	for ; count < g.Leaves; count++ {
 		parent := root
 		for i := range g.leaves[:count] {
 			if g.leaves[i].best.gain > parent.best.gain {
@@ -70,41 +83,57 @@ func (g *grower) grow(t *tree) {
 			}
 		}
 		if parent.best.gain == 0 {
-			return
+			break
 		}
 		g.divide(t, parent, &g.leaves[count], uint8(2*count-1))
 	}
+	for _, l := range g.leaves[:count] {
+		for _, r := range l.rows {
+			s.logits[r.index] += float64(t.value[l.node])
+		}
+	}
+}
+
+// quantise fills rows and returns their total. A hessian never exceeds the size
+// of its gradient, so one scale keeps both halves from overflowing.
+func (g *grower) quantise(s *sample) (total moments) {
+	g.rows, g.exact = kernel.Resize(g.rows, len(s.logits)), kernel.Resize(g.exact, len(s.logits))
+	size := 1.0
+	for i, logit := range s.logits {
+		gradient, hessian := derivatives(logit, s.positive[i])
+		g.exact[i] = [2]float64{gradient * s.weight[i], hessian * s.weight[i]}
+		size += math.Abs(g.exact[i][0])
+	}
+	g.scale = (1 << 30) / size
+	for i, exact := range g.exact {
+		g.rows[i] = row{i, moments(exact[0]*g.scale)<<32 + moments(exact[1]*g.scale)}
+		total += g.rows[i].moments
+	}
+	return total
 }
 
 // divide turns parent into its left child, and right into the other.
 func (g *grower) divide(t *tree, parent, right *leaf, firstNode uint8) {
 	s, left := parent.best, parent
-	t.nodes[parent.node] = node{s.feature, s.threshold, firstNode}
+	t.nodes[parent.node] = node{feature: s.feature, threshold: s.threshold, left: firstNode}
 	t.depth = max(t.depth, parent.depth+1)
 
-	rows, column := parent.rows, g.Rows[s.feature:]
-	g.spare = kernel.Resize(g.spare, len(rows))
-	spare, moved := g.spare, 0
-	for i, r := range rows {
-		rows[i-moved], spare[moved] = r, r
-		moved += int((uint32(s.threshold) - uint32(column[int(r.index)*g.Width])) >> 31)
-	}
-	kept := len(rows) - moved
-	copy(rows[kept:], spare[:moved])
-	right.node, right.depth, right.rows, right.total = firstNode+1, parent.depth+1, rows[kept:], parent.total.minus(s.left)
+	g.spare = kernel.Resize(g.spare, len(parent.rows))
+	rows, kept := parent.rows, partition(parent.rows, g.spare, g.bins[s.feature:], g.width, s.threshold)
+	right.node, right.depth, right.rows, right.total = firstNode+1, parent.depth+1, rows[kept:], parent.total-s.left
 	left.node, left.depth, left.rows, left.total = firstNode, right.depth, rows[:kept], s.left
 
 	if left.depth < g.Depth {
 		small, large := right, left
-		if kept < moved {
+		if len(left.rows) < len(right.rows) {
 			small, large = left, right
 			left.histograms, right.histograms = right.histograms, left.histograms
 		}
 		g.count(small)
 		for i := range large.histograms {
-			whole, part := &large.histograms[i], &small.histograms[i]
-			for bin := range whole {
-				whole[bin] = whole[bin].minus(part[bin])
+			whole := &large.histograms[i]
+			for bin, part := range &small.histograms[i] {
+				whole[bin] -= part
 			}
 		}
 	}
@@ -112,63 +141,83 @@ func (g *grower) divide(t *tree, parent, right *leaf, firstNode uint8) {
 	g.settle(t, right)
 }
 
-// count fills a leaf's histograms. Workers take different features, so the
-// order of every sum is fixed.
+// partition moves the rows above the threshold to the end, and returns how many stay.
+//
+//go:noinline
+func partition(rows, spare []row, column []uint8, width int, threshold uint8) int {
+	moved := 0
+	for i, r := range rows {
+		above := int((uint32(threshold) - uint32(column[r.index*width])) >> 31)
+		rows[i-moved], spare[moved] = r, r
+		moved += above
+	}
+	copy(rows[len(rows)-moved:], spare)
+	return len(rows) - moved
+}
+
+// count fills a leaf's histograms, with workers taking different features.
 func (g *grower) count(l *leaf) {
 	const worthSharing = 4096 // rows
 	clear(l.histograms)
-	if len(l.rows) < worthSharing || g.job.Workers == 1 {
-		g.countFeatures(l, 0, g.seen)
-		return
+	some := func(lo, hi int) {
+		features, histograms := g.features[lo:hi], l.histograms[lo:hi]
+		for ; len(features) >= 4; features, histograms = features[4:], histograms[4:] {
+			countFour((*[4]histogram)(histograms), [4]uint8(features), g.bins, g.width, l.rows)
+		}
+		for i, feature := range features {
+			for _, r := range l.rows {
+				histograms[i][g.bins[r.index*g.width+int(feature)]%maxBins] += r.moments
+			}
+		}
 	}
-	g.job.Spread(g.seen, 8, func(lo, hi int) { g.countFeatures(l, lo, hi) })
-}
-
-func (g *grower) countFeatures(l *leaf, lo, hi int) {
-	features, histograms := g.features[lo:hi], l.histograms[lo:hi]
-	for _, r := range l.rows {
-		countRow(histograms, features, g.Rows[int(r.index)*g.Width:], float64(r.gradient), float64(r.hessian))
+	if len(l.rows) < worthSharing || g.job.Goroutines() == 1 {
+		some(0, g.seen)
+	} else {
+		g.job.Spread(g.seen, 8, some)
 	}
 }
 
 //go:noinline
-func countRow(histograms []histogram, features, bins []uint8, gradient, hessian float64) {
-	histograms = histograms[:len(features)]
-	for i, feature := range features {
-		cell := &histograms[i][bins[feature]%maxBins]
-		cell.gradient += gradient
-		cell.hessian += hessian
+func countFour(histograms *[4]histogram, features [4]uint8, bins []uint8, width int, rows []row) {
+	fa, fb, fc, fd := int(features[0]), int(features[1]), int(features[2]), int(features[3])
+	for _, r := range rows {
+		at := r.index * width
+		a, b, c, d := bins[at+fa], bins[at+fb], bins[at+fc], bins[at+fd]
+		histograms[0][a%maxBins] += r.moments
+		histograms[1][b%maxBins] += r.moments
+		histograms[2][c%maxBins] += r.moments
+		histograms[3][d%maxBins] += r.moments
 	}
 }
 
-// settle writes l into the tree as a leaf, and finds its best split. Trying only
-// a few random thresholds smooths the forest, and keeps it from recognising a
-// single node by its exact degree.
+// settle writes l into the tree as a leaf, and finds its best split. Trying one
+// random threshold for each feature smooths the forest, and makes it harder to
+// recognise a single node by its exact degree.
 func (g *grower) settle(t *tree, l *leaf) {
+	penalty, least := g.Penalty*g.scale, g.MinWeight*g.scale
 	t.nodes[l.node] = node{threshold: maxBins, left: l.node}
-	t.value[l.node] = float32(-g.Rate * l.total.gradient / (l.total.hessian + g.Penalty))
-	if l.best = (split{}); l.depth >= g.Depth || l.total.hessian < 2*g.MinWeight {
+	t.value[l.node] = float32(-g.Rate * l.total.gradient() / (l.total.hessian() + penalty))
+	if l.best = (split{}); l.depth >= g.Depth || l.total.hessian() < 2*least {
 		return
 	}
-	worth := func(m moments) float64 { return m.gradient * m.gradient / (m.hessian + g.Penalty) }
-	before := worth(l.total)
+	worth := func(m moments) float64 { return m.gradient() * m.gradient() / (m.hessian() + penalty) }
+	before, lightest, heaviest := worth(l.total), uint32(least), uint32(l.total)-uint32(least)
+	var upTo histogram
 	for i := range l.histograms {
-		var upTo histogram
 		var sum moments
-		first, end := 0, 0 // the thresholds that leave enough on both sides
+		var first, end uint64 // the thresholds that leave enough on both sides
 		for bin, m := range &l.histograms[i] {
-			if sum = sum.plus(m); sum.hessian > l.total.hessian-g.MinWeight {
-				break
-			}
-			if upTo[bin], end = sum, bin+1; sum.hessian < g.MinWeight {
-				first = end
-			}
+			sum += m
+			upTo[bin] = sum
+			first += (uint64(uint32(sum)) - uint64(lightest)) >> 63
+			end += (uint64(uint32(sum)) - uint64(heaviest) - 1) >> 63
 		}
-		for try := 0; try < g.Tries && first < end; try++ {
-			bin := first + g.random.IntN(end-first)
-			if gain := worth(upTo[bin]) + worth(l.total.minus(upTo[bin])) - before; gain > l.best.gain {
-				l.best = split{gain, g.features[i], uint8(bin), upTo[bin]}
-			}
+		if first >= end {
+			continue
+		}
+		bin := first + g.random.Uint64N(end-first)
+		if gain := worth(upTo[bin]) + worth(l.total-upTo[bin]) - before; gain > l.best.gain {
+			l.best = split{gain, g.features[i], uint8(bin), upTo[bin]}
 		}
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"math"
 	"math/rand/v2"
+	"slices"
 
 	"github.com/gravlink/gravlink/internal/kernel"
 )
@@ -24,23 +25,27 @@ type Settings struct {
 	MinWeight            float64 // the least total hessian in a leaf
 	FeatureShare         float64 // of the features that each tree sees
 	RowBudget            int     // about how many rows each tree sees
-	Tries                int     // random thresholds for each feature and leaf
 	Seed                 uint64
 }
 
 // Train returns a forest that adds to Start.
 func Train(ctx context.Context, job kernel.Job, examples Examples, settings Settings) (*Forest, error) {
+	const treesPerSample = 4
 	forest := &Forest{width: examples.Width, trees: make([]tree, settings.Trees)}
-	g := newGrower(job.Quiet(), examples, settings)
-	logits := append([]float64(nil), examples.Start...)
-	for i := range forest.trees {
+	random := rand.New(rand.NewPCG(settings.Seed, 0))
+	g, logits, grown := newGrower(job.Quiet(), examples.Width, settings, random), slices.Clone(examples.Start), 0
+	var s sample
+	for trees := range slices.Chunk(forest.trees, treesPerSample) {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		g.sample(logits)
-		g.grow(&forest.trees[i])
-		forest.trees[i].add(examples.Rows, examples.Width, logits)
-		job.Report(i+1, settings.Trees)
+		s.draw(examples, logits, settings.RowBudget, random)
+		for i := range trees {
+			g.grow(&trees[i], &s)
+		}
+		(&Forest{examples.Width, trees}).Add(examples.Rows, logits)
+		grown += len(trees)
+		job.Report(grown, settings.Trees)
 	}
 	return forest, nil
 }
@@ -48,41 +53,38 @@ func Train(ctx context.Context, job kernel.Job, examples Examples, settings Sett
 // Sigmoid turns log-odds into a probability.
 func Sigmoid(logit float64) float64 { return 1 / (1 + math.Exp(-logit)) }
 
-// sample picks the rows and features of the next tree. Most rows soon become
-// easy and teach little, so a row is picked in proportion to its gradient and
-// weighted up to match, which keeps the histograms unbiased.
-func (g *grower) sample(logits []float64) {
-	const floor = 0.1 // lets the hessian count too
-	total := 0.0
-	for i, logit := range logits {
-		p := Sigmoid(logit)
-		m := moments{p, p * (1 - p)}
-		if g.Positive[i] {
-			m.gradient--
-		}
-		g.all[i] = m
-		total += math.Abs(m.gradient) + floor*m.hessian
+// derivatives returns those of the logistic loss.
+func derivatives(logit float64, positive bool) (gradient, hessian float64) {
+	p := Sigmoid(logit)
+	if positive {
+		return p - 1, p * (1 - p)
 	}
-	scale := float64(g.RowBudget) / total
-	g.picked = g.picked[:0]
-	for i, m := range g.all {
-		chance := min(1, scale*(math.Abs(m.gradient)+floor*m.hessian))
-		if g.random.Float64() < chance {
-			g.picked = append(g.picked, row{int32(i), float32(m.gradient / chance), float32(m.hessian / chance)})
-		}
-	}
-	g.random.Shuffle(len(g.features), func(i, j int) { g.features[i], g.features[j] = g.features[j], g.features[i] })
+	return p, p * (1 - p)
 }
 
-func newGrower(job kernel.Job, examples Examples, settings Settings) *grower {
-	g := &grower{Examples: examples, Settings: settings, job: job, random: rand.New(rand.NewPCG(settings.Seed, 0))}
-	g.all = make([]moments, len(examples.Positive))
-	for feature := range examples.Width {
-		g.features = append(g.features, uint8(feature))
+// sample is the rows that a few trees learn from, copied together to stay in cache.
+type sample struct {
+	rows           []uint8
+	positive       []bool
+	logits, weight []float64
+	need           []float64 // by example
+}
+
+// draw picks rows in proportion to their gradient, since most soon become easy
+// and teach little, and weights them up to match.
+func (s *sample) draw(examples Examples, logits []float64, budget int, random *rand.Rand) {
+	s.need = kernel.Resize(s.need, len(logits))
+	total := 0.0
+	for i, logit := range logits {
+		gradient, _ := derivatives(logit, examples.Positive[i])
+		s.need[i] = math.Abs(gradient)
+		total += s.need[i]
 	}
-	g.seen = max(1, int(settings.FeatureShare*float64(examples.Width)))
-	for range settings.Leaves {
-		g.leaves = append(g.leaves, leaf{histograms: make([]histogram, g.seen)})
+	s.rows, s.positive, s.logits, s.weight = s.rows[:0], s.positive[:0], s.logits[:0], s.weight[:0]
+	for i, need := range s.need {
+		if chance := need * float64(budget) / total; random.Float64() < chance {
+			s.rows = append(s.rows, examples.Rows[i*examples.Width:][:examples.Width]...)
+			s.positive, s.logits, s.weight = append(s.positive, examples.Positive[i]), append(s.logits, logits[i]), append(s.weight, max(1, 1/chance))
+		}
 	}
-	return g
 }

@@ -7,7 +7,6 @@ import (
 	"github.com/gravlink/gravlink/internal/formula"
 	"github.com/gravlink/gravlink/internal/kernel"
 	"github.com/gravlink/gravlink/internal/lpca"
-	"github.com/gravlink/gravlink/internal/tune"
 )
 
 // The budgets of one pair.
@@ -15,6 +14,9 @@ const (
 	hubSample    = 384  // neighbours that stand for all of a hub's
 	commonSample = 32   // common neighbours among which links are counted
 	searchBudget = 2000 // links read in the search for a path
+
+	// A graph with more links has more pairs to describe, and gets less work for each.
+	smallGraph = 50_000
 )
 
 // Source describes the pairs of one graph. It is safe for concurrent use.
@@ -165,9 +167,7 @@ func (w *worker) describe(row *Row, u, v int32) {
 	const alpha = 0.5
 	row[Influence] = float32(formula.SignificantInfluence(float64(row[Common]), float64(row[ThreeHop]), float64(row[Resource]+row[ThreeHopWalk]), du, dv, alpha))
 
-	if tune.Walks {
-		w.walks.describe(row, u, v)
-	}
+	w.walks.describe(row, u, v)
 	if len(w.views) > 0 {
 		w.views[w.viewOf(u, v, len(w.views))].describe(row, u, v)
 	}

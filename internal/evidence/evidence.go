@@ -33,9 +33,9 @@ const (
 	Piece
 	Influence
 
-	Walk                             // walks of 4 to 2·walkSteps steps
-	Cosine  = Walk + 2*walkSteps - 3 // of the two ends' walks of 2 to walkSteps steps
-	WalkSum = Cosine + walkSteps - 1
+	Walk                             // the chance to meet, from the second stretch on: both in it, and one in the stretch before
+	Cosine  = Walk + 2*(stretches-1) // of the two ends' walks, from the second stretch on
+	WalkSum = Cosine + stretches - 1
 
 	Whole = WalkSum + 1 // the columns from whole-graph views
 
@@ -58,9 +58,9 @@ const (
 	Reach
 	Squares
 	Openness
-	Return // to the end after 2 to 2·walkSteps steps
+	Return // the chance that two walks from the end meet, in each stretch
 
-	Covered = iota + walkSteps - 1 // the share of the other end's neighbours within two hops
+	Covered = iota + stretches - 1 // the share of the other end's neighbours within two hops
 	BestMatch
 	MeanMatch
 	BestResource
@@ -90,7 +90,8 @@ const (
 	Distances
 	Forces
 	SignificantInfluence
-	Communities
+	ForceCommunities
+	Modules
 	LowRank
 	Families // their number
 )
@@ -123,8 +124,10 @@ func FamilyOf(column int) Family {
 		return SignificantInfluence
 	case column < Whole:
 		return Walks
+	case column < SameModule:
+		return ForceCommunities
 	case column < Reconstruction:
-		return Communities
+		return Modules
 	}
 	return LowRank
 }

@@ -14,10 +14,9 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/gravlink/gravlink/internal/kernel"
-	"github.com/gravlink/gravlink/internal/tune"
 )
 
-const maxRank = 32
+const maxRank, rounds = 32, 2
 
 // spectrum approximates A(u,v) by Σ values[i]·vectors[u][i]·vectors[v][i].
 type spectrum struct {
@@ -35,7 +34,7 @@ func newSpectrum(g *kernel.Graph, random *rand.Rand) *spectrum {
 	// Adding the mean degree keeps small dangling pieces from taking the leading places.
 	scale := make([]float64, n)
 	for u := range scale {
-		scale[u] = math.Pow(float64(g.Degree(int32(u)))+tune.F("TAU", 1)*2*float64(g.Links())/float64(n), -tune.F("POW", 0.5))
+		scale[u] = 1 / math.Sqrt(float64(g.Degree(int32(u)))+2*float64(g.Links())/float64(n))
 	}
 	multiply := func(dst, x *mat.Dense) {
 		dst.Zero()
@@ -50,7 +49,7 @@ func newSpectrum(g *kernel.Graph, random *rand.Rand) *spectrum {
 	for i := range x.RawMatrix().Data {
 		x.RawMatrix().Data[i] = random.NormFloat64()
 	}
-	for range tune.I("ROUNDS", 2) {
+	for range rounds {
 		for range 2 {
 			multiply(y, x)
 			multiply(x, y)

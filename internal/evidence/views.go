@@ -11,12 +11,11 @@ import (
 
 	"github.com/gravlink/gravlink/internal/kernel"
 	"github.com/gravlink/gravlink/internal/lpca"
-	"github.com/gravlink/gravlink/internal/tune"
 )
 
 // The columns from a view.
 const (
-	SameForceCommunity = Whole + iota // the size of the LPCA community of both ends, or 0
+	SameForceCommunity = Whole + iota // one over the size of the LPCA community of both ends, or 0
 	SameModule                        // the same for modularity
 	SameFineModule
 	ModuleAffinity                               // how much the ends link into each other's modules
@@ -57,18 +56,25 @@ func (s *Source) viewOf(u, v int32, views int) int {
 	return int(Hash(s.seed, forView, kernel.Pair{U: u, V: v}) % uint64(views))
 }
 
+// newViews returns none for a large graph, where they would take most of the
+// time and memory and add little.
 func newViews(ctx context.Context, job kernel.Job, s *Source) ([]*view, error) {
-	views := make([]*view, tune.I("VIEWS", 8))
+	views := make([]*view, 8)
+	if s.g.Nodes() > 100_000 || s.g.Links() > 400_000 {
+		return nil, ctx.Err()
+	} else if s.g.Links() > smallGraph {
+		views = views[:4]
+	}
 	alone := kernel.Job{Workers: 1}
 	err := job.Each(ctx, len(views), 1, func(_, i, _ int) error {
-		g := s.g.Filter(alone, func(u, v int32) bool { return s.viewOf(u, v, len(views)) != i })
+		w := &view{g: s.g.Filter(alone, func(u, v int32) bool { return s.viewOf(u, v, len(views)) != i })}
 		random := rand.New(rand.NewPCG(s.seed, uint64(i)))
-		views[i] = &view{
-			g:        g,
-			force:    newGrouping(lpca.Detect(g, alone).Of),
-			modules:  [2]grouping{newGrouping(modules(g, 1, random)), newGrouping(modules(g, tune.F("RES", 4), random))},
-			spectrum: newSpectrum(g, random),
+		w.force = newGrouping(lpca.Detect(w.g, alone).Of)
+		w.modules = [2]grouping{newGrouping(modules(w.g, 1, random)), newGrouping(modules(w.g, 4, random))}
+		if ctx.Err() == nil {
+			w.spectrum = newSpectrum(w.g, random)
 		}
+		views[i] = w
 		return nil
 	})
 	return views, err

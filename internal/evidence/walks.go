@@ -1,7 +1,7 @@
 package evidence
 
-// Random walks from both ends, met in the middle: five steps from each give
-// every length up to ten. A node passes its share on only while each neighbour
+// Random walks from both ends, met in the middle: twelve steps from each see
+// paths of up to 24. A node passes its share on only while each neighbour
 // would get more than a threshold, which bounds the cost of a step. Walks
 // therefore go far in sparse graphs, where short paths say little, and stop
 // early in dense ones.
@@ -10,14 +10,17 @@ import (
 	"math"
 
 	"github.com/gravlink/gravlink/internal/kernel"
-	"github.com/gravlink/gravlink/internal/tune"
 )
 
-const walkSteps = 5
+// Steps are pooled into stretches, longer as the walks blur.
+const stretches = 6
+
+var stretchOf = [...]int{0, 1, 2, 3, 3, 4, 4, 4, 5, 5, 5, 5}
 
 type share struct {
 	node int32
-	each float32 // the walk's probability there, divided by the degree
+	mass float32 // the walk's probability there
+	each float32 // mass divided by the degree
 }
 
 type walks struct {
@@ -27,20 +30,26 @@ type walks struct {
 	lists     [2][]int32 // of the ends, without their link
 	linked    bool
 
-	mass    []float32
-	touched []int32
-	shares  []share
+	mass     []float32
+	touched  []int32
+	shares   []share
+	starting bool // the first step is always taken
 
 	// The walk from the High end, kept while its unlinked pairs follow each other.
 	from     int32
-	at       [][walkSteps]float32
+	at       [][stretches]float32
 	reached  []int32
-	returned [walkSteps]float32
+	returned [stretches]float32
 }
 
 func newWalks(s *Source) *walks {
 	n := s.g.Nodes()
-	return &walks{Source: s, threshold: float32(tune.F("EPS", 5e-4)), from: -1, mass: kernel.Make[float32](n), at: kernel.Make[[walkSteps]float32](n)}
+	// Not round numbers, which shares would hit exactly and rounding would then decide.
+	threshold := 2.1e-4
+	if s.g.Links() > smallGraph {
+		threshold = 1.03e-3
+	}
+	return &walks{Source: s, threshold: float32(threshold), from: -1, mass: kernel.Make[float32](n), at: kernel.Make[[stretches]float32](n)}
 }
 
 func (w *walks) describe(row *Row, u, v int32) {
@@ -57,46 +66,54 @@ func (w *walks) describe(row *Row, u, v int32) {
 	if w.linked || w.from != u {
 		w.walkFromHigh(u)
 	}
-	copy(row[High+Return:], w.returned[:])
 
-	var met [2*walkSteps + 1]float32 // by length
+	var same, behind [stretches]float32
+	returned := row[Low+Return:]
 	w.start(v)
-	for step := range walkSteps {
-		var same, shorter, returned float32
-		w.advance(func(x int32, mass, each float32) {
-			at := &w.at[x]
-			same += mass * at[step]
-			shorter += mass * at[max(step-1, 0)]
-			returned += mass * each
-		})
-		row[Low+Return+step] = returned
-		if met[2*step+2] = same; step > 0 {
-			met[2*step+1] = shorter
-			if same > 0 {
-				row[Cosine+step-1] = same / float32(math.Sqrt(float64(returned)*float64(w.returned[step])))
-			}
+	for _, stretch := range stretchOf {
+		before := max(stretch-1, 0)
+		var sameSum, behindSum, returnSum float32
+		for _, s := range w.advance() {
+			at := &w.at[s.node]
+			sameSum += s.mass * at[stretch]
+			behindSum += s.mass * at[before]
+			returnSum += s.mass * s.each
 		}
+		same[stretch] += sameSum
+		behind[stretch] += behindSum
+		returned[stretch] += returnSum
+	}
+	// Long walks tend to 1/2m, which would tell a link, described among one link
+	// fewer, from an unlinked pair. In units of that limit they tend to 1 for both.
+	unit := 2 * float32(w.g.Links())
+	if w.linked {
+		unit -= 2
 	}
 	var sum float32
-	for length := len(met) - 1; length >= 2; length-- {
-		if sum = 0.7*sum + met[length]; length >= 4 {
-			row[Walk+length-4] = met[length] * row[DegreeProduct]
+	for i := stretches - 1; i > 0; i-- {
+		row[Walk+2*(i-1)], row[Walk+2*(i-1)+1] = behind[i]*row[DegreeProduct]*unit, same[i]*row[DegreeProduct]*unit
+		if same[i] > 0 {
+			row[Cosine+i-1] = same[i] / float32(math.Sqrt(float64(returned[i])*float64(w.returned[i])))
 		}
+		sum = (sum/2 + same[i] + behind[i]) / 2
 	}
-	row[WalkSum] = sum
+	row[WalkSum] = (sum + same[0]) * unit
+	for i := range stretches {
+		row[High+Return+i], returned[i] = w.returned[i]*unit, returned[i]*unit
+	}
 }
 
 func (w *walks) walkFromHigh(u int32) {
 	for _, x := range w.reached {
-		w.at[x] = [walkSteps]float32{}
+		w.at[x] = [stretches]float32{}
 	}
-	w.reached, w.returned = w.reached[:0], [walkSteps]float32{}
+	w.reached, w.returned = w.reached[:0], [stretches]float32{}
 	w.start(u)
-	for step := range walkSteps {
-		w.advance(func(x int32, mass, each float32) {
-			w.at[x][step] = each
-			w.returned[step] += mass * each
-		})
+	for _, stretch := range stretchOf {
+		for _, s := range w.advance() {
+			w.at[s.node][stretch] += s.each
+			w.returned[stretch] += s.mass * s.each
+		}
 		w.reached = append(w.reached, w.touched...)
 	}
 	if w.from = u; w.linked {
@@ -121,27 +138,32 @@ func (w *walks) inverseDegree(x int32) float32 {
 	return w.nodes[x].resource
 }
 
-func (w *walks) start(x int32) { w.shares = append(w.shares[:0], share{x, w.inverseDegree(x)}) }
-
-// advance takes one step and shows visit the probability at each node reached.
-func (w *walks) advance(visit func(x int32, mass, each float32)) {
-	touched := w.touched[:0]
-	for _, s := range w.shares {
-		list, weight := w.list(s.node)
-		touched = pour(w.mass, touched, list, s.each*weight)
-	}
-	w.touched, w.shares = touched, w.shares[:0]
-	for _, x := range touched {
-		mass := w.mass[x]
-		each := mass * w.inverseDegree(x)
-		w.mass[x] = 0
-		visit(x, mass, each)
-		if each >= w.threshold {
-			w.shares = append(w.shares, share{x, each})
-		}
-	}
+func (w *walks) start(x int32) {
+	w.shares, w.starting = append(w.shares[:0], share{x, 1, w.inverseDegree(x)}), true
 }
 
+// advance takes one step and returns the nodes reached.
+func (w *walks) advance() []share {
+	touched := w.touched[:0]
+	for _, s := range w.shares {
+		if s.each >= w.threshold || w.starting {
+			list, weight := w.list(s.node)
+			touched = pour(w.mass, touched, list, s.each*weight)
+		}
+	}
+	shares, mass, nodes := kernel.Resize(w.shares, len(touched)), w.mass, w.nodes
+	for i, x := range touched {
+		inverse := nodes[x].resource
+		if x == w.ends[0] || x == w.ends[1] {
+			inverse = w.inverseDegree(x)
+		}
+		shares[i], mass[x] = share{x, mass[x], mass[x] * inverse}, 0
+	}
+	w.touched, w.shares, w.starting = touched, shares, false
+	return shares
+}
+
+//go:noinline
 func pour(mass []float32, touched, list []int32, amount float32) []int32 {
 	count := len(touched)
 	touched = append(touched, list...)

@@ -46,3 +46,15 @@ func Clustered(n, perNode int, seed uint64, link func(u, v int64)) {
 		}
 	}
 }
+
+// Uniform passes to link this many pairs of the nodes 0…n−1, drawn independently.
+// Less its loops and repeats, that is an Erdős–Rényi graph.
+func Uniform(n, links int, seed uint64, link func(u, v int64)) {
+	random := rand.New(rand.NewPCG(seed, 0))
+	for u := range int64(n) {
+		link(u, u) // keeps a node that no link is drawn for
+	}
+	for range links {
+		link(random.Int64N(int64(n)), random.Int64N(int64(n)))
+	}
+}

@@ -4,7 +4,6 @@ package graphtest
 
 import (
 	"iter"
-	"math/rand/v2"
 	"strings"
 	"testing"
 
@@ -152,14 +151,8 @@ func Draw(t *rapid.T, most int) Matrix {
 
 // Random returns an Erdős–Rényi graph with about this many links.
 func Random(n, links int, seed uint64) *gravlink.Graph {
-	random := rand.New(rand.NewPCG(seed, 0))
 	var b gravlink.Builder
-	for u := range n {
-		b.AddNode(int64(u))
-	}
-	for range links {
-		b.AddLink(random.Int64N(int64(n)), random.Int64N(int64(n)))
-	}
+	generate.Uniform(n, links, seed, b.AddLink)
 	return Must(b.Graph())
 }
 
