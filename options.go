@@ -32,7 +32,7 @@ func Progress(report func(done, total int)) Option {
 // Shard ranks only one part of the work, counted from 0. Parts are sets of
 // source nodes of about equal cost, the same in every process that has the same
 // graph. [MergeMissing] and [MergeSpurious] turn the lists of all parts into
-// exactly the unsharded list; under [TopMissingPerNode], each node is in one
+// exactly the unsharded list (a pair can be in two); under [TopMissingPerNode], each node is in one
 // part. [ScorePairs] refuses it.
 func Shard(part, parts int) Option {
 	return Option{func(job *kernel.Job) error {

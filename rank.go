@@ -150,6 +150,6 @@ func merge(k int, parts [][]Link, direction int) []Link {
 	slices.SortFunc(links, func(a, b Link) int {
 		return cmp.Or(direction*cmp.Compare(a.Score, b.Score), cmp.Compare(a.U, b.U), cmp.Compare(a.V, b.V))
 	})
-	links = slices.Compact(links) // a CandidateScorer may name a pair in two parts
+	links = slices.Compact(links) // two parts can both come upon a pair
 	return links[:min(max(k, 0), len(links))]
 }

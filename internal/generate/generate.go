@@ -3,8 +3,8 @@ package generate
 
 import "math/rand/v2"
 
-// Clustered passes to link the links of a Holme–Kim graph on n nodes, which is
-// heavy-tailed and rich in triangles. Each new node links to perNode older ones:
+// Clustered passes to link the links of a graph on n nodes that grows by
+// copying, and so is rich in triangles and has giant hubs. Each new node links to perNode older ones:
 // the first in proportion to degree, and each further one, three times in five,
 // to a node that the last such pick had itself linked to. IDs are shuffled, so
 // that neither age nor locality shows in them.

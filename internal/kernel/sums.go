@@ -45,6 +45,17 @@ func (s *Sums) Spread(via []int32, after int32) []int32 {
 	return touched[:count]
 }
 
+// SpreadUpTo is Spread to the nodes no greater than last.
+func (s *Sums) SpreadUpTo(via []int32, last int32) []int32 {
+	count, touched := 0, s.touched[:cap(s.touched)]
+	for _, z := range via {
+		if list, w := s.g.Neighbours(z), s.weight[z]; list[0] <= last && w != 0 {
+			count = spread(s.sum, touched, count, list[:len(list)-len(s.g.Above(z, last))], -1, w)
+		}
+	}
+	return touched[:count]
+}
+
 //go:noinline
 func addAbove(sum []float64, list []int32, after int32, w float64) {
 	i := len(list)

@@ -48,6 +48,9 @@ func (t *Top) Need(u int32) float64 {
 	return t.Floor()
 }
 
+// LastSource returns the smaller node of the last link of a full list.
+func (t *Top) LastSource() int32 { return t.bar.U }
+
 // Admits reports whether the pair would enter the list with this score.
 func (t *Top) Admits(score float64, u, v int32) bool {
 	return Link{score, Ordered(u, v)}.Before(t.bar)

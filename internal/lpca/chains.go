@@ -25,6 +25,7 @@ type chains struct {
 	*Method
 	sums    *kernel.Sums
 	paths   *kernel.Paths
+	pieces  strongest
 	level   []int32 // distance from the source plus one; 0 if not marked
 	marked  []int32
 	horizon int32 // every node up to this distance is marked
@@ -42,7 +43,7 @@ func newChains(m *Method, sums *kernel.Sums) *chains {
 }
 
 // from reports each node beyond the neighbours of u whose product reaches floor.
-func (c *chains) from(ctx context.Context, u int32, pieces limits, floor func() float64, found func(v, distance int32, product float64)) error {
+func (c *chains) from(ctx context.Context, u int32, pieces strongest, floor func() float64, found func(v, distance int32, product float64)) error {
 	c.unmark()
 	c.level[u], c.marked, c.horizon, c.deepest = 1, append(c.marked, u), 0, 0
 	c.deepen(1)
@@ -61,7 +62,7 @@ func (c *chains) between(ctx context.Context, u, v int32) (result float64, err e
 	c.unmark()
 	c.marked, c.horizon = c.paths.Mark(c.level, c.marked), math.MaxInt32
 	floor := func() float64 { return math.SmallestNonzeroFloat64 }
-	err = c.run(ctx, p.U, limits{}, floor, func(end, _ int32, product float64) {
+	err = c.run(ctx, p.U, nil, floor, func(end, _ int32, product float64) {
 		if end == p.V {
 			result = product
 		}
@@ -96,11 +97,12 @@ func (c *chains) mayLieAt(x, distance int32) bool {
 	return c.level[x] == distance+1 || c.level[x] == 0 && distance > c.horizon
 }
 
-func (c *chains) run(ctx context.Context, u int32, pieces limits, floor func() float64, found func(v, distance int32, product float64)) error {
+func (c *chains) run(ctx context.Context, u int32, pieces strongest, floor func() float64, found func(v, distance int32, product float64)) error {
+	c.pieces = pieces
 	c.live = [3][]chain{append(c.live[0][:0], chain{u, 1}), c.live[1][:0], c.live[2][:0]}
 	for d := int32(0); len(c.live[d%3])+len(c.live[(d+1)%3]) > 0; d++ {
 		here, next, afterNext := c.live[d%3], &c.live[(d+1)%3], &c.live[(d+2)%3]
-		if err := c.extend(ctx, here, d, floor(), pieces.twoHops, c.addTwoHops); err != nil {
+		if err := c.extend(ctx, here, d, floor(), pieces, c.addTwoHops); err != nil {
 			return err
 		}
 		*afterNext = c.collect((*afterNext)[:0], d+2)
@@ -110,7 +112,7 @@ func (c *chains) run(ctx context.Context, u int32, pieces limits, floor func() f
 		for _, ch := range *afterNext {
 			found(ch.end, d+2, ch.product)
 		}
-		if err := c.extend(ctx, here, d, floor(), pieces.link, c.addLinks); err != nil {
+		if err := c.extend(ctx, here, d, floor(), nil, c.addLinks); err != nil {
 			return err
 		}
 		if d == 0 {
@@ -137,16 +139,30 @@ func (c *chains) extend(ctx context.Context, live []chain, d int32, floor float6
 		if ch.product*piece.of(ch.end) < floor {
 			continue
 		}
-		c.deepen(d)
-		c.ahead = c.ahead[:0]
-		for _, z := range c.Neighbours(ch.end) {
-			if c.mayLieAt(z, d+1) {
-				c.ahead = append(c.ahead, z)
+		// Before the BFS has reached this level, some nodes pass for farther than
+		// they are, which can only raise a piece. Most chains end even so.
+		c.lookAhead(ch.end, d)
+		if add(ch, d, floor); c.horizon < d && len(c.touched) > 0 {
+			for _, end := range c.touched {
+				c.best[end] = 0
 			}
+			c.touched = c.touched[:0]
+			c.deepen(d)
+			c.lookAhead(ch.end, d)
+			add(ch, d, floor)
 		}
-		add(ch, d, floor)
 	}
 	return nil
+}
+
+// lookAhead leaves in ahead the neighbours of a, at distance d, on the next level.
+func (c *chains) lookAhead(a, d int32) {
+	c.ahead = c.ahead[:0]
+	for _, z := range c.Neighbours(a) {
+		if c.mayLieAt(z, d+1) {
+			c.ahead = append(c.ahead, z)
+		}
+	}
 }
 
 // addTwoHops relies on this: two nodes two levels apart have all their common
@@ -163,10 +179,14 @@ func (c *chains) addTwoHops(ch chain, d int32, floor float64) {
 	}
 }
 
-func (c *chains) addLinks(ch chain, _ int32, floor float64) {
+func (c *chains) addLinks(ch chain, d int32, floor float64) {
 	a, inside := ch.end, c.ahead[:0]
 	for _, b := range c.ahead {
-		if c.community[b] == c.community[a] {
+		rest := ch.product
+		if d == 0 { // a first link counts only if two hops follow
+			rest = c.pieces.of(b)
+		}
+		if rest*c.linkBound(a, b) >= floor {
 			inside = append(inside, b)
 		}
 	}

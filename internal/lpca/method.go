@@ -13,6 +13,7 @@ type Method struct {
 	community []int32
 	degree    []float64
 	ends      []End
+	skipHubs  bool
 	workers   kernel.Pool[*worker]
 }
 
@@ -23,6 +24,7 @@ func New(g *kernel.Graph, community []int32) *Method {
 	m.ends = kernel.PerNode(g, kernel.Job{}, func(u int32) End {
 		return End{m.degree[u], kernel.Gather(m.degree, g.Neighbours(u))}
 	})
+	m.skipHubs = m.hasHubs()
 	m.workers.New = func() *worker { return &worker{Method: m, sums: kernel.NewSums(g, m.degree)} }
 	return m
 }
@@ -58,6 +60,7 @@ type worker struct {
 	slots  []int
 	common []float64
 	redo   []int32
+	via    []int32
 }
 
 func (w *worker) chains() *chains {
@@ -104,11 +107,11 @@ func (w *worker) Score(ctx context.Context, u int32, vs []int32, out []float64) 
 }
 
 func (w *worker) Suggest(ctx context.Context, u, after int32, top *kernel.Top) error {
-	return w.suggest(ctx, u, after, 2, limits{}, top)
+	return w.suggest(ctx, u, after, 2, nil, top)
 }
 
 // suggest is Suggest for the nodes at the distance nearest or beyond.
-func (w *worker) suggest(ctx context.Context, u, after, nearest int32, pieces limits, top *kernel.Top) error {
+func (w *worker) suggest(ctx context.Context, u, after, nearest int32, pieces strongest, top *kernel.Top) error {
 	// A pair's product is taken from its smaller node. With three or more pieces
 	// the other order can round differently, so those finalists are done again.
 	const threePieces = 5

@@ -1,20 +1,20 @@
 package lpca
 
 // The exact top list over all distances, in two passes. The first ranks the
-// pairs two hops apart and notes each node's strongest pieces. A farther pair
-// scores no more than its weakest piece, so the second pass follows chains only
-// through the few nodes with a piece that would itself make the list. Both go in
-// node order and stop once the list is a tie at 1 that later nodes would lose.
+// pairs two hops apart and notes each node's strongest such piece. A farther
+// pair scores no more than its weakest piece, so the second pass follows chains
+// only through the few nodes with a piece that would itself make the list.
 
 import (
 	"context"
 	"math"
+	"slices"
 	"sync/atomic"
 
 	"github.com/gravlink/gravlink/internal/kernel"
 )
 
-// strongest holds the bits of each node's largest piece; for numbers that are
+// strongest holds the bits of each node's largest two-hop piece; for numbers that are
 // not negative, bits and values have the same order.
 type strongest []atomic.Uint64
 
@@ -26,6 +26,13 @@ func (s strongest) raise(u int32, piece float64) {
 	}
 }
 
+// offer passes a two-hop pair on to top, and notes its piece.
+func (s strongest) offer(piece float64, u, v int32, top *kernel.Top) {
+	s.raise(u, piece)
+	s.raise(v, piece)
+	top.Offer(piece, u, v)
+}
+
 // of returns a bound on the pieces of u that reach the floor. Nil knows nothing.
 func (s strongest) of(u int32) float64 {
 	if s == nil {
@@ -34,73 +41,52 @@ func (s strongest) of(u int32) float64 {
 	return math.Float64frombits(s[u].Load())
 }
 
-// limits are the strongest pieces of each kind.
-type limits struct{ link, twoHops strongest }
-
-// TopMissing implements kernel.Searcher.
+// TopMissing implements kernel.Searcher. A shard follows the chains whose first
+// two-hop piece is its own, so a far pair can be in the lists of two shards.
 func (m *Method) TopMissing(ctx context.Context, job kernel.Job, k int) ([]kernel.Link, error) {
-	n, owned := m.Nodes(), job.Owned(m.Graph)
-	board, pieces := kernel.NewBoard(k), limits{make(strongest, n), make(strongest, n)}
-	scanned := func(u int32, top *kernel.Top) bool { return owned.Has(u) && top.Need(u) <= 1 }
-	err := kernel.Scan(ctx, job.Step(0, 0.9), &m.workers, n, board, func(w *worker, u int32, top *kernel.Top) error {
-		if scanned(u, top) && m.Degree(u) < n-1 {
-			// A shard cannot count on smaller nodes to note the pieces they share with u.
-			w.near(u, owned != nil, top, pieces)
+	n, owned, near := m.Nodes(), job.Owned(m.Graph), (*worker).nearLater
+	if m.skipHubs {
+		near = (*worker).nearHeavier
+	}
+	board, pieces := kernel.NewBoard(k), make(strongest, n)
+	err := kernel.Scan(ctx, job.Step(0, 0.8), &m.workers, n, board, func(w *worker, u int32, top *kernel.Top) error {
+		if owned.Has(u) && m.Degree(u) < n-1 {
+			near(w, u, top, pieces)
 		}
 		return nil
 	})
 	if err != nil {
 		return nil, err
 	}
-	for u, top := int32(0), board.Draft(); int(u) < n; u++ {
-		if !scanned(u, top) {
-			pieces.link.raise(u, 1)
-			pieces.twoHops.raise(u, 1)
-		}
+	for u, top := int32(n-1), board.Draft(); u >= 0 && top.Need(u) > 1; u-- {
+		pieces.raise(u, 1) // their pairs with each other were not looked at
 	}
-	err = kernel.Scan(ctx, job.Step(0.9, 1), &m.workers, n, board, func(w *worker, u int32, top *kernel.Top) error {
-		if !scanned(u, top) || m.farBound(u, pieces) < top.Need(u) {
+	limits := pieces
+	if owned != nil {
+		limits = nil // later pieces may be another shard's
+	}
+	err = kernel.Scan(ctx, job.Step(0.8, 1), &m.workers, n, board, func(w *worker, u int32, top *kernel.Top) error {
+		if need := top.Need(u); need > 1 || !m.startsChain(u, pieces, need) {
 			return nil
 		}
-		return w.suggest(ctx, u, u, 3, pieces, top)
+		return w.suggest(ctx, u, u, 3, limits, top)
 	})
 	return board.Sorted(), err
 }
 
-// farBound bounds the chains that start with two hops, and those that start with a link.
-func (m *Method) farBound(u int32, pieces limits) float64 {
-	next := 0.0
-	for _, a := range m.Neighbours(u) {
-		next = max(next, pieces.twoHops.of(a))
-	}
-	return max(pieces.twoHops.of(u), pieces.link.of(u)*next)
+// startsChain reports whether u has a two-hop piece of at least need, at once or after a link.
+func (m *Method) startsChain(u int32, pieces strongest, need float64) bool {
+	return pieces.of(u) >= need || slices.ContainsFunc(m.Neighbours(u), func(a int32) bool {
+		next := pieces.of(a)
+		return next >= need && m.linkBound(u, a)*next >= need && Piece(m.ends[u], m.ends[a], m.Common(u, a), 1)*next >= need
+	})
 }
 
-func (w *worker) near(u int32, lookBack bool, top *kernel.Top, pieces limits) {
-	after := u
-	if lookBack {
-		after = -1
+// linkBound is the piece of a link if its ends shared all the mass they can.
+func (m *Method) linkBound(u, v int32) float64 {
+	if m.community[u] != m.community[v] {
+		return 0
 	}
-	reached := w.sums.Spread(w.Neighbours(u), after)
-	w.sums.Take(u)
-	from, community, floor := w.ends[u], w.community[u], top.Floor()
-	for _, v := range w.Above(u, after) {
-		piece := Piece(from, w.ends[v], w.sums.Take(v), 1)
-		if piece >= floor && w.community[v] == community {
-			pieces.link.raise(u, piece)
-			pieces.link.raise(v, piece)
-		}
-	}
-	for _, v := range reached {
-		common := w.sums.Take(v)
-		piece := Piece(from, w.ends[v], common, 2)
-		if piece >= floor && common > 0 && w.community[v] == community {
-			pieces.twoHops.raise(u, piece)
-			pieces.twoHops.raise(v, piece)
-			if v > u {
-				top.Offer(piece, u, v)
-				floor = top.Floor()
-			}
-		}
-	}
+	from, to := m.ends[u], m.ends[v]
+	return Piece(from, to, min(from.Mass-to.Degree, to.Mass-from.Degree), 1)
 }

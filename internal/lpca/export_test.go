@@ -1,0 +1,3 @@
+package lpca
+
+func (m *Method) SetSkipHubs(skip bool) { m.skipHubs = skip }
