@@ -9,19 +9,10 @@ import (
 	"github.com/gravlink/gravlink/internal/lpca"
 )
 
-// The budgets of one pair.
-const (
-	hubSample    = 384  // neighbours that stand for all of a hub's
-	commonSample = 32   // common neighbours among which links are counted
-	searchBudget = 2000 // links read in the search for a path
-
-	// A graph with more links has more pairs to describe, and gets less work for each.
-	smallGraph = 50_000
-)
-
 // Source describes the pairs of one graph. It is safe for concurrent use.
 type Source struct {
-	g       *kernel.Graph
+	g *kernel.Graph
+	budget
 	seed    uint64
 	nodes   []nodeFacts
 	hubs    map[int32][]int32
@@ -35,14 +26,14 @@ type nodeFacts struct {
 
 // New returns the Source for g.
 func New(ctx context.Context, job kernel.Job, g *kernel.Graph, seed uint64) (s *Source, err error) {
-	s = &Source{g: g, seed: seed, hubs: map[int32][]int32{}}
+	s = &Source{g: g, budget: budgetFor(g), seed: seed, hubs: map[int32][]int32{}}
 	s.nodes = kernel.PerNode(g, job, func(u int32) nodeFacts {
 		d := float64(g.Degree(u))
 		return nodeFacts{float32(d), float32(formula.Resource(d)), float32(formula.L3(d)), float32(formula.AdamicAdar(max(d, 2)))}
 	})
 	for u := range int32(g.Nodes()) {
-		if g.Degree(u) > hubSample {
-			s.hubs[u] = thin(nil, g.Neighbours(u), hubSample)
+		if g.Degree(u) > s.hubSample {
+			s.hubs[u] = thin(nil, g.Neighbours(u), s.hubSample)
 		}
 	}
 	s.workers.New = func() *worker {
@@ -63,10 +54,10 @@ func thin(dst, list []int32, count int) []int32 {
 
 // sample returns the neighbours that stand for those of u, and how many each stands for.
 func (s *Source) sample(u int32) ([]int32, float32) {
-	if list := s.g.Neighbours(u); len(list) <= hubSample {
+	if list := s.g.Neighbours(u); len(list) <= s.hubSample {
 		return list, 1
 	}
-	return s.hubs[u], s.nodes[u].degree / hubSample
+	return s.hubs[u], s.nodes[u].degree / float32(s.hubSample)
 }
 
 // Hash returns a number that depends only on the seed, the purpose and the pair.

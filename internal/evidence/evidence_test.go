@@ -72,7 +72,7 @@ func TestRowsMatchTheIndices(t *testing.T) {
 func TestRowDoesNotDependOnItsBatch(t *testing.T) {
 	g := bridge.Arrays(graphtest.Clustered(6000, 8, 1))
 	hub := g.ByDegree()[0]
-	if g.Degree(hub) <= hubSample {
+	if g.Degree(hub) <= mostHubSample {
 		t.Fatalf("the largest degree, %d, is not sampled", g.Degree(hub))
 	}
 	var pairs []kernel.Pair

@@ -75,7 +75,7 @@ func (p *profile) build(u int32) {
 }
 
 // Marking all the neighbours of a node with more than this costs more than its profile.
-const giant = hubSample * hubSample
+const giant = mostHubSample * mostHubSample
 
 // step returns the neighbours that a passes paths on to, and what each receives.
 func (p *profile) step(a int32) ([]int32, reached) {

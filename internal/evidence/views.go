@@ -56,15 +56,8 @@ func (s *Source) viewOf(u, v int32, views int) int {
 	return int(Hash(s.seed, forView, kernel.Pair{U: u, V: v}) % uint64(views))
 }
 
-// newViews returns none for a large graph, where they would take most of the
-// time and memory and add little.
 func newViews(ctx context.Context, job kernel.Job, s *Source) ([]*view, error) {
-	views := make([]*view, 8)
-	if s.g.Nodes() > 100_000 || s.g.Links() > 400_000 {
-		return nil, ctx.Err()
-	} else if s.g.Links() > smallGraph {
-		views = views[:4]
-	}
+	views := make([]*view, s.viewCount)
 	alone := kernel.Job{Workers: 1}
 	err := job.Each(ctx, len(views), 1, func(_, i, _ int) error {
 		w := &view{g: s.g.Filter(alone, func(u, v int32) bool { return s.viewOf(u, v, len(views)) != i })}
@@ -105,7 +98,7 @@ func (w *view) describe(row *Row, u, v int32) {
 func (w *view) affinity(u, v int32) float32 {
 	fine, count := w.modules[1], 0
 	list := w.g.Neighbours(u)
-	stride := 1 + len(list)/hubSample
+	stride := 1 + len(list)/mostHubSample
 	for i := 0; i < len(list); i += stride {
 		if fine.of[list[i]] == fine.of[v] {
 			count += stride

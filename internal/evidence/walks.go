@@ -25,10 +25,9 @@ type share struct {
 
 type walks struct {
 	*Source
-	threshold float32
-	ends      [2]int32
-	lists     [2][]int32 // of the ends, without their link
-	linked    bool
+	ends   [2]int32
+	lists  [2][]int32 // of the ends, without their link
+	linked bool
 
 	mass     []float32
 	touched  []int32
@@ -44,12 +43,7 @@ type walks struct {
 
 func newWalks(s *Source) *walks {
 	n := s.g.Nodes()
-	// Not round numbers, which shares would hit exactly and rounding would then decide.
-	threshold := 2.1e-4
-	if s.g.Links() > smallGraph {
-		threshold = 1.03e-3
-	}
-	return &walks{Source: s, threshold: float32(threshold), from: -1, mass: kernel.Make[float32](n), at: kernel.Make[[stretches]float32](n)}
+	return &walks{Source: s, from: -1, mass: kernel.Make[float32](n), at: kernel.Make[[stretches]float32](n)}
 }
 
 func (w *walks) describe(row *Row, u, v int32) {
@@ -146,7 +140,7 @@ func (w *walks) start(x int32) {
 func (w *walks) advance() []share {
 	touched := w.touched[:0]
 	for _, s := range w.shares {
-		if s.each >= w.threshold || w.starting {
+		if s.each >= w.leastShare || w.starting {
 			list, weight := w.list(s.node)
 			touched = pour(w.mass, touched, list, s.each*weight)
 		}

@@ -13,6 +13,7 @@ package kernel
 import (
 	"math"
 	"math/bits"
+	"slices"
 	"sort"
 )
 
@@ -20,6 +21,7 @@ type sieve struct {
 	tally    []uint32 // by member; zero between sources
 	linkedTo []int32  // by node, the last source that it neighboured, plus one
 	spans    []span
+	classes  [32]class
 	passed   []tallied
 }
 
@@ -31,20 +33,57 @@ type span struct {
 	weight float64
 }
 
+// class totals the spans whose lengths have the same number of bits.
+type class struct {
+	weight float64
+	paths  int
+}
+
 type tallied struct {
 	member int32
 	sum    uint32
 }
 
-// pass appends to finalists the later members that may score need with the source.
-func (sv *sieve) pass(finalists []int32, s *stage, source int32, need float64) []int32 {
+// offerMember offers top the later members that score at least need with the source.
+func (w *twoHopWorker) offerMember(s *stage, source int32, need float64, top *Top) {
+	sv, u := &w.sieve, s.members[source]
 	if sv.tally == nil {
 		sv.tally, sv.linkedTo = Make[uint32](s.Nodes()), Make[int32](s.Nodes())
 	}
+	paths := sv.gather(s, source)
+	sv.sift(s, source, need)
+	w.finalists = w.finalists[:0]
+	for _, p := range sv.passed {
+		w.finalists = append(w.finalists, s.members[p.member])
+	}
+	if s.Volume(w.finalists) <= 2*paths {
+		w.offerFinalists(u, top)
+		return
+	}
+	// Too many got through to score one by one, so add up the stage's paths exactly.
+	sum := w.sums.sum // by member, for now
+	for _, span := range sv.spans {
+		addAbove(sum, s.lists[span.from:][:span.length], -1, span.weight)
+	}
+	for i, v := range w.finalists {
+		top.Offer(w.finish(sum[sv.passed[i].member], u, v), u, v)
+	}
+	if len(s.members) < paths {
+		clear(sum[:len(s.members)])
+		return
+	}
+	for _, span := range sv.spans {
+		for _, member := range s.lists[span.from:][:span.length] {
+			sum[member] = 0
+		}
+	}
+}
+
+// sift leaves in passed the later members that may score need with the source.
+func (sv *sieve) sift(s *stage, source int32, need float64) {
 	u := s.members[source]
 	needSum := s.leastSum(u, need)
-	skipped, granted := sv.plan(s, source, needSum)
-
+	skipped, granted := sv.plan(needSum)
 	scale, limit := s.fixedPoint(u, needSum, granted)
 	tally, paths := sv.tally[:len(s.members)], 0
 	for _, span := range sv.spans {
@@ -65,16 +104,11 @@ func (sv *sieve) pass(finalists []int32, s *stage, source int32, need float64) [
 	}
 
 	done, step := s.bound[u] >= s.lastCut, uint32(math.Ceil(scale)) // of a weight of 1
-	for _, p := range sv.passed {
+	sv.passed = slices.DeleteFunc(sv.passed, func(p tallied) bool {
 		v := s.members[p.member]
-		if sv.linkedTo[v] == u+1 || s.bound[v] < need || done && s.bound[v] >= s.lastCut {
-			continue
-		}
-		if s.ratio == nil || s.finish(min(float64(p.sum/step)+granted, float64(s.Degree(v))), u, v) >= need {
-			finalists = append(finalists, v)
-		}
-	}
-	return finalists
+		return sv.linkedTo[v] == u+1 || s.bound[v] < need || done && s.bound[v] >= s.lastCut ||
+			s.ratio != nil && s.finish(min(float64(p.sum/step)+granted, float64(s.Degree(v))), u, v) < need
+	})
 }
 
 // fixedPoint returns the scale of weights at which a partner needs a tally of
@@ -153,19 +187,12 @@ func (s *stage) leastSum(u int32, need float64) float64 {
 	}))
 }
 
-// plan fills spans, and returns the first class to skip and the total weight
-// from that class on, which is less than needSum.
-func (sv *sieve) plan(s *stage, source int32, needSum float64) (skipped int32, granted float64) {
-	// More slack lets more partners through to exact scoring. Only a list that
-	// dwarfs all the rest is worth the whole threshold.
-	const usualSlack, dwarfs = 0.45, 16
-	var classes [32]struct {
-		weight float64
-		paths  int
-	}
-	u, paths, count := s.members[source], 0, 0
+// gather fills spans and classes, and returns the number of paths.
+func (sv *sieve) gather(s *stage, source int32) (paths int) {
+	u, count := s.members[source], 0
 	neighbours, places := s.Neighbours(u), s.places[s.firstPlace[source]:]
 	spans := Resize(sv.spans, len(neighbours))
+	clear(sv.classes[:])
 	for i, z := range neighbours {
 		sv.linkedTo[z] = u + 1
 		from := s.start[z] + int(places[i]) + 1
@@ -173,16 +200,28 @@ func (sv *sieve) plan(s *stage, source int32, needSum float64) (skipped int32, g
 		class := bits.Len32(uint32(length)) & 31
 		spans[count] = span{from, int32(length), int32(class), s.weight[z]}
 		count += one(length > 0)
-		classes[class].weight += s.weight[z]
-		classes[class].paths += length
+		sv.classes[class].weight += s.weight[z]
+		sv.classes[class].paths += length
 		paths += length
 	}
 	sv.spans = spans[:count]
+	return paths
+}
 
-	for skipped = int32(len(classes)); skipped > 1; skipped-- {
-		class := classes[skipped-1]
-		granted, paths = granted+class.weight, paths-class.paths
-		if class.paths > 0 && granted > usualSlack*needSum && (granted >= needSum || class.paths < dwarfs*(paths+len(neighbours))) {
+// plan returns the first class to skip, and the total weight from that class on,
+// which is less than needSum.
+func (sv *sieve) plan(needSum float64) (skipped int32, granted float64) {
+	// More slack lets more partners through. Only a class that dwarfs all the
+	// rest is worth the whole threshold.
+	const slack, dwarfs = 0.45, 16
+	rest := len(sv.spans)
+	for _, class := range &sv.classes {
+		rest += class.paths
+	}
+	for skipped = int32(len(sv.classes)); skipped > 1; skipped-- {
+		class := sv.classes[skipped-1]
+		granted, rest = granted+class.weight, rest-class.paths
+		if class.paths > 0 && granted > slack*needSum && (granted >= needSum || class.paths < dwarfs*rest) {
 			break
 		}
 	}
@@ -192,7 +231,7 @@ func (sv *sieve) plan(s *stage, source int32, needSum float64) (skipped int32, g
 		granted += span.weight * float64(one(span.class >= skipped))
 	}
 	if granted >= needSum {
-		return int32(len(classes)), 0
+		return int32(len(sv.classes)), 0
 	}
 	return skipped, granted
 }

@@ -30,8 +30,7 @@ func (t *TwoHop) TopMissing(ctx context.Context, job Job, k int) ([]Link, error)
 		err := Scan(ctx, job.Step(before*before, after*after), &t.pool, len(s.members), board, func(w *twoHopWorker, member int32, top *Top) error {
 			u := s.members[member]
 			if need := top.Need(u); s.bound[u] >= need && owned.Has(u) {
-				w.finalists = w.sieve.pass(w.finalists[:0], s, member, need)
-				w.offerFinalists(u, top)
+				w.offerMember(s, member, need, top)
 			}
 			return nil
 		})

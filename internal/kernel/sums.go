@@ -25,8 +25,11 @@ func NewSums(g *Graph, weight []float64) *Sums {
 // Spread adds the weight of each node of via, ascending, to its neighbours
 // greater than after, and returns the nodes reached. Take each before the next call.
 func (s *Sums) Spread(via []int32, after int32) []int32 {
-	count, touched := 0, s.touched[:cap(s.touched)]
-	if s.g.Volume(via) < s.g.Nodes()/2 {
+	count, touched, paths := 0, s.touched[:cap(s.touched)], 0
+	for _, z := range via {
+		paths += s.g.Degree(z) * one(s.weight[z] != 0)
+	}
+	if paths < s.g.Nodes()/2 {
 		for _, z := range via {
 			if w := s.weight[z]; w != 0 {
 				count = spread(s.sum, touched, count, s.g.Neighbours(z), after, w)
@@ -36,7 +39,9 @@ func (s *Sums) Spread(via []int32, after int32) []int32 {
 	}
 	// With this many paths, finding the nodes afterwards is cheaper than listing them.
 	for _, z := range via {
-		addAbove(s.sum, s.g.Neighbours(z), after, s.weight[z])
+		if w := s.weight[z]; w != 0 {
+			addAbove(s.sum, s.g.Neighbours(z), after, w)
+		}
 	}
 	for i, sum := range s.sum[after+1:] {
 		touched[count] = after + 1 + int32(i)
