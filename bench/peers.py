@@ -15,7 +15,7 @@ Ranker = Callable[[int], list[Link]]
 
 
 def with_scipy(path: str) -> Ranker:
-    from scipy import sparse  # type: ignore[import-untyped]
+    from scipy import sparse
 
     ends = np.loadtxt(path, dtype=np.int32)
     nodes = int(ends.max()) + 1
@@ -36,7 +36,7 @@ def with_scipy(path: str) -> Ranker:
 
 
 def with_networkit(path: str) -> Ranker:
-    import networkit  # type: ignore[import-untyped]
+    import networkit
 
     graph = networkit.graphio.EdgeListReader(" ", 0).read(path)
     prediction = networkit.linkprediction

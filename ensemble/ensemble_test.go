@@ -236,6 +236,10 @@ func TestExplain(t *testing.T) {
 			t.Errorf("the reasons for %v point the wrong way: %+v", l, e.Reasons)
 		}
 	}
+	leaf := graphtest.Must(m.Explain(graphtest.Must(g.ID("Valjean")), graphtest.Must(g.ID("Labarre"))))
+	if len(leaf.Reasons) != 1 || leaf.Reasons[0].Text != "Valjean has 35 other links and Labarre has no other links" {
+		t.Errorf("a leaf's link has the reasons %+v", leaf.Reasons)
+	}
 	if _, err := m.Explain(0, 99); !errors.Is(err, gravlink.ErrUnknownNode) {
 		t.Errorf("an unknown node gives %v", err)
 	}

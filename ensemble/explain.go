@@ -6,6 +6,8 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/gravlink/gravlink"
 	"github.com/gravlink/gravlink/internal/bridge"
 	"github.com/gravlink/gravlink/internal/evidence"
@@ -88,6 +90,10 @@ func (m *Model) effects(p kernel.Pair, row *evidence.Row) (effects [evidence.Fam
 	}
 	for way := byDegrees; way < ways; way++ {
 		effects[families[way]] += drawn * parts[way] / total
+	}
+	// Of a node without links, every other family only repeats that it has none.
+	if row[evidence.Low+evidence.Degree] == 0 {
+		return [evidence.Families]float64{evidence.Degrees: floats.Sum(effects[:])}
 	}
 	return effects
 }

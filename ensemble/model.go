@@ -102,7 +102,7 @@ func (m *Model) Notice() string {
 	const nearChance = 0.6
 	switch l := m.learner; {
 	case l == nil:
-		return fmt.Sprintf("the network is too small or too complete to learn from (%d links, %.0f unlinked pairs); pairs are ranked by their short paths and degrees, and the probabilities are little more than the assumed shares",
+		return fmt.Sprintf("the network is too small or too complete to learn from (links: %d, unlinked pairs: %.0f); pairs are ranked by their short paths and degrees, and the probabilities are little more than the assumed shares",
 			m.g.NumLinks(), m.design.g.UnlinkedPairs())
 	case l.auc < max(nearChance, 0.5+2.5*l.aucErr):
 		return fmt.Sprintf("the model's held-out AUC is %.2f, near chance: this network's structure says little about its links, so do not rely on the ranking", l.auc)

@@ -91,7 +91,7 @@ func (l *layout) explainOneColumn(in *input, first sampleRow) error {
 	if err := rows.next(); err != nil {
 		return err
 	}
-	return errorAt(first.line, "found no links: %s has one column, and a link needs two; if they are there, set --separator", excerpt(first.text))
+	return errorAt(first.line, "found no links: %s has one column, and a link or a pair needs two; if they are there, set --separator", excerpt(first.text))
 }
 
 // findHeader splits the sample around its header, if it has one.

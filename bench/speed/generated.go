@@ -28,6 +28,11 @@ func (b *bench) write(links func(link func(u, v int64))) (string, error) {
 	return file.Name(), errors.Join(out.Flush(), file.Sync(), file.Close())
 }
 
+func (b *bench) writeClustered(millions int) (string, error) {
+	const perNode = 10
+	return b.write(func(link func(u, v int64)) { generate.Clustered(millions*1_000_000/perNode, perNode, 1, link) })
+}
+
 func (b *bench) star() error {
 	path, err := b.write(func(link func(u, v int64)) {
 		for leaf := range int64(1_000_000) {
@@ -49,11 +54,10 @@ func (b *bench) star() error {
 }
 
 func (b *bench) scale() error {
-	const perNode = 10
 	report.Header("Links", "Method", "Load", "Bytes a link while loading", "Fit and rank", "growth", "Whole process", "growth", "Peak memory")
 	smaller := map[string]result{}
 	for i, millions := range []int{1, 10, 100} {
-		path, err := b.write(func(link func(u, v int64)) { generate.Clustered(millions*1_000_000/perNode, perNode, 1, link) })
+		path, err := b.writeClustered(millions)
 		if err != nil {
 			return err
 		}

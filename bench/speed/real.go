@@ -94,28 +94,44 @@ func (b *bench) peers() error {
 	})
 }
 
+// workers gives the gain from a second core, and the time with two.
 func (b *bench) workers() error {
 	jobs := []string{"ra", "jaccard", "lpca", "auto"}
-	report.Header(append([]string{"Network"}, jobs...)...)
-	return eachNetwork(datasets.Large, func(name, path string) error {
-		cells := []string{name}
+	report.Header(append([]string{"Network", "C++ baseline"}, jobs...)...)
+	gain := func(rounds int, program []string) (string, error) {
+		on := func(cores string) []string {
+			return append([]string{"env", "GOMAXPROCS=" + cores, "OMP_NUM_THREADS=" + cores}, program...)
+		}
+		r, err := measure(rounds, on("1"), on("2"))
+		if err != nil {
+			return "", err
+		}
+		if !slices.Equal(r[0].links, r[1].links) {
+			return "", fmt.Errorf("%v depends on the number of workers", program)
+		}
+		return fmt.Sprintf("%s (%s)", times(r[0].rank()/r[1].rank()), duration(r[1].rank())), nil
+	}
+	network := func(name, path string, rounds int) (err error) {
+		cells := []string{name, ""}
+		cells[1], err = gain(rounds, b.theirs(path))
 		for _, method := range jobs {
-			job, rounds := b.ours(path, method+" 1000"), b.rounds
 			if method == "auto" {
 				rounds = 1
 			}
-			r, err := measure(rounds, append([]string{"env", "GOMAXPROCS=1"}, job...), append([]string{"env", "GOMAXPROCS=2"}, job...))
-			if err != nil {
-				return err
-			}
-			if !slices.Equal(r[0].links, r[1].links) {
-				return fmt.Errorf("%s on %s depends on the number of workers", method, name)
-			}
-			cells = append(cells, fmt.Sprintf("%s (%s)", times(r[0].rank()/r[1].rank()), duration(r[1].rank())))
+			cell, failure := gain(rounds, b.ours(path, method+" 1000"))
+			cells, err = append(cells, cell), errors.Join(err, failure)
 		}
 		report.Row(cells...)
-		return nil
-	})
+		return err
+	}
+	if err := eachNetwork(datasets.Large, func(name, path string) error { return network(name, path, b.rounds) }); err != nil {
+		return err
+	}
+	path, err := b.writeClustered(1)
+	if err != nil {
+		return err
+	}
+	return network("generated, 1 million links", path, 1)
 }
 
 func (b *bench) auto() error {

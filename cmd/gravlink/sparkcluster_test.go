@@ -75,6 +75,7 @@ func TestRealSparkMatchesOneProcess(t *testing.T) {
 		kill bool
 	}{
 		{"spurious --method lpca -k 40", false},
+		{"missing --method lpca -k 300", true},
 		{"missing --method ra --per-node -k 5", true},
 		{"missing --method auto -k 200 --seed 3 --missing-share 0.2", true},
 	} {
