@@ -132,7 +132,7 @@ func TestPrunedRankingOnHubs(t *testing.T) {
 		spider.Set(299, u, true)
 		spider.Set(u, 280+u%19, u%7 == 0)
 	}
-	graphs := []*gravlink.Graph{friendship.Graph(), spider.Graph(), graphtest.Star(200), graphtest.Clustered(300, 3, 1), graphtest.Clustered(200, 12, 2), graphtest.Random(200, 900, 3)}
+	graphs := []*gravlink.Graph{friendship.Graph(), spider.Graph(), graphtest.Star(200), graphtest.Clustered(300, 3, 1), graphtest.Clustered(200, 12, 2), graphtest.Random(200, 900, 3), graphtest.Clustered(700, 6, 4)}
 	each(t, twoHop, func(t *testing.T, x index) {
 		for _, g := range graphs {
 			r := graphtest.Sorted(t, x.build(g))

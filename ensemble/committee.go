@@ -99,7 +99,7 @@ func trainCommittee(ctx context.Context, job kernel.Job, f folds, t training, d 
 			grown, reported = grown+done-reported, done
 			job.Report(grown, trees*f.count())
 		}}
-		seen, own := boost.Examples{Width: evidence.Width}, settings
+		seen, own := boost.Examples{Width: evidence.Width, Rows: make([]uint8, 0, len(t.bins))}, settings
 		for i, p := range t.pairs {
 			if f.sees(fold, p) {
 				seen.Rows, seen.Positive = append(seen.Rows, t.blurred[i*evidence.Width:][:evidence.Width]...), append(seen.Positive, t.linked[i])

@@ -21,7 +21,7 @@ func budgetFor(g *kernel.Graph) budget {
 	switch n, m := g.Nodes(), g.Links(); {
 	case m > 2_000_000:
 		return budget{128, 2.03e-3, 0}
-	case m > 400_000 || n > 100_000: // views would take most of the time and memory, and add little
+	case m > 100_000 || n > 100_000: // views would take much of the time and memory, and add little
 		return budget{mostHubSample, 1.03e-3, 0}
 	case m > 50_000:
 		return budget{mostHubSample, 1.03e-3, 4}

@@ -44,43 +44,9 @@ type tallied struct {
 	sum    uint32
 }
 
-// offerMember offers top the later members that score at least need with the source.
-func (w *twoHopWorker) offerMember(s *stage, source int32, need float64, top *Top) {
-	sv, u := &w.sieve, s.members[source]
-	if sv.tally == nil {
-		sv.tally, sv.linkedTo = Make[uint32](s.Nodes()), Make[int32](s.Nodes())
-	}
-	paths := sv.gather(s, source)
-	sv.sift(s, source, need)
-	w.finalists = w.finalists[:0]
-	for _, p := range sv.passed {
-		w.finalists = append(w.finalists, s.members[p.member])
-	}
-	if s.Volume(w.finalists) <= 2*paths {
-		w.offerFinalists(u, top)
-		return
-	}
-	// Too many got through to score one by one, so add up the stage's paths exactly.
-	sum := w.sums.sum // by member, for now
-	for _, span := range sv.spans {
-		addAbove(sum, s.lists[span.from:][:span.length], -1, span.weight)
-	}
-	for i, v := range w.finalists {
-		top.Offer(w.finish(sum[sv.passed[i].member], u, v), u, v)
-	}
-	if len(s.members) < paths {
-		clear(sum[:len(s.members)])
-		return
-	}
-	for _, span := range sv.spans {
-		for _, member := range s.lists[span.from:][:span.length] {
-			sum[member] = 0
-		}
-	}
-}
-
 // sift leaves in passed the later members that may score need with the source.
 func (sv *sieve) sift(s *stage, source int32, need float64) {
+	sv.gather(s, source)
 	u := s.members[source]
 	needSum := s.leastSum(u, need)
 	skipped, granted := sv.plan(needSum)
@@ -187,8 +153,11 @@ func (s *stage) leastSum(u int32, need float64) float64 {
 	}))
 }
 
-// gather fills spans and classes, and returns the number of paths.
-func (sv *sieve) gather(s *stage, source int32) (paths int) {
+// gather fills spans and classes.
+func (sv *sieve) gather(s *stage, source int32) {
+	if sv.tally == nil {
+		sv.tally, sv.linkedTo = Make[uint32](s.Nodes()), Make[int32](s.Nodes())
+	}
 	u, count := s.members[source], 0
 	neighbours, places := s.Neighbours(u), s.places[s.firstPlace[source]:]
 	spans := Resize(sv.spans, len(neighbours))
@@ -202,10 +171,8 @@ func (sv *sieve) gather(s *stage, source int32) (paths int) {
 		count += one(length > 0)
 		sv.classes[class].weight += s.weight[z]
 		sv.classes[class].paths += length
-		paths += length
 	}
 	sv.spans = spans[:count]
-	return paths
 }
 
 // plan returns the first class to skip, and the total weight from that class on,
