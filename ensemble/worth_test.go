@@ -3,7 +3,6 @@ package ensemble
 import (
 	"context"
 	"errors"
-	"slices"
 	"testing"
 
 	"github.com/gravlink/gravlink"
@@ -18,7 +17,7 @@ var familyNames = [evidence.Families]string{
 }
 
 // BenchmarkEvidence reports what each family is worth: the mean AUC and precision
-// on the paper's networks when the trees lack it, and when they have nothing else.
+// on the paper's networks when the trees lack it.
 func BenchmarkEvidence(b *testing.B) {
 	var every []evidence.Family
 	for family := range evidence.Families {
@@ -28,7 +27,6 @@ func BenchmarkEvidence(b *testing.B) {
 	b.Run("none", func(b *testing.B) { reportWithout(b, every) })
 	for family, name := range familyNames {
 		b.Run("without-"+name, func(b *testing.B) { reportWithout(b, every[family:family+1]) })
-		b.Run("only-"+name, func(b *testing.B) { reportWithout(b, slices.Concat(every[:family], every[family+1:])) })
 	}
 }
 
