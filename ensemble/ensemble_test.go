@@ -46,10 +46,18 @@ func ring(n int, id func(int) int64) *gravlink.Graph {
 	return graphtest.Must(b.Graph())
 }
 
+// manyFits marks a test of accuracy, which a short run, as under the race detector, leaves out.
+func manyFits(t *testing.T) {
+	if testing.Short() {
+		t.Skip("fits large models")
+	}
+	t.Parallel()
+}
+
 func inOrder(u int) int64 { return int64(u) }
 
 func TestAccuracyAndCalibration(t *testing.T) {
-	t.Parallel()
+	manyFits(t)
 	g, methods := graphtest.Clustered(700, 5, 1), []eval.Method{{Name: "auto", Fit: auto}, {Name: "ra", Fit: ra}}
 	missing := graphtest.Must(eval.Compare(ctx, g, eval.Missing, methods, eval.Repeats(2), eval.Negatives(3000)))
 	if got, index := missing[0], missing[1]; got.AUC.Mean < index.AUC.Mean+0.05 || got.Precision.Mean < 1.35*index.Precision.Mean {
@@ -70,7 +78,7 @@ func TestAccuracyAndCalibration(t *testing.T) {
 
 // A random graph has nothing to learn, so any confidence is leakage.
 func TestRandomGraphGivesNoConfidence(t *testing.T) {
-	t.Parallel()
+	manyFits(t)
 	for _, size := range [][2]int{{60, 150}, {300, 2000}, {1200, 2400}} {
 		g := graphtest.Random(size[0], size[1], 1)
 		m, n := fit(g), float64(g.NumNodes())
@@ -89,7 +97,7 @@ func TestRandomGraphGivesNoConfidence(t *testing.T) {
 
 // In ID order, the difference of two IDs would all but give away a link.
 func TestIDsAreNoEvidence(t *testing.T) {
-	t.Parallel()
+	manyFits(t)
 	shuffled := rand.New(rand.NewPCG(2, 2)).Perm(400)
 	a, b := fit(ring(400, inOrder)), fit(ring(400, func(u int) int64 { return int64(shuffled[u]) }))
 	if math.Abs(a.AUC()-b.AUC()) > 0.006 || a.AUC() < 0.95 || a.Notice() != "" {
@@ -133,7 +141,7 @@ func TestOneScoreAndOnePool(t *testing.T) {
 
 // Complete cliques less one link push the odds far past what the assumed share allows.
 func TestCertainPairsKeepTheirOrder(t *testing.T) {
-	t.Parallel()
+	manyFits(t)
 	var b gravlink.Builder
 	for first, clique := int64(0), int64(0); clique < 60; clique++ {
 		size := 5 + clique%7
@@ -193,7 +201,7 @@ func TestTooSmallOrTooComplete(t *testing.T) {
 
 // Whole folds of these have no link, or nothing to tell pairs apart.
 func TestDegenerateGraphs(t *testing.T) {
-	t.Parallel()
+	manyFits(t)
 	matching, cycle, bipartite := graphtest.NewMatrix(250), graphtest.NewMatrix(250), graphtest.NewMatrix(30)
 	for u := range 250 {
 		matching.Set(u, u^1, u < 200)
