@@ -44,6 +44,9 @@ func TestNamesLeadToTheRightFormulas(t *testing.T) {
 
 // A random graph holds no evidence, so any other AUC means that answers leak.
 func TestEveryMethodGuessesOnAnErdosRenyiGraph(t *testing.T) {
+	if testing.Short() {
+		t.Skip("fits every method several times")
+	}
 	// 800 positives give a standard error of 0.01.
 	const tolerance = 0.035
 	g := graphtest.Random(400, 2000, 1)

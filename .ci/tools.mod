@@ -1,4 +1,4 @@
-module github.com/gravlink/gravlink/tools
+module github.com/gravlink/gravlink
 
 go 1.26.0
 
