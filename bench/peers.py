@@ -27,10 +27,7 @@ def with_scipy(path: str) -> Ranker:
         scores = sparse.triu(adjacency @ shares @ adjacency, k=1, format="csr")
         unlinked = (scores - scores.multiply(adjacency)).tocoo()
         best = np.argpartition(-unlinked.data, k)[:k]
-        return [
-            (int(unlinked.row[i]), int(unlinked.col[i]), float(unlinked.data[i]))
-            for i in best
-        ]
+        return [(int(unlinked.row[i]), int(unlinked.col[i]), float(unlinked.data[i])) for i in best]
 
     return rank
 
