@@ -3,10 +3,9 @@ package gravlink
 import (
 	"fmt"
 	"math"
-	"strconv"
 	"strings"
 
-	"github.com/gravlink/gravlink/internal/kernel"
+	"github.com/gravlink/gravlink/internal/csr"
 )
 
 // Builder makes a [Graph] from a stream of links, holding 8 bytes for each.
@@ -21,8 +20,8 @@ type Builder struct {
 	// A row holds two codes. A small ID is its own code; any other node has a
 	// negative one, the complement of its serial number in numbers or names.
 	// A lone node is a row with one code twice.
-	full      [][]kernel.Pair
-	rows      []kernel.Pair
+	full      [][]csr.Pair
+	rows      []csr.Pair
 	numbers   map[int64]int32
 	names     map[string]int32
 	selfLoops int
@@ -51,14 +50,15 @@ func (b *Builder) AddNamedNode(name string) { b.lone(b.nameCode(name)) }
 func (b *Builder) Graph() (*Graph, error) {
 	defer func() { *b = Builder{} }()
 	b.full = append(b.full, b.rows)
-	g := &Graph{dropped: Dropped{SelfLoops: b.selfLoops}}
-	n, ok := b.renumber(g)
+	var nodes csr.Nodes
+	n, ok := b.renumber(&nodes)
 	if !ok {
 		return nil, fmt.Errorf("%w: a graph holds at most %d nodes", ErrArgument, maxNodes)
 	}
-	arrays, repeats := kernel.Build(n, b.full...)
-	g.arrays, g.dropped.Repeats = *arrays, repeats
-	return g, nil
+	arrays, repeats := csr.Build(n, b.full...)
+	net := csr.NewNetwork(arrays, nodes)
+	*net.Dropped() = csr.Dropped{SelfLoops: b.selfLoops, Repeats: repeats}
+	return (*Graph)(net), nil
 }
 
 const maxNodes = math.MaxInt32 - 1
@@ -70,7 +70,7 @@ func (b *Builder) link(u, v int32) {
 	if len(b.rows) == cap(b.rows) {
 		b.grow()
 	}
-	b.rows = append(b.rows, kernel.Pair{U: u, V: v})
+	b.rows = append(b.rows, csr.Pair{U: u, V: v})
 }
 
 func (b *Builder) lone(u int32) {
@@ -82,7 +82,7 @@ func (b *Builder) lone(u int32) {
 func (b *Builder) grow() {
 	const smallest, largest = 64, 1 << 20
 	b.full = append(b.full, b.rows)
-	b.rows = kernel.Make[kernel.Pair](min(max(2*cap(b.rows), smallest), largest))[:0]
+	b.rows = csr.Make[csr.Pair](min(max(2*cap(b.rows), smallest), largest))[:0]
 }
 
 func (b *Builder) numberCode(id int64) int32 {
@@ -105,7 +105,7 @@ func (b *Builder) internNumber(id int64) int32 {
 }
 
 func (b *Builder) nameCode(name string) int32 {
-	if id, ok := canonicalID(name); ok {
+	if id, ok := csr.ParseID(name); ok {
 		return b.numberCode(id)
 	}
 	code, ok := b.names[name]
@@ -120,18 +120,3 @@ func (b *Builder) nameCode(name string) int32 {
 }
 
 func (b *Builder) interned() int { return len(b.numbers) + len(b.names) }
-
-// canonicalID parses a name that is exactly how its int64 prints.
-func canonicalID(name string) (int64, bool) {
-	digits := strings.TrimPrefix(name, "-")
-	if digits == "" || digits[0] == '0' {
-		return 0, name == "0"
-	}
-	for i := range len(digits) {
-		if digits[i]-'0' > 9 {
-			return 0, false
-		}
-	}
-	id, err := strconv.ParseInt(name, 10, 64)
-	return id, err == nil
-}

@@ -7,8 +7,8 @@ import (
 
 	"gonum.org/v1/gonum/graph"
 
-	"github.com/gravlink/gravlink/internal/kernel"
 	"github.com/gravlink/gravlink/internal/lpca"
+	"github.com/gravlink/gravlink/internal/par"
 )
 
 // Communities is a partition of the nodes of a [Graph], numbered from 0.
@@ -34,7 +34,7 @@ func newCommunities(g *Graph, partition lpca.Partition) *Communities {
 // are connected, and numbered in the order of their smallest core ID.
 func DetectCommunities(g graph.Graph) *Communities {
 	snapshot := NewGraph(g)
-	return newCommunities(snapshot, lpca.Detect(&snapshot.arrays, kernel.Job{}))
+	return newCommunities(snapshot, lpca.Detect(snapshot.skeleton(), par.Job{}))
 }
 
 // NewCommunities returns your own partition of a snapshot of g, such as one
@@ -49,7 +49,7 @@ func NewCommunities(g graph.Graph, partition [][]graph.Node) (*Communities, erro
 			if member == nil {
 				return nil, fmt.Errorf("%w: community %d holds a nil node", ErrPartition, community)
 			}
-			u, err := snapshot.index(member.ID())
+			u, err := snapshot.net().Locate(member.ID())
 			if err != nil {
 				return nil, fmt.Errorf("%w: %w in community %d", ErrPartition, err, community)
 			}
@@ -60,7 +60,7 @@ func NewCommunities(g graph.Graph, partition [][]graph.Node) (*Communities, erro
 		}
 	}
 	if u := slices.Index(of, none); u >= 0 {
-		return nil, fmt.Errorf("%w: node %q is in no community", ErrPartition, snapshot.Name(snapshot.id(int32(u))))
+		return nil, fmt.Errorf("%w: node %q is in no community", ErrPartition, snapshot.Name(snapshot.net().ID(int32(u))))
 	}
 	return newCommunities(snapshot, lpca.Partition{Of: of, Count: len(partition)}), nil
 }
@@ -73,7 +73,7 @@ func (c *Communities) Len() int { return c.partition.Count }
 
 // Of returns the community of a node.
 func (c *Communities) Of(id int64) (int, error) {
-	u, err := c.g.index(id)
+	u, err := c.g.net().Locate(id)
 	if err != nil {
 		return 0, err
 	}
@@ -82,8 +82,8 @@ func (c *Communities) Of(id int64) (int, error) {
 
 // IsCore reports whether id is a core node: one with no neighbour of higher degree.
 func (c *Communities) IsCore(id int64) bool {
-	u, ok := c.g.find(id)
-	return ok && lpca.IsCore(&c.g.arrays, u)
+	u, ok := c.g.net().Find(id)
+	return ok && lpca.IsCore(c.g.skeleton(), u)
 }
 
 // Partition returns the members of each community, in ID order, in the form

@@ -1,15 +1,19 @@
 package gravlink
 
-import "errors"
+import (
+	"errors"
+
+	"github.com/gravlink/gravlink/internal/csr"
+)
 
 // Errors for bad input wrap one of these, for use with [errors.Is].
 var (
-	ErrUnknownNode = errors.New("unknown node")
-	ErrSameNode    = errors.New("a pair needs two different nodes")
+	ErrUnknownNode = csr.ErrUnknownNode
+	ErrSameNode    = csr.ErrSameNode
 	ErrLinked      = errors.New("the nodes are already linked")
 	ErrNotLinked   = errors.New("the nodes are not linked")
 	ErrMatrix      = errors.New("not an adjacency matrix")
 	ErrPartition   = errors.New("not a partition of the nodes")
-	ErrArgument    = errors.New("invalid argument") // such as a negative k, or a parameter out of range
+	ErrArgument    = csr.ErrArgument // such as a negative k, or a parameter out of range
 	ErrNotFinite   = errors.New("score is not finite")
 )

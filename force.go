@@ -6,7 +6,7 @@ import (
 
 	"gonum.org/v1/gonum/graph"
 
-	"github.com/gravlink/gravlink/internal/kernel"
+	"github.com/gravlink/gravlink/internal/csr"
 	"github.com/gravlink/gravlink/internal/lpca"
 )
 
@@ -18,7 +18,7 @@ import (
 // (equation 1 of the LPCA paper). Beyond neighbours it costs up to O(n + m).
 func Force(g graph.Graph, u, v int64) (float64, error) {
 	snapshot := NewGraph(g)
-	p, err := snapshot.ends(u, v)
+	p, err := snapshot.net().Ends(u, v)
 	if err != nil {
 		return 0, err
 	}
@@ -27,20 +27,20 @@ func Force(g graph.Graph, u, v int64) (float64, error) {
 }
 
 // force returns f and R, both 0 if there is no path.
-func (g *Graph) force(p kernel.Pair) (force float64, distance int) {
-	if distance = 1; !g.arrays.Linked(p.U, p.V) {
-		found := kernel.NewPaths(&g.arrays).Search(p.U, p.V, math.MaxInt)
+func (g *Graph) force(p csr.Pair) (force float64, distance int) {
+	if distance = 1; !g.skeleton().Linked(p.U, p.V) {
+		found := csr.NewPaths(g.skeleton()).Search(p.U, p.V, math.MaxInt)
 		if distance = found.Distance; found.Meeting == 0 {
 			return 0, 0
 		}
 	}
-	return lpca.Force(float64(g.arrays.Degree(p.U)), float64(g.arrays.Degree(p.V)), float64(distance)), distance
+	return lpca.Force(float64(g.skeleton().Degree(p.U)), float64(g.skeleton().Degree(p.V)), float64(distance)), distance
 }
 
 // CommunityForce returns the force with which a community pulls u: the sum of
 // [Force] between u and its neighbours in that community. It costs O(d(u)).
 func CommunityForce(c *Communities, u int64, community int) (float64, error) {
-	node, err := c.g.index(u)
+	node, err := c.g.net().Locate(u)
 	if err != nil {
 		return 0, err
 	}
@@ -48,9 +48,9 @@ func CommunityForce(c *Communities, u int64, community int) (float64, error) {
 		return 0, fmt.Errorf("%w: there is no community %d among %d", ErrArgument, community, c.Len())
 	}
 	pull := 0.0
-	for _, z := range c.g.arrays.Neighbours(node) {
+	for _, z := range c.g.skeleton().Neighbours(node) {
 		if int(c.partition.Of[z]) == community {
-			pull += lpca.Force(float64(c.g.arrays.Degree(node)), float64(c.g.arrays.Degree(z)), 1)
+			pull += lpca.Force(float64(c.g.skeleton().Degree(node)), float64(c.g.skeleton().Degree(z)), 1)
 		}
 	}
 	return pull, nil
@@ -70,14 +70,14 @@ type Terms struct {
 // Terms returns LPCA's probability for any two nodes, with what goes into it.
 // Beyond distance 2 the probability is a product over other pairs' terms.
 func (c *Communities) Terms(u, v int64) (Terms, error) {
-	p, err := c.g.ends(u, v)
+	p, err := c.g.net().Ends(u, v)
 	if err != nil {
 		return Terms{}, err
 	}
 	method := c.scorer().method
 	from, to := method.End(p.U), method.End(p.V)
 	t := Terms{
-		Linked:     c.g.arrays.Linked(p.U, p.V),
+		Linked:     c.g.skeleton().Linked(p.U, p.V),
 		CommunityU: int(c.partition.Of[p.U]),
 		CommunityV: int(c.partition.Of[p.V]),
 		Shared:     lpca.Shared(from, to, method.Common(p.U, p.V)),

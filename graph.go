@@ -3,26 +3,19 @@ package gravlink
 import (
 	"fmt"
 	"iter"
-	"slices"
 	"strconv"
 
 	"gonum.org/v1/gonum/graph"
 	"gonum.org/v1/gonum/graph/simple"
 
-	"github.com/gravlink/gravlink/internal/bridge"
-	"github.com/gravlink/gravlink/internal/kernel"
+	"github.com/gravlink/gravlink/internal/csr"
 )
 
 // Graph is an immutable, simple, undirected graph, safe for concurrent use.
 // It implements [graph.Undirected], and its iterators go in ID order.
 // It takes 8 bytes a link and up to 16 a node, besides names.
 // The zero value is the empty graph.
-type Graph struct {
-	arrays  kernel.Graph
-	ids     []int64  // ascending; nil when the IDs are 0…n−1
-	names   []string // ascending; nil when the IDs are the names
-	dropped Dropped
-}
+type Graph csr.Network
 
 var _ graph.Undirected = (*Graph)(nil)
 
@@ -37,48 +30,35 @@ type Dropped struct {
 // Pair is two node IDs.
 type Pair struct{ U, V int64 }
 
-func init() {
-	bridge.Arrays = func(g graph.Graph) *kernel.Graph { return &g.(*Graph).arrays }
-	bridge.ID = func(g graph.Graph, node int32) int64 { return g.(*Graph).id(node) }
-	bridge.Ends = func(g graph.Graph, u, v int64) (kernel.Pair, error) { return g.(*Graph).ends(u, v) }
-	bridge.Relink = func(g graph.Graph, arrays *kernel.Graph) graph.Graph {
-		return &Graph{arrays: *arrays, ids: g.(*Graph).ids, names: g.(*Graph).names}
-	}
-}
-
 // NumNodes returns the number of nodes, isolated ones included.
-func (g *Graph) NumNodes() int { return g.arrays.Nodes() }
+func (g *Graph) NumNodes() int { return g.skeleton().Nodes() }
 
 // NumLinks returns the number of links.
-func (g *Graph) NumLinks() int { return g.arrays.Links() }
+func (g *Graph) NumLinks() int { return g.skeleton().Links() }
 
 // Dropped says what was left out when the graph was built.
-func (g *Graph) Dropped() Dropped { return g.dropped }
+func (g *Graph) Dropped() Dropped { return Dropped(*g.net().Dropped()) }
 
 // Degree returns the number of neighbours of a node, or 0 if there is no such node.
 func (g *Graph) Degree(id int64) int {
-	if u, ok := g.find(id); ok {
-		return g.arrays.Degree(u)
+	if u, ok := g.net().Find(id); ok {
+		return g.skeleton().Degree(u)
 	}
 	return 0
 }
 
 // Name returns the name of a node. Where it has none, that is its ID in decimal.
 func (g *Graph) Name(id int64) string {
-	if id >= 0 && id < int64(len(g.names)) {
-		return g.names[id]
+	if u, ok := g.net().Find(id); ok {
+		return g.net().Name(u)
 	}
 	return strconv.FormatInt(id, 10)
 }
 
 // ID returns the ID of the node with the given name, or [ErrUnknownNode].
 func (g *Graph) ID(name string) (int64, error) {
-	if g.names != nil {
-		if i, ok := slices.BinarySearch(g.names, name); ok {
-			return int64(i), nil
-		}
-	} else if id, ok := canonicalID(name); ok && g.Node(id) != nil {
-		return id, nil
+	if u, ok := g.net().FindName(name); ok {
+		return g.net().ID(u), nil
 	}
 	return 0, fmt.Errorf("%w %q", ErrUnknownNode, name)
 }
@@ -87,7 +67,7 @@ func (g *Graph) ID(name string) (int64, error) {
 func (g *Graph) NodeIDs() iter.Seq[int64] {
 	return func(yield func(int64) bool) {
 		for u := range int32(g.NumNodes()) {
-			if !yield(g.id(u)) {
+			if !yield(g.net().ID(u)) {
 				return
 			}
 		}
@@ -98,8 +78,8 @@ func (g *Graph) NodeIDs() iter.Seq[int64] {
 func (g *Graph) Links() iter.Seq2[int64, int64] {
 	return func(yield func(u, v int64) bool) {
 		for u := range int32(g.NumNodes()) {
-			for _, v := range g.arrays.Above(u, u) {
-				if !yield(g.id(u), g.id(v)) {
+			for _, v := range g.skeleton().Above(u, u) {
+				if !yield(g.net().ID(u), g.net().ID(v)) {
 					return
 				}
 			}
@@ -109,7 +89,7 @@ func (g *Graph) Links() iter.Seq2[int64, int64] {
 
 // Node returns the node with the given ID, or nil.
 func (g *Graph) Node(id int64) graph.Node {
-	if _, ok := g.find(id); !ok {
+	if _, ok := g.net().Find(id); !ok {
 		return nil
 	}
 	return simple.Node(id)
@@ -120,11 +100,11 @@ func (g *Graph) Nodes() graph.Nodes { return newNodeIterator(g.NumNodes(), g.nod
 
 // From returns the neighbours of a node.
 func (g *Graph) From(id int64) graph.Nodes {
-	u, ok := g.find(id)
+	u, ok := g.net().Find(id)
 	if !ok {
 		return graph.Empty
 	}
-	neighbours := g.arrays.Neighbours(u)
+	neighbours := g.skeleton().Neighbours(u)
 	return newNodeIterator(len(neighbours), func(i int32) graph.Node { return g.node(neighbours[i]) })
 }
 
@@ -138,9 +118,9 @@ func (g *Graph) Edges() graph.Edges {
 
 // HasEdgeBetween reports whether two nodes are linked.
 func (g *Graph) HasEdgeBetween(xid, yid int64) bool {
-	x, xok := g.find(xid)
-	y, yok := g.find(yid)
-	return xok && yok && g.arrays.Linked(x, y)
+	x, xok := g.net().Find(xid)
+	y, yok := g.net().Find(yid)
+	return xok && yok && g.skeleton().Linked(x, y)
 }
 
 // Edge returns the link from one node to another, or nil.
@@ -154,41 +134,8 @@ func (g *Graph) Edge(uid, vid int64) graph.Edge {
 // EdgeBetween returns the link between two nodes, or nil.
 func (g *Graph) EdgeBetween(xid, yid int64) graph.Edge { return g.Edge(xid, yid) }
 
-func (g *Graph) id(u int32) int64 {
-	if g.ids == nil {
-		return int64(u)
-	}
-	return g.ids[u]
-}
+func (g *Graph) net() *csr.Network { return (*csr.Network)(g) }
 
-func (g *Graph) node(u int32) graph.Node { return simple.Node(g.id(u)) }
+func (g *Graph) skeleton() *csr.Graph { return g.net().Skeleton() }
 
-func (g *Graph) find(id int64) (int32, bool) {
-	if g.ids == nil {
-		return int32(id), id >= 0 && id < int64(g.NumNodes())
-	}
-	u, ok := slices.BinarySearch(g.ids, id)
-	return int32(u), ok
-}
-
-func (g *Graph) index(id int64) (int32, error) {
-	u, ok := g.find(id)
-	if !ok {
-		return 0, fmt.Errorf("%w %d", ErrUnknownNode, id)
-	}
-	return u, nil
-}
-
-func (g *Graph) ends(u, v int64) (p kernel.Pair, err error) {
-	if p.U, err = g.index(u); err != nil {
-		return p, err
-	}
-	if p.V, err = g.index(v); err == nil && u == v {
-		err = g.pairError(u, v, ErrSameNode)
-	}
-	return p, err
-}
-
-func (g *Graph) pairError(u, v int64, cause error) error {
-	return fmt.Errorf("%q and %q: %w", g.Name(u), g.Name(v), cause)
-}
+func (g *Graph) node(u int32) graph.Node { return simple.Node(g.net().ID(u)) }

@@ -56,7 +56,7 @@ func (it *edgeIterator) Next() bool {
 		return false
 	}
 	for ; len(it.rest) == 0; it.opened++ {
-		it.rest = it.g.arrays.Above(it.opened, it.opened)
+		it.rest = it.g.skeleton().Above(it.opened, it.opened)
 	}
 	it.current = simple.Edge{F: it.g.node(it.opened - 1), T: it.g.node(it.rest[0])}
 	it.rest, it.taken = it.rest[1:], it.taken+1

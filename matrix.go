@@ -40,7 +40,7 @@ func FromMatrix(m mat.Matrix) (*Graph, error) {
 	}
 	g, err := b.Graph()
 	if err == nil {
-		g.dropped.Direction, g.dropped.Weights = directed, weights
+		g.net().Dropped().Direction, g.net().Dropped().Weights = directed, weights
 	}
 	return g, err
 }
@@ -79,7 +79,7 @@ func (a adjacency) At(i, j int) float64 {
 		panic(mat.ErrRowAccess)
 	case uint(j) >= n:
 		panic(mat.ErrColAccess)
-	case a.g.arrays.Linked(int32(i), int32(j)):
+	case a.g.skeleton().Linked(int32(i), int32(j)):
 		return 1
 	}
 	return 0
@@ -87,7 +87,7 @@ func (a adjacency) At(i, j int) float64 {
 
 func (a adjacency) DoNonZero(do func(i, j int, value float64)) {
 	for u := range a.g.NumNodes() {
-		for _, v := range a.g.arrays.Neighbours(int32(u)) {
+		for _, v := range a.g.skeleton().Neighbours(int32(u)) {
 			do(u, int(v), 1)
 		}
 	}

@@ -3,16 +3,16 @@ package gravlink
 import (
 	"fmt"
 
-	"github.com/gravlink/gravlink/internal/kernel"
+	"github.com/gravlink/gravlink/internal/par"
 )
 
 // Option changes how a ranking call runs. The zero value changes nothing.
-type Option struct{ apply func(*kernel.Job) error }
+type Option struct{ apply func(*par.Job) error }
 
 // Workers sets the number of goroutines, which never changes a result.
 // The default, and 0, is one for each core.
 func Workers(n int) Option {
-	return Option{func(job *kernel.Job) error {
+	return Option{func(job *par.Job) error {
 		if job.Workers = n; n < 0 {
 			return fmt.Errorf("%w: %d workers", ErrArgument, n)
 		}
@@ -23,7 +23,7 @@ func Workers(n int) Option {
 // Progress has report called as work is done, by one goroutine at a time.
 // It should return quickly.
 func Progress(report func(done, total int)) Option {
-	return Option{func(job *kernel.Job) error {
+	return Option{func(job *par.Job) error {
 		job.Progress = report
 		return nil
 	}}
@@ -35,7 +35,7 @@ func Progress(report func(done, total int)) Option {
 // exactly the unsharded list (a pair can be in two); under [TopMissingPerNode], each node is in one
 // part. [ScorePairs] refuses it.
 func Shard(part, parts int) Option {
-	return Option{func(job *kernel.Job) error {
+	return Option{func(job *par.Job) error {
 		if job.Part, job.Parts = part, parts; part < 0 || part >= parts {
 			return fmt.Errorf("%w: there is no part %d of %d; parts count from 0", ErrArgument, part, parts)
 		}
@@ -43,7 +43,7 @@ func Shard(part, parts int) Option {
 	}}
 }
 
-func newJob(options []Option) (job kernel.Job, err error) {
+func newJob(options []Option) (job par.Job, err error) {
 	for _, option := range options {
 		if option.apply != nil && err == nil {
 			err = option.apply(&job)

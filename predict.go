@@ -1,9 +1,8 @@
 package gravlink
 
 import (
-	"github.com/gravlink/gravlink/internal/bridge"
-	"github.com/gravlink/gravlink/internal/kernel"
 	"github.com/gravlink/gravlink/internal/lpca"
+	"github.com/gravlink/gravlink/internal/rank"
 )
 
 // ConnectionProbability returns LPCA's probability that two unlinked nodes
@@ -18,8 +17,8 @@ import (
 //
 // It costs O(d(u) + d(v)) at two hops, and a search from both ends beyond.
 func ConnectionProbability(c *Communities, u, v int64) (float64, error) {
-	if c.g.HasEdgeBetween(u, v) {
-		return 0, c.g.pairError(u, v, ErrLinked)
+	if p, err := c.g.net().Ends(u, v); err == nil && c.g.skeleton().Linked(p.U, p.V) {
+		return 0, c.g.net().PairError(p, ErrLinked)
 	}
 	return c.scorer().Score(u, v)
 }
@@ -31,17 +30,17 @@ func ConnectionProbability(c *Communities, u, v int64) (float64, error) {
 func LPCA(c *Communities) Scorer { return c.scorer() }
 
 type lpcaScorer struct {
-	bridge.Handle
+	rank.Handle
 	g      *Graph
 	method *lpca.Method
 }
 
 func newLPCAScorer(c *Communities) *lpcaScorer {
-	s := &lpcaScorer{g: c.g, method: lpca.New(&c.g.arrays, c.partition.Of)}
-	s.Handle = bridge.NewHandle(s, kernel.NewRanker(&c.g.arrays, s.method))
+	s := &lpcaScorer{g: c.g, method: lpca.New(c.g.skeleton(), c.partition.Of)}
+	s.Handle = rank.NewHandle(s, rank.NewRanker(c.g.net(), rank.Exact(c.g.net(), s.method)))
 	return s
 }
 
 func (s *lpcaScorer) Graph() *Graph { return s.g }
 
-func (s *lpcaScorer) Score(u, v int64) (float64, error) { return bridge.Score(&s.Handle, s.g, u, v) }
+func (s *lpcaScorer) Score(u, v int64) (float64, error) { return rank.Score(&s.Handle, u, v) }

@@ -7,7 +7,10 @@ import (
 	"iter"
 	"slices"
 
-	"github.com/gravlink/gravlink/internal/kernel"
+	"github.com/gravlink/gravlink/internal/csr"
+	"github.com/gravlink/gravlink/internal/pairs"
+	"github.com/gravlink/gravlink/internal/par"
+	"github.com/gravlink/gravlink/internal/rank"
 )
 
 // Link is a pair of node IDs with its score.
@@ -25,8 +28,9 @@ type Suggestions struct {
 // request is the checked arguments of a ranking call.
 type request struct {
 	g      *Graph
-	ranker *kernel.Ranker
-	job    kernel.Job
+	ranker *rank.Ranker
+	job    par.Job
+	space  pairs.Space
 }
 
 func newRequest(ctx context.Context, s Scorer, k int, options []Option) (r request, err error) {
@@ -39,27 +43,28 @@ func newRequest(ctx context.Context, s Scorer, k int, options []Option) (r reque
 	if r.job, err = newJob(options); err != nil {
 		return r, err
 	}
+	r.space = pairs.Of(r.g.net())
 	return r, ctx.Err()
 }
 
 // export converts found to IDs. A link that has the node first at one end starts with it.
-func (r request) export(found []kernel.Link, first int32) []Link {
+func (r request) export(found []rank.Link, first int32) []Link {
 	links := make([]Link, len(found))
 	for i, l := range found {
 		if l.V == first {
 			l.U, l.V = l.V, l.U
 		}
-		links[i] = Link{r.g.id(l.U), r.g.id(l.V), l.Score}
+		links[i] = Link{r.g.net().ID(l.U), r.g.net().ID(l.V), l.Score}
 	}
 	return links
 }
 
-func top(ctx context.Context, s Scorer, k int, options []Option, rank func(*kernel.Ranker, context.Context, kernel.Job, int) ([]kernel.Link, error)) ([]Link, error) {
+func top(ctx context.Context, s Scorer, k int, options []Option, list func(*rank.Ranker, context.Context, par.Job, pairs.Space, int) ([]rank.Link, error)) ([]Link, error) {
 	r, err := newRequest(ctx, s, k, options)
 	if err != nil || k == 0 {
 		return nil, err
 	}
-	found, err := rank(r.ranker, ctx, r.job, k)
+	found, err := list(r.ranker, ctx, r.job, r.space, k)
 	if err != nil {
 		return nil, err
 	}
@@ -71,13 +76,13 @@ func top(ctx context.Context, s Scorer, k int, options []Option, rank func(*kern
 // 0 is never listed, so the list can be shorter than k.
 // Memory is O(n + m + k) for a fixed number of workers.
 func TopMissing(ctx context.Context, s Scorer, k int, options ...Option) ([]Link, error) {
-	return top(ctx, s, k, options, (*kernel.Ranker).TopMissing)
+	return top(ctx, s, k, options, (*rank.Ranker).TopMissing)
 }
 
 // TopSpurious returns the k links with the lowest scores, lowest first, with
 // U < V. Ties go to the smaller U, then the smaller V.
 func TopSpurious(ctx context.Context, s Scorer, k int, options ...Option) ([]Link, error) {
-	return top(ctx, s, k, options, (*kernel.Ranker).TopSpurious)
+	return top(ctx, s, k, options, (*rank.Ranker).TopSpurious)
 }
 
 // TopMissingFor is [TopMissing] for the pairs of one node, which is U in each.
@@ -88,11 +93,11 @@ func TopMissingFor(ctx context.Context, s Scorer, node int64, k int) ([]Link, er
 	if err != nil {
 		return nil, err
 	}
-	u, err := r.g.index(node)
+	u, err := r.g.net().Locate(node)
 	if err != nil || k == 0 {
 		return nil, err
 	}
-	found, err := r.ranker.TopFor(ctx, u, k)
+	found, err := r.ranker.TopFor(ctx, r.space, u, k)
 	if err != nil {
 		return nil, err
 	}
@@ -106,8 +111,8 @@ func TopMissingPerNode(ctx context.Context, s Scorer, k int, options ...Option) 
 	return func(yield func(Suggestions, error) bool) {
 		r, err := newRequest(ctx, s, k, options)
 		if err == nil {
-			err = r.ranker.EachNode(ctx, r.job, k, func(u int32, found []kernel.Link) bool {
-				return yield(Suggestions{r.g.id(u), r.export(found, u)}, nil)
+			err = r.ranker.EachNode(ctx, r.job, r.space, k, func(u int32, found []rank.Link) bool {
+				return yield(Suggestions{r.g.net().ID(u), r.export(found, u)}, nil)
 			})
 		}
 		if err != nil {
@@ -126,9 +131,9 @@ func ScorePairs(ctx context.Context, s Scorer, pairs []Pair, options ...Option) 
 	if r.job.Parts > 1 {
 		return nil, fmt.Errorf("%w: ScorePairs takes no Shard; divide the pairs instead", ErrArgument)
 	}
-	ends := make([]kernel.Pair, len(pairs))
+	ends := make([]csr.Pair, len(pairs))
 	for i, p := range pairs {
-		if ends[i], err = r.g.ends(p.U, p.V); err != nil {
+		if ends[i], err = r.g.net().Ends(p.U, p.V); err != nil {
 			return nil, fmt.Errorf("pair %d: %w", i, err)
 		}
 	}

@@ -6,20 +6,21 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/gravlink/gravlink/internal/kernel"
+	"github.com/gravlink/gravlink/internal/csr"
+	"github.com/gravlink/gravlink/internal/par"
 )
 
-// renumber turns the codes in the rows into node numbers 0…n−1 and gives g its
+// renumber turns the codes in the rows into node numbers 0…n−1 and gives nodes its
 // IDs or names. Small IDs are ranked through a bitmap, with no map or sort.
-func (b *Builder) renumber(g *Graph) (n int, ok bool) {
+func (b *Builder) renumber(nodes *csr.Nodes) (n int, ok bool) {
 	small := b.smallIDs()
 	if n = small.count + b.interned(); n > maxNodes {
 		return 0, false
 	}
 	if b.interned() == 0 {
 		if n > 0 && !small.startsWith(n) {
-			g.ids = small.list(n)
-			b.recode(kernel.Job{}, small.rank)
+			nodes.IDs = small.list(n)
+			b.recode(par.Job{}, small.rank)
 		}
 		return n, true
 	}
@@ -31,7 +32,7 @@ func (b *Builder) renumber(g *Graph) (n int, ok bool) {
 	}
 	var final []int32
 	if len(b.names) == 0 {
-		g.ids, final = ids, sortKeys(ids)
+		nodes.IDs, final = ids, sortKeys(ids)
 	} else {
 		names := make([]string, n)
 		for place, id := range ids[:small.count] {
@@ -43,10 +44,10 @@ func (b *Builder) renumber(g *Graph) (n int, ok bool) {
 		for name, code := range b.names {
 			names[small.count+int(^code)] = name
 		}
-		g.names, final = names, sortKeys(names)
+		nodes.Names, final = names, sortKeys(names)
 	}
 	b.numbers, b.names = nil, nil
-	b.recode(kernel.Job{}, func(code int32) int32 {
+	b.recode(par.Job{}, func(code int32) int32 {
 		if code < 0 {
 			return final[small.count+int(^code)]
 		}
@@ -67,7 +68,7 @@ func (b *Builder) smallIDs() *idSet {
 		}
 	}
 	if int64(largest) > freeBits+bitsPerRow*int64(rows) {
-		b.recode(kernel.Job{Workers: 1}, func(code int32) int32 {
+		b.recode(par.Job{Workers: 1}, func(code int32) int32 {
 			if code < 0 {
 				return code
 			}
@@ -89,10 +90,10 @@ func (b *Builder) smallIDs() *idSet {
 	return set
 }
 
-func (b *Builder) recode(job kernel.Job, to func(code int32) int32) {
+func (b *Builder) recode(job par.Job, to func(code int32) int32) {
 	job.Spread(len(b.full), 1, func(block, _ int) {
 		for i, p := range b.full[block] {
-			b.full[block][i] = kernel.Pair{U: to(p.U), V: to(p.V)}
+			b.full[block][i] = csr.Pair{U: to(p.U), V: to(p.V)}
 		}
 	})
 }

@@ -6,8 +6,10 @@ import (
 	"math"
 	"slices"
 
-	"github.com/gravlink/gravlink/internal/bridge"
-	"github.com/gravlink/gravlink/internal/kernel"
+	"github.com/gravlink/gravlink/internal/csr"
+	"github.com/gravlink/gravlink/internal/pairs"
+	"github.com/gravlink/gravlink/internal/par"
+	"github.com/gravlink/gravlink/internal/rank"
 )
 
 // Scorer says how strongly the rest of a network supports a link between two
@@ -34,28 +36,28 @@ type CandidateScorer interface {
 	Candidates(u int64) []int64
 }
 
-func rankerFor(s Scorer) (*Graph, *kernel.Ranker, error) {
+func rankerFor(s Scorer) (*Graph, *rank.Ranker, error) {
 	if s == nil || s.Graph() == nil {
 		return nil, nil, fmt.Errorf("%w: the Scorer or its Graph is nil", ErrArgument)
 	}
 	g := s.Graph()
-	if ranker := bridge.Ranker(s); ranker != nil {
+	if ranker := rank.Of(s); ranker != nil {
 		return g, ranker, nil
 	}
 	if c, ok := s.(CandidateScorer); ok {
-		return g, kernel.NewRanker(&g.arrays, candidateMethod{plainMethod{g: g, scorer: s}, c}), nil
+		return g, rank.NewRanker(g.net(), rank.Exact(g.net(), candidateMethod{plainMethod{g: g, scorer: s}, c})), nil
 	}
-	return g, kernel.NewRanker(&g.arrays, plainMethod{g: g, scorer: s}), nil
+	return g, rank.NewRanker(g.net(), rank.Exact(g.net(), plainMethod{g: g, scorer: s})), nil
 }
 
 // plainMethod ranks a user's Scorer by asking it about every pair.
 type plainMethod struct {
-	kernel.FromSmaller
+	rank.FromSmaller
 	g      *Graph
 	scorer Scorer
 }
 
-func (m plainMethod) NewWorker() kernel.Worker { return m }
+func (m plainMethod) NewWorker() rank.Worker { return m }
 
 func (m plainMethod) score(ctx context.Context, u, v int32) (float64, error) {
 	select {
@@ -63,13 +65,13 @@ func (m plainMethod) score(ctx context.Context, u, v int32) (float64, error) {
 		return 0, ctx.Err()
 	default:
 	}
-	first, second := m.g.id(min(u, v)), m.g.id(max(u, v))
+	first, second := m.g.net().ID(min(u, v)), m.g.net().ID(max(u, v))
 	score, err := m.scorer.Score(first, second)
 	if err == nil && (math.IsNaN(score) || math.IsInf(score, 0)) {
 		err = fmt.Errorf("%w: %v", ErrNotFinite, score)
 	}
 	if err != nil {
-		return 0, m.g.pairError(first, second, err)
+		return 0, m.g.net().PairError(csr.Ordered(u, v), err)
 	}
 	return score, nil
 }
@@ -81,8 +83,8 @@ func (m plainMethod) Score(ctx context.Context, u int32, vs []int32, out []float
 	return err
 }
 
-func (m plainMethod) offer(ctx context.Context, u, v int32, top *kernel.Top) error {
-	if u == v || m.g.arrays.Linked(u, v) {
+func (m plainMethod) offer(ctx context.Context, u, v int32, top *rank.Top) error {
+	if u == v || m.g.skeleton().Linked(u, v) {
 		return nil
 	}
 	score, err := m.score(ctx, u, v)
@@ -92,7 +94,7 @@ func (m plainMethod) offer(ctx context.Context, u, v int32, top *kernel.Top) err
 	return err
 }
 
-func (m plainMethod) Suggest(ctx context.Context, u, after int32, top *kernel.Top) (err error) {
+func (m plainMethod) Suggest(ctx context.Context, u, after int32, top *rank.Top) (err error) {
 	for v := after + 1; int(v) < m.g.NumNodes() && err == nil; v++ {
 		err = m.offer(ctx, u, v, top)
 	}
@@ -105,14 +107,14 @@ type candidateMethod struct {
 	source CandidateScorer
 }
 
-func (m candidateMethod) NewWorker() kernel.Worker { return m }
+func (m candidateMethod) NewWorker() rank.Worker { return m }
 
 // Suggest ignores after, since a smaller node need not name u in turn.
-func (m candidateMethod) Suggest(ctx context.Context, u, _ int32, top *kernel.Top) error {
-	for _, id := range slices.Compact(slices.Sorted(slices.Values(m.source.Candidates(m.g.id(u))))) {
-		v, err := m.g.index(id)
+func (m candidateMethod) Suggest(ctx context.Context, u, _ int32, top *rank.Top) error {
+	for _, id := range slices.Compact(slices.Sorted(slices.Values(m.source.Candidates(m.g.net().ID(u))))) {
+		v, err := m.g.net().Locate(id)
 		if err != nil {
-			return fmt.Errorf("candidates of %q: %w", m.g.Name(m.g.id(u)), err)
+			return fmt.Errorf("candidates of %q: %w", m.g.Name(m.g.net().ID(u)), err)
 		}
 		if err := m.offer(ctx, u, v, top); err != nil {
 			return err
@@ -122,9 +124,9 @@ func (m candidateMethod) Suggest(ctx context.Context, u, _ int32, top *kernel.To
 }
 
 // TopMissing keeps 2k pairs, since each may be offered from both ends.
-func (m candidateMethod) TopMissing(ctx context.Context, job kernel.Job, k int) ([]kernel.Link, error) {
-	bySource := struct{ kernel.Method }{m}
-	links, err := kernel.NewRanker(&m.g.arrays, bySource).TopMissing(ctx, job, 2*min(k, math.MaxInt/2))
-	links = slices.CompactFunc(links, func(a, b kernel.Link) bool { return a.Pair == b.Pair })
+func (m candidateMethod) TopMissing(ctx context.Context, job par.Job, space pairs.Space, k int) ([]rank.Link, error) {
+	bySource := struct{ rank.Kernel }{m}
+	links, err := rank.Exact(m.g.net(), bySource).TopMissing(ctx, job, space, 2*min(k, math.MaxInt/2))
+	links = slices.CompactFunc(links, func(a, b rank.Link) bool { return a.Pair == b.Pair })
 	return links[:min(k, len(links))], err
 }

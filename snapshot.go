@@ -45,9 +45,9 @@ func NewGraph(g graph.Graph) *Graph {
 	if err != nil {
 		panic(err) // over two billion nodes, held in gonum's maps
 	}
-	snapshot.dropped.Repeats += parallel
-	snapshot.dropped.SelfLoops += parallelLoops
-	snapshot.dropped.Direction, snapshot.dropped.Weights = directed, weights
+	snapshot.net().Dropped().Repeats += parallel
+	snapshot.net().Dropped().SelfLoops += parallelLoops
+	snapshot.net().Dropped().Direction, snapshot.net().Dropped().Weights = directed, weights
 	return snapshot
 }
 

@@ -9,12 +9,12 @@ package gravlink
 // pair gives [ErrNotLinked]. It costs O(d(u) + d(v)); for all links at once,
 // [TopSpurious] with [LPCA] is faster.
 func BreakProbability(c *Communities, u, v int64) (float64, error) {
-	p, err := c.g.ends(u, v)
+	p, err := c.g.net().Ends(u, v)
 	if err != nil {
 		return 0, err
 	}
-	if !c.g.arrays.Linked(p.U, p.V) {
-		return 0, c.g.pairError(u, v, ErrNotLinked)
+	if !c.g.skeleton().Linked(p.U, p.V) {
+		return 0, c.g.net().PairError(p, ErrNotLinked)
 	}
 	return c.scorer().method.Break(p.U, p.V), nil
 }

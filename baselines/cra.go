@@ -9,27 +9,29 @@ import (
 
 	"gonum.org/v1/gonum/graph"
 
-	"github.com/gravlink/gravlink/internal/kernel"
+	"github.com/gravlink/gravlink/internal/csr"
+	"github.com/gravlink/gravlink/internal/index"
+	"github.com/gravlink/gravlink/internal/rank"
 )
 
 // CRA returns resource allocation weighted by the links among the common
 // neighbours: Σ |Γ(z) ∩ C| / d(z) over z in C, where Γ(z) is the neighbours of z.
 func CRA(g graph.Graph) *Index {
-	return newIndex(g, func(g *kernel.Graph) method {
-		return &cra{kernel.FromHeavier{Graph: g}, kernel.NewCount(g, nil)}
+	return newIndex(g, func(g *csr.Graph) method {
+		return &cra{rank.FromHeavier{Graph: g}, index.NewCount(g, nil)}
 	})
 }
 
 type cra struct {
-	kernel.FromHeavier
-	count *kernel.TwoHop
+	rank.FromHeavier
+	count *index.TwoHop
 }
 
-func (m *cra) NewWorker() kernel.Worker { return m.newWorker() }
+func (m *cra) NewWorker() rank.Worker { return m.newWorker() }
 
 func (m *cra) newWorker() *craWorker {
-	w := &craWorker{cra: m, counts: m.count.NewSums(), most: make([]float64, m.Nodes()), inner: kernel.NewInner(m.Graph)}
-	w.bounds = kernel.NewSums(m.Graph, w.most)
+	w := &craWorker{cra: m, counts: m.count.NewSums(), most: make([]float64, m.Nodes()), inner: index.NewSubgraph(m.Graph)}
+	w.bounds = index.NewSums(m.Graph, w.most)
 	return w
 }
 
@@ -41,8 +43,8 @@ func (m *cra) Parts(_ context.Context, u, v int32) ([]int32, []float64, error) {
 
 type craWorker struct {
 	*cra
-	counts, bounds *kernel.Sums
-	inner          *kernel.Inner
+	counts, bounds *index.Sums
+	inner          *index.Subgraph
 	most           []float64 // what each neighbour of the source can add
 	common         []int32
 	values         []float64
@@ -50,7 +52,7 @@ type craWorker struct {
 
 // terms returns the term of each node in w.common.
 func (w *craWorker) terms() []float64 {
-	w.values = kernel.Resize(w.values, len(w.common))
+	w.values = csr.Resize(w.values, len(w.common))
 	w.inner.Degrees(w.common, w.values)
 	for i, z := range w.common {
 		w.values[i] /= float64(w.Degree(z))
@@ -76,10 +78,10 @@ func (w *craWorker) Score(ctx context.Context, u int32, vs []int32, out []float6
 	return nil
 }
 
-func (w *craWorker) Suggest(ctx context.Context, u, after int32, top *kernel.Top) error {
+func (w *craWorker) Suggest(ctx context.Context, u, after int32, top *rank.Top) error {
 	const rounding = 1 + 1e-9
 	neighbours := w.Neighbours(u)
-	w.values = kernel.Resize(w.values, len(neighbours))
+	w.values = csr.Resize(w.values, len(neighbours))
 	w.counts.Between(u, neighbours, w.values)
 	for i, z := range neighbours {
 		w.most[z] = w.values[i] / float64(w.Degree(z))

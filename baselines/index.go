@@ -31,8 +31,8 @@ import (
 	"gonum.org/v1/gonum/graph"
 
 	"github.com/gravlink/gravlink"
-	"github.com/gravlink/gravlink/internal/bridge"
-	"github.com/gravlink/gravlink/internal/kernel"
+	"github.com/gravlink/gravlink/internal/csr"
+	"github.com/gravlink/gravlink/internal/rank"
 )
 
 // Index is a similarity index on a snapshot of one graph. It implements
@@ -43,19 +43,19 @@ type Index struct {
 	method method
 }
 
-type handle = bridge.Handle
+type handle = rank.Handle
 
 type method interface {
-	kernel.Method
+	rank.Kernel
 	// Parts returns neighbours of u with weights in proportion to their part in the score.
 	Parts(ctx context.Context, u, v int32) (nodes []int32, weights []float64, err error)
 }
 
-func newIndex(g graph.Graph, build func(*kernel.Graph) method) *Index {
+func newIndex(g graph.Graph, build func(*csr.Graph) method) *Index {
 	x := &Index{g: gravlink.NewGraph(g)}
-	arrays := bridge.Arrays(x.g)
-	x.method = build(arrays)
-	x.handle = bridge.NewHandle(x, kernel.NewRanker(arrays, x.method))
+	net := (*csr.Network)(x.g)
+	x.method = build(net.Skeleton())
+	x.handle = rank.NewHandle(x, rank.NewRanker(net, rank.Exact(net, x.method)))
 	return x
 }
 
@@ -63,7 +63,7 @@ func newIndex(g graph.Graph, build func(*kernel.Graph) method) *Index {
 func (x *Index) Graph() *gravlink.Graph { return x.g }
 
 // Score returns the index for two different nodes.
-func (x *Index) Score(u, v int64) (float64, error) { return bridge.Score(&x.handle, x.g, u, v) }
+func (x *Index) Score(u, v int64) (float64, error) { return rank.Score(&x.handle, u, v) }
 
 // Share is the part of a score that comes through one neighbour.
 type Share struct {
@@ -76,7 +76,7 @@ type Share struct {
 // those neighbours; for one of walks, the first steps from u. Splitting the walks
 // of a link copies the graph.
 func (x *Index) Shares(ctx context.Context, u, v int64) ([]Share, error) {
-	p, err := bridge.Ends(x.g, u, v)
+	p, err := (*csr.Network)(x.g).Ends(u, v)
 	if err != nil {
 		return nil, err
 	}
@@ -92,7 +92,7 @@ func (x *Index) Shares(ctx context.Context, u, v int64) ([]Share, error) {
 	total := floats.Sum(weights)
 	for i, z := range nodes {
 		if weights[i] > 0 {
-			shares = append(shares, Share{bridge.ID(x.g, z), weights[i] * (score[0] / total)})
+			shares = append(shares, Share{(*csr.Network)(x.g).ID(z), weights[i] * (score[0] / total)})
 		}
 	}
 	slices.SortStableFunc(shares, func(a, b Share) int { return cmp.Compare(b.Score, a.Score) })

@@ -5,8 +5,9 @@ import (
 
 	"gonum.org/v1/gonum/graph"
 
+	"github.com/gravlink/gravlink/internal/csr"
 	"github.com/gravlink/gravlink/internal/formula"
-	"github.com/gravlink/gravlink/internal/kernel"
+	"github.com/gravlink/gravlink/internal/index"
 )
 
 // CN returns the number of common neighbours, |C|.
@@ -45,13 +46,13 @@ func LHN(g graph.Graph) *Index {
 // PA returns preferential attachment, d(u)·d(v). It knows nothing but degrees,
 // which makes it the yardstick for the other indices.
 func PA(g graph.Graph) *Index {
-	return newIndex(g, func(g *kernel.Graph) method { return kernel.NewAttachment(g) })
+	return newIndex(g, func(g *csr.Graph) method { return index.NewAttachment(g) })
 }
 
 func weighted(g graph.Graph, weight func(degree float64) float64) *Index {
-	return newIndex(g, func(g *kernel.Graph) method { return kernel.NewWeightSum(g, weight) })
+	return newIndex(g, func(g *csr.Graph) method { return index.NewWeightSum(g, weight) })
 }
 
-func overlap(g graph.Graph, ratio kernel.Ratio) *Index {
-	return newIndex(g, func(g *kernel.Graph) method { return kernel.NewCount(g, ratio) })
+func overlap(g graph.Graph, ratio index.Ratio) *Index {
+	return newIndex(g, func(g *csr.Graph) method { return index.NewCount(g, ratio) })
 }

@@ -6,8 +6,10 @@ import (
 
 	"gonum.org/v1/gonum/graph"
 
+	"github.com/gravlink/gravlink/internal/csr"
 	"github.com/gravlink/gravlink/internal/formula"
-	"github.com/gravlink/gravlink/internal/kernel"
+	"github.com/gravlink/gravlink/internal/index"
+	"github.com/gravlink/gravlink/internal/par"
 )
 
 // The usual values of the parameters. A value out of range gives [gravlink.ErrArgument].
@@ -24,8 +26,8 @@ const (
 // L3 returns Σ 1/√(d(a)·d(b)) over the paths u–a–b–v. It suits networks with
 // few triangles, such as those of proteins or of two kinds of node.
 func L3(g graph.Graph) *Index {
-	return newIndex(g, func(g *kernel.Graph) method {
-		return kernel.NewWalks(g, 3, func(s *kernel.WalkSums) float64 { return s.By[0][3] }, byDegree(g, formula.L3))
+	return newIndex(g, func(g *csr.Graph) method {
+		return index.NewWalks(g, 3, func(s *index.WalkSums) float64 { return s.By[0][3] }, byDegree(g, formula.L3))
 	})
 }
 
@@ -34,8 +36,8 @@ func LP(g graph.Graph, epsilon float64) (*Index, error) {
 	if err := within("epsilon", epsilon, 0, 1); err != nil {
 		return nil, err
 	}
-	return newIndex(g, func(g *kernel.Graph) method {
-		return kernel.NewWalks(g, 3, func(s *kernel.WalkSums) float64 { return s.By[0][2] + epsilon*s.By[0][3] }, counting)
+	return newIndex(g, func(g *csr.Graph) method {
+		return index.NewWalks(g, 3, func(s *index.WalkSums) float64 { return s.By[0][2] + epsilon*s.By[0][3] }, counting)
 	}), nil
 }
 
@@ -45,8 +47,8 @@ func Katz(g graph.Graph, beta float64, length int) (*Index, error) {
 	if err := checkSeries(beta, length); err != nil {
 		return nil, err
 	}
-	return newIndex(g, func(g *kernel.Graph) method {
-		return kernel.NewWalks(g, length, func(s *kernel.WalkSums) float64 { return series(s, beta, length) }, counting)
+	return newIndex(g, func(g *csr.Graph) method {
+		return index.NewWalks(g, length, func(s *index.WalkSums) float64 { return series(s, beta, length) }, counting)
 	}), nil
 }
 
@@ -58,12 +60,12 @@ func LRW(g graph.Graph, steps int) (*Index, error) { return randomWalk(g, steps,
 func SRW(g graph.Graph, steps int) (*Index, error) { return randomWalk(g, 1, steps) }
 
 func randomWalk(g graph.Graph, first, last int) (*Index, error) {
-	if err := within("steps", last, 2, kernel.MaxLength); err != nil {
+	if err := within("steps", last, 2, index.MaxLength); err != nil {
 		return nil, err
 	}
-	return newIndex(g, func(g *kernel.Graph) method {
+	return newIndex(g, func(g *csr.Graph) method {
 		// d(u)·π(u→v,l) is the walk sum itself, from either end.
-		return kernel.NewWalks(g, last, func(s *kernel.WalkSums) float64 {
+		return index.NewWalks(g, last, func(s *index.WalkSums) float64 {
 			sum := 0.0
 			for _, walks := range s.By[0][first : last+1] {
 				sum += walks
@@ -85,8 +87,8 @@ func SI(g graph.Graph, alpha float64) (*Index, error) {
 	if err := within("alpha", alpha, -10, 10); err != nil {
 		return nil, err
 	}
-	return newIndex(g, func(g *kernel.Graph) method {
-		return kernel.NewWalks(g, 3, func(s *kernel.WalkSums) float64 {
+	return newIndex(g, func(g *csr.Graph) method {
+		return index.NewWalks(g, 3, func(s *index.WalkSums) float64 {
 			du, dv := less(g.Degree(s.U), s.Linked), less(g.Degree(s.V), s.Linked)
 			return formula.SignificantInfluence(s.By[0][2], s.By[0][3], s.By[1][2]+s.By[1][3], du, dv, alpha)
 		}, counting, byDegree(g, formula.Resource))
@@ -104,16 +106,16 @@ func KDLP(g graph.Graph, beta float64, length int) (*Index, error) {
 	if err := checkSeries(beta, length); err != nil {
 		return nil, err
 	}
-	return newIndex(g, func(g *kernel.Graph) method {
-		h := kernel.PerNode(g, kernel.Job{}, func(u int32) float64 { return hIndex(g, u) })
-		around := kernel.PerNode(g, kernel.Job{}, func(u int32) float64 { return kernel.Gather(h, g.Neighbours(u)) })
+	return newIndex(g, func(g *csr.Graph) method {
+		h := csr.PerNode(g, par.Job{}, func(u int32) float64 { return hIndex(g, u) })
+		around := csr.PerNode(g, par.Job{}, func(u int32) float64 { return csr.Gather(h, g.Neighbours(u)) })
 		share := func(a, without int32) float64 {
 			if without < 0 {
 				return formula.Resource(around[a])
 			}
 			return formula.Resource(around[a] - h[without])
 		}
-		return kernel.NewWalks(g, length, func(s *kernel.WalkSums) float64 {
+		return index.NewWalks(g, length, func(s *index.WalkSums) float64 {
 			fromU, fromV := share(s.U, -1), share(s.V, -1)
 			if s.Linked {
 				fromU, fromV = share(s.U, s.V), share(s.V, s.U)
@@ -134,12 +136,12 @@ func RWR(g graph.Graph, restart float64) (*Index, error) {
 	if err := within("restart", restart, 0.001, 1); err != nil {
 		return nil, err
 	}
-	return newIndex(g, func(g *kernel.Graph) method { return kernel.NewRestart(g, restart) }), nil
+	return newIndex(g, func(g *csr.Graph) method { return index.NewRestart(g, restart) }), nil
 }
 
 func counting(_, _ int32) float64 { return 1 }
 
-func byDegree(g *kernel.Graph, weight func(degree float64) float64) kernel.Weighting {
+func byDegree(g *csr.Graph, weight func(degree float64) float64) index.Weighting {
 	return func(z, without int32) float64 { return weight(less(g.Degree(z), without >= 0)) }
 }
 
@@ -152,10 +154,10 @@ func less(count int, linked bool) float64 {
 }
 
 func checkSeries(beta float64, length int) error {
-	return errors.Join(within("beta", beta, 1e-9, 1), within("length", length, 2, kernel.MaxLength))
+	return errors.Join(within("beta", beta, 1e-9, 1), within("length", length, 2, index.MaxLength))
 }
 
-func series(s *kernel.WalkSums, beta float64, length int) float64 {
+func series(s *index.WalkSums, beta float64, length int) float64 {
 	sum := 0.0
 	for l := length; l >= 1; l-- {
 		sum = beta * (sum + s.By[0][l])
@@ -163,7 +165,7 @@ func series(s *kernel.WalkSums, beta float64, length int) float64 {
 	return sum
 }
 
-func hIndex(g *kernel.Graph, u int32) float64 {
+func hIndex(g *csr.Graph, u int32) float64 {
 	degrees := make([]int, 0, 64)
 	for _, z := range g.Neighbours(u) {
 		degrees = append(degrees, g.Degree(z))

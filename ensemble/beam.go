@@ -8,42 +8,46 @@ import (
 	"context"
 	"math"
 
+	"github.com/gravlink/gravlink/internal/csr"
 	"github.com/gravlink/gravlink/internal/formula"
-	"github.com/gravlink/gravlink/internal/kernel"
+	"github.com/gravlink/gravlink/internal/index"
+	"github.com/gravlink/gravlink/internal/pairs"
+	"github.com/gravlink/gravlink/internal/par"
+	"github.com/gravlink/gravlink/internal/rank"
 )
 
 type beam struct {
-	g       *kernel.Graph
+	g       *csr.Graph
 	weight  []float64
 	sources []int32 // the nodes of highest degree
 	budget  int     // links read in one hop
-	workers kernel.Pool[*beamWorker]
+	workers par.Pool[*beamWorker]
 }
 
-func newBeam(g *kernel.Graph, byDegree []int32) *beam {
+func newBeam(g *csr.Graph, byDegree []int32) *beam {
 	const total, least, most = 20_000_000, 2000, 50_000
 	b := &beam{g: g, budget: min(max(total/max(g.Nodes(), 1), least), most)}
 	b.sources = byDegree[:min(len(byDegree), max(total/least, g.Nodes()/32))]
-	b.weight = kernel.PerNode(g, kernel.Job{}, func(u int32) float64 { return formula.L3(float64(g.Degree(u))) })
+	b.weight = csr.PerNode(g, par.Job{}, func(u int32) float64 { return formula.L3(float64(g.Degree(u))) })
 	b.workers.New = func() *beamWorker {
-		w := &beamWorker{beam: b, carried: kernel.Make[float64](g.Nodes())}
-		w.sums = kernel.NewSums(g, w.carried)
+		w := &beamWorker{beam: b, carried: csr.Make[float64](g.Nodes())}
+		w.sums = index.NewSums(g, w.carried)
 		return w
 	}
 	return b
 }
 
-func (b *beam) TopFor(ctx context.Context, u int32, k int) ([]kernel.Link, error) {
-	top, w := kernel.NewTop(k), b.workers.Get()
+func (b *beam) TopFor(ctx context.Context, space pairs.Space, u int32, k int) ([]rank.Link, error) {
+	top, w := rank.NewTopFor(space, u, k), b.workers.Get()
 	defer b.workers.Put(w)
 	w.search(u, false, top)
 	return top.Sorted(), ctx.Err()
 }
 
 // TopMissing scores a pair from its end of higher degree.
-func (b *beam) TopMissing(ctx context.Context, job kernel.Job, k int) ([]kernel.Link, error) {
-	board := kernel.NewBoard(k)
-	err := kernel.Scan(ctx, job, &b.workers, len(b.sources), board, func(w *beamWorker, i int32, top *kernel.Top) error {
+func (b *beam) TopMissing(ctx context.Context, job par.Job, space pairs.Space, k int) ([]rank.Link, error) {
+	board := rank.NewSharedTop(space, k)
+	err := rank.Scan(ctx, job, &b.workers, len(b.sources), board, func(w *beamWorker, i int32, top *rank.Top) error {
 		w.search(b.sources[i], true, top)
 		return nil
 	})
@@ -52,12 +56,12 @@ func (b *beam) TopMissing(ctx context.Context, job kernel.Job, k int) ([]kernel.
 
 type beamWorker struct {
 	*beam
-	sums    *kernel.Sums
+	sums    *index.Sums
 	carried []float64
 	via     []int32
 }
 
-func (w *beamWorker) search(u int32, lighterOnly bool, top *kernel.Top) {
+func (w *beamWorker) search(u int32, lighterOnly bool, top *rank.Top) {
 	neighbours := w.g.Neighbours(u)
 	for _, a := range neighbours {
 		w.carried[a] = w.weight[a]

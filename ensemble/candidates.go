@@ -7,8 +7,12 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/gravlink/gravlink/internal/csr"
 	"github.com/gravlink/gravlink/internal/formula"
-	"github.com/gravlink/gravlink/internal/kernel"
+	"github.com/gravlink/gravlink/internal/index"
+	"github.com/gravlink/gravlink/internal/pairs"
+	"github.com/gravlink/gravlink/internal/par"
+	"github.com/gravlink/gravlink/internal/rank"
 )
 
 // A graph with no more unlinked pairs than this, or a node with no more than
@@ -21,27 +25,29 @@ const (
 // candidates finds the pairs worth scoring with three cheap indices, which miss
 // different things: resource allocation, three-hop paths, and degrees alone.
 type candidates struct {
-	g       *kernel.Graph
+	g       *csr.Graph
+	space   pairs.Space
 	indices func() *indices // made on first use: scoring given pairs needs none
 }
 
 type indices struct {
-	resource, threeHop, degrees index
+	resource, threeHop, degrees proposer
 	byDegree                    []int32
 }
 
-type index interface {
-	TopMissing(ctx context.Context, job kernel.Job, k int) ([]kernel.Link, error)
-	TopFor(ctx context.Context, u int32, k int) ([]kernel.Link, error)
+type proposer interface {
+	TopMissing(ctx context.Context, job par.Job, space pairs.Space, k int) ([]rank.Link, error)
+	TopFor(ctx context.Context, space pairs.Space, u int32, k int) ([]rank.Link, error)
 }
 
-func newCandidates(g *kernel.Graph) *candidates {
-	return &candidates{g, sync.OnceValue(func() *indices {
-		attachment := kernel.NewAttachment(g)
+func newCandidates(net *csr.Network) *candidates {
+	g := net.Skeleton()
+	return &candidates{g, pairs.Of(net), sync.OnceValue(func() *indices {
+		attachment := index.NewAttachment(g)
 		return &indices{
-			resource: kernel.NewRanker(g, kernel.NewWeightSum(g, formula.Resource)),
+			resource: rank.NewRanker(net, rank.Exact(net, index.NewWeightSum(g, formula.Resource))),
 			threeHop: newBeam(g, attachment.Order()),
-			degrees:  kernel.NewRanker(g, attachment),
+			degrees:  rank.NewRanker(net, rank.Exact(net, attachment)),
 			byDegree: attachment.Order(),
 		}
 	})}
@@ -49,7 +55,7 @@ func newCandidates(g *kernel.Graph) *candidates {
 
 // pool returns the candidates of the whole graph. Their number follows the
 // links at first, and then their cube root.
-func (c *candidates) pool(ctx context.Context, job kernel.Job) (pairs []kernel.Pair, err error) {
+func (c *candidates) pool(ctx context.Context, job par.Job) (pairs []csr.Pair, err error) {
 	if c.g.UnlinkedPairs() <= fewPairs {
 		for u := range int32(c.g.Nodes()) {
 			if err := ctx.Err(); err != nil {
@@ -61,24 +67,24 @@ func (c *candidates) pool(ctx context.Context, job kernel.Job) (pairs []kernel.P
 	}
 	links := float64(c.g.Links())
 	size := max(fewPairs/2, min(4*links, 2200*math.Cbrt(links)))
-	return c.draw(func(index index, from, to float64) ([]kernel.Link, error) {
-		return index.TopMissing(ctx, job.Step(from, to), int(size*(to-from)))
+	return c.draw(func(index proposer, from, to float64) ([]rank.Link, error) {
+		return index.TopMissing(ctx, job.Step(from, to), c.space, int(size*(to-from)))
 	})
 }
 
 // of returns the candidates of one node.
-func (c *candidates) of(ctx context.Context, u int32) ([]kernel.Pair, error) {
+func (c *candidates) of(ctx context.Context, u int32) ([]csr.Pair, error) {
 	if c.g.Nodes()-1-c.g.Degree(u) <= fewPartners {
 		return c.appendAll(nil, u, -1), nil
 	}
-	pairs, err := c.draw(func(index index, from, to float64) ([]kernel.Link, error) {
-		return index.TopFor(ctx, u, int(fewPartners*(to-from)))
+	pairs, err := c.draw(func(index proposer, from, to float64) ([]rank.Link, error) {
+		return index.TopFor(ctx, c.space, u, int(fewPartners*(to-from)))
 	})
 	// No index says anything of an isolated node, whose likeliest partners are the hubs.
 	if c.g.Degree(u) == 0 {
 		for _, v := range c.indices().byDegree[:fewPartners/4] {
 			if v != u {
-				pairs = append(pairs, kernel.Ordered(u, v))
+				pairs = append(pairs, csr.Ordered(u, v))
 			}
 		}
 	}
@@ -86,9 +92,9 @@ func (c *candidates) of(ctx context.Context, u int32) ([]kernel.Pair, error) {
 }
 
 // draw gives each index its stretch of the total, and returns each pair once.
-func (c *candidates) draw(top func(index index, from, to float64) ([]kernel.Link, error)) (pairs []kernel.Pair, err error) {
+func (c *candidates) draw(top func(index proposer, from, to float64) ([]rank.Link, error)) (pairs []csr.Pair, err error) {
 	all, cuts := c.indices(), []float64{0, 0.55, 0.95, 1}
-	for i, index := range []index{all.resource, all.threeHop, all.degrees} {
+	for i, index := range []proposer{all.resource, all.threeHop, all.degrees} {
 		links, err := top(index, cuts[i], cuts[i+1])
 		if err != nil {
 			return nil, err
@@ -97,17 +103,17 @@ func (c *candidates) draw(top func(index index, from, to float64) ([]kernel.Link
 			pairs = append(pairs, link.Pair)
 		}
 	}
-	slices.SortFunc(pairs, func(a, b kernel.Pair) int { return cmp.Or(cmp.Compare(a.U, b.U), cmp.Compare(a.V, b.V)) })
+	slices.SortFunc(pairs, func(a, b csr.Pair) int { return cmp.Or(cmp.Compare(a.U, b.U), cmp.Compare(a.V, b.V)) })
 	return slices.Compact(pairs), nil
 }
 
-func (c *candidates) appendAll(pairs []kernel.Pair, u, after int32) []kernel.Pair {
+func (c *candidates) appendAll(pairs []csr.Pair, u, after int32) []csr.Pair {
 	linked := c.g.Above(u, after)
 	for v := after + 1; int(v) < c.g.Nodes(); v++ {
 		if len(linked) > 0 && linked[0] == v {
 			linked = linked[1:]
 		} else if v != u {
-			pairs = append(pairs, kernel.Ordered(u, v))
+			pairs = append(pairs, csr.Ordered(u, v))
 		}
 	}
 	return pairs

@@ -9,25 +9,26 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/gravlink/gravlink/internal/boost"
+	"github.com/gravlink/gravlink/internal/csr"
 	"github.com/gravlink/gravlink/internal/evidence"
-	"github.com/gravlink/gravlink/internal/kernel"
+	"github.com/gravlink/gravlink/internal/par"
 )
 
 // folds says which examples each forest of a committee may see, and which
 // forest judges a pair. The judge of a pair never sees it.
 type folds interface {
 	count() int
-	sees(fold int, p kernel.Pair) bool
-	judge(p kernel.Pair) int
+	sees(fold int, p csr.Pair) bool
+	judge(p csr.Pair) int
 }
 
 // pairFolds hides a quarter of the pairs from each forest.
 type pairFolds struct{ seed uint64 }
 
-func (pairFolds) count() int                          { return 4 }
-func (f pairFolds) sees(fold int, p kernel.Pair) bool { return f.judge(p) != fold }
+func (pairFolds) count() int                       { return 4 }
+func (f pairFolds) sees(fold int, p csr.Pair) bool { return f.judge(p) != fold }
 
-func (f pairFolds) judge(p kernel.Pair) int {
+func (f pairFolds) judge(p csr.Pair) int {
 	return int(evidence.Hash(f.seed, evidence.ForModel, p) % uint64(f.count()))
 }
 
@@ -41,15 +42,15 @@ func (nodeFolds) count() int { return 7 }
 // deniedTo returns the forests that may not see u, as bits.
 func (f nodeFolds) deniedTo(u int32) uint {
 	const line = 0b1011
-	lines := uint(line) << (evidence.Hash(f.seed, evidence.ForModel, kernel.Pair{U: u, V: u}) % 7)
+	lines := uint(line) << (evidence.Hash(f.seed, evidence.ForModel, csr.Pair{U: u, V: u}) % 7)
 	return (lines | lines>>7) & 0x7f
 }
 
-func (f nodeFolds) sees(fold int, p kernel.Pair) bool {
+func (f nodeFolds) sees(fold int, p csr.Pair) bool {
 	return (f.deniedTo(p.U)|f.deniedTo(p.V))>>fold&1 == 0
 }
 
-func (f nodeFolds) judge(p kernel.Pair) int {
+func (f nodeFolds) judge(p csr.Pair) int {
 	return bits.TrailingZeros(f.deniedTo(p.U) & f.deniedTo(p.V))
 }
 
@@ -62,7 +63,7 @@ type committee struct {
 
 // table is pairs with their evidence, as the forests take it.
 type table struct {
-	pairs     []kernel.Pair
+	pairs     []csr.Pair
 	bins      []uint8
 	logChance []float64
 }
@@ -77,7 +78,7 @@ type training struct {
 }
 
 // trainCommittee also returns log o of each example, from its judge.
-func trainCommittee(ctx context.Context, job kernel.Job, f folds, t training, d design, settings boost.Settings) (*committee, []float64, error) {
+func trainCommittee(ctx context.Context, job par.Job, f folds, t training, d design, settings boost.Settings) (*committee, []float64, error) {
 	c := &committee{folds: f, forests: make([]*boost.Forest, f.count())}
 	// The forests start halfway between ignoring the chance of being drawn and
 	// taking it for the odds, which leaves them the least to learn.
@@ -93,7 +94,7 @@ func trainCommittee(ctx context.Context, job kernel.Job, f folds, t training, d 
 	grown := 0
 	err := job.Quiet().Each(ctx, f.count(), 1, func(_, fold, _ int) (err error) {
 		reported := 0
-		each := kernel.Job{Workers: max(1, job.Goroutines()/f.count()), Progress: func(done, trees int) {
+		each := par.Job{Workers: max(1, job.Goroutines()/f.count()), Progress: func(done, trees int) {
 			mu.Lock()
 			defer mu.Unlock()
 			grown, reported = grown+done-reported, done
@@ -123,7 +124,7 @@ func trainCommittee(ctx context.Context, job kernel.Job, f folds, t training, d 
 }
 
 // treeOdds returns what its judge says of each pair.
-func (c *committee) treeOdds(ctx context.Context, job kernel.Job, t table) ([]float64, error) {
+func (c *committee) treeOdds(ctx context.Context, job par.Job, t table) ([]float64, error) {
 	const block = 1024
 	odds := make([]float64, len(t.pairs))
 	return odds, job.Quiet().Each(ctx, len(odds), block, func(_, lo, hi int) error {

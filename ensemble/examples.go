@@ -12,8 +12,8 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"github.com/gravlink/gravlink/internal/csr"
 	"github.com/gravlink/gravlink/internal/evidence"
-	"github.com/gravlink/gravlink/internal/kernel"
 )
 
 // The ways to draw an unlinked pair.
@@ -27,12 +27,12 @@ const (
 
 // design is how the examples of one graph are drawn.
 type design struct {
-	g         *kernel.Graph
+	g         *csr.Graph
 	linkShare float64 // the chance that a link is an example
 	draws     [ways]int
 }
 
-func newDesign(g *kernel.Graph) design {
+func newDesign(g *csr.Graph) design {
 	const mostLinks, mostDraws, drawsPerLink = 25_000, 60_000, 12
 	links := max(float64(g.Links()), 1)
 	d := design{g: g, linkShare: min(1, mostLinks/links)}
@@ -43,7 +43,7 @@ func newDesign(g *kernel.Graph) design {
 }
 
 type example struct {
-	kernel.Pair
+	csr.Pair
 	linked  bool
 	uniform bool // drawn uniformly, so fit to measure an AUC with
 }
@@ -53,11 +53,11 @@ func (d design) examples(seed uint64) (examples []example) {
 	for u := range int32(g.Nodes()) {
 		for _, v := range g.Above(u, u) {
 			if random.Float64() < d.linkShare {
-				examples = append(examples, example{Pair: kernel.Pair{U: u, V: v}, linked: true})
+				examples = append(examples, example{Pair: csr.Pair{U: u, V: v}, linked: true})
 			}
 		}
 	}
-	arc := func() kernel.Pair { return g.Arc(random.IntN(2 * g.Links())) }
+	arc := func() csr.Pair { return g.Arc(random.IntN(2 * g.Links())) }
 	step := func(u int32) int32 { return g.Neighbours(u)[random.IntN(g.Degree(u))] }
 	for way, draws := range d.draws {
 		for range draws {
@@ -73,7 +73,7 @@ func (d design) examples(seed uint64) (examples []example) {
 				u, v = step(p.U), step(p.V)
 			}
 			if u != v && !g.Linked(u, v) {
-				examples = append(examples, example{Pair: kernel.Ordered(u, v), uniform: way == uniformly})
+				examples = append(examples, example{Pair: csr.Ordered(u, v), uniform: way == uniformly})
 			}
 		}
 	}

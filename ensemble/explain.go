@@ -9,9 +9,8 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/gravlink/gravlink"
-	"github.com/gravlink/gravlink/internal/bridge"
+	"github.com/gravlink/gravlink/internal/csr"
 	"github.com/gravlink/gravlink/internal/evidence"
-	"github.com/gravlink/gravlink/internal/kernel"
 )
 
 // Explanation says why a [Model] gives a pair its probability.
@@ -35,7 +34,7 @@ type Reason struct {
 // The first call detects the graph's communities, in O(n + m).
 func (m *Model) Explain(u, v int64) (Explanation, error) {
 	const mostReasons = 5
-	p, err := bridge.Ends(m.g, u, v)
+	p, err := (*csr.Network)(m.g).Ends(u, v)
 	if err != nil {
 		return Explanation{}, err
 	}
@@ -48,15 +47,15 @@ func (m *Model) Explain(u, v int64) (Explanation, error) {
 	}
 	e.Linked = e.LPCA.Linked
 	for _, z := range m.design.g.AppendCommon(nil, p.U, p.V) {
-		e.Shared = append(e.Shared, bridge.ID(m.g, z))
+		e.Shared = append(e.Shared, (*csr.Network)(m.g).ID(z))
 	}
 
 	p = m.source.Ends(p)
-	rows, err := m.source.Describe(context.Background(), alone, []kernel.Pair{p})
+	rows, err := m.source.Describe(context.Background(), alone, []csr.Pair{p})
 	if err != nil {
 		return Explanation{}, err
 	}
-	words := wording{rowAt(rows, 0), m.g.Name(bridge.ID(m.g, p.U)), m.g.Name(bridge.ID(m.g, p.V)), e.Linked}
+	words := wording{rowAt(rows, 0), m.g.Name((*csr.Network)(m.g).ID(p.U)), m.g.Name((*csr.Network)(m.g).ID(p.V)), e.Linked}
 	for family, effect := range m.effects(p, words.row) {
 		if math.Abs(effect) >= 0.005 {
 			e.Reasons = append(e.Reasons, Reason{words.of(evidence.Family(family)), effect})
@@ -69,11 +68,11 @@ func (m *Model) Explain(u, v int64) (Explanation, error) {
 
 // effects credits each split on the way through the trees to its family, and the
 // chance of being drawn to the ways that would draw the pair.
-func (m *Model) effects(p kernel.Pair, row *evidence.Row) (effects [evidence.Families]float64) {
+func (m *Model) effects(p csr.Pair, row *evidence.Row) (effects [evidence.Families]float64) {
 	drawn := m.guess(row)
 	if l := m.learner; l != nil {
 		var columns [evidence.Width]float64
-		l.forests[l.judge(p)].Attribute(l.tabulate(alone, []kernel.Pair{p}, row[:]).bins, columns[:])
+		l.forests[l.judge(p)].Attribute(l.tabulate(alone, []csr.Pair{p}, row[:]).bins, columns[:])
 		for column, effect := range columns {
 			effects[evidence.FamilyOf(column)] += l.blend.trees * effect
 		}

@@ -14,8 +14,9 @@ import (
 
 	"github.com/gravlink/gravlink/eval"
 	"github.com/gravlink/gravlink/internal/boost"
+	"github.com/gravlink/gravlink/internal/csr"
 	"github.com/gravlink/gravlink/internal/evidence"
-	"github.com/gravlink/gravlink/internal/kernel"
+	"github.com/gravlink/gravlink/internal/par"
 )
 
 // forestSettings returns those of the committee that scores and of the one that checks.
@@ -39,7 +40,7 @@ type learner struct {
 
 func rowAt(rows []float32, i int) *evidence.Row { return (*evidence.Row)(rows[i*evidence.Width:]) }
 
-func (l *learner) tabulate(job kernel.Job, pairs []kernel.Pair, rows []float32) table {
+func (l *learner) tabulate(job par.Job, pairs []csr.Pair, rows []float32) table {
 	t := table{pairs, make([]uint8, len(rows)), make([]float64, len(pairs))}
 	job.Spread(len(pairs), 1024, func(lo, hi int) {
 		for i := lo; i < hi; i++ {
@@ -54,7 +55,7 @@ func (l *learner) tabulate(job kernel.Job, pairs []kernel.Pair, rows []float32) 
 }
 
 func learn(ctx context.Context, s settings, d design, source *evidence.Source, examples []example) (*learner, error) {
-	pairs, linked := make([]kernel.Pair, len(examples)), make([]bool, len(examples))
+	pairs, linked := make([]csr.Pair, len(examples)), make([]bool, len(examples))
 	for i, e := range examples {
 		pairs[i], linked[i] = e.Pair, e.linked
 	}

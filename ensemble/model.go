@@ -9,9 +9,10 @@ import (
 	"gonum.org/v1/gonum/graph"
 
 	"github.com/gravlink/gravlink"
-	"github.com/gravlink/gravlink/internal/bridge"
+	"github.com/gravlink/gravlink/internal/csr"
 	"github.com/gravlink/gravlink/internal/evidence"
-	"github.com/gravlink/gravlink/internal/kernel"
+	"github.com/gravlink/gravlink/internal/par"
+	"github.com/gravlink/gravlink/internal/rank"
 )
 
 // Model gives the probability that two nodes of one graph are truly linked.
@@ -29,7 +30,7 @@ type Model struct {
 	falseShare  float64
 }
 
-type handle = bridge.Handle
+type handle = rank.Handle
 
 // A model needs this many links, and as many uniformly drawn unlinked pairs.
 const fewestExamples = 30
@@ -43,7 +44,7 @@ func Fit(ctx context.Context, g graph.Graph, options ...Option) (*Model, error) 
 		return nil, err
 	}
 	m := &Model{g: gravlink.NewGraph(g), falseShare: s.falseShare}
-	arrays := bridge.Arrays(m.g)
+	arrays := (*csr.Network)(m.g).Skeleton()
 	m.design = newDesign(arrays)
 	m.communities = sync.OnceValue(func() *gravlink.Communities { return gravlink.DetectCommunities(m.g) })
 	if m.source, err = evidence.New(ctx, s.job.Step(0, 0.15), arrays, s.seed); err != nil {
@@ -57,7 +58,7 @@ func Fit(ctx context.Context, g graph.Graph, options ...Option) (*Model, error) 
 	} else if m.learner, err = learn(ctx, s, m.design, m.source, examples); err != nil {
 		return nil, err
 	}
-	m.handle = bridge.NewHandle(m, kernel.NewRanker(arrays, newMethod(m)))
+	m.handle = rank.NewHandle(m, rank.NewRanker((*csr.Network)(m.g), newMethod(m)))
 	return m, nil
 }
 
@@ -84,7 +85,7 @@ func (m *Model) Graph() *gravlink.Graph { return m.g }
 // Score returns the probability that two different nodes are truly linked: for
 // an unlinked pair that the link is missing, and for a link that it is not false.
 // For many pairs, [gravlink.ScorePairs] is several times faster.
-func (m *Model) Score(u, v int64) (float64, error) { return bridge.Score(&m.handle, m.g, u, v) }
+func (m *Model) Score(u, v int64) (float64, error) { return rank.Score(&m.handle, u, v) }
 
 // AUC returns the chance that the model ranks a link above a random unlinked
 // pair, measured on pairs that it was not fitted on. 0.5 is chance, and is also
@@ -111,7 +112,7 @@ func (m *Model) Notice() string {
 }
 
 // logOdds returns log o for each pair, whose evidence is in rows.
-func (m *Model) logOdds(ctx context.Context, job kernel.Job, pairs []kernel.Pair, rows []float32) (odds []float64, err error) {
+func (m *Model) logOdds(ctx context.Context, job par.Job, pairs []csr.Pair, rows []float32) (odds []float64, err error) {
 	if m.learner == nil {
 		odds = make([]float64, len(pairs))
 		for i := range odds {
@@ -133,7 +134,7 @@ func (m *Model) guess(row *evidence.Row) float64 {
 	return math.Ln2 * (support - 3) / (support + 3) // an average pair has a support of 3
 }
 
-func (m *Model) scorePairs(ctx context.Context, job kernel.Job, pairs []kernel.Pair) ([]float64, error) {
+func (m *Model) scorePairs(ctx context.Context, job par.Job, pairs []csr.Pair) ([]float64, error) {
 	const batch = 1 << 18 // bounds the evidence held at once
 	scores, total := make([]float64, 0, len(pairs)), float64(len(pairs))
 	for len(scores) < len(pairs) {

@@ -5,7 +5,7 @@ import (
 
 	"github.com/gravlink/gravlink"
 	"github.com/gravlink/gravlink/internal/evidence"
-	"github.com/gravlink/gravlink/internal/kernel"
+	"github.com/gravlink/gravlink/internal/par"
 )
 
 // The shares that probabilities assume unless told otherwise.
@@ -20,7 +20,7 @@ type Option struct{ apply func(*settings) }
 type settings struct {
 	seed                     uint64
 	missingShare, falseShare float64
-	job                      kernel.Job
+	job                      par.Job
 	without                  []evidence.Family // for measuring what each is worth
 }
 

@@ -4,30 +4,31 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"github.com/gravlink/gravlink/internal/kernel"
+	"github.com/gravlink/gravlink/internal/csr"
+	"github.com/gravlink/gravlink/internal/par"
 )
 
 // linksOf returns every link once, ascending.
-func linksOf(g *kernel.Graph) []kernel.Pair {
-	links := make([]kernel.Pair, 0, g.Links())
+func linksOf(g *csr.Graph) []csr.Pair {
+	links := make([]csr.Pair, 0, g.Links())
 	for u := range int32(g.Nodes()) {
 		for _, v := range g.Above(u, u) {
-			links = append(links, kernel.Pair{U: u, V: v})
+			links = append(links, csr.Pair{U: u, V: v})
 		}
 	}
 	return links
 }
 
-func withLinks(g *kernel.Graph, added []kernel.Pair) *kernel.Graph {
+func withLinks(g *csr.Graph, added []csr.Pair) *csr.Graph {
 	if len(added) == 0 {
 		return g
 	}
-	larger, _ := kernel.Build(g.Nodes(), linksOf(g), added)
+	larger, _ := csr.Build(g.Nodes(), linksOf(g), added)
 	return larger
 }
 
-func withoutLinks(g *kernel.Graph, removed []kernel.Pair, job kernel.Job) *kernel.Graph {
-	gone, _ := kernel.Build(g.Nodes(), removed)
+func withoutLinks(g *csr.Graph, removed []csr.Pair, job par.Job) *csr.Graph {
+	gone, _ := csr.Build(g.Nodes(), removed)
 	return g.Filter(job, func(u, v int32) bool { return !gone.Linked(u, v) })
 }
 
@@ -35,7 +36,7 @@ func withoutLinks(g *kernel.Graph, removed []kernel.Pair, job kernel.Job) *kerne
 // coming apart. They are what results from removing links in random order and
 // passing over each that is a bridge by then. Run backwards, that is Kruskal's
 // algorithm, which needs no search for bridges.
-func spareLinks(random *rand.Rand, g *kernel.Graph, k int) []kernel.Pair {
+func spareLinks(random *rand.Rand, g *csr.Graph, k int) []csr.Pair {
 	links := linksOf(g)
 	random.Shuffle(len(links), func(i, j int) { links[i], links[j] = links[j], links[i] })
 	parent := make([]int32, g.Nodes())
@@ -48,7 +49,7 @@ func spareLinks(random *rand.Rand, g *kernel.Graph, k int) []kernel.Pair {
 		}
 		return u
 	}
-	var spare []kernel.Pair
+	var spare []csr.Pair
 	for _, link := range links {
 		if a, b := root(link.U), root(link.V); a != b {
 			parent[a] = b

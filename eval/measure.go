@@ -8,8 +8,9 @@ import (
 	"time"
 
 	"github.com/gravlink/gravlink"
-	"github.com/gravlink/gravlink/internal/bridge"
-	"github.com/gravlink/gravlink/internal/kernel"
+	"github.com/gravlink/gravlink/internal/csr"
+	"github.com/gravlink/gravlink/internal/par"
+	"github.com/gravlink/gravlink/internal/rank"
 )
 
 // Fit is a method: it returns a Scorer whose Graph is g, and that knows nothing else of the network.
@@ -51,7 +52,7 @@ func Measure(ctx context.Context, split *Split, fit Fit, options ...Option) (Res
 	return s.measure(ctx, split, fit, s.job)
 }
 
-func (s settings) measure(ctx context.Context, split *Split, fit Fit, job kernel.Job) (Result, error) {
+func (s settings) measure(ctx context.Context, split *Split, fit Fit, job par.Job) (Result, error) {
 	if err := ctx.Err(); err != nil {
 		return Result{}, err
 	}
@@ -112,7 +113,7 @@ type trial struct {
 	scorer gravlink.Scorer
 }
 
-func jobOptions(job kernel.Job) []gravlink.Option {
+func jobOptions(job par.Job) []gravlink.Option {
 	return []gravlink.Option{gravlink.Workers(job.Workers), gravlink.Progress(job.Progress)}
 }
 
@@ -124,7 +125,7 @@ func (t trial) suspicion(score float64) float64 {
 	return score
 }
 
-func (t trial) suspicions(ctx context.Context, job kernel.Job, pairs []kernel.Pair) ([]float64, error) {
+func (t trial) suspicions(ctx context.Context, job par.Job, pairs []csr.Pair) ([]float64, error) {
 	scores, err := gravlink.ScorePairs(ctx, t.scorer, t.export(pairs), jobOptions(job)...)
 	for i, score := range scores {
 		scores[i] = t.suspicion(score)
@@ -135,7 +136,7 @@ func (t trial) suspicions(ctx context.Context, job kernel.Job, pairs []kernel.Pa
 // list returns the method's top list, to at least one place past length so that
 // a tie shows. A thin sample sees nothing of the top, where average precision is
 // decided, so the list goes on to where the sample has some negatives.
-func (t trial) list(ctx context.Context, job kernel.Job, length int) ([]kernel.Link, error) {
+func (t trial) list(ctx context.Context, job par.Job, length int) ([]rank.Link, error) {
 	const sampledNegatives, deepest = 8, 1 << 20
 	depth := int(min(sampledNegatives*t.population/float64(len(t.uniform)), deepest))
 	top := gravlink.TopMissing
@@ -146,17 +147,17 @@ func (t trial) list(ctx context.Context, job kernel.Job, length int) ([]kernel.L
 	if err != nil {
 		return nil, err
 	}
-	list := make([]kernel.Link, len(links))
+	list := make([]rank.Link, len(links))
 	for i, link := range links {
 		list[i].Score = link.Score
-		if list[i].Pair, err = bridge.Ends(t.training, link.U, link.V); err != nil {
+		if list[i].Pair, err = (*csr.Network)(t.training).Ends(link.U, link.V); err != nil {
 			return nil, err
 		}
 	}
 	return list, nil
 }
 
-func (t trial) readList(list []kernel.Link, length int) Result {
+func (t trial) readList(list []rank.Link, length int) Result {
 	r := Result{Listed: min(len(list), length)}
 	for _, link := range list[:r.Listed] {
 		if r.ScoreTotal += link.Score; contains(t.positives, link.Pair) {
@@ -174,7 +175,7 @@ func (t trial) readList(list []kernel.Link, length int) Result {
 // strata describes all negatives: the listed ones stand for themselves, and the
 // rest of the sample for all the others. That holds even if the list is drawn
 // from candidates and is not the true top.
-func (t trial) strata(list []kernel.Link, sample []float64) []stratum {
+func (t trial) strata(list []rank.Link, sample []float64) []stratum {
 	var listed, unlisted []float64
 	inList := make([]bool, len(sample))
 	for _, link := range list {

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/gravlink/gravlink"
-	"github.com/gravlink/gravlink/internal/kernel"
+	"github.com/gravlink/gravlink/internal/par"
 )
 
 // ErrTooFew means that a graph lacks the links or unlinked pairs that a test
@@ -39,7 +39,7 @@ type settings struct {
 	comparisons   int
 	onlyAUC       bool
 	repeats       int
-	job           kernel.Job
+	job           par.Job
 }
 
 func newSettings(options []Option) (s settings, err error) {

@@ -12,7 +12,7 @@ import (
 	"slices"
 	"sort"
 
-	"github.com/gravlink/gravlink/internal/kernel"
+	"github.com/gravlink/gravlink/internal/csr"
 )
 
 // newRandom returns a stream unrelated to any that a method makes from the same seed.
@@ -45,8 +45,8 @@ func distinct(random *rand.Rand, n int64, k int) []int64 {
 }
 
 // choose returns k different pairs of from, or all, in their order.
-func choose(random *rand.Rand, from []kernel.Pair, k int) []kernel.Pair {
-	var chosen []kernel.Pair
+func choose(random *rand.Rand, from []csr.Pair, k int) []csr.Pair {
+	var chosen []csr.Pair
 	for _, i := range distinct(random, int64(len(from)), k) {
 		chosen = append(chosen, from[i])
 	}
@@ -56,14 +56,14 @@ func choose(random *rand.Rand, from []kernel.Pair, k int) []kernel.Pair {
 // lottery numbers tickets for the unlinked pairs of a graph, in pair order.
 // A pair holds the product of its ends' weights.
 type lottery struct {
-	g       *kernel.Graph
+	g       *csr.Graph
 	below   []int64 // below[u] is the total weight of the nodes smaller than u
 	tickets int64
 }
 
 func equalWeight(int32) int { return 1 }
 
-func newLottery(g *kernel.Graph, weight func(u int32) int) *lottery {
+func newLottery(g *csr.Graph, weight func(u int32) int) *lottery {
 	l := &lottery{g: g, below: make([]int64, g.Nodes()+1)}
 	for u := range int32(g.Nodes()) {
 		l.below[u+1] = l.below[u] + int64(weight(u))
@@ -86,8 +86,8 @@ func (l *lottery) row(u int32) int64 {
 }
 
 // holders returns the pair that holds each of some ascending tickets.
-func (l *lottery) holders(tickets []int64) []kernel.Pair {
-	pairs := make([]kernel.Pair, 0, len(tickets))
+func (l *lottery) holders(tickets []int64) []csr.Pair {
+	pairs := make([]csr.Pair, 0, len(tickets))
 	for u, first := int32(0), int64(0); len(tickets) > 0; u++ {
 		end := first + l.row(u)
 		linked, skipped := l.g.Above(u, u), l.below[u+1]
@@ -97,7 +97,7 @@ func (l *lottery) holders(tickets []int64) []kernel.Pair {
 				skipped += l.weight(linked[0])
 			}
 			v := sort.Search(l.g.Nodes(), func(v int) bool { return l.below[v+1] > skipped+offset })
-			pairs = append(pairs, kernel.Pair{U: u, V: int32(v)})
+			pairs = append(pairs, csr.Pair{U: u, V: int32(v)})
 		}
 		first = end
 	}
@@ -105,7 +105,7 @@ func (l *lottery) holders(tickets []int64) []kernel.Pair {
 }
 
 // draw returns k independent draws, ascending. There must be a ticket.
-func (l *lottery) draw(random *rand.Rand, k int) []kernel.Pair {
+func (l *lottery) draw(random *rand.Rand, k int) []csr.Pair {
 	tickets := make([]int64, k)
 	for i := range tickets {
 		tickets[i] = random.Int64N(l.tickets)
@@ -115,7 +115,7 @@ func (l *lottery) draw(random *rand.Rand, k int) []kernel.Pair {
 }
 
 // uniformUnlinked returns k different unlinked pairs, or all, ascending.
-func uniformUnlinked(random *rand.Rand, g *kernel.Graph, k int) []kernel.Pair {
+func uniformUnlinked(random *rand.Rand, g *csr.Graph, k int) []csr.Pair {
 	l := newLottery(g, equalWeight)
 	return l.holders(distinct(random, l.tickets, k))
 }
@@ -123,8 +123,8 @@ func uniformUnlinked(random *rand.Rand, g *kernel.Graph, k int) []kernel.Pair {
 // matchedUnlinked returns k different unlinked pairs, or all that have no
 // isolated end, drawn by degree and ascending. Each round draws only among the
 // pairs that are left, so each gains at least one.
-func matchedUnlinked(random *rand.Rand, g *kernel.Graph, k int) []kernel.Pair {
-	var chosen []kernel.Pair
+func matchedUnlinked(random *rand.Rand, g *csr.Graph, k int) []csr.Pair {
+	var chosen []csr.Pair
 	for len(chosen) < k {
 		l := newLottery(withLinks(g, chosen), g.Degree)
 		if l.tickets == 0 {
@@ -136,6 +136,6 @@ func matchedUnlinked(random *rand.Rand, g *kernel.Graph, k int) []kernel.Pair {
 	return chosen
 }
 
-func comparePairs(a, b kernel.Pair) int {
+func comparePairs(a, b csr.Pair) int {
 	return cmp.Or(cmp.Compare(a.U, b.U), cmp.Compare(a.V, b.V))
 }

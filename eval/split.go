@@ -10,8 +10,7 @@ import (
 	"gonum.org/v1/gonum/graph"
 
 	"github.com/gravlink/gravlink"
-	"github.com/gravlink/gravlink/internal/bridge"
-	"github.com/gravlink/gravlink/internal/kernel"
+	"github.com/gravlink/gravlink/internal/csr"
 )
 
 // Task is the question that a method is tested on.
@@ -31,11 +30,11 @@ const (
 type Split struct {
 	task       Task
 	training   *gravlink.Graph
-	positives  []kernel.Pair // ascending, like the two samples
-	uniform    []kernel.Pair // different negatives, all equally likely
-	matched    []kernel.Pair // the AUC's negatives, if they are not the uniform ones
-	population float64       // the number of all negatives
-	seed       uint64        // for sampled comparisons
+	positives  []csr.Pair // ascending, like the two samples
+	uniform    []csr.Pair // different negatives, all equally likely
+	matched    []csr.Pair // the AUC's negatives, if they are not the uniform ones
+	population float64    // the number of all negatives
+	seed       uint64     // for sampled comparisons
 }
 
 // NewSplit hides a uniform random [Share] of the links of g, or adds that many
@@ -67,10 +66,10 @@ func (s *Split) Negatives() []gravlink.Pair {
 	return s.export(s.uniform)
 }
 
-func (s *Split) export(pairs []kernel.Pair) []gravlink.Pair {
+func (s *Split) export(pairs []csr.Pair) []gravlink.Pair {
 	ids := make([]gravlink.Pair, len(pairs))
 	for i, p := range pairs {
-		ids[i] = gravlink.Pair{U: bridge.ID(s.training, p.U), V: bridge.ID(s.training, p.V)}
+		ids[i] = gravlink.Pair{U: (*csr.Network)(s.training).ID(p.U), V: (*csr.Network)(s.training).ID(p.V)}
 	}
 	return ids
 }
@@ -103,14 +102,14 @@ func (s settings) split(g *gravlink.Graph, task Task, repeat int) (*Split, error
 	if s.ownTest {
 		split.positives, err = ownPositives(g, task, s.test)
 	} else {
-		split.positives, err = s.drawPositives(random, bridge.Arrays(g), task)
+		split.positives, err = s.drawPositives(random, (*csr.Network)(g).Skeleton(), task)
 	}
 	if err != nil {
 		return nil, err
 	}
 
 	// One of the two graphs is g, and the other differs by the positives.
-	training, truth := bridge.Arrays(g), bridge.Arrays(g)
+	training, truth := (*csr.Network)(g).Skeleton(), (*csr.Network)(g).Skeleton()
 	switch {
 	case task == Missing && s.ownTest:
 		truth = withLinks(truth, split.positives)
@@ -124,7 +123,7 @@ func (s settings) split(g *gravlink.Graph, task Task, repeat int) (*Split, error
 	if training.Links() == 0 {
 		return nil, tooFew("no link is left to learn from")
 	}
-	split.training = bridge.Relink(g, training).(*gravlink.Graph)
+	split.training = (*gravlink.Graph)((*csr.Network)(g).Relink(training))
 	if err := s.drawNegatives(random, split, truth); err != nil {
 		return nil, err
 	}
@@ -132,13 +131,13 @@ func (s settings) split(g *gravlink.Graph, task Task, repeat int) (*Split, error
 	return split, nil
 }
 
-func (s settings) drawPositives(random *rand.Rand, g *kernel.Graph, task Task) ([]kernel.Pair, error) {
+func (s settings) drawPositives(random *rand.Rand, g *csr.Graph, task Task) ([]csr.Pair, error) {
 	share := cmp.Or(s.share, DefaultShare)
 	k := int(math.Round(share * float64(g.Links())))
 	if k == 0 {
 		return nil, tooFew("a share of %v rounds to no link, since the graph has %d", share, g.Links())
 	}
-	var positives []kernel.Pair
+	var positives []csr.Pair
 	var limit string
 	switch {
 	case s.connected:
@@ -156,7 +155,7 @@ func (s settings) drawPositives(random *rand.Rand, g *kernel.Graph, task Task) (
 	return positives, nil
 }
 
-func (s settings) drawNegatives(random *rand.Rand, split *Split, truth *kernel.Graph) error {
+func (s settings) drawNegatives(random *rand.Rand, split *Split, truth *csr.Graph) error {
 	what := "unlinked pair"
 	if split.population = truth.UnlinkedPairs(); split.task == Spurious {
 		split.population, what = float64(truth.Links()), "true link"
@@ -185,7 +184,7 @@ func (s settings) drawNegatives(random *rand.Rand, split *Split, truth *kernel.G
 	return nil
 }
 
-func contains(ascending []kernel.Pair, p kernel.Pair) bool {
+func contains(ascending []csr.Pair, p csr.Pair) bool {
 	_, found := slices.BinarySearchFunc(ascending, p, comparePairs)
 	return found
 }

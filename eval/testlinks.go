@@ -7,8 +7,7 @@ import (
 	"gonum.org/v1/gonum/graph"
 
 	"github.com/gravlink/gravlink"
-	"github.com/gravlink/gravlink/internal/bridge"
-	"github.com/gravlink/gravlink/internal/kernel"
+	"github.com/gravlink/gravlink/internal/csr"
 )
 
 // Match sorts the links of one graph by what another knows of them.
@@ -40,13 +39,13 @@ func MatchLinks(g, other graph.Graph) Match {
 }
 
 // ownPositives checks the user's test links, and returns each once, ascending.
-func ownPositives(g *gravlink.Graph, task Task, links []gravlink.Pair) ([]kernel.Pair, error) {
+func ownPositives(g *gravlink.Graph, task Task, links []gravlink.Pair) ([]csr.Pair, error) {
 	if len(links) == 0 {
 		return nil, tooFew("there are no test links")
 	}
-	positives := make([]kernel.Pair, len(links))
+	positives := make([]csr.Pair, len(links))
 	for i, link := range links {
-		ends, err := bridge.Ends(g, link.U, link.V)
+		ends, err := (*csr.Network)(g).Ends(link.U, link.V)
 		if err != nil {
 			return nil, fmt.Errorf("test link %d: %w", i, err)
 		}
@@ -58,7 +57,7 @@ func ownPositives(g *gravlink.Graph, task Task, links []gravlink.Pair) ([]kernel
 		if err != nil {
 			return nil, fmt.Errorf("test link %d: %q and %q: %w", i, g.Name(link.U), g.Name(link.V), err)
 		}
-		positives[i] = kernel.Ordered(ends.U, ends.V)
+		positives[i] = csr.Ordered(ends.U, ends.V)
 	}
 	slices.SortFunc(positives, comparePairs)
 	return slices.Compact(positives), nil

@@ -4,7 +4,7 @@ import (
 	"gonum.org/v1/gonum/graph"
 
 	"github.com/gravlink/gravlink"
-	"github.com/gravlink/gravlink/internal/bridge"
+	"github.com/gravlink/gravlink/internal/csr"
 )
 
 // workLimit is a few seconds of one core, in links read.
@@ -36,7 +36,7 @@ type size struct {
 }
 
 func sizeOf(g *gravlink.Graph) size {
-	arrays := bridge.Arrays(g)
+	arrays := (*csr.Network)(g).Skeleton()
 	s := size{arcs: 2 * float64(g.NumLinks())}
 	volume := make([]float64, g.NumNodes())
 	for u := range volume {

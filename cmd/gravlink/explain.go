@@ -13,7 +13,7 @@ import (
 	"github.com/gravlink/gravlink/baselines"
 	"github.com/gravlink/gravlink/ensemble"
 	"github.com/gravlink/gravlink/graphio"
-	"github.com/gravlink/gravlink/internal/bridge"
+	"github.com/gravlink/gravlink/internal/csr"
 )
 
 // maxListed keeps the explanation of two hubs on one screen.
@@ -99,14 +99,14 @@ func (e *explanation) introduce() {
 }
 
 func (e *explanation) listShared() error {
-	ends, err := bridge.Ends(e.g, e.U, e.V)
+	ends, err := (*csr.Network)(e.g).Ends(e.U, e.V)
 	if err != nil {
 		return err
 	}
-	shared := bridge.Arrays(e.g).AppendCommon(nil, ends.U, ends.V)
+	shared := (*csr.Network)(e.g).Skeleton().AppendCommon(nil, ends.U, ends.V)
 	var names []string
 	for _, node := range shared[:min(len(shared), maxListed)] {
-		name := e.g.Name(bridge.ID(e.g, node))
+		name := e.g.Name((*csr.Network)(e.g).ID(node))
 		if strings.Contains(name, ",") {
 			name = `"` + name + `"`
 		}

@@ -7,7 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/gravlink/gravlink/graphio"
-	"github.com/gravlink/gravlink/internal/kernel"
+	"github.com/gravlink/gravlink/internal/par"
 	"github.com/gravlink/gravlink/internal/summary"
 )
 
@@ -45,7 +45,7 @@ func (a *app) gatherFacts(ctx context.Context, files []string) ([]fact, error) {
 	}
 	progress, finish := a.console.progress("counting triangles")
 	defer finish()
-	s, err := summary.Of(ctx, g, kernel.Job{Workers: a.workers, Progress: progress})
+	s, err := summary.Of(ctx, g, par.Job{Workers: a.workers, Progress: progress})
 	return []fact{
 		{"nodes", graphio.Int(report.Nodes)},
 		{"links", graphio.Int(report.Links)},

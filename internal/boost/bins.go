@@ -7,7 +7,7 @@ import (
 	"slices"
 	"sort"
 
-	"github.com/gravlink/gravlink/internal/kernel"
+	"github.com/gravlink/gravlink/internal/par"
 )
 
 const maxBins = 64
@@ -18,7 +18,7 @@ type Bins struct {
 }
 
 // NewBins returns the bins for rows, which holds rows of width values one after another.
-func NewBins(rows []float32, width int, job kernel.Job) *Bins {
+func NewBins(rows []float32, width int, job par.Job) *Bins {
 	const enough = 1 << 13 // rows for 64 quantiles
 	n := len(rows) / width
 	sample := min(n, enough)

@@ -11,7 +11,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/gravlink/gravlink/internal/kernel"
+	"github.com/gravlink/gravlink/internal/par"
 )
 
 const width = 21
@@ -39,7 +39,7 @@ func checkerboard(n int, seed uint64) (examples Examples, truth []float64) {
 
 func train(t *testing.T, workers int) *Forest {
 	examples, _ := checkerboard(12000, 1)
-	forest, err := Train(context.Background(), kernel.Job{Workers: workers}, examples, settings)
+	forest, err := Train(context.Background(), par.Job{Workers: workers}, examples, settings)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -95,7 +95,7 @@ func TestHistogramsMatchTheRows(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 1))
 	var s sample
 	s.draw(examples, examples.Start, 9000, random)
-	g := newGrower(kernel.Job{Workers: 2}, width, Settings{Leaves: 12, Depth: 12, Rate: 1, Penalty: 1, MinWeight: 1, FeatureShare: 1}, random)
+	g := newGrower(par.Job{Workers: 2}, width, Settings{Leaves: 12, Depth: 12, Rate: 1, Penalty: 1, MinWeight: 1, FeatureShare: 1}, random)
 	g.grow(new(tree), &s)
 	for _, l := range g.leaves {
 		want := make([]histogram, width)
@@ -114,7 +114,7 @@ func TestBinsCountTheEdgesBelow(t *testing.T) {
 	value := rapid.OneOf(rapid.Float32Range(-1e9, 1e9), rapid.SampledFrom([]float32{0, float32(math.Copysign(0, -1)), 1, -1}))
 	rapid.Check(t, func(t *rapid.T) {
 		values := rapid.SliceOfN(value, 1, 300).Draw(t, "values")
-		bins, edges := NewBins(values, 1, kernel.Job{}), quantiles(slices.Sorted(slices.Values(values)))
+		bins, edges := NewBins(values, 1, par.Job{}), quantiles(slices.Sorted(slices.Values(values)))
 		for _, x := range append(values, value.Draw(t, "other")) {
 			var got [1]uint8
 			bins.Apply(got[:], []float32{x})
@@ -127,7 +127,7 @@ func TestBinsCountTheEdgesBelow(t *testing.T) {
 
 func TestRoundingNoiseSharesABin(t *testing.T) {
 	values := []float32{0, 0, 0, 0.49999997, 0.5, 0.5, 0.50000006, 1, 1.0000001}
-	bins, got := NewBins(values, 1, kernel.Job{}), make([]uint8, len(values))
+	bins, got := NewBins(values, 1, par.Job{}), make([]uint8, len(values))
 	for i := range values {
 		bins.Apply(got[i:], values[i:])
 	}
@@ -139,7 +139,7 @@ func TestRoundingNoiseSharesABin(t *testing.T) {
 func TestCancel(t *testing.T) {
 	ctx, cancel := context.WithCancel(context.Background())
 	examples, _ := checkerboard(100, 1)
-	_, err := Train(ctx, kernel.Job{Progress: func(_, _ int) { cancel() }}, examples, settings)
+	_, err := Train(ctx, par.Job{Progress: func(_, _ int) { cancel() }}, examples, settings)
 	if !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)
 	}

@@ -9,7 +9,8 @@ import (
 	"math"
 	"math/rand/v2"
 
-	"github.com/gravlink/gravlink/internal/kernel"
+	"github.com/gravlink/gravlink/internal/csr"
+	"github.com/gravlink/gravlink/internal/par"
 )
 
 // moments is a gradient in the high half and a hessian in the low half, in units of 1/scale.
@@ -43,7 +44,7 @@ type split struct {
 type grower struct {
 	Settings
 	width       int
-	job         kernel.Job
+	job         par.Job
 	random      *rand.Rand
 	features    []uint8 // the tree sees the first few
 	seen        int
@@ -54,7 +55,7 @@ type grower struct {
 	exact       [][2]float64
 }
 
-func newGrower(job kernel.Job, width int, settings Settings, random *rand.Rand) *grower {
+func newGrower(job par.Job, width int, settings Settings, random *rand.Rand) *grower {
 	g := &grower{Settings: settings, width: width, job: job, random: random}
 	for feature := range width {
 		g.features = append(g.features, uint8(feature))
@@ -97,7 +98,7 @@ func (g *grower) grow(t *tree, s *sample) {
 // quantise fills rows and returns their total. A hessian never exceeds the size
 // of its gradient, so one scale keeps both halves from overflowing.
 func (g *grower) quantise(s *sample) (total moments) {
-	g.rows, g.exact = kernel.Resize(g.rows, len(s.logits)), kernel.Resize(g.exact, len(s.logits))
+	g.rows, g.exact = csr.Resize(g.rows, len(s.logits)), csr.Resize(g.exact, len(s.logits))
 	size := 1.0
 	for i, logit := range s.logits {
 		gradient, hessian := derivatives(logit, s.positive[i])
@@ -118,7 +119,7 @@ func (g *grower) divide(t *tree, parent, right *leaf, firstNode uint8) {
 	t.nodes[parent.node] = node{feature: s.feature, threshold: s.threshold, left: firstNode}
 	t.depth = max(t.depth, parent.depth+1)
 
-	g.spare = kernel.Resize(g.spare, len(parent.rows))
+	g.spare = csr.Resize(g.spare, len(parent.rows))
 	rows, kept := parent.rows, partition(parent.rows, g.spare, g.bins[s.feature:], g.width, s.threshold)
 	right.node, right.depth, right.rows, right.total = firstNode+1, parent.depth+1, rows[kept:], parent.total-s.left
 	left.node, left.depth, left.rows, left.total = firstNode, right.depth, rows[:kept], s.left

@@ -6,7 +6,8 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"github.com/gravlink/gravlink/internal/kernel"
+	"github.com/gravlink/gravlink/internal/csr"
+	"github.com/gravlink/gravlink/internal/par"
 )
 
 // Examples are binned rows with their labels.
@@ -29,7 +30,7 @@ type Settings struct {
 }
 
 // Train returns a forest that adds to Start.
-func Train(ctx context.Context, job kernel.Job, examples Examples, settings Settings) (*Forest, error) {
+func Train(ctx context.Context, job par.Job, examples Examples, settings Settings) (*Forest, error) {
 	const treesPerSample = 4
 	forest := &Forest{width: examples.Width, trees: make([]tree, settings.Trees)}
 	random := rand.New(rand.NewPCG(settings.Seed, 0))
@@ -73,7 +74,7 @@ type sample struct {
 // draw picks rows in proportion to their gradient, since most soon become easy
 // and teach little, and weights them up to match.
 func (s *sample) draw(examples Examples, logits []float64, budget int, random *rand.Rand) {
-	s.need = kernel.Resize(s.need, len(logits))
+	s.need = csr.Resize(s.need, len(logits))
 	total := 0.0
 	for i, logit := range logits {
 		gradient, _ := derivatives(logit, examples.Positive[i])

@@ -1,6 +1,6 @@
 package evidence
 
-import "github.com/gravlink/gravlink/internal/kernel"
+import "github.com/gravlink/gravlink/internal/csr"
 
 // The limits on the work for one pair, in a graph of any size.
 const (
@@ -17,7 +17,7 @@ type budget struct {
 	viewCount  int
 }
 
-func budgetFor(g *kernel.Graph) budget {
+func budgetFor(g *csr.Graph) budget {
 	switch n, m := g.Nodes(), g.Links(); {
 	case m > 2_000_000:
 		return budget{128, 2.03e-3, 0}

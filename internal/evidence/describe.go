@@ -4,20 +4,23 @@ import (
 	"context"
 	"math"
 
+	"github.com/gravlink/gravlink/internal/csr"
 	"github.com/gravlink/gravlink/internal/formula"
-	"github.com/gravlink/gravlink/internal/kernel"
+	"github.com/gravlink/gravlink/internal/index"
 	"github.com/gravlink/gravlink/internal/lpca"
+	"github.com/gravlink/gravlink/internal/par"
+	"github.com/gravlink/gravlink/internal/rank"
 )
 
 // Source describes the pairs of one graph. It is safe for concurrent use.
 type Source struct {
-	g *kernel.Graph
+	g *csr.Graph
 	budget
 	seed    uint64
 	nodes   []nodeFacts
 	hubs    map[int32][]int32
 	views   []*view
-	workers kernel.Pool[*worker]
+	workers par.Pool[*worker]
 }
 
 type nodeFacts struct {
@@ -25,9 +28,9 @@ type nodeFacts struct {
 }
 
 // New returns the Source for g.
-func New(ctx context.Context, job kernel.Job, g *kernel.Graph, seed uint64) (s *Source, err error) {
+func New(ctx context.Context, job par.Job, g *csr.Graph, seed uint64) (s *Source, err error) {
 	s = &Source{g: g, budget: budgetFor(g), seed: seed, hubs: map[int32][]int32{}}
-	s.nodes = kernel.PerNode(g, job, func(u int32) nodeFacts {
+	s.nodes = csr.PerNode(g, job, func(u int32) nodeFacts {
 		d := float64(g.Degree(u))
 		return nodeFacts{float32(d), float32(formula.Resource(d)), float32(formula.L3(d)), float32(formula.AdamicAdar(max(d, 2)))}
 	})
@@ -37,7 +40,7 @@ func New(ctx context.Context, job kernel.Job, g *kernel.Graph, seed uint64) (s *
 		}
 	}
 	s.workers.New = func() *worker {
-		return &worker{Source: s, profile: newProfile(s), walks: newWalks(s), paths: kernel.NewPaths(g), inner: kernel.NewInner(g)}
+		return &worker{Source: s, profile: newProfile(s), walks: newWalks(s), paths: csr.NewPaths(g), inner: index.NewSubgraph(g)}
 	}
 	s.views, err = newViews(ctx, job, s)
 	return s, err
@@ -61,8 +64,8 @@ func (s *Source) sample(u int32) ([]int32, float32) {
 }
 
 // Hash returns a number that depends only on the seed, the purpose and the pair.
-func Hash(seed, purpose uint64, p kernel.Pair) uint64 {
-	p = kernel.Ordered(p.U, p.V)
+func Hash(seed, purpose uint64, p csr.Pair) uint64 {
+	p = csr.Ordered(p.U, p.V)
 	return mix(mix(seed+purpose*0x9e3779b97f4a7c15) ^ (uint64(p.U)<<32 | uint64(p.V)))
 }
 
@@ -82,10 +85,10 @@ const (
 
 // Ends returns the pair with its High end first. Equal degrees are ordered at
 // random, so that the order of IDs tells nothing.
-func (s *Source) Ends(p kernel.Pair) kernel.Pair {
-	p = kernel.Ordered(p.U, p.V)
+func (s *Source) Ends(p csr.Pair) csr.Pair {
+	p = csr.Ordered(p.U, p.V)
 	if du, dv := s.g.Degree(p.U), s.g.Degree(p.V); du < dv || du == dv && Hash(s.seed, forOrder, p)&1 == 1 {
-		return kernel.Pair{U: p.V, V: p.U}
+		return csr.Pair{U: p.V, V: p.U}
 	}
 	return p
 }
@@ -93,10 +96,10 @@ func (s *Source) Ends(p kernel.Pair) kernel.Pair {
 // Describe returns a Row for each pair, one after another. It makes one pass
 // over the pairs grouped by Low end and one by High end, so that the two-hop
 // profile of a node is built once for all its pairs.
-func (s *Source) Describe(ctx context.Context, job kernel.Job, pairs []kernel.Pair) ([]float32, error) {
-	rows := kernel.Make[float32](len(pairs) * Width)
-	pass := func(job kernel.Job, end int, describe func(w *worker, row *Row, e kernel.Entry)) error {
-		groups := kernel.GroupBy(len(pairs), func(i int) kernel.Pair {
+func (s *Source) Describe(ctx context.Context, job par.Job, pairs []csr.Pair) ([]float32, error) {
+	rows := csr.Make[float32](len(pairs) * Width)
+	pass := func(job par.Job, end int, describe func(w *worker, row *Row, e rank.Entry)) error {
+		groups := rank.GroupBy(len(pairs), func(i int) csr.Pair {
 			p := s.Ends(pairs[i])
 			if end == Low {
 				p.U, p.V = p.V, p.U
@@ -114,9 +117,9 @@ func (s *Source) Describe(ctx context.Context, job kernel.Job, pairs []kernel.Pa
 			return nil
 		})
 	}
-	err := pass(job.Step(0, 0.2), Low, func(w *worker, row *Row, e kernel.Entry) { w.profile.describe(row, Low, e.V) })
+	err := pass(job.Step(0, 0.2), Low, func(w *worker, row *Row, e rank.Entry) { w.profile.describe(row, Low, e.V) })
 	if err == nil {
-		err = pass(job.Step(0.2, 1), High, func(w *worker, row *Row, e kernel.Entry) { w.describe(row, e.U, e.V) })
+		err = pass(job.Step(0.2, 1), High, func(w *worker, row *Row, e rank.Entry) { w.describe(row, e.U, e.V) })
 	}
 	return rows, err
 }
@@ -125,8 +128,8 @@ type worker struct {
 	*Source
 	profile      *profile
 	walks        *walks
-	paths        *kernel.Paths
-	inner        *kernel.Inner
+	paths        *csr.Paths
+	inner        *index.Subgraph
 	common, some []int32
 	innerDegrees [commonSample]float64
 }

@@ -10,20 +10,20 @@ import (
 
 	"github.com/gravlink/gravlink"
 	"github.com/gravlink/gravlink/baselines"
-	"github.com/gravlink/gravlink/internal/bridge"
+	"github.com/gravlink/gravlink/internal/csr"
 	"github.com/gravlink/gravlink/internal/graphtest"
-	"github.com/gravlink/gravlink/internal/kernel"
+	"github.com/gravlink/gravlink/internal/par"
 )
 
-func describe(g *kernel.Graph, pairs ...kernel.Pair) []float32 {
-	source := graphtest.Must(New(context.Background(), kernel.Job{}, g, 1))
-	return graphtest.Must(source.Describe(context.Background(), kernel.Job{}, pairs))
+func describe(g *csr.Graph, pairs ...csr.Pair) []float32 {
+	source := graphtest.Must(New(context.Background(), par.Job{}, g, 1))
+	return graphtest.Must(source.Describe(context.Background(), par.Job{}, pairs))
 }
 
-func allPairs(g *kernel.Graph) (pairs []kernel.Pair) {
+func allPairs(g *csr.Graph) (pairs []csr.Pair) {
 	for u := range int32(g.Nodes()) {
 		for v := range u {
-			pairs = append(pairs, kernel.Pair{U: u, V: v})
+			pairs = append(pairs, csr.Pair{U: u, V: v})
 		}
 	}
 	return pairs
@@ -36,7 +36,7 @@ func near(a, b float32) bool {
 // The guard against leakage: nothing in a row may tell whether the link is there.
 func TestLinkIsDescribedAsIfAbsent(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		g := bridge.Arrays(graphtest.Draw(t, 60).Graph())
+		g := (*csr.Network)(graphtest.Draw(t, 60).Graph()).Skeleton()
 		if g.Links() == 0 {
 			t.Skip("no link")
 		}
@@ -53,8 +53,8 @@ func TestLinkIsDescribedAsIfAbsent(t *testing.T) {
 func TestRowsMatchTheIndices(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		g := graphtest.Draw(t, 30).Graph()
-		pairs := allPairs(bridge.Arrays(g))
-		rows := describe(bridge.Arrays(g), pairs...)
+		pairs := allPairs((*csr.Network)(g).Skeleton())
+		rows := describe((*csr.Network)(g).Skeleton(), pairs...)
 		for column, index := range map[int]gravlink.Scorer{
 			Common: baselines.CN(g), AdamicAdar: baselines.AA(g), Resource: baselines.RA(g), CRA: baselines.CRA(g),
 			Jaccard: baselines.Jaccard(g), HubPromoted: baselines.HPI(g), CommonDensity: baselines.LHN(g),
@@ -70,21 +70,21 @@ func TestRowsMatchTheIndices(t *testing.T) {
 }
 
 func TestRowDoesNotDependOnItsBatch(t *testing.T) {
-	g := bridge.Arrays(graphtest.Clustered(6000, 8, 1))
+	g := (*csr.Network)(graphtest.Clustered(6000, 8, 1)).Skeleton()
 	hub := g.ByDegree()[0]
 	if g.Degree(hub) <= mostHubSample {
 		t.Fatalf("the largest degree, %d, is not sampled", g.Degree(hub))
 	}
-	var pairs []kernel.Pair
+	var pairs []csr.Pair
 	for v := range int32(300) {
 		if v != hub {
-			pairs = append(pairs, kernel.Pair{U: hub, V: v}, kernel.Pair{U: v, V: v + 1}, g.Arc(int(v)*50))
+			pairs = append(pairs, csr.Pair{U: hub, V: v}, csr.Pair{U: v, V: v + 1}, g.Arc(int(v)*50))
 		}
 	}
-	source := graphtest.Must(New(context.Background(), kernel.Job{}, g, 1))
-	rows := graphtest.Must(source.Describe(context.Background(), kernel.Job{Workers: 3}, pairs))
+	source := graphtest.Must(New(context.Background(), par.Job{}, g, 1))
+	rows := graphtest.Must(source.Describe(context.Background(), par.Job{Workers: 3}, pairs))
 	for i, p := range pairs {
-		alone := graphtest.Must(source.Describe(context.Background(), kernel.Job{}, []kernel.Pair{{U: p.V, V: p.U}}))
+		alone := graphtest.Must(source.Describe(context.Background(), par.Job{}, []csr.Pair{{U: p.V, V: p.U}}))
 		if !slices.Equal(alone, rows[i*Width:][:Width]) { // NaN fails too
 			t.Fatalf("%v is described as\n%v alone, and\n%v in a batch", p, alone, rows[i*Width:][:Width])
 		}

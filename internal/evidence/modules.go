@@ -6,13 +6,13 @@ package evidence
 import (
 	"math/rand/v2"
 
-	"github.com/gravlink/gravlink/internal/kernel"
+	"github.com/gravlink/gravlink/internal/csr"
 )
 
 // modules returns a community for each node. A higher resolution gives smaller ones.
 // Each level moves whole groups of nodes, reading the original links, so no
 // coarser graph is built.
-func modules(g *kernel.Graph, resolution float64, random *rand.Rand) []int32 {
+func modules(g *csr.Graph, resolution float64, random *rand.Rand) []int32 {
 	const levels, sweeps = 4, 4
 	n := g.Nodes()
 	of, volume, links := make([]int32, n), make([]int, n), make([]int, n)

@@ -5,9 +5,7 @@ package evidence
 // through that link end at exactly those neighbours, so the same scan takes
 // them out again.
 
-import (
-	"github.com/gravlink/gravlink/internal/kernel"
-)
+import "github.com/gravlink/gravlink/internal/csr"
 
 // reached is the two-hop paths from u to one node.
 type reached struct {
@@ -34,7 +32,7 @@ type totals struct {
 }
 
 func newProfile(s *Source) *profile {
-	return &profile{Source: s, u: -1, at: kernel.Make[reached](s.g.Nodes())}
+	return &profile{Source: s, u: -1, at: csr.Make[reached](s.g.Nodes())}
 }
 
 func (p *profile) build(u int32) {

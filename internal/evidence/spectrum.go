@@ -13,7 +13,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/gravlink/gravlink/internal/kernel"
+	"github.com/gravlink/gravlink/internal/csr"
 )
 
 const maxRank, rounds = 32, 2
@@ -24,7 +24,7 @@ type spectrum struct {
 	vectors [][maxRank]float32
 }
 
-func newSpectrum(g *kernel.Graph, random *rand.Rand) *spectrum {
+func newSpectrum(g *csr.Graph, random *rand.Rand) *spectrum {
 	n := g.Nodes()
 	s := &spectrum{vectors: make([][maxRank]float32, n)}
 	rank := min(maxRank, n/2)

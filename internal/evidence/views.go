@@ -9,8 +9,9 @@ import (
 	"math"
 	"math/rand/v2"
 
-	"github.com/gravlink/gravlink/internal/kernel"
+	"github.com/gravlink/gravlink/internal/csr"
 	"github.com/gravlink/gravlink/internal/lpca"
+	"github.com/gravlink/gravlink/internal/par"
 )
 
 // The columns from a view.
@@ -28,7 +29,7 @@ const (
 var ranks = [...]int{4, 12, 32}
 
 type view struct {
-	g        *kernel.Graph
+	g        *csr.Graph
 	force    grouping
 	modules  [2]grouping // coarse and fine
 	spectrum *spectrum
@@ -53,12 +54,12 @@ func (g grouping) together(u, v int32) float32 {
 }
 
 func (s *Source) viewOf(u, v int32, views int) int {
-	return int(Hash(s.seed, forView, kernel.Pair{U: u, V: v}) % uint64(views))
+	return int(Hash(s.seed, forView, csr.Pair{U: u, V: v}) % uint64(views))
 }
 
-func newViews(ctx context.Context, job kernel.Job, s *Source) ([]*view, error) {
+func newViews(ctx context.Context, job par.Job, s *Source) ([]*view, error) {
 	views := make([]*view, s.viewCount)
-	alone := kernel.Job{Workers: 1}
+	alone := par.Job{Workers: 1}
 	err := job.Each(ctx, len(views), 1, func(_, i, _ int) error {
 		w := &view{g: s.g.Filter(alone, func(u, v int32) bool { return s.viewOf(u, v, len(views)) != i })}
 		random := rand.New(rand.NewPCG(s.seed, uint64(i)))

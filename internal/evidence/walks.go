@@ -9,7 +9,7 @@ package evidence
 import (
 	"math"
 
-	"github.com/gravlink/gravlink/internal/kernel"
+	"github.com/gravlink/gravlink/internal/csr"
 )
 
 // Steps are pooled into stretches, longer as the walks blur.
@@ -43,7 +43,7 @@ type walks struct {
 
 func newWalks(s *Source) *walks {
 	n := s.g.Nodes()
-	return &walks{Source: s, from: -1, mass: kernel.Make[float32](n), at: kernel.Make[[stretches]float32](n)}
+	return &walks{Source: s, from: -1, mass: csr.Make[float32](n), at: csr.Make[[stretches]float32](n)}
 }
 
 func (w *walks) describe(row *Row, u, v int32) {
@@ -145,7 +145,7 @@ func (w *walks) advance() []share {
 			touched = pour(w.mass, touched, list, s.each*weight)
 		}
 	}
-	shares, mass, nodes := kernel.Resize(w.shares, len(touched)), w.mass, w.nodes
+	shares, mass, nodes := csr.Resize(w.shares, len(touched)), w.mass, w.nodes
 	for i, x := range touched {
 		inverse := nodes[x].resource
 		if x == w.ends[0] || x == w.ends[1] {

@@ -9,15 +9,14 @@ import (
 	"gonum.org/v1/gonum/graph/community"
 	"gonum.org/v1/gonum/graph/simple"
 
-	"github.com/gravlink/gravlink/internal/bridge"
+	"github.com/gravlink/gravlink/internal/csr"
 	"github.com/gravlink/gravlink/internal/graphtest"
-	"github.com/gravlink/gravlink/internal/kernel"
 )
 
 func TestModulesComeCloseToGonum(t *testing.T) {
 	g := graphtest.LesMiserables()
 	partition := make([][]graph.Node, g.NumNodes())
-	for u, module := range modules(bridge.Arrays(g), 1, rand.New(rand.NewPCG(1, 1))) {
+	for u, module := range modules((*csr.Network)(g).Skeleton(), 1, rand.New(rand.NewPCG(1, 1))) {
 		partition[module] = append(partition[module], simple.Node(u))
 	}
 	got, want := community.Q(g, partition, 1), community.Q(g, community.Modularize(g, 1, rand.NewPCG(1, 1)).Communities(), 1)
@@ -32,7 +31,7 @@ func TestSpectrumReconstructsALowRankGraph(t *testing.T) {
 	for u, v := range m.Pairs() {
 		m.Set(u, v, u < 10 && v >= 10)
 	}
-	s := newSpectrum(bridge.Arrays(m.Graph()), rand.New(rand.NewPCG(1, 1)))
+	s := newSpectrum((*csr.Network)(m.Graph()).Skeleton(), rand.New(rand.NewPCG(1, 1)))
 	for u, v := range m.Pairs() {
 		var got float32
 		for i, value := range s.values {
@@ -60,7 +59,7 @@ func TestWalksMatchPlainPowers(t *testing.T) {
 		}
 		return p[to]
 	}
-	row := describe(bridge.Arrays(m.Graph()), kernel.Pair{U: 1, V: 5})
+	row := describe((*csr.Network)(m.Graph()).Skeleton(), csr.Pair{U: 1, V: 5})
 	for i, steps := range []int{3, 4, 5, 6} {
 		if want := 14 * m.Degree(1) * chance(1, 5, steps); !near(row[Walk+i], float32(want)) {
 			t.Errorf("walks of %d steps give %v, want %v", steps, row[Walk+i], want)

@@ -13,7 +13,8 @@ import (
 	"context"
 	"math"
 
-	"github.com/gravlink/gravlink/internal/kernel"
+	"github.com/gravlink/gravlink/internal/csr"
+	"github.com/gravlink/gravlink/internal/index"
 )
 
 type chain struct {
@@ -23,8 +24,8 @@ type chain struct {
 
 type chains struct {
 	*Method
-	sums    *kernel.Sums
-	paths   *kernel.Paths
+	sums    *index.Sums
+	paths   *csr.Paths
 	pieces  strongest
 	level   []int32 // distance from the source plus one; 0 if not marked
 	marked  []int32
@@ -38,8 +39,8 @@ type chains struct {
 	common  []float64
 }
 
-func newChains(m *Method, sums *kernel.Sums) *chains {
-	return &chains{Method: m, sums: sums, level: kernel.Make[int32](m.Nodes()), best: kernel.Make[float64](m.Nodes())}
+func newChains(m *Method, sums *index.Sums) *chains {
+	return &chains{Method: m, sums: sums, level: csr.Make[int32](m.Nodes()), best: csr.Make[float64](m.Nodes())}
 }
 
 // from reports each node beyond the neighbours of u whose product reaches floor.
@@ -53,9 +54,9 @@ func (c *chains) from(ctx context.Context, u int32, pieces strongest, floor func
 // between returns the product for two nodes more than two hops apart.
 func (c *chains) between(ctx context.Context, u, v int32) (result float64, err error) {
 	if c.paths == nil {
-		c.paths = kernel.NewPaths(c.Graph)
+		c.paths = csr.NewPaths(c.Graph)
 	}
-	p := kernel.Ordered(u, v)
+	p := csr.Ordered(u, v)
 	if c.paths.Search(p.U, p.V, math.MaxInt).Meeting == 0 {
 		return 0, ctx.Err()
 	}
@@ -190,7 +191,7 @@ func (c *chains) addLinks(ch chain, d int32, floor float64) {
 			inside = append(inside, b)
 		}
 	}
-	c.common = kernel.Resize(c.common, len(inside))
+	c.common = csr.Resize(c.common, len(inside))
 	c.sums.Between(a, inside, c.common)
 	for i, b := range inside {
 		if product := ch.product * Piece(c.ends[a], c.ends[b], c.common[i], 1); product >= floor {

@@ -7,7 +7,8 @@ import (
 	"context"
 	"slices"
 
-	"github.com/gravlink/gravlink/internal/kernel"
+	"github.com/gravlink/gravlink/internal/csr"
+	"github.com/gravlink/gravlink/internal/par"
 )
 
 // Partition gives every node a community.
@@ -22,16 +23,16 @@ const (
 )
 
 // IsCore reports whether no neighbour of u has a higher degree.
-func IsCore(g *kernel.Graph, u int32) bool {
+func IsCore(g *csr.Graph, u int32) bool {
 	degree := g.Degree(u)
 	return !slices.ContainsFunc(g.Neighbours(u), func(z int32) bool { return g.Degree(z) > degree })
 }
 
 // Detect returns the communities of algorithm 1, numbered in the order of
 // their smallest core node.
-func Detect(g *kernel.Graph, job kernel.Job) Partition {
+func Detect(g *csr.Graph, job par.Job) Partition {
 	of, assigned, coreDegree := cores(g, job)
-	scales := kernel.Pool[*scale]{New: func() *scale { return &scale{pull: make([]int, len(coreDegree))} }}
+	scales := par.Pool[*scale]{New: func() *scale { return &scale{pull: make([]int, len(coreDegree))} }}
 	var choice []int32
 	for first := 0; len(assigned) < len(of); {
 		last := len(assigned)
@@ -46,7 +47,7 @@ func Detect(g *kernel.Graph, job kernel.Job) Partition {
 			}
 		}
 		round := assigned[last:]
-		choice = kernel.Resize(choice, len(round))
+		choice = csr.Resize(choice, len(round))
 		_ = scales.Each(context.Background(), job.Quiet(), len(round), 512, func(s *scale, lo, hi int) error {
 			for i := lo; i < hi; i++ {
 				choice[i] = s.strongest(g, round[i], of, coreDegree)
@@ -63,8 +64,8 @@ func Detect(g *kernel.Graph, job kernel.Job) Partition {
 
 // cores starts a community from each connected set of core nodes, which all
 // have one degree.
-func cores(g *kernel.Graph, job kernel.Job) (of, assigned []int32, coreDegree []int) {
-	of = kernel.PerNode(g, job, func(u int32) int32 {
+func cores(g *csr.Graph, job par.Job) (of, assigned []int32, coreDegree []int) {
+	of = csr.PerNode(g, job, func(u int32) int32 {
 		if IsCore(g, u) {
 			return waiting
 		}
@@ -96,7 +97,7 @@ type scale struct {
 	pulling []int32
 }
 
-func (s *scale) strongest(g *kernel.Graph, u int32, of []int32, coreDegree []int) int32 {
+func (s *scale) strongest(g *csr.Graph, u int32, of []int32, coreDegree []int) int32 {
 	pulling := s.pulling[:0]
 	for _, z := range g.Neighbours(u) {
 		if c := of[z]; c >= 0 {

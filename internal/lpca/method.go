@@ -3,29 +3,32 @@ package lpca
 import (
 	"context"
 
-	"github.com/gravlink/gravlink/internal/kernel"
+	"github.com/gravlink/gravlink/internal/csr"
+	"github.com/gravlink/gravlink/internal/index"
+	"github.com/gravlink/gravlink/internal/par"
+	"github.com/gravlink/gravlink/internal/rank"
 )
 
 // Method scores an unlinked pair by its connection probability, and a link by
 // one minus its break probability.
 type Method struct {
-	kernel.FromHeavier
+	rank.FromHeavier
 	community []int32
 	degree    []float64
 	ends      []End
 	skipHubs  bool
-	workers   kernel.Pool[*worker]
+	workers   par.Pool[*worker]
 }
 
 // New returns LPCA on g with the given communities.
-func New(g *kernel.Graph, community []int32) *Method {
-	m := &Method{FromHeavier: kernel.FromHeavier{Graph: g}, community: community}
-	m.degree = kernel.PerNode(g, kernel.Job{}, func(u int32) float64 { return float64(g.Degree(u)) })
-	m.ends = kernel.PerNode(g, kernel.Job{}, func(u int32) End {
-		return End{m.degree[u], kernel.Gather(m.degree, g.Neighbours(u))}
+func New(g *csr.Graph, community []int32) *Method {
+	m := &Method{FromHeavier: rank.FromHeavier{Graph: g}, community: community}
+	m.degree = csr.PerNode(g, par.Job{}, func(u int32) float64 { return float64(g.Degree(u)) })
+	m.ends = csr.PerNode(g, par.Job{}, func(u int32) End {
+		return End{m.degree[u], csr.Gather(m.degree, g.Neighbours(u))}
 	})
 	m.skipHubs = m.hasHubs()
-	m.workers.New = func() *worker { return &worker{Method: m, sums: kernel.NewSums(g, m.degree)} }
+	m.workers.New = func() *worker { return &worker{Method: m, sums: index.NewSums(g, m.degree)} }
 	return m
 }
 
@@ -35,7 +38,7 @@ func (m *Method) End(u int32) End { return m.ends[u] }
 // Common returns the total degree of the common neighbours of u and v.
 func (m *Method) Common(u, v int32) float64 {
 	var few [64]int32
-	return kernel.Gather(m.degree, m.AppendCommon(few[:0], u, v))
+	return csr.Gather(m.degree, m.AppendCommon(few[:0], u, v))
 }
 
 // Break returns the break probability of the link u–v.
@@ -46,15 +49,15 @@ func (m *Method) Break(u, v int32) float64 {
 	return Break(m.ends[u], m.ends[v], m.Common(u, v))
 }
 
-// FullScore implements kernel.Certifier.
+// FullScore implements rank.Certifier.
 func (m *Method) FullScore() float64 { return 1 }
 
-// NewWorker implements kernel.Method.
-func (m *Method) NewWorker() kernel.Worker { return m.workers.New() }
+// NewWorker implements rank.Kernel.
+func (m *Method) NewWorker() rank.Worker { return m.workers.New() }
 
 type worker struct {
 	*Method
-	sums   *kernel.Sums
+	sums   *index.Sums
 	far    *chains // made on first use: most calls stay within two hops
 	open   []int32 // the targets that the community rule does not settle
 	slots  []int
@@ -89,7 +92,7 @@ func (w *worker) Score(ctx context.Context, u int32, vs []int32, out []float64) 
 	if len(w.open) == 0 {
 		return nil
 	}
-	w.common = kernel.Resize(w.common, len(w.open))
+	w.common = csr.Resize(w.common, len(w.open))
 	w.sums.Between(u, w.open, w.common)
 	for i, v := range w.open {
 		switch score := &out[w.slots[i]]; {
@@ -106,12 +109,12 @@ func (w *worker) Score(ctx context.Context, u int32, vs []int32, out []float64) 
 	return nil
 }
 
-func (w *worker) Suggest(ctx context.Context, u, after int32, top *kernel.Top) error {
+func (w *worker) Suggest(ctx context.Context, u, after int32, top *rank.Top) error {
 	return w.suggest(ctx, u, after, 2, nil, top)
 }
 
 // suggest is Suggest for the nodes at the distance nearest or beyond.
-func (w *worker) suggest(ctx context.Context, u, after, nearest int32, pieces strongest, top *kernel.Top) error {
+func (w *worker) suggest(ctx context.Context, u, after, nearest int32, pieces strongest, top *rank.Top) error {
 	// A pair's product is taken from its smaller node. With three or more pieces
 	// the other order can round differently, so those finalists are done again.
 	const threePieces = 5

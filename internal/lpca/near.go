@@ -13,11 +13,12 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/gravlink/gravlink/internal/kernel"
+	"github.com/gravlink/gravlink/internal/csr"
+	"github.com/gravlink/gravlink/internal/rank"
 )
 
 // nearHeavier offers the pairs of which u is the end of smaller mass.
-func (w *worker) nearHeavier(u int32, top *kernel.Top, pieces strongest) {
+func (w *worker) nearHeavier(u int32, top *rank.Top, pieces strongest) {
 	from, floor := w.ends[u], top.Floor()
 	spare := ((1-floor)*from.Mass + from.Degree/4) + slack*from.Mass
 	read := w.chooseSmallest(u, spare)
@@ -42,7 +43,7 @@ func (w *worker) nearHeavier(u int32, top *kernel.Top, pieces strongest) {
 	if len(w.open) == 0 {
 		return
 	}
-	w.common = kernel.Resize(w.common, len(w.open))
+	w.common = csr.Resize(w.common, len(w.open))
 	w.sums.Between(u, w.open, w.common)
 	for i, v := range w.open {
 		if piece := Piece(from, w.ends[v], w.common[i], 2); piece >= top.Floor() {
@@ -52,7 +53,7 @@ func (w *worker) nearHeavier(u int32, top *kernel.Top, pieces strongest) {
 }
 
 // nearLater offers the pairs of u with later nodes, by visiting every path.
-func (w *worker) nearLater(u int32, top *kernel.Top, pieces strongest) {
+func (w *worker) nearLater(u int32, top *rank.Top, pieces strongest) {
 	if top.Need(u) > 1 {
 		return
 	}

@@ -7,26 +7,29 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/gravlink/gravlink/internal/bridge"
+	"github.com/gravlink/gravlink/internal/csr"
 	"github.com/gravlink/gravlink/internal/graphtest"
-	"github.com/gravlink/gravlink/internal/kernel"
 	"github.com/gravlink/gravlink/internal/lpca"
+	"github.com/gravlink/gravlink/internal/pairs"
+	"github.com/gravlink/gravlink/internal/par"
+	"github.com/gravlink/gravlink/internal/rank"
 )
 
 // Small graphs seldom have hubs enough to choose the skipping pass by themselves.
 func TestBothNearPassesMatchScoringEveryPair(t *testing.T) {
 	ctx := context.Background()
 	rapid.Check(t, func(t *rapid.T) {
-		g := bridge.Arrays(graphtest.Draw(t, 60).Graph())
+		net := (*csr.Network)(graphtest.Draw(t, 60).Graph())
+		g, space := net.Skeleton(), pairs.Of(net)
 		community := make([]int32, g.Nodes())
 		if rapid.Bool().Draw(t, "detect") {
-			community = lpca.Detect(g, kernel.Job{}).Of
+			community = lpca.Detect(g, par.Job{}).Of
 		}
 		m, k := lpca.New(g, community), rapid.IntRange(1, 600).Draw(t, "k")
-		naive, ranker := kernel.NewTop(k), kernel.NewRanker(g, m)
+		naive, ranker := rank.NewTop(space, k), rank.NewRanker(net, rank.Exact(net, m))
 		for u := range int32(g.Nodes()) {
 			for v := range u {
-				if score := graphtest.Must(ranker.Score(u, v)); score > 0 && !g.Linked(u, v) {
+				if score := graphtest.Must(ranker.Score(csr.Pair{U: u, V: v})); score > 0 && !g.Linked(u, v) {
 					naive.Offer(score, u, v)
 				}
 			}
@@ -34,9 +37,9 @@ func TestBothNearPassesMatchScoringEveryPair(t *testing.T) {
 		want, parts := naive.Sorted(), rapid.IntRange(1, 3).Draw(t, "parts")
 		for _, skip := range []bool{false, true} {
 			m.SetSkipHubs(skip)
-			merged, seen := kernel.NewTop(k), map[kernel.Link]bool{}
+			merged, seen := rank.NewTop(space, k), map[rank.Link]bool{}
 			for part := range parts {
-				for _, l := range graphtest.Must(m.TopMissing(ctx, kernel.Job{Workers: 3, Part: part, Parts: parts}, k)) {
+				for _, l := range graphtest.Must(m.TopMissing(ctx, par.Job{Workers: 3, Part: part, Parts: parts}, space, k)) {
 					if !seen[l] {
 						merged.Offer(l.Score, l.U, l.V)
 					}

@@ -11,7 +11,9 @@ import (
 	"slices"
 	"sync/atomic"
 
-	"github.com/gravlink/gravlink/internal/kernel"
+	"github.com/gravlink/gravlink/internal/pairs"
+	"github.com/gravlink/gravlink/internal/par"
+	"github.com/gravlink/gravlink/internal/rank"
 )
 
 // strongest holds the bits of each node's largest two-hop piece; for numbers that are
@@ -27,7 +29,7 @@ func (s strongest) raise(u int32, piece float64) {
 }
 
 // offer passes a two-hop pair on to top, and notes its piece.
-func (s strongest) offer(piece float64, u, v int32, top *kernel.Top) {
+func (s strongest) offer(piece float64, u, v int32, top *rank.Top) {
 	s.raise(u, piece)
 	s.raise(v, piece)
 	top.Offer(piece, u, v)
@@ -41,16 +43,16 @@ func (s strongest) of(u int32) float64 {
 	return math.Float64frombits(s[u].Load())
 }
 
-// TopMissing implements kernel.Searcher. A shard follows the chains whose first
+// TopMissing implements rank.Pruner. A shard follows the chains whose first
 // two-hop piece is its own, so a far pair can be in the lists of two shards.
-func (m *Method) TopMissing(ctx context.Context, job kernel.Job, k int) ([]kernel.Link, error) {
-	n, owned, near := m.Nodes(), job.Owned(m.Graph), (*worker).nearLater
+func (m *Method) TopMissing(ctx context.Context, job par.Job, space pairs.Space, k int) ([]rank.Link, error) {
+	n, shard, near := m.Nodes(), rank.ShardOf(job, m.Graph), (*worker).nearLater
 	if m.skipHubs {
 		near = (*worker).nearHeavier
 	}
-	board, pieces := kernel.NewBoard(k), make(strongest, n)
-	err := kernel.Scan(ctx, job.Step(0, 0.8), &m.workers, n, board, func(w *worker, u int32, top *kernel.Top) error {
-		if owned.Has(u) && m.Degree(u) < n-1 {
+	best, pieces := rank.NewSharedTop(space, k), make(strongest, n)
+	err := rank.Scan(ctx, job.Step(0, 0.8), &m.workers, n, best, func(w *worker, u int32, top *rank.Top) error {
+		if shard.Has(u) && m.Degree(u) < n-1 {
 			near(w, u, top, pieces)
 		}
 		return nil
@@ -58,20 +60,20 @@ func (m *Method) TopMissing(ctx context.Context, job kernel.Job, k int) ([]kerne
 	if err != nil {
 		return nil, err
 	}
-	for u, top := int32(n-1), board.Draft(); u >= 0 && top.Need(u) > 1; u-- {
+	for u, top := int32(n-1), best.Draft(); u >= 0 && top.Need(u) > 1; u-- {
 		pieces.raise(u, 1) // their pairs with each other were not looked at
 	}
 	limits := pieces
-	if owned != nil {
+	if shard != nil {
 		limits = nil // later pieces may be another shard's
 	}
-	err = kernel.Scan(ctx, job.Step(0.8, 1), &m.workers, n, board, func(w *worker, u int32, top *kernel.Top) error {
+	err = rank.Scan(ctx, job.Step(0.8, 1), &m.workers, n, best, func(w *worker, u int32, top *rank.Top) error {
 		if need := top.Need(u); need > 1 || !m.startsChain(u, pieces, need) {
 			return nil
 		}
 		return w.suggest(ctx, u, u, 3, limits, top)
 	})
-	return board.Sorted(), err
+	return best.Sorted(), err
 }
 
 // startsChain reports whether u has a two-hop piece of at least need, at once or after a link.

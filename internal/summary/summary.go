@@ -5,8 +5,8 @@ import (
 	"context"
 
 	"github.com/gravlink/gravlink"
-	"github.com/gravlink/gravlink/internal/bridge"
-	"github.com/gravlink/gravlink/internal/kernel"
+	"github.com/gravlink/gravlink/internal/csr"
+	"github.com/gravlink/gravlink/internal/par"
 )
 
 // Summary describes a network. A ratio with nothing to divide by is 0.
@@ -24,9 +24,9 @@ type Summary struct {
 }
 
 // Of returns the summary of g, in O(n + m√m) at worst.
-func Of(ctx context.Context, g *gravlink.Graph, job kernel.Job) (Summary, error) {
+func Of(ctx context.Context, g *gravlink.Graph, job par.Job) (Summary, error) {
 	var s Summary
-	arrays := bridge.Arrays(g)
+	arrays := (*csr.Network)(g).Skeleton()
 	if arrays.Nodes() == 0 {
 		return s, nil
 	}
@@ -40,7 +40,7 @@ func Of(ctx context.Context, g *gravlink.Graph, job kernel.Job) (Summary, error)
 	return s, nil
 }
 
-func (s *Summary) measureComponents(g *kernel.Graph) {
+func (s *Summary) measureComponents(g *csr.Graph) {
 	seen := make([]bool, g.Nodes())
 	var component []int32
 	for first := range int32(g.Nodes()) {
@@ -60,7 +60,7 @@ func (s *Summary) measureComponents(g *kernel.Graph) {
 	}
 }
 
-func (s *Summary) measureDegrees(g *kernel.Graph) {
+func (s *Summary) measureDegrees(g *csr.Graph) {
 	order, n := g.ByDegree(), g.Nodes()
 	s.MaxDegree, s.MinDegree = g.Degree(order[0]), g.Degree(order[n-1])
 	s.MedianDegree = float64(g.Degree(order[(n-1)/2])+g.Degree(order[n/2])) / 2
@@ -70,7 +70,7 @@ func (s *Summary) measureDegrees(g *kernel.Graph) {
 	}
 }
 
-func (s *Summary) measureClustering(g *kernel.Graph, triangles []int64) {
+func (s *Summary) measureClustering(g *csr.Graph, triangles []int64) {
 	var corners int64
 	var paths float64
 	for u, t := range triangles {

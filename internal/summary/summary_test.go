@@ -12,7 +12,7 @@ import (
 
 	"github.com/gravlink/gravlink"
 	"github.com/gravlink/gravlink/internal/graphtest"
-	"github.com/gravlink/gravlink/internal/kernel"
+	"github.com/gravlink/gravlink/internal/par"
 )
 
 func naive(m graphtest.Matrix) (s Summary) {
@@ -56,7 +56,7 @@ func same(a, b Summary) bool {
 func TestAgainstNaive(t *testing.T) {
 	rapid.Check(t, func(r *rapid.T) {
 		m := graphtest.Draw(r, 30)
-		if got, err := Of(t.Context(), m.Graph(), kernel.Job{}); err != nil || !same(got, naive(m)) {
+		if got, err := Of(t.Context(), m.Graph(), par.Job{}); err != nil || !same(got, naive(m)) {
 			r.Fatalf("got %+v, %v; want %+v", got, err, naive(m))
 		}
 	})
@@ -70,7 +70,7 @@ func TestWheelOnSeveralWorkers(t *testing.T) {
 		b.AddLink(u, rim)
 		b.AddLink(u, (u+1)%rim)
 	}
-	got, err := Of(t.Context(), graphtest.Must(b.Graph()), kernel.Job{Workers: 4})
+	got, err := Of(t.Context(), graphtest.Must(b.Graph()), par.Job{Workers: 4})
 	clustering := (rim*2.0/3 + 2.0/(rim-1)) / (rim + 1)
 	if err != nil || got.Triangles != rim || !graphtest.Close(got.Clustering, clustering) {
 		t.Errorf("got %+v, %v; want clustering %v", got, err, clustering)
@@ -80,7 +80,7 @@ func TestWheelOnSeveralWorkers(t *testing.T) {
 func TestCancelled(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	if _, err := Of(ctx, graphtest.Karate(), kernel.Job{}); !errors.Is(err, context.Canceled) {
+	if _, err := Of(ctx, graphtest.Karate(), par.Job{}); !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)
 	}
 }

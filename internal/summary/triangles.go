@@ -4,7 +4,8 @@ import (
 	"context"
 	"sync/atomic"
 
-	"github.com/gravlink/gravlink/internal/kernel"
+	"github.com/gravlink/gravlink/internal/csr"
+	"github.com/gravlink/gravlink/internal/par"
 )
 
 // trianglesPerNode counts the triangles at each node.
@@ -12,10 +13,10 @@ import (
 // Every link points at its end of higher degree, so a triangle is found once,
 // from its lightest corner, and no node has more than √(2m) links to follow.
 // A hub's long list is never scanned.
-func trianglesPerNode(ctx context.Context, g *kernel.Graph, job kernel.Job) ([]int64, error) {
+func trianglesPerNode(ctx context.Context, g *csr.Graph, job par.Job) ([]int64, error) {
 	heavier := heavierNeighbours(g)
 	triangles := make([]int64, g.Nodes())
-	tallies := kernel.Pool[[]int32]{New: func() []int32 { return make([]int32, g.Nodes()) }}
+	tallies := par.Pool[[]int32]{New: func() []int32 { return make([]int32, g.Nodes()) }}
 	err := tallies.Each(ctx, job, g.Nodes(), 256, func(tally []int32, lo, hi int) error {
 		for u := int32(lo); u < int32(hi); u++ {
 			// A heavier neighbour of u holds 1 plus its triangles with u, and any other node 0.
@@ -48,7 +49,7 @@ func trianglesPerNode(ctx context.Context, g *kernel.Graph, job kernel.Job) ([]i
 }
 
 // heavierNeighbours returns the lookup of a node's neighbours that outweigh it.
-func heavierNeighbours(g *kernel.Graph) func(u int32) []int32 {
+func heavierNeighbours(g *csr.Graph) func(u int32) []int32 {
 	start, ends := make([]int, g.Nodes()+1), make([]int32, 0, g.Links())
 	for u := range int32(g.Nodes()) {
 		for _, v := range g.Neighbours(u) {

@@ -1,9 +1,13 @@
-package kernel
+package index
 
 import (
 	"context"
 	"slices"
 	"sync/atomic"
+
+	"github.com/gravlink/gravlink/internal/csr"
+	"github.com/gravlink/gravlink/internal/par"
+	"github.com/gravlink/gravlink/internal/rank"
 )
 
 // MaxLength bounds a walk, which keeps every count of walks finite.
@@ -20,10 +24,10 @@ type WalkSums struct {
 	By     [][MaxLength + 1]float64 // by weighting, then by length
 }
 
-// Walks is a Method built from bounded walks. Scores have twelve digits.
+// Walks is a kernel built from bounded walks. Scores have twelve digits.
 type Walks struct {
-	FromSmaller
-	g          *Graph
+	rank.FromSmaller
+	g          *csr.Graph
 	length     int
 	weightings []Weighting
 	inner      [][]float64
@@ -31,20 +35,20 @@ type Walks struct {
 	closed     []atomic.Pointer[[]float64] // by node; filled as links are scored
 }
 
-// NewWalks returns the Method that applies combine to the walks of up to length
+// NewWalks returns the kernel that applies combine to the walks of up to length
 // steps, at least 2, under each weighting. combine is symmetric in the two nodes, and linear
 // in the sums of the last weighting.
-func NewWalks(g *Graph, length int, combine func(*WalkSums) float64, weightings ...Weighting) *Walks {
+func NewWalks(g *csr.Graph, length int, combine func(*WalkSums) float64, weightings ...Weighting) *Walks {
 	m := &Walks{g: g, length: length, weightings: weightings, combine: combine}
 	m.closed = make([]atomic.Pointer[[]float64], g.Nodes())
 	for _, weight := range weightings {
-		m.inner = append(m.inner, PerNode(g, Job{}, func(z int32) float64 { return weight(z, -1) }))
+		m.inner = append(m.inner, csr.PerNode(g, par.Job{}, func(z int32) float64 { return weight(z, -1) }))
 	}
 	return m
 }
 
-// NewWorker implements Method.
-func (m *Walks) NewWorker() Worker {
+// NewWorker implements rank.Kernel.
+func (m *Walks) NewWorker() rank.Worker {
 	w := &walkWorker{Walks: m, settler: settler{precision: twelveDigits}, seen: make([]bool, m.g.Nodes())}
 	w.sums.By = make([][MaxLength + 1]float64, len(m.inner))
 	for _, inner := range m.inner {
@@ -143,7 +147,7 @@ func (w *walkWorker) closedWalks(u int32) []float64 {
 	return sums
 }
 
-func (w *walkWorker) Suggest(ctx context.Context, u, after int32, top *Top) error {
+func (w *walkWorker) Suggest(ctx context.Context, u, after int32, top *rank.Top) error {
 	if err := w.walk(ctx, u, w.length); err != nil {
 		return err
 	}

@@ -1,13 +1,17 @@
-package kernel
+package index
 
 // Exact scores for the partners that pass the sieve. A few are scored one by
 // one. Many are scored together, by adding up the stage's paths once more, in
 // the same order and in floating point.
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/gravlink/gravlink/internal/rank"
+)
 
 // offerMember offers top the later members that score at least need with the source.
-func (w *twoHopWorker) offerMember(s *stage, source int32, need float64, top *Top) {
+func (w *twoHopWorker) offerMember(s *stage, source int32, need float64, top *rank.Top) {
 	sv, u := &w.sieve, s.members[source]
 	sv.sift(s, source, need)
 	if len(sv.passed) == 0 {

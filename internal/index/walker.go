@@ -1,4 +1,6 @@
-package kernel
+package index
+
+import "github.com/gravlink/gravlink/internal/csr"
 
 // Bounded walks: for each length l, the sum over the walks from a source to v
 // of the product of the weights of their inner nodes. Counting walks, random
@@ -7,7 +9,7 @@ package kernel
 
 // walker holds the walks from one source, one vector for each length.
 type walker struct {
-	g      *Graph
+	g      *csr.Graph
 	inner  []float64
 	source int32
 	taken  int      // the longest length that is up to date
@@ -21,7 +23,7 @@ type vector struct {
 	full    bool
 }
 
-func newWalker(g *Graph, inner []float64, length int) *walker {
+func newWalker(g *csr.Graph, inner []float64, length int) *walker {
 	return &walker{g: g, inner: inner, source: -1, steps: make([]vector, length+1)}
 }
 
@@ -71,7 +73,7 @@ func (w *walker) closed(length int) float64 {
 
 func (x *vector) reset(n int) {
 	if x.value == nil {
-		x.value, x.support = Make[float64](n), make([]int32, 0, n+1)
+		x.value, x.support = csr.Make[float64](n), make([]int32, 0, n+1)
 	}
 	if x.full {
 		clear(x.value)

@@ -1,4 +1,4 @@
-package kernel
+package index
 
 // Random walk with restart. With c = 1 − r and X = (D − cA)⁻¹, the score is
 // r·(d(u) + d(v))·X(u,v). The matrix is symmetric and positive definite, so
@@ -15,6 +15,9 @@ import (
 	"sync/atomic"
 
 	"gonum.org/v1/gonum/mat"
+
+	"github.com/gravlink/gravlink/internal/csr"
+	"github.com/gravlink/gravlink/internal/rank"
 )
 
 const (
@@ -22,18 +25,18 @@ const (
 	restartError = 4e-10 // within the twentieth of a digit that settler allows
 )
 
-// Restart is the Method of random walks with restart.
+// Restart is the kernel of random walks with restart.
 type Restart struct {
-	FromSmaller
-	g         *Graph
+	rank.FromSmaller
+	g         *csr.Graph
 	restart   float64
 	maxDegree int
 	inverse   func() *mat.SymDense // nil unless the graph is small and dense
 	diagonal  []atomic.Uint64      // the bits of X(u,u); filled as links are scored
 }
 
-// NewRestart returns the Method with a restart probability in (0, 1].
-func NewRestart(g *Graph, restart float64) *Restart {
+// NewRestart returns the kernel with a restart probability in (0, 1].
+func NewRestart(g *csr.Graph, restart float64) *Restart {
 	n := g.Nodes()
 	m := &Restart{g: g, restart: restart, diagonal: make([]atomic.Uint64, n)}
 	for u := range int32(n) {
@@ -60,8 +63,8 @@ func (m *Restart) invert() *mat.SymDense {
 	return x
 }
 
-// NewWorker implements Method.
-func (m *Restart) NewWorker() Worker {
+// NewWorker implements rank.Kernel.
+func (m *Restart) NewWorker() rank.Worker {
 	eightDecimals := func(float64) float64 { return restartScale }
 	return &restartWorker{Restart: m, settler: settler{precision: eightDecimals}, row: m.newSolver()}
 }
@@ -105,7 +108,7 @@ func (w *restartWorker) Score(ctx context.Context, u int32, vs []int32, out []fl
 			}
 			x = withoutLink(w.row.x[u], x, xvv, 1-w.restart)
 		}
-		out[i] = w.round(w.score(u, v, one(linked), x))
+		out[i] = w.round(w.score(u, v, csr.One(linked), x))
 	}
 	return nil
 }
@@ -132,7 +135,7 @@ func (w *restartWorker) self(ctx context.Context, v int32) (float64, error) {
 	return w.spare.x[v], nil
 }
 
-func (w *restartWorker) Suggest(ctx context.Context, u, after int32, top *Top) error {
+func (w *restartWorker) Suggest(ctx context.Context, u, after int32, top *rank.Top) error {
 	if err := w.row.solve(ctx, u); err != nil {
 		return err
 	}
@@ -159,7 +162,7 @@ func (m *Restart) newSolver() *solver {
 	n := m.g.Nodes()
 	return &solver{
 		Restart: m, source: -1, inside: make([]bool, n),
-		x: Make[float64](n), residual: Make[float64](n), direction: Make[float64](n), product: Make[float64](n),
+		x: csr.Make[float64](n), residual: csr.Make[float64](n), direction: csr.Make[float64](n), product: csr.Make[float64](n),
 	}
 }
 
@@ -215,7 +218,7 @@ func (s *solver) iterate(ctx context.Context, u int32) error {
 		curvature := 0.0
 		for _, v := range s.nodes {
 			degree := float64(g.Degree(v))
-			pushed := degree*direction[v] - c*Gather(direction, g.Neighbours(v))
+			pushed := degree*direction[v] - c*csr.Gather(direction, g.Neighbours(v))
 			curvature += direction[v] * pushed
 			product[v] = pushed / degree
 		}

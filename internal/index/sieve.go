@@ -1,4 +1,4 @@
-package kernel
+package index
 
 // The sieve finds the few partners of a source that might reach the k-th score;
 // only those are scored exactly. Two tricks make it cheaper than a sum:
@@ -15,6 +15,8 @@ import (
 	"math/bits"
 	"slices"
 	"sort"
+
+	"github.com/gravlink/gravlink/internal/csr"
 )
 
 type sieve struct {
@@ -156,11 +158,11 @@ func (s *stage) leastSum(u int32, need float64) float64 {
 // gather fills spans and classes.
 func (sv *sieve) gather(s *stage, source int32) {
 	if sv.tally == nil {
-		sv.tally, sv.linkedTo = Make[uint32](s.Nodes()), Make[int32](s.Nodes())
+		sv.tally, sv.linkedTo = csr.Make[uint32](s.Nodes()), csr.Make[int32](s.Nodes())
 	}
 	u, count := s.members[source], 0
 	neighbours, places := s.Neighbours(u), s.places[s.firstPlace[source]:]
-	spans := Resize(sv.spans, len(neighbours))
+	spans := csr.Resize(sv.spans, len(neighbours))
 	clear(sv.classes[:])
 	for i, z := range neighbours {
 		sv.linkedTo[z] = u + 1
@@ -168,7 +170,7 @@ func (sv *sieve) gather(s *stage, source int32) {
 		length := s.start[z+1] - from
 		class := bits.Len32(uint32(length)) & 31
 		spans[count] = span{from, int32(length), int32(class), s.weight[z]}
-		count += one(length > 0)
+		count += csr.One(length > 0)
 		sv.classes[class].weight += s.weight[z]
 		sv.classes[class].paths += length
 	}
@@ -195,7 +197,7 @@ func (sv *sieve) plan(needSum float64) (skipped int32, granted float64) {
 	// Summed again in the order of a pair's own sum, so that it bounds it exactly.
 	granted = 0
 	for _, span := range sv.spans {
-		granted += span.weight * float64(one(span.class >= skipped))
+		granted += span.weight * float64(csr.One(span.class >= skipped))
 	}
 	if granted >= needSum {
 		return int32(len(sv.classes)), 0

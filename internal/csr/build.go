@@ -1,9 +1,13 @@
-package kernel
+package csr
 
-import "slices"
+import (
+	"slices"
 
-// Every builder reads all rows, so more of them stop paying.
-const maxBuilders = 8
+	"github.com/gravlink/gravlink/internal/par"
+)
+
+// MaxBuilders bounds the workers that each read all rows: more stop paying.
+const MaxBuilders = 8
 
 // Build returns the graph on n nodes with the links in blocks, and the number
 // of repeats that it dropped. Loops are ignored.
@@ -31,11 +35,11 @@ func Build(n int, blocks ...[]Pair) (g *Graph, repeats int) {
 	}
 	adj := Make[int32](next[n+1])
 
-	var job Job
-	parts := min(job.Goroutines(), maxBuilders, 1+rows>>15)
+	var job par.Job
+	parts := min(job.Goroutines(), MaxBuilders, 1+rows>>15)
 	bounds := make([]int32, parts+1)
 	for i := range bounds {
-		bounds[i] = (&Graph{next[1:], adj}).split(i, parts)
+		bounds[i] = (&Graph{next[1:], adj}).Split(i, parts)
 	}
 	job.Spread(parts, 1, func(part, _ int) {
 		for _, block := range blocks {
@@ -59,9 +63,9 @@ func scatter(adj []int32, next []int, block []Pair, lo, hi int32) {
 				continue
 			}
 			mine[count] = p
-			count += one(uint32(p.U-lo) < width)
+			count += One(uint32(p.U-lo) < width)
 			mine[count] = Pair{p.V, p.U}
-			count += one(uint32(p.V-lo) < width)
+			count += One(uint32(p.V-lo) < width)
 		}
 		for _, p := range mine[:count] {
 			adj[next[p.U]] = p.V
@@ -71,11 +75,11 @@ func scatter(adj []int32, next []int, block []Pair, lo, hi int32) {
 }
 
 // normalise sorts every list and removes repeats, which it counts.
-func (g *Graph) normalise(job Job) (repeats int) {
+func (g *Graph) normalise(job par.Job) (repeats int) {
 	const removed = -1
 	n := g.Nodes()
 	repeated := make([]bool, job.Goroutines())
-	job.spread(n, 512, func(worker, lo, hi int) {
+	job.SpreadByWorker(n, 512, func(worker, lo, hi int) {
 		var sorter listSorter
 		for u := lo; u < hi; u++ {
 			list := g.Neighbours(int32(u))
@@ -146,13 +150,13 @@ func (s *listSorter) sort(list []int32, n int) {
 
 // Filter returns the graph with the same nodes and the links that keep
 // accepts. keep must not depend on the order of its arguments.
-func (g *Graph) Filter(job Job, keep func(u, v int32) bool) *Graph {
+func (g *Graph) Filter(job par.Job, keep func(u, v int32) bool) *Graph {
 	n := g.Nodes()
 	start := Make[int](n + 1)
 	job.Spread(n, 1024, func(lo, hi int) {
 		for u := int32(lo); u < int32(hi); u++ {
 			for _, v := range g.Neighbours(u) {
-				start[u+1] += one(keep(u, v))
+				start[u+1] += One(keep(u, v))
 			}
 		}
 	})
@@ -176,5 +180,5 @@ func (g *Graph) Filter(job Job, keep func(u, v int32) bool) *Graph {
 // Without returns a copy of the graph that lacks the link u–v.
 func (g *Graph) Without(u, v int32) *Graph {
 	link := Ordered(u, v)
-	return g.Filter(Job{}, func(a, b int32) bool { return Ordered(a, b) != link })
+	return g.Filter(par.Job{}, func(a, b int32) bool { return Ordered(a, b) != link })
 }

@@ -1,15 +1,19 @@
-package kernel
+package index
 
 // Two-hop sums: Σ weight(z) over the common neighbours z of a pair. A dense
 // accumulator gives them for all partners of one source in a step a path, and
 // pays whenever a source has more than a few partners. Every route adds in
 // ascending z, so a pair has one sum, bit for bit, from either end.
 
-import "math"
+import (
+	"math"
+
+	"github.com/gravlink/gravlink/internal/csr"
+)
 
 // Sums is one worker's scratch space for two-hop sums.
 type Sums struct {
-	g       *Graph
+	g       *csr.Graph
 	weight  []float64
 	sum     []float64 // zero, except for touched
 	touched []int32
@@ -17,9 +21,9 @@ type Sums struct {
 }
 
 // NewSums returns scratch space for sums of weight, which is never negative.
-func NewSums(g *Graph, weight []float64) *Sums {
+func NewSums(g *csr.Graph, weight []float64) *Sums {
 	n := g.Nodes()
-	return &Sums{g: g, weight: weight, sum: Make[float64](n), touched: make([]int32, 0, n+1)}
+	return &Sums{g: g, weight: weight, sum: csr.Make[float64](n), touched: make([]int32, 0, n+1)}
 }
 
 // Spread adds the weight of each node of via, ascending, to its neighbours
@@ -27,7 +31,7 @@ func NewSums(g *Graph, weight []float64) *Sums {
 func (s *Sums) Spread(via []int32, after int32) []int32 {
 	count, touched, paths := 0, s.touched[:cap(s.touched)], 0
 	for _, z := range via {
-		paths += s.g.Degree(z) * one(s.weight[z] != 0)
+		paths += s.g.Degree(z) * csr.One(s.weight[z] != 0)
 	}
 	if paths < s.g.Nodes()/2 {
 		for _, z := range via {
@@ -45,7 +49,7 @@ func (s *Sums) Spread(via []int32, after int32) []int32 {
 	}
 	for i, sum := range s.sum[after+1:] {
 		touched[count] = after + 1 + int32(i)
-		count += one(math.Float64bits(sum) != 0)
+		count += csr.One(math.Float64bits(sum) != 0)
 	}
 	return touched[:count]
 }
@@ -88,7 +92,7 @@ func spread(sum []float64, touched []int32, count int, list []int32, after int32
 		}
 		old := sum[v]
 		touched[count] = v
-		count += one(math.Float64bits(old) == 0)
+		count += csr.One(math.Float64bits(old) == 0)
 		sum[v] = old + w
 	}
 	return count
@@ -116,7 +120,7 @@ func (s *Sums) Unlinked(u, after int32) []int32 {
 func (s *Sums) Between(u int32, vs []int32, out []float64) {
 	neighbours, scans := s.g.Neighbours(u), s.g.Volume(vs)
 	switch {
-	case searchPays(scans, len(neighbours)):
+	case csr.SearchPays(scans, len(neighbours)):
 		for i, v := range vs {
 			out[i] = s.intersect(u, v)
 		}
@@ -133,10 +137,10 @@ func (s *Sums) Between(u int32, vs []int32, out []float64) {
 			s.sum[z] = s.weight[z]
 		}
 		for i, v := range vs {
-			if list := s.g.Neighbours(v); searchPays(len(neighbours), len(list)) {
+			if list := s.g.Neighbours(v); csr.SearchPays(len(neighbours), len(list)) {
 				out[i] = s.intersect(u, v)
 			} else {
-				out[i] = Gather(s.sum, list)
+				out[i] = csr.Gather(s.sum, list)
 			}
 		}
 		for _, z := range neighbours {
@@ -147,14 +151,5 @@ func (s *Sums) Between(u int32, vs []int32, out []float64) {
 
 func (s *Sums) intersect(u, v int32) float64 {
 	s.common = s.g.AppendCommon(s.common[:0], u, v)
-	return Gather(s.weight, s.common)
-}
-
-// Gather returns the sum of values at nodes, added in order.
-func Gather(values []float64, nodes []int32) float64 {
-	total := 0.0
-	for _, z := range nodes {
-		total += values[z]
-	}
-	return total
+	return csr.Gather(s.weight, s.common)
 }

@@ -1,11 +1,13 @@
-// Package kernel owns the adjacency arrays and the loops that several methods
-// share. Nodes are numbered from 0 in the order of their IDs.
-package kernel
+// Package csr holds a network: its adjacency arrays, the names of its nodes and
+// its layers. Nodes are numbered from 0 in the order of their IDs.
+package csr
 
 import (
 	"math/bits"
 	"slices"
 	"sort"
+
+	"github.com/gravlink/gravlink/internal/par"
 )
 
 // Graph is a simple undirected graph in compressed sparse rows.
@@ -108,7 +110,7 @@ func AppendShared(dst, a, b []int32) []int32 {
 	if len(a) > len(b) {
 		a, b = b, a
 	}
-	if searchPays(len(a), len(b)) {
+	if SearchPays(len(a), len(b)) {
 		for _, z := range a {
 			i, found := slices.BinarySearch(b, z)
 			if b = b[i:]; found {
@@ -122,27 +124,27 @@ func AppendShared(dst, a, b []int32) []int32 {
 		if x == y {
 			dst = append(dst, x)
 		}
-		i += one(x <= y)
-		j += one(y <= x)
+		i += One(x <= y)
+		j += One(y <= x)
 	}
 	return dst
 }
 
-// searchPays reports whether some binary searches beat one scan of a list.
-func searchPays(searches, length int) bool {
+// SearchPays reports whether some binary searches beat one scan of a list.
+func SearchPays(searches, length int) bool {
 	return 4*searches*bits.Len(uint(length)) < length
 }
 
-// one compiles to a flag move, which keeps unpredictable tests out of branches.
-func one(b bool) int {
+// One returns 1 for true. It compiles to a flag move, which keeps unpredictable tests out of branches.
+func One(b bool) int {
 	if b {
 		return 1
 	}
 	return 0
 }
 
-// split returns the first node of the i-th of n ranges of equal volume.
-func (g *Graph) split(i, n int) int32 {
+// Split returns the first node of the i-th of n ranges of equal volume.
+func (g *Graph) Split(i, n int) int32 {
 	if i == n {
 		return int32(g.Nodes())
 	}
@@ -150,7 +152,7 @@ func (g *Graph) split(i, n int) int32 {
 }
 
 // PerNode returns f of every node, computed in parallel.
-func PerNode[T any](g *Graph, job Job, f func(u int32) T) []T {
+func PerNode[T any](g *Graph, job par.Job, f func(u int32) T) []T {
 	values := Make[T](g.Nodes())
 	job.Spread(len(values), 2048, func(lo, hi int) {
 		for u := lo; u < hi; u++ {
@@ -158,4 +160,21 @@ func PerNode[T any](g *Graph, job Job, f func(u int32) T) []T {
 		}
 	})
 	return values
+}
+
+// Resize returns s with length n, reusing its storage but not its contents.
+func Resize[T any](s []T, n int) []T {
+	if n > cap(s) {
+		return make([]T, n, n+n/4)
+	}
+	return s[:n]
+}
+
+// Gather returns the sum of values at nodes, added in order.
+func Gather(values []float64, nodes []int32) float64 {
+	total := 0.0
+	for _, z := range nodes {
+		total += values[z]
+	}
+	return total
 }

@@ -1,34 +1,39 @@
-package kernel
+package rank
 
-import "container/heap"
+import (
+	"container/heap"
 
-// Owned says which source nodes a shard ranks. Nil means all of them.
-type Owned []bool
+	"github.com/gravlink/gravlink/internal/csr"
+	"github.com/gravlink/gravlink/internal/par"
+)
+
+// Shard says which source nodes a part of a job ranks. Nil means all of them.
+type Shard []bool
 
 // Has reports whether u belongs to the shard.
-func (o Owned) Has(u int32) bool { return o == nil || o[u] }
+func (s Shard) Has(u int32) bool { return s == nil || s[u] }
 
-// Owned returns the job's share of the nodes of g. Each node in turn goes to
+// ShardOf returns the job's part of the nodes of g. Each node in turn goes to
 // the part with the least work so far, counted in two-hop paths. Parts then
 // differ by at most one node's cost, and each spans the whole range of nodes,
 // which evens out scans that look only at larger nodes.
-func (j Job) Owned(g *Graph) Owned {
-	if j.Parts <= 1 {
+func ShardOf(job par.Job, g *csr.Graph) Shard {
+	if job.Parts <= 1 {
 		return nil
 	}
 	const visit = 16 // what a node with no paths costs
-	cost := PerNode(g, j, func(u int32) int { return visit + g.Volume(g.Neighbours(u)) })
-	parts := make(loads, min(j.Parts, len(cost)))
+	cost := csr.PerNode(g, job, func(u int32) int { return visit + g.Volume(g.Neighbours(u)) })
+	parts := make(loads, min(job.Parts, len(cost)))
 	for i := range parts {
 		parts[i].part = i
 	}
-	owned := make(Owned, len(cost))
+	shard := make(Shard, len(cost))
 	for u, c := range cost {
-		owned[u] = parts[0].part == j.Part
+		shard[u] = parts[0].part == job.Part
 		parts[0].work += int64(c)
 		heap.Fix(parts, 0)
 	}
-	return owned
+	return shard
 }
 
 // loads is a heap of fixed size with the least loaded part first.

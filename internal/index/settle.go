@@ -1,4 +1,4 @@
-package kernel
+package index
 
 // A walk from u and a walk from v add the same terms in different orders, and
 // so differ in their last bits. Rounding removes that noise, which also makes
@@ -9,6 +9,9 @@ import (
 	"context"
 	"math"
 	"slices"
+
+	"github.com/gravlink/gravlink/internal/csr"
+	"github.com/gravlink/gravlink/internal/rank"
 )
 
 // precision returns the power of ten by which a score is scaled to be rounded.
@@ -28,11 +31,11 @@ func (p precision) round(score float64) float64 {
 
 type settler struct {
 	precision
-	doubtful []Link // each with the most that it can score
+	doubtful []rank.Link // each with the most that it can score
 }
 
 // offer takes an unrounded score that is off by less than a twentieth of the last digit.
-func (s *settler) offer(score float64, u, v int32, top *Top) {
+func (s *settler) offer(score float64, u, v int32, top *rank.Top) {
 	scale := s.precision(score)
 	most := math.Round(score*scale+0.05) / scale
 	switch {
@@ -40,16 +43,16 @@ func (s *settler) offer(score float64, u, v int32, top *Top) {
 	case most == math.Round(score*scale-0.05)/scale:
 		top.Offer(most, u, v)
 	default:
-		s.doubtful = append(s.doubtful, Link{most, Ordered(u, v)})
+		s.doubtful = append(s.doubtful, rank.Link{Score: most, Pair: csr.Ordered(u, v)})
 	}
 }
 
 // resolve scores the doubtful pairs from their smaller nodes, best first, for
 // as long as they can enter.
-func (s *settler) resolve(ctx context.Context, w Worker, top *Top) error {
+func (s *settler) resolve(ctx context.Context, w rank.Worker, top *rank.Top) error {
 	doubtful := s.doubtful
 	s.doubtful = s.doubtful[:0]
-	slices.SortFunc(doubtful, compareLinks)
+	slices.SortFunc(doubtful, rank.Compare)
 	for _, link := range doubtful {
 		if !top.Admits(link.Score, link.U, link.V) {
 			break

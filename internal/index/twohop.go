@@ -1,8 +1,14 @@
-package kernel
+// Package index holds the kernels of the similarity indices: two-hop sums,
+// bounded walks and walks with restart.
+package index
 
 import (
 	"context"
 	"slices"
+
+	"github.com/gravlink/gravlink/internal/csr"
+	"github.com/gravlink/gravlink/internal/par"
+	"github.com/gravlink/gravlink/internal/rank"
 )
 
 // Ratio turns a number of common neighbours and two degrees into a score. It
@@ -10,20 +16,20 @@ import (
 // and Ratio(c, d, c) never falls with c. It is not called with common = 0.
 type Ratio func(common, du, dv float64) float64
 
-// TwoHop is a Method that sums a weight over the common neighbours of a pair.
+// TwoHop is a kernel that sums a weight over the common neighbours of a pair.
 type TwoHop struct {
-	FromHeavier
+	rank.FromHeavier
 	weight []float64
 	whole  bool  // every weight is 0 or 1
 	ratio  Ratio // nil when the sum is the score
-	pool   Pool[*twoHopWorker]
+	pool   par.Pool[*twoHopWorker]
 }
 
-// NewWeightSum returns the Method that scores Σ weight(d(z)) over the common
+// NewWeightSum returns the kernel that scores Σ weight(d(z)) over the common
 // neighbours z. weight is positive, and is called only for degrees above 1.
-func NewWeightSum(g *Graph, weight func(degree float64) float64) *TwoHop {
-	t := &TwoHop{FromHeavier: FromHeavier{g}}
-	t.weight = PerNode(g, Job{}, func(z int32) float64 {
+func NewWeightSum(g *csr.Graph, weight func(degree float64) float64) *TwoHop {
+	t := &TwoHop{FromHeavier: rank.FromHeavier{Graph: g}}
+	t.weight = csr.PerNode(g, par.Job{}, func(z int32) float64 {
 		if degree := g.Degree(z); degree > 1 {
 			return weight(float64(degree))
 		}
@@ -33,19 +39,19 @@ func NewWeightSum(g *Graph, weight func(degree float64) float64) *TwoHop {
 	return t
 }
 
-// NewCount returns the Method that counts common neighbours and applies ratio,
+// NewCount returns the kernel that counts common neighbours and applies ratio,
 // unless it is nil.
-func NewCount(g *Graph, ratio Ratio) *TwoHop {
+func NewCount(g *csr.Graph, ratio Ratio) *TwoHop {
 	t := NewWeightSum(g, func(float64) float64 { return 1 })
 	t.whole, t.ratio = true, ratio
 	return t
 }
 
-// NewSums returns scratch space for the Method's sums.
+// NewSums returns scratch space for the kernel's sums.
 func (t *TwoHop) NewSums() *Sums { return NewSums(t.Graph, t.weight) }
 
-// NewWorker implements Method.
-func (t *TwoHop) NewWorker() Worker { return t.pool.New() }
+// NewWorker implements rank.Kernel.
+func (t *TwoHop) NewWorker() rank.Worker { return t.pool.New() }
 
 // Parts returns the common neighbours of u and v and their weights.
 func (t *TwoHop) Parts(_ context.Context, u, v int32) ([]int32, []float64, error) {
@@ -81,14 +87,14 @@ func (w *twoHopWorker) Score(_ context.Context, u int32, vs []int32, out []float
 	}
 	for i, v := range vs {
 		if out[i] > 0 {
-			absent := one(w.Linked(u, v))
+			absent := csr.One(w.Linked(u, v))
 			out[i] = w.ratio(out[i], float64(w.Degree(u)-absent), float64(w.Degree(v)-absent))
 		}
 	}
 	return nil
 }
 
-func (w *twoHopWorker) Suggest(_ context.Context, u, after int32, top *Top) error {
+func (w *twoHopWorker) Suggest(_ context.Context, u, after int32, top *rank.Top) error {
 	if hub, ok := w.dominantHub(u, top.Limit()); ok {
 		w.suggestBesideHub(u, hub, after, top)
 		return nil
@@ -117,7 +123,7 @@ func (w *twoHopWorker) dominantHub(u int32, k int) (hub int32, ok bool) {
 
 // suggestBesideHub skips most of the hub's list: the nodes that only the hub
 // leads to all tie, so the k smallest of them are the only ones that can win.
-func (w *twoHopWorker) suggestBesideHub(u, hub, after int32, top *Top) {
+func (w *twoHopWorker) suggestBesideHub(u, hub, after int32, top *rank.Top) {
 	w.via = slices.DeleteFunc(append(w.via[:0], w.Neighbours(u)...), func(z int32) bool { return z == hub })
 	reached := w.sums.Spread(w.via, after)
 	w.finalists = append(w.finalists[:0], reached...)
@@ -137,11 +143,11 @@ func (w *twoHopWorker) suggestBesideHub(u, hub, after int32, top *Top) {
 	w.offerFinalists(u, top)
 }
 
-func (w *twoHopWorker) offerFinalists(u int32, top *Top) {
+func (w *twoHopWorker) offerFinalists(u int32, top *rank.Top) {
 	if len(w.finalists) == 0 {
 		return
 	}
-	w.exact = Resize(w.exact, len(w.finalists))
+	w.exact = csr.Resize(w.exact, len(w.finalists))
 	w.sums.Between(u, w.finalists, w.exact)
 	for i, v := range w.finalists {
 		top.Offer(w.finish(w.exact[i], u, v), u, v)

@@ -1,4 +1,5 @@
-package kernel
+// Package par runs work on several cores, with progress and scratch space.
+package par
 
 import (
 	"context"
@@ -107,60 +108,13 @@ func (j Job) Each(ctx context.Context, n, grain int, body func(worker, lo, hi in
 
 // Spread is Each for a short, silent pass that cannot fail.
 func (j Job) Spread(n, grain int, body func(lo, hi int)) {
-	j.spread(n, grain, func(_, lo, hi int) { body(lo, hi) })
+	j.SpreadByWorker(n, grain, func(_, lo, hi int) { body(lo, hi) })
 }
 
-func (j Job) spread(n, grain int, body func(worker, lo, hi int)) {
+// SpreadByWorker is Spread for a body with scratch space for each worker.
+func (j Job) SpreadByWorker(n, grain int, body func(worker, lo, hi int)) {
 	_ = j.Quiet().Each(context.Background(), n, grain, func(worker, lo, hi int) error {
 		body(worker, lo, hi)
 		return nil
 	})
-}
-
-// Pool keeps scratch space between calls. Unlike sync.Pool it survives garbage
-// collection, so a small query never pays for arrays of n entries.
-type Pool[T any] struct {
-	New  func() T
-	mu   sync.Mutex
-	idle []T
-}
-
-// Get returns an idle value or a new one.
-func (p *Pool[T]) Get() T {
-	p.mu.Lock()
-	if last := len(p.idle) - 1; last >= 0 {
-		defer p.mu.Unlock()
-		value := p.idle[last]
-		p.idle = p.idle[:last]
-		return value
-	}
-	p.mu.Unlock()
-	return p.New()
-}
-
-// Put returns a value to the pool. After a failure its state is unknown, so
-// callers drop it instead.
-func (p *Pool[T]) Put(value T) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	p.idle = append(p.idle, value)
-}
-
-// Each is Job.Each with a value from the pool for every worker.
-func (p *Pool[T]) Each(ctx context.Context, job Job, n, grain int, body func(scratch T, lo, hi int) error) error {
-	held := make([]*T, job.Goroutines())
-	job.Workers = len(held)
-	err := job.Each(ctx, n, grain, func(worker, lo, hi int) error {
-		if held[worker] == nil {
-			value := p.Get()
-			held[worker] = &value
-		}
-		return body(*held[worker], lo, hi)
-	})
-	for _, value := range held {
-		if value != nil && err == nil {
-			p.Put(*value)
-		}
-	}
-	return err
 }

@@ -1,15 +1,17 @@
-package kernel
+package rank
 
 import (
 	"math"
 	"slices"
-	"sync"
+
+	"github.com/gravlink/gravlink/internal/csr"
+	"github.com/gravlink/gravlink/internal/pairs"
 )
 
-// Link is a scored pair, with U < V.
+// Link is a scored pair, in its space's canonical order.
 type Link struct {
 	Score float64
-	Pair
+	csr.Pair
 }
 
 // Before is the order of every list: highest score, then U, then V.
@@ -20,18 +22,28 @@ func (a Link) Before(b Link) bool {
 	return a.U < b.U || a.U == b.U && a.V < b.V
 }
 
-func compareLinks(a, b Link) int { return one(b.Before(a)) - one(a.Before(b)) }
+// Compare is Before for sorting.
+func Compare(a, b Link) int { return csr.One(b.Before(a)) - csr.One(a.Before(b)) }
 
 // Top keeps the first k links offered to it. It grows as needed, so a huge k
 // costs nothing by itself.
 type Top struct {
-	k    int
-	heap []Link // the last link first
-	bar  Link   // only links before it can enter
+	space pairs.Space
+	owner int32 // the node whose list this is, or wholeNetwork
+	k     int
+	heap  []Link // the last link first
+	bar   Link   // only links before it can enter
 }
 
-// NewTop returns an empty list of at most k links, k > 0.
-func NewTop(k int) *Top { return &Top{k: k, bar: Link{Score: math.Inf(-1)}} }
+const wholeNetwork = -1
+
+// NewTop returns an empty list of at most k pairs of the space, k > 0.
+func NewTop(space pairs.Space, k int) *Top { return NewTopFor(space, wholeNetwork, k) }
+
+// NewTopFor is NewTop for the suggestions to one node, an end of every pair offered.
+func NewTopFor(space pairs.Space, u int32, k int) *Top {
+	return &Top{space: space, owner: u, k: k, bar: Link{Score: math.Inf(-1)}}
+}
 
 // Limit returns k.
 func (t *Top) Limit() int { return t.k }
@@ -53,14 +65,32 @@ func (t *Top) LastSource() int32 { return t.bar.U }
 
 // Admits reports whether the pair would enter the list with this score.
 func (t *Top) Admits(score float64, u, v int32) bool {
-	return Link{score, Ordered(u, v)}.Before(t.bar)
+	return Link{score, t.space.Canonical(u, v)}.Before(t.bar)
 }
 
-// Offer adds the pair if it belongs among the first k.
+// Offer adds the pair if the space allows it and it belongs among the first k.
+// Whether the pair is linked is for the caller to know.
 func (t *Top) Offer(score float64, u, v int32) {
 	if score >= t.bar.Score {
-		t.add(Link{score, Ordered(u, v)})
+		t.consider(score, u, v)
 	}
+}
+
+func (t *Top) consider(score float64, u, v int32) {
+	if link := (Link{score, t.space.Canonical(u, v)}); link.Before(t.bar) && t.Wants(u, v) {
+		t.add(link)
+	}
+}
+
+// Wants reports whether the space and its filters let the pair into this list.
+func (t *Top) Wants(u, v int32) bool {
+	switch t.owner {
+	case wholeNetwork:
+		return t.space.Lists(u, v)
+	case u:
+		return t.space.Allows(u, v)
+	}
+	return t.space.Allows(v, u)
 }
 
 func (t *Top) add(link Link) {
@@ -84,7 +114,7 @@ func (t *Top) sink(i int, link Link) {
 	heap := t.heap
 	for child := 2*i + 1; child < len(heap); child = 2*i + 1 {
 		if child+1 < len(heap) {
-			child += one(heap[child].Before(heap[child+1]))
+			child += csr.One(heap[child].Before(heap[child+1]))
 		}
 		if !link.Before(heap[child]) {
 			break
@@ -96,39 +126,6 @@ func (t *Top) sink(i int, link Link) {
 
 // Sorted returns the links in order. The list must not be used afterwards.
 func (t *Top) Sorted() []Link {
-	slices.SortFunc(t.heap, compareLinks)
+	slices.SortFunc(t.heap, Compare)
 	return t.heap
 }
-
-// Board is a Top that workers share. Each fills a draft and posts it often,
-// so that all prune against the best bar known.
-type Board struct {
-	mu  sync.Mutex
-	top *Top
-}
-
-// NewBoard returns an empty board of at most k links, k > 0.
-func NewBoard(k int) *Board { return &Board{top: NewTop(k)} }
-
-// Draft returns an empty list with the board's bar.
-func (b *Board) Draft() *Top {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	return &Top{k: b.top.k, bar: b.top.bar}
-}
-
-// Post moves the draft's links to the board and gives it the board's bar.
-func (b *Board) Post(draft *Top) {
-	if len(draft.heap) == 0 {
-		return
-	}
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	for _, link := range draft.heap {
-		b.top.add(link)
-	}
-	draft.heap, draft.bar = draft.heap[:0], b.top.bar
-}
-
-// Sorted returns the links in order, once all workers are done.
-func (b *Board) Sorted() []Link { return b.top.Sorted() }

@@ -1,4 +1,4 @@
-package kernel
+package csr
 
 // Shortest paths between two nodes: search from both ends, always widening the
 // cheaper side. In a small world that reads about the square root of what a
@@ -41,10 +41,10 @@ func (p *Paths) Search(u, v int32, budget int) Separation {
 			s.depth[x] = 0
 		}
 		s.queue, s.frontier, s.radius = append(s.queue[:0], end), 0, 0
-		s.depth[end], s.volume = 1, p.g.Degree(end)-one(p.g.Linked(u, v))
+		s.depth[end], s.volume = 1, p.g.Degree(end)-One(p.g.Linked(u, v))
 	}
 	for distance := 1; ; distance++ {
-		i := one(p.sides[1].volume < p.sides[0].volume)
+		i := One(p.sides[1].volume < p.sides[0].volume)
 		s, other := &p.sides[i], &p.sides[1-i]
 		if budget -= s.volume; budget < 0 {
 			return Separation{Distance: distance, GaveUp: true}
@@ -57,7 +57,7 @@ func (p *Paths) Search(u, v int32, budget int) Separation {
 				if s.depth[b] == 0 && (a != ends[i] || b != ends[1-i]) {
 					s.depth[b] = s.radius + 1
 					s.queue = append(s.queue, b)
-					meeting += one(other.depth[b] != 0)
+					meeting += One(other.depth[b] != 0)
 				}
 			}
 		}

@@ -1,25 +1,28 @@
-package kernel
+package index
 
 import (
 	"context"
 	"slices"
+
+	"github.com/gravlink/gravlink/internal/csr"
+	"github.com/gravlink/gravlink/internal/rank"
 )
 
-// Attachment is the Method that scores the product of the degrees.
+// Attachment is the kernel that scores the product of the degrees.
 type Attachment struct {
-	FromSmaller
-	g     *Graph
+	rank.FromSmaller
+	g     *csr.Graph
 	order []int32
 }
 
-// NewAttachment returns the Method on g.
-func NewAttachment(g *Graph) *Attachment { return &Attachment{g: g, order: g.ByDegree()} }
+// NewAttachment returns the kernel on g.
+func NewAttachment(g *csr.Graph) *Attachment { return &Attachment{g: g, order: g.ByDegree()} }
 
 // Order returns the nodes by falling degree.
 func (m *Attachment) Order() []int32 { return m.order }
 
-// NewWorker implements Method.
-func (m *Attachment) NewWorker() Worker { return m }
+// NewWorker implements rank.Kernel.
+func (m *Attachment) NewWorker() rank.Worker { return m }
 
 // Parts returns the other neighbours of u, which all count the same.
 func (m *Attachment) Parts(_ context.Context, u, v int32) ([]int32, []float64, error) {
@@ -27,7 +30,7 @@ func (m *Attachment) Parts(_ context.Context, u, v int32) ([]int32, []float64, e
 	return others, slices.Repeat([]float64{1}, len(others)), nil
 }
 
-// Score implements Worker.
+// Score implements rank.Worker.
 func (m *Attachment) Score(_ context.Context, u int32, vs []int32, out []float64) error {
 	for i, v := range vs {
 		du, dv := float64(m.g.Degree(u)), float64(m.g.Degree(v))
@@ -41,7 +44,7 @@ func (m *Attachment) Score(_ context.Context, u int32, vs []int32, out []float64
 
 // Suggest meets the partners of u in the order of the list itself, so the first
 // one that is refused ends the search.
-func (m *Attachment) Suggest(_ context.Context, u, after int32, top *Top) error {
+func (m *Attachment) Suggest(_ context.Context, u, after int32, top *rank.Top) error {
 	for _, v := range m.order {
 		score := float64(m.g.Degree(u)) * float64(m.g.Degree(v))
 		if score == 0 || !top.Admits(score, u, max(v, after)) {

@@ -1,4 +1,4 @@
-package kernel
+package index
 
 // Walks on the graph without the link u–v, from walks on the whole graph. Every
 // walk between the two ends is a chain of excursions that touch u or v only at

@@ -1,4 +1,4 @@
-package kernel
+package index
 
 // Exact top k for two-hop indices without visiting most paths. No pair of u
 // scores more than u's bound, the sum over all its neighbours, so only nodes
@@ -12,14 +12,19 @@ import (
 	"context"
 	"math"
 	"slices"
+
+	"github.com/gravlink/gravlink/internal/csr"
+	"github.com/gravlink/gravlink/internal/pairs"
+	"github.com/gravlink/gravlink/internal/par"
+	"github.com/gravlink/gravlink/internal/rank"
 )
 
-// TopMissing implements Searcher.
-func (t *TwoHop) TopMissing(ctx context.Context, job Job, k int) ([]Link, error) {
-	board, owned := NewBoard(k), job.Owned(t.Graph)
-	s := &stage{TwoHop: t, bound: PerNode(t.Graph, job, t.bound), cut: math.Inf(1), start: Make[int](t.Nodes() + 1)}
+// TopMissing implements rank.Pruner.
+func (t *TwoHop) TopMissing(ctx context.Context, job par.Job, space pairs.Space, k int) ([]rank.Link, error) {
+	best, shard := rank.NewSharedTop(space, k), rank.ShardOf(job, t.Graph)
+	s := &stage{TwoHop: t, bound: csr.PerNode(t.Graph, job, t.bound), cut: math.Inf(1), start: csr.Make[int](t.Nodes() + 1)}
 	volumes := t.volumesByBound(s.bound)
-	for floor := board.Draft().Floor(); s.cut > floor; floor = board.Draft().Floor() {
+	for floor := best.Draft().Floor(); s.cut > floor; floor = best.Draft().Floor() {
 		// A stage costs about the square of its volume.
 		needed := float64(max(volumes.from(floor), 1))
 		before := float64(len(s.lists)) / needed
@@ -27,9 +32,9 @@ func (t *TwoHop) TopMissing(ctx context.Context, job Job, k int) ([]Link, error)
 			return nil, err
 		}
 		after := float64(len(s.lists)) / needed
-		err := Scan(ctx, job.Step(before*before, after*after), &t.pool, len(s.members), board, func(w *twoHopWorker, member int32, top *Top) error {
+		err := rank.Scan(ctx, job.Step(before*before, after*after), &t.pool, len(s.members), best, func(w *twoHopWorker, member int32, top *rank.Top) error {
 			u := s.members[member]
-			if need := top.Need(u); s.bound[u] >= need && owned.Has(u) {
+			if need := top.Need(u); s.bound[u] >= need && shard.Has(u) {
 				w.offerMember(s, member, need, top)
 			}
 			return nil
@@ -39,13 +44,13 @@ func (t *TwoHop) TopMissing(ctx context.Context, job Job, k int) ([]Link, error)
 		}
 	}
 	job.Report(1, 1)
-	return board.Sorted(), nil
+	return best.Sorted(), nil
 }
 
 // bound holds despite rounding: a pair's sum adds some of the same terms in
 // the same order.
 func (t *TwoHop) bound(u int32) float64 {
-	sum := Gather(t.weight, t.Neighbours(u))
+	sum := csr.Gather(t.weight, t.Neighbours(u))
 	if t.ratio == nil || sum == 0 {
 		return sum
 	}
@@ -114,7 +119,7 @@ type stage struct {
 	places       []int32 // for each neighbour z of a member, the member's place in the list of z
 }
 
-func (s *stage) widen(ctx context.Context, job Job, cut float64) error {
+func (s *stage) widen(ctx context.Context, job par.Job, cut float64) error {
 	s.cut, s.lastCut, s.members, s.firstPlace = cut, s.cut, s.members[:0], s.firstPlace[:0]
 	volume := 0
 	for u, bound := range s.bound {
@@ -123,13 +128,13 @@ func (s *stage) widen(ctx context.Context, job Job, cut float64) error {
 			volume += s.Degree(int32(u))
 		}
 	}
-	s.lists, s.places = Make[int32](volume), Make[int32](volume)
+	s.lists, s.places = csr.Make[int32](volume), csr.Make[int32](volume)
 
 	// Each worker transposes one range of z: first the places, then the lists.
-	parts := min(job.Goroutines(), maxBuilders)
+	parts := min(job.Goroutines(), csr.MaxBuilders)
 	eachMember := func(visit func(member int32, neighbours, places []int32)) error {
 		return job.Quiet().Each(ctx, parts, 1, func(_, part, _ int) error {
-			lo, hi := s.split(part, parts), s.split(part+1, parts)
+			lo, hi := s.Split(part, parts), s.Split(part+1, parts)
 			for member, u := range s.members {
 				if member%4096 == 0 && ctx.Err() != nil {
 					break

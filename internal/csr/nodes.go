@@ -1,0 +1,133 @@
+package csr
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// The root package exports these.
+var (
+	ErrUnknownNode = errors.New("unknown node")
+	ErrSameNode    = errors.New("a pair needs two different nodes")
+	ErrArgument    = errors.New("invalid argument")
+)
+
+// Nodes says what the nodes of a Network are called, by position.
+type Nodes struct {
+	IDs    []int64  // ascending; nil when the IDs are 0…n−1
+	Names  []string // ascending; nil when the IDs are the names
+	Second []bool   // nil unless there are two sides
+}
+
+// ID returns the ID of node u.
+func (n *Network) ID(u int32) int64 {
+	if n.nodes.IDs == nil {
+		return int64(u)
+	}
+	return n.nodes.IDs[u]
+}
+
+// Name returns the name of node u. Where it has none, that is its ID in decimal.
+func (n *Network) Name(u int32) string {
+	if n.nodes.Names == nil {
+		return strconv.FormatInt(n.ID(u), 10)
+	}
+	return n.nodes.Names[u]
+}
+
+// Find returns the node with an ID.
+func (n *Network) Find(id int64) (u int32, ok bool) {
+	if n.nodes.IDs == nil {
+		return int32(id), id >= 0 && id < int64(n.skeleton.Nodes())
+	}
+	i, ok := slices.BinarySearch(n.nodes.IDs, id)
+	return int32(i), ok
+}
+
+// FindName returns the node with a name.
+func (n *Network) FindName(name string) (u int32, ok bool) {
+	if n.nodes.Names != nil {
+		i, ok := slices.BinarySearch(n.nodes.Names, name)
+		return int32(i), ok
+	}
+	if id, ok := ParseID(name); ok {
+		return n.Find(id)
+	}
+	return 0, false
+}
+
+// Locate is Find with the error that users should see.
+func (n *Network) Locate(id int64) (int32, error) {
+	u, ok := n.Find(id)
+	if !ok {
+		return 0, fmt.Errorf("%w %d", ErrUnknownNode, id)
+	}
+	return u, nil
+}
+
+// Ends returns the nodes with two IDs, as given, or the error that users should see.
+func (n *Network) Ends(u, v int64) (p Pair, err error) {
+	if p.U, err = n.Locate(u); err != nil {
+		return p, err
+	}
+	if p.V, err = n.Locate(v); err == nil && u == v {
+		err = n.PairError(p, ErrSameNode)
+	}
+	return p, err
+}
+
+// PairError puts the names of a pair before cause.
+func (n *Network) PairError(p Pair, cause error) error {
+	return fmt.Errorf("%q and %q: %w", n.Name(p.U), n.Name(p.V), cause)
+}
+
+// Key returns a well-mixed hash of the name and side of u: the same on every
+// platform, and whatever other nodes there are. It costs a pass over the name.
+func (n *Network) Key(u int32) uint64 {
+	key := uint64(n.ID(u))
+	if n.nodes.Names != nil {
+		key = hashName(n.nodes.Names[u])
+	}
+	if key = Mix(key); n.Second(u) {
+		key = Mix(key)
+	}
+	return key
+}
+
+// hashName returns the number that a name spells, or else its FNV-1a hash.
+func hashName(name string) uint64 {
+	if id, ok := ParseID(name); ok {
+		return uint64(id)
+	}
+	hash := uint64(0xcbf29ce484222325)
+	for i := range len(name) {
+		hash = (hash ^ uint64(name[i])) * 0x100000001b3
+	}
+	return hash
+}
+
+// Mix is one step of SplitMix64: a bijection in which every bit moves every other.
+func Mix(x uint64) uint64 {
+	x += 0x9e3779b97f4a7c15
+	x = (x ^ x>>30) * 0xbf58476d1ce4e5b9
+	x = (x ^ x>>27) * 0x94d049bb133111eb
+	return x ^ x>>31
+}
+
+// ParseID parses a name that is exactly how its int64 prints.
+func ParseID(name string) (int64, bool) {
+	digits := strings.TrimPrefix(name, "-")
+	if digits == "" || digits[0] == '0' {
+		return 0, name == "0"
+	}
+	for i := range len(digits) {
+		if digits[i]-'0' > 9 {
+			return 0, false
+		}
+	}
+	id, err := strconv.ParseInt(name, 10, 64)
+	return id, err == nil
+}

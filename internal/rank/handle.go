@@ -1,0 +1,39 @@
+package rank
+
+import (
+	"fmt"
+
+	"github.com/gravlink/gravlink/internal/csr"
+)
+
+// Handle is embedded in a built-in Scorer to connect it to its Ranker.
+type Handle struct {
+	owner  any
+	ranker *Ranker
+}
+
+// NewHandle returns the handle for owner, a pointer to the embedding Scorer.
+func NewHandle(owner any, ranker *Ranker) Handle { return Handle{owner, ranker} }
+
+func (h *Handle) handle() *Handle { return h }
+
+// Of returns the Ranker of a built-in Scorer, or nil. A user's type that
+// embeds one gets nil too, since it may override Score.
+func Of(scorer any) *Ranker {
+	if s, ok := scorer.(interface{ handle() *Handle }); ok && s.handle().owner == scorer {
+		return s.handle().ranker
+	}
+	return nil
+}
+
+// Score implements the Score method of a built-in Scorer.
+func Score(h *Handle, u, v int64) (float64, error) {
+	if h.ranker == nil {
+		return 0, fmt.Errorf("%w: the Scorer is a zero value", csr.ErrArgument)
+	}
+	p, err := h.ranker.net.Ends(u, v)
+	if err != nil {
+		return 0, err
+	}
+	return h.ranker.Score(p)
+}

@@ -1,0 +1,128 @@
+// Package rank turns scores into lists: for the whole network, for each node,
+// and for one shard of either.
+package rank
+
+import (
+	"context"
+
+	"github.com/gravlink/gravlink/internal/csr"
+	"github.com/gravlink/gravlink/internal/pairs"
+	"github.com/gravlink/gravlink/internal/par"
+)
+
+// Searcher is a method of scoring pairs that finds its own best ones. Lists
+// hold unlinked pairs of the space, in the order of Link.Before, and k > 0.
+type Searcher interface {
+	// ScorePairs returns the scores of possible pairs, linked or not, in their order.
+	ScorePairs(ctx context.Context, job par.Job, batch []csr.Pair) ([]float64, error)
+	// TopMissing returns the k best pairs of the job's shard.
+	TopMissing(ctx context.Context, job par.Job, space pairs.Space, k int) ([]Link, error)
+	// Lists returns the k best pairs of each of nodes.
+	Lists(ctx context.Context, job par.Job, space pairs.Space, nodes []int32, k int) ([][]Link, error)
+}
+
+// Ranker answers every ranking question for one Searcher on one network.
+type Ranker struct {
+	Searcher
+	net *csr.Network
+}
+
+// NewRanker returns a Ranker that is safe for concurrent use.
+func NewRanker(net *csr.Network, searcher Searcher) *Ranker { return &Ranker{searcher, net} }
+
+// TopSpurious returns the k links with the lowest scores, k > 0.
+func (r *Ranker) TopSpurious(ctx context.Context, job par.Job, space pairs.Space, k int) ([]Link, error) {
+	worst := NewSharedTop(space, k) // holds negated scores
+	var err error
+	if e, ok := r.Searcher.(*exact); ok {
+		err = e.offerLinks(ctx, job, worst)
+	} else {
+		err = r.offerLinks(ctx, job, space, worst)
+	}
+	links := worst.Sorted()
+	for i := range links {
+		links[i].Score = -links[i].Score
+	}
+	return links, err
+}
+
+// offerLinks scores the links in batches, each with those of its heavier end.
+func (r *Ranker) offerLinks(ctx context.Context, job par.Job, space pairs.Space, worst *SharedTop) error {
+	const batchSize = 1 << 18
+	g := r.net.Skeleton()
+	n, shard, top := int32(g.Nodes()), ShardOf(job, g), worst.Draft()
+	var batch []csr.Pair
+	for u, first := int32(0), int32(0); u < n; u++ {
+		for _, v := range g.Neighbours(u) {
+			if shard.Has(u) && g.Heavier(u, v) && top.Wants(u, v) {
+				batch = append(batch, space.Canonical(u, v))
+			}
+		}
+		if len(batch) < batchSize && u < n-1 {
+			continue
+		}
+		scores, err := r.ScorePairs(ctx, job.Step(float64(first)/float64(n), float64(u+1)/float64(n)), batch)
+		if err != nil {
+			return err
+		}
+		for i, p := range batch {
+			top.Offer(-scores[i], p.U, p.V)
+		}
+		batch, first = batch[:0], u+1
+	}
+	worst.Post(top)
+	return ctx.Err()
+}
+
+// TopFor returns the k best unlinked pairs of u, k > 0, on the calling goroutine.
+func (r *Ranker) TopFor(ctx context.Context, space pairs.Space, u int32, k int) ([]Link, error) {
+	lists, err := r.Lists(ctx, par.Job{Workers: 1}, space, []int32{u}, k)
+	if err != nil {
+		return nil, err
+	}
+	return lists[0], nil
+}
+
+// EachNode passes the list of each of the job's nodes to yield, in order, until
+// yield returns false. It holds the lists of one block of nodes at a time.
+func (r *Ranker) EachNode(ctx context.Context, job par.Job, space pairs.Space, k int, yield func(u int32, links []Link) bool) error {
+	const heldLinks, heldNodes = 1 << 18, 4096
+	n, shard := r.net.Skeleton().Nodes(), ShardOf(job, r.net.Skeleton())
+	// Blocks start small, so that the first lists come early.
+	size := 4 * job.Goroutines()
+	largest := max(size, min(heldLinks/max(k, 1), heldNodes))
+	var block []int32
+	for next := int32(0); int(next) < n; size = min(2*size, largest) {
+		for block = block[:0]; int(next) < n && len(block) < size; next++ {
+			if shard.Has(next) && space.HasList(next) {
+				block = append(block, next)
+			}
+		}
+		lists := make([][]Link, len(block))
+		if k > 0 && len(block) > 0 {
+			var err error
+			if lists, err = r.Lists(ctx, job.Quiet(), space, block, k); err != nil {
+				return err
+			}
+		}
+		for i, u := range block {
+			if err := ctx.Err(); err != nil || !yield(u, lists[i]) {
+				return err
+			}
+		}
+		job.Report(int(next), n)
+	}
+	return nil
+}
+
+// Score returns the score of one possible pair.
+func (r *Ranker) Score(p csr.Pair) (float64, error) {
+	if e, ok := r.Searcher.(*exact); ok {
+		return e.scoreOne(p)
+	}
+	scores, err := r.ScorePairs(context.Background(), par.Job{Workers: 1}, []csr.Pair{p})
+	if err != nil {
+		return 0, err
+	}
+	return scores[0], nil
+}

@@ -1,0 +1,64 @@
+package rank
+
+import (
+	"context"
+	"sync"
+
+	"github.com/gravlink/gravlink/internal/pairs"
+	"github.com/gravlink/gravlink/internal/par"
+)
+
+// SharedTop is a Top that workers share. Each fills a draft and posts it often,
+// so that all prune against the best bar known.
+type SharedTop struct {
+	mu  sync.Mutex
+	top *Top
+}
+
+// NewSharedTop returns an empty list of at most k pairs of the space, k > 0.
+func NewSharedTop(space pairs.Space, k int) *SharedTop { return &SharedTop{top: NewTop(space, k)} }
+
+// Draft returns an empty list with the shared bar.
+func (s *SharedTop) Draft() *Top {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	draft := *s.top
+	draft.heap = nil
+	return &draft
+}
+
+// Post moves the draft's links to the shared list and gives it the shared bar.
+func (s *SharedTop) Post(draft *Top) {
+	if len(draft.heap) == 0 {
+		return
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, link := range draft.heap {
+		s.top.add(link)
+	}
+	draft.heap, draft.bar = draft.heap[:0], s.top.bar
+}
+
+// Sorted returns the links in order, once all workers are done.
+func (s *SharedTop) Sorted() []Link { return s.top.Sorted() }
+
+// Scan calls visit for each of n sources and gathers what it offers in best.
+func Scan[T any](ctx context.Context, job par.Job, pool *par.Pool[T], n int, best *SharedTop, visit func(scratch T, source int32, top *Top) error) error {
+	grain := min(1+n/(64*job.Goroutines()), 64)
+	return pool.Each(ctx, job, n, grain, func(scratch T, lo, hi int) error {
+		draft := best.Draft()
+		for source := int32(lo); source < int32(hi); source++ {
+			select {
+			case <-ctx.Done():
+				return ctx.Err()
+			default:
+			}
+			if err := visit(scratch, source, draft); err != nil {
+				return err
+			}
+			best.Post(draft)
+		}
+		return nil
+	})
+}
