@@ -44,6 +44,21 @@ func Float(x float64) Cell { return Cell{kind: floatCell, float: x} }
 // Bool returns a cell that is written as true or false.
 func Bool(b bool) Cell { return Cell{kind: boolCell, text: strconv.FormatBool(b)} }
 
+// Value returns what the cell holds: a string, an int64, a float64, a bool or nil.
+func (c Cell) Value() any {
+	switch c.kind {
+	case emptyCell:
+		return nil
+	case intCell:
+		return c.integer
+	case floatCell:
+		return c.float
+	case boolCell:
+		return c.text == "true"
+	}
+	return c.text
+}
+
 func (c Cell) isText() bool   { return c.kind == textCell || c.kind == nameCell }
 func (c Cell) isNumber() bool { return c.kind == intCell || c.kind == floatCell }
 

@@ -23,6 +23,11 @@ type Drawing struct {
 // selected. Names are shown as plain text, whatever characters they hold. The
 // drawing is built in memory.
 func WriteDOT(w io.Writer, g *gravlink.Graph, d Drawing) error {
+	if isNil(w) {
+		return errNil("writer")
+	} else if g == nil {
+		return errNil("graph")
+	}
 	if err := errors.Join(checkMarks(g, d.Missing, false), checkMarks(g, d.Spurious, true)); err != nil {
 		return err
 	}

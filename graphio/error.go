@@ -2,8 +2,11 @@ package graphio
 
 import (
 	"fmt"
+	"reflect"
 	"strconv"
 	"unicode/utf8"
+
+	"github.com/gravlink/gravlink"
 )
 
 // An Error is a fault in the input.
@@ -29,6 +32,14 @@ func (e *Error) Unwrap() error { return e.Err }
 
 func errorAt(line int, format string, args ...any) error {
 	return &Error{Line: line, Err: fmt.Errorf(format, args...)}
+}
+
+func errNil(what string) error { return fmt.Errorf("%w: the %s is nil", gravlink.ErrArgument, what) }
+
+// isNil also finds a nil pointer inside the interface.
+func isNil(stream any) bool {
+	v := reflect.ValueOf(stream)
+	return !v.IsValid() || v.Kind() == reflect.Pointer && v.IsNil()
 }
 
 // excerpt quotes the start of some input, safely for a terminal.

@@ -64,6 +64,8 @@ func readWith[T any](r io.Reader, opt Options, parse func(*input) (T, error)) (T
 	s, err := opt.parse()
 	if err != nil {
 		return none, Report{}, err
+	} else if isNil(r) {
+		return none, Report{}, errNil("reader")
 	}
 	fail := func(err error) (T, Report, error) {
 		located, ok := err.(*Error)
@@ -137,4 +139,14 @@ func readGraph(in *input) (*gravlink.Graph, error) {
 		r.notef("no two links share a node; check that --columns and --separator pick the ends of the links")
 	}
 	return g, nil
+}
+
+// ReadNodeList returns the nodes that r names, one a row or in the first column
+// of a table, in order. Find gives the ID of a name, as [gravlink.Graph.ID]
+// does. A name that it refuses is an [*Error], unless it heads the column.
+func ReadNodeList(r io.Reader, find func(name string) (int64, error), opt Options) ([]int64, Report, error) {
+	if find == nil {
+		return nil, Report{}, errNil("function that finds names")
+	}
+	return readWith(r, opt, func(in *input) ([]int64, error) { return readNodeList(in, find) })
 }

@@ -18,6 +18,9 @@ import (
 // Symbolic links are followed. Devices, named pipes and open descriptors such
 // as /dev/stdout cannot be replaced, and are written to directly.
 func ReplaceFile(path string, write func(io.Writer) error) error {
+	if write == nil {
+		return errNil("function that writes")
+	}
 	old, err := os.Stat(path)
 	if err != nil && (path == "" || !errors.Is(err, fs.ErrNotExist)) {
 		return err

@@ -25,6 +25,9 @@ func WriteLinks(w io.Writer, format OutputFormat, g *gravlink.Graph, links []gra
 }
 
 func checkEnds(g *gravlink.Graph, links []gravlink.Link) error {
+	if g == nil {
+		return errNil("graph")
+	}
 	for _, l := range links {
 		if g.Node(l.U) == nil || g.Node(l.V) == nil {
 			return fmt.Errorf("the pair of IDs %d and %d has a node that is not in the graph", l.U, l.V)
@@ -37,6 +40,9 @@ func checkEnds(g *gravlink.Graph, links []gravlink.Link) error {
 // it has a link. An isolated node is a row with an empty target. A name that is
 // empty, is not UTF-8 or holds a NUL is an error, and nothing is written.
 func WriteEdgeList(w io.Writer, g *gravlink.Graph) error {
+	if g == nil {
+		return errNil("graph")
+	}
 	for id := range g.NodeIDs() {
 		if name := g.Name(id); name == "" || !utf8.ValidString(name) || strings.Contains(name, "\x00") {
 			return fmt.Errorf("an edge list cannot hold the name %s", excerpt(name))

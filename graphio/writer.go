@@ -37,6 +37,7 @@ func ParseOutputFormat(name string) (OutputFormat, error) {
 // more, and every later call returns that error. It is not safe for concurrent
 // use.
 type Writer struct {
+	encoder     Encoder // nil for the formats of this package
 	out         *bufio.Writer
 	format      OutputFormat
 	columns     []string
@@ -48,15 +49,13 @@ type Writer struct {
 
 // NewWriter returns a Writer for rows with the given columns. Every format but
 // JSONLines starts with a header, even if no row follows. The caller must call
-// [Writer.Flush] after the last row.
+// [Writer.Flush] or [Writer.Close] after the last row.
 func NewWriter(w io.Writer, format OutputFormat, columns ...string) *Writer {
 	rows := &Writer{out: bufio.NewWriterSize(w, 32<<10), columns: slices.Clone(columns)}
 	if rows.format, rows.err = ParseOutputFormat(string(format)); rows.err != nil {
 		return rows
 	}
-	if len(columns) == 0 {
-		rows.err = errors.New("output needs at least one column")
-	} else if rows.format != JSONLines {
+	if rows.err = checkOutput(w, columns); rows.err == nil && rows.format != JSONLines {
 		header := make([]Cell, len(columns))
 		for i, column := range columns {
 			header[i] = Text(column)
@@ -64,6 +63,33 @@ func NewWriter(w io.Writer, format OutputFormat, columns ...string) *Writer {
 		rows.err = rows.write(header)
 	}
 	return rows
+}
+
+// An Encoder writes rows in a format that another package brings.
+type Encoder interface {
+	Encode(row []Cell) error
+	Close() error // ends the file
+}
+
+// NewEncodedWriter returns a Writer whose rows go to w through the Encoder that
+// open returns. The caller must call [Writer.Close] after the last row.
+func NewEncodedWriter(w io.Writer, open func(io.Writer) Encoder, columns ...string) *Writer {
+	rows := &Writer{out: bufio.NewWriterSize(w, 32<<10), columns: slices.Clone(columns)}
+	if rows.err = checkOutput(w, columns); rows.err == nil && open == nil {
+		rows.err = errNil("encoder")
+	} else if rows.err == nil {
+		rows.encoder = open(rows.out)
+	}
+	return rows
+}
+
+func checkOutput(w io.Writer, columns []string) error {
+	if isNil(w) {
+		return errNil("writer")
+	} else if len(columns) == 0 {
+		return errors.New("output needs at least one column")
+	}
+	return nil
 }
 
 // Write writes one row, which has a cell for each column.
@@ -74,8 +100,11 @@ func (w *Writer) Write(cells ...Cell) error {
 	return w.err
 }
 
-// Flush writes the rows that are still held back.
+// Flush writes the rows that are still held back, unless an [Encoder] holds them.
 func (w *Writer) Flush() error {
+	if w.err == nil && w.out == nil {
+		w.err = errNil("writer")
+	}
 	if w.err == nil {
 		w.err = w.table.flush(w.out)
 	}
@@ -83,6 +112,15 @@ func (w *Writer) Flush() error {
 		w.err = w.out.Flush()
 	}
 	return w.err
+}
+
+// Close is Flush that also ends the file, for a format that has an end. It
+// leaves the underlying writer open.
+func (w *Writer) Close() error {
+	if w.err == nil && w.encoder != nil {
+		w.err = w.encoder.Close()
+	}
+	return w.Flush()
 }
 
 // Apostrophes returns how many [Name] cells were given a leading apostrophe.
@@ -95,7 +133,11 @@ func (w *Writer) write(cells []Cell) error {
 	if len(cells) != len(w.columns) {
 		return fmt.Errorf("a row has %s for %s", count(len(cells), "cell"), count(len(w.columns), "column"))
 	}
-	if w.format == Table {
+	if w.out == nil {
+		return errNil("writer")
+	} else if w.encoder != nil {
+		return w.encoder.Encode(cells)
+	} else if w.format == Table {
 		return w.table.add(w.out, cells)
 	}
 	var err error
@@ -143,7 +185,7 @@ func needsQuotes(text string) bool {
 func (w *Writer) encodeTSV(cells []Cell) error {
 	for i, c := range cells {
 		if strings.ContainsAny(c.text, "\t\r\n") {
-			return fmt.Errorf("TSV cannot hold the tab or line break in %s; use --format csv or jsonl", excerpt(c.text))
+			return fmt.Errorf("TSV cannot hold the tab or line break in %s; write CSV or JSON Lines", excerpt(c.text))
 		}
 		if i > 0 {
 			w.row = append(w.row, '\t')

@@ -277,7 +277,6 @@ func TestMisuse(t *testing.T) {
 		"missing --method jacard":                   `nearest: "jaccard"`,
 		"info --method jacard":                      `nearest: "jaccard"`,
 		"missing --format xml":                      `"xml"`,
-		"missing --format parquet":                  "--spark",
 		"missing --header maybe":                    "maybe",
 		"missing --node a --per-node":               "cannot be combined",
 		"missing --method katz --param beta":        "--param",

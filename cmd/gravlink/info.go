@@ -79,7 +79,7 @@ func writeFacts(w io.Writer, format graphio.OutputFormat, facts []fact) error {
 	for i, f := range facts {
 		names[i], values[i] = f.name, f.value
 	}
-	rows := graphio.NewWriter(w, format, names...)
+	rows := newRowWriter(w, format, names...)
 	_ = rows.Write(values...)
-	return rows.Flush()
+	return rows.Close()
 }

@@ -7,12 +7,26 @@ import (
 	"strings"
 	"time"
 
+	"github.com/spf13/cobra"
+
 	"github.com/gravlink/gravlink"
 	"github.com/gravlink/gravlink/graphio"
 	"github.com/gravlink/gravlink/internal/samples"
 )
 
 const stdinName = "standard input"
+
+// addInputFlags gives every command the flags that say how to read FILE.
+func (a *app) addInputFlags(root *cobra.Command) {
+	flags := root.PersistentFlags()
+	flags.StringVar(&a.input.Format, "input-format", "", "read FILE in this `FORMAT`: edgelist, gml, graphml, pajek or mtx")
+	flags.StringVar(&a.input.Separator, "separator", "", "`SEPARATOR` of an edge list: tab, semicolon, comma, bar, blanks or one character")
+	flags.StringVar(&a.input.Header, "header", "auto", "whether an edge list starts with column names: `yes|no|auto`")
+	flags.StringSliceVar(&a.input.Columns, "columns", nil, "the columns `A,B` that hold a link's ends, by name or position from 1")
+	flags.StringVar(&a.input.Encoding, "encoding", "", "`ENCODING` of the text, such as windows-1252 (default UTF-8)")
+}
+
+func (a *app) checkInputFlags() error { return misuse(a.input.Validate()) }
 
 // loadGraph reads the network that files names, and prints its report. With no
 // file that is standard input, or the embedded network if nothing is piped in.

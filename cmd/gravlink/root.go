@@ -74,11 +74,7 @@ in, the characters of Les Misérables stand in.`,
 	flags.StringVarP(&a.outputPath, "output", "o", "", "write to `FILE`, which is replaced only on success")
 	flags.Uint64Var(&a.method.Seed, "seed", 0, "seed `N` of every random choice")
 	flags.IntVar(&a.workers, "workers", 0, "use at most `N` cores (default all)")
-	flags.StringVar(&a.input.Format, "input-format", "", "read FILE in this `FORMAT`: edgelist, gml, graphml, pajek or mtx")
-	flags.StringVar(&a.input.Separator, "separator", "", "`SEPARATOR` of an edge list: tab, semicolon, comma, bar, blanks or one character")
-	flags.StringVar(&a.input.Header, "header", "auto", "whether an edge list starts with column names: `yes|no|auto`")
-	flags.StringSliceVar(&a.input.Columns, "columns", nil, "the columns `A,B` that hold a link's ends, by name or position from 1")
-	flags.StringVar(&a.input.Encoding, "encoding", "", "`ENCODING` of the text, such as windows-1252 (default UTF-8)")
+	a.addInputFlags(root)
 	return root
 }
 
@@ -93,13 +89,10 @@ func (a *app) applySharedFlags(cmd *cobra.Command, _ []string) error {
 	if cmd.Flags().Changed("output") && a.outputPath == "" {
 		return misusef("-o needs a file name")
 	}
-	if a.format == parquet && !usesSpark(cmd) {
-		return misusef("--format parquet needs missing or spurious with --spark")
-	}
 	if a.outputPath == "-" {
 		a.outputPath = ""
 	}
-	return misuse(a.input.Validate())
+	return a.checkInputFlags()
 }
 
 // rankOptions returns the options of a ranking call.

@@ -15,9 +15,6 @@ import (
 	"github.com/gravlink/gravlink/internal/spark"
 )
 
-// parquet is an output format that only Spark writes.
-const parquet graphio.OutputFormat = "parquet"
-
 func (a *app) addSparkFlags(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.StringVar(&a.spark.Master, "spark", "", "rank on the Apache Spark cluster at `MASTER`; -o is then a new folder, and --format may be parquet")

@@ -1,0 +1,112 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/gravlink/gravlink"
+	"github.com/gravlink/gravlink/graphio"
+)
+
+// addPairsFlags gives cmd the flags that say how to read a file of pairs.
+func (a *app) addPairsFlags(cmd *cobra.Command) *graphio.Options {
+	layout, flags := new(graphio.Options), cmd.Flags()
+	flags.StringVar(&layout.Separator, "pairs-separator", "", "--separator for the file of pairs")
+	flags.StringVar(&layout.Header, "pairs-header", "auto", "--header for the file of pairs")
+	flags.StringSliceVar(&layout.Columns, "pairs-columns", nil, "--columns for the file of pairs")
+	flags.StringVar(&layout.Encoding, "pairs-encoding", "", "--encoding for the file of pairs (default that of FILE)")
+	return layout
+}
+
+// A pairList is a file of pairs whose names were not looked up yet.
+type pairList struct {
+	*app
+	named  []graphio.NamedPair
+	report graphio.Report
+}
+
+// readPairs reads the pairs at path. The layout may be nil.
+func (a *app) readPairs(path string, layout *graphio.Options) (*pairList, error) {
+	options := *cmp.Or(layout, new(graphio.Options))
+	options.Encoding = cmp.Or(options.Encoding, a.input.Encoding)
+	if err := options.Validate(); err != nil {
+		return nil, misusef("%s", withPairsFlags(err.Error()))
+	}
+	list := &pairList{app: a}
+	err := a.withFile(path, func(r io.Reader, name string) (err error) {
+		options.Name = name
+		if list.named, list.report, err = graphio.ReadPairs(r, options); err != nil {
+			return errors.New(withPairsFlags(err.Error()))
+		}
+		return nil
+	})
+	for i, notice := range list.report.Notices {
+		list.report.Notices[i] = withPairsFlags(notice)
+	}
+	return list, err
+}
+
+// find prints the list's report, and returns its pairs by name and by ID.
+func (l *pairList) find(g *gravlink.Graph, skipUnknown bool) ([]graphio.NamedPair, []gravlink.Pair, error) {
+	l.printReport(l.report)
+	named, pairs, err := graphio.FindPairs(g, l.named, skipUnknown)
+	if fault := (*graphio.Error)(nil); errors.As(err, &fault) {
+		fault.File = l.report.File
+		for i, p := range l.named {
+			if p.Line != fault.Line {
+				continue
+			}
+			_, withAdvice := l.findPair(g, p.U, p.V)
+			if fault.Err = cmp.Or(withAdvice, fault.Err); i == 0 && !l.report.Header && errors.Is(err, gravlink.ErrUnknownNode) {
+				fault.Err = fmt.Errorf("%w; if this row names the columns, add --pairs-header yes", fault.Err)
+			}
+		}
+	}
+	if skipped := len(l.named) - len(named); err == nil && skipped > 0 {
+		l.console.notef("%s: skipped %s with a node that is not in the network", l.report.File, count(skipped, "pair"))
+	}
+	return named, pairs, err
+}
+
+// readNodeList returns the nodes that the file at path names, in its order.
+func (a *app) readNodeList(path string, find func(name string) (int64, error)) (ids []int64, err error) {
+	err = a.withFile(path, func(r io.Reader, name string) (err error) {
+		var report graphio.Report
+		ids, report, err = graphio.ReadNodeList(r, find, graphio.Options{Name: name, Encoding: a.input.Encoding})
+		for _, notice := range report.Notices {
+			a.console.notef("%s: %s", name, notice)
+		}
+		return err
+	})
+	return ids, err
+}
+
+// withFile opens a file beside the network for read. "-" is standard input.
+func (a *app) withFile(path string, read func(r io.Reader, name string) error) error {
+	if err := a.protectInput(path); err != nil {
+		return err
+	}
+	if path == "-" {
+		defer func() { a.stdin = strings.NewReader("") }() // it cannot hold another file too
+		return read(a.stdin, stdinName)
+	}
+	f, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	defer f.Close()
+	return read(f, path)
+}
+
+func withPairsFlags(message string) string {
+	for _, flag := range [...]string{"separator", "header", "columns", "encoding"} {
+		message = strings.ReplaceAll(message, "--"+flag, "--pairs-"+flag)
+	}
+	return message
+}

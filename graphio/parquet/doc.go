@@ -1,0 +1,2 @@
+// Package parquet lets graphio read and write Apache Parquet.
+package parquet
