@@ -71,7 +71,7 @@ func (e *encoder) start(first []graphio.Cell) error {
 	}
 	e.file = parquet.NewWriter(e.out, parquet.NewSchema("rows", group),
 		parquet.Compression(&parquet.Snappy), parquet.MaxRowsPerRowGroup(groupRows),
-		parquet.DataPageVersion(1), parquet.DefaultEncodingFor(parquet.ByteArray, &parquet.Plain)) // which every reader knows
+		parquet.DefaultEncodingFor(parquet.ByteArray, &parquet.Plain)) // which every reader knows
 	return nil
 }
 
