@@ -3,6 +3,7 @@
 package csr
 
 import (
+	"cmp"
 	"math/bits"
 	"slices"
 	"sort"
@@ -22,6 +23,11 @@ type Pair struct{ U, V int32 }
 
 // Ordered returns u and v with the smaller first.
 func Ordered(u, v int32) Pair { return Pair{min(u, v), max(u, v)} }
+
+// ComparePairs orders pairs by U, then V.
+func ComparePairs(a, b Pair) int {
+	return cmp.Compare(int64(a.U)<<32+int64(a.V), int64(b.U)<<32+int64(b.V))
+}
 
 // Nodes returns the number of nodes.
 func (g *Graph) Nodes() int { return max(len(g.start)-1, 0) }

@@ -10,7 +10,8 @@ import (
 // Filter is what a caller excludes from lists. It is never changed once in use.
 type Filter struct {
 	For, Among *Set                    // nil for all nodes
-	Tests      []func(u, v int32) bool // each must accept v for u
+	Except     [][]csr.Pair            // each canonical and sorted by csr.ComparePairs
+	Tests      []func(u, v int32) bool // the caller's own; each must accept v for u
 }
 
 // Where returns the space with filter in place of its own.
@@ -18,6 +19,9 @@ func (s Space) Where(filter *Filter) Space { return Space{s.net, filter} }
 
 // Filtered reports whether a caller has excluded anything.
 func (s Space) Filtered() bool { return s.filter != nil }
+
+// CallsBack reports whether Allows runs a caller's code.
+func (s Space) CallsBack() bool { return s.filter != nil && len(s.filter.Tests) > 0 }
 
 // For returns the only nodes that get suggestions, ascending, or nil for all.
 func (s Space) For() []int32 {
@@ -50,7 +54,15 @@ func (s Space) Allows(u, v int32) bool {
 	if u == v || !s.HasList(u) || !s.Suggests(v) {
 		return false
 	}
-	return s.filter == nil || !slices.ContainsFunc(s.filter.Tests, func(test func(u, v int32) bool) bool { return !test(u, v) })
+	if s.filter == nil {
+		return true
+	}
+	for _, except := range s.filter.Except {
+		if _, found := slices.BinarySearchFunc(except, s.Canonical(u, v), csr.ComparePairs); found {
+			return false
+		}
+	}
+	return !slices.ContainsFunc(s.filter.Tests, func(test func(u, v int32) bool) bool { return !test(u, v) })
 }
 
 // Lists reports whether the pair may be in a list for the whole network:

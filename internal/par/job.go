@@ -2,6 +2,7 @@
 package par
 
 import (
+	"cmp"
 	"context"
 	"runtime"
 	"sync"
@@ -20,6 +21,9 @@ const maxWorkersPerCore = 16
 
 // Goroutines returns how many workers the job uses.
 func (j Job) Goroutines() int {
+	if j.Workers == 1 {
+		return 1 // GOMAXPROCS takes a lock, which a request need not
+	}
 	cores := runtime.GOMAXPROCS(0)
 	if j.Workers > 0 {
 		return min(j.Workers, maxWorkersPerCore*cores)
@@ -54,56 +58,90 @@ func (j Job) Report(done, total int) {
 
 // Each calls body on ranges of at most grain items that cover [0, n), handed
 // out in ascending order. Calls with the same worker never overlap. It stops
-// at the first error or when ctx ends.
+// at the first error or when ctx ends. A panic in body or in Progress stops the
+// other workers, and goes on in the calling goroutine with the same value.
 func (j Job) Each(ctx context.Context, n, grain int, body func(worker, lo, hi int) error) error {
-	var (
-		next    atomic.Int64
-		mu      sync.Mutex
-		done    int
-		failure error
-		running sync.WaitGroup
-	)
-	work := func(worker int) {
-		defer running.Done()
-		for {
-			lo := next.Add(int64(grain)) - int64(grain)
-			if lo >= int64(n) {
-				return
-			}
-			hi := min(int(lo)+grain, n)
-			err := ctx.Err()
-			if err == nil {
-				err = body(worker, int(lo), hi)
-			}
-			if err == nil && j.Progress == nil {
-				continue
-			}
-			mu.Lock()
-			if err == nil {
-				done += hi - int(lo)
-				j.Progress(done, n)
-			} else if failure == nil {
-				failure = err
-				next.Store(int64(n))
-			}
-			mu.Unlock()
-		}
-	}
-	workers := max(1, min(j.Goroutines(), (n+grain-1)/grain))
-	running.Add(workers)
-	if workers == 1 {
-		work(0)
+	run := &run{ctx: ctx, job: j, n: n, grain: grain, body: body}
+	if workers := min(j.Goroutines(), (n+grain-1)/grain); workers <= 1 {
+		run.work(0)
 	} else {
 		// The caller only waits: a goroutine started beside a busy one is slow to move to an idle core.
+		run.running.Add(workers)
 		for worker := range workers {
-			go work(worker)
+			go run.guard(worker)
+		}
+		run.running.Wait()
+	}
+	switch {
+	case run.panicked != nil:
+		panic(run.panicked)
+	case run.exited:
+		runtime.Goexit()
+	}
+	return cmp.Or(run.failure, ctx.Err())
+}
+
+// run is one call of Each.
+type run struct {
+	ctx      context.Context
+	job      Job
+	n, grain int
+	body     func(worker, lo, hi int) error
+	next     atomic.Int64
+	running  sync.WaitGroup
+
+	mu       sync.Mutex
+	done     int
+	failure  error
+	panicked any
+	exited   bool // a worker did not return
+}
+
+func (r *run) work(worker int) {
+	for {
+		lo := r.next.Add(int64(r.grain)) - int64(r.grain)
+		if lo >= int64(r.n) {
+			return
+		}
+		hi := min(int(lo)+r.grain, r.n)
+		err := r.ctx.Err()
+		if err == nil {
+			err = r.body(worker, int(lo), hi)
+		}
+		if err != nil || r.job.Progress != nil {
+			r.record(hi-int(lo), err)
 		}
 	}
-	running.Wait()
-	if failure != nil {
-		return failure
+}
+
+func (r *run) record(items int, err error) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if err == nil {
+		r.done += items
+		r.job.Progress(r.done, r.n)
+	} else if r.failure == nil {
+		r.failure = err
+		r.next.Store(int64(r.n))
 	}
-	return ctx.Err()
+}
+
+// guard is work on a goroutine of its own.
+func (r *run) guard(worker int) {
+	returned := false
+	defer r.running.Done()
+	defer func() {
+		if value := recover(); !returned {
+			r.next.Store(int64(r.n))
+			r.mu.Lock()
+			defer r.mu.Unlock()
+			if r.exited = true; r.panicked == nil {
+				r.panicked = value
+			}
+		}
+	}()
+	r.work(worker)
+	returned = true
 }
 
 // Spread is Each for a short, silent pass that cannot fail.

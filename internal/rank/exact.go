@@ -54,12 +54,26 @@ func (e *exact) TopMissing(ctx context.Context, job par.Job, space pairs.Space, 
 
 func (e *exact) Lists(ctx context.Context, job par.Job, space pairs.Space, nodes []int32, k int) ([][]Link, error) {
 	lists := make([][]Link, len(nodes))
-	return lists, e.workers.Each(ctx, job, len(nodes), 1, func(w *exactWorker, i, _ int) error {
-		top := NewTopFor(space, nodes[i], k)
-		err := w.Suggest(ctx, nodes[i], -1, top)
-		lists[i] = top.Sorted()
+	return lists, e.workers.Each(ctx, job, len(nodes), 1, func(w *exactWorker, i, _ int) (err error) {
+		lists[i], err = w.list(ctx, space, nodes[i], k)
 		return err
 	})
+}
+
+func (w *exactWorker) list(ctx context.Context, space pairs.Space, u int32, k int) ([]Link, error) {
+	top := NewTopFor(space, u, k)
+	err := w.Suggest(ctx, u, -1, top)
+	return top.Sorted(), err
+}
+
+// listOne is Lists for one node, with few allocations.
+func (e *exact) listOne(ctx context.Context, space pairs.Space, u int32, k int) ([]Link, error) {
+	w := e.workers.Get()
+	links, err := w.list(ctx, space, u, k)
+	if err == nil {
+		e.workers.Put(w)
+	}
+	return links, err
 }
 
 // fromOwner returns the pair with its owner first.

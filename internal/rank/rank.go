@@ -4,6 +4,7 @@ package rank
 
 import (
 	"context"
+	"runtime"
 
 	"github.com/gravlink/gravlink/internal/csr"
 	"github.com/gravlink/gravlink/internal/pairs"
@@ -25,10 +26,16 @@ type Searcher interface {
 type Ranker struct {
 	Searcher
 	net *csr.Network
+	// Requests beyond a few for each core wait here. They would finish no
+	// sooner side by side, and each holds scratch space for every node.
+	requests chan struct{}
 }
 
 // NewRanker returns a Ranker that is safe for concurrent use.
-func NewRanker(net *csr.Network, searcher Searcher) *Ranker { return &Ranker{searcher, net} }
+func NewRanker(net *csr.Network, searcher Searcher) *Ranker {
+	const requestsPerCore = 4
+	return &Ranker{searcher, net, make(chan struct{}, requestsPerCore*runtime.GOMAXPROCS(0))}
+}
 
 // TopSpurious returns the k links with the lowest scores, k > 0.
 func (r *Ranker) TopSpurious(ctx context.Context, job par.Job, space pairs.Space, k int) ([]Link, error) {
@@ -76,6 +83,17 @@ func (r *Ranker) offerLinks(ctx context.Context, job par.Job, space pairs.Space,
 
 // TopFor returns the k best unlinked pairs of u, k > 0, on the calling goroutine.
 func (r *Ranker) TopFor(ctx context.Context, space pairs.Space, u int32, k int) ([]Link, error) {
+	if !space.CallsBack() { // a caller's test may make requests of its own
+		select {
+		case r.requests <- struct{}{}:
+			defer func() { <-r.requests }()
+		case <-ctx.Done():
+			return nil, ctx.Err()
+		}
+	}
+	if e, ok := r.Searcher.(*exact); ok {
+		return e.listOne(ctx, space, u, k)
+	}
 	lists, err := r.Lists(ctx, par.Job{Workers: 1}, space, []int32{u}, k)
 	if err != nil {
 		return nil, err
@@ -117,6 +135,8 @@ func (r *Ranker) EachNode(ctx context.Context, job par.Job, space pairs.Space, k
 
 // Score returns the score of one possible pair.
 func (r *Ranker) Score(p csr.Pair) (float64, error) {
+	r.requests <- struct{}{}
+	defer func() { <-r.requests }()
 	if e, ok := r.Searcher.(*exact); ok {
 		return e.scoreOne(p)
 	}
