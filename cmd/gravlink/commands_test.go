@@ -297,11 +297,47 @@ func TestMisuse(t *testing.T) {
 		"missing --spark local -o d --node a":       "cannot be combined",
 		"missing --spark local -o d --format table": "csv, tsv",
 		"missing --spark local -o d --spark-conf x": "KEY=VALUE",
-		"spurious --spark l -o d --spark-parts -1":  "--spark-parts",
+		"spurious --spark l -o d --spark-parts 0":   "--spark-parts",
 	} {
 		t.Run(line, func(t *testing.T) {
 			invoke(t, "", strings.Fields(line)...).wantFailure(t, exitMisuse, cause, "--help")
 		})
+	}
+}
+
+func TestAFlagGivenTwiceIsRefused(t *testing.T) {
+	for line, flag := range map[string]string{
+		"missing -k 1 --top 2":                                      "--top",
+		"missing --method ra --method cn":                           "--method",
+		"info --format csv --format tsv":                            "--format",
+		"--seed 1 compare --seed 2":                                 "--seed",
+		"compare --task missing --task spurious":                    "--task",
+		"missing --per-node --per-node=false":                       "--per-node",
+		"missing --method katz --param beta=0.1 --param beta=0.01":  "beta",
+		"missing --spark l -o d --spark-conf a=1 --spark-conf a=20": "--spark-conf a",
+	} {
+		invoke(t, kite, strings.Fields(line)...).wantFailure(t, exitMisuse, flag, "twice")
+	}
+	invoke(t, kite, strings.Fields("spurious --spark l -o d --spark-conf spark.master=yarn")...).wantFailure(t, exitMisuse, "cannot set spark.master")
+	succeed(t, kite, strings.Fields("missing -k 1 -k 1 --method katz --param beta=0.1 --param length=2")...)
+	succeed(t, kite, strings.Fields("compare --method ra --method cn --share 0.2 --share 0.4")...)
+}
+
+func TestAFlagThatChangesNothingGetsANotice(t *testing.T) {
+	for line, flag := range map[string]string{
+		"info --method lpca":           "--method",
+		"info --seed 1":                "--seed",
+		"communities --seed 1":         "--seed",
+		"missing --method ra --seed 1": "--seed",
+		"missing --false-share 0.2":    "--false-share",
+		"spurious --missing-share 0.2": "--missing-share",
+		"communities --method lpca":    "",
+		"missing --seed 1":             "",
+	} {
+		notices := succeed(t, kite, strings.Fields(line)...).stderr
+		if strings.Contains(notices, flag+" changes nothing") != (flag != "") {
+			t.Errorf("%s: %s", line, notices)
+		}
 	}
 }
 

@@ -23,7 +23,7 @@ func (a *app) communitiesCommand() *cobra.Command {
 			})
 		},
 	}
-	a.addUnusedMethodFlag(cmd, "communities always come from LPCA's attractive force")
+	a.addUnusedMethodFlag(cmd, "lpca", "communities always come from LPCA's attractive force")
 	a.addFormatFlag(cmd)
 	return cmd
 }

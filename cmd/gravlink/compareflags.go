@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"math"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -32,13 +33,13 @@ func (c *comparison) addFlags(cmd *cobra.Command) {
 	flags.StringVar((*string)(&c.task), "task", string(eval.Missing), "test the finding of `missing|spurious` links")
 	flags.StringSliceVar(&c.names, "method", nil, "`NAMES` to compare, or all (default all that are quick enough): "+strings.Join(methods.Names(), ", "))
 	flags.Func("share", "`SHARES` of links to hide or add (default 0.1, or 0.1,0.2,0.3 with --plot)", c.addShares)
-	flags.IntVar(&c.repeats, "repeats", 0, "average over `N` splits (default 10 to 2, by the network's size)")
-	flags.IntVar(&c.negatives, "negatives", 0, "sample `N` negatives (default 20000, or one for each positive if more)")
+	flags.Func("repeats", "average over `N` splits (default 10 to 2, by the network's size)", countSetter(&c.repeats, math.MaxInt))
+	flags.Func("negatives", "sample `N` negatives (default 20000, or one for each positive if more)", countSetter(&c.negatives, math.MaxInt))
 	flags.BoolVar(&c.degreeMatched, "degree-matched", false, "draw unlinked pairs by degree, so that liking hubs earns nothing")
 	flags.BoolVar(&c.connected, "connected", false, "hide no link whose loss would cut the network apart")
 	flags.StringVar(&c.testPath, "test", "", "take the missing or the false links from `FILE`, such as a later snapshot")
-	flags.IntVarP(&c.top, "top", "k", 0, "take precision and recall over the top `N` (default the number of positives)")
-	flags.IntVar(&c.sampled, "comparisons", 0, "estimate AUC from `N` random comparisons (default exact)")
+	flags.FuncP("top", "k", "take precision and recall over the top `N` (default the number of positives)", countSetter(&c.top, math.MaxInt))
+	flags.Func("comparisons", "estimate AUC from `N` random comparisons (default exact)", countSetter(&c.sampled, math.MaxInt))
 	flags.StringVar(&c.plotPath, "plot", "", "draw AUC against share to `FILE`.svg or FILE.png")
 	flags.BoolVar(&c.noTime, "no-time", false, "omit the seconds, the only column that differs between runs")
 }
@@ -57,11 +58,6 @@ func (c *comparison) addShares(list string) error {
 // checkComparison finds every misuse that shows without the network, and fills in defaults.
 func (a *app) checkComparison(cmd *cobra.Command, c *comparison, files []string) error {
 	flags := cmd.Flags()
-	for _, name := range []string{"repeats", "negatives", "top", "comparisons"} {
-		if n, _ := flags.GetInt(name); n < 1 && flags.Changed(name) {
-			return misusef("--%s is %d, and must be at least 1", name, n)
-		}
-	}
 	for _, name := range []string{"method", "test", "plot"} {
 		if text := flags.Lookup(name).Value.String(); (text == "" || text == "[]") && flags.Changed(name) {
 			return misusef("--%s needs a name", name)

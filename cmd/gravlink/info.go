@@ -27,7 +27,7 @@ func (a *app) infoCommand() *cobra.Command {
 			})
 		},
 	}
-	a.addUnusedMethodFlag(cmd, "info describes only the network")
+	a.addUnusedMethodFlag(cmd, "", "info describes only the network")
 	a.addFormatFlag(cmd)
 	return cmd
 }

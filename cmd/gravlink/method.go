@@ -32,7 +32,7 @@ type methodFlags struct {
 func (a *app) addMethodFlags(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&a.method.Name, "method", autoMethod, "`NAME` of the method: "+strings.Join(methods.Names(), ", "))
 	a.addMethodSettings(cmd)
-	cmd.PreRunE = func(*cobra.Command, []string) error {
+	cmd.PreRunE = func(cmd *cobra.Command, _ []string) error {
 		method, err := lookupMethod(a.method.Name)
 		if err != nil {
 			return err
@@ -41,19 +41,24 @@ func (a *app) addMethodFlags(cmd *cobra.Command) {
 		if method.Name != autoMethod && (a.method.MissingShare != 0 || a.method.FalseShare != 0) {
 			return misusef("--missing-share and --false-share apply only to --method auto")
 		}
+		if method.Name != autoMethod {
+			a.noteUnused(cmd, method.Name+" makes no random choice", "seed")
+		}
 		return misuse(a.methodConfig(nil).Check(method))
 	}
 }
 
-// addUnusedMethodFlag lets a script pass one --method to every command.
-func (a *app) addUnusedMethodFlag(cmd *cobra.Command, why string) {
-	name := cmd.Flags().String("method", "lpca", "")
+// addUnusedMethodFlag lets a script pass one --method to every command. Only the
+// method that the command uses anyway, if there is one, gets no notice.
+func (a *app) addUnusedMethodFlag(cmd *cobra.Command, used, why string) {
+	name := cmd.Flags().String("method", autoMethod, "")
 	cmd.Flags().Lookup("method").Hidden = true
-	cmd.PreRunE = func(*cobra.Command, []string) error {
+	cmd.PreRunE = func(cmd *cobra.Command, _ []string) error {
 		method, err := lookupMethod(*name)
-		if err == nil && method.Name != "lpca" {
-			a.console.notef("--method changes nothing here: %s", why)
+		if err == nil && method.Name != used {
+			a.noteUnused(cmd, why, "method")
 		}
+		a.noteUnused(cmd, why, "seed")
 		return err
 	}
 }
@@ -71,6 +76,9 @@ func (m *methodFlags) setParam(text string) error {
 	value, err := strconv.ParseFloat(number, 64)
 	if err != nil || math.IsNaN(value) || math.IsInf(value, 0) {
 		return errors.New("expected a name, = and a number")
+	}
+	if earlier, given := m.Params[name]; given && earlier != value {
+		return fmt.Errorf("%s is given twice", name)
 	}
 	if m.Params == nil {
 		m.Params = map[string]float64{}

@@ -75,6 +75,7 @@ in, the characters of Les Misérables stand in.`,
 	flags.Uint64Var(&a.method.Seed, "seed", 0, "seed `N` of every random choice")
 	flags.IntVar(&a.workers, "workers", 0, "use at most `N` cores (default all)")
 	a.addInputFlags(root)
+	refuseRepeats(root)
 	return root
 }
 

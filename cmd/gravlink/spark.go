@@ -15,11 +15,13 @@ import (
 	"github.com/gravlink/gravlink/internal/spark"
 )
 
+const maxSparkParts = 100_000
+
 func (a *app) addSparkFlags(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.StringVar(&a.spark.Master, "spark", "", "rank on the Apache Spark cluster at `MASTER`; -o is then a new folder, and --format may be parquet")
 	flags.StringArrayVar(&a.spark.Settings, "spark-conf", nil, "pass `KEY=VALUE` to Spark; repeatable")
-	flags.IntVar(&a.spark.Parts, "spark-parts", 0, "split the work into `N` parts (default one for each executor)")
+	flags.Func("spark-parts", "split the work into `N` parts (default one for each executor)", countSetter(&a.spark.Parts, maxSparkParts))
 	flags.StringVar(&a.spark.Binary, "spark-binary", "", "`PATH` of gravlink built for the executors' system (default this program)")
 }
 
@@ -30,7 +32,6 @@ func usesSpark(cmd *cobra.Command) bool {
 }
 
 func (a *app) checkSparkFlags() error {
-	const maxParts = 100_000
 	switch {
 	case a.spark.Master == "":
 		return misusef("Spark needs --spark MASTER, such as spark://host:7077, yarn or local[*]")
@@ -38,13 +39,19 @@ func (a *app) checkSparkFlags() error {
 		return misusef("--spark needs -o DIR, a folder that does not exist yet")
 	case a.format == graphio.Table:
 		return misusef("--spark writes csv, tsv, jsonl or parquet")
-	case a.spark.Parts < 0 || a.spark.Parts > maxParts:
-		return misusef("--spark-parts is %d, and must be from 1 to %d", a.spark.Parts, maxParts)
 	}
+	given := map[string]string{}
 	for _, setting := range a.spark.Settings {
-		if strings.Index(setting, "=") < 1 {
+		key, value, found := strings.Cut(setting, "=")
+		switch earlier, repeated := given[key]; {
+		case !found || key == "":
 			return misusef("--spark-conf %q is not KEY=VALUE", setting)
+		case repeated && earlier != value:
+			return misusef("--spark-conf %s is given twice", key)
+		case a.spark.Overrides(key, value):
+			return misusef("--spark-conf cannot set %s to %q, since the job needs its own value", key, value)
 		}
+		given[key] = value
 	}
 	return nil
 }

@@ -102,6 +102,27 @@ func TestSparkFailureLeavesNothing(t *testing.T) {
 	}
 }
 
+func TestSparkRunsInClassicModeWhateverTheEnvironment(t *testing.T) {
+	useFakeSpark(t, `echo "$SPARK_API_MODE/$SPARK_REMOTE/ $*" > cause; exit 1`)
+	t.Setenv("SPARK_CONNECT_MODE", "1")
+	t.Setenv("SPARK_API_MODE", "connect")
+	t.Setenv("SPARK_REMOTE", "local")
+	invoke(t, kite, "missing", "--spark", "fake", "-o", filepath.Join(t.TempDir(), "out")).
+		wantFailure(t, exitFailure, "classic// ", "--conf spark.api.mode=classic")
+}
+
+func TestSparkNamesTheSettingThatChosePython(t *testing.T) {
+	useFakeSpark(t, `echo 'Cannot run program "python9"'; exit 1`)
+	args := []string{"missing", "--spark", "fake", "-o", filepath.Join(t.TempDir(), "out")}
+	for _, variable := range []string{"PYSPARK_PYTHON", "PYSPARK_DRIVER_PYTHON"} { // each outranks those before it
+		t.Setenv("PYSPARK_DRIVER_PYTHON", "")
+		t.Setenv(variable, "python9")
+		invoke(t, kite, args...).wantFailure(t, exitFailure, "point "+variable+" at it")
+	}
+	invoke(t, kite, append(args, "--spark-conf", "spark.pyspark.python=python9")...).
+		wantFailure(t, exitFailure, "point spark.pyspark.python at it")
+}
+
 func TestSparkNeverOverwrites(t *testing.T) {
 	useFakeSpark(t, runThreeParts+`mkdir "$LATECOMER"`)
 	folder := filepath.Join(t.TempDir(), "out")

@@ -73,11 +73,12 @@ func TestRealSparkMatchesOneProcess(t *testing.T) {
 	for _, c := range []struct {
 		line string
 		kill bool
+		site bool // with the settings of a site that prefers Spark Connect and JSON logs
 	}{
-		{"spurious --method lpca -k 40", false},
-		{"missing --method lpca -k 300", true},
-		{"missing --method ra --per-node -k 5", true},
-		{"missing --method auto -k 200 --seed 3 --missing-share 0.2", true},
+		{"spurious --method lpca -k 40", false, false},
+		{"missing --method lpca -k 300", true, false},
+		{"missing --method ra --per-node -k 5", true, true},
+		{"missing --method auto -k 200 --seed 3 --missing-share 0.2", true, false},
 	} {
 		t.Run(c.line, func(t *testing.T) {
 			temp := useRealSpark(t)
@@ -86,6 +87,10 @@ func TestRealSparkMatchesOneProcess(t *testing.T) {
 			script, onSpark := "", []string{"--spark", twoExecutors, "-o", folder}
 			if c.kill {
 				script, onSpark = killThirdExecutor, append(onSpark, "--spark-parts", "4")
+			}
+			if c.site {
+				t.Setenv("SPARK_CONNECT_MODE", "1")
+				onSpark = append(onSpark, "--spark-conf", "spark.log.structuredLogging.enabled=true")
 			}
 			binary, executors := watchedWorker(t, script)
 

@@ -124,8 +124,7 @@ def describe(error: Exception) -> str:
 def main() -> None:
     request = json.loads((SCRATCH / "request.json").read_bytes())
     threading.Thread(target=stop_with, args=(request["owner"],), daemon=True).start()
-    # With Hive's catalog, TRANSFORM would use another row format and need a metastore.
-    with SparkSession.builder.config("spark.sql.catalogImplementation", "in-memory").getOrCreate() as spark:
+    with SparkSession.builder.getOrCreate() as spark:
         # Both steps open the destination, so that a bad one fails before the work.
         destination = Destination(spark, request["uri"]) if request["uri"] else None
         if request["step"] == "rank":

@@ -2,6 +2,8 @@ package spark
 
 import (
 	"bytes"
+	"encoding/json"
+	"fmt"
 	"strings"
 )
 
@@ -22,9 +24,20 @@ func (l *driverLog) Write(p []byte) (int, error) {
 		if !found {
 			return len(p), nil
 		}
-		l.add(string(line))
+		for plain := range strings.SplitSeq(plainEntry(line), "\n") {
+			l.add(plain)
+		}
 		l.unfinished = rest
 	}
+}
+
+// plainEntry puts a line of Spark's structured log in the layout of its plain one.
+func plainEntry(line []byte) string {
+	var entry struct{ TS, Level, Logger, Msg string }
+	if json.Unmarshal(line, &entry) != nil || entry.Level == "" {
+		return string(line)
+	}
+	return fmt.Sprintf("%s %s %s: %s", entry.TS, entry.Level, entry.Logger, entry.Msg)
 }
 
 func (l *driverLog) add(line string) {

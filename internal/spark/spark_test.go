@@ -58,6 +58,18 @@ func TestOnlyASchemeMakesAURI(t *testing.T) {
 	}
 }
 
+func TestStructuredLogIsReadLikeThePlainOne(t *testing.T) {
+	const text = `{"ts":"2027-01-01T10:00:00Z","level":"INFO","msg":"Running","logger":"SparkContext"}
+{"ts":"2027-01-01T10:00:01Z","level":"WARN","msg":"Lost task 1.0: gone\n\tat org.apache.spark.Frame","context":{"task_id":"1"},"logger":"TaskSetManager"}
+`
+	var lines []string
+	log := driverLog{notice: func(line string) { lines = append(lines, line) }}
+	fmt.Fprint(&log, text)
+	if !slices.Equal(lines, []string{"spark: Lost task 1.0: gone"}) || strings.Contains(log.lastLines(), "Running") {
+		t.Errorf("notices %q, last lines %q", lines, log.lastLines())
+	}
+}
+
 func TestLogPassesOnWhatMatters(t *testing.T) {
 	const text = `10:00:00 INFO SparkContext: Running
 10:00:01 WARN NativeCodeLoader: Unable to load

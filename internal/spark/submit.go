@@ -15,10 +15,9 @@ import (
 )
 
 const (
-	installSpark  = "install Apache Spark 4 (for example with: pip install pyspark) and set SPARK_HOME to the folder that holds bin/spark-submit"
-	installJava   = "install Java 17 or 21 (on Debian: apt-get install default-jre-headless), and put it on PATH or set JAVA_HOME"
-	installPython = "install Python 3.10 or later on this machine, and put python3 on PATH or set PYSPARK_PYTHON"
-	buildWorker   = "the executors cannot run this binary; build gravlink for them with CGO_ENABLED=0, GOOS and GOARCH, and name it with --spark-binary"
+	installSpark = "install Apache Spark 4 (for example with: pip install pyspark) and set SPARK_HOME to the folder that holds bin/spark-submit"
+	installJava  = "install Java 17 or 21 (on Debian: apt-get install default-jre-headless), and put it on PATH or set JAVA_HOME"
+	buildWorker  = "the executors cannot run this binary; build gravlink for them with CGO_ENABLED=0, GOOS and GOARCH, and name it with --spark-binary"
 )
 
 // findSpark returns the path of spark-submit.
@@ -63,6 +62,27 @@ type driverJob struct {
 	Owner   int    `json:"owner"` // the driver stops if this process is killed
 }
 
+// fixedSettings are those that the driver cannot do without. It calls into the
+// JVM, which Spark Connect hides; and under Hive's catalog, TRANSFORM would use
+// another row format and need a metastore.
+func fixedSettings(master string) []string {
+	return []string{"spark.master=" + master, "spark.submit.deployMode=client", "spark.api.mode=classic", "spark.sql.catalogImplementation=in-memory"}
+}
+
+// Overrides reports whether a job would replace this setting by its own.
+func (c Config) Overrides(key, value string) bool {
+	return key == "spark.remote" || slices.ContainsFunc(fixedSettings(c.Master), func(fixed string) bool {
+		return strings.HasPrefix(fixed, key+"=") && fixed != key+"="+value
+	})
+}
+
+// classicEnvironment is this process's, without what would select Spark Connect.
+func classicEnvironment() []string {
+	return append(slices.DeleteFunc(os.Environ(), func(variable string) bool {
+		return strings.HasPrefix(variable, "SPARK_REMOTE=") || strings.HasPrefix(variable, "SPARK_CONNECT_MODE")
+	}), "SPARK_API_MODE=classic")
+}
+
 // submit runs the driver to its end. Overrides win over the user's settings.
 func (s *Session) submit(ctx context.Context, master string, job driverJob, overrides ...string) error {
 	job.Owner = os.Getpid()
@@ -74,17 +94,14 @@ func (s *Session) submit(ctx context.Context, master string, job driverJob, over
 	if err != nil {
 		return err
 	}
-	const logLevel = "spark.log.level="
 	args := []string{"--master", master, "--deploy-mode", "client"}
-	for _, setting := range slices.Concat([]string{"spark.app.name=gravlink", logLevel + "WARN"}, s.Settings, overrides) {
+	for _, setting := range slices.Concat([]string{"spark.app.name=gravlink", "spark.log.level=WARN"}, s.Settings, fixedSettings(master), overrides) {
 		args = append(args, "--conf", setting)
 	}
 	script := url.URL{Scheme: "file", Path: s.path(driverFile)}
 	cmd := exec.CommandContext(ctx, s.submitProgram, append(args, script.String())...)
-	log := &driverLog{notice: s.Notice, verbose: slices.ContainsFunc(s.Settings, func(setting string) bool {
-		return strings.HasPrefix(setting, logLevel)
-	})}
-	cmd.Stdout, cmd.Stderr = log, log
+	log := &driverLog{notice: s.Notice, verbose: s.sets("spark.log.level")}
+	cmd.Stdout, cmd.Stderr, cmd.Env = log, log, classicEnvironment()
 
 	if err = runAsGroup(cmd); err == nil {
 		return nil
@@ -95,17 +112,17 @@ func (s *Session) submit(ctx context.Context, master string, job driverJob, over
 	if len(cause) == 0 {
 		cause = fmt.Appendf(nil, "spark-submit: %v: %s", err, log.lastLines())
 	}
-	return fmt.Errorf("the Spark job failed: %s", withAdvice(string(cause)))
+	return fmt.Errorf("the Spark job failed: %s", s.withAdvice(string(cause)))
 }
 
 // withAdvice puts a cause on one line, and adds the cure if it is a known one.
-func withAdvice(cause string) string {
+func (c Config) withAdvice(cause string) string {
 	cause = strings.Join(strings.Fields(cause), " ")
 	for _, known := range [...]struct{ symptom, advice string }{
 		{"JAVA_HOME is not set", installJava},
 		{"UnsupportedClassVersionError", installJava},
 		{`Cannot run program "/bin/bash"`, "the executors need /bin/bash"},
-		{"Cannot run program", installPython},
+		{"Cannot run program", c.installPython()},
 		{"Exec format error", buildWorker},
 		{"cannot execute", buildWorker},
 		{"GLIBC_", buildWorker},
@@ -115,4 +132,19 @@ func withAdvice(cause string) string {
 		}
 	}
 	return cause
+}
+
+// installPython names the setting that chose the driver's Python, in Spark's order of precedence.
+func (c Config) installPython() string {
+	const install = "install Python 3.10 or later on this machine, and "
+	for _, name := range [...]string{"spark.pyspark.driver.python", "spark.pyspark.python", "PYSPARK_DRIVER_PYTHON", "PYSPARK_PYTHON"} {
+		if c.sets(name) || os.Getenv(name) != "" {
+			return install + "point " + name + " at it"
+		}
+	}
+	return install + "put python3 on PATH or set PYSPARK_PYTHON"
+}
+
+func (c Config) sets(key string) bool {
+	return slices.ContainsFunc(c.Settings, func(setting string) bool { return strings.HasPrefix(setting, key+"=") })
 }

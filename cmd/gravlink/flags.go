@@ -1,0 +1,61 @@
+package main
+
+// No flag is silently ignored: one that contradicts another is a misuse, and one
+// that merely changes nothing gets a notice, so that a script can pass it to every command.
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+)
+
+// refuseRepeats makes a second, different value an error for each flag that holds only one.
+func refuseRepeats(root *cobra.Command) {
+	guard := func(flag *pflag.Flag) {
+		if _, list := flag.Value.(pflag.SliceValue); !list && !slices.Contains([]string{"param", "share"}, flag.Name) {
+			flag.Value = &singleValue{Value: flag.Value}
+		}
+	}
+	root.PersistentFlags().VisitAll(guard)
+	for _, cmd := range root.Commands() {
+		cmd.Flags().VisitAll(guard)
+	}
+}
+
+type singleValue struct {
+	pflag.Value
+	given *string
+}
+
+func (v *singleValue) Set(text string) error {
+	if v.given != nil && *v.given != text {
+		return fmt.Errorf("it is given twice, first as %q", *v.given)
+	}
+	v.given = &text
+	return v.Value.Set(text)
+}
+
+// noteUnused says why each of the named flags, if given, has no effect.
+func (a *app) noteUnused(cmd *cobra.Command, why string, flags ...string) {
+	for _, name := range flags {
+		if cmd.Flags().Changed(name) {
+			a.console.notef("--%s changes nothing here: %s", name, why)
+		}
+	}
+}
+
+// countSetter parses a count, which leaves 0 to mean "not given".
+func countSetter(n *int, most int) func(string) error {
+	return func(text string) (err error) {
+		if *n, err = strconv.Atoi(text); err != nil || *n < 1 {
+			return errors.New("expected a whole number of at least 1")
+		} else if *n > most {
+			return fmt.Errorf("the limit is %d", most)
+		}
+		return nil
+	}
+}
