@@ -19,7 +19,7 @@ const maxSparkParts = 100_000
 
 func (a *app) addSparkFlags(cmd *cobra.Command) {
 	flags := cmd.Flags()
-	flags.StringVar(&a.spark.Master, "spark", "", "rank on the Apache Spark cluster at `MASTER`; -o is then a new folder, and --format may be parquet")
+	flags.StringVar(&a.spark.Master, "spark", "", "rank on the Apache Spark cluster at `MASTER`; -o is then a new folder")
 	flags.StringArrayVar(&a.spark.Settings, "spark-conf", nil, "pass `KEY=VALUE` to Spark; repeatable")
 	flags.Func("spark-parts", "split the work into `N` parts (default one for each executor)", countSetter(&a.spark.Parts, maxSparkParts))
 	flags.StringVar(&a.spark.Binary, "spark-binary", "", "`PATH` of gravlink built for the executors' system (default this program)")
@@ -66,7 +66,7 @@ func (a *app) rankOnSpark(ctx context.Context, files []string, r ranking) error 
 		return err
 	}
 	config := a.spark
-	config.Output, config.Parquet = a.outputPath, a.format == parquet
+	config.Output = a.outputPath
 	config.Notice = func(line string) { a.console.notef("%s", line) }
 	session, err := spark.Open(config)
 	if err != nil {
@@ -149,16 +149,13 @@ func (s *sparkResult) readPart(ctx context.Context, part int, visit func([]gravl
 
 func (s *sparkResult) writeFile(folder string, number int, produce func(*graphio.Writer) error) error {
 	format := s.outputFormat()
-	if format == parquet {
-		format = graphio.JSONLines // which Spark converts
-	}
 	f, err := os.Create(fmt.Sprintf("%s/part-%05d.%s", folder, number, format))
 	if err != nil {
 		return err
 	}
-	rows := graphio.NewWriter(f, format, linkColumns...)
+	rows := newRowWriter(f, format, linkColumns...)
 	if err = produce(rows); err == nil {
-		err = rows.Flush()
+		err = rows.Close()
 	}
 	s.apostrophes += rows.Apostrophes()
 	return errors.Join(err, f.Sync(), f.Close())

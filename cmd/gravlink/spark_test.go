@@ -3,11 +3,14 @@
 package main
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
+
+	parquetgo "github.com/parquet-go/parquet-go"
 )
 
 // useFakeSpark installs a spark-submit that runs script in the driver's scratch
@@ -78,12 +81,33 @@ func TestSparkPartsAddUpToOneProcess(t *testing.T) {
 	}
 }
 
-func TestSparkConvertsJSONLinesForParquet(t *testing.T) {
-	useFakeSpark(t, `grep -q '"publish".*"parquet":true' request.json && exec mv result/part-00000.jsonl result/part-00000.parquet`+"\n"+runThreeParts)
-	folder := filepath.Join(t.TempDir(), "out")
-	succeed(t, kite, "missing", "-k", "1", "--method", "cn", "--spark", "fake", "--format", "parquet", "-o", folder)
+func TestSparkWritesParquetAsOneProcessDoes(t *testing.T) {
+	useFakeSpark(t, runThreeParts)
+	network, folder := awkwardNetwork(60), filepath.Join(t.TempDir(), "top")
+	args := []string{"missing", "--method", "ra", "--format", "parquet"}
+	succeed(t, network, append(args, "--spark", "fake", "-o", folder)...)
 	wantEqual(t, "files", listing(t, folder), "_SUCCESS part-00000.parquet")
-	wantEqual(t, "rows", fileText(t, filepath.Join(folder, "part-00000.parquet")), `{"source":"a","target":"c","score":2}`+"\n")
+	wantEqual(t, "bytes", fileText(t, filepath.Join(folder, "part-00000.parquet")), succeed(t, network, args...).stdout)
+}
+
+func TestSparkKeepsANodesRowsInOneFile(t *testing.T) {
+	useFakeSpark(t, runThreeParts)
+	folder := filepath.Join(t.TempDir(), "lists")
+	succeed(t, awkwardNetwork(60), "missing", "--method", "ra", "--per-node", "--format", "parquet", "--spark", "fake", "-o", folder)
+	fileOf := map[string]string{}
+	for _, file := range strings.Fields(listing(t, folder))[1:] {
+		rows, err := parquetgo.ReadFile[struct {
+			Source string `parquet:"source"`
+		}](filepath.Join(folder, file))
+		if err != nil || len(rows) == 0 {
+			t.Fatalf("%s: %d rows, %v", file, len(rows), err)
+		}
+		for _, row := range rows {
+			wantEqual(t, "the file of "+row.Source, cmp.Or(fileOf[row.Source], file), file)
+			fileOf[row.Source] = file
+		}
+	}
+	wantEqual(t, "nodes", len(fileOf), 60)
 }
 
 func TestSparkFailureLeavesNothing(t *testing.T) {

@@ -1,7 +1,7 @@
 """The Spark driver of gravlink, which copies it into a scratch folder and submits it.
 
 The rank step runs the Go worker on the executors and saves its rows in that folder.
-The publish step runs in local mode, and only for Parquet or a Hadoop URI.
+The publish step runs in local mode, and only for a Hadoop URI.
 Executors need no Python. No text from the user goes into a query.
 """
 
@@ -90,18 +90,6 @@ def rank(spark: SparkSession, parts: int) -> None:
     (SCRATCH / "parts").write_text(str(parts))
 
 
-def convert_to_parquet(spark: SparkSession, folder: Path) -> None:
-    """Replace the JSON Lines files in folder by Parquet files, named in the order of their rows."""
-    converted = SCRATCH / "parquet"
-    no_glob = re.sub(r"[\\*?\[\]{}]", r"\\\g<0>", str(folder))
-    rows = spark.read.json(f"file:{no_glob}", schema="source STRING, target STRING, score DOUBLE", mode="FAILFAST")
-    rows.write.parquet(f"file:{converted}")
-    shutil.rmtree(folder)
-    folder.mkdir()
-    for number, file in enumerate(sorted(converted.glob("part-*.parquet"))):
-        file.rename(folder / f"part-{number:05d}.parquet")
-
-
 def stop_with(owner: int) -> None:
     """End the application if gravlink is killed before it can do so."""
     try:
@@ -129,10 +117,7 @@ def main() -> None:
         destination = Destination(spark, request["uri"]) if request["uri"] else None
         if request["step"] == "rank":
             rank(spark, request["parts"])
-            return
-        if request["parquet"]:
-            convert_to_parquet(spark, SCRATCH / "result")
-        if destination:
+        elif destination:
             destination.upload(SCRATCH / "result")
 
 

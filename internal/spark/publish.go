@@ -9,7 +9,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"runtime"
 	"strings"
 	"unicode"
 )
@@ -48,29 +47,21 @@ func (s *Session) stageOutput() error {
 }
 
 // Publish has write fill an empty folder, and makes Output appear with those
-// files only if all goes well. For Parquet they must be JSON Lines.
+// files only if all goes well.
 func (s *Session) Publish(ctx context.Context, write func(folder string) error) error {
-	uri, folder := s.outputURI(), s.staging
-	needsSpark := uri != "" || s.Parquet
-	if needsSpark {
-		folder = s.path(resultFolder)
+	if uri := s.outputURI(); uri != "" {
+		folder := s.path(resultFolder)
 		if err := os.Mkdir(folder, 0o777); err != nil {
 			return err
 		}
-	}
-	if err := write(folder); err != nil {
-		return err
-	}
-	if needsSpark {
+		if err := write(folder); err != nil {
+			return err
+		}
 		// The files are on this machine, which the cluster's executors may not see.
-		master := fmt.Sprintf("local[%d]", runtime.GOMAXPROCS(0))
-		err := s.submit(ctx, master, driverJob{Step: "publish", URI: uri, Parquet: s.Parquet}, "spark.task.cpus=1")
-		if err != nil || uri != "" {
-			return err
-		}
-		if err := os.CopyFS(s.staging, os.DirFS(folder)); err != nil {
-			return err
-		}
+		return s.submit(ctx, "local[1]", driverJob{Step: "publish", URI: uri}, "spark.task.cpus=1")
+	}
+	if err := write(s.staging); err != nil {
+		return err
 	}
 	if err := cmp.Or(os.WriteFile(s.staging+"/"+successMarker, nil, 0o666), ctx.Err()); err != nil {
 		return err

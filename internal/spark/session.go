@@ -41,7 +41,6 @@ type Config struct {
 	Parts    int      // 0 for one part on each executor
 	Binary   string   // the program for executors; empty for this one
 	Output   string   // a local path or a Hadoop URI, which must not exist
-	Parquet  bool     // Publish turns JSON Lines into Parquet
 	Notice   func(line string)
 }
 

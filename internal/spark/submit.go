@@ -55,11 +55,10 @@ func hasOwnEnvironment(home string) bool {
 
 // A driverJob is what driver.py is asked to do.
 type driverJob struct {
-	Step    string `json:"step"`
-	Parts   int    `json:"parts"`
-	URI     string `json:"uri"`
-	Parquet bool   `json:"parquet"`
-	Owner   int    `json:"owner"` // the driver stops if this process is killed
+	Step  string `json:"step"`
+	Parts int    `json:"parts"`
+	URI   string `json:"uri"`
+	Owner int    `json:"owner"` // the driver stops if this process is killed
 }
 
 // fixedSettings are those that the driver cannot do without. It calls into the
