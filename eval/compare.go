@@ -1,7 +1,6 @@
 package eval
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"time"
@@ -26,6 +25,7 @@ type Stat struct{ Mean, SD float64 }
 type Summary struct {
 	Method                                   string
 	AUC, AveragePrecision, Precision, Recall Stat
+	NodeRecall, NodeNDCG                     Stat
 	Time                                     time.Duration // the mean of a repeat
 	Results                                  []Result      // in the same order of splits for every method
 }
@@ -35,7 +35,7 @@ type Summary struct {
 // that their times can be compared, and one split is held at a time. The first
 // error ends the run.
 func Compare(ctx context.Context, g graph.Graph, task Task, methods []Method, options ...Option) ([]Summary, error) {
-	s, err := newSettings(options)
+	s, err := settings{}.with(task, options)
 	if err != nil {
 		return nil, err
 	}
@@ -48,19 +48,15 @@ func Compare(ctx context.Context, g graph.Graph, task Task, methods []Method, op
 			return nil, invalid("method %q has no Fit", method.Name)
 		}
 	}
-	repeats := cmp.Or(s.repeats, DefaultRepeats)
-	if s.ownTest {
-		repeats = cmp.Or(s.repeats, 1)
-	}
-	whole, runs := gravlink.NewGraph(g), float64(repeats)*float64(len(methods))
-	for repeat := range repeats {
+	whole, runs := gravlink.NewGraph(g), float64(s.repeats)*float64(len(methods))
+	for repeat := range s.repeats {
 		split, err := s.split(whole, task, repeat)
 		if err != nil {
 			return nil, err
 		}
 		for i, method := range methods {
 			run := float64(repeat*len(methods) + i)
-			result, err := s.measure(ctx, split, method.Fit, s.job.Step(run/runs, (run+1)/runs))
+			result, err := split.measure(ctx, method.Fit, s.job.Step(run/runs, (run+1)/runs))
 			if err != nil {
 				return nil, fmt.Errorf("method %q: %w", method.Name, err)
 			}
@@ -78,6 +74,8 @@ func (s *Summary) summarise() {
 	s.AveragePrecision = s.stat(func(r Result) float64 { return r.AveragePrecision })
 	s.Precision = s.stat(func(r Result) float64 { return r.Precision })
 	s.Recall = s.stat(func(r Result) float64 { return r.Recall })
+	s.NodeRecall = s.stat(func(r Result) float64 { return r.NodeRecall })
+	s.NodeNDCG = s.stat(func(r Result) float64 { return r.NodeNDCG })
 	s.Time = time.Duration(s.stat(func(r Result) float64 { return float64(r.Time) }).Mean)
 }
 

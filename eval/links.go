@@ -5,41 +5,33 @@ import (
 	"slices"
 
 	"github.com/gravlink/gravlink/internal/csr"
+	"github.com/gravlink/gravlink/internal/pairs"
 	"github.com/gravlink/gravlink/internal/par"
 )
 
 // linksOf returns every link once, ascending.
-func linksOf(g *csr.Graph) []csr.Pair {
-	links := make([]csr.Pair, 0, g.Links())
-	for u := range int32(g.Nodes()) {
-		for _, v := range g.Above(u, u) {
-			links = append(links, csr.Pair{U: u, V: v})
-		}
-	}
-	return links
+func linksOf(space pairs.Space) []csr.Pair {
+	return slices.AppendSeq(make([]csr.Pair, 0, space.Links()), space.EachLink)
 }
 
-func withLinks(g *csr.Graph, added []csr.Pair) *csr.Graph {
-	if len(added) == 0 {
-		return g
-	}
-	larger, _ := csr.Build(g.Nodes(), linksOf(g), added)
-	return larger
+func withLinks(net *csr.Network, added []csr.Pair) *csr.Network {
+	larger, _ := csr.Build(net.Skeleton().Nodes(), linksOf(pairs.Of(net)), added)
+	return net.Relink(larger)
 }
 
-func withoutLinks(g *csr.Graph, removed []csr.Pair, job par.Job) *csr.Graph {
-	gone, _ := csr.Build(g.Nodes(), removed)
-	return g.Filter(job, func(u, v int32) bool { return !gone.Linked(u, v) })
+func withoutLinks(net *csr.Network, removed []csr.Pair) *csr.Network {
+	gone, _ := csr.Build(net.Skeleton().Nodes(), removed)
+	return net.Relink(net.Skeleton().Filter(par.Job{}, func(u, v int32) bool { return !gone.Linked(u, v) }))
 }
 
-// spareLinks returns up to k links, ascending, that g can lose with no piece
+// spareLinks returns up to k links, ascending, that the graph can lose with no piece
 // coming apart. They are what results from removing links in random order and
 // passing over each that is a bridge by then. Run backwards, that is Kruskal's
 // algorithm, which needs no search for bridges.
-func spareLinks(random *rand.Rand, g *csr.Graph, k int) []csr.Pair {
-	links := linksOf(g)
+func spareLinks(random *rand.Rand, space pairs.Space, k int) []csr.Pair {
+	links := linksOf(space)
 	random.Shuffle(len(links), func(i, j int) { links[i], links[j] = links[j], links[i] })
-	parent := make([]int32, g.Nodes())
+	parent := make([]int32, space.Network().Skeleton().Nodes())
 	for u := range parent {
 		parent[u] = int32(u)
 	}

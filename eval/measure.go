@@ -35,76 +35,100 @@ type Result struct {
 	ScoreTotal float64 // the sum of the list's scores; under Missing, near Hits if they are probabilities
 	Tied       int     // the places that node IDs decided, because their score goes on past the cut-off
 
+	// With [PerNode], these are means over the nodes that have a positive, each
+	// for its own top k. Without direction or sides, a positive counts for both ends.
+
+	NodeRecall float64 // the share of the node's positives that are listed
+	NodeNDCG   float64 // Σ 1/log₂(1 + place) over the hits, divided by the most that it could be
+
 	Time time.Duration // to fit, score and rank
 }
 
 // Measure fits a method on the split's training graph and tests it. It scores
 // the positives and the sampled negatives and, unless [OnlyAUC] is given, ranks
 // all pairs once.
+//
+// The options add to those that the split was made with. Those that choose
+// negatives act as they would in [NewSplit]. One that would change the
+// positives, or the number of splits, is an error.
 func Measure(ctx context.Context, split *Split, fit Fit, options ...Option) (Result, error) {
-	s, err := newSettings(options)
-	if err != nil {
-		return Result{}, err
-	}
 	if split == nil || split.training == nil || fit == nil {
 		return Result{}, invalid("Measure needs a split from NewSplit and a method")
 	}
-	return s.measure(ctx, split, fit, s.job)
+	split, err := split.with(options)
+	if err != nil {
+		return Result{}, err
+	}
+	return split.measure(ctx, fit, split.job)
 }
 
-func (s settings) measure(ctx context.Context, split *Split, fit Fit, job par.Job) (Result, error) {
+func (s *Split) measure(ctx context.Context, fit Fit, job par.Job) (Result, error) {
 	if err := ctx.Err(); err != nil {
 		return Result{}, err
 	}
 	start := time.Now()
-	scorer, err := fit(ctx, split.training)
+	scorer, err := fit(ctx, s.training)
 	if err != nil {
 		return Result{}, err
 	}
 	// A Scorer made beforehand, on the whole graph, has seen the answers.
-	if scorer == nil || scorer.Graph() != split.training {
+	if scorer == nil || scorer.Graph() != s.training {
 		return Result{}, invalid("the method must return a Scorer of the training graph that it is given")
 	}
-	t := trial{split, scorer}
+	t := trial{s, scorer}
 
-	// One batch, since some methods pay by the source node and not by the pair.
-	uniform, scoring := split.uniform, job.Step(0, 0.5)
-	if s.onlyAUC {
-		if scoring = job.Step(0, 1); split.matched != nil {
-			uniform = nil
-		}
+	uniform := s.uniform
+	if s.onlyAUC && s.contrast != nil {
+		uniform = nil
 	}
-	scores, err := t.suspicions(ctx, scoring, slices.Concat(split.positives, uniform, split.matched))
+	// One batch, since some methods pay by the source node and not by the pair.
+	scores, err := t.orientedScores(ctx, job.Step(0, 0.3), slices.Concat(s.positives, uniform, s.contrast))
 	if err != nil {
 		return Result{}, err
 	}
-	positives, negatives := scores[:len(split.positives)], scores[len(split.positives):]
+	positives, negatives := scores[:len(s.positives)], scores[len(s.positives):]
 	sample := negatives[:len(uniform)]
-	if split.matched != nil {
+	if s.contrast != nil {
 		negatives = negatives[len(uniform):]
 	}
 
 	var result Result
 	if !s.onlyAUC {
 		length := cmp.Or(s.listLength, len(positives))
-		list, err := t.list(ctx, job.Step(0.5, 1), length)
+		list, err := t.list(ctx, job.Step(0.3, 0.6), length)
 		if err != nil {
 			return Result{}, err
 		}
 		result = t.readList(list, length)
 		result.AveragePrecision = averagePrecision(positives, t.strata(list, sample)...)
 	}
-	result.Time = time.Since(start)
-	if s.comparisons > 0 {
-		result.AUC, err = SampledAUC(positives, negatives, s.comparisons, split.seed)
-	} else {
-		result.AUC, err = AUC(positives, negatives)
+	if s.perNode > 0 {
+		if result.NodeRecall, result.NodeNDCG, err = t.readNodeLists(ctx, job.Step(0.6, 1)); err != nil {
+			return Result{}, err
+		}
 	}
-	if err != nil {
+	result.Time = time.Since(start)
+	if result.AUC, err = s.auc(positives, negatives); err != nil {
 		return Result{}, err
 	}
 	job.Step(0, 1).Report(1, 1)
 	return result, nil
+}
+
+func (s *Split) auc(positives, negatives []float64) (float64, error) {
+	if s.reversed {
+		var oneWay []float64
+		for i, p := range s.positives {
+			if !s.truth.Linked(p.V, p.U) {
+				oneWay = append(oneWay, positives[i])
+			}
+		}
+		positives = oneWay
+	}
+	if s.comparisons > 0 {
+		return SampledAUC(positives, negatives, s.comparisons, s.comparisonSeed)
+	}
+	return AUC(positives, negatives)
 }
 
 // trial is a fitted method on a split.
@@ -117,18 +141,18 @@ func jobOptions(job par.Job) []gravlink.Option {
 	return []gravlink.Option{gravlink.Workers(job.Workers), gravlink.Progress(job.Progress)}
 }
 
-// suspicion turns a score so that positives should be high under either task.
-func (t trial) suspicion(score float64) float64 {
+// oriented turns a score so that positives should be high under either task.
+func (t trial) oriented(score float64) float64 {
 	if t.task == Spurious {
 		return -score
 	}
 	return score
 }
 
-func (t trial) suspicions(ctx context.Context, job par.Job, pairs []csr.Pair) ([]float64, error) {
+func (t trial) orientedScores(ctx context.Context, job par.Job, pairs []csr.Pair) ([]float64, error) {
 	scores, err := gravlink.ScorePairs(ctx, t.scorer, t.export(pairs), jobOptions(job)...)
 	for i, score := range scores {
-		scores[i] = t.suspicion(score)
+		scores[i] = t.oriented(score)
 	}
 	return scores, err
 }
@@ -150,7 +174,7 @@ func (t trial) list(ctx context.Context, job par.Job, length int) ([]rank.Link, 
 	list := make([]rank.Link, len(links))
 	for i, link := range links {
 		list[i].Score = link.Score
-		if list[i].Pair, err = (*csr.Network)(t.training).Ends(link.U, link.V); err != nil {
+		if list[i].Pair, err = t.truth.Network().Ends(link.U, link.V); err != nil {
 			return nil, err
 		}
 	}
@@ -182,7 +206,7 @@ func (t trial) strata(list []rank.Link, sample []float64) []stratum {
 		if contains(t.positives, link.Pair) {
 			continue
 		}
-		listed = append(listed, t.suspicion(link.Score))
+		listed = append(listed, t.oriented(link.Score))
 		if i, sampled := slices.BinarySearchFunc(t.uniform, link.Pair, comparePairs); sampled {
 			inList[i] = true
 		}

@@ -74,6 +74,16 @@ func TestShortListsAndTies(t *testing.T) {
 	}
 }
 
+func TestEachNodesList(t *testing.T) {
+	// Every leaf of the star prefers the smaller leaves, so 1 lists 2 and 3, 2 lists 1 and 3, and the rest list 1 and 2.
+	hidden := []gravlink.Pair{{U: 1, V: 3}, {U: 1, V: 4}, {U: 5, V: 1}, {U: 6, V: 7}}
+	split := must(eval.NewSplit(graphOf(10, star), eval.Missing, eval.TestLinks(hidden)))
+	got := must(eval.Measure(t.Context(), split, fitFormula(func(u, v int64) float64 { return 1 / float64(u+v) }), eval.PerNode(2)))
+	second := 1 / math.Log2(3)
+	near(t, "recall", got.NodeRecall, (1.0/3+1+1+1+0+0)/6, 1e-15)
+	near(t, "NDCG", got.NodeNDCG, (second/(1+second)+1+1+1+0+0)/6, 1e-15)
+}
+
 func TestAveragePrecisionDoesNotFollowTheSampleSize(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	groups := graphOf(600, func(u, v int64) bool { return u/20 == v/20 && random.Float64() < 0.4 || random.Float64() < 0.003 })

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"math/rand/v2"
 	"slices"
 
 	"github.com/gravlink/gravlink"
@@ -37,7 +38,7 @@ func SampledAUC(positives, negatives []float64, comparisons int, seed uint64) (f
 	if comparisons < 1 || comparisons > maxSample {
 		return 0, invalid("the number of comparisons is %d, and must be from 1 to %d", comparisons, maxSample)
 	}
-	random, halves := newRandom(seed, 0), 0
+	random, halves := rand.New(newStream(seed, 0)), 0
 	for range comparisons {
 		halves += 1 + cmp.Compare(positives[random.IntN(len(positives))], negatives[random.IntN(len(negatives))])
 	}

@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -23,32 +24,83 @@ const (
 // maxSample keeps a mistyped sample size from exhausting memory.
 const maxSample = 1 << 25
 
-// Option changes a test. A call ignores the options of the other stages, so one
-// list can serve [NewSplit], [Measure] and [Compare]. The zero value changes nothing.
+// Option changes a test. One list can serve [NewSplit], [Measure] and [Compare],
+// and an option that does not apply to the test is an error. Of two values for
+// one option, the later counts. The zero value changes nothing.
 type Option struct{ apply func(*settings) error }
 
+// settings are the options. A number is 0 until it is set.
 type settings struct {
-	share         float64 // 0 until set, like the counts below
-	seed          uint64
-	connected     bool
-	degreeMatched bool
-	ownTest       bool
-	test          []gravlink.Pair
-	negatives     int
-	listLength    int
-	comparisons   int
-	onlyAUC       bool
-	repeats       int
-	job           par.Job
+	damage
+	sampling
+	test []gravlink.Pair
+
+	listLength, perNode, comparisons int
+	onlyAUC                          bool
+	job                              par.Job
 }
 
-func newSettings(options []Option) (s settings, err error) {
+// damage is what decides a split's positives, besides any test links.
+type damage struct {
+	share              float64
+	seed               uint64
+	repeats            int
+	noise              Noise
+	connected, ownTest bool
+}
+
+// sampling is what decides a split's negatives.
+type sampling struct {
+	negatives               int
+	degreeMatched, reversed bool
+}
+
+// with returns s changed by options, checked for the task and with its defaults.
+func (s settings) with(task Task, options []Option) (settings, error) {
 	for _, option := range options {
-		if option.apply != nil && err == nil {
-			err = option.apply(&s)
+		if option.apply == nil {
+			continue
+		}
+		if err := option.apply(&s); err != nil {
+			return s, err
 		}
 	}
-	return s, err
+	if err := s.check(task); err != nil {
+		return s, err
+	}
+	if s.ownTest {
+		s.repeats = cmp.Or(s.repeats, 1)
+		return s, nil
+	}
+	s.share, s.repeats = cmp.Or(s.share, DefaultShare), cmp.Or(s.repeats, DefaultRepeats)
+	if task == Spurious && s.degreeMatched {
+		s.noise = ByDegree
+	} else if task == Spurious {
+		s.noise = cmp.Or(s.noise, Uniform)
+	}
+	return s, nil
+}
+
+func (s settings) check(task Task) error {
+	switch {
+	case task != Missing && task != Spurious:
+		return invalid("the task is %q, and must be %s or %s", task, Missing, Spurious)
+	case s.ownTest && s.share != 0:
+		return invalid("a share does not apply when the test links are given")
+	case s.connected && (s.ownTest || task != Missing):
+		return invalid("keeping the graph connected applies only when links are hidden at random")
+	case s.noise != "" && (s.ownTest || task != Spurious):
+		return invalid("a kind of false link applies only when false links are added")
+	case s.degreeMatched && task == Spurious && (s.ownTest || cmp.Or(s.noise, ByDegree) != ByDegree):
+		return invalid("degree matching does not apply when the false links are chosen in another way")
+	case s.reversed && (task == Spurious || s.degreeMatched):
+		return invalid("reversed links cannot be the negatives with degree matching, or of a test of false links")
+	case s.perNode != 0 && task == Spurious:
+		return invalid("each node's list is measured only for links that are missing")
+	case s.listLength != 0 && s.onlyAUC:
+		return invalid("a list length does not apply when only the AUC is measured")
+	}
+	return nil
 }
 
 func invalid(format string, args ...any) error {
@@ -91,11 +143,28 @@ func Connected() Option { return always(func(s *settings) { s.connected = true }
 // DegreeMatched has a split draw unlinked pairs with both ends in proportion to
 // their degree, so that a method gains nothing by merely liking hubs. Those
 // pairs are the AUC's negatives under [Missing], and the false links under [Spurious].
+// With direction, the start goes by out-degree and the end by in-degree.
 func DegreeMatched() Option { return always(func(s *settings) { s.degreeMatched = true }) }
+
+// Reversed has the AUC test direction: it sets the positives that run one way
+// only against their own reverses. A method that knows no direction gets 0.5.
+// The graph must be directed.
+func Reversed() Option { return always(func(s *settings) { s.reversed = true }) }
+
+// Plant sets the kind of false link that a [Spurious] split adds. The default is [Uniform].
+func Plant(kind Noise) Option {
+	return Option{func(s *settings) error {
+		if s.noise = kind; !slices.Contains(Noises(), kind) {
+			return invalid("the kind of false link is %q, and must be one of %v", kind, Noises())
+		}
+		return nil
+	}}
+}
 
 // TestLinks gives a split your own positives, and leaves the graph as it is.
 // Under [Missing] they are true links that the graph lacks, and under [Spurious]
-// links of the graph that are false. Direction and repeats are ignored.
+// links of the graph that are false. Repeats are ignored, and so is the order of
+// the ends unless the graph is directed.
 // [MatchLinks] takes them from a second graph.
 func TestLinks(links []gravlink.Pair) Option {
 	links = slices.Clone(links)
@@ -115,17 +184,23 @@ func ListLength(l int) Option {
 	return atLeast(1, l, "the list length", func(s *settings) { s.listLength = l })
 }
 
+// PerNode also measures each node's own list of k, as a recommender is measured:
+// see NodeRecall and NodeNDCG in [Result].
+func PerNode(k int) Option {
+	return atLeast(1, k, "the length of a node's list", func(s *settings) { s.perNode = k })
+}
+
 // Comparisons replaces the exact AUC by [SampledAUC] with n comparisons.
 func Comparisons(n int) Option {
 	return atLeast(1, n, "the number of comparisons", func(s *settings) { s.comparisons = n })
 }
 
 // OnlyAUC skips the ranking of all pairs, which is often most of the work.
-// Every figure of a [Result] but AUC and Time is then zero.
+// Every figure of a [Result] but AUC, Time and those of [PerNode] is then zero.
 func OnlyAUC() Option { return always(func(s *settings) { s.onlyAUC = true }) }
 
 // Repeats sets how many splits [Compare] makes. The default is [DefaultRepeats],
-// or 1 with [TestLinks].
+// or 1 with [TestLinks]. [NewSplit] returns the first of them.
 func Repeats(n int) Option {
 	return atLeast(1, n, "the number of repeats", func(s *settings) { s.repeats = n })
 }

@@ -1,27 +1,23 @@
 package eval
 
-// Pairs are drawn by number and then looked up, not drawn and rejected. The cost
-// is then the same on a nearly complete graph as on a sparse one, and an empty
-// population is known before the first draw.
-
 import (
 	"cmp"
 	"encoding/binary"
 	"maps"
 	"math/rand/v2"
 	"slices"
-	"sort"
 
 	"github.com/gravlink/gravlink/internal/csr"
+	"github.com/gravlink/gravlink/internal/pairs"
 )
 
-// newRandom returns a stream unrelated to any that a method makes from the same seed.
-func newRandom(seed uint64, repeat int) *rand.Rand {
+// newStream returns a stream unrelated to any that a method makes from the same seed.
+func newStream(seed uint64, repeat int) *rand.ChaCha8 {
 	var key [32]byte
 	binary.LittleEndian.PutUint64(key[0:], seed)
 	binary.LittleEndian.PutUint64(key[8:], uint64(repeat))
 	copy(key[16:], "gravlink/eval")
-	return rand.New(rand.NewChaCha8(key))
+	return rand.NewChaCha8(key)
 }
 
 // distinct returns k different numbers below n, or all n, ascending (Floyd's algorithm).
@@ -53,87 +49,61 @@ func choose(random *rand.Rand, from []csr.Pair, k int) []csr.Pair {
 	return chosen
 }
 
-// lottery numbers tickets for the unlinked pairs of a graph, in pair order.
-// A pair holds the product of its ends' weights.
-type lottery struct {
-	g       *csr.Graph
-	below   []int64 // below[u] is the total weight of the nodes smaller than u
-	tickets int64
-}
-
-func equalWeight(int32) int { return 1 }
-
-func newLottery(g *csr.Graph, weight func(u int32) int) *lottery {
-	l := &lottery{g: g, below: make([]int64, g.Nodes()+1)}
-	for u := range int32(g.Nodes()) {
-		l.below[u+1] = l.below[u] + int64(weight(u))
+// drawNegatives leaves the split's stream as it is, so that it can be called again.
+func (s *Split) drawNegatives() error {
+	what := "unlinked pair"
+	if s.population = s.truth.Unlinked(); s.task == Spurious {
+		s.population, what = float64(s.truth.Links()), "true link"
 	}
-	for u := range int32(g.Nodes()) {
-		l.tickets += l.row(u)
+	if s.population == 0 {
+		return tooFew("the graph has no %s to serve as a negative", what)
 	}
-	return l
-}
-
-func (l *lottery) weight(u int32) int64 { return l.below[u+1] - l.below[u] }
-
-// row returns the number of tickets of the pairs whose smaller node is u.
-func (l *lottery) row(u int32) int64 {
-	free := l.below[l.g.Nodes()] - l.below[u+1]
-	for _, v := range l.g.Above(u, u) {
-		free -= l.weight(v)
+	wanted := float64(cmp.Or(s.negatives, min(max(DefaultNegatives, len(s.positives)), maxSample)))
+	size := min(wanted, s.population)
+	if size > maxSample {
+		return invalid("a sample of %.0f negatives is above the limit of %d", size, maxSample)
 	}
-	return l.weight(u) * free
-}
-
-// holders returns the pair that holds each of some ascending tickets.
-func (l *lottery) holders(tickets []int64) []csr.Pair {
-	pairs := make([]csr.Pair, 0, len(tickets))
-	for u, first := int32(0), int64(0); len(tickets) > 0; u++ {
-		end := first + l.row(u)
-		linked, skipped := l.g.Above(u, u), l.below[u+1]
-		for ; len(tickets) > 0 && tickets[0] < end; tickets = tickets[1:] {
-			offset := (tickets[0] - first) / l.weight(u)
-			for ; len(linked) > 0 && l.below[linked[0]] <= skipped+offset; linked = linked[1:] {
-				skipped += l.weight(linked[0])
-			}
-			v := sort.Search(l.g.Nodes(), func(v int) bool { return l.below[v+1] > skipped+offset })
-			pairs = append(pairs, csr.Pair{U: u, V: int32(v)})
+	stream := s.stream
+	random := rand.New(&stream)
+	if s.task == Spurious {
+		s.uniform = choose(random, linksOf(s.truth), int(size))
+	} else {
+		s.uniform = uniformUnlinked(random, s.truth, int(size))
+	}
+	switch {
+	case s.reversed && !s.truth.Network().Directed():
+		return invalid("reversed links can be negatives only if the graph is directed")
+	case s.reversed:
+		if s.contrast = absentReverses(s.truth, s.positives); s.contrast == nil {
+			return tooFew("every positive is linked both ways, so none has a reverse to serve as a negative")
 		}
-		first = end
+	case s.degreeMatched && s.task != Spurious:
+		l := newLottery(s.truth, degreeWeights)
+		tickets := l.tickets()
+		if tickets == 0 {
+			return tooFew("every unlinked pair has an isolated end, so none can be matched by degree")
+		}
+		// Draws must repeat to keep their proportions, so a small graph gets several a pair.
+		s.contrast = l.holders(drawTickets(random, tickets, int(min(wanted, 8*s.population, maxSample))))
 	}
-	return pairs
+	s.comparisonSeed = random.Uint64()
+	return nil
 }
 
-// draw returns k independent draws, ascending. There must be a ticket.
-func (l *lottery) draw(random *rand.Rand, k int) []csr.Pair {
-	tickets := make([]int64, k)
-	for i := range tickets {
-		tickets[i] = random.Int64N(l.tickets)
+func absentReverses(truth pairs.Space, links []csr.Pair) (reverses []csr.Pair) {
+	for _, p := range links {
+		if !truth.Linked(p.V, p.U) {
+			reverses = append(reverses, csr.Pair{U: p.V, V: p.U})
+		}
 	}
-	slices.Sort(tickets)
-	return l.holders(tickets)
+	slices.SortFunc(reverses, comparePairs)
+	return reverses
 }
 
 // uniformUnlinked returns k different unlinked pairs, or all, ascending.
-func uniformUnlinked(random *rand.Rand, g *csr.Graph, k int) []csr.Pair {
-	l := newLottery(g, equalWeight)
-	return l.holders(distinct(random, l.tickets, k))
-}
-
-// matchedUnlinked returns k different unlinked pairs, or all that have no
-// isolated end, drawn by degree and ascending. Each round draws only among the
-// pairs that are left, so each gains at least one.
-func matchedUnlinked(random *rand.Rand, g *csr.Graph, k int) []csr.Pair {
-	var chosen []csr.Pair
-	for len(chosen) < k {
-		l := newLottery(withLinks(g, chosen), g.Degree)
-		if l.tickets == 0 {
-			break
-		}
-		chosen = append(chosen, slices.Compact(l.draw(random, k-len(chosen)))...)
-	}
-	slices.SortFunc(chosen, comparePairs)
-	return chosen
+func uniformUnlinked(random *rand.Rand, space pairs.Space, k int) []csr.Pair {
+	l := newLottery(space, equalWeights)
+	return l.holders(distinct(random, l.tickets(), k))
 }
 
 func comparePairs(a, b csr.Pair) int {

@@ -35,6 +35,8 @@ func TestSplitDiffersFromTheGraphByItsPositivesOnly(t *testing.T) {
 		}
 		if matched {
 			options = append(options, eval.DegreeMatched())
+		} else if task == eval.Spurious {
+			options = append(options, eval.Plant(rapid.SampledFrom(eval.Noises()).Draw(t, "noise")))
 		}
 		split, err := eval.NewSplit(g, task, options...)
 		if errors.Is(err, eval.ErrTooFew) {
@@ -145,7 +147,6 @@ func TestSplitsOfExtremeGraphs(t *testing.T) {
 }
 
 func TestSplitErrors(t *testing.T) {
-	type options = []eval.Option
 	g, clique := graphOf(20, star), graphOf(10, complete)
 	cliqueAndLoner := graphOf(11, func(_, v int64) bool { return v < 10 })
 	test := func(u, v int64) eval.Option { return eval.TestLinks([]gravlink.Pair{{U: u, V: v}}) }

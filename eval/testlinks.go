@@ -8,6 +8,7 @@ import (
 
 	"github.com/gravlink/gravlink"
 	"github.com/gravlink/gravlink/internal/csr"
+	"github.com/gravlink/gravlink/internal/pairs"
 )
 
 // Match sorts the links of one graph by what another knows of them.
@@ -39,25 +40,24 @@ func MatchLinks(g, other graph.Graph) Match {
 }
 
 // ownPositives checks the user's test links, and returns each once, ascending.
-func ownPositives(g *gravlink.Graph, task Task, links []gravlink.Pair) ([]csr.Pair, error) {
+func ownPositives(space pairs.Space, task Task, links []gravlink.Pair) ([]csr.Pair, error) {
 	if len(links) == 0 {
 		return nil, tooFew("there are no test links")
 	}
-	positives := make([]csr.Pair, len(links))
+	net, positives := space.Network(), make([]csr.Pair, len(links))
 	for i, link := range links {
-		ends, err := (*csr.Network)(g).Ends(link.U, link.V)
+		ends, err := net.Ends(link.U, link.V)
+		switch {
+		case err != nil:
+		case task == Missing && space.Linked(ends.U, ends.V):
+			err = net.PairError(ends, gravlink.ErrLinked)
+		case task == Spurious && !space.Linked(ends.U, ends.V):
+			err = net.PairError(ends, gravlink.ErrNotLinked)
+		}
 		if err != nil {
 			return nil, fmt.Errorf("test link %d: %w", i, err)
 		}
-		if linked := g.HasEdgeBetween(link.U, link.V); linked && task == Missing {
-			err = gravlink.ErrLinked
-		} else if !linked && task == Spurious {
-			err = gravlink.ErrNotLinked
-		}
-		if err != nil {
-			return nil, fmt.Errorf("test link %d: %q and %q: %w", i, g.Name(link.U), g.Name(link.V), err)
-		}
-		positives[i] = csr.Ordered(ends.U, ends.V)
+		positives[i] = space.Canonical(ends.U, ends.V)
 	}
 	slices.SortFunc(positives, comparePairs)
 	return slices.Compact(positives), nil

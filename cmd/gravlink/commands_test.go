@@ -154,6 +154,12 @@ func TestCommunitiesOfKarate(t *testing.T) {
 	wantContains(t, onKarate(t, "communities", "--method", "ra").stderr, "--method changes nothing")
 }
 
+func TestCommunitiesSaysWhenThereIsOnlyOne(t *testing.T) {
+	wantContains(t, succeed(t, "", "communities").stderr, "one community holds 77 of the 77")
+	wantContains(t, succeed(t, kite+"x,\ny,\n", "communities").stderr, "one community holds 5 of the 5")
+	wantEqual(t, "a notice for two communities", strings.Contains(onKarate(t, "communities").stderr, "collapse"), false)
+}
+
 func TestInfo(t *testing.T) {
 	const network = "source,target\na,b\nb,c\nc,a\nc,d\nb,a\ne,e\n"
 	var got map[string]float64
@@ -205,7 +211,8 @@ func TestExplainIndex(t *testing.T) {
 func TestExplainAutoIsTheDefault(t *testing.T) {
 	best := linkRows(t, succeed(t, "", "missing", "-k", "1").stdout)[0]
 	wantContains(t, succeed(t, "", "explain", best[0], best[1]).stdout,
-		fmt.Sprintf("a link is missing: %.6g\n", parseFloat(t, best[2])), "×", "AUC is", "shared neighbours: ", "LPCA's probability")
+		fmt.Sprintf("a link is missing: %.6g\n", parseFloat(t, best[2])), "×", "AUC is", "shared neighbours: ")
+	wantEqual(t, "probabilities", strings.Count(strings.ToLower(succeed(t, "", "explain", "Cosette", "Fantine").stdout), "probability"), 1)
 	wantContains(t, succeed(t, "", "explain", "Cosette", "Valjean").stdout, "the link is true")
 }
 

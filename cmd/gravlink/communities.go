@@ -19,7 +19,12 @@ func (a *app) communitiesCommand() *cobra.Command {
 				if err != nil {
 					return err
 				}
-				return writeCommunities(rows, gravlink.DetectCommunities(g))
+				c := gravlink.DetectCommunities(g)
+				if err := writeCommunities(rows, c); err != nil {
+					return err
+				}
+				a.noteCollapse(c)
+				return nil
 			})
 		},
 	}
@@ -39,5 +44,21 @@ func writeCommunities(rows *graphio.Writer, c *gravlink.Communities) error {
 			return err
 		}
 	}
-	return nil
+	return rows.Flush()
+}
+
+// noteCollapse says when one community has swallowed all or nearly all of the network.
+func (a *app) noteCollapse(c *gravlink.Communities) {
+	g, sizes := c.Graph(), map[int]int{}
+	var linked, largest int
+	for id := range g.NodeIDs() {
+		if community, err := c.Of(id); err == nil && g.Degree(id) > 0 {
+			sizes[community]++
+			linked, largest = linked+1, max(largest, sizes[community])
+		}
+	}
+	if linked > 0 && 10*largest >= 9*linked {
+		a.console.notef("LPCA's communities collapse: one community holds %d of the %d nodes with links. "+
+			"Only a node with no neighbour of higher degree starts one, so linked hubs hide any groups", largest, linked)
+	}
 }

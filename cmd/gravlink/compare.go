@@ -28,7 +28,9 @@ each of those links. AUC is the chance that one of them is ranked ahead of an
 ordinary pair: 0.5 is guessing. Rows come best first by precision.`,
 		Example: `  gravlink compare links.csv
   gravlink compare links.csv --task spurious --method lpca,ra,si
-  gravlink compare links.csv --share 0.1,0.2,0.3 --plot auc.svg
+  gravlink compare links.csv --plant bad-nodes --share 0.05
+  gravlink compare links.csv --per-node -k 10
+  gravlink compare links.csv --plot methods.svg
   gravlink compare 2023.csv --test 2024.csv`,
 		Args: arguments(0, 1),
 		RunE: func(cmd *cobra.Command, files []string) error {
@@ -57,7 +59,7 @@ ordinary pair: 0.5 is guessing. Rows come best first by precision.`,
 
 // printComparison writes the table, and the plot to image unless that is nil.
 func (a *app) printComparison(ctx context.Context, c comparison, files []string, image io.Writer) error {
-	return a.writeRows(ctx, c.columns(), func(rows *graphio.Writer) error {
+	return a.writeOutput(ctx, func(w io.Writer) error {
 		g, err := a.loadGraph(files)
 		if err != nil {
 			return err
@@ -72,7 +74,10 @@ func (a *app) printComparison(ctx context.Context, c comparison, files []string,
 			}
 		}
 		a.noteTiedMethods(byShare)
-		return c.writeTable(rows, a.outputFormat(), byShare)
+		if a.outputFormat() == graphio.Table {
+			a.console.notef("%s", c.describe(len(byShare[0][0].Results)))
+		}
+		return c.writeTable(w, a.outputFormat(), byShare)
 	})
 }
 

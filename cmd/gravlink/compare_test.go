@@ -3,13 +3,16 @@ package main
 import (
 	"bytes"
 	"encoding/csv"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
 	"testing"
+	"unicode/utf8"
 
+	"github.com/gravlink/gravlink/eval"
 	"github.com/gravlink/gravlink/internal/samples"
 	"github.com/gravlink/gravlink/methods"
 )
@@ -69,11 +72,47 @@ func TestCompareFlagsChangeTheFiguresAndWorkersDoNot(t *testing.T) {
 		t.Errorf("a wrong header, or other figures with more workers:\n%s", plain)
 	}
 	for _, flags := range []string{"--seed 2", "--task spurious", "--share 0.2", "--repeats 3", "--negatives 50",
-		"--degree-matched", "--connected", "-k 30", "--comparisons 9", "--param alpha=-1"} {
+		"--degree-matched", "--connected", "-k 30", "--comparisons 9", "--param alpha=-1", "--per-node"} {
 		if output(flags) == plain {
 			t.Errorf("%s changes nothing", flags)
 		}
 	}
+	outputs := map[string]bool{}
+	for _, kind := range eval.Noises() {
+		outputs[output("--plant "+string(kind))] = true
+	}
+	if len(outputs) != len(eval.Noises()) || !outputs[output("--task spurious")] {
+		t.Error("want different figures for each kind of false link, the default among them")
+	}
+}
+
+func TestCompareFitsATerminal(t *testing.T) {
+	for flags, header := range map[string]string{
+		"":                                     "method precision avg_precision auc seconds",
+		"--share 0.125,0.2 -k 5":               "method share precision recall avg_precision auc seconds",
+		"--share 0.125,0.2 -k 1000 --per-node": "method share ndcg@1000 recall@1000 precision auc seconds",
+	} {
+		o := onKarate(t, strings.Fields("compare --format table --method sorensen,ra "+flags)...)
+		first, _, _ := strings.Cut(o.stdout, "\n")
+		wantEqual(t, "header", strings.Join(strings.Fields(first), " "), header)
+		wantContains(t, o.stderr, "finding missing links", "10 splits")
+		for line := range strings.SplitSeq(o.stdout, "\n") {
+			if utf8.RuneCountInString(line) > 80 {
+				t.Errorf("too wide: %s", line)
+			}
+		}
+	}
+}
+
+func TestComparePlotsPrecisionOfAFewMethods(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "methods.svg")
+	columns, _ := comparedColumns(t, "--repeats", "1", "--share", "0.1,0.2", "--plot", path)
+	plot, shown := fileText(t, path), 0
+	wantContains(t, plot, ">Precision<", ">AUC<", fmt.Sprintf("the best 7 of %d methods", len(columns["method"])/2))
+	for _, name := range methods.Names() {
+		shown += strings.Count(plot, ">"+name+"</text>")
+	}
+	wantEqual(t, "lines in the legend", shown, 7)
 }
 
 func TestCompareOnALaterSnapshot(t *testing.T) {
@@ -140,6 +179,10 @@ func TestCompareMisuse(t *testing.T) {
 		"--method ra --false-share 0.1": "auto",
 		"--task spurious --connected":   "--task missing",
 		"--test a.csv --share 0.1":      "cannot be combined",
+		"--plant spam":                  "bad-nodes",
+		"--plant degree --task missing": "--task spurious",
+		"--plant degree --per-node":     "do not apply",
+		"--reversed --degree-matched":   "cannot be combined",
 		"--test -":                      "standard input",
 		"--plot a.pdf":                  ".svg or .png",
 		"--plot a.svg --share 0.1":      "two shares",

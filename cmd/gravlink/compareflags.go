@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"fmt"
 	"math"
 	"path/filepath"
 	"slices"
@@ -18,10 +19,12 @@ import (
 // A comparison is the flags of compare. A count of 0 was not given.
 type comparison struct {
 	task                             eval.Task
+	noise                            eval.Noise
 	names                            []string
 	shares                           []float64 // ascending once checked; empty with a test file
 	repeats, negatives, top, sampled int
 	connected, degreeMatched, noTime bool
+	perNode, reversed                bool
 	testPath, plotPath               string
 
 	methods    []methods.Method // nil for all that the network can afford
@@ -31,16 +34,19 @@ type comparison struct {
 func (c *comparison) addFlags(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.StringVar((*string)(&c.task), "task", string(eval.Missing), "test the finding of `missing|spurious` links")
+	flags.StringVar((*string)(&c.noise), "plant", "", fmt.Sprint("test on false links of this `KIND`: ", eval.Noises(), " (default uniform)"))
 	flags.StringSliceVar(&c.names, "method", nil, "`NAMES` to compare, or all (default all that are quick enough): "+strings.Join(methods.Names(), ", "))
 	flags.Func("share", "`SHARES` of links to hide or add (default 0.1, or 0.1,0.2,0.3 with --plot)", c.addShares)
 	flags.Func("repeats", "average over `N` splits (default 10 to 2, by the network's size)", countSetter(&c.repeats, math.MaxInt))
 	flags.Func("negatives", "sample `N` negatives (default 20000, or one for each positive if more)", countSetter(&c.negatives, math.MaxInt))
 	flags.BoolVar(&c.degreeMatched, "degree-matched", false, "draw unlinked pairs by degree, so that liking hubs earns nothing")
+	flags.BoolVar(&c.reversed, "reversed", false, "with --directed, take the AUC of each hidden link against its reverse")
+	flags.BoolVar(&c.perNode, "per-node", false, "rank methods by recall and NDCG of each node's own top -k (default 20)")
 	flags.BoolVar(&c.connected, "connected", false, "hide no link whose loss would cut the network apart")
 	flags.StringVar(&c.testPath, "test", "", "take the missing or the false links from `FILE`, such as a later snapshot")
 	flags.FuncP("top", "k", "take precision and recall over the top `N` (default the number of positives)", countSetter(&c.top, math.MaxInt))
 	flags.Func("comparisons", "estimate AUC from `N` random comparisons (default exact)", countSetter(&c.sampled, math.MaxInt))
-	flags.StringVar(&c.plotPath, "plot", "", "draw AUC against share to `FILE`.svg or FILE.png")
+	flags.StringVar(&c.plotPath, "plot", "", "draw precision and AUC against share to `FILE`.svg or FILE.png")
 	flags.BoolVar(&c.noTime, "no-time", false, "omit the seconds, the only column that differs between runs")
 }
 
@@ -58,19 +64,30 @@ func (c *comparison) addShares(list string) error {
 // checkComparison finds every misuse that shows without the network, and fills in defaults.
 func (a *app) checkComparison(cmd *cobra.Command, c *comparison, files []string) error {
 	flags := cmd.Flags()
-	for _, name := range []string{"method", "test", "plot"} {
+	for _, name := range []string{"method", "test", "plot", "plant"} {
 		if text := flags.Lookup(name).Value.String(); (text == "" || text == "[]") && flags.Changed(name) {
 			return misusef("--%s needs a name", name)
 		}
+	}
+	if c.noise != "" && !flags.Changed("task") {
+		c.task = eval.Spurious
 	}
 	ownTest := c.testPath != ""
 	switch {
 	case c.task != eval.Missing && c.task != eval.Spurious:
 		return misusef("--task is %q, and must be missing or spurious", c.task)
-	case ownTest && (len(c.shares) > 0 || c.connected || c.plotPath != ""):
-		return misusef("--test cannot be combined with --share, --connected or --plot")
-	case c.task == eval.Spurious && c.connected:
+	case c.noise != "" && !slices.Contains(eval.Noises(), c.noise):
+		return misusef("--plant is %q, and must be one of %v", c.noise, eval.Noises())
+	case c.noise != "" && c.task != eval.Spurious:
+		return misusef("--plant applies only to --task spurious")
+	case ownTest && (len(c.shares) > 0 || c.connected || c.plotPath != "" || c.noise != ""):
+		return misusef("--test cannot be combined with --share, --connected, --plant or --plot")
+	case c.degreeMatched && (c.reversed || c.noise != ""):
+		return misusef("--degree-matched cannot be combined with --reversed or --plant")
+	case c.task != eval.Missing && c.connected:
 		return misusef("--connected applies only to --task missing")
+	case c.task == eval.Spurious && (c.perNode || c.reversed):
+		return misusef("--per-node and --reversed do not apply to --task spurious")
 	case c.task == eval.Spurious && ownTest && c.degreeMatched:
 		return misusef("--degree-matched does not apply when --test gives the false links")
 	case c.testPath == "-" && (len(files) == 0 || files[0] == "-"):
@@ -84,6 +101,11 @@ func (a *app) checkComparison(cmd *cobra.Command, c *comparison, files []string)
 	c.shares = slices.Compact(c.shares)
 	if err := c.checkPlot(append([]string{a.outputPath}, files...)); err != nil {
 		return err
+	}
+	if c.task == eval.Spurious {
+		a.noteUnused(cmd, unlinkedOnly, "missing-share")
+	} else {
+		a.noteUnused(cmd, linkedOnly, "false-share")
 	}
 	return a.chooseMethods(c)
 }
@@ -138,12 +160,17 @@ func (c comparison) options(g *gravlink.Graph) []eval.Option {
 		}
 	}
 	addIf(c.negatives > 0, eval.Negatives(c.negatives))
-	addIf(c.top > 0, eval.ListLength(c.top))
+	addIf(c.top > 0 && !c.perNode, eval.ListLength(c.top))
+	addIf(c.perNode, eval.PerNode(c.nodeListLength()))
+	addIf(c.noise != "", eval.Plant(c.noise))
+	addIf(c.reversed, eval.Reversed())
 	addIf(c.sampled > 0, eval.Comparisons(c.sampled))
 	addIf(c.connected, eval.Connected())
 	addIf(c.degreeMatched, eval.DegreeMatched())
 	return options
 }
+
+func (c comparison) nodeListLength() int { return cmp.Or(c.top, defaultK) }
 
 // defaultRepeats is high where splits are noisy, which is also where they are cheap.
 func (c comparison) defaultRepeats(g *gravlink.Graph) int {

@@ -3,7 +3,7 @@ package main
 import (
 	"cmp"
 	"fmt"
-	"math"
+	"io"
 	"slices"
 
 	"github.com/gravlink/gravlink/eval"
@@ -11,60 +11,147 @@ import (
 	"github.com/gravlink/gravlink/internal/chart"
 )
 
-func (c comparison) columns() []string {
-	columns := []string{"method", "task", "share", "auc", "auc_sd", "precision", "precision_sd", "recall", "average_precision", "repeats"}
-	if c.noTime {
-		return columns
-	}
-	return append(columns, "seconds")
+// A measure is one figure of a Summary.
+type measure struct {
+	name string
+	of   func(eval.Summary) eval.Stat
 }
 
-func bestFirst(a, b eval.Summary) int {
-	return cmp.Or(cmp.Compare(b.Precision.Mean, a.Precision.Mean), cmp.Compare(b.AUC.Mean, a.AUC.Mean))
+func precisionOf(s eval.Summary) eval.Stat { return s.Precision }
+
+func aucOf(s eval.Summary) eval.Stat { return s.AUC }
+
+// leading is the figure that methods are ranked by.
+func (c comparison) leading() measure {
+	if c.perNode {
+		return measure{fmt.Sprint("NDCG@", c.nodeListLength()), func(s eval.Summary) eval.Stat { return s.NodeNDCG }}
+	}
+	return measure{"Precision", precisionOf}
 }
 
-func (c comparison) writeTable(rows *graphio.Writer, format graphio.OutputFormat, byShare [][]eval.Summary) error {
-	figure := graphio.Float
-	if format == graphio.Table { // further digits are noise, and widen the table
-		figure = func(x float64) graphio.Cell { return graphio.Float(math.Round(x*1e4) / 1e4) }
+func (c comparison) bestFirst(a, b eval.Summary) int {
+	of := c.leading().of
+	return cmp.Or(cmp.Compare(of(b).Mean, of(a).Mean), cmp.Compare(b.AUC.Mean, a.AUC.Mean))
+}
+
+// fullRow is a method's row for programs.
+func (c comparison) fullRow(s eval.Summary, share graphio.Cell) []field {
+	spread := func(stat eval.Stat) (sd graphio.Cell) {
+		if len(s.Results) > 1 {
+			sd = graphio.Float(stat.SD)
+		}
+		return sd
 	}
+	row := []field{
+		{"method", graphio.Text(s.Method)}, {"task", graphio.Text(string(c.task))}, {"share", share},
+		{"auc", graphio.Float(s.AUC.Mean)}, {"auc_sd", spread(s.AUC)},
+		{"precision", graphio.Float(s.Precision.Mean)}, {"precision_sd", spread(s.Precision)},
+		{"recall", graphio.Float(s.Recall.Mean)}, {"average_precision", graphio.Float(s.AveragePrecision.Mean)},
+	}
+	if c.perNode {
+		row = append(row, field{"node_recall", graphio.Float(s.NodeRecall.Mean)}, field{"node_ndcg", graphio.Float(s.NodeNDCG.Mean)})
+	}
+	row = append(row, field{"repeats", graphio.Int(len(s.Results))})
+	if !c.noTime {
+		row = append(row, field{"seconds", graphio.Float(float64(s.Time.Microseconds()/100) / 1e4)})
+	}
+	return row
+}
+
+// shortRow is a method's row in 80 columns. It leaves out what all rows share.
+func (c comparison) shortRow(s eval.Summary, share graphio.Cell) []field {
+	row := []field{{"method", graphio.Text(s.Method)}}
+	add := func(name, format string, values ...any) {
+		row = append(row, field{name, graphio.Text(fmt.Sprintf(format, values...))})
+	}
+	addWithSpread := func(name string, stat eval.Stat) {
+		if len(s.Results) > 1 {
+			add(name, "%.3f ±%.3f", stat.Mean, stat.SD)
+		} else {
+			add(name, "%.3f", stat.Mean)
+		}
+	}
+	if len(c.shares) > 1 {
+		row = append(row, field{"share", share})
+	}
+	if c.perNode {
+		addWithSpread(fmt.Sprint("ndcg@", c.nodeListLength()), s.NodeNDCG)
+		add(fmt.Sprint("recall@", c.nodeListLength()), "%.3f", s.NodeRecall.Mean)
+		add("precision", "%.3f", s.Precision.Mean)
+	} else {
+		if addWithSpread("precision", s.Precision); c.top > 0 {
+			add("recall", "%.3f", s.Recall.Mean)
+		}
+		add("avg_precision", "%.3f", s.AveragePrecision.Mean)
+	}
+	if addWithSpread("auc", s.AUC); !c.noTime {
+		add("seconds", "%7.3f", s.Time.Seconds())
+	}
+	return row
+}
+
+func (c comparison) writeTable(w io.Writer, format graphio.OutputFormat, byShare [][]eval.Summary) error {
+	row := c.fullRow
+	if format == graphio.Table {
+		row = c.shortRow
+	}
+	var rows [][]field
 	for i, summaries := range byShare {
 		var share graphio.Cell
-		if c.testPath == "" {
+		if len(c.shares) > 0 {
 			share = graphio.Float(c.shares[i])
 		}
-		for _, s := range slices.SortedStableFunc(slices.Values(summaries), bestFirst) {
-			var aucSD, precisionSD graphio.Cell // one split has no spread
-			if len(s.Results) > 1 {
-				aucSD, precisionSD = figure(s.AUC.SD), figure(s.Precision.SD)
-			}
-			cells := []graphio.Cell{
-				graphio.Text(s.Method), graphio.Text(string(c.task)), share, figure(s.AUC.Mean), aucSD,
-				figure(s.Precision.Mean), precisionSD, figure(s.Recall.Mean), figure(s.AveragePrecision.Mean),
-				graphio.Int(len(s.Results)), graphio.Float(float64(s.Time.Microseconds()/100) / 1e4),
-			}
-			if err := rows.Write(cells[:len(c.columns())]...); err != nil {
-				return err
-			}
+		for _, s := range slices.SortedStableFunc(slices.Values(summaries), c.bestFirst) {
+			rows = append(rows, row(s, share))
 		}
 	}
-	return nil
+	return writeFields(w, format, rows...)
 }
 
-// figure lists the methods in the order of their lines at the right edge.
+// figure plots the leading figure and the AUC against the share. Of methods that
+// were not asked for by name, it shows only as many as there are colours.
 func (c comparison) figure(byShare [][]eval.Summary) chart.Figure {
-	lines := make([]chart.Line, len(byShare[0]))
-	for _, summaries := range byShare {
-		for i, s := range summaries {
-			lines[i] = chart.Line{Name: s.Method, Y: append(lines[i].Y, s.AUC.Mean)}
+	figure := chart.Figure{Title: fmt.Sprintf("Finding %s links", c.task), XLabel: "share of links hidden", X: c.shares}
+	if c.task == eval.Spurious {
+		figure.XLabel = "share of false links added"
+	}
+	order, totals := make([]int, len(byShare[0])), make([]float64, len(byShare[0]))
+	for i := range order {
+		order[i] = i
+		for _, summaries := range byShare {
+			totals[i] += c.leading().of(summaries[i]).Mean
 		}
 	}
-	last := len(byShare) - 1
-	slices.SortStableFunc(lines, func(a, b chart.Line) int { return cmp.Compare(b.Y[last], a.Y[last]) })
-	xLabel := "share of links hidden"
-	if c.task == eval.Spurious {
-		xLabel = "share of false links added"
+	slices.SortStableFunc(order, func(i, j int) int { return cmp.Compare(totals[j], totals[i]) })
+	if len(order) > max(chart.Colours, len(c.names)) {
+		figure.Title += fmt.Sprintf(": the best %d of %d methods", chart.Colours, len(order))
+		order = order[:chart.Colours]
 	}
-	panel := chart.Panel{Title: fmt.Sprintf("Finding %s links", c.task), Lines: lines}
-	return chart.Figure{XLabel: xLabel, YLabel: "AUC", X: c.shares, Panels: []chart.Panel{panel}}
+	for _, m := range []measure{c.leading(), {"AUC", aucOf}} {
+		panel := chart.Panel{Title: m.name}
+		for _, i := range order {
+			line := chart.Line{Name: byShare[0][i].Method}
+			for _, summaries := range byShare {
+				line.Y = append(line.Y, m.of(summaries[i]).Mean)
+			}
+			panel.Lines = append(panel.Lines, line)
+		}
+		figure.Panels = append(figure.Panels, panel)
+	}
+	return figure
+}
+
+// describe says what a table leaves out.
+func (c comparison) describe(splits int) string {
+	text := fmt.Sprintf("finding %s links", c.task)
+	if c.noise != "" {
+		text += fmt.Sprintf(" (%s)", c.noise)
+	}
+	if len(c.shares) == 1 {
+		text += fmt.Sprintf(" at a share of %v", c.shares[0])
+	}
+	if splits > 1 {
+		text += fmt.Sprintf("; mean ±SD of %d splits", splits)
+	}
+	return text
 }

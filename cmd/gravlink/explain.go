@@ -147,7 +147,7 @@ func (e *explanation) describeModel(model *ensemble.Model) error {
 		e.linef("On pairs that it had not seen, the model's AUC is %.3f, where 0.5 is chance.", model.AUC())
 	}
 	e.linef("")
-	return e.describeLPCA()
+	return e.listShared()
 }
 
 func (e *explanation) describeIndex(ctx context.Context, name string, index *baselines.Index) error {

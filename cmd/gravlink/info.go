@@ -32,13 +32,7 @@ func (a *app) infoCommand() *cobra.Command {
 	return cmd
 }
 
-// A fact is one column of info's row.
-type fact struct {
-	name  string
-	value graphio.Cell
-}
-
-func (a *app) gatherFacts(ctx context.Context, files []string) ([]fact, error) {
+func (a *app) gatherFacts(ctx context.Context, files []string) ([]field, error) {
 	g, report, err := a.loadGraphWithReport(files)
 	if err != nil {
 		return nil, err
@@ -46,7 +40,7 @@ func (a *app) gatherFacts(ctx context.Context, files []string) ([]fact, error) {
 	progress, finish := a.console.progress("counting triangles")
 	defer finish()
 	s, err := summary.Of(ctx, g, par.Job{Workers: a.workers, Progress: progress})
-	return []fact{
+	return []field{
 		{"nodes", graphio.Int(report.Nodes)},
 		{"links", graphio.Int(report.Links)},
 		{"isolated", graphio.Int(report.Isolated)},
@@ -66,20 +60,13 @@ func (a *app) gatherFacts(ctx context.Context, files []string) ([]fact, error) {
 }
 
 // writeFacts writes one row, turned on its side in a table to fit a terminal.
-func writeFacts(w io.Writer, format graphio.OutputFormat, facts []fact) error {
-	// Flush returns the first error of any Write.
-	if format == graphio.Table {
-		rows := graphio.NewWriter(w, format, "measure", "value")
-		for _, f := range facts {
-			_ = rows.Write(graphio.Text(f.name), f.value)
-		}
-		return rows.Flush()
+func writeFacts(w io.Writer, format graphio.OutputFormat, facts []field) error {
+	if format != graphio.Table {
+		return writeFields(w, format, facts)
 	}
-	names, values := make([]string, len(facts)), make([]graphio.Cell, len(facts))
-	for i, f := range facts {
-		names[i], values[i] = f.name, f.value
+	var rows [][]field
+	for _, f := range facts {
+		rows = append(rows, []field{{"measure", graphio.Text(f.name)}, {"value", f.value}})
 	}
-	rows := newRowWriter(w, format, names...)
-	_ = rows.Write(values...)
-	return rows.Close()
+	return writeFields(w, format, rows...)
 }

@@ -18,6 +18,12 @@ import (
 
 const autoMethod = "auto"
 
+// Why one of auto's assumed shares can be without effect.
+const (
+	linkedOnly   = "it weighs only the pairs that are linked"
+	unlinkedOnly = "it weighs only the pairs that are not linked"
+)
+
 // methodFlags are a method and its settings. Spark's workers get them as JSON.
 type methodFlags struct {
 	Name         string

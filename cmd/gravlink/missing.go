@@ -22,7 +22,7 @@ func (a *app) missingCommand() *cobra.Command {
   gravlink missing links.csv --per-node -k 5 -o suggestions.csv`,
 		Args: arguments(0, 1),
 		RunE: func(cmd *cobra.Command, files []string) error {
-			a.noteUnused(cmd, "it weighs only the pairs that are linked", "false-share")
+			a.noteUnused(cmd, linkedOnly, "false-share")
 			oneNode := cmd.Flags().Changed("node")
 			switch err := r.check(); {
 			case err != nil:

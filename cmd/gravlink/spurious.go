@@ -13,7 +13,7 @@ func (a *app) spuriousCommand() *cobra.Command {
 			if err := r.check(); err != nil {
 				return err
 			}
-			a.noteUnused(cmd, "it weighs only the pairs that are not linked", "missing-share")
+			a.noteUnused(cmd, unlinkedOnly, "missing-share")
 			if usesSpark(cmd) {
 				return a.rankOnSpark(cmd.Context(), files, r)
 			}

@@ -32,13 +32,16 @@ func roundTicks(low, high float64) []plot.Tick {
 }
 
 // widen extends a range to round ends, and to a span at which noise in an AUC
-// does not look like a trend. Like an AUC, it stops at 1 if the values do.
+// does not look like a trend. Like an AUC, it stays within 0 and 1 if the values do.
 func widen(low, high float64) (float64, float64) {
 	const leastSpan = 0.02
 	span := max(leastSpan, high-low)
 	top := high + (span-(high-low))/2
 	if high <= 1 {
 		top = min(top, 1)
+	}
+	if low >= 0 {
+		top = max(top, span)
 	}
 	low, high = min(low, top-span), top
 	step := roundStep(high - low)

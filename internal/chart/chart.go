@@ -22,6 +22,7 @@ import (
 
 // Figure is a grid of panels that share their axis labels and one legend.
 type Figure struct {
+	Title          string // may be empty
 	XLabel, YLabel string
 	X              []float64 // ascending
 	Panels         []Panel
@@ -72,18 +73,26 @@ func (f Figure) Write(w io.Writer, format Format) error {
 	}
 
 	width, height := vg.Length(480), vg.Length(380)
-	if len(f.Panels) > 1 {
+	if len(f.Panels) == 2 {
+		width, height = 640, 320
+	} else if len(f.Panels) > 2 {
 		width, height = 240*vg.Length(columns), 200*vg.Length(len(grid))
 	}
 	keySize := key.Rectangle(draw.Canvas{}).Size()
 	keyWidth := keySize.X + 2*margin
-	image, err := draw.NewFormattedCanvas(width+keyWidth, max(height, keySize.Y+4*margin), string(format))
+	image, err := draw.NewFormattedCanvas(width+keyWidth, max(height, keySize.Y+7*margin), string(format))
 	if err != nil {
 		return err
 	}
 	page := draw.New(image)
 	page.SetColor(color.White) // or an SVG is unreadable on a dark page
 	page.Fill(page.Rectangle.Path())
+	if f.Title != "" {
+		style := plot.New().Title.TextStyle
+		setFont(14, &style)
+		page.FillText(style, vg.Point{X: width / 2, Y: page.Max.Y - margin}, f.Title)
+		page = draw.Crop(page, 0, 0, 0, -3*margin)
+	}
 	tiles := draw.Tiles{Rows: len(grid), Cols: columns, PadX: 2 * margin, PadY: 2 * margin,
 		PadTop: margin, PadBottom: margin, PadLeft: margin, PadRight: margin}
 	areas := plot.Align(grid, tiles, draw.Crop(page, 0, -keyWidth, 0, 0))
@@ -143,8 +152,11 @@ func newKey() *key {
 	return k
 }
 
+// Colours is how many lines get a colour of their own. Further ones are dashed.
+const Colours = len(palette)
+
 // palette is Okabe and Ito's, which colour-blind readers can tell apart, less its yellow.
-var palette = []color.RGBA{
+var palette = [...]color.RGBA{
 	{0, 0, 0, 255}, {230, 159, 0, 255}, {86, 180, 233, 255}, {0, 158, 115, 255},
 	{0, 114, 178, 255}, {213, 94, 0, 255}, {204, 121, 167, 255},
 }

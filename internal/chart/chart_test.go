@@ -68,9 +68,9 @@ func TestFormatOf(t *testing.T) {
 	}
 }
 
-func TestFlatLinesGetRoomButNoAUCAboveOne(t *testing.T) {
-	for _, y := range []float64{0.5, 0.999, 1} {
-		if low, high := widen(y, y); low > y || high < y || high > 1 || high-low < 0.019 {
+func TestFlatLinesGetRoomWithinZeroAndOne(t *testing.T) {
+	for _, y := range []float64{0, 0.001, 0.5, 0.999, 1} {
+		if low, high := widen(y, y); low > y || high < y || low < 0 || high > 1 || high-low < 0.019 {
 			t.Errorf("a flat line at %v gets the range %v to %v", y, low, high)
 		}
 	}

@@ -1,0 +1,43 @@
+package eval
+
+import (
+	"context"
+	"math"
+
+	"github.com/gravlink/gravlink"
+	"github.com/gravlink/gravlink/internal/par"
+)
+
+// readNodeLists returns the mean recall and NDCG of the nodes that have a positive.
+func (t trial) readNodeLists(ctx context.Context, job par.Job) (recall, ndcg float64, err error) {
+	sought, counts := map[gravlink.Pair]bool{}, map[int64]int{}
+	for _, p := range t.Positives() {
+		sought[p] = true
+		if counts[p.U]++; !t.truth.Ordered() {
+			sought[gravlink.Pair{U: p.V, V: p.U}] = true
+			counts[p.V]++
+		}
+	}
+	for list, err := range gravlink.TopMissingPerNode(ctx, t.scorer, t.perNode, jobOptions(job)...) {
+		if err != nil {
+			return 0, 0, err
+		}
+		if counts[list.Node] == 0 {
+			continue
+		}
+		var hits, gain, best float64
+		for i, link := range list.Links {
+			if sought[gravlink.Pair{U: link.U, V: link.V}] {
+				hits, gain = hits+1, gain+discount(i)
+			}
+		}
+		for i := range min(counts[list.Node], t.perNode) {
+			best += discount(i)
+		}
+		recall, ndcg = recall+hits/float64(counts[list.Node]), ndcg+gain/best
+	}
+	return recall / float64(len(counts)), ndcg / float64(len(counts)), nil
+}
+
+// discount is the worth of a hit at index i of a list.
+func discount(i int) float64 { return 1 / math.Log2(float64(i+2)) }
