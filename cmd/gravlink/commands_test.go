@@ -156,7 +156,7 @@ func TestCommunitiesOfKarate(t *testing.T) {
 
 func TestCommunitiesSaysWhenThereIsOnlyOne(t *testing.T) {
 	wantContains(t, succeed(t, "", "communities").stderr, "one community holds 77 of the 77")
-	wantContains(t, succeed(t, kite+"x,\ny,\n", "communities").stderr, "one community holds 5 of the 5")
+	wantContains(t, succeed(t, kite+"b,d\nx,\ny,\n", "communities").stderr, "one community holds 5 of the 5")
 	wantEqual(t, "a notice for two communities", strings.Contains(onKarate(t, "communities").stderr, "collapse"), false)
 }
 
