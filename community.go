@@ -46,7 +46,7 @@ func NewCommunities(g graph.Graph, partition [][]graph.Node) (*Communities, erro
 	of := slices.Repeat([]int32{none}, snapshot.NumNodes())
 	for community, members := range partition {
 		for _, member := range members {
-			if member == nil {
+			if isNil(member) {
 				return nil, fmt.Errorf("%w: community %d holds a nil node", ErrPartition, community)
 			}
 			u, err := snapshot.net().Locate(member.ID())
@@ -65,14 +65,34 @@ func NewCommunities(g graph.Graph, partition [][]graph.Node) (*Communities, erro
 	return newCommunities(snapshot, lpca.Partition{Of: of, Count: len(partition)}), nil
 }
 
+func (c *Communities) check() error {
+	if c.Graph() == nil {
+		return fmt.Errorf("%w: Communities must come from DetectCommunities or NewCommunities", ErrArgument)
+	}
+	return nil
+}
+
 // Graph returns the snapshot that the communities divide.
-func (c *Communities) Graph() *Graph { return c.g }
+func (c *Communities) Graph() *Graph {
+	if c == nil {
+		return nil
+	}
+	return c.g
+}
 
 // Len returns the number of communities.
-func (c *Communities) Len() int { return c.partition.Count }
+func (c *Communities) Len() int {
+	if c == nil {
+		return 0
+	}
+	return c.partition.Count
+}
 
 // Of returns the community of a node.
 func (c *Communities) Of(id int64) (int, error) {
+	if err := c.check(); err != nil {
+		return 0, err
+	}
 	u, err := c.g.net().Locate(id)
 	if err != nil {
 		return 0, err
@@ -82,13 +102,16 @@ func (c *Communities) Of(id int64) (int, error) {
 
 // IsCore reports whether id is a core node: one with no neighbour of higher degree.
 func (c *Communities) IsCore(id int64) bool {
-	u, ok := c.g.net().Find(id)
+	u, ok := c.Graph().net().Find(id)
 	return ok && lpca.IsCore(c.g.skeleton(), u)
 }
 
 // Partition returns the members of each community, in ID order, in the form
 // that gonum's community package uses.
 func (c *Communities) Partition() [][]graph.Node {
+	if c == nil {
+		return nil
+	}
 	members := make([][]graph.Node, c.Len())
 	for u, community := range c.partition.Of {
 		members[community] = append(members[community], c.g.node(int32(u)))

@@ -15,5 +15,5 @@ var (
 	ErrMatrix      = errors.New("not an adjacency matrix")
 	ErrPartition   = errors.New("not a partition of the nodes")
 	ErrArgument    = csr.ErrArgument // such as a negative k, or a parameter out of range
-	ErrNotFinite   = errors.New("score is not finite")
+	ErrNotFinite   = csr.ErrNotFinite
 )

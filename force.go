@@ -40,6 +40,9 @@ func (g *Graph) force(p csr.Pair) (force float64, distance int) {
 // CommunityForce returns the force with which a community pulls u: the sum of
 // [Force] between u and its neighbours in that community. It costs O(d(u)).
 func CommunityForce(c *Communities, u int64, community int) (float64, error) {
+	if err := c.check(); err != nil {
+		return 0, err
+	}
 	node, err := c.g.net().Locate(u)
 	if err != nil {
 		return 0, err
@@ -70,17 +73,20 @@ type Terms struct {
 // Terms returns LPCA's probability for any two nodes, with what goes into it.
 // Beyond distance 2 the probability is a product over other pairs' terms.
 func (c *Communities) Terms(u, v int64) (Terms, error) {
+	if err := c.check(); err != nil {
+		return Terms{}, err
+	}
 	p, err := c.g.net().Ends(u, v)
 	if err != nil {
 		return Terms{}, err
 	}
-	method := c.scorer().method
-	from, to := method.End(p.U), method.End(p.V)
+	kernel := c.scorer().kernel
+	from, to := kernel.End(p.U), kernel.End(p.V)
 	t := Terms{
 		Linked:     c.g.skeleton().Linked(p.U, p.V),
 		CommunityU: int(c.partition.Of[p.U]),
 		CommunityV: int(c.partition.Of[p.V]),
-		Shared:     lpca.Shared(from, to, method.Common(p.U, p.V)),
+		Shared:     lpca.Shared(from, to, kernel.Common(p.U, p.V)),
 		TotalU:     from.Total(),
 		TotalV:     to.Total(),
 	}

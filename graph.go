@@ -9,12 +9,13 @@ import (
 	"gonum.org/v1/gonum/graph/simple"
 
 	"github.com/gravlink/gravlink/internal/csr"
+	"github.com/gravlink/gravlink/internal/pairs"
 )
 
 // Graph is an immutable, simple, undirected graph, safe for concurrent use.
 // It implements [graph.Undirected], and its iterators go in ID order.
 // It takes 8 bytes a link and up to 16 a node, besides names.
-// The zero value is the empty graph.
+// Nil and the zero value are the empty graph.
 type Graph csr.Network
 
 var _ graph.Undirected = (*Graph)(nil)
@@ -45,6 +46,20 @@ func (g *Graph) Degree(id int64) int {
 		return g.skeleton().Degree(u)
 	}
 	return 0
+}
+
+// CommonNeighbours returns the nodes that are next to both u and v, ascending,
+// whatever the direction of the links.
+func (g *Graph) CommonNeighbours(u, v int64) ([]int64, error) {
+	p, err := g.net().Ends(u, v)
+	if err != nil {
+		return nil, err
+	}
+	var ids []int64
+	for _, z := range g.skeleton().AppendCommon(nil, p.U, p.V) {
+		ids = append(ids, g.net().ID(z))
+	}
+	return ids, nil
 }
 
 // Name returns the name of a node. Where it has none, that is its ID in decimal.
@@ -123,6 +138,13 @@ func (g *Graph) HasEdgeBetween(xid, yid int64) bool {
 	return xok && yok && g.skeleton().Linked(x, y)
 }
 
+// HasLink reports whether two nodes are linked; with direction, from u to v.
+func (g *Graph) HasLink(u, v int64) bool {
+	x, xok := g.net().Find(u)
+	y, yok := g.net().Find(v)
+	return xok && yok && pairs.Of(g.net()).Linked(x, y)
+}
+
 // Edge returns the link from one node to another, or nil.
 func (g *Graph) Edge(uid, vid int64) graph.Edge {
 	if !g.HasEdgeBetween(uid, vid) {
@@ -134,7 +156,12 @@ func (g *Graph) Edge(uid, vid int64) graph.Edge {
 // EdgeBetween returns the link between two nodes, or nil.
 func (g *Graph) EdgeBetween(xid, yid int64) graph.Edge { return g.Edge(xid, yid) }
 
-func (g *Graph) net() *csr.Network { return (*csr.Network)(g) }
+func (g *Graph) net() *csr.Network {
+	if g == nil {
+		return &csr.Network{}
+	}
+	return (*csr.Network)(g)
+}
 
 func (g *Graph) skeleton() *csr.Graph { return g.net().Skeleton() }
 

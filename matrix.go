@@ -12,7 +12,7 @@ import (
 // is not square, or holds a NaN, gives [ErrMatrix]. A [mat.NonZeroDoer] is read
 // in time proportional to its entries, any other matrix in O(n²).
 func FromMatrix(m mat.Matrix) (*Graph, error) {
-	if m == nil {
+	if isNil(m) {
 		return nil, fmt.Errorf("%w: it is nil", ErrMatrix)
 	}
 	n, columns := m.Dims()

@@ -17,6 +17,9 @@ import (
 //
 // It costs O(d(u) + d(v)) at two hops, and a search from both ends beyond.
 func ConnectionProbability(c *Communities, u, v int64) (float64, error) {
+	if err := c.check(); err != nil {
+		return 0, err
+	}
 	if p, err := c.g.net().Ends(u, v); err == nil && c.g.skeleton().Linked(p.U, p.V) {
 		return 0, c.g.net().PairError(p, ErrLinked)
 	}
@@ -26,21 +29,29 @@ func ConnectionProbability(c *Communities, u, v int64) (float64, error) {
 // LPCA returns the Scorer that gives an unlinked pair its
 // [ConnectionProbability] and a link one minus its [BreakProbability].
 // Its lists are exact over all pairs, at every distance. A link that cannot
-// break is never listed as spurious.
-func LPCA(c *Communities) Scorer { return c.scorer() }
+// break is never listed as spurious. It is a [CandidateScorer]. With nil or zero
+// communities, every use of it gives [ErrArgument].
+func LPCA(c *Communities) Scorer {
+	if c.check() != nil {
+		return &lpcaScorer{}
+	}
+	return c.scorer()
+}
 
 type lpcaScorer struct {
 	rank.Handle
 	g      *Graph
-	method *lpca.Method
+	kernel *lpca.Kernel
 }
 
 func newLPCAScorer(c *Communities) *lpcaScorer {
-	s := &lpcaScorer{g: c.g, method: lpca.New(c.g.skeleton(), c.partition.Of)}
-	s.Handle = rank.NewHandle(s, rank.NewRanker(c.g.net(), rank.Exact(c.g.net(), s.method)))
+	s := &lpcaScorer{g: c.g, kernel: lpca.New(c.g.skeleton(), c.partition.Of)}
+	s.Handle = rank.NewHandle(s, rank.NewRanker(c.g.net(), rank.Exact(c.g.net(), s.kernel)))
 	return s
 }
 
 func (s *lpcaScorer) Graph() *Graph { return s.g }
+
+func (s *lpcaScorer) Candidates(u int64) []int64 { return rank.Candidates(&s.Handle, u) }
 
 func (s *lpcaScorer) Score(u, v int64) (float64, error) { return rank.Score(&s.Handle, u, v) }

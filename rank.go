@@ -25,94 +25,96 @@ type Suggestions struct {
 	Links []Link
 }
 
-// request is the checked arguments of a ranking call.
-type request struct {
-	g      *Graph
-	ranker *rank.Ranker
-	job    par.Job
-	space  pairs.Space
+func newRequest(ctx context.Context, s Scorer, k int, options []Option, takes accepted) (*request, error) {
+	if k < 0 {
+		return nil, fmt.Errorf("%w: k is %d, and must not be negative", ErrArgument, k)
+	}
+	ranker, err := rankerFor(s)
+	if err != nil {
+		return nil, err
+	}
+	r := &request{net: ranker.Network(), ranker: ranker}
+	return r, r.configure(ctx, options, takes)
 }
 
-func newRequest(ctx context.Context, s Scorer, k int, options []Option) (r request, err error) {
-	if k < 0 {
-		return r, fmt.Errorf("%w: k is %d, and must not be negative", ErrArgument, k)
-	}
-	if r.g, r.ranker, err = rankerFor(s); err != nil {
-		return r, err
-	}
-	if r.job, err = newJob(options); err != nil {
-		return r, err
-	}
-	r.space = pairs.Of(r.g.net())
-	return r, ctx.Err()
-}
+const noNode = -1
 
 // export converts found to IDs. A link that has the node first at one end starts with it.
-func (r request) export(found []rank.Link, first int32) []Link {
+func (r *request) export(found []rank.Link, first int32) []Link {
 	links := make([]Link, len(found))
 	for i, l := range found {
 		if l.V == first {
 			l.U, l.V = l.V, l.U
 		}
-		links[i] = Link{r.g.net().ID(l.U), r.g.net().ID(l.V), l.Score}
+		links[i] = Link{r.net.ID(l.U), r.net.ID(l.V), l.Score}
 	}
 	return links
 }
 
 func top(ctx context.Context, s Scorer, k int, options []Option, list func(*rank.Ranker, context.Context, par.Job, pairs.Space, int) ([]rank.Link, error)) ([]Link, error) {
-	r, err := newRequest(ctx, s, k, options)
+	r, err := newRequest(ctx, s, k, options, accepted{shards: true, filters: true})
 	if err != nil || k == 0 {
 		return nil, err
 	}
-	found, err := list(r.ranker, ctx, r.job, r.space, k)
+	found, err := list(r.ranker, ctx, r.job, r.space(), k)
 	if err != nil {
 		return nil, err
 	}
-	return r.export(found, 0), nil // node 0 is first in its pairs already
+	return r.export(found, noNode), nil
 }
 
-// TopMissing returns the k unlinked pairs with the highest scores, best first,
-// with U < V. Ties go to the smaller U, then the smaller V. A pair that scores
-// 0 is never listed, so the list can be shorter than k.
+// TopMissing returns the k unlinked pairs with the highest scores, best first.
+// U is the source if links have a direction, the node of the first side if there
+// are two, and otherwise the smaller ID. Ties go to the smaller U, then the
+// smaller V. A pair that scores 0 is never listed, so the list can be shorter than k.
 // Memory is O(n + m + k) for a fixed number of workers.
 func TopMissing(ctx context.Context, s Scorer, k int, options ...Option) ([]Link, error) {
 	return top(ctx, s, k, options, (*rank.Ranker).TopMissing)
 }
 
 // TopSpurious returns the k links with the lowest scores, lowest first, with
-// U < V. Ties go to the smaller U, then the smaller V.
+// ends and ties as in [TopMissing].
 func TopSpurious(ctx context.Context, s Scorer, k int, options ...Option) ([]Link, error) {
 	return top(ctx, s, k, options, (*rank.Ranker).TopSpurious)
 }
 
 // TopMissingFor is [TopMissing] for the pairs of one node, which is U in each.
-// It runs on the calling goroutine, and a built-in Scorer reuses its scratch
-// space, so it suits a server's request path.
-func TopMissingFor(ctx context.Context, s Scorer, node int64, k int) ([]Link, error) {
-	r, err := newRequest(ctx, s, k, nil)
+// With two sides it must be of the first. It runs on the calling goroutine, and a
+// built-in Scorer reuses its scratch space, so it suits a server's request path.
+func TopMissingFor(ctx context.Context, s Scorer, node int64, k int, options ...Option) ([]Link, error) {
+	r, err := newRequest(ctx, s, k, options, accepted{filters: true})
 	if err != nil {
 		return nil, err
 	}
-	u, err := r.g.net().Locate(node)
-	if err != nil || k == 0 {
-		return nil, err
-	}
-	found, err := r.ranker.TopFor(ctx, r.space, u, k)
+	u, err := r.net.Locate(node)
 	if err != nil {
 		return nil, err
 	}
+	if !r.space().IsSource(u) {
+		return nil, fmt.Errorf("%w: %q %s", ErrArgument, r.net.Name(u), noSource)
+	}
+	if k == 0 || !r.space().HasList(u) {
+		return nil, nil
+	}
+	found, err := r.ranker.TopFor(ctx, r.space(), u, k)
+	if err != nil {
+		return nil, err
+	}
+	r.job.Report(1, 1)
 	return r.export(found, u), nil
 }
 
-// TopMissingPerNode yields [TopMissingFor] of every node in ID order, empty
-// lists included, in bounded memory. A run that fails or is cancelled ends with
-// an error, so one that ends without an error is complete.
+const noSource = "gets no suggestions, since it is of the second side"
+
+// TopMissingPerNode yields [TopMissingFor] of every node that gets suggestions,
+// in ID order, empty lists included, in bounded memory. A run that fails or is
+// cancelled ends with an error, so one that ends without an error is complete.
 func TopMissingPerNode(ctx context.Context, s Scorer, k int, options ...Option) iter.Seq2[Suggestions, error] {
 	return func(yield func(Suggestions, error) bool) {
-		r, err := newRequest(ctx, s, k, options)
+		r, err := newRequest(ctx, s, k, options, accepted{shards: true, filters: true})
 		if err == nil {
-			err = r.ranker.EachNode(ctx, r.job, r.space, k, func(u int32, found []rank.Link) bool {
-				return yield(Suggestions{r.g.net().ID(u), r.export(found, u)}, nil)
+			err = r.ranker.EachNode(ctx, r.job, r.space(), k, func(u int32, found []rank.Link) bool {
+				return yield(Suggestions{r.net.ID(u), r.export(found, u)}, nil)
 			})
 		}
 		if err != nil {
@@ -124,24 +126,39 @@ func TopMissingPerNode(ctx context.Context, s Scorer, k int, options ...Option) 
 // ScorePairs returns the score of each pair, linked or not, in the order given.
 // Pairs that share a node share work, so it is faster than a loop over Score.
 func ScorePairs(ctx context.Context, s Scorer, pairs []Pair, options ...Option) ([]float64, error) {
-	r, err := newRequest(ctx, s, 0, options)
+	r, err := newRequest(ctx, s, 0, options, accepted{})
 	if err != nil {
 		return nil, err
 	}
-	if r.job.Parts > 1 {
-		return nil, fmt.Errorf("%w: ScorePairs takes no Shard; divide the pairs instead", ErrArgument)
-	}
-	ends := make([]csr.Pair, len(pairs))
-	for i, p := range pairs {
-		if ends[i], err = r.g.net().Ends(p.U, p.V); err != nil {
-			return nil, fmt.Errorf("pair %d: %w", i, err)
-		}
+	ends, err := canonical(r.net, pairs)
+	if err != nil {
+		return nil, err
 	}
 	scores, err := r.ranker.ScorePairs(ctx, r.job, ends)
 	if err != nil {
 		return nil, err
 	}
 	return scores, nil
+}
+
+// canonical returns the nodes of each pair, in the order that lists give them.
+func canonical(net *csr.Network, list []Pair) ([]csr.Pair, error) {
+	ends := make([]csr.Pair, len(list))
+	for i, ids := range list {
+		p, err := net.Ends(ids.U, ids.V)
+		if err != nil {
+			return nil, fmt.Errorf("pair %d: %w", i, err)
+		}
+		ends[i] = pairs.Of(net).Canonical(p.U, p.V)
+	}
+	return ends, nil
+}
+
+// Cut returns the first k links of a list, and whether the next one ties with the
+// last of them, so that IDs decided what was kept. Rank k+1 links to find out.
+func Cut(links []Link, k int) (kept []Link, tied bool) {
+	k = min(max(k, 0), len(links))
+	return links[:k], k > 0 && k < len(links) && links[k].Score == links[k-1].Score
 }
 
 // MergeMissing returns the first k of the [TopMissing] lists of all shards.

@@ -32,7 +32,7 @@ func tieHeavy(g *gravlink.Graph) funcScorer {
 func TestUserScorerIsRankedExactly(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		r := graphtest.Sorted(t, tieHeavy(graphtest.Draw(t, 20).Graph()))
-		r.Check(t, rapid.IntRange(0, 200).Draw(t, "k"), rapid.IntRange(1, 4).Draw(t, "workers"), rapid.IntRange(1, 25).Draw(t, "parts"))
+		r.Filtered(t).Check(t, rapid.IntRange(0, 200).Draw(t, "k"), rapid.IntRange(1, 4).Draw(t, "workers"), rapid.IntRange(1, 25).Draw(t, "parts"))
 	})
 }
 

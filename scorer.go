@@ -1,14 +1,9 @@
 package gravlink
 
 import (
-	"context"
 	"fmt"
-	"math"
-	"slices"
+	"reflect"
 
-	"github.com/gravlink/gravlink/internal/csr"
-	"github.com/gravlink/gravlink/internal/pairs"
-	"github.com/gravlink/gravlink/internal/par"
 	"github.com/gravlink/gravlink/internal/rank"
 )
 
@@ -17,9 +12,16 @@ import (
 // spurious links are the links with the lowest.
 //
 // You can implement it. Ranking calls Score from several goroutines, with the
-// smaller ID first, and fails with [ErrNotFinite] on NaN or an infinity.
-// [TopMissing] then costs a call for every unlinked pair, about n²/2, unless
-// the Scorer is also a [CandidateScorer].
+// ends in the order of [TopMissing], and fails with [ErrNotFinite] on NaN or an
+// infinity. A panic goes on in the goroutine that asked for the ranking.
+// TopMissing costs a call for every unlinked pair, about n²/2, unless the Scorer
+// is also a [CandidateScorer].
+//
+// A struct that embeds a built-in Scorer is ranked by its own Score, over the
+// candidates of the one that it embeds: the pairs that an index or LPCA scores
+// above 0, or a model's best. It is asked about every pair if the network has up
+// to 20,000, or if it scores any of 512 sampled pairs that the index does not.
+// To be asked about every pair regardless, hold the built-in in a named field.
 type Scorer interface {
 	// Graph returns the network that is scored.
 	Graph() *Graph
@@ -32,101 +34,31 @@ type CandidateScorer interface {
 	Scorer
 	// Candidates returns the nodes that u may be missing a link to. Repeats, u
 	// and its neighbours are ignored. [TopMissing] considers a pair if either
-	// end names the other.
+	// end names the other; with direction or two sides, only if its source does.
 	Candidates(u int64) []int64
 }
 
-func rankerFor(s Scorer) (*Graph, *rank.Ranker, error) {
-	if s == nil || s.Graph() == nil {
-		return nil, nil, fmt.Errorf("%w: the Scorer or its Graph is nil", ErrArgument)
+func rankerFor(s Scorer) (*rank.Ranker, error) {
+	inner, own := rank.Of(s)
+	if own {
+		return inner, nil
 	}
-	g := s.Graph()
-	if ranker := rank.Of(s); ranker != nil {
-		return g, ranker, nil
+	if isNil(s) || s.Graph() == nil {
+		return nil, fmt.Errorf("%w: the Scorer or its Graph is nil", ErrArgument)
 	}
+	net := s.Graph().net()
+	if inner != nil && inner.Network() != net {
+		inner = nil
+	}
+	var candidates func(u int64) []int64
 	if c, ok := s.(CandidateScorer); ok {
-		return g, rank.NewRanker(g.net(), rank.Exact(g.net(), candidateMethod{plainMethod{g: g, scorer: s}, c})), nil
+		candidates = c.Candidates
 	}
-	return g, rank.NewRanker(g.net(), rank.Exact(g.net(), plainMethod{g: g, scorer: s})), nil
+	return rank.NewRanker(net, rank.Custom(net, s.Score, candidates, inner)), nil
 }
 
-// plainMethod ranks a user's Scorer by asking it about every pair.
-type plainMethod struct {
-	rank.FromSmaller
-	g      *Graph
-	scorer Scorer
-}
-
-func (m plainMethod) NewWorker() rank.Worker { return m }
-
-func (m plainMethod) score(ctx context.Context, u, v int32) (float64, error) {
-	select {
-	case <-ctx.Done():
-		return 0, ctx.Err()
-	default:
-	}
-	first, second := m.g.net().ID(min(u, v)), m.g.net().ID(max(u, v))
-	score, err := m.scorer.Score(first, second)
-	if err == nil && (math.IsNaN(score) || math.IsInf(score, 0)) {
-		err = fmt.Errorf("%w: %v", ErrNotFinite, score)
-	}
-	if err != nil {
-		return 0, m.g.net().PairError(csr.Ordered(u, v), err)
-	}
-	return score, nil
-}
-
-func (m plainMethod) Score(ctx context.Context, u int32, vs []int32, out []float64) (err error) {
-	for i := 0; i < len(vs) && err == nil; i++ {
-		out[i], err = m.score(ctx, u, vs[i])
-	}
-	return err
-}
-
-func (m plainMethod) offer(ctx context.Context, u, v int32, top *rank.Top) error {
-	if u == v || m.g.skeleton().Linked(u, v) {
-		return nil
-	}
-	score, err := m.score(ctx, u, v)
-	if score != 0 {
-		top.Offer(score, u, v)
-	}
-	return err
-}
-
-func (m plainMethod) Suggest(ctx context.Context, u, after int32, top *rank.Top) (err error) {
-	for v := after + 1; int(v) < m.g.NumNodes() && err == nil; v++ {
-		err = m.offer(ctx, u, v, top)
-	}
-	return err
-}
-
-// candidateMethod asks only about the pairs that the Scorer names.
-type candidateMethod struct {
-	plainMethod
-	source CandidateScorer
-}
-
-func (m candidateMethod) NewWorker() rank.Worker { return m }
-
-// Suggest ignores after, since a smaller node need not name u in turn.
-func (m candidateMethod) Suggest(ctx context.Context, u, _ int32, top *rank.Top) error {
-	for _, id := range slices.Compact(slices.Sorted(slices.Values(m.source.Candidates(m.g.net().ID(u))))) {
-		v, err := m.g.net().Locate(id)
-		if err != nil {
-			return fmt.Errorf("candidates of %q: %w", m.g.Name(m.g.net().ID(u)), err)
-		}
-		if err := m.offer(ctx, u, v, top); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// TopMissing keeps 2k pairs, since each may be offered from both ends.
-func (m candidateMethod) TopMissing(ctx context.Context, job par.Job, space pairs.Space, k int) ([]rank.Link, error) {
-	bySource := struct{ rank.Kernel }{m}
-	links, err := rank.Exact(m.g.net(), bySource).TopMissing(ctx, job, space, 2*min(k, math.MaxInt/2))
-	links = slices.CompactFunc(links, func(a, b rank.Link) bool { return a.Pair == b.Pair })
-	return links[:min(k, len(links))], err
+// isNil reports whether value is nil, or a nil pointer inside an interface.
+func isNil(value any) bool {
+	v := reflect.ValueOf(value)
+	return !v.IsValid() || v.Kind() == reflect.Pointer && v.IsNil()
 }

@@ -11,7 +11,7 @@ import "gonum.org/v1/gonum/graph"
 func NewGraph(g graph.Graph) *Graph {
 	if own, ok := g.(*Graph); ok && own != nil {
 		return own
-	} else if ok || g == nil {
+	} else if isNil(g) {
 		return &Graph{}
 	}
 	_, directed := g.(graph.Directed)

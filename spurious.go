@@ -9,6 +9,9 @@ package gravlink
 // pair gives [ErrNotLinked]. It costs O(d(u) + d(v)); for all links at once,
 // [TopSpurious] with [LPCA] is faster.
 func BreakProbability(c *Communities, u, v int64) (float64, error) {
+	if err := c.check(); err != nil {
+		return 0, err
+	}
 	p, err := c.g.net().Ends(u, v)
 	if err != nil {
 		return 0, err
@@ -16,5 +19,5 @@ func BreakProbability(c *Communities, u, v int64) (float64, error) {
 	if !c.g.skeleton().Linked(p.U, p.V) {
 		return 0, c.g.net().PairError(p, ErrNotLinked)
 	}
-	return c.scorer().method.Break(p.U, p.V), nil
+	return c.scorer().kernel.Break(p.U, p.V), nil
 }

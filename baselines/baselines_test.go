@@ -107,16 +107,9 @@ func TestFormulas(t *testing.T) {
 	})
 }
 
-func checkDrawnRanking(t *rapid.T, s gravlink.Scorer) {
-	r := graphtest.Sorted(t, s)
-	for range 2 {
-		r.Check(t, rapid.IntRange(1, len(r.Missing)+1).Draw(t, "k"), rapid.IntRange(1, 4).Draw(t, "workers"), rapid.IntRange(1, 3).Draw(t, "parts"))
-	}
-}
-
 func TestRankingIsExact(t *testing.T) {
 	each(t, defaults, func(t *testing.T, x index) {
-		rapid.Check(t, func(t *rapid.T) { checkDrawnRanking(t, x.build(graphtest.Draw(t, 40).Graph())) })
+		rapid.Check(t, func(t *rapid.T) { graphtest.Sorted(t, x.build(graphtest.Draw(t, 40).Graph())).CheckDrawn(t) })
 	})
 }
 

@@ -36,34 +36,52 @@ import (
 )
 
 // Index is a similarity index on a snapshot of one graph. It implements
-// [gravlink.Scorer] and is safe for concurrent use.
+// [gravlink.CandidateScorer] and is safe for concurrent use. Every use of a nil
+// or zero Index gives [gravlink.ErrArgument].
 type Index struct {
 	handle
 	g      *gravlink.Graph
-	method method
+	kernel splitter
 }
 
 type handle = rank.Handle
 
-type method interface {
+// splitter is a kernel that can say where a score comes from.
+type splitter interface {
 	rank.Kernel
 	// Parts returns neighbours of u with weights in proportion to their part in the score.
 	Parts(ctx context.Context, u, v int32) (nodes []int32, weights []float64, err error)
 }
 
-func newIndex(g graph.Graph, build func(*csr.Graph) method) *Index {
+func newIndex(g graph.Graph, build func(*csr.Graph) splitter) *Index {
 	x := &Index{g: gravlink.NewGraph(g)}
 	net := (*csr.Network)(x.g)
-	x.method = build(net.Skeleton())
-	x.handle = rank.NewHandle(x, rank.NewRanker(net, rank.Exact(net, x.method)))
+	x.kernel = build(net.Skeleton())
+	x.handle = rank.NewHandle(x, rank.NewRanker(net, rank.Exact(net, x.kernel)))
 	return x
 }
 
 // Graph returns the snapshot that the index scores.
-func (x *Index) Graph() *gravlink.Graph { return x.g }
+func (x *Index) Graph() *gravlink.Graph {
+	if x == nil {
+		return nil
+	}
+	return x.g
+}
 
 // Score returns the index for two different nodes.
-func (x *Index) Score(u, v int64) (float64, error) { return rank.Score(&x.handle, u, v) }
+func (x *Index) Score(u, v int64) (float64, error) { return rank.Score(x.ranking(), u, v) }
+
+// Candidates returns the nodes that u is not linked to and scores above 0 with,
+// ascending, which keeps a type that wraps the index fast to rank.
+func (x *Index) Candidates(u int64) []int64 { return rank.Candidates(x.ranking(), u) }
+
+func (x *Index) ranking() *handle {
+	if x == nil {
+		return &handle{}
+	}
+	return &x.handle
+}
 
 // Share is the part of a score that comes through one neighbour.
 type Share struct {
@@ -76,15 +94,12 @@ type Share struct {
 // those neighbours; for one of walks, the first steps from u. Splitting the walks
 // of a link copies the graph.
 func (x *Index) Shares(ctx context.Context, u, v int64) ([]Share, error) {
-	p, err := (*csr.Network)(x.g).Ends(u, v)
-	if err != nil {
-		return nil, err
-	}
 	score, err := gravlink.ScorePairs(ctx, x, []gravlink.Pair{{U: u, V: v}})
 	if err != nil || score[0] == 0 {
 		return nil, err
 	}
-	nodes, weights, err := x.method.Parts(ctx, p.U, p.V)
+	p, _ := (*csr.Network)(x.g).Ends(u, v) // ScorePairs has checked them
+	nodes, weights, err := x.kernel.Parts(ctx, p.U, p.V)
 	if err != nil {
 		return nil, err
 	}

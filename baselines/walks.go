@@ -26,7 +26,7 @@ const (
 // L3 returns Σ 1/√(d(a)·d(b)) over the paths u–a–b–v. It suits networks with
 // few triangles, such as those of proteins or of two kinds of node.
 func L3(g graph.Graph) *Index {
-	return newIndex(g, func(g *csr.Graph) method {
+	return newIndex(g, func(g *csr.Graph) splitter {
 		return index.NewWalks(g, 3, func(s *index.WalkSums) float64 { return s.By[0][3] }, byDegree(g, formula.L3))
 	})
 }
@@ -36,7 +36,7 @@ func LP(g graph.Graph, epsilon float64) (*Index, error) {
 	if err := within("epsilon", epsilon, 0, 1); err != nil {
 		return nil, err
 	}
-	return newIndex(g, func(g *csr.Graph) method {
+	return newIndex(g, func(g *csr.Graph) splitter {
 		return index.NewWalks(g, 3, func(s *index.WalkSums) float64 { return s.By[0][2] + epsilon*s.By[0][3] }, counting)
 	}), nil
 }
@@ -47,7 +47,7 @@ func Katz(g graph.Graph, beta float64, length int) (*Index, error) {
 	if err := checkSeries(beta, length); err != nil {
 		return nil, err
 	}
-	return newIndex(g, func(g *csr.Graph) method {
+	return newIndex(g, func(g *csr.Graph) splitter {
 		return index.NewWalks(g, length, func(s *index.WalkSums) float64 { return series(s, beta, length) }, counting)
 	}), nil
 }
@@ -63,7 +63,7 @@ func randomWalk(g graph.Graph, first, last int) (*Index, error) {
 	if err := within("steps", last, 2, index.MaxLength); err != nil {
 		return nil, err
 	}
-	return newIndex(g, func(g *csr.Graph) method {
+	return newIndex(g, func(g *csr.Graph) splitter {
 		// d(u)·π(u→v,l) is the walk sum itself, from either end.
 		return index.NewWalks(g, last, func(s *index.WalkSums) float64 {
 			sum := 0.0
@@ -87,7 +87,7 @@ func SI(g graph.Graph, alpha float64) (*Index, error) {
 	if err := within("alpha", alpha, -10, 10); err != nil {
 		return nil, err
 	}
-	return newIndex(g, func(g *csr.Graph) method {
+	return newIndex(g, func(g *csr.Graph) splitter {
 		return index.NewWalks(g, 3, func(s *index.WalkSums) float64 {
 			du, dv := less(g.Degree(s.U), s.Linked), less(g.Degree(s.V), s.Linked)
 			return formula.SignificantInfluence(s.By[0][2], s.By[0][3], s.By[1][2]+s.By[1][3], du, dv, alpha)
@@ -106,7 +106,7 @@ func KDLP(g graph.Graph, beta float64, length int) (*Index, error) {
 	if err := checkSeries(beta, length); err != nil {
 		return nil, err
 	}
-	return newIndex(g, func(g *csr.Graph) method {
+	return newIndex(g, func(g *csr.Graph) splitter {
 		h := csr.PerNode(g, par.Job{}, func(u int32) float64 { return hIndex(g, u) })
 		around := csr.PerNode(g, par.Job{}, func(u int32) float64 { return csr.Gather(h, g.Neighbours(u)) })
 		share := func(a, without int32) float64 {
@@ -136,7 +136,7 @@ func RWR(g graph.Graph, restart float64) (*Index, error) {
 	if err := within("restart", restart, 0.001, 1); err != nil {
 		return nil, err
 	}
-	return newIndex(g, func(g *csr.Graph) method { return index.NewRestart(g, restart) }), nil
+	return newIndex(g, func(g *csr.Graph) splitter { return index.NewRestart(g, restart) }), nil
 }
 
 func counting(_, _ int32) float64 { return 1 }

@@ -6,9 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/gravlink/gravlink"
 	"github.com/gravlink/gravlink/graphio"
-	"github.com/gravlink/gravlink/internal/par"
-	"github.com/gravlink/gravlink/internal/summary"
 )
 
 func (a *app) infoCommand() *cobra.Command {
@@ -39,7 +38,7 @@ func (a *app) gatherFacts(ctx context.Context, files []string) ([]field, error) 
 	}
 	progress, finish := a.console.progress("counting triangles")
 	defer finish()
-	s, err := summary.Of(ctx, g, par.Job{Workers: a.workers, Progress: progress})
+	s, err := gravlink.Summarize(ctx, g, gravlink.Workers(a.workers), gravlink.Progress(progress))
 	return []field{
 		{"nodes", graphio.Int(report.Nodes)},
 		{"links", graphio.Int(report.Links)},

@@ -12,6 +12,7 @@ import (
 var (
 	ErrUnknownNode = errors.New("unknown node")
 	ErrSameNode    = errors.New("a pair needs two different nodes")
+	ErrNotFinite   = errors.New("score is not finite")
 	ErrArgument    = errors.New("invalid argument")
 )
 

@@ -45,6 +45,14 @@ func (m *Attachment) Score(_ context.Context, u int32, vs []int32, out []float64
 // Suggest meets the partners of u in the order of the list itself, so the first
 // one that is refused ends the search.
 func (m *Attachment) Suggest(_ context.Context, u, after int32, top *rank.Top) error {
+	if top.FewAmong(len(m.order)) {
+		for _, v := range top.Among() {
+			if score := float64(m.g.Degree(u)) * float64(m.g.Degree(v)); score > 0 && !m.g.Linked(u, v) {
+				top.Offer(score, u, v)
+			}
+		}
+		return nil
+	}
 	for _, v := range m.order {
 		score := float64(m.g.Degree(u)) * float64(m.g.Degree(v))
 		if score == 0 || !top.Admits(score, u, max(v, after)) {

@@ -42,7 +42,7 @@ func (s *settler) offer(score float64, u, v int32, top *rank.Top) {
 	case most <= 0 || !top.Admits(most, u, v):
 	case most == math.Round(score*scale-0.05)/scale:
 		top.Offer(most, u, v)
-	default:
+	case top.Wants(u, v):
 		s.doubtful = append(s.doubtful, rank.Link{Score: most, Pair: csr.Ordered(u, v)})
 	}
 }

@@ -14,14 +14,13 @@ import (
 	"slices"
 
 	"github.com/gravlink/gravlink/internal/csr"
-	"github.com/gravlink/gravlink/internal/pairs"
 	"github.com/gravlink/gravlink/internal/par"
 	"github.com/gravlink/gravlink/internal/rank"
 )
 
-// TopMissing implements rank.Pruner.
-func (t *TwoHop) TopMissing(ctx context.Context, job par.Job, space pairs.Space, k int) ([]rank.Link, error) {
-	best, shard := rank.NewSharedTop(space, k), rank.ShardOf(job, t.Graph)
+// Prune implements rank.Pruner.
+func (t *TwoHop) Prune(ctx context.Context, job par.Job, best *rank.SharedTop) error {
+	shard := rank.ShardOf(job, t.Graph)
 	s := &stage{TwoHop: t, bound: csr.PerNode(t.Graph, job, t.bound), cut: math.Inf(1), start: csr.Make[int](t.Nodes() + 1)}
 	volumes := t.volumesByBound(s.bound)
 	for floor := best.Draft().Floor(); s.cut > floor; floor = best.Draft().Floor() {
@@ -29,7 +28,7 @@ func (t *TwoHop) TopMissing(ctx context.Context, job par.Job, space pairs.Space,
 		needed := float64(max(volumes.from(floor), 1))
 		before := float64(len(s.lists)) / needed
 		if err := s.widen(ctx, job, volumes.nextCut(len(s.lists), floor)); err != nil {
-			return nil, err
+			return err
 		}
 		after := float64(len(s.lists)) / needed
 		err := rank.Scan(ctx, job.Step(before*before, after*after), &t.pool, len(s.members), best, func(w *twoHopWorker, member int32, top *rank.Top) error {
@@ -40,11 +39,11 @@ func (t *TwoHop) TopMissing(ctx context.Context, job par.Job, space pairs.Space,
 			return nil
 		})
 		if err != nil {
-			return nil, err
+			return err
 		}
 	}
 	job.Report(1, 1)
-	return best.Sorted(), nil
+	return nil
 }
 
 // bound holds despite rounding: a pair's sum adds some of the same terms in

@@ -54,12 +54,12 @@ func (s *Sums) Spread(via []int32, after int32) []int32 {
 	return touched[:count]
 }
 
-// SpreadUpTo is Spread to the nodes no greater than last.
-func (s *Sums) SpreadUpTo(via []int32, last int32) []int32 {
+// SpreadTo is Spread to the part of each node's neighbours that some returns.
+func (s *Sums) SpreadTo(via []int32, some func(z int32) []int32) []int32 {
 	count, touched := 0, s.touched[:cap(s.touched)]
 	for _, z := range via {
-		if list, w := s.g.Neighbours(z), s.weight[z]; list[0] <= last && w != 0 {
-			count = spread(s.sum, touched, count, list[:len(list)-len(s.g.Above(z, last))], -1, w)
+		if w := s.weight[z]; w != 0 {
+			count = spread(s.sum, touched, count, some(z), -1, w)
 		}
 	}
 	return touched[:count]

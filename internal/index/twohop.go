@@ -4,7 +4,8 @@ package index
 
 import (
 	"context"
-	"slices"
+	"sync"
+	"sync/atomic"
 
 	"github.com/gravlink/gravlink/internal/csr"
 	"github.com/gravlink/gravlink/internal/par"
@@ -23,6 +24,9 @@ type TwoHop struct {
 	whole  bool  // every weight is 0 or 1
 	ratio  Ratio // nil when the sum is the score
 	pool   par.Pool[*twoHopWorker]
+
+	hubPaths atomic.Int64 // read without classes
+	classes  func() *hubClasses
 }
 
 // NewWeightSum returns the kernel that scores Σ weight(d(z)) over the common
@@ -35,6 +39,7 @@ func NewWeightSum(g *csr.Graph, weight func(degree float64) float64) *TwoHop {
 		}
 		return 0 // a leaf is no one's common neighbour, and 0 tightens the bounds
 	})
+	t.classes = sync.OnceValue(func() *hubClasses { return bestHubClasses(g, t.ratio != nil) })
 	t.pool.New = func() *twoHopWorker { return &twoHopWorker{TwoHop: t, sums: NewSums(g, t.weight)} }
 	return t
 }
@@ -78,6 +83,8 @@ type twoHopWorker struct {
 	via       []int32
 	finalists []int32
 	exact     []float64
+	classSums []float64
+	touched   []int32
 }
 
 func (w *twoHopWorker) Score(_ context.Context, u int32, vs []int32, out []float64) error {
@@ -95,8 +102,8 @@ func (w *twoHopWorker) Score(_ context.Context, u int32, vs []int32, out []float
 }
 
 func (w *twoHopWorker) Suggest(_ context.Context, u, after int32, top *rank.Top) error {
-	if hub, ok := w.dominantHub(u, top.Limit()); ok {
-		w.suggestBesideHub(u, hub, after, top)
+	if classes := w.classesFor(u, top.Limit()); classes != nil {
+		w.suggestBesideHubs(classes, u, after, top)
 		return nil
 	}
 	floor := top.Floor()
@@ -107,40 +114,6 @@ func (w *twoHopWorker) Suggest(_ context.Context, u, after int32, top *rank.Top)
 		}
 	}
 	return nil
-}
-
-// dominantHub finds a neighbour of u that carries nearly all its paths.
-func (w *twoHopWorker) dominantHub(u int32, k int) (hub int32, ok bool) {
-	paths, largest := 0, 0
-	for _, z := range w.Neighbours(u) {
-		degree := w.Degree(z)
-		if paths += degree; degree > largest {
-			hub, largest = z, degree
-		}
-	}
-	return hub, w.ratio == nil && largest/32-(paths-largest) > k
-}
-
-// suggestBesideHub skips most of the hub's list: the nodes that only the hub
-// leads to all tie, so the k smallest of them are the only ones that can win.
-func (w *twoHopWorker) suggestBesideHub(u, hub, after int32, top *rank.Top) {
-	w.via = slices.DeleteFunc(append(w.via[:0], w.Neighbours(u)...), func(z int32) bool { return z == hub })
-	reached := w.sums.Spread(w.via, after)
-	w.finalists = append(w.finalists[:0], reached...)
-	wanted := len(reached) + top.Limit() + w.Degree(u) + 1
-	for _, v := range w.Above(hub, after) {
-		if len(w.finalists) == wanted {
-			break
-		}
-		if w.sums.sum[v] == 0 {
-			w.finalists = append(w.finalists, v)
-		}
-	}
-	for _, v := range reached {
-		w.sums.Take(v)
-	}
-	w.finalists = slices.DeleteFunc(w.finalists, func(v int32) bool { return v == u || w.Linked(u, v) })
-	w.offerFinalists(u, top)
 }
 
 func (w *twoHopWorker) offerFinalists(u int32, top *rank.Top) {

@@ -12,6 +12,7 @@ package lpca
 import (
 	"context"
 	"math"
+	"slices"
 
 	"github.com/gravlink/gravlink/internal/csr"
 	"github.com/gravlink/gravlink/internal/index"
@@ -23,7 +24,7 @@ type chain struct {
 }
 
 type chains struct {
-	*Method
+	*Kernel
 	sums    *index.Sums
 	paths   *csr.Paths
 	pieces  strongest
@@ -37,10 +38,11 @@ type chains struct {
 	closed  []chain
 	ahead   []int32
 	common  []float64
+	onward  map[int32][]int32 // by hub, what beyond returned in this run
 }
 
-func newChains(m *Method, sums *index.Sums) *chains {
-	return &chains{Method: m, sums: sums, level: csr.Make[int32](m.Nodes()), best: csr.Make[float64](m.Nodes())}
+func newChains(m *Kernel, sums *index.Sums) *chains {
+	return &chains{Kernel: m, sums: sums, onward: map[int32][]int32{}, level: csr.Make[int32](m.Nodes()), best: csr.Make[float64](m.Nodes())}
 }
 
 // from reports each node beyond the neighbours of u whose product reaches floor.
@@ -100,6 +102,7 @@ func (c *chains) mayLieAt(x, distance int32) bool {
 
 func (c *chains) run(ctx context.Context, u int32, pieces strongest, floor func() float64, found func(v, distance int32, product float64)) error {
 	c.pieces = pieces
+	clear(c.onward)
 	c.live = [3][]chain{append(c.live[0][:0], chain{u, 1}), c.live[1][:0], c.live[2][:0]}
 	for d := int32(0); len(c.live[d%3])+len(c.live[(d+1)%3]) > 0; d++ {
 		here, next, afterNext := c.live[d%3], &c.live[(d+1)%3], &c.live[(d+2)%3]
@@ -170,7 +173,7 @@ func (c *chains) lookAhead(a, d int32) {
 // neighbours on the level between.
 func (c *chains) addTwoHops(ch chain, d int32, floor float64) {
 	a := ch.end
-	for _, b := range c.sums.Spread(c.ahead, -1) {
+	for _, b := range c.sums.SpreadTo(c.ahead, func(z int32) []int32 { return c.beyond(z, d+1) }) {
 		common := c.sums.Take(b)
 		if c.community[b] == c.community[a] && c.mayLieAt(b, d+2) {
 			if product := ch.product * Piece(c.ends[a], c.ends[b], common, 2); product >= floor {
@@ -178,6 +181,21 @@ func (c *chains) addTwoHops(ch chain, d int32, floor float64) {
 			}
 		}
 	}
+}
+
+// beyond returns the neighbours of z, at distance d, less some that are no
+// farther. Many chains can pass a hub, so its list is cut once for all.
+func (c *chains) beyond(z, d int32) []int32 {
+	const hub = 256
+	if c.Degree(z) < hub || d == 1 || d > c.horizon+1 {
+		return c.Neighbours(z)
+	}
+	list, known := c.onward[z]
+	if !known {
+		list = slices.DeleteFunc(slices.Clone(c.Neighbours(z)), func(b int32) bool { return c.level[b] != 0 && c.level[b] <= d+1 })
+		c.onward[z] = list
+	}
+	return list
 }
 
 func (c *chains) addLinks(ch chain, d int32, floor float64) {

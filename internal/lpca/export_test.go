@@ -1,3 +1,3 @@
 package lpca
 
-func (m *Method) SetSkipHubs(skip bool) { m.skipHubs = skip }
+func (m *Kernel) SetSkipHubs(skip bool) { m.skipHubs = skip }

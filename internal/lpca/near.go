@@ -25,7 +25,12 @@ func (w *worker) nearHeavier(u int32, top *rank.Top, pieces strongest) {
 
 	var reached []int32
 	if top.Need(u) > 1 { // only a tie with a smaller node can still win
-		reached = w.sums.SpreadUpTo(w.via, top.LastSource())
+		reached = w.sums.SpreadTo(w.via, func(z int32) []int32 {
+			if list := w.Neighbours(z); list[0] <= top.LastSource() {
+				return list[:len(list)-len(w.Above(z, top.LastSource()))]
+			}
+			return nil
+		})
 	} else {
 		reached = w.sums.Spread(w.via, -1)
 	}
@@ -68,7 +73,7 @@ func (w *worker) nearLater(u int32, top *rank.Top, pieces strongest) {
 }
 
 // hasHubs reports whether the end of a link has four times the mean degree, on average.
-func (m *Method) hasHubs() bool {
+func (m *Kernel) hasHubs() bool {
 	ends := 2 * float64(m.Links())
 	return floats.Dot(m.degree, m.degree)*float64(m.Nodes()) > 4*ends*ends
 }

@@ -11,7 +11,6 @@ import (
 	"slices"
 	"sync/atomic"
 
-	"github.com/gravlink/gravlink/internal/pairs"
 	"github.com/gravlink/gravlink/internal/par"
 	"github.com/gravlink/gravlink/internal/rank"
 )
@@ -43,14 +42,14 @@ func (s strongest) of(u int32) float64 {
 	return math.Float64frombits(s[u].Load())
 }
 
-// TopMissing implements rank.Pruner. A shard follows the chains whose first
+// Prune implements rank.Pruner. A shard follows the chains whose first
 // two-hop piece is its own, so a far pair can be in the lists of two shards.
-func (m *Method) TopMissing(ctx context.Context, job par.Job, space pairs.Space, k int) ([]rank.Link, error) {
+func (m *Kernel) Prune(ctx context.Context, job par.Job, best *rank.SharedTop) error {
 	n, shard, near := m.Nodes(), rank.ShardOf(job, m.Graph), (*worker).nearLater
 	if m.skipHubs {
 		near = (*worker).nearHeavier
 	}
-	best, pieces := rank.NewSharedTop(space, k), make(strongest, n)
+	pieces := make(strongest, n)
 	err := rank.Scan(ctx, job.Step(0, 0.8), &m.workers, n, best, func(w *worker, u int32, top *rank.Top) error {
 		if shard.Has(u) && m.Degree(u) < n-1 {
 			near(w, u, top, pieces)
@@ -58,7 +57,7 @@ func (m *Method) TopMissing(ctx context.Context, job par.Job, space pairs.Space,
 		return nil
 	})
 	if err != nil {
-		return nil, err
+		return err
 	}
 	for u, top := int32(n-1), best.Draft(); u >= 0 && top.Need(u) > 1; u-- {
 		pieces.raise(u, 1) // their pairs with each other were not looked at
@@ -67,17 +66,16 @@ func (m *Method) TopMissing(ctx context.Context, job par.Job, space pairs.Space,
 	if shard != nil {
 		limits = nil // later pieces may be another shard's
 	}
-	err = rank.Scan(ctx, job.Step(0.8, 1), &m.workers, n, best, func(w *worker, u int32, top *rank.Top) error {
+	return rank.Scan(ctx, job.Step(0.8, 1), &m.workers, n, best, func(w *worker, u int32, top *rank.Top) error {
 		if need := top.Need(u); need > 1 || !m.startsChain(u, pieces, need) {
 			return nil
 		}
 		return w.suggest(ctx, u, u, 3, limits, top)
 	})
-	return best.Sorted(), err
 }
 
 // startsChain reports whether u has a two-hop piece of at least need, at once or after a link.
-func (m *Method) startsChain(u int32, pieces strongest, need float64) bool {
+func (m *Kernel) startsChain(u int32, pieces strongest, need float64) bool {
 	return pieces.of(u) >= need || slices.ContainsFunc(m.Neighbours(u), func(a int32) bool {
 		next := pieces.of(a)
 		return next >= need && m.linkBound(u, a)*next >= need && Piece(m.ends[u], m.ends[a], m.Common(u, a), 1)*next >= need
@@ -85,7 +83,7 @@ func (m *Method) startsChain(u int32, pieces strongest, need float64) bool {
 }
 
 // linkBound is the piece of a link if its ends shared all the mass they can.
-func (m *Method) linkBound(u, v int32) float64 {
+func (m *Kernel) linkBound(u, v int32) float64 {
 	if m.community[u] != m.community[v] {
 		return 0
 	}

@@ -39,6 +39,14 @@ func (s Space) Among() []int32 {
 	return s.filter.Among.Nodes()
 }
 
+// Sets returns For and Among as sets.
+func (s Space) Sets() (sources, targets *Set) {
+	if s.filter == nil {
+		return nil, nil
+	}
+	return s.filter.For, s.filter.Among
+}
+
 // HasList reports whether u gets suggestions.
 func (s Space) HasList(u int32) bool {
 	return s.IsSource(u) && (s.filter == nil || s.filter.For.Has(u))

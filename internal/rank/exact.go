@@ -3,6 +3,7 @@ package rank
 import (
 	"context"
 	"math"
+	"slices"
 
 	"github.com/gravlink/gravlink/internal/csr"
 	"github.com/gravlink/gravlink/internal/pairs"
@@ -11,20 +12,27 @@ import (
 
 // exact is the Searcher that asks a Kernel about one source after another.
 type exact struct {
-	g       *csr.Graph
-	kernel  Kernel
-	workers par.Pool[*exactWorker]
+	net      *csr.Network
+	g        *csr.Graph
+	kernel   Kernel
+	oriented bool // the space is ordered, and the kernel knows it
+	bothWays bool // links have a direction, and the kernel ignores it
+	workers  par.Pool[*exactWorker]
 }
 
 // Exact returns the Searcher whose lists are exact under kernel.
 func Exact(net *csr.Network, kernel Kernel) Searcher {
-	e := &exact{g: net.Skeleton(), kernel: kernel}
-	e.workers.New = func() *exactWorker { return &exactWorker{Worker: kernel.NewWorker()} }
+	_, oriented := kernel.(Oriented)
+	e := &exact{net: net, g: net.Skeleton(), kernel: kernel}
+	e.oriented, e.bothWays = oriented && pairs.Of(net).Ordered(), !oriented && net.Directed()
+	e.workers.New = func() *exactWorker { return &exactWorker{Worker: kernel.NewWorker(), exact: e} }
 	return e
 }
 
 type exactWorker struct {
 	Worker
+	exact   *exact
+	pairs   []csr.Pair
 	targets []int32
 	scores  []float64
 }
@@ -39,17 +47,57 @@ func (w *exactWorker) score(ctx context.Context, u int32) ([]float64, error) {
 }
 
 func (e *exact) TopMissing(ctx context.Context, job par.Job, space pairs.Space, k int) ([]Link, error) {
-	if pruner, ok := e.kernel.(Pruner); ok {
-		return pruner.TopMissing(ctx, job, space, k)
+	best := NewSharedTop(space, k)
+	if e.bothWays {
+		if err := e.offerLinks(ctx, job.Step(0, 0.2), best, reversed); err != nil {
+			return nil, err
+		}
+		job, best.top.bothWays = job.Step(0.2, 1), true
 	}
-	best, shard := NewSharedTop(space, k), ShardOf(job, e.g)
-	err := Scan(ctx, job, &e.workers, e.g.Nodes(), best, func(w *exactWorker, u int32, top *Top) error {
-		if !shard.Has(u) {
+	anchors := e.anchors(space)
+	if pruner, ok := e.kernel.(Pruner); ok && anchors == nil {
+		err := pruner.Prune(ctx, job, best)
+		return best.Sorted(), err
+	}
+	n, shard, nodes := e.g.Nodes(), ShardOf(job, e.g), anchors.Nodes()
+	if anchors != nil {
+		n = len(nodes)
+	}
+	err := Scan(ctx, job, &e.workers, n, best, func(w *exactWorker, u int32, top *Top) error {
+		after := u
+		if anchors != nil {
+			u, after = nodes[u], -1
+		}
+		if !shard.Has(u) || e.oriented && !space.HasList(u) {
 			return nil
 		}
-		return w.Suggest(ctx, u, u, top)
+		if e.oriented {
+			after = -1
+		} else {
+			top.anchors, top.anchor = anchors, u
+		}
+		return w.Suggest(ctx, u, after, top)
 	})
 	return best.Sorted(), err
+}
+
+// anchors returns nodes of which every wanted pair has one, if asking only them
+// beats the search of the whole network.
+func (e *exact) anchors(space pairs.Space) *pairs.Set {
+	sources, targets := space.Sets()
+	if e.oriented {
+		return sources
+	}
+	if first, _ := e.net.Sides(); sources == nil && e.net.TwoSided() {
+		sources = pairs.NewSet(slices.Clone(first))
+	}
+	if sources == nil || targets != nil && len(targets.Nodes()) < len(sources.Nodes()) {
+		sources = targets
+	}
+	if _, prunes := e.kernel.(Pruner); prunes && len(sources.Nodes()) > e.g.Nodes()/8 {
+		return nil
+	}
+	return sources
 }
 
 func (e *exact) Lists(ctx context.Context, job par.Job, space pairs.Space, nodes []int32, k int) ([][]Link, error) {
@@ -62,8 +110,42 @@ func (e *exact) Lists(ctx context.Context, job par.Job, space pairs.Space, nodes
 
 func (w *exactWorker) list(ctx context.Context, space pairs.Space, u int32, k int) ([]Link, error) {
 	top := NewTopFor(space, u, k)
-	err := w.Suggest(ctx, u, -1, top)
+	err := w.suggest(ctx, u, top)
 	return top.Sorted(), err
+}
+
+// suggest fills the list of u. With direction that includes the way back along
+// a one-way link, which a kernel on the skeleton takes for linked.
+func (w *exactWorker) suggest(ctx context.Context, u int32, top *Top) error {
+	for i, way := range w.exact.net.Ways(u) {
+		if v := w.exact.g.Neighbours(u)[i]; way == csr.In && w.exact.bothWays && top.Wants(u, v) {
+			score, err := w.scorePair(ctx, csr.Pair{U: u, V: v})
+			if err != nil {
+				return err
+			}
+			if score != 0 {
+				top.Offer(score, u, v)
+			}
+		}
+	}
+	return w.Suggest(ctx, u, -1, top)
+}
+
+func (w *exactWorker) scorePair(ctx context.Context, p csr.Pair) (float64, error) {
+	p = w.exact.fromOwner(p)
+	w.targets = append(w.targets[:0], p.V)
+	scores, err := w.score(ctx, p.U)
+	return scores[0], err
+}
+
+// support returns every node that u is not linked to and scores anything with.
+func (e *exact) support(ctx context.Context, u int32) ([]Link, error) {
+	w, top := e.workers.Get(), NewTopFor(pairs.Of(e.net), u, math.MaxInt)
+	err := w.suggest(ctx, u, top)
+	if err == nil {
+		e.workers.Put(w)
+	}
+	return top.heap, err
 }
 
 // listOne is Lists for one node, with few allocations.
@@ -78,7 +160,7 @@ func (e *exact) listOne(ctx context.Context, space pairs.Space, u int32, k int) 
 
 // fromOwner returns the pair with its owner first.
 func (e *exact) fromOwner(p csr.Pair) csr.Pair {
-	if e.kernel.Owns(p.U, p.V) {
+	if e.oriented || e.kernel.Owns(p.U, p.V) {
 		return p
 	}
 	return csr.Pair{U: p.V, V: p.U}
@@ -86,14 +168,13 @@ func (e *exact) fromOwner(p csr.Pair) csr.Pair {
 
 // scoreOne is ScorePairs for one pair, without allocating.
 func (e *exact) scoreOne(p csr.Pair) (float64, error) {
-	p, w := e.fromOwner(p), e.workers.Get()
-	w.targets = append(w.targets[:0], p.V)
-	scores, err := w.score(context.Background(), p.U)
+	w := e.workers.Get()
+	score, err := w.scorePair(context.Background(), p)
 	if err != nil {
 		return 0, err
 	}
-	defer e.workers.Put(w)
-	return scores[0], nil
+	e.workers.Put(w)
+	return score, nil
 }
 
 func (e *exact) ScorePairs(ctx context.Context, job par.Job, batch []csr.Pair) ([]float64, error) {
@@ -107,32 +188,6 @@ func (e *exact) ScorePairs(ctx context.Context, job par.Job, batch []csr.Pair) (
 		scores, err := w.score(ctx, groups[g][0].U)
 		for i, score := range scores {
 			out[groups[g][i].Index] = score
-		}
-		return err
-	})
-}
-
-// offerLinks offers worst every link of the job's shard, with its score negated.
-func (e *exact) offerLinks(ctx context.Context, job par.Job, worst *SharedTop) error {
-	full, shard := math.Inf(1), ShardOf(job, e.g)
-	if certifier, ok := e.kernel.(Certifier); ok {
-		full = certifier.FullScore()
-	}
-	return Scan(ctx, job, &e.workers, e.g.Nodes(), worst, func(w *exactWorker, u int32, top *Top) error {
-		if !shard.Has(u) {
-			return nil
-		}
-		w.targets = w.targets[:0]
-		for _, v := range e.g.Neighbours(u) {
-			if e.kernel.Owns(u, v) {
-				w.targets = append(w.targets, v)
-			}
-		}
-		scores, err := w.score(ctx, u)
-		for i, score := range scores {
-			if score < full {
-				top.Offer(-score, u, w.targets[i])
-			}
 		}
 		return err
 	})

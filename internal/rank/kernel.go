@@ -4,7 +4,6 @@ import (
 	"context"
 
 	"github.com/gravlink/gravlink/internal/csr"
-	"github.com/gravlink/gravlink/internal/pairs"
 	"github.com/gravlink/gravlink/internal/par"
 )
 
@@ -28,8 +27,14 @@ type Worker interface {
 
 // Pruner is a Kernel with a better way to its top list than asking every node.
 type Pruner interface {
-	TopMissing(ctx context.Context, job par.Job, space pairs.Space, k int) ([]Link, error)
+	// Prune offers best whatever Suggest would from the nodes of the job's shard.
+	Prune(ctx context.Context, job par.Job, best *SharedTop) error
 }
+
+// Oriented is a Kernel that knows direction and sides, where any other sees only
+// the skeleton and scores both orders of a pair alike. In an ordered space its
+// Worker gets each pair from its source, and asks the space what is linked.
+type Oriented interface{ Oriented() }
 
 // Certifier is a Kernel under which a link with the full score is never spurious.
 type Certifier interface {

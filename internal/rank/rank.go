@@ -5,6 +5,7 @@ package rank
 import (
 	"context"
 	"runtime"
+	"slices"
 
 	"github.com/gravlink/gravlink/internal/csr"
 	"github.com/gravlink/gravlink/internal/pairs"
@@ -14,7 +15,7 @@ import (
 // Searcher is a method of scoring pairs that finds its own best ones. Lists
 // hold unlinked pairs of the space, in the order of Link.Before, and k > 0.
 type Searcher interface {
-	// ScorePairs returns the scores of possible pairs, linked or not, in their order.
+	// ScorePairs returns the scores of canonical pairs, linked or not, in their order.
 	ScorePairs(ctx context.Context, job par.Job, batch []csr.Pair) ([]float64, error)
 	// TopMissing returns the k best pairs of the job's shard.
 	TopMissing(ctx context.Context, job par.Job, space pairs.Space, k int) ([]Link, error)
@@ -37,48 +38,32 @@ func NewRanker(net *csr.Network, searcher Searcher) *Ranker {
 	return &Ranker{searcher, net, make(chan struct{}, requestsPerCore*runtime.GOMAXPROCS(0))}
 }
 
-// TopSpurious returns the k links with the lowest scores, k > 0.
-func (r *Ranker) TopSpurious(ctx context.Context, job par.Job, space pairs.Space, k int) ([]Link, error) {
-	worst := NewSharedTop(space, k) // holds negated scores
-	var err error
-	if e, ok := r.Searcher.(*exact); ok {
-		err = e.offerLinks(ctx, job, worst)
-	} else {
-		err = r.offerLinks(ctx, job, space, worst)
-	}
-	links := worst.Sorted()
-	for i := range links {
-		links[i].Score = -links[i].Score
-	}
-	return links, err
+// Network returns the network that is ranked.
+func (r *Ranker) Network() *csr.Network { return r.net }
+
+// IsExact reports whether lists are exact, and every pair outside Candidates scores 0.
+func (r *Ranker) IsExact() bool {
+	_, ok := r.Searcher.(*exact)
+	return ok
 }
 
-// offerLinks scores the links in batches, each with those of its heavier end.
-func (r *Ranker) offerLinks(ctx context.Context, job par.Job, space pairs.Space, worst *SharedTop) error {
-	const batchSize = 1 << 18
-	g := r.net.Skeleton()
-	n, shard, top := int32(g.Nodes()), ShardOf(job, g), worst.Draft()
-	var batch []csr.Pair
-	for u, first := int32(0), int32(0); u < n; u++ {
-		for _, v := range g.Neighbours(u) {
-			if shard.Has(u) && g.Heavier(u, v) && top.Wants(u, v) {
-				batch = append(batch, space.Canonical(u, v))
-			}
-		}
-		if len(batch) < batchSize && u < n-1 {
-			continue
-		}
-		scores, err := r.ScorePairs(ctx, job.Step(float64(first)/float64(n), float64(u+1)/float64(n)), batch)
-		if err != nil {
-			return err
-		}
-		for i, p := range batch {
-			top.Offer(-scores[i], p.U, p.V)
-		}
-		batch, first = batch[:0], u+1
+// Candidates returns the IDs of the nodes that u may be missing a link to,
+// ascending: all that score anything if the Ranker is exact, and otherwise the
+// best few hundred, or several times k.
+func (r *Ranker) Candidates(ctx context.Context, space pairs.Space, u int32, k int) (ids []int64, err error) {
+	const fewest, perWanted = 200, 4
+	var links []Link
+	if e, ok := r.Searcher.(*exact); ok {
+		links, err = e.support(ctx, u)
+	} else {
+		links, err = r.TopFor(ctx, space, u, max(fewest, perWanted*min(k, r.net.Skeleton().Nodes())))
 	}
-	worst.Post(top)
-	return ctx.Err()
+	ids = make([]int64, len(links))
+	for i, link := range links {
+		ids[i] = r.net.ID(link.U ^ link.V ^ u)
+	}
+	slices.Sort(ids)
+	return ids, err
 }
 
 // TopFor returns the k best unlinked pairs of u, k > 0, on the calling goroutine.
@@ -133,7 +118,7 @@ func (r *Ranker) EachNode(ctx context.Context, job par.Job, space pairs.Space, k
 	return nil
 }
 
-// Score returns the score of one possible pair.
+// Score returns the score of one possible pair, in canonical form.
 func (r *Ranker) Score(p csr.Pair) (float64, error) {
 	r.requests <- struct{}{}
 	defer func() { <-r.requests }()

@@ -33,6 +33,11 @@ type Top struct {
 	k     int
 	heap  []Link // the last link first
 	bar   Link   // only links before it can enter
+
+	// For kernels that know no direction.
+	bothWays bool       // an offer stands for both orders of its pair
+	anchors  *pairs.Set // if not nil, a pair of two of these is taken from its smaller end only
+	anchor   int32      // the one whose pairs are being offered
 }
 
 const wholeNetwork = -1
@@ -44,6 +49,16 @@ func NewTop(space pairs.Space, k int) *Top { return NewTopFor(space, wholeNetwor
 func NewTopFor(space pairs.Space, u int32, k int) *Top {
 	return &Top{space: space, owner: u, k: k, bar: Link{Score: math.Inf(-1)}}
 }
+
+// Blank returns an empty list of at most k links that wants what t wants.
+func (t *Top) Blank(k int) *Top {
+	blank := *t
+	blank.k, blank.heap, blank.bar = k, nil, Link{Score: math.Inf(-1)}
+	return &blank
+}
+
+// Whole reports whether the list is for the whole network rather than one node.
+func (t *Top) Whole() bool { return t.owner == wholeNetwork }
 
 // Limit returns k.
 func (t *Top) Limit() int { return t.k }
@@ -63,34 +78,72 @@ func (t *Top) Need(u int32) float64 {
 // LastSource returns the smaller node of the last link of a full list.
 func (t *Top) LastSource() int32 { return t.bar.U }
 
-// Admits reports whether the pair would enter the list with this score.
+// Admits reports whether the pair would enter the list with this score, if it is wanted.
 func (t *Top) Admits(score float64, u, v int32) bool {
-	return Link{score, t.space.Canonical(u, v)}.Before(t.bar)
+	return Link{score, t.orient(u, v)}.Before(t.bar)
 }
 
-// Offer adds the pair if the space allows it and it belongs among the first k.
+// orient returns the first of the pairs that an offer stands for.
+func (t *Top) orient(u, v int32) csr.Pair {
+	if v == t.owner || t.bothWays && u != t.owner && v < u {
+		u, v = v, u
+	}
+	return t.space.Canonical(u, v)
+}
+
+// Offer adds the pair if it is wanted and belongs among the first k.
 // Whether the pair is linked is for the caller to know.
 func (t *Top) Offer(score float64, u, v int32) {
 	if score >= t.bar.Score {
-		t.consider(score, u, v)
+		t.consider(Link{score, t.orient(u, v)})
 	}
 }
 
-func (t *Top) consider(score float64, u, v int32) {
-	if link := (Link{score, t.space.Canonical(u, v)}); link.Before(t.bar) && t.Wants(u, v) {
+func (t *Top) consider(link Link) {
+	if link.Before(t.bar) && t.takes(link.U, link.V) {
 		t.add(link)
 	}
+	if t.mirrors() && t.takes(link.V, link.U) {
+		t.add(Link{link.Score, csr.Pair{U: link.V, V: link.U}})
+	}
 }
 
-// Wants reports whether the space and its filters let the pair into this list.
+func (t *Top) mirrors() bool { return t.bothWays && t.owner == wholeNetwork }
+
+// Wants reports whether the space and its filters let an offer into this list.
 func (t *Top) Wants(u, v int32) bool {
-	switch t.owner {
-	case wholeNetwork:
+	p := t.orient(u, v)
+	return t.takes(p.U, p.V) || t.mirrors() && t.takes(p.V, p.U)
+}
+
+func (t *Top) takes(u, v int32) bool {
+	switch other := u ^ v ^ t.anchor; {
+	case t.anchors != nil && other < t.anchor && t.anchors.Has(other):
+		return false
+	case t.owner == wholeNetwork:
 		return t.space.Lists(u, v)
-	case u:
+	case t.owner == u:
 		return t.space.Allows(u, v)
 	}
 	return t.space.Allows(v, u)
+}
+
+// Filtered reports whether a caller has excluded any pair.
+func (t *Top) Filtered() bool { return t.space.Filtered() }
+
+// Among returns the only nodes that a node's list may hold, or nil for any.
+func (t *Top) Among() []int32 {
+	if t.owner == wholeNetwork {
+		return nil
+	}
+	return t.space.Among()
+}
+
+// FewAmong reports whether trying every node of Among beats searching a list of
+// this length for k of them.
+func (t *Top) FewAmong(length int) bool {
+	among := t.Among()
+	return among != nil && float64(len(among))*float64(len(among)) <= float64(length)*float64(t.k)
 }
 
 func (t *Top) add(link Link) {

@@ -1,42 +1,45 @@
-// Package summary measures a network's components, degrees and clustering.
-package summary
+package gravlink
 
 import (
 	"context"
 
-	"github.com/gravlink/gravlink"
+	"gonum.org/v1/gonum/graph"
+
 	"github.com/gravlink/gravlink/internal/csr"
-	"github.com/gravlink/gravlink/internal/par"
+	"github.com/gravlink/gravlink/internal/index"
 )
 
-// Summary describes a network. A ratio with nothing to divide by is 0.
+// Summary describes a network. Density aside, it ignores direction.
+// A ratio with nothing to divide by is 0.
 type Summary struct {
 	Components       int // isolated nodes included
 	LargestComponent int // its number of nodes
 
 	MinDegree, MaxDegree     int
 	MedianDegree, MeanDegree float64
-	Density                  float64 // the share of pairs that are linked
+	Density                  float64 // the share of possible pairs that are linked
 
 	Triangles    int
 	Clustering   float64 // the mean over all nodes, with 0 for those below degree 2
 	Transitivity float64 // the share of two-hop paths that a link closes
 }
 
-// Of returns the summary of g, in O(n + m√m) at worst.
-func Of(ctx context.Context, g *gravlink.Graph, job par.Job) (Summary, error) {
+// Summarize describes g, in O(n + m√m) at worst. It takes [Workers] and [Progress].
+func Summarize(ctx context.Context, g graph.Graph, options ...Option) (Summary, error) {
 	var s Summary
-	arrays := (*csr.Network)(g).Skeleton()
-	if arrays.Nodes() == 0 {
-		return s, nil
+	r := request{net: NewGraph(g).net()}
+	arrays := r.net.Skeleton()
+	if err := r.configure(ctx, options, accepted{}); err != nil || arrays.Nodes() == 0 {
+		return s, err
 	}
-	triangles, err := trianglesPerNode(ctx, arrays, job)
+	triangles, err := index.TrianglesPerNode(ctx, arrays, r.job)
 	if err != nil {
 		return s, err
 	}
 	s.measureClustering(arrays, triangles)
 	s.measureComponents(arrays)
 	s.measureDegrees(arrays)
+	s.Density = float64(r.net.Links()) / max(r.space().Size(), 1)
 	return s, nil
 }
 
@@ -65,9 +68,6 @@ func (s *Summary) measureDegrees(g *csr.Graph) {
 	s.MaxDegree, s.MinDegree = g.Degree(order[0]), g.Degree(order[n-1])
 	s.MedianDegree = float64(g.Degree(order[(n-1)/2])+g.Degree(order[n/2])) / 2
 	s.MeanDegree = 2 * float64(g.Links()) / float64(n)
-	if n > 1 {
-		s.Density = s.MeanDegree / float64(n-1)
-	}
 }
 
 func (s *Summary) measureClustering(g *csr.Graph, triangles []int64) {

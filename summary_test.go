@@ -1,4 +1,4 @@
-package summary
+package gravlink_test
 
 import (
 	"context"
@@ -12,10 +12,9 @@ import (
 
 	"github.com/gravlink/gravlink"
 	"github.com/gravlink/gravlink/internal/graphtest"
-	"github.com/gravlink/gravlink/internal/par"
 )
 
-func naive(m graphtest.Matrix) (s Summary) {
+func naiveSummary(m graphtest.Matrix) (s gravlink.Summary) {
 	n := len(m)
 	if n == 0 {
 		return s
@@ -43,8 +42,8 @@ func naive(m graphtest.Matrix) (s Summary) {
 	return s
 }
 
-func same(a, b Summary) bool {
-	values := func(s Summary) []float64 {
+func same(a, b gravlink.Summary) bool {
+	values := func(s gravlink.Summary) []float64 {
 		return []float64{
 			float64(s.Components), float64(s.LargestComponent), float64(s.MinDegree), float64(s.MaxDegree),
 			s.MedianDegree, s.MeanDegree, s.Density, float64(s.Triangles), s.Clustering, s.Transitivity,
@@ -53,34 +52,34 @@ func same(a, b Summary) bool {
 	return slices.EqualFunc(values(a), values(b), graphtest.Close)
 }
 
-func TestAgainstNaive(t *testing.T) {
+func TestSummaryAgainstNaive(t *testing.T) {
 	rapid.Check(t, func(r *rapid.T) {
 		m := graphtest.Draw(r, 30)
-		if got, err := Of(t.Context(), m.Graph(), par.Job{}); err != nil || !same(got, naive(m)) {
-			r.Fatalf("got %+v, %v; want %+v", got, err, naive(m))
+		if got, err := gravlink.Summarize(t.Context(), m.Graph()); err != nil || !same(got, naiveSummary(m)) {
+			r.Fatalf("got %+v, %v; want %+v", got, err, naiveSummary(m))
 		}
 	})
 }
 
 // Every triangle of a wheel meets at the hub, whichever worker finds it.
-func TestWheelOnSeveralWorkers(t *testing.T) {
+func TestSummaryWheelOnSeveralWorkers(t *testing.T) {
 	const rim = 100_000
 	var b gravlink.Builder
 	for u := range int64(rim) {
 		b.AddLink(u, rim)
 		b.AddLink(u, (u+1)%rim)
 	}
-	got, err := Of(t.Context(), graphtest.Must(b.Graph()), par.Job{Workers: 4})
+	got, err := gravlink.Summarize(t.Context(), graphtest.Must(b.Graph()), gravlink.Workers(4))
 	clustering := (rim*2.0/3 + 2.0/(rim-1)) / (rim + 1)
 	if err != nil || got.Triangles != rim || !graphtest.Close(got.Clustering, clustering) {
 		t.Errorf("got %+v, %v; want clustering %v", got, err, clustering)
 	}
 }
 
-func TestCancelled(t *testing.T) {
+func TestSummaryCancelled(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	if _, err := Of(ctx, graphtest.Karate(), par.Job{}); !errors.Is(err, context.Canceled) {
+	if _, err := gravlink.Summarize(ctx, graphtest.Karate()); !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)
 	}
 }

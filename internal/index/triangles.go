@@ -1,4 +1,4 @@
-package summary
+package index
 
 import (
 	"context"
@@ -8,12 +8,12 @@ import (
 	"github.com/gravlink/gravlink/internal/par"
 )
 
-// trianglesPerNode counts the triangles at each node.
+// TrianglesPerNode counts the triangles at each node.
 //
 // Every link points at its end of higher degree, so a triangle is found once,
 // from its lightest corner, and no node has more than √(2m) links to follow.
 // A hub's long list is never scanned.
-func trianglesPerNode(ctx context.Context, g *csr.Graph, job par.Job) ([]int64, error) {
+func TrianglesPerNode(ctx context.Context, g *csr.Graph, job par.Job) ([]int64, error) {
 	heavier := heavierNeighbours(g)
 	triangles := make([]int64, g.Nodes())
 	tallies := par.Pool[[]int32]{New: func() []int32 { return make([]int32, g.Nodes()) }}

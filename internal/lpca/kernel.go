@@ -9,9 +9,9 @@ import (
 	"github.com/gravlink/gravlink/internal/rank"
 )
 
-// Method scores an unlinked pair by its connection probability, and a link by
+// Kernel scores an unlinked pair by its connection probability, and a link by
 // one minus its break probability.
-type Method struct {
+type Kernel struct {
 	rank.FromHeavier
 	community []int32
 	degree    []float64
@@ -21,28 +21,28 @@ type Method struct {
 }
 
 // New returns LPCA on g with the given communities.
-func New(g *csr.Graph, community []int32) *Method {
-	m := &Method{FromHeavier: rank.FromHeavier{Graph: g}, community: community}
+func New(g *csr.Graph, community []int32) *Kernel {
+	m := &Kernel{FromHeavier: rank.FromHeavier{Graph: g}, community: community}
 	m.degree = csr.PerNode(g, par.Job{}, func(u int32) float64 { return float64(g.Degree(u)) })
 	m.ends = csr.PerNode(g, par.Job{}, func(u int32) End {
 		return End{m.degree[u], csr.Gather(m.degree, g.Neighbours(u))}
 	})
 	m.skipHubs = m.hasHubs()
-	m.workers.New = func() *worker { return &worker{Method: m, sums: index.NewSums(g, m.degree)} }
+	m.workers.New = func() *worker { return &worker{Kernel: m, sums: index.NewSums(g, m.degree)} }
 	return m
 }
 
 // End returns the degree and mass of u.
-func (m *Method) End(u int32) End { return m.ends[u] }
+func (m *Kernel) End(u int32) End { return m.ends[u] }
 
 // Common returns the total degree of the common neighbours of u and v.
-func (m *Method) Common(u, v int32) float64 {
+func (m *Kernel) Common(u, v int32) float64 {
 	var few [64]int32
 	return csr.Gather(m.degree, m.AppendCommon(few[:0], u, v))
 }
 
 // Break returns the break probability of the link u–v.
-func (m *Method) Break(u, v int32) float64 {
+func (m *Kernel) Break(u, v int32) float64 {
 	if m.community[u] == m.community[v] {
 		return 0
 	}
@@ -50,25 +50,27 @@ func (m *Method) Break(u, v int32) float64 {
 }
 
 // FullScore implements rank.Certifier.
-func (m *Method) FullScore() float64 { return 1 }
+func (m *Kernel) FullScore() float64 { return 1 }
 
 // NewWorker implements rank.Kernel.
-func (m *Method) NewWorker() rank.Worker { return m.workers.New() }
+func (m *Kernel) NewWorker() rank.Worker { return m.workers.New() }
 
 type worker struct {
-	*Method
-	sums   *index.Sums
-	far    *chains // made on first use: most calls stay within two hops
-	open   []int32 // the targets that the community rule does not settle
-	slots  []int
-	common []float64
-	redo   []int32
-	via    []int32
+	*Kernel
+	sums     *index.Sums
+	far      *chains // made on first use: most calls stay within two hops
+	open     []int32 // the targets that the community rule does not settle
+	slots    []int
+	common   []float64
+	redo     []chain
+	farthest int32 // the longest distance that the last search reported
+	twins    map[uint64]twinList
+	via      []int32
 }
 
 func (w *worker) chains() *chains {
 	if w.far == nil {
-		w.far = newChains(w.Method, w.sums)
+		w.far = newChains(w.Kernel, w.sums)
 	}
 	return w.far
 }
@@ -110,6 +112,9 @@ func (w *worker) Score(ctx context.Context, u int32, vs []int32, out []float64) 
 }
 
 func (w *worker) Suggest(ctx context.Context, u, after int32, top *rank.Top) error {
+	if !top.Whole() && !top.Filtered() && w.ends[u].Mass/twinsPay > float64(top.Limit()) {
+		return w.suggestAsTwin(ctx, u, top)
+	}
 	return w.suggest(ctx, u, after, 2, nil, top)
 }
 
@@ -117,25 +122,32 @@ func (w *worker) Suggest(ctx context.Context, u, after int32, top *rank.Top) err
 func (w *worker) suggest(ctx context.Context, u, after, nearest int32, pieces strongest, top *rank.Top) error {
 	// A pair's product is taken from its smaller node. With three or more pieces
 	// the other order can round differently, so those finalists are done again.
+	// Until then they raise the floor through a rough list.
 	const threePieces = 5
-	w.redo = w.redo[:0]
-	floor := func() float64 { return top.Floor() * (1 - slack) }
+	w.redo, w.farthest = w.redo[:0], 0
+	rough := top.Blank(top.Limit())
+	floor := func() float64 { return max(top.Floor(), rough.Floor()) * (1 - slack) }
 	err := w.chains().from(ctx, u, pieces, floor, func(v, distance int32, product float64) {
-		switch {
-		case v <= after || distance < nearest:
-		case v < u && distance >= threePieces:
-			w.redo = append(w.redo, v)
-		default:
+		if v <= after || distance < nearest {
+			return
+		}
+		w.farthest = max(w.farthest, distance)
+		if v > u || distance < threePieces {
 			top.Offer(product, u, v)
+		} else if top.Wants(u, v) {
+			w.redo = append(w.redo, chain{v, product})
+		}
+		if len(w.redo) > 0 {
+			rough.Offer(product, u, v)
 		}
 	})
-	for _, v := range w.redo {
-		if err != nil {
-			break
+	for _, far := range w.redo {
+		if err != nil || far.product < floor() {
+			continue
 		}
 		var product float64
-		if product, err = w.far.between(ctx, u, v); product > 0 {
-			top.Offer(product, u, v)
+		if product, err = w.far.between(ctx, u, far.end); product > 0 {
+			top.Offer(product, u, far.end)
 		}
 	}
 	return err
