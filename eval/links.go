@@ -50,6 +50,6 @@ func spareLinks(random *rand.Rand, space pairs.Space, k int) []csr.Pair {
 		}
 	}
 	spare = spare[max(0, len(spare)-k):]
-	slices.SortFunc(spare, comparePairs)
+	slices.SortFunc(spare, csr.ComparePairs)
 	return spare
 }

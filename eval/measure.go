@@ -207,7 +207,7 @@ func (t trial) strata(list []rank.Link, sample []float64) []stratum {
 			continue
 		}
 		listed = append(listed, t.oriented(link.Score))
-		if i, sampled := slices.BinarySearchFunc(t.uniform, link.Pair, comparePairs); sampled {
+		if i, sampled := slices.BinarySearchFunc(t.uniform, link.Pair, csr.ComparePairs); sampled {
 			inList[i] = true
 		}
 	}

@@ -129,6 +129,8 @@ func TestMeasureErrors(t *testing.T) {
 		"zero split":                {&eval.Split{}, fitRA, gravlink.ErrArgument},
 		"no method":                 {split, nil, gravlink.ErrArgument},
 		"no scorer":                 {split, returning(nil, nil), gravlink.ErrArgument},
+		"nil index":                 {split, returning((*baselines.Index)(nil), nil), gravlink.ErrArgument},
+		"zero index":                {split, returning(&baselines.Index{}, nil), gravlink.ErrArgument},
 		"scorer of the whole graph": {split, returning(baselines.RA(g), nil), gravlink.ErrArgument},
 		"failed fit":                {split, returning(nil, failure), failure},
 		"NaN":                       {split, fitFormula(func(_, _ int64) float64 { return math.NaN() }), gravlink.ErrNotFinite},

@@ -47,7 +47,7 @@ func plant(random *rand.Rand, space pairs.Space, kind Noise, k int) (links []csr
 	case TwoHops:
 		links = plantNearby(random, space, k)
 	}
-	slices.SortFunc(links, comparePairs)
+	slices.SortFunc(links, csr.ComparePairs)
 	slices.Sort(bad)
 	return links, bad
 }

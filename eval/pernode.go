@@ -2,7 +2,9 @@ package eval
 
 import (
 	"context"
+	"maps"
 	"math"
+	"slices"
 
 	"github.com/gravlink/gravlink"
 	"github.com/gravlink/gravlink/internal/par"
@@ -18,12 +20,10 @@ func (t trial) readNodeLists(ctx context.Context, job par.Job) (recall, ndcg flo
 			counts[p.V]++
 		}
 	}
-	for list, err := range gravlink.TopMissingPerNode(ctx, t.scorer, t.perNode, jobOptions(job)...) {
+	options := append(jobOptions(job), gravlink.For(slices.Collect(maps.Keys(counts))...))
+	for list, err := range gravlink.TopMissingPerNode(ctx, t.scorer, t.perNode, options...) {
 		if err != nil {
 			return 0, 0, err
-		}
-		if counts[list.Node] == 0 {
-			continue
 		}
 		var hits, gain, best float64
 		for i, link := range list.Links {

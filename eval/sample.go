@@ -96,7 +96,7 @@ func absentReverses(truth pairs.Space, links []csr.Pair) (reverses []csr.Pair) {
 			reverses = append(reverses, csr.Pair{U: p.V, V: p.U})
 		}
 	}
-	slices.SortFunc(reverses, comparePairs)
+	slices.SortFunc(reverses, csr.ComparePairs)
 	return reverses
 }
 
@@ -104,8 +104,4 @@ func absentReverses(truth pairs.Space, links []csr.Pair) (reverses []csr.Pair) {
 func uniformUnlinked(random *rand.Rand, space pairs.Space, k int) []csr.Pair {
 	l := newLottery(space, equalWeights)
 	return l.holders(distinct(random, l.tickets(), k))
-}
-
-func comparePairs(a, b csr.Pair) int {
-	return cmp.Or(cmp.Compare(a.U, b.U), cmp.Compare(a.V, b.V))
 }

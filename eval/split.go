@@ -166,6 +166,6 @@ func (s *Split) drawPositives(space pairs.Space) error {
 }
 
 func contains(ascending []csr.Pair, p csr.Pair) bool {
-	_, found := slices.BinarySearchFunc(ascending, p, comparePairs)
+	_, found := slices.BinarySearchFunc(ascending, p, csr.ComparePairs)
 	return found
 }

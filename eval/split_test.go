@@ -165,6 +165,8 @@ func TestSplitErrors(t *testing.T) {
 		"connected spurious":    {g, eval.Spurious, options{eval.Connected()}, gravlink.ErrArgument},
 		"share with test links": {g, eval.Missing, options{test(1, 2), eval.Share(0.1)}, gravlink.ErrArgument},
 		"nil graph":             {nil, eval.Missing, nil, eval.ErrTooFew},
+		"nil pointer":           {(*gravlink.Graph)(nil), eval.Spurious, nil, eval.ErrTooFew},
+		"zero graph":            {&gravlink.Graph{}, eval.Spurious, options{eval.Plant(eval.TwoHops)}, eval.ErrTooFew},
 		"nothing to hide":       {g, eval.Missing, options{eval.Share(0.01)}, eval.ErrTooFew},
 		"nothing left":          {g, eval.Missing, options{eval.Share(0.99)}, eval.ErrTooFew},
 		"complete, missing":     {clique, eval.Missing, nil, eval.ErrTooFew},

@@ -59,6 +59,6 @@ func ownPositives(space pairs.Space, task Task, links []gravlink.Pair) ([]csr.Pa
 		}
 		positives[i] = space.Canonical(ends.U, ends.V)
 	}
-	slices.SortFunc(positives, comparePairs)
+	slices.SortFunc(positives, csr.ComparePairs)
 	return slices.Compact(positives), nil
 }

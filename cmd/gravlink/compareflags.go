@@ -64,10 +64,8 @@ func (c *comparison) addShares(list string) error {
 // checkComparison finds every misuse that shows without the network, and fills in defaults.
 func (a *app) checkComparison(cmd *cobra.Command, c *comparison, files []string) error {
 	flags := cmd.Flags()
-	for _, name := range []string{"method", "test", "plot", "plant"} {
-		if text := flags.Lookup(name).Value.String(); (text == "" || text == "[]") && flags.Changed(name) {
-			return misusef("--%s needs a name", name)
-		}
+	if err := cmp.Or(refuseEmpty(cmd, "method", "test", "plot", "plant"), refuseSharedStdin(files, c.testPath)); err != nil {
+		return err
 	}
 	if c.noise != "" && !flags.Changed("task") {
 		c.task = eval.Spurious
@@ -90,8 +88,6 @@ func (a *app) checkComparison(cmd *cobra.Command, c *comparison, files []string)
 		return misusef("--per-node and --reversed do not apply to --task spurious")
 	case c.task == eval.Spurious && ownTest && c.degreeMatched:
 		return misusef("--degree-matched does not apply when --test gives the false links")
-	case c.testPath == "-" && (len(files) == 0 || files[0] == "-"):
-		return misusef("FILE and --test cannot both be standard input")
 	case len(c.shares) == 0 && c.plotPath != "":
 		c.shares = []float64{0.1, 0.2, 0.3}
 	case len(c.shares) == 0 && !ownTest:
@@ -102,11 +98,7 @@ func (a *app) checkComparison(cmd *cobra.Command, c *comparison, files []string)
 	if err := c.checkPlot(append([]string{a.outputPath}, files...)); err != nil {
 		return err
 	}
-	if c.task == eval.Spurious {
-		a.noteUnused(cmd, unlinkedOnly, "missing-share")
-	} else {
-		a.noteUnused(cmd, linkedOnly, "false-share")
-	}
+	a.noteUnusedShare(cmd, c.task == eval.Spurious)
 	return a.chooseMethods(c)
 }
 

@@ -66,6 +66,6 @@ func (a *app) marks(ctx context.Context, scorer gravlink.Scorer, r ranking) ([]g
 		return nil, err
 	}
 	a.noteCutOff(scorer.Graph(), links, r)
-	kept, _ := r.cut(links)
+	kept, _ := gravlink.Cut(links, r.K)
 	return kept, nil
 }

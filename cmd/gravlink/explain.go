@@ -13,7 +13,6 @@ import (
 	"github.com/gravlink/gravlink/baselines"
 	"github.com/gravlink/gravlink/ensemble"
 	"github.com/gravlink/gravlink/graphio"
-	"github.com/gravlink/gravlink/internal/csr"
 )
 
 // maxListed keeps the explanation of two hubs on one screen.
@@ -45,7 +44,11 @@ func (a *app) explain(ctx context.Context, w io.Writer, files []string, first, s
 	}
 	pair, err := a.findPair(g, first, second)
 	if err != nil {
-		return err
+		var swapErr error
+		if pair, swapErr = a.findPair(g, second, first); swapErr != nil { // two sides may be typed in either order
+			return err
+		}
+		first, second = second, first
 	}
 	e := explanation{g: g, Pair: pair, first: first, second: second}
 	e.introduce()
@@ -86,27 +89,31 @@ func (e *explanation) linef(format string, args ...any) {
 	e.text.WriteString(printable(fmt.Sprintf(format, args...)) + "\n")
 }
 
-func (e *explanation) linked() bool { return e.g.HasEdgeBetween(e.U, e.V) }
+func (e *explanation) linked() bool { return e.g.HasLink(e.U, e.V) }
 
 func (e *explanation) introduce() {
-	state := "not linked"
-	if e.linked() {
-		state = "linked"
+	withDegree := func(name string, id int64, noun string) string {
+		return fmt.Sprintf("%s (%s)", name, count(e.g.Degree(id), noun))
 	}
-	e.linef("%s (%s) and %s (%s) are %s.",
-		e.first, count(e.g.Degree(e.U), "link"), e.second, count(e.g.Degree(e.V), "link"), state)
+	if e.g.Directed() {
+		verb := map[bool]string{true: "links to", false: "does not link to"}
+		e.linef("%s %s %s.", withDegree(e.first, e.U, "neighbour"), verb[e.linked()], withDegree(e.second, e.V, "neighbour"))
+		e.linef("%s %s %s.", e.second, verb[e.g.HasLink(e.V, e.U)], e.first)
+	} else {
+		state := map[bool]string{true: "linked", false: "not linked"}
+		e.linef("%s and %s are %s.", withDegree(e.first, e.U, "link"), withDegree(e.second, e.V, "link"), state[e.linked()])
+	}
 	e.linef("")
 }
 
 func (e *explanation) listShared() error {
-	ends, err := (*csr.Network)(e.g).Ends(e.U, e.V)
-	if err != nil {
+	shared, err := e.g.CommonNeighbours(e.U, e.V)
+	if err != nil || e.g.TwoSided() { // nodes of two sides never share one
 		return err
 	}
-	shared := (*csr.Network)(e.g).Skeleton().AppendCommon(nil, ends.U, ends.V)
 	var names []string
 	for _, node := range shared[:min(len(shared), maxListed)] {
-		name := e.g.Name((*csr.Network)(e.g).ID(node))
+		name := e.g.Name(node)
 		if strings.Contains(name, ",") {
 			name = `"` + name + `"`
 		}
@@ -146,7 +153,9 @@ func (e *explanation) describeModel(model *ensemble.Model) error {
 	if model.Notice() == "" {
 		e.linef("On pairs that it had not seen, the model's AUC is %.3f, where 0.5 is chance.", model.AUC())
 	}
-	e.linef("")
+	if !e.g.TwoSided() {
+		e.linef("")
+	}
 	return e.listShared()
 }
 

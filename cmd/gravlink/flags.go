@@ -59,3 +59,25 @@ func countSetter(n *int, most int) func(string) error {
 		return nil
 	}
 }
+
+// refuseEmpty is for flags whose empty value would pass for "not given", as from an unset variable.
+func refuseEmpty(cmd *cobra.Command, flags ...string) error {
+	for _, name := range flags {
+		if flag := cmd.Flags().Lookup(name); flag.Changed && (flag.Value.String() == "" || flag.Value.String() == "[]") {
+			return misusef("--%s needs a name", name)
+		}
+	}
+	return nil
+}
+
+// refuseSharedStdin lets only one of the network and the other paths be standard input.
+func refuseSharedStdin(files []string, paths ...string) error {
+	if len(files) == 0 {
+		files = []string{"-"}
+	}
+	paths = slices.Concat(files, paths)
+	if first := slices.Index(paths, "-"); first >= 0 && slices.Contains(paths[first+1:], "-") {
+		return misusef("two files cannot both be standard input; without a FILE, the network is read from it")
+	}
+	return nil
+}

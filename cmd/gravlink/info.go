@@ -39,7 +39,7 @@ func (a *app) gatherFacts(ctx context.Context, files []string) ([]field, error) 
 	progress, finish := a.console.progress("counting triangles")
 	defer finish()
 	s, err := gravlink.Summarize(ctx, g, gravlink.Workers(a.workers), gravlink.Progress(progress))
-	return []field{
+	return append([]field{
 		{"nodes", graphio.Int(report.Nodes)},
 		{"links", graphio.Int(report.Links)},
 		{"isolated", graphio.Int(report.Isolated)},
@@ -55,7 +55,28 @@ func (a *app) gatherFacts(ctx context.Context, files []string) ([]field, error) 
 		{"transitivity", graphio.Float(s.Transitivity)},
 		{"self_loops", graphio.Int(report.SelfLoops)},
 		{"repeats", graphio.Int(report.Repeats)},
-	}, err
+	}, layerFacts(g)...), err
+}
+
+// layerFacts are the columns that only some kinds of network have.
+func layerFacts(g *gravlink.Graph) (facts []field) {
+	if g.Directed() {
+		returned := 0
+		for u, v := range g.Links() {
+			if g.HasLink(v, u) {
+				returned++
+			}
+		}
+		facts = append(facts, field{"reciprocity", graphio.Float(float64(returned) / float64(max(g.NumLinks(), 1)))})
+	}
+	if g.TwoSided() {
+		sizes := map[gravlink.Side]int{}
+		for id := range g.NodeIDs() {
+			sizes[g.Side(id)]++
+		}
+		facts = append(facts, field{"first_side", graphio.Int(sizes[gravlink.FirstSide])}, field{"second_side", graphio.Int(sizes[gravlink.SecondSide])})
+	}
+	return facts
 }
 
 // writeFacts writes one row, turned on its side in a table to fit a terminal.

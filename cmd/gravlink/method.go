@@ -14,15 +14,10 @@ import (
 	"github.com/gravlink/gravlink"
 	"github.com/gravlink/gravlink/ensemble"
 	"github.com/gravlink/gravlink/methods"
+	"github.com/gravlink/gravlink/names"
 )
 
 const autoMethod = "auto"
-
-// Why one of auto's assumed shares can be without effect.
-const (
-	linkedOnly   = "it weighs only the pairs that are linked"
-	unlinkedOnly = "it weighs only the pairs that are not linked"
-)
 
 // methodFlags are a method and its settings. Spark's workers get them as JSON.
 type methodFlags struct {
@@ -69,6 +64,15 @@ func (a *app) addUnusedMethodFlag(cmd *cobra.Command, used, why string) {
 	}
 }
 
+// noteUnusedShare is for a command that lists only links, or only unlinked pairs.
+func (a *app) noteUnusedShare(cmd *cobra.Command, listsLinks bool) {
+	if listsLinks {
+		a.noteUnused(cmd, "it weighs only the pairs that are not linked", "missing-share")
+	} else {
+		a.noteUnused(cmd, "it weighs only the pairs that are linked", "false-share")
+	}
+}
+
 // addMethodSettings gives a command the flags behind methodConfig.
 func (a *app) addMethodSettings(cmd *cobra.Command) {
 	flags := cmd.Flags()
@@ -106,7 +110,8 @@ func shareSetter(share *float64) func(string) error {
 func lookupMethod(name string) (methods.Method, error) {
 	method, err := methods.Lookup(strings.ToLower(name))
 	if err != nil {
-		return method, misusef("%w %q; %s", methods.ErrUnknown, name, nearestNames(name, slices.Values(methods.Names())))
+		nearest := names.Nearest(name, slices.Values(methods.Names()))
+		return method, misusef(`%w %q; nearest: "%s"`, methods.ErrUnknown, name, strings.Join(nearest, `", "`))
 	}
 	return method, nil
 }
@@ -117,15 +122,6 @@ func (a *app) methodConfig(progress func(done, total int)) methods.Config {
 		Params: m.Params, Seed: m.Seed, MissingShare: m.MissingShare, FalseShare: m.FalseShare,
 		Workers: a.workers, Progress: progress,
 	}
-}
-
-// loadScorer loads the network and fits the chosen method to it.
-func (a *app) loadScorer(ctx context.Context, files []string) (gravlink.Scorer, error) {
-	g, err := a.loadGraph(files)
-	if err != nil {
-		return nil, err
-	}
-	return a.fit(ctx, g)
 }
 
 // fit returns the chosen method's Scorer, and prints its doubts about itself.

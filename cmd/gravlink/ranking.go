@@ -4,20 +4,81 @@ import (
 	"context"
 	"math"
 
+	"github.com/spf13/cobra"
+
 	"github.com/gravlink/gravlink"
 	"github.com/gravlink/gravlink/graphio"
 )
 
 const defaultK = 20
 
-var linkColumns = []string{"source", "target", "score"}
-
 // A ranking is the question that missing or spurious asks. Spark's workers get
 // it as JSON.
 type ranking struct {
-	K        int
-	Spurious bool
-	PerNode  bool
+	K          int
+	Spurious   bool
+	PerNode    bool    // a list for each node, or for each of For
+	For, Among []int64 // ascending; nil for all nodes
+	Except     []gravlink.Pair
+}
+
+// makeRankingCommand completes cmd as a command that answers r.
+func (a *app) makeRankingCommand(cmd *cobra.Command, r *ranking) *cobra.Command {
+	filters := a.addFilterFlags(cmd)
+	a.addMethodFlags(cmd)
+	a.addFormatFlag(cmd)
+	a.addSparkFlags(cmd)
+	cmd.Args = arguments(0, 1)
+	cmd.RunE = func(cmd *cobra.Command, files []string) error {
+		if err := r.check(); err != nil {
+			return err
+		}
+		if err := filters.check(cmd, files); err != nil {
+			return err
+		}
+		a.noteUnusedShare(cmd, r.Spurious)
+		load := func() (*gravlink.Graph, error) {
+			g, err := a.loadGraph(files)
+			if err != nil {
+				return nil, err
+			}
+			return g, filters.apply(g, r)
+		}
+		if usesSpark(cmd) {
+			return a.rankOnSpark(cmd.Context(), load, r)
+		}
+		return a.writeRows(cmd.Context(), linkColumns, func(rows *graphio.Writer) error {
+			g, err := load()
+			if err != nil {
+				return err
+			}
+			return a.printRanking(cmd.Context(), rows, g, *r)
+		})
+	}
+	return cmd
+}
+
+func (a *app) printRanking(ctx context.Context, rows *graphio.Writer, g *gravlink.Graph, r ranking) error {
+	scorer, err := a.fit(ctx, g)
+	if err != nil {
+		return err
+	}
+	lists := listWriter{ranking: r, g: g}
+	if r.streams() {
+		err = a.streamLists(ctx, scorer, r, func(list []gravlink.Link) error { return lists.write(rows, list) })
+	} else {
+		var top []gravlink.Link
+		if top, err = a.topList(ctx, scorer, r); err == nil {
+			err = lists.writeTop(rows, top)
+		}
+	}
+	// Notices follow the rows, so that a long table does not push them off the screen.
+	if err == nil {
+		if err = rows.Flush(); err == nil {
+			a.noteCutOffs(lists)
+		}
+	}
+	return err
 }
 
 func (r ranking) check() error {
@@ -27,85 +88,57 @@ func (r ranking) check() error {
 	return nil
 }
 
+// streams reports whether the answer comes a node at a time, and not as one top list.
+func (r ranking) streams() bool { return r.PerNode && !r.Spurious }
+
 // asked is one more than K, which reveals a tie across the cut-off.
 func (r ranking) asked() int {
-	if r.K == 0 || r.K == math.MaxInt {
+	switch {
+	case r.PerNode && r.Spurious: // all the nodes' links, to be cut for each node
+		return math.MaxInt
+	case r.K == 0 || r.K == math.MaxInt:
 		return r.K
 	}
 	return r.K + 1
 }
 
-// top returns the asked links of the whole network.
-func (r ranking) top(ctx context.Context, scorer gravlink.Scorer, options ...gravlink.Option) ([]gravlink.Link, error) {
-	if r.Spurious {
-		return gravlink.TopSpurious(ctx, scorer, r.asked(), options...)
+func (r ranking) withFilters(options []gravlink.Option) []gravlink.Option {
+	if r.For != nil {
+		options = append(options, gravlink.For(r.For...))
 	}
-	return gravlink.TopMissing(ctx, scorer, r.asked(), options...)
+	if r.Among != nil {
+		options = append(options, gravlink.Among(r.Among...))
+	}
+	if r.Except != nil {
+		options = append(options, gravlink.Except(r.Except...))
+	}
+	return options
 }
 
-// cut returns the first K links, and whether the next one ties with the last.
-func (r ranking) cut(links []gravlink.Link) (kept []gravlink.Link, tied bool) {
-	if len(links) <= r.K {
-		return links, false
-	}
-	return links[:r.K], links[r.K].Score == links[r.K-1].Score
-}
-
-// topList ranks the whole network.
-func (a *app) topList(ctx context.Context, scorer gravlink.Scorer, r ranking) ([]gravlink.Link, error) {
+// topList returns the asked links of the whole network.
+func (a *app) topList(ctx context.Context, scorer gravlink.Scorer, r ranking, options ...gravlink.Option) ([]gravlink.Link, error) {
 	progress, finish := a.console.progress("ranking")
 	defer finish()
-	return r.top(ctx, scorer, a.rankOptions(progress)...)
+	top := gravlink.TopMissing
+	if r.Spurious {
+		top = gravlink.TopSpurious
+	}
+	return top(ctx, scorer, r.asked(), append(r.withFilters(options), a.rankOptions(progress)...)...)
 }
 
-// printTop prints the answer to r for the network in files.
-func (a *app) printTop(ctx context.Context, files []string, r ranking) error {
-	return a.writeRows(ctx, linkColumns, func(rows *graphio.Writer) error {
-		scorer, err := a.loadScorer(ctx, files)
-		if err != nil {
-			return err
+// streamLists passes the asked links of each node to emit.
+func (a *app) streamLists(ctx context.Context, scorer gravlink.Scorer, r ranking, emit func([]gravlink.Link) error, options ...gravlink.Option) error {
+	var progress func(done, total int)
+	if !a.writesToTerminal() { // rows would run into the bar
+		var finish func()
+		progress, finish = a.console.progress("ranking")
+		defer finish()
+	}
+	for list, err := range gravlink.TopMissingPerNode(ctx, scorer, r.asked(), append(r.withFilters(options), a.rankOptions(progress)...)...) {
+		if err == nil {
+			err = emit(list.Links)
 		}
-		links, err := a.topList(ctx, scorer, r)
 		if err != nil {
-			return err
-		}
-		return a.writeList(rows, scorer.Graph(), links, r)
-	})
-}
-
-// writeList writes the first K of the asked links. Notices follow the rows, so
-// that a long table does not push them off the screen.
-func (a *app) writeList(rows *graphio.Writer, g *gravlink.Graph, links []gravlink.Link, r ranking) error {
-	kept, _ := r.cut(links)
-	if err := writeLinks(rows, g, kept); err != nil {
-		return err
-	}
-	if err := rows.Flush(); err != nil {
-		return err
-	}
-	a.noteCutOff(g, links, r)
-	return nil
-}
-
-// noteCutOff mentions a tie across the cut-off, or a list that is shorter than K.
-func (a *app) noteCutOff(g *gravlink.Graph, links []gravlink.Link, r ranking) {
-	kept, tied := r.cut(links)
-	listed, why := "missing link", a.method.Name+" proposes no more"
-	if r.Spurious && len(kept) == g.NumLinks() {
-		listed, why = "link", "the network has no more"
-	} else if r.Spurious {
-		listed, why = "spurious link", a.method.Name+" doubts no more"
-	}
-	if tied {
-		a.console.notef("tie at the cut-off: the next %s also scores %.6g, and the order of names decided", listed, links[r.K].Score)
-	} else if len(kept) < r.K {
-		a.console.notef("%s, fewer than the %d asked for: %s", count(len(kept), listed), r.K, why)
-	}
-}
-
-func writeLinks(rows *graphio.Writer, g *gravlink.Graph, links []gravlink.Link) error {
-	for _, l := range links {
-		if err := rows.Write(graphio.Name(g.Name(l.U)), graphio.Name(g.Name(l.V)), graphio.Float(l.Score)); err != nil {
 			return err
 		}
 	}

@@ -11,6 +11,7 @@ import (
 
 func (a *app) scoreCommand() *cobra.Command {
 	var layout *graphio.Options
+	var skipUnknown bool
 	cmd := &cobra.Command{
 		Use:     "score [FILE] PAIRS",
 		Short:   "Score the pairs that a second file lists, linked or not, in its order",
@@ -22,17 +23,18 @@ func (a *app) scoreCommand() *cobra.Command {
 				return misusef("FILE and PAIRS cannot both be standard input")
 			}
 			return a.writeRows(cmd.Context(), []string{"source", "target", "linked", "score"}, func(rows *graphio.Writer) error {
-				return a.scorePairs(cmd.Context(), rows, files, pairsPath, layout)
+				return a.scorePairs(cmd.Context(), rows, files, pairsPath, layout, skipUnknown)
 			})
 		},
 	}
 	layout = a.addPairsFlags(cmd)
+	cmd.Flags().BoolVar(&skipUnknown, "skip-unknown", false, "leave out, and count, the pairs with a node that is not in the network")
 	a.addMethodFlags(cmd)
 	a.addFormatFlag(cmd)
 	return cmd
 }
 
-func (a *app) scorePairs(ctx context.Context, rows *graphio.Writer, files []string, pairsPath string, layout *graphio.Options) error {
+func (a *app) scorePairs(ctx context.Context, rows *graphio.Writer, files []string, pairsPath string, layout *graphio.Options, skipUnknown bool) error {
 	list, err := a.readPairs(pairsPath, layout)
 	if err != nil {
 		return err
@@ -41,7 +43,7 @@ func (a *app) scorePairs(ctx context.Context, rows *graphio.Writer, files []stri
 	if err != nil {
 		return err
 	}
-	named, pairs, err := list.find(g, false)
+	named, pairs, err := list.find(g, skipUnknown)
 	if err != nil {
 		return err
 	}
@@ -53,7 +55,7 @@ func (a *app) scorePairs(ctx context.Context, rows *graphio.Writer, files []stri
 	scores, err := gravlink.ScorePairs(ctx, scorer, pairs, a.rankOptions(progress)...)
 	finish()
 	for i := 0; i < len(pairs) && err == nil; i++ {
-		linked := g.HasEdgeBetween(pairs[i].U, pairs[i].V)
+		linked := g.HasLink(pairs[i].U, pairs[i].V)
 		err = rows.Write(graphio.Name(named[i].U), graphio.Name(named[i].V), graphio.Bool(linked), graphio.Float(scores[i]))
 	}
 	return err

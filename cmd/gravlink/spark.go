@@ -56,13 +56,9 @@ func (a *app) checkSparkFlags() error {
 	return nil
 }
 
-// rankOnSpark answers r on a cluster, in the folder that -o names.
-func (a *app) rankOnSpark(ctx context.Context, files []string, r ranking) error {
+// rankOnSpark answers r, which load completes, in the folder that -o names.
+func (a *app) rankOnSpark(ctx context.Context, load func() (*gravlink.Graph, error), r *ranking) error {
 	if err := a.checkSparkFlags(); err != nil {
-		return err
-	}
-	task, err := json.Marshal(sparkTask{Version: version(), Ranking: r, Method: a.method, Workers: a.workers})
-	if err != nil {
 		return err
 	}
 	config := a.spark
@@ -74,30 +70,38 @@ func (a *app) rankOnSpark(ctx context.Context, files []string, r ranking) error 
 	}
 	defer session.Close()
 
-	result := sparkResult{app: a, session: session, ranking: r}
+	var g *gravlink.Graph
 	if err := interruptibly(ctx, func() (err error) {
-		result.g, err = a.loadGraph(files)
+		g, err = load()
 		return err
 	}); err != nil {
 		return err
 	}
-	if result.parts, err = session.Rank(ctx, result.g, task); err != nil {
+	task, err := json.Marshal(sparkTask{Version: version(), Ranking: *r, Method: a.method, Workers: a.workers})
+	if err != nil {
 		return err
 	}
-	return session.Publish(ctx, func(folder string) error {
-		if r.PerNode {
-			return result.writePerNode(ctx, folder)
-		}
-		return result.writeTop(ctx, folder)
-	})
+	result := sparkResult{app: a, session: session, lists: listWriter{ranking: *r, g: g}}
+	if result.parts, err = session.Rank(ctx, g, task); err != nil {
+		return err
+	}
+	write := result.writeTop
+	if r.streams() {
+		write = result.writePerNode
+	}
+	if err := session.Publish(ctx, func(folder string) error { return write(ctx, folder) }); err != nil {
+		return err
+	}
+	a.noteCutOffs(result.lists)
+	a.noteApostrophes(result.apostrophes)
+	return nil
 }
 
 // A sparkResult is the links that came back from the cluster.
 type sparkResult struct {
 	*app
 	session     *spark.Session
-	ranking     ranking
-	g           *gravlink.Graph
+	lists       listWriter
 	parts       int
 	apostrophes int
 }
@@ -105,7 +109,7 @@ type sparkResult struct {
 // writeTop merges the parts into one file, in the order of a single process.
 func (s *sparkResult) writeTop(ctx context.Context, folder string) error {
 	merge := gravlink.MergeMissing
-	if s.ranking.Spurious {
+	if s.lists.Spurious {
 		merge = gravlink.MergeSpurious
 	}
 	var top []gravlink.Link
@@ -117,25 +121,20 @@ func (s *sparkResult) writeTop(ctx context.Context, folder string) error {
 		}); err != nil {
 			return err
 		}
-		top = merge(s.ranking.asked(), top, links)
+		top = merge(s.lists.asked(), top, links)
 	}
-	err := s.writeFile(folder, 0, func(rows *graphio.Writer) error { return s.writeList(rows, s.g, top, s.ranking) })
-	s.noteApostrophes(s.apostrophes)
-	return err
+	return s.writeFile(folder, 0, func(rows *graphio.Writer) error { return s.lists.writeTop(rows, top) })
 }
 
 // writePerNode writes a file for each part.
 func (s *sparkResult) writePerNode(ctx context.Context, folder string) error {
-	lists := nodeLists{ranking: s.ranking, g: s.g}
 	for part := range s.parts {
 		if err := s.writeFile(folder, part, func(rows *graphio.Writer) error {
-			return s.readPart(ctx, part, func(links []gravlink.Link) error { return lists.write(rows, links) })
+			return s.readPart(ctx, part, func(list []gravlink.Link) error { return s.lists.write(rows, list) })
 		}); err != nil {
 			return err
 		}
 	}
-	lists.note(s.console)
-	s.noteApostrophes(s.apostrophes)
 	return nil
 }
 

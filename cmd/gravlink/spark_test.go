@@ -66,12 +66,20 @@ func wantSameAsOneProcess(t *testing.T, folder, network string, args []string, o
 
 func TestSparkPartsAddUpToOneProcess(t *testing.T) {
 	temp := useFakeSpark(t, runThreeParts)
+	t.Chdir(filepath.Dir(tempFile(t, "nodes", "n20\nn21\nn25\nn26\nn30\n")))
+	if err := os.WriteFile("pairs", []byte("n20,n21\nn25,n30\n"), 0o600); err != nil {
+		t.Fatal(err)
+	}
 	for line, network := range map[string]string{
-		"missing --per-node -k 3 --seed 5":                   awkwardNetwork(60),
-		"missing --method lpca -k 30":                        awkwardNetwork(100),
-		"spurious --method katz --param beta=0.1 -k 1000000": awkwardNetwork(100),
-		"missing --method ra --per-node -k 4":                awkwardNetwork(15000),      // several blocks and chunks
-		"missing --method cn --per-node":                     "10,-20\n-20,9000000000\n", // one part is empty
+		"missing --method ra --node n22 --among nodes":              awkwardNetwork(60),
+		"missing --method ra --for nodes --per-node --except pairs": awkwardNetwork(60),
+		"missing --method cn --among nodes --except pairs":          awkwardNetwork(60),
+		"spurious --method ra --for nodes -k 2 --except pairs":      awkwardNetwork(60),
+		"missing --per-node -k 3 --seed 5":                          awkwardNetwork(60),
+		"missing --method lpca -k 30":                               awkwardNetwork(100),
+		"spurious --method katz --param beta=0.1 -k 1000000":        awkwardNetwork(100),
+		"missing --method ra --per-node -k 4":                       awkwardNetwork(15000),      // several blocks and chunks
+		"missing --method cn --per-node":                            "10,-20\n-20,9000000000\n", // one part is empty
 	} {
 		args, folder := strings.Fields(line), filepath.Join(t.TempDir(), "out")
 		o := succeed(t, network, append(args, "--spark", "fake", "-o", folder+"/")...)

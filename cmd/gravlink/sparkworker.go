@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"runtime"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -29,13 +30,13 @@ func (a *app) sparkWorkerCommand() *cobra.Command {
 		Args:   arguments(0, 0),
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			return interruptibly(cmd.Context(), func() error {
-				return spark.Work(cmd.Context(), a.stdin, a.stdout, a.rankShare)
+				return spark.Work(cmd.Context(), a.stdin, a.stdout, a.rankPart)
 			})
 		},
 	}
 }
 
-func (a *app) rankShare(ctx context.Context, g *gravlink.Graph, encoded []byte, share spark.Share, emit func([]gravlink.Link) error) (notice string, err error) {
+func (a *app) rankPart(ctx context.Context, g *gravlink.Graph, encoded []byte, assigned spark.Assignment, emit func([]gravlink.Link) error) (notice string, err error) {
 	var task sparkTask
 	if err := json.Unmarshal(encoded, &task); err != nil {
 		return "", err
@@ -43,26 +44,20 @@ func (a *app) rankShare(ctx context.Context, g *gravlink.Graph, encoded []byte, 
 	if task.Version != version() {
 		return "", fmt.Errorf("the job comes from gravlink %s, but --spark-binary is %s", task.Version, version())
 	}
-	a.method, a.workers = task.Method, min(cmp.Or(task.Workers, share.Cores), runtime.GOMAXPROCS(0))
+	a.method, a.workers = task.Method, min(cmp.Or(task.Workers, assigned.Cores), runtime.GOMAXPROCS(0))
 	scorer, err := a.fit(ctx, g)
 	if err != nil {
 		return "", err
 	}
-	options := append(a.rankOptions(nil), gravlink.Shard(share.Part, share.Parts))
-	if !task.Ranking.PerNode {
-		links, err := task.Ranking.top(ctx, scorer, options...)
-		if err != nil {
-			return "", err
-		}
-		return noticeOf(scorer), emit(links)
+	shard := gravlink.Shard(assigned.Part, assigned.Parts)
+	if task.Ranking.streams() {
+		return noticeOf(scorer), a.streamLists(ctx, scorer, task.Ranking, emit, shard)
 	}
-	for s, err := range gravlink.TopMissingPerNode(ctx, scorer, task.Ranking.asked(), options...) {
-		if err == nil {
-			err = emit(s.Links)
-		}
-		if err != nil {
+	top, err := a.topList(ctx, scorer, task.Ranking, shard)
+	for piece := range slices.Chunk(top, spark.ChunkLinks) {
+		if err := emit(piece); err != nil {
 			return "", err
 		}
 	}
-	return noticeOf(scorer), nil
+	return noticeOf(scorer), err
 }

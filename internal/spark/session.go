@@ -102,16 +102,21 @@ func (s *Session) Rank(ctx context.Context, g *gravlink.Graph, task []byte) (par
 	return strconv.Atoi(string(text))
 }
 
-// ReadPart passes the links of one part to visit, a batch at a time and in the
-// worker's order. It returns the worker's notice.
+// ReadPart passes the lists of one part to visit, as the worker emitted them.
+// It returns the worker's notice.
 func (s *Session) ReadPart(ctx context.Context, part int, visit func([]gravlink.Link) error) (notice string, err error) {
 	for index := 0; ctx.Err() == nil; index++ {
 		c, err := readChunk(s.path(chunksFolder, fmt.Sprintf("%d-%d", part, index)))
 		if err != nil {
 			return "", fmt.Errorf("part %d came back incomplete: %w", part, err)
 		}
-		if err := visit(c.Links); err != nil || c.Last {
-			return c.Notice, err
+		for _, list := range c.Lists {
+			if err := visit(list); err != nil {
+				return "", err
+			}
+		}
+		if c.Last {
+			return c.Notice, nil
 		}
 	}
 	return "", ctx.Err()

@@ -18,34 +18,35 @@ import (
 // executor. The program must then call [Work].
 const WorkerCommand = "spark-worker"
 
-// A Share is one worker's part of a job.
-type Share struct {
+// An Assignment is one worker's part of a job.
+type Assignment struct {
 	Part, Parts int
 	Cores       int // what Spark gives the worker
 }
 
-// A RankFunc ranks a share of g, as task says, and passes the links to emit.
+// A RankFunc ranks a part of g, as task says, and passes lists of links to emit.
 // Its notice, if any, is for the user.
-type RankFunc func(ctx context.Context, g *gravlink.Graph, task []byte, share Share, emit func([]gravlink.Link) error) (notice string, err error)
+type RankFunc func(ctx context.Context, g *gravlink.Graph, task []byte, assigned Assignment, emit func([]gravlink.Link) error) (notice string, err error)
 
-// A chunk is a stretch of one part's links, and one row to Spark.
+// A chunk is a stretch of one part's lists, and one row to Spark.
 type chunk struct {
-	Links  []gravlink.Link
+	Lists  [][]gravlink.Link
 	Notice string
 	Last   bool // its absence reveals a part that was cut short
 }
 
-const chunkLinks = 1 << 14
+// ChunkLinks is about how many links travel together. A list is never divided.
+const ChunkLinks = 1 << 14
 
-// Work is the executor's side of a job. It reads its share from stdin and the
+// Work is the executor's side of a job. It reads its assignment from stdin and the
 // job from the current folder, and writes rows of part, index and chunk.
 func Work(ctx context.Context, stdin io.Reader, stdout io.Writer, rank RankFunc) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	go cancelIfOrphaned(ctx, cancel, os.Getppid())
 
-	var share Share
-	if _, err := fmt.Fscanln(stdin, &share.Part, &share.Parts, &share.Cores); err != nil {
+	var assigned Assignment
+	if _, err := fmt.Fscanln(stdin, &assigned.Part, &assigned.Parts, &assigned.Cores); err != nil {
 		return fmt.Errorf("%s is for Spark to run: %w", WorkerCommand, err)
 	}
 	job, err := os.Open(jobFile)
@@ -59,26 +60,23 @@ func Work(ctx context.Context, stdin io.Reader, stdout io.Writer, rank RankFunc)
 	}
 
 	var pending chunk
-	index := 0
+	index, size := 0, 0
 	send := func() error {
 		var encoded bytes.Buffer
 		if err := gob.NewEncoder(&encoded).Encode(pending); err != nil {
 			return err
 		}
-		_, err := fmt.Fprintf(stdout, "%d\t%d\t%s\n", share.Part, index, base64.StdEncoding.EncodeToString(encoded.Bytes()))
-		pending.Links = pending.Links[:0]
+		_, err := fmt.Fprintf(stdout, "%d\t%d\t%s\n", assigned.Part, index, base64.StdEncoding.EncodeToString(encoded.Bytes()))
+		pending.Lists, size = pending.Lists[:0], 0
 		index++
 		return err
 	}
-	notice, err := rank(ctx, g, task, share, func(links []gravlink.Link) error {
-		for _, link := range links {
-			if pending.Links = append(pending.Links, link); len(pending.Links) == chunkLinks {
-				if err := send(); err != nil {
-					return err
-				}
-			}
+	notice, err := rank(ctx, g, task, assigned, func(links []gravlink.Link) error {
+		pending.Lists = append(pending.Lists, links)
+		if size += 1 + len(links); size < ChunkLinks {
+			return nil
 		}
-		return nil
+		return send()
 	})
 	if err != nil {
 		return err

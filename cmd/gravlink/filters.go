@@ -1,0 +1,71 @@
+package main
+
+import (
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/gravlink/gravlink"
+	"github.com/gravlink/gravlink/graphio"
+)
+
+// filterFlags say whose lists to give and what they may hold, by name.
+type filterFlags struct {
+	*app
+	nodes                          []string
+	forPath, amongPath, exceptPath string
+	exceptLayout                   *graphio.Options
+}
+
+func (a *app) addFilterFlags(cmd *cobra.Command) *filterFlags {
+	f, flags := &filterFlags{app: a, exceptLayout: a.addPairsFlags(cmd)}, cmd.Flags()
+	flags.StringArrayVar(&f.nodes, "node", nil, "give a list for the node with this `NAME`; repeatable")
+	flags.StringVar(&f.forPath, "for", "", "give a list for each node named in `FILE`")
+	flags.StringVar(&f.amongPath, "among", "", "list only pairs whose target is named in `FILE`")
+	flags.StringVar(&f.exceptPath, "except", "", "never list the pairs in `FILE`")
+	return f
+}
+
+func (f *filterFlags) check(cmd *cobra.Command, files []string) error {
+	if err := refuseEmpty(cmd, "for", "among", "except"); err != nil {
+		return err
+	}
+	if f.exceptPath == "" {
+		f.noteUnused(cmd, "it says how to read --except", "pairs-separator", "pairs-header", "pairs-columns", "pairs-encoding")
+	}
+	return refuseSharedStdin(files, f.forPath, f.amongPath, f.exceptPath)
+}
+
+// apply looks the names up in g, and narrows r to them.
+func (f *filterFlags) apply(g *gravlink.Graph, r *ranking) error {
+	findSource, findTarget := finder(g, gravlink.FirstSide), finder(g, gravlink.SecondSide)
+	var err error
+	if f.forPath != "" {
+		if r.For, err = f.readNodeList(f.forPath, findSource); err != nil {
+			return err
+		}
+	}
+	for _, name := range f.nodes {
+		node, err := findSource(name)
+		if err != nil {
+			return err
+		}
+		r.For = append(r.For, node)
+	}
+	if f.amongPath != "" {
+		if r.Among, err = f.readNodeList(f.amongPath, findTarget); err != nil {
+			return err
+		}
+	}
+	slices.Sort(r.For)
+	slices.Sort(r.Among)
+	r.For, r.PerNode = slices.Compact(r.For), r.PerNode || r.For != nil
+	if f.exceptPath == "" {
+		return nil
+	}
+	excluded, err := f.readPairs(f.exceptPath, f.exceptLayout)
+	if err == nil {
+		_, r.Except, err = excluded.find(g, true) // a pair with an unknown node is never listed anyway
+	}
+	return err
+}

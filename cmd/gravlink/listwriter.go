@@ -1,0 +1,89 @@
+package main
+
+import (
+	"slices"
+
+	"github.com/gravlink/gravlink"
+	"github.com/gravlink/gravlink/graphio"
+)
+
+var linkColumns = []string{"source", "target", "score"}
+
+// A listWriter cuts the lists of a ranking to length, and counts those that deserve a notice.
+type listWriter struct {
+	ranking
+	g *gravlink.Graph
+
+	lists, short, tied int
+	last               []gravlink.Link // before it was cut
+}
+
+func (w *listWriter) write(rows *graphio.Writer, asked []gravlink.Link) error {
+	kept, tied := gravlink.Cut(asked, w.K)
+	if w.lists, w.last = w.lists+1, asked; tied {
+		w.tied++
+	} else if len(kept) < w.K {
+		w.short++
+	}
+	for _, l := range kept {
+		if err := rows.Write(graphio.Name(w.g.Name(l.U)), graphio.Name(w.g.Name(l.V)), graphio.Float(l.Score)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// writeTop writes a list for the whole network, or deals it out to the nodes of For.
+func (w *listWriter) writeTop(rows *graphio.Writer, top []gravlink.Link) error {
+	if !w.PerNode {
+		return w.write(rows, top)
+	}
+	byNode := map[int64][]gravlink.Link{}
+	for _, l := range top {
+		for _, l := range [...]gravlink.Link{l, {U: l.V, V: l.U, Score: l.Score}} {
+			if _, among := slices.BinarySearch(w.Among, l.V); (among || w.Among == nil) && w.g.HasLink(l.U, l.V) {
+				byNode[l.U] = append(byNode[l.U], l)
+			}
+		}
+	}
+	for _, node := range w.For {
+		if err := w.write(rows, byNode[node]); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// noteCutOffs mentions ties across the cut-off, and lists that are shorter than K.
+func (a *app) noteCutOffs(w listWriter) {
+	if w.lists == 1 {
+		a.noteCutOff(w.g, w.last, w.ranking)
+		return
+	}
+	if w.tied > 0 {
+		a.console.notef("tie at the cut-off for %d of %s: the order of names decided", w.tied, count(w.lists, "node"))
+	}
+	if w.short > 0 {
+		a.console.notef("short lists for %d of %s: fewer than the %d asked for", w.short, count(w.lists, "node"), w.K)
+	}
+}
+
+// noteCutOff is noteCutOffs for a single list, of which it can say more.
+func (a *app) noteCutOff(g *gravlink.Graph, asked []gravlink.Link, r ranking) {
+	kept, tied := gravlink.Cut(asked, r.K)
+	listed, why := "missing link", a.method.Name+" proposes no more"
+	switch {
+	case r.Spurious && len(kept) == g.NumLinks():
+		listed, why = "link", "the network has no more"
+	case r.Spurious:
+		listed, why = "spurious link", a.method.Name+" doubts no more"
+	}
+	if r.Among != nil || r.Except != nil {
+		why += " that the filters allow"
+	}
+	if tied {
+		a.console.notef("tie at the cut-off: the next %s also scores %.6g, and the order of names decided", listed, asked[r.K].Score)
+	} else if len(kept) < r.K {
+		a.console.notef("%s, fewer than the %d asked for: %s", count(len(kept), listed), r.K, why)
+	}
+}
