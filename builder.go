@@ -1,6 +1,7 @@
 package gravlink
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"strings"
@@ -8,85 +9,141 @@ import (
 	"github.com/gravlink/gravlink/internal/csr"
 )
 
-// Builder makes a [Graph] from a stream of links, holding 8 bytes for each.
+// Builder makes a [Graph] from a stream of links, holding 8 bytes for each, and 8
+// more for a weight or a time. Without times, many repeats take no more memory.
 // The zero value is ready for use by one goroutine.
 //
 // Numbered and named calls mix freely: node 7 is the node named "7". If every
 // name is an int64 in its plain decimal form, that is the node's ID. Otherwise
-// IDs count from 0 in the byte order of the names. Either way the graph does
-// not depend on the order of the calls. Self-loops and repeats are dropped and
-// counted; a node with only a self-loop stays, isolated.
+// IDs count from 0 in the byte order of the names. With two sides they count
+// through the first side and then the second, each in one of those orders: ask
+// [Graph.IDOn]. The graph never depends on the order of the calls. Self-loops
+// are dropped and counted; a node with only a self-loop stays, isolated.
 type Builder struct {
+	// Layers is what the graph keeps. Set [Weighted] and [Timed] before the first
+	// link; [Directed] and [TwoSided] can wait until [Builder.Graph].
+	Layers Layers
+
 	// A row holds two codes. A small ID is its own code; any other node has a
 	// negative one, the complement of its serial number in numbers or names.
-	// A lone node is a row with one code twice.
-	full      [][]csr.Pair
-	rows      []csr.Pair
+	links     rowList
+	lone      [2]rowList // by side; a row has one code twice
 	numbers   map[int64]int32
 	names     map[string]int32
+	thin      bool // small IDs are interned too
 	selfLoops int
+	err       error // about the first bad link
 }
 
-// AddLink adds a link between two numbered nodes.
+// Values is what a link carries besides its ends.
+type Values struct {
+	Weight float64 // for [Weighted], above 0 and within float32, in which it is kept; otherwise 0 or 1
+	Time   float64 // for [Timed], any finite number, with dates as Unix seconds; otherwise 0
+}
+
+// check returns an error unless a graph with these layers keeps all of v.
+func (v Values) check(layers Layers) error {
+	switch weight := float32(v.Weight); {
+	case layers&Weighted != 0 && !(weight > 0 && weight <= math.MaxFloat32):
+		return fmt.Errorf("%w: a weight is %v, and must be above 0 and within float32", ErrArgument, v.Weight)
+	case layers&Weighted == 0 && v.Weight != 0 && v.Weight != 1:
+		return fmt.Errorf("%w: a link has a weight, but the graph is not Weighted", ErrArgument)
+	case math.IsNaN(v.Time) || math.IsInf(v.Time, 0):
+		return fmt.Errorf("%w: a time is %v", ErrArgument, v.Time)
+	case layers&Timed == 0 && v.Time != 0:
+		return fmt.Errorf("%w: a link has a time, but the graph is not Timed", ErrArgument)
+	}
+	return nil
+}
+
+// AddLink adds a link between two numbered nodes. Its weight, if any, is 1.
 func (b *Builder) AddLink(u, v int64) {
-	if uint64(u|v) <= math.MaxInt32 {
-		b.link(int32(u), int32(v))
+	if uint64(u|v) <= math.MaxInt32 && !b.thin {
+		b.plainLink(int32(u), int32(v))
 	} else {
-		b.link(b.numberCode(u), b.numberCode(v))
+		b.plainLink(b.numberCode(u), b.numberCode(v))
 	}
 }
 
-// AddNamedLink adds a link between two named nodes.
-func (b *Builder) AddNamedLink(u, v string) { b.link(b.nameCode(u), b.nameCode(v)) }
+// AddNamedLink adds a link between two named nodes. Its weight, if any, is 1.
+func (b *Builder) AddNamedLink(u, v string) { b.plainLink(b.nameCode(u), b.nameCode(v)) }
 
-// AddNode adds a numbered node, which need not have links.
-func (b *Builder) AddNode(id int64) { b.lone(b.numberCode(id)) }
+// AddLinkWith is [Builder.AddLink] with a weight or a time.
+func (b *Builder) AddLinkWith(u, v int64, values Values) {
+	b.valuedLink(b.numberCode(u), b.numberCode(v), values)
+}
 
-// AddNamedNode adds a named node, which need not have links.
-func (b *Builder) AddNamedNode(name string) { b.lone(b.nameCode(name)) }
+// AddNamedLinkWith is [Builder.AddNamedLink] with a weight or a time.
+func (b *Builder) AddNamedLinkWith(u, v string, values Values) {
+	b.valuedLink(b.nameCode(u), b.nameCode(v), values)
+}
 
-// Graph returns the graph and empties the Builder.
-// It fails only past 2,147,483,646 nodes.
+// AddNode adds a numbered node, which need not have links, to the first side or the only one.
+func (b *Builder) AddNode(id int64) { b.AddNodeOn(FirstSide, id) }
+
+// AddNamedNode is [Builder.AddNode] for a named node.
+func (b *Builder) AddNamedNode(name string) { b.AddNamedNodeOn(FirstSide, name) }
+
+// AddNodeOn is [Builder.AddNode] for either side, if the graph is [TwoSided].
+func (b *Builder) AddNodeOn(side Side, id int64) { b.loneNode(side, b.numberCode(id)) }
+
+// AddNamedNodeOn is [Builder.AddNodeOn] for a named node.
+func (b *Builder) AddNamedNodeOn(side Side, name string) { b.loneNode(side, b.nameCode(name)) }
+
+// Graph returns the graph and empties the Builder, but for its Layers. It fails
+// with [ErrArgument] for bad [Values], and past 2,147,483,646 nodes.
 func (b *Builder) Graph() (*Graph, error) {
-	defer func() { *b = Builder{} }()
-	b.full = append(b.full, b.rows)
+	defer func() { *b = Builder{Layers: b.Layers} }()
+	if err := cmp.Or(b.err, b.Layers.check(), b.links.check(b.Layers)); err != nil {
+		return nil, err
+	}
 	var nodes csr.Nodes
 	n, ok := b.renumber(&nodes)
-	if !ok {
-		return nil, fmt.Errorf("%w: a graph holds at most %d nodes", ErrArgument, maxNodes)
+	if ok && b.Layers&TwoSided != 0 {
+		n, ok = b.splitSides(&nodes, n)
+		b.selfLoops = 0
 	}
-	arrays, repeats := csr.Build(n, b.full...)
-	net := csr.NewNetwork(arrays, nodes)
-	*net.Dropped() = csr.Dropped{SelfLoops: b.selfLoops, Repeats: repeats}
-	return (*Graph)(net), nil
+	if !ok {
+		return nil, fmt.Errorf("%w: a graph holds at most %d nodes", ErrArgument, csr.MaxNodes)
+	}
+	return b.assemble(n, nodes), nil
 }
 
-const maxNodes = math.MaxInt32 - 1
+func (b *Builder) assemble(n int, nodes csr.Nodes) *Graph {
+	layers := csr.Layers{Directed: b.Layers&(Directed|TwoSided) == Directed, Weighted: b.Layers&Weighted != 0, Timed: b.Layers&Timed != 0}
+	net := csr.Assemble(n, nodes, layers, b.links.blocks()...)
+	*net.Dropped() = csr.Dropped{SelfLoops: b.selfLoops, Repeats: b.links.added - b.selfLoops - net.Links()}
+	return (*Graph)(net)
+}
+
+func (b *Builder) plainLink(u, v int32) {
+	switch {
+	case b.Layers&(Weighted|Timed) == 0:
+		b.link(u, v)
+	case b.Layers&Timed == 0:
+		b.valuedLink(u, v, Values{Weight: 1})
+	case b.err == nil:
+		b.err = fmt.Errorf("%w: a link of a Timed graph has no time", ErrArgument)
+	}
+}
 
 func (b *Builder) link(u, v int32) {
-	if u == v {
-		b.selfLoops++
-	}
-	if len(b.rows) == cap(b.rows) {
-		b.grow()
-	}
-	b.rows = append(b.rows, csr.Pair{U: u, V: v})
+	b.selfLoops += csr.One(u == v)
+	b.links.add(u, v)
 }
 
-func (b *Builder) lone(u int32) {
-	b.link(u, u)
-	b.selfLoops--
+func (b *Builder) valuedLink(u, v int32, values Values) {
+	if b.err == nil {
+		b.err = values.check(b.Layers)
+	}
+	b.link(u, v)
+	b.links.addValues(b.Layers, values)
 }
 
-// grow starts a new block: growing one slice would copy it and leave garbage.
-func (b *Builder) grow() {
-	const smallest, largest = 64, 1 << 20
-	b.full = append(b.full, b.rows)
-	b.rows = csr.Make[csr.Pair](min(max(2*cap(b.rows), smallest), largest))[:0]
-}
+func (b *Builder) loneNode(side Side, u int32) { b.lone[csr.One(side == SecondSide)].add(u, u) }
 
 func (b *Builder) numberCode(id int64) int32 {
-	if uint64(id) <= math.MaxInt32 {
+	if uint64(id) <= math.MaxInt32 && !b.thin {
 		return int32(id)
 	}
 	return b.internNumber(id)

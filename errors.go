@@ -10,6 +10,9 @@ import (
 var (
 	ErrUnknownNode = csr.ErrUnknownNode
 	ErrSameNode    = csr.ErrSameNode
+	ErrSameSide    = csr.ErrSameSide
+	ErrAmbiguous   = errors.New("the side is ambiguous")
+	ErrNoMatch     = errors.New("the table matches no node")
 	ErrLinked      = errors.New("the nodes are already linked")
 	ErrNotLinked   = errors.New("the nodes are not linked")
 	ErrMatrix      = errors.New("not an adjacency matrix")

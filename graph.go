@@ -1,7 +1,7 @@
 package gravlink
 
 import (
-	"fmt"
+	"cmp"
 	"iter"
 	"strconv"
 
@@ -12,10 +12,11 @@ import (
 	"github.com/gravlink/gravlink/internal/pairs"
 )
 
-// Graph is an immutable, simple, undirected graph, safe for concurrent use.
-// It implements [graph.Undirected], and its iterators go in ID order.
-// It takes 8 bytes a link and up to 16 a node, besides names.
-// Nil and the zero value are the empty graph.
+// Graph is an immutable network, safe for concurrent use. It is a simple
+// undirected skeleton, with any of the [Layers] and a node [Table] on top.
+// It implements [graph.Undirected] as that skeleton, and its iterators go in ID
+// order. Without layers it takes 8 bytes a link and up to 16 a node, besides
+// names. Nil and the zero value are the empty graph.
 type Graph csr.Network
 
 var _ graph.Undirected = (*Graph)(nil)
@@ -23,7 +24,7 @@ var _ graph.Undirected = (*Graph)(nil)
 // Dropped says what a [Graph] left out of its source.
 type Dropped struct {
 	SelfLoops int  // links from a node to itself
-	Repeats   int  // further links between the same two nodes, in either direction
+	Repeats   int  // further links between the same two nodes; they still add weight and events
 	Direction bool // the source was a directed graph or an asymmetric matrix
 	Weights   bool // the source had a weight other than 1
 }
@@ -34,8 +35,8 @@ type Pair struct{ U, V int64 }
 // NumNodes returns the number of nodes, isolated ones included.
 func (g *Graph) NumNodes() int { return g.skeleton().Nodes() }
 
-// NumLinks returns the number of links.
-func (g *Graph) NumLinks() int { return g.skeleton().Links() }
+// NumLinks returns the number of links. With direction, u→v and v→u are two.
+func (g *Graph) NumLinks() int { return g.net().Links() }
 
 // Dropped says what was left out when the graph was built.
 func (g *Graph) Dropped() Dropped { return Dropped(*g.net().Dropped()) }
@@ -51,12 +52,13 @@ func (g *Graph) Degree(id int64) int {
 // CommonNeighbours returns the nodes that are next to both u and v, ascending,
 // whatever the direction of the links.
 func (g *Graph) CommonNeighbours(u, v int64) ([]int64, error) {
-	p, err := g.net().Ends(u, v)
-	if err != nil {
+	x, xerr := g.net().Locate(u)
+	y, yerr := g.net().Locate(v)
+	if err := cmp.Or(xerr, yerr); err != nil {
 		return nil, err
 	}
 	var ids []int64
-	for _, z := range g.skeleton().AppendCommon(nil, p.U, p.V) {
+	for _, z := range g.skeleton().AppendCommon(nil, x, y) {
 		ids = append(ids, g.net().ID(z))
 	}
 	return ids, nil
@@ -70,13 +72,9 @@ func (g *Graph) Name(id int64) string {
 	return strconv.FormatInt(id, 10)
 }
 
-// ID returns the ID of the node with the given name, or [ErrUnknownNode].
-func (g *Graph) ID(name string) (int64, error) {
-	if u, ok := g.net().FindName(name); ok {
-		return g.net().ID(u), nil
-	}
-	return 0, fmt.Errorf("%w %q", ErrUnknownNode, name)
-}
+// ID returns the ID of the node with the given name, or [ErrUnknownNode]. A name
+// that is on both of two sides gives [ErrAmbiguous]; see [Graph.IDOn].
+func (g *Graph) ID(name string) (int64, error) { return g.IDOn(NoSide, name) }
 
 // NodeIDs returns the IDs of all nodes, ascending.
 func (g *Graph) NodeIDs() iter.Seq[int64] {
@@ -89,16 +87,11 @@ func (g *Graph) NodeIDs() iter.Seq[int64] {
 	}
 }
 
-// Links returns every link once, the smaller ID first, in ascending order.
+// Links returns every link once, in ascending order. The first end is the source
+// with direction, of the first side with two, and otherwise the smaller ID.
 func (g *Graph) Links() iter.Seq2[int64, int64] {
 	return func(yield func(u, v int64) bool) {
-		for u := range int32(g.NumNodes()) {
-			for _, v := range g.skeleton().Above(u, u) {
-				if !yield(g.net().ID(u), g.net().ID(v)) {
-					return
-				}
-			}
-		}
+		pairs.Of(g.net()).EachLink(func(p csr.Pair) bool { return yield(g.net().ID(p.U), g.net().ID(p.V)) })
 	}
 }
 
@@ -123,15 +116,15 @@ func (g *Graph) From(id int64) graph.Nodes {
 	return newNodeIterator(len(neighbours), func(i int32) graph.Node { return g.node(neighbours[i]) })
 }
 
-// Edges returns every link once, as [Graph.Links] does.
+// Edges returns every link of the skeleton once, the smaller ID first.
 func (g *Graph) Edges() graph.Edges {
-	if g.NumLinks() == 0 {
+	if g.skeleton().Links() == 0 {
 		return graph.Empty
 	}
 	return &edgeIterator{g: g}
 }
 
-// HasEdgeBetween reports whether two nodes are linked.
+// HasEdgeBetween reports whether two nodes are linked, in either direction.
 func (g *Graph) HasEdgeBetween(xid, yid int64) bool {
 	x, xok := g.net().Find(xid)
 	y, yok := g.net().Find(yid)

@@ -47,7 +47,7 @@ type edgeIterator struct {
 	current graph.Edge
 }
 
-func (it *edgeIterator) Len() int         { return it.g.NumLinks() - it.taken }
+func (it *edgeIterator) Len() int         { return it.g.skeleton().Links() - it.taken }
 func (it *edgeIterator) Edge() graph.Edge { return it.current }
 func (it *edgeIterator) Reset()           { *it = edgeIterator{g: it.g} }
 

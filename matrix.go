@@ -5,35 +5,63 @@ import (
 	"math"
 
 	"gonum.org/v1/gonum/mat"
+
+	"github.com/gravlink/gravlink/internal/csr"
 )
 
 // FromMatrix returns the graph whose nodes are the rows of m, numbered from 0,
-// with a link wherever either of m[i,j] and m[j,i] is not zero. A matrix that
-// is not square, or holds a NaN, gives [ErrMatrix]. A [mat.NonZeroDoer] is read
-// in time proportional to its entries, any other matrix in O(n²).
-func FromMatrix(m mat.Matrix) (*Graph, error) {
-	if isNil(m) {
-		return nil, fmt.Errorf("%w: it is nil", ErrMatrix)
-	}
-	n, columns := m.Dims()
-	if n != columns || n > maxNodes {
-		return nil, fmt.Errorf("%w: it is %d×%d, and must be square with at most %d rows", ErrMatrix, n, columns, maxNodes)
-	}
+// with a link wherever either of m[i,j] and m[j,i] is not zero.
+//
+// With [Directed], m[i,j] is the link from i to j. With [TwoSided], m may be
+// rectangular: its rows are the first side and its columns the second, each
+// named by its index, and the ID of column j is j plus the number of rows. With
+// [Weighted], entries are weights; without direction or sides, m[i,j] and m[j,i]
+// are one link, and must be equal unless one is zero.
+//
+// Any other shape, a NaN or a bad weight gives [ErrMatrix]. A [mat.NonZeroDoer]
+// is read in time proportional to its entries, any other matrix in O(n²).
+func FromMatrix(m mat.Matrix, layers ...Layers) (*Graph, error) {
 	var b Builder
-	for i := range n {
-		b.AddNode(int64(i))
+	for _, layer := range layers {
+		b.Layers |= layer
+	}
+	switch {
+	case isNil(m):
+		return nil, fmt.Errorf("%w: it is nil", ErrMatrix)
+	case b.Layers&Timed != 0:
+		return nil, fmt.Errorf("%w: a matrix has no times", ErrArgument)
+	}
+	rows, columns := m.Dims()
+	ordered, weighted := b.Layers&(Directed|TwoSided) != 0, b.Layers&Weighted != 0
+	if rows != columns && b.Layers&TwoSided == 0 || max(rows, columns) > csr.MaxNodes {
+		return nil, fmt.Errorf("%w: it is %d×%d, and must be square unless TwoSided, with at most %d rows", ErrMatrix, rows, columns, csr.MaxNodes)
+	}
+	for i := range int64(rows) {
+		b.AddNode(i)
+	}
+	for j := range int64(columns * csr.One(b.Layers&TwoSided != 0)) {
+		b.AddNodeOn(SecondSide, j)
 	}
 	var directed, weights bool
 	var err error
 	eachNonZero(m, func(i, j int, value float64) {
-		if math.IsNaN(value) && err == nil {
-			err = fmt.Errorf("%w: row %d, column %d is NaN", ErrMatrix, i, j)
+		mirror, values := value, Values{Weight: 1}
+		if !ordered {
+			mirror = m.At(j, i)
 		}
-		mirror := m.At(j, i)
-		directed, weights = directed || mirror != value, weights || value != 1
-		if i <= j || mirror == 0 {
-			b.AddLink(int64(i), int64(j))
+		if weighted {
+			values.Weight = value
 		}
+		switch {
+		case err != nil:
+		case math.IsNaN(value) || values.check(b.Layers) != nil:
+			err = fmt.Errorf("%w: row %d, column %d is %v", ErrMatrix, i, j, value)
+		case weighted && mirror != value && mirror != 0:
+			err = fmt.Errorf("%w: rows %d and %d give their link two weights, and the graph is not Directed", ErrMatrix, i, j)
+		case ordered || i <= j || mirror == 0:
+			b.AddLinkWith(int64(i), int64(j), values)
+		}
+		directed, weights = directed || mirror != value, weights || value != values.Weight
 	})
 	if err != nil {
 		return nil, err
@@ -55,16 +83,16 @@ func eachNonZero(m mat.Matrix, do func(i, j int, value float64)) {
 		sparse.DoNonZero(visit)
 		return
 	}
-	n, _ := m.Dims()
-	for i := range n {
-		for j := range n {
+	rows, columns := m.Dims()
+	for i := range rows {
+		for j := range columns {
 			visit(i, j, m.At(i, j))
 		}
 	}
 }
 
-// Adjacency returns a read-only view of the 0/1 adjacency matrix, with rows in
-// ID order. It copies nothing, and is also a [mat.NonZeroDoer].
+// Adjacency returns a read-only view of the skeleton's 0/1 adjacency matrix, with
+// rows in ID order. It copies nothing, and is also a [mat.NonZeroDoer].
 func (g *Graph) Adjacency() mat.Symmetric { return adjacency{g} }
 
 type adjacency struct{ g *Graph }

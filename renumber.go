@@ -14,7 +14,7 @@ import (
 // IDs or names. Small IDs are ranked through a bitmap, with no map or sort.
 func (b *Builder) renumber(nodes *csr.Nodes) (n int, ok bool) {
 	small := b.smallIDs()
-	if n = small.count + b.interned(); n > maxNodes {
+	if n = small.count + b.interned(); n > csr.MaxNodes {
 		return 0, false
 	}
 	if b.interned() == 0 {
@@ -61,13 +61,15 @@ func (b *Builder) renumber(nodes *csr.Nodes) (n int, ok bool) {
 func (b *Builder) smallIDs() *idSet {
 	const bitsPerRow, freeBits = 16, 1 << 24
 	rows, largest := 0, int32(0)
-	for _, block := range b.full {
+	blocks := b.pairBlocks()
+	for _, block := range blocks {
 		rows += len(block)
 		for _, p := range block {
 			largest = max(largest, p.U, p.V)
 		}
 	}
 	if int64(largest) > freeBits+bitsPerRow*int64(rows) {
+		b.thin = true
 		b.recode(par.Job{Workers: 1}, func(code int32) int32 {
 			if code < 0 {
 				return code
@@ -77,7 +79,7 @@ func (b *Builder) smallIDs() *idSet {
 		return &idSet{}
 	}
 	set := &idSet{words: make([]uint64, largest/64+1), before: make([]int32, largest/64+1)}
-	for _, block := range b.full {
+	for _, block := range blocks {
 		for _, p := range block {
 			set.add(p.U)
 			set.add(p.V)
@@ -90,10 +92,21 @@ func (b *Builder) smallIDs() *idSet {
 	return set
 }
 
+// pairBlocks returns the codes of all links and lone nodes.
+func (b *Builder) pairBlocks() (blocks [][]csr.Pair) {
+	for _, block := range slices.Concat(b.links.blocks(), b.lone[0].blocks(), b.lone[1].blocks()) {
+		if len(block.Pairs) > 0 {
+			blocks = append(blocks, block.Pairs)
+		}
+	}
+	return blocks
+}
+
 func (b *Builder) recode(job par.Job, to func(code int32) int32) {
-	job.Spread(len(b.full), 1, func(block, _ int) {
-		for i, p := range b.full[block] {
-			b.full[block][i] = csr.Pair{U: to(p.U), V: to(p.V)}
+	blocks := b.pairBlocks()
+	job.Spread(len(blocks), 1, func(block, _ int) {
+		for i, p := range blocks[block] {
+			blocks[block][i] = csr.Pair{U: to(p.U), V: to(p.V)}
 		}
 	})
 }

@@ -1,10 +1,17 @@
 package gravlink
 
-import "gonum.org/v1/gonum/graph"
+import (
+	"fmt"
+	"math"
+
+	"gonum.org/v1/gonum/graph"
+
+	"github.com/gravlink/gravlink/internal/csr"
+)
 
 // NewGraph returns a snapshot of g with the same node IDs. Direction, weights,
-// self-loops and parallel lines are dropped; see [Graph.Dropped]. If g is a
-// *Graph it is returned as it is, and nil gives the empty graph.
+// self-loops and parallel lines are dropped; see [Graph.Dropped] and [FromGraph].
+// If g is a *Graph it is returned as it is, and nil gives the empty graph.
 //
 // Every function that takes a [graph.Graph] calls NewGraph, so convert once if
 // you make several calls.
@@ -14,47 +21,137 @@ func NewGraph(g graph.Graph) *Graph {
 	} else if isNil(g) {
 		return &Graph{}
 	}
-	_, directed := g.(graph.Directed)
-	weighted, _ := g.(graph.Weighted)
-	multi, _ := g.(graph.Multigraph)
-	var b Builder
-	var parallel, parallelLoops int
-	var weights bool
-	for nodes := g.Nodes(); nodes.Next(); {
-		u := nodes.Node().ID()
-		b.AddNode(u)
-		for neighbours := g.From(u); neighbours.Next(); {
-			v := neighbours.Node().ID()
-			// An undirected graph lists each link at both ends.
-			if !directed && v < u && g.Edge(v, u) != nil {
-				continue
-			}
-			b.AddLink(u, v)
-			if weighted != nil && !weights {
-				weight, _ := weighted.Weight(u, v)
-				weights = weight != 1
-			}
-			if multi != nil && u == v {
-				parallelLoops += extraLines(multi, u, v)
-			} else if multi != nil {
-				parallel += extraLines(multi, u, v)
-			}
-		}
-	}
-	snapshot, err := b.Graph()
+	snapshot, err := FromGraph(g, Keep{})
 	if err != nil {
 		panic(err) // over two billion nodes, held in gonum's maps
 	}
-	snapshot.net().Dropped().Repeats += parallel
-	snapshot.net().Dropped().SelfLoops += parallelLoops
-	snapshot.net().Dropped().Direction, snapshot.net().Dropped().Weights = directed, weights
 	return snapshot
 }
 
-func extraLines(g graph.Multigraph, u, v int64) int {
-	count := 0
-	for lines := g.Lines(u, v); lines.Next(); {
-		count++
+// Keep says which layers [FromGraph] takes from a gonum graph.
+type Keep struct {
+	Direction bool // of a [graph.Directed]
+	Weights   bool // of a [graph.Weighted], or of a multigraph's [graph.WeightedLine] values
+	// Side, if not nil, puts each node on [FirstSide] or [SecondSide], which replaces direction.
+	Side func(graph.Node) Side
+	// Time, if not nil, gives the time of a [graph.Line] of a multigraph, or else of a [graph.Edge].
+	Time func(link any) float64
+}
+
+// FromGraph returns a snapshot of g with the same node IDs and the layers in keep,
+// and no others. A layer that g lacks, or a bad weight or time, gives
+// [ErrArgument], and a link within a side [ErrSameSide].
+func FromGraph(g graph.Graph, keep Keep) (*Graph, error) {
+	if isNil(g) {
+		return nil, fmt.Errorf("%w: the graph is nil", ErrArgument)
 	}
-	return max(count-1, 0)
+	s := &snapshot{Graph: g, keep: keep}
+	_, s.directed = g.(graph.Directed)
+	s.weighted, _ = g.(graph.Weighted)
+	s.multi, _ = g.(graph.Multigraph)
+	switch {
+	case keep.Direction && !s.directed:
+		return nil, fmt.Errorf("%w: the graph is not a graph.Directed", ErrArgument)
+	case keep.Weights && s.weighted == nil && s.multi == nil:
+		return nil, fmt.Errorf("%w: the graph is not a graph.Weighted", ErrArgument)
+	}
+	s.b.Layers = Directed*Layers(csr.One(keep.Direction && keep.Side == nil)) |
+		Weighted*Layers(csr.One(keep.Weights)) | Timed*Layers(csr.One(keep.Time != nil))
+	for nodes := g.Nodes(); nodes.Next(); {
+		u := nodes.Node().ID()
+		s.b.AddNode(u)
+		for neighbours := g.From(u); neighbours.Next(); {
+			// An undirected graph lists each link at both ends.
+			if v := neighbours.Node().ID(); s.directed || v >= u || g.Edge(v, u) == nil {
+				s.addLinks(u, v)
+			}
+		}
+	}
+	return s.finish()
+}
+
+type snapshot struct {
+	graph.Graph
+	keep     Keep
+	directed bool
+	weighted graph.Weighted   // or nil
+	multi    graph.Multigraph // or nil
+
+	b       Builder
+	weights bool // one was not 1
+}
+
+func (s *snapshot) addLinks(u, v int64) {
+	weight := 1.0
+	if s.weighted != nil && (s.keep.Weights || !s.weights) {
+		weight, _ = s.weighted.Weight(u, v)
+		s.weights = s.weights || weight != 1
+	}
+	added := s.b.links.added
+	if s.multi != nil {
+		for lines := s.multi.Lines(u, v); lines.Next(); {
+			weight := math.NaN()
+			if line, ok := lines.Line().(graph.WeightedLine); ok {
+				weight = line.Weight()
+			}
+			s.addLink(u, v, weight, lines.Line())
+		}
+	}
+	if s.b.links.added == added {
+		s.addLink(u, v, weight, nil)
+	}
+}
+
+func (s *snapshot) addLink(u, v int64, weight float64, link any) {
+	values := Values{Weight: 1}
+	if s.keep.Weights && u != v {
+		values.Weight = weight
+	}
+	if s.keep.Time != nil {
+		if link == nil {
+			link = s.Edge(u, v)
+		}
+		values.Time = s.keep.Time(link)
+	}
+	s.b.AddLinkWith(u, v, values)
+}
+
+func (s *snapshot) finish() (g *Graph, err error) {
+	if s.keep.Side == nil {
+		g, err = s.b.Graph()
+	} else {
+		g, err = s.twoSided()
+	}
+	if err != nil {
+		return nil, err
+	}
+	dropped := g.net().Dropped()
+	dropped.Direction, dropped.Weights = s.directed && !g.Directed(), s.weights && !g.Weighted()
+	return g, nil
+}
+
+// twoSided is Builder.Graph with sides that come from the nodes, which keep their IDs.
+func (s *snapshot) twoSided() (*Graph, error) {
+	var nodes csr.Nodes
+	if s.b.err != nil {
+		return nil, s.b.err
+	}
+	n, _ := s.b.renumber(&nodes)
+	ids := csr.NewNetwork(&csr.Graph{}, nodes)
+	nodes.Second = make([]bool, n)
+	for u := range int32(n) {
+		side := s.keep.Side(s.Node(ids.ID(u)))
+		if nodes.Second[u] = side == SecondSide; side != FirstSide && side != SecondSide {
+			return nil, fmt.Errorf("%w: node %d is on neither side", ErrArgument, ids.ID(u))
+		}
+	}
+	g := s.b.assemble(n, nodes)
+	for u := range int32(n) {
+		for _, v := range g.skeleton().Above(u, u) {
+			if nodes.Second[u] == nodes.Second[v] {
+				return nil, ids.PairError(csr.Pair{U: u, V: v}, ErrSameSide)
+			}
+		}
+	}
+	return g, nil
 }

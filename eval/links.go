@@ -6,22 +6,11 @@ import (
 
 	"github.com/gravlink/gravlink/internal/csr"
 	"github.com/gravlink/gravlink/internal/pairs"
-	"github.com/gravlink/gravlink/internal/par"
 )
 
 // linksOf returns every link once, ascending.
 func linksOf(space pairs.Space) []csr.Pair {
 	return slices.AppendSeq(make([]csr.Pair, 0, space.Links()), space.EachLink)
-}
-
-func withLinks(net *csr.Network, added []csr.Pair) *csr.Network {
-	larger, _ := csr.Build(net.Skeleton().Nodes(), linksOf(pairs.Of(net)), added)
-	return net.Relink(larger)
-}
-
-func withoutLinks(net *csr.Network, removed []csr.Pair) *csr.Network {
-	gone, _ := csr.Build(net.Skeleton().Nodes(), removed)
-	return net.Relink(net.Skeleton().Filter(par.Job{}, func(u, v int32) bool { return !gone.Linked(u, v) }))
 }
 
 // spareLinks returns up to k links, ascending, that the graph can lose with no piece

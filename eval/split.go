@@ -110,13 +110,13 @@ func (s settings) split(g *gravlink.Graph, task Task, repeat int) (_ *Split, err
 	training, truth := whole, whole
 	switch {
 	case task == Missing && s.ownTest:
-		truth = withLinks(whole, split.positives)
+		truth = whole.With(split.positives)
 	case task == Missing:
-		training = withoutLinks(whole, split.positives)
+		training = whole.Without(split.positives)
 	case s.ownTest:
-		truth = withoutLinks(whole, split.positives)
+		truth = whole.Without(split.positives)
 	default:
-		training = withLinks(whole, split.positives)
+		training = whole.With(split.positives)
 	}
 	if training.Links() == 0 {
 		return nil, tooFew("no link is left to learn from")

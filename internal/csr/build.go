@@ -107,6 +107,9 @@ func (g *Graph) normalise(job par.Job) (repeats int) {
 	}
 	repeats = (len(g.adj) - size) / 2
 	g.start[n], g.adj = size, g.adj[:size]
+	if repeats > size/2 {
+		g.adj = slices.Clone(g.adj) // or the repeats would stay in memory
+	}
 	return repeats
 }
 

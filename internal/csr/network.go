@@ -8,6 +8,7 @@ import "slices"
 type Network struct {
 	skeleton Graph
 	nodes    Nodes
+	byLabel  []int32    // the named nodes by side and name; nil if that is their own order
 	sides    [2][]int32 // the nodes of each side, if there are two
 	ways     []Way      // parallel to the skeleton's lists
 	arcs     int        // the number of directed links
@@ -39,13 +40,13 @@ type Event struct {
 	Weight float32
 }
 
-// NewNetwork returns the network with these links and nodes, and no layers.
+// NewNetwork returns the network with these links and nodes, and no layer but sides.
 func NewNetwork(skeleton *Graph, nodes Nodes) *Network {
-	return &Network{skeleton: *skeleton, nodes: nodes}
+	n := &Network{skeleton: *skeleton, nodes: nodes}
+	n.indexLabels()
+	n.indexSides()
+	return n
 }
-
-// Relink returns a network with the same nodes and other links.
-func (n *Network) Relink(skeleton *Graph) *Network { return NewNetwork(skeleton, n.nodes) }
 
 // Dropped returns the record of what was left out, for its builder to fill.
 func (n *Network) Dropped() *Dropped { return &n.dropped }
@@ -100,6 +101,17 @@ func (n *Network) Timed() bool { return n.events != nil }
 
 // Events returns the network's own log, sorted by time, U, V and weight.
 func (n *Network) Events() []Event { return n.events }
+
+// Weight returns the weight of the link u→v or u–v: 1 without that layer, and 0 if there is no link.
+func (n *Network) Weight(u, v int32) float32 {
+	if !n.Weighted() {
+		return float32(n.Way(u, v) & Out)
+	}
+	if i, ok := slices.BinarySearch(n.skeleton.Neighbours(u), v); ok {
+		return n.Weights(u)[i]
+	}
+	return 0
+}
 
 // Table returns the attributes of the nodes, or nil.
 func (n *Network) Table() *Table { return n.table }

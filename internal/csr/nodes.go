@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sort"
 	"strconv"
 	"strings"
 )
@@ -12,6 +13,7 @@ import (
 var (
 	ErrUnknownNode = errors.New("unknown node")
 	ErrSameNode    = errors.New("a pair needs two different nodes")
+	ErrSameSide    = errors.New("a pair needs a node of each side")
 	ErrNotFinite   = errors.New("score is not finite")
 	ErrArgument    = errors.New("invalid argument")
 )
@@ -19,7 +21,7 @@ var (
 // Nodes says what the nodes of a Network are called, by position.
 type Nodes struct {
 	IDs    []int64  // ascending; nil when the IDs are 0…n−1
-	Names  []string // ascending; nil when the IDs are the names
+	Names  []string // distinct within a side; nil when the IDs are the names
 	Second []bool   // nil unless there are two sides
 }
 
@@ -48,16 +50,74 @@ func (n *Network) Find(id int64) (u int32, ok bool) {
 	return int32(i), ok
 }
 
-// FindName returns the node with a name.
-func (n *Network) FindName(name string) (u int32, ok bool) {
-	if n.nodes.Names != nil {
-		i, ok := slices.BinarySearch(n.nodes.Names, name)
-		return int32(i), ok
+// Label is what tells a node from all others, in any network.
+type Label struct {
+	Name   string
+	Second bool
+}
+
+// Label returns the name and side of u.
+func (n *Network) Label(u int32) Label { return Label{n.Name(u), n.Second(u)} }
+
+func compareLabels(a, b Label) int {
+	if a.Second != b.Second {
+		return One(a.Second) - One(b.Second)
 	}
-	if id, ok := ParseID(name); ok {
-		return n.Find(id)
+	return strings.Compare(a.Name, b.Name)
+}
+
+// Named reports whether nodes have names apart from their IDs.
+func (n *Network) Named() bool { return n.nodes.Names != nil }
+
+// FindLabel returns the node with a name and side.
+func (n *Network) FindLabel(label Label) (u int32, ok bool) {
+	switch {
+	case n.byLabel != nil:
+		if i, ok := n.searchLabel(n.byLabel, label); ok {
+			return n.byLabel[i], true
+		}
+	case n.Named():
+		i, ok := sort.Find(len(n.nodes.Names), func(i int) int { return compareLabels(label, n.Label(int32(i))) })
+		return int32(i), ok
+	default:
+		if id, ok := ParseID(label.Name); ok {
+			u, ok = n.Find(id)
+			return u, ok && n.Second(u) == label.Second
+		}
 	}
 	return 0, false
+}
+
+func (n *Network) searchLabel(nodes []int32, label Label) (int, bool) {
+	return slices.BinarySearchFunc(nodes, label, func(u int32, label Label) int { return compareLabels(n.Label(u), label) })
+}
+
+// indexLabels sets byLabel, unless the nodes are in that order themselves.
+func (n *Network) indexLabels() {
+	compare := func(u, v int32) int { return compareLabels(n.Label(u), n.Label(v)) }
+	for u := int32(1); int(u) < len(n.nodes.Names); u++ {
+		if compare(u-1, u) > 0 {
+			n.byLabel = upTo(len(n.nodes.Names))
+			slices.SortFunc(n.byLabel, compare)
+			return
+		}
+	}
+}
+
+func (n *Network) indexSides() {
+	n.sides = [2][]int32{}
+	for u, second := range n.nodes.Second {
+		n.sides[One(second)] = append(n.sides[One(second)], int32(u))
+	}
+}
+
+// upTo returns 0…n−1.
+func upTo(n int) []int32 {
+	list := make([]int32, n)
+	for i := range list {
+		list[i] = int32(i)
+	}
+	return list
 }
 
 // Locate is Find with the error that users should see.
@@ -69,13 +129,17 @@ func (n *Network) Locate(id int64) (int32, error) {
 	return u, nil
 }
 
-// Ends returns the nodes with two IDs, as given, or the error that users should see.
+// Ends returns a possible pair from its IDs, in their order, or the error that users should see.
 func (n *Network) Ends(u, v int64) (p Pair, err error) {
 	if p.U, err = n.Locate(u); err != nil {
 		return p, err
 	}
-	if p.V, err = n.Locate(v); err == nil && u == v {
+	switch p.V, err = n.Locate(v); {
+	case err != nil:
+	case u == v:
 		err = n.PairError(p, ErrSameNode)
+	case n.TwoSided() && n.Second(p.U) == n.Second(p.V):
+		err = n.PairError(p, ErrSameSide)
 	}
 	return p, err
 }

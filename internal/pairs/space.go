@@ -26,15 +26,7 @@ func (s Space) Ordered() bool { return s.net.Directed() || s.net.TwoSided() }
 
 // Canonical returns a possible pair as lists hold it: as given with direction,
 // the first side first with two sides, and otherwise the smaller node first.
-func (s Space) Canonical(u, v int32) csr.Pair {
-	switch {
-	case !s.Ordered():
-		return csr.Ordered(u, v)
-	case s.net.Second(u):
-		return csr.Pair{U: v, V: u}
-	}
-	return csr.Pair{U: u, V: v}
-}
+func (s Space) Canonical(u, v int32) csr.Pair { return s.net.Canonical(u, v) }
 
 // Possible reports whether two nodes, in either order, can be linked.
 func (s Space) Possible(u, v int32) bool {

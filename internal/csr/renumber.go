@@ -1,0 +1,151 @@
+package csr
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+)
+
+// Renumbering is a network's nodes after some have left and others have come.
+// Those that stay keep their IDs, and so their order.
+type Renumbering struct {
+	from, to *Network // to has no links yet
+	count    int
+	moved    []int32 // by old node, its new place or −1; nil if none moves
+	Fresh    []int32 // the places of the new nodes, in the order given
+}
+
+// Moved returns the new place of an old node, or −1 if it has left.
+func (r *Renumbering) Moved(u int32) int32 {
+	if r.moved == nil {
+		return u
+	}
+	return r.moved[u]
+}
+
+// Renumber takes out the nodes gone and adds fresh, which are distinct and not
+// among those that stay. A fresh name is its node's ID if that holds for all
+// nodes; otherwise fresh nodes get the IDs after the largest, by side and name.
+func (n *Network) Renumber(gone []int32, fresh []Label) (*Renumbering, error) {
+	old := n.skeleton.Nodes()
+	r := &Renumbering{from: n, to: n.sameNodes(), count: old}
+	if len(gone)+len(fresh) == 0 {
+		return r, nil
+	}
+	if len(fresh) > MaxNodes-old {
+		return nil, fmt.Errorf("%w: a graph holds at most %d nodes", ErrArgument, MaxNodes)
+	}
+	r.moved, r.Fresh = make([]int32, old), make([]int32, len(fresh))
+	for _, u := range gone {
+		r.moved[u] = -1
+	}
+	arrivals, named, err := r.assignIDs(fresh)
+	if err != nil {
+		return nil, err
+	}
+	nodes := Nodes{IDs: make([]int64, 0, old+len(fresh))}
+	if named {
+		nodes.Names = make([]string, 0, cap(nodes.IDs))
+	}
+	if n.TwoSided() {
+		nodes.Second = make([]bool, 0, cap(nodes.IDs))
+	}
+	place := func(id int64, label Label) int32 {
+		if nodes.IDs = append(nodes.IDs, id); named {
+			nodes.Names = append(nodes.Names, label.Name)
+		}
+		if n.TwoSided() {
+			nodes.Second = append(nodes.Second, label.Second)
+		}
+		return int32(len(nodes.IDs) - 1)
+	}
+	shifted := false
+	for u, rest := int32(0), arrivals; int(u) <= old; u++ {
+		for ; len(rest) > 0 && (int(u) == old || rest[0].id < n.ID(u)); rest = rest[1:] {
+			label := fresh[rest[0].index]
+			r.Fresh[rest[0].index] = place(rest[0].id, Label{strings.Clone(label.Name), label.Second})
+		}
+		switch {
+		case int(u) == old:
+			continue
+		case r.moved[u] < 0:
+		case named:
+			r.moved[u] = place(n.ID(u), n.Label(u))
+		default:
+			r.moved[u] = place(n.ID(u), Label{Second: n.Second(u)})
+		}
+		shifted = shifted || r.moved[u] != u
+	}
+	if r.count = len(nodes.IDs); r.count == 0 || nodes.IDs[0] == 0 && nodes.IDs[r.count-1] == int64(r.count-1) {
+		nodes.IDs = nil
+	}
+	if !shifted {
+		r.moved = nil
+	}
+	r.to.nodes, r.to.table = nodes, n.table.renumbered(r)
+	r.to.indexSides()
+	if n.Named() {
+		r.mergeLabels(arrivals, fresh)
+	} else {
+		r.to.indexLabels()
+	}
+	return r, nil
+}
+
+// MaxNodes is the most nodes that a Network holds.
+const MaxNodes = math.MaxInt32 - 1
+
+type arrival struct {
+	id    int64
+	index int // among the fresh labels
+}
+
+// assignIDs returns the fresh nodes by ID, and whether names must be kept apart from IDs.
+func (r *Renumbering) assignIDs(fresh []Label) (arrivals []arrival, named bool, err error) {
+	n := r.from
+	arrivals, named = make([]arrival, len(fresh)), n.Named()
+	for i, label := range fresh {
+		id, number := ParseID(label.Name)
+		u, taken := n.Find(id) // by the other side
+		arrivals[i], named = arrival{id, i}, named || !number || taken && r.moved[u] >= 0
+	}
+	slices.SortFunc(arrivals, func(a, b arrival) int { return cmp.Compare(a.id, b.id) })
+	for i := 1; i < len(arrivals); i++ {
+		named = named || arrivals[i-1].id == arrivals[i].id
+	}
+	if !named {
+		return arrivals, false, nil
+	}
+	last := int64(-1)
+	if old := n.skeleton.Nodes(); old > 0 {
+		last = n.ID(int32(old - 1))
+	}
+	if last > math.MaxInt64-int64(len(fresh)) {
+		return nil, true, fmt.Errorf("%w: no IDs are left after %d for nodes with names", ErrArgument, last)
+	}
+	slices.SortFunc(arrivals, func(a, b arrival) int { return compareLabels(fresh[a.index], fresh[b.index]) })
+	for i := range arrivals {
+		arrivals[i].id = last + 1 + int64(i)
+	}
+	return arrivals, true, nil
+}
+
+// mergeLabels carries byLabel over, so that only the fresh names are compared.
+func (r *Renumbering) mergeLabels(arrivals []arrival, fresh []Label) {
+	stayed := slices.Clone(r.from.byLabel)
+	if stayed == nil {
+		stayed = upTo(r.from.skeleton.Nodes())
+	}
+	for i, u := range stayed {
+		stayed[i] = r.Moved(u)
+	}
+	stayed = slices.DeleteFunc(stayed, func(u int32) bool { return u < 0 })
+	merged := make([]int32, 0, r.count)
+	for _, a := range arrivals {
+		i, _ := r.to.searchLabel(stayed, fresh[a.index])
+		merged, stayed = append(append(merged, stayed[:i]...), r.Fresh[a.index]), stayed[i:]
+	}
+	r.to.byLabel = append(merged, stayed...)
+}
