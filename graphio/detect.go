@@ -3,8 +3,8 @@ package graphio
 import (
 	"bytes"
 	"encoding/json"
-	"errors"
 	"io"
+	"path"
 	"strings"
 )
 
@@ -14,8 +14,11 @@ const (
 )
 
 // detectFormat tells the format from the start of the text. File names are no
-// guide: pipes have none, and .txt and .net hold anything.
-func detectFormat(head []byte) (string, error) {
+// guide, since pipes have none and .txt and .net hold anything; but SIF has no other mark.
+func detectFormat(head []byte, name string) (string, error) {
+	if name = strings.ToLower(name); path.Ext(name) == ".sif" || path.Ext(strings.TrimSuffix(name, path.Ext(name))) == ".sif" && listed(" .gz .bz2 .xz .zst ", path.Ext(name)) {
+		return formatSIF, nil
+	}
 	var lines []string // lower case, without comments
 	for text := sourceOf(head, 0); len(lines) < formatLines; {
 		raw, ok := text.nextLine()
@@ -38,13 +41,17 @@ func detectFormat(head []byte) (string, error) {
 		return formatEdgeList, nil
 	}
 	if startsWithAny(lines[0], "<?xml", "<!--", "<!doctype", "<graphml", "<gexf", "<html", "<graph ", "<table") {
-		return formatGraphML, nil // its reader names any other kind of XML
+		return formatGraphML, nil // its reader tells the kinds of XML apart
 	}
 	if isGMLStart(lines) {
 		return formatGML, nil
 	}
-	if name := foreignFormat(head, lines); name != "" {
-		return "", errors.New("this looks like " + name + ", which is not read; export the network as CSV, GML or GraphML, or set --input-format edgelist if it is an edge list")
+	switch name := foreignFormat(head, lines); name {
+	case "":
+	case formatJSON, formatDOT:
+		return name, nil
+	default:
+		return "", ask(0, "this looks like "+name+", which is not read; export the network as CSV, GML or GraphML", fix("Format", "", "if it is one of those"))
 	}
 	return formatEdgeList, nil
 }
@@ -59,8 +66,7 @@ func startsWithAny(s string, prefixes ...string) bool {
 }
 
 func isTableHeader(line string) bool {
-	_, named := findEndNames(strings.Split(line, ","))
-	return named && !strings.ContainsAny(line, "<[{:")
+	return namedEnds(strings.Split(line, ",")) != nil && !strings.ContainsAny(line, "<[{:")
 }
 
 func isPajekStart(line string) bool {
@@ -93,7 +99,7 @@ func foreignFormat(head []byte, lines []string) string {
 	first, words := lines[0], strings.Fields(lines[0])
 	switch {
 	case isJSON(head):
-		return "JSON"
+		return formatJSON
 	case startsWithAny(first, "nodedef>"):
 		return "GDF"
 	case words[0] == "dl" && (len(lines) > 1 && startsWithAny(lines[1], "n=", "n =", "format") || strings.Contains(first, "=")):
@@ -110,8 +116,8 @@ func foreignFormat(head []byte, lines []string) string {
 	}
 	switch line := lines[0]; {
 	case line == "graph" || startsWithAny(line, "graph ", "graph{", "digraph", "strict graph", "strict digraph"):
-		if _, body, opens := strings.Cut(line, "{"); opens && !startsWithAny(body, "}", "'") || len(lines) > 1 && lines[1] == "{" {
-			return "Graphviz DOT"
+		if _, body, opens := strings.Cut(line, "{"); opens && !startsWithAny(body, "}", "'") && !(isAttributes("{"+body) && strings.Contains(body, `":`)) || len(lines) > 1 && lines[1] == "{" {
+			return formatDOT
 		}
 	case startsWithAny(line, "p edge ", "p sp ", "p col ") && len(strings.Fields(line)) == 4:
 		return "DIMACS"
@@ -133,7 +139,9 @@ func isTGF(head []byte) bool {
 // isJSON reports whether the text opens with an array or object that is more
 // than a bracketed name, such as [1] or {}, at the start of a row.
 func isJSON(head []byte) bool {
-	head = bytes.TrimSpace(head)
+	if head = bytes.TrimSpace(head); bytes.HasPrefix(head, []byte(codeFence)) {
+		head = bytes.TrimSpace(bytes.TrimLeft(head, "`jsonl"))
+	}
 	if len(head) == 0 || head[0] != '{' && head[0] != '[' {
 		return false
 	}

@@ -2,15 +2,19 @@
 //
 // # Reading
 //
-// [ReadFile] and [Read] accept edge lists, GML, GraphML, Pajek and Matrix
-// Market, plain or compressed with gzip or bzip2. The zero [Options] work out
-// the format, separator, header and columns from the content. The [Report] that
-// comes with every graph says how the file was understood and what was dropped;
-// show its notices to whoever supplied the file. Input that is malformed or
-// ambiguous gives an [*Error] with the file, line and cause, and no graph.
+// [ReadFile] and [Read] accept edge lists, SIF, GML, GraphML, GEXF, JSON, DOT,
+// Pajek and Matrix Market, plain or in gzip, bzip2 or zip. Parquet, Excel, zstd
+// and xz are subpackages, each an [Extension] to pass in the [Options].
 //
-// [ReadPairs] reads a list of node pairs by the same rules as an edge list, but
-// keeps its order and repeats.
+// What the file declares, or the Options say, is obeyed. What is plain is
+// assumed, and is in the [Report] that comes with every graph; show its notices
+// to whoever supplied the file. The rest is asked: an [*Error] has the file,
+// line and cause, and any [Fix] that settles it. Direction, weights and times
+// are kept only on request.
+//
+// [ReadNodeTable] adds attributes to a graph's nodes. [ReadPairs] reads a list
+// of pairs by the rules of an edge list, but keeps every row in order, and
+// [FindPairs] looks them up. [ReadNodeList] reads a list of nodes.
 //
 // # Writing
 //

@@ -1,14 +1,14 @@
 package graphio
 
 import (
-	"bufio"
 	"errors"
 	"fmt"
 	"io"
 	"strconv"
 	"strings"
 
-	"github.com/emicklei/dot"
+	"gonum.org/v1/gonum/graph/formats/dot/ast"
+
 	"github.com/gravlink/gravlink"
 )
 
@@ -20,8 +20,9 @@ type Drawing struct {
 }
 
 // WriteDOT writes g in Graphviz's DOT language, with a force-directed layout
-// selected. Names are shown as plain text, whatever characters they hold. The
-// drawing is built in memory.
+// selected. Directed links are arrows, and the nodes of a second side are boxes.
+// Names are shown as plain text, whatever characters they hold. The drawing is
+// built in memory.
 func WriteDOT(w io.Writer, g *gravlink.Graph, d Drawing) error {
 	if isNil(w) {
 		return errNil("writer")
@@ -31,49 +32,64 @@ func WriteDOT(w io.Writer, g *gravlink.Graph, d Drawing) error {
 	if err := errors.Join(checkMarks(g, d.Missing, false), checkMarks(g, d.Spurious, true)); err != nil {
 		return err
 	}
-	picture := dot.NewGraph(dot.Undirected)
-	picture.Attrs("layout", "neato", "overlap", "false", "sep", "+8", "splines", "true", "outputorder", "edgesfirst")
-	if g.NumLinks() > maxRoutedLinks {
-		picture.Attr("splines", "false")
-	}
+	layout := "neato"
 	if g.NumNodes() > maxNeatoNodes {
-		picture.Attr("layout", "sfdp")
+		layout = "sfdp"
 	}
-	nodes := make(map[int64]dot.Node, g.NumNodes())
+	picture := &ast.Graph{Directed: g.Directed(), Stmts: []ast.Stmt{
+		&ast.AttrStmt{Kind: ast.GraphKind, Attrs: dotAttributes("layout", layout, "overlap", "false", "sep", "+8",
+			"splines", strconv.FormatBool(g.NumLinks() <= maxRoutedLinks), "outputorder", "edgesfirst")},
+		&ast.AttrStmt{Kind: ast.NodeKind, Attrs: dotAttributes("style", "filled", "fillcolor", "white",
+			"fontname", "Helvetica", "width", "0.4", "height", "0.4", "margin", "0.03")},
+		&ast.AttrStmt{Kind: ast.EdgeKind, Attrs: dotAttributes("color", "gray65")},
+	}}
+	nodes := make(map[int64]*ast.Node, g.NumNodes())
 	for id := range g.NodeIDs() {
-		node := picture.Node(strconv.FormatInt(id, 10))
-		node.Attrs("label", dotLabel(g.Name(id)), "style", "filled", "fillcolor", "white",
-			"fontname", "Helvetica", "width", "0.4", "height", "0.4", "margin", "0.03")
+		look := []string{"label", dotLabel(g.Name(id))}
+		if g.TwoSided() {
+			look = append(look, "shape", [...]string{"ellipse", "box"}[endOf(g, id)], "bipartite", strconv.Itoa(endOf(g, id)))
+		}
 		if d.Communities != nil {
 			community, err := d.Communities.Of(id)
 			if err != nil {
 				return fmt.Errorf("the communities belong to another graph: %w", err)
 			}
-			node.Attr("fillcolor", communityColour(community))
-			if d.Communities.IsCore(id) {
-				node.Attr("penwidth", "2.5")
+			if look = append(look, "fillcolor", communityColour(community)); d.Communities.IsCore(id) {
+				look = append(look, "penwidth", "2.5")
 			}
 		}
-		nodes[id] = node
+		nodes[id] = &ast.Node{ID: "n" + strconv.Itoa(len(nodes)+1)}
+		picture.Stmts = append(picture.Stmts, &ast.NodeStmt{Node: nodes[id], Attrs: dotAttributes(look...)})
 	}
-
+	draw := func(u, v int64, look ...string) {
+		picture.Stmts = append(picture.Stmts, &ast.EdgeStmt{From: nodes[u], To: &ast.Edge{Directed: g.Directed(), Vertex: nodes[v]}, Attrs: dotAttributes(look...)})
+	}
 	spurious := make(map[gravlink.Pair]bool, len(d.Spurious))
 	for _, l := range d.Spurious {
-		spurious[gravlink.Pair{U: min(l.U, l.V), V: max(l.U, l.V)}] = true
+		if spurious[gravlink.Pair{U: l.U, V: l.V}] = true; !g.Directed() {
+			spurious[gravlink.Pair{U: l.V, V: l.U}] = true
+		}
 	}
 	for u, v := range g.Links() {
-		edge := picture.Edge(nodes[u], nodes[v]).Attr("color", "gray65")
-		if spurious[gravlink.Pair{U: min(u, v), V: max(u, v)}] {
-			edge.Attrs("color", "red", "penwidth", "2")
+		if spurious[gravlink.Pair{U: u, V: v}] {
+			draw(u, v, "color", "red", "penwidth", "2")
+		} else {
+			draw(u, v)
 		}
 	}
 	for _, l := range d.Missing {
-		picture.Edge(nodes[l.U], nodes[l.V]).Attrs("style", "dashed", "color", "blue3", "penwidth", "2")
+		draw(l.U, l.V, "color", "blue3", "style", "dashed", "penwidth", "2")
 	}
+	_, err := fmt.Fprintln(w, picture)
+	return err
+}
 
-	out := bufio.NewWriter(w) // keeps the write error, which the dot package drops
-	picture.Write(out)
-	return out.Flush()
+// dotAttributes pairs keys with values.
+func dotAttributes(pairs ...string) (attributes []*ast.Attr) {
+	for i := 0; i < len(pairs); i += 2 {
+		attributes = append(attributes, &ast.Attr{Key: pairs[i], Val: strconv.Quote(pairs[i+1])})
+	}
+	return attributes
 }
 
 // Past these sizes, Graphviz takes too long to route links around nodes, and to
@@ -88,15 +104,15 @@ func checkMarks(g *gravlink.Graph, links []gravlink.Link, linked bool) error {
 		return err
 	}
 	for _, l := range links {
-		if l.U == l.V || g.HasEdgeBetween(l.U, l.V) != linked {
-			return fmt.Errorf("cannot mark %s and %s: a missing link joins two unlinked nodes, and a spurious link two linked ones",
+		if l.U == l.V || g.HasLink(l.U, l.V) != linked || g.TwoSided() && g.Side(l.U) == g.Side(l.V) {
+			return fmt.Errorf("cannot mark %s and %s: a missing link is one that could be there and is not, and a spurious link one that is",
 				excerpt(g.Name(l.U)), excerpt(g.Name(l.V)))
 		}
 	}
 	return nil
 }
 
-// dotLabel prepares a name for the dot package, which quotes as Go does.
+// dotLabel prepares a name to be quoted as Go does.
 // Graphviz would expand entities, and knows none of Go's \u escapes, so both
 // become entities. Long labels are cut, as Graphviz refuses very long strings.
 func dotLabel(name string) string {

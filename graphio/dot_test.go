@@ -24,7 +24,7 @@ func TestDOTMarks(t *testing.T) {
 		t.Fatal(err)
 	}
 	for part, want := range map[string]int{
-		"--": 7, "dashed": 1, `"red"`: 1, `n1--n2[color="red"`: 1, `n3--n4[color="blue3"`: 1,
+		"--": 7, "dashed": 1, `"red"`: 1, `n1 -- n2 [color="red"`: 1, `n3 -- n4 [color="blue3"`: 1,
 		communityColour(0): 3, communityColour(1): 3,
 	} {
 		if got := strings.Count(out.String(), part); got != want {

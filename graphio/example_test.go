@@ -35,8 +35,8 @@ bob;cat;1
 		fmt.Println(notice)
 	}
 	// Output:
-	// friends.csv: 3 nodes, 2 links; edge list, separator semicolon, header, columns From and To; dropped 1 repeat, weights; skipped 1 row
-	// skipped 1 row above the links, from line 1: "Friendships"
+	// friends.csv: 3 nodes, 2 links; edge list, separator semicolon, header, columns From and To, weight in column Weight; dropped 1 repeat, weights (Options.Weight = Weight); skipped 1 row
+	// line 1: skipped 1 row above the table, from "Friendships"
 }
 
 func ExampleReadPairs() {

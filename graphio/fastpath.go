@@ -2,8 +2,7 @@ package graphio
 
 import (
 	"bytes"
-
-	"github.com/gravlink/gravlink"
+	"strings"
 )
 
 // Large edge lists are nearly always two plain integers a row. The loop here
@@ -11,28 +10,28 @@ import (
 // cells. It stops at anything else and leaves that one row to the general
 // reader, so it never has to decide or report anything.
 
-func (e *edgeList) suitsFastPath() bool {
-	distance := e.ends[1] - e.ends[0]
-	return (distance == 1 || distance == -1) && !e.bipartite
+func (e *linkReader) suitsFastPath() bool {
+	last := max(e.ends[0], e.ends[1])
+	return last-min(e.ends[0], e.ends[1]) == 1 && len(e.sep) == 1 && (e.weight < 0 || e.weight > last) && e.label < 0 && !e.dynamic &&
+		!e.net.prefixed && !e.net.hasValues() && e.in.minWeight == nil && !(e.in.directed && (e.symmetric || e.edgeType >= 0))
 }
 
-// addIntegerRows adds the plain rows at the start of the unread text, and
-// returns their number.
-func (e *edgeList) addIntegerRows(b *gravlink.Builder) (rows int) {
+// addIntegerRows adds the plain rows at the start of the unread text.
+func (e *linkReader) addIntegerRows() {
 	text := e.src.unread()
 	if len(text) == 0 || text[0] > '9' || e.src.terminator == "\r" {
-		return 0
+		return
 	}
 	// With a line end last, no scan needs to look for the end of the buffer.
 	text = text[:bytes.LastIndexByte(text, '\n')+1]
-	sep, otherSep := byte(e.sep), byte(e.sep)
+	sep, otherSep := e.sep[0], e.sep[0]
 	if e.sep == blanks {
 		otherSep = '\t'
 	}
 	leading := min(e.ends[0], e.ends[1])
 	mayEnd := e.anyWidth || e.minCells <= leading+2 && leading+2 <= e.maxCells
 
-	start := 0
+	b, swapped, largest, start, rows := &e.net.builder, e.ends[0] > e.ends[1], e.largest, 0, 0
 	for start < len(text) {
 		first := start
 		if leading > 0 || text[first] == ' ' {
@@ -49,9 +48,13 @@ func (e *edgeList) addIntegerRows(b *gravlink.Builder) (rows int) {
 			break
 		}
 		if text[end] != '\n' || !mayEnd {
-			if end = e.skipExtraCells(text, end, leading+2); end < 0 {
+			extra := end
+			if end = e.skipExtraCells(text, end, leading+2); end < 0 || !e.isPlainLink(text[extra:end], leading+2) {
 				break
 			}
+		}
+		if largest = max(largest, uint64(u-1), uint64(v-1)); swapped {
+			u, v = v, u
 		}
 		b.AddLink(u, v)
 		rows++
@@ -59,7 +62,44 @@ func (e *edgeList) addIntegerRows(b *gravlink.Builder) (rows int) {
 	}
 	e.src.pos += start
 	e.src.line += rows
-	return rows
+	e.rows, e.largest = e.rows+rows, largest
+}
+
+// isPlainLink reports whether the rest of a row, after so many cells, has no
+// weight or a plain one above zero.
+func (e *linkReader) isPlainLink(rest []byte, cells int) bool {
+	var cell string
+	switch {
+	case len(rest) < 2 || e.in.weight == ignore || e.weight < 0 && (e.attributes < 0 || len(rest) < len("{'weight'}")):
+		return true
+	case e.weight < 0:
+		if cell = attributeValue(view(rest), "weight"); cell == "" {
+			return true
+		}
+	default:
+		for ; cells <= e.weight && len(rest) > 0; cells++ {
+			rest = e.skipPadding(rest[1:])
+			n := e.cellEnd(rest)
+			cell, rest = strings.TrimSuffix(view(rest[:n]), "\r"), rest[n:]
+		}
+		if cells <= e.weight {
+			return false
+		}
+	}
+	w := &e.in.weights
+	if cell == "1" {
+		w.present, w.ones = true, true
+		return true
+	}
+	if w.others && len(cell) > 0 && cell[0]-'1' < 9 && strings.IndexByte(cell, '-') < 0 { // at least 1, or no number
+		return true
+	}
+	x, ok := parseDecimal(cell)
+	if ok && x > 0 {
+		w.present = true
+		e.in.isLink(x, 0) // for what it notes; it has no reason to refuse
+	}
+	return ok && x > 0
 }
 
 func scanDigits(text []byte, i int) (value int64, end int) {
@@ -88,7 +128,7 @@ func (e *edgeList) skipLeadingCells(text []byte, i, n int) int {
 			quotes = 1
 		}
 		_, end := scanDigits(text, i+quotes)
-		if end == i+quotes || quotes == 1 && text[end] != '"' || text[end+quotes] != byte(e.sep) {
+		if end == i+quotes || quotes == 1 && text[end] != '"' || text[end+quotes] != e.sep[0] {
 			return len(text) - 1
 		}
 		i = end + quotes + 1
@@ -98,7 +138,7 @@ func (e *edgeList) skipLeadingCells(text []byte, i, n int) int {
 // skipExtraCells returns the index of the LF that ends the row, of which so many
 // cells end at i, or -1 if the rest of the row needs a closer look.
 func (e *edgeList) skipExtraCells(text []byte, i, cells int) int {
-	sep := byte(e.sep)
+	sep := e.sep[0]
 	if c := text[i]; c != sep && c != '\r' && c != '\n' && (c != '\t' || e.sep != blanks) {
 		return -1
 	}

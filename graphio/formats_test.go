@@ -7,7 +7,7 @@ import (
 
 var gmlCases = []readCase{
 	{name: "labels", text: `Creator "a graph [ tool" graph [ directed 1 node [ id 1 label "A&M &amp; Jos&#233;" ] node [ id 2 label "x?a&copy=1" ] node [ id 3 ] edge [ source 1 target 2 value 2 ] ]`,
-		graph: "A&M & José~x?a&copy=1 / 3", says: "direction, weights"},
+		graph: "A&M & José~x?a&copy=1 / 3", says: "direction (--directed), weights (--weight "},
 	{name: "Gephi's words", text: "graph\r[\rnode[id A]node[id B]\r# note\redge[source A target B]]", graph: "A~B"},
 	{name: "igraph's names, edges first", text: `graph [ edge [ source +1 target 02 ] node [ id 1 name "a" ] node [ id 2 name "b" graphics [ label "no" ] ] ]`, graph: "a~b"},
 	{name: "clashing labels", text: `graph [ node [ id 1 label "x" ] node [ id 2 label "x" ] node [ id 3 label "x (1)" ] node [ id 4 label "5" ] node [ id 5 ] edge [ source 1 target 2 ] ]`,
@@ -36,7 +36,7 @@ func labelledPair(key, u, v string) string {
 
 var graphMLCases = []readCase{
 	{name: "ids", text: graphML(`<key id="w" for="edge" attr.name="weight"/><graph edgedefault="directed"><edge source="a&amp;b" target="c"><data key="w">2</data></edge><node id="a&amp;b"><data key="label">x</data></node><node id="c"><port name="p"/></node><node id="d"/></graph>`),
-		graph: "a&b~c / d", says: "direction, weights"},
+		graph: "a&b~c / d", says: "direction (--directed), weights (--weight "},
 	{name: "igraph", text: labelledPair("name", "ann", "<![CDATA[bob]]>"), graph: "ann~bob"},
 	{name: "Gephi", text: labelledPair("label", "ann", " bob\n"), graph: "ann~bob"},
 	{name: "yEd", text: labelledPair("", "<y:ShapeNode><y:NodeLabel>ann<y:LabelModel/></y:NodeLabel></y:ShapeNode>", ""), graph: "ann~n1"},
@@ -53,10 +53,10 @@ var graphMLCases = []readCase{
 
 var pajekCases = []readCase{
 	{name: "sections", text: "*Network x\n*Vertices 5\n1 \"a b\" 0.1 0.2\n2 c\n3 \"say \"hi\"\"\n*Arcs :1 \"likes\"\n1 2 2.5\n*Edgeslist\n2 3 -4\n",
-		graph: `4~c / a b~c / c~say "hi" / 5`, says: "direction, weights"},
+		graph: `4~c / a b~c / c~say "hi" / 5`, says: "direction (--directed), weights (--weight "},
 	{name: "quotes in labels", text: "*Vertices 2\n1 \"Al \"B\" C\" 0 0 ic \"Red\"\n2 \"5\"\" 0 0\n*Edges\n1 2\n", graph: `5"~Al "B" C`},
 	{name: "matrix", text: "*vertices 3\n*matrix\n0 1 0\n0 0 1\n0 0 0\n", graph: numbers},
-	{name: "two modes", text: "*Vertices 3 1\n*Matrix\n0 1\n", graph: "1~3 / 2"},
+	{name: "two modes", text: "*Vertices 3 1\n*Matrix\n0 1\n", graph: "1~3 / 2 / two sides"},
 	{name: "label of another's number", text: "*Vertices 2\n1 \"2\"\n*Edges\n1 2\n", graph: "2~2 (1)", says: "distinct"},
 	{name: "labels that swap numbers", text: "*Vertices 3\n1 \"3\"\n3 \"1\"\n*Edges\n1 2\n", graph: "2~3 / 1"},
 	{name: "project", text: "*Vertices 2\n*Edges\n1 2\n*Partition p\n*Vertices 2\n1\n1\n*Network second\n*Vertices 9\n*Edges\n8 9\n", graph: "1~2", says: "second network"},
@@ -71,13 +71,13 @@ var pajekCases = []readCase{
 const banner = "%%MatrixMarket matrix "
 
 var matrixMarketCases = []readCase{
-	{name: "general", text: banner + "coordinate real general\n% note\n\n4 4 4\n1 2 .5\n2 1 1D0\n3 2 -1\n1 4 0\n", graph: numbers + " / 4", says: "1 repeat, direction, weights\nleft out 1 stored zero"},
+	{name: "general", text: banner + "coordinate real general\n% note\n\n4 4 4\n1 2 .5\n2 1 1D0\n3 2 -1\n1 4 0\n", graph: numbers + " / 4", says: "1 repeat, 1 non-link, direction (--directed), weights (--weight weight)\nline 8: left out 1 row"},
 	{name: "one percent sign", text: "%MatrixMarket MATRIX Coordinate Pattern Symmetric\n3 3 2\n2 1\n3 2\n", graph: numbers},
 	{name: "complex", text: banner + "coordinate complex hermitian\n3 3 2\n2 1 0 1\n3 2 1 0\n", graph: numbers},
 	{name: "array", text: banner + "array integer general\n3 3\n0\n1\n0\n0\n0\n1\n0\n0\n0\n", graph: numbers},
 	{name: "symmetric array", text: banner + "array real symmetric\n3 3\n0\n1\n0\n0\n1\n0\n", graph: numbers},
 	{name: "skew array", text: banner + "array real skew-symmetric\n3 3\n1\n0\n1\n", graph: numbers},
-	{name: "rectangular", text: banner + "coordinate pattern general\n2 3 1\n1 2\n", fails: "rectangular"},
+	{name: "rectangular", text: banner + "coordinate pattern general\n2 3 1\n1 2\n", graph: "1~2 / 1 / 2 / 3 / two sides"},
 	{name: "too many", text: banner + "coordinate pattern general\n2 2 1\n1 2\n2 1\n", fails: "line 4"},
 	{name: "out of range", text: banner + "coordinate pattern general\n2 2 1\n1 3\n", fails: "line 3: node 3"},
 	{name: "no value", text: banner + "coordinate real general\n2 2 1\n1 2\n", fails: "lacks the value"},
@@ -99,11 +99,6 @@ func TestForeignFilesAreNamed(t *testing.T) {
 		{name: "zip", text: "PK\x03\x04\x14\x00links.csv", fails: "zip"},
 		{name: "xz", text: "\xfd7zXZ\x00\x00", fails: "xz"},
 		{name: "tar.gz", text: gzipped(strings.Repeat("\x00", 257) + "ustar\x0000"), fails: "tar"},
-		{name: "JSON", text: "{\n \"nodes\": [],\n \"links\": []\n}\n", fails: "JSON"},
-		{name: "JSON pairs", text: "[[1, 2],\n[2, 3]]", fails: "JSON"},
-		{name: "JSON Lines", text: "{\"source\":1,\"target\":2}\n{\"source\":2,\"target\":3}\n", fails: "JSON"},
-		{name: "DOT", text: "// made by hand\ngraph G {\na -- b\n}\n", fails: "DOT"},
-		{name: "GEXF", text: "<?xml version=\"1.0\"?>\n<gexf></gexf>", fails: "GEXF"},
 		{name: "HTML", text: "<!DOCTYPE html>\n<html><br>", fails: "web page"},
 		{name: "DL", text: "DL n=3\nformat = edgelist1\ndata:\n1 2\n", fails: "UCINET"},
 		{name: "TGF", text: "1 ann\n2 bob\n#\n1 2\n", fails: "Trivial Graph Format"},

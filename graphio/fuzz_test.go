@@ -37,7 +37,15 @@ func checkRead(t *testing.T, text, format string) {
 	if err := WriteEdgeList(&written, g); err != nil {
 		t.Fatal(err)
 	}
-	if got, want := outline(mustRead(t, written.String())), outline(g); got != want {
+	var same Options
+	if !g.TwoSided() {
+		same.Sides = "one"
+	}
+	back, _, err := Read(strings.NewReader(written.String()), same)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got, want := outline(back), outline(g); got != want {
 		t.Fatalf("read back %q, want %q", got, want)
 	}
 }

@@ -1,7 +1,7 @@
 package graphio
 
 import (
-	"cmp"
+	"bytes"
 	"html"
 	"strconv"
 	"strings"
@@ -23,15 +23,15 @@ const (
 )
 
 type gmlReader struct {
-	*input
-	nodes nodeTable
+	declaredGraph
+	gephi bool // its ids may hold blanks and have no quotes
 
 	text      []byte // of the last token
 	tokenLine int
 }
 
 func readGML(in *input) (*gravlink.Graph, error) {
-	p := &gmlReader{input: in}
+	p := &gmlReader{declaredGraph: declaredGraph{input: in, labelFirst: true}}
 	graphs := 0
 	err := p.list(0, func(key string, kind gmlKind) error {
 		if key != "graph" || kind != gmlOpen {
@@ -47,10 +47,9 @@ func readGML(in *input) (*gravlink.Graph, error) {
 		return nil, err
 	case graphs == 0:
 		return nil, errorAt(0, "found no links: GML needs a graph [ … ] list")
-	case graphs > 1:
-		in.report.notef("read the first of %d graphs", graphs)
 	}
-	return p.nodes.graph(&in.report)
+	p.noteGraphs(graphs)
+	return p.graph()
 }
 
 // list reads entries up to the closing bracket, or the end of the file at depth
@@ -99,53 +98,74 @@ func (p *gmlReader) skip(kind gmlKind, depth int) error {
 func (p *gmlReader) graphEntry(key string, kind gmlKind) error {
 	line := p.tokenLine
 	switch {
+	case key == "creator" && kind == gmlString:
+		p.gephi = strings.HasPrefix(view(p.text), "Gephi")
 	case key == "directed" && kind != gmlOpen:
-		p.report.Direction = p.report.Direction || view(p.text) == "1"
+		p.setDirection(view(p.text))
 	case key == "node" && kind == gmlOpen:
-		values, err := p.record("id", "label", "name")
+		fields, err := p.record()
 		if err != nil {
 			return err
 		}
-		i, err := p.nodes.declare(values[0], line)
-		if err != nil {
-			return err
+		i, err := p.declare(valueOf(fields, "id"), line)
+		for j := 0; j < len(fields) && err == nil; j++ {
+			p.describeNode(i, fields[j].key, fields[j].value)
 		}
-		p.nodes.labels[i] = cmp.Or(values[1], values[2])
-		return nil
+		return err
 	case key == "edge" && kind == gmlOpen:
-		values, err := p.record("source", "target", "weight", "value", "directed")
+		fields, err := p.record()
 		if err != nil {
 			return err
 		}
-		p.report.Weights = p.report.Weights || values[2]+values[3] != ""
-		p.report.Direction = p.report.Direction || values[4] == "1"
-		return p.nodes.link(values[0], values[1], line)
+		link := edge{source: valueOf(fields, "source"), target: valueOf(fields, "target"), directed: direction(valueOf(fields, "directed")), line: line}
+		for _, f := range fields {
+			p.describeEdge(&link, f.key, f.value)
+		}
+		return p.link(link)
 	}
 	return p.skip(kind, 2)
 }
 
-// record reads a node or an edge, and returns the values of the given keys.
-func (p *gmlReader) record(keys ...string) (values [5]string, err error) {
+// record reads a node or an edge, and returns its plain values.
+func (p *gmlReader) record() (fields []field, err error) {
 	err = p.list(2, func(key string, kind gmlKind) error {
-		for i := range keys {
-			if key != keys[i] || kind == gmlOpen {
-				continue
-			}
-			if values[i] != "" && (key == "id" || key == "source" || key == "target") {
-				return errorAt(p.tokenLine, "the key %q is given twice in one list", key)
-			}
-			if values[i] = string(p.text); kind == gmlString {
-				values[i] = strings.TrimSpace(unescapeEntities(values[i]))
-			} else if n, err := strconv.ParseInt(values[i], 10, 64); err == nil && key != "label" && key != "name" {
-				values[i] = strconv.FormatInt(n, 10)
-			}
-		}
-		if kind == gmlOpen && (key == "node" || key == "edge") {
+		isID := key == "id" || key == "source" || key == "target"
+		switch {
+		case kind == gmlOpen && (key == "node" || key == "edge"):
 			return errorAt(p.tokenLine, "a %s list opens inside another; a ] is missing above", key)
+		case kind == gmlOpen:
+			return p.skip(kind, 3)
+		case isID && valueOf(fields, key) != "":
+			return errorAt(p.tokenLine, "the key %q is given twice in one list", key)
+		case len(fields) == maxColumns:
+			return errorAt(p.tokenLine, "a list has more than the limit of %d values", maxColumns)
 		}
-		return p.skip(kind, 3)
+		value := string(p.text)
+		if kind == gmlString {
+			value = strings.TrimSpace(unescapeEntities(value))
+		} else if isID {
+			value = p.finishID(value)
+		}
+		fields = append(fields, field{key, value})
+		return nil
 	})
-	return values, err
+	return fields, err
+}
+
+// finishID reads the rest of an id without quotes, which Gephi runs to the end of the line.
+func (p *gmlReader) finishID(word string) string {
+	if next := p.peek(1); len(next) == 1 && next[0] == ' ' && (p.gephi || !isNumber(word)) {
+		ahead := p.peek(1024)
+		rest := ahead[:max(0, bytes.IndexAny(ahead, "\r\n"))]
+		if key, _ := cutWord(rest); !bytes.ContainsAny(rest, `"[]`) && !listed(" id source target label name value weight ", view(key)) {
+			p.pos += len(rest)
+			word = strings.TrimSpace(word + view(rest))
+		}
+	}
+	if n, err := strconv.ParseInt(word, 10, 64); err == nil {
+		return strconv.FormatInt(n, 10)
+	}
+	return word
 }
 
 func (p *gmlReader) token() (gmlKind, error) {

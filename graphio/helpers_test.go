@@ -2,9 +2,11 @@ package graphio
 
 import (
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -12,11 +14,28 @@ import (
 )
 
 // outline lists a graph's links as "a~b" and then its isolated nodes, sorted.
+// A directed link is "a>b", and a weight and times follow as "*2" and "@5".
 func outline(g *gravlink.Graph) string {
 	var links, isolated []string
 	for u, v := range g.Links() {
 		a, b := g.Name(u), g.Name(v)
-		links = append(links, min(a, b)+"~"+max(a, b))
+		switch {
+		case g.Directed():
+			a += ">" + b
+		case g.TwoSided():
+			a += "~" + b
+		default:
+			a = min(a, b) + "~" + max(a, b)
+		}
+		if w, _ := g.LinkWeight(u, v); g.Weighted() {
+			a += fmt.Sprintf("*%.4g", w)
+		}
+		for e := range g.Events() {
+			if e.U == u && e.V == v || e.U == v && e.V == u && !g.Directed() {
+				a += "@" + strconv.FormatFloat(e.Time, 'f', -1, 64)
+			}
+		}
+		links = append(links, a)
 	}
 	for id := range g.NodeIDs() {
 		if g.Degree(id) == 0 {
@@ -25,6 +44,9 @@ func outline(g *gravlink.Graph) string {
 	}
 	slices.Sort(links)
 	slices.Sort(isolated)
+	if g.TwoSided() {
+		isolated = append(isolated, "two sides")
+	}
 	return strings.Join(append(links, isolated...), " / ")
 }
 
@@ -37,9 +59,15 @@ type readCase struct {
 	fails      string // part of the error
 }
 
+// asFlag words a setting briefly, much as the command does.
+func asFlag(s Setting) string {
+	return strings.TrimSpace("--" + strings.ToLower(s.Option) + " " + strings.TrimPrefix(s.Value, "true"))
+}
+
 func runCases(t *testing.T, cases []readCase) {
 	for _, c := range cases {
 		t.Run(c.name, func(t *testing.T) {
+			c.opt.Spell = asFlag
 			g, report, err := Read(strings.NewReader(c.text), c.opt)
 			if c.fails != "" {
 				if g != nil {

@@ -3,11 +3,19 @@ package graphio
 import "math"
 
 const (
-	maxLineBytes = 16 << 20 // also for a row over several lines, and a GML or XML token
-	maxRowLines  = 1000
-	maxColumns   = 1 << 16
-	maxNesting   = 200
-	maxNodes     = math.MaxInt32 - 1
+	maxLineBytes    = 16 << 20 // also for a row over several lines, and a GML or XML token
+	maxRowLines     = 1000
+	maxColumns      = 1 << 16
+	maxNesting      = 200
+	maxDOTBytes     = 32 << 20 // gonum's parser holds the whole file
+	maxDOTLinks     = 10_000_000
+	maxWaitingBytes = 256 << 20 // of rows whose dates could be either way round
+
+	// Unpacking may take this many bytes, and so many more for each packed one.
+	freeUnpackedBytes = 256 << 20
+	maxExpansion      = 2000
+
+	maxNodes = math.MaxInt32 - 1
 
 	// A declared node costs memory but no text, so their number is tied to the
 	// number of entries that the file really has.

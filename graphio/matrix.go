@@ -1,106 +1,58 @@
 package graphio
 
-import (
-	"math"
-	"slices"
-)
+import "slices"
 
-// No edge list has this many columns and numbers in all of them.
-const minMatrixColumns = 16
+// checkShape refuses the tables of numbers or names that have no link a row.
+// It suggests no option, since any two of their columns give a wrong network.
+func checkShape(rows, data sample, wholeFile bool) error {
+	line, width := rows[0].line, data.usualWidth()
+	switch {
+	case wholeFile && len(data) == 2 && width > 4 && data.all(func(r sampleRow) bool { return !slices.ContainsFunc(r.cells, isWord) }) && len(rows) == 2:
+		return errorAt(line, "two rows of %d numbers look like one link a column; transpose them", width)
+	case isMatrix(rows, wholeFile):
+		return errorAt(line, "this looks like an adjacency matrix, not a list of links; save it with one link a row or as Matrix Market")
+	case data.allIn(0, endsIn(":")), data.anyIn(1, func(c string) bool { return c == "{}" || startsWithAny(c, "{'") }):
+		return errorAt(line, "this looks like an adjacency list, which is not read; write one link a row")
+	case data.allIn(0, opensBracket), width == 2 && data.allIn(1, endsIn(";,")):
+		return errorAt(line, "%s has punctuation around its names; remove it", excerpt(data[0].text))
+	}
+	return nil
+}
 
-// isMatrix reports whether rows are an adjacency or incidence matrix, with or
-// without labels above and beside it.
+// isMatrix recognises an adjacency or incidence matrix, with or without labels.
 func isMatrix(rows sample, wholeFile bool) bool {
-	if hasMirroredLabels(rows) {
-		return true
+	top, body, left := rows[0], rows, 0
+	if slices.ContainsFunc(top.cells[min(1, len(top.cells)):], isWord) || top.cell(0) == "" {
+		body = rows[1:]
 	}
-	if len(rows) < 2 || rows.usualWidth() < 3 {
+	width := body.usualWidth()
+	if len(body) < 2 || width < 3 {
 		return false
 	}
-	for top := range 2 {
-		for left := range 2 {
-			body := rows[top:]
-			hasRowLabels := body.allIn(0, isWord) || top == 1 && rows[0].cell(0) == ""
-			if hasRowLabels != (left == 1) {
-				continue
-			}
-			if grid := parseGrid(body, left); grid != nil && gridIsMatrix(grid, wholeFile, top+left > 0 && !isNumber(rows[0].cell(0))) {
-				return true
-			}
-		}
+	if body.allIn(0, isWord) || top.cell(0) == "" {
+		left = 1
 	}
-	return false
-}
-
-// hasMirroredLabels looks for the names of the first row down the first column.
-func hasMirroredLabels(rows sample) bool {
-	if len(rows) < 3 {
-		return false
+	if labels := top.cells[max(len(top.cells)-width+1, 0):]; left == 1 && len(body) < len(rows) && len(labels) >= len(body) &&
+		labels[0] == body[0].cell(0) && labels[1] == body[1].cell(0) && (top.cell(0) == "" || len(labels) > 2) {
+		return true // the labels above are those beside
 	}
-	labels, body := rows[0].cells, rows[1:]
-	if len(labels) == body.usualWidth() {
-		if labels[0] != "" && (isNumber(labels[0]) || len(labels) < 4 && parseGrid(body, 1) == nil) {
-			return false
-		}
-		labels = labels[1:]
-	} else if len(labels) != body.usualWidth()-1 {
-		return false
-	}
-	return len(labels) >= len(body) && body.allIn(0, func(c string) bool { return slices.Contains(labels, c) }) &&
-		body[0].cell(0) == labels[0] && body[1].cell(0) == labels[1]
-}
-
-// parseGrid returns the numbers from column left on, or nil if there is
-// anything else. Gaps are zeros.
-func parseGrid(rows sample, left int) [][]float64 {
-	width := rows.usualWidth()
-	for width > left && rows.allIn(width-1, isEmpty) {
-		width--
-	}
-	if width-left < 2 {
-		return nil
-	}
-	var grid [][]float64
-	for _, r := range rows {
-		values := make([]float64, width-left)
-		for i := range values {
-			c, ok := r.cell(left+i), true
-			if c != "" && c != "-" && !isMissingValue(c) {
-				values[i], ok = parseNumber(c)
-			}
-			if !ok || len(r.cells) < width {
-				return nil
-			}
-		}
-		grid = append(grid, values)
-	}
-	return grid
-}
-
-func gridIsMatrix(grid [][]float64, wholeFile, labelled bool) bool {
-	height, width := len(grid), len(grid[0])
-	square := height == width && wholeFile
+	square := len(body) == width-left && wholeFile
 	binary, symmetric, hollow, zeros := true, square, square, 0
-	var fractional [2]bool // the would-be ends
-	for i, row := range grid {
-		for j := range fractional {
-			fractional[j] = fractional[j] || row[j] != math.Trunc(row[j])
-		}
-		for j, x := range row {
-			binary = binary && (x == 0 || x == 1)
-			symmetric = symmetric && x == grid[j][i]
-			hollow = hollow && (i != j || x == 0)
-			if x == 0 && j < 3 {
+	for i, r := range body {
+		for j := left; j < width; j++ {
+			x, _ := parseNumber(r.cell(j))
+			if isWord(r.cell(j)) || len(r.cells) < width {
+				return false
+			} else if x == 0 && j < left+3 {
 				zeros++
 			}
+			binary = binary && (x == 0 || x == 1 || top.cell(j) == r.cell(j) && i == 0 && j < 3 && top.cell(0) == "0" && top.cell(1) == "1")
+			symmetric = symmetric && r.cell(j) == body[j-left].cell(i+left)
+			hollow = hollow && (i != j-left || x == 0)
 		}
 	}
-	switch {
-	case width >= minMatrixColumns, square && width > 4, width > 3 && fractional[0] && fractional[1]:
-		return true
-	case width == 2 || height < 3:
-		return binary && height >= 3 && labelled
-	}
-	// One hub numbered 0 cannot put so many zeros in the first three columns.
-	return binary || symmetric || hollow || width > 3 && zeros > 2*height
+	// No edge list has so many columns of numbers, and one hub numbered 0 cannot make so many zeros.
+	width -= left
+	return width >= 16 && (square || len(body) == len(rows) || 2*zeros > len(body)) || square && width > 4 ||
+		len(body) > 2 && (binary || width > 2 && (symmetric || hollow) || width > 3 && zeros > 2*len(body))
 }

@@ -1,6 +1,8 @@
 package graphio
 
 import (
+	"cmp"
+	"math"
 	"slices"
 	"strings"
 
@@ -17,58 +19,68 @@ type mtxReader struct {
 	values   int // numbers in each entry: 0 for a pattern, 2 if complex
 	symmetry string
 
-	nodes, entries int64
+	rows, columns, entries int64
 }
 
 func readMatrixMarket(in *input) (*gravlink.Graph, error) {
 	p := &mtxReader{input: in}
-	if err := p.readBanner(); err != nil {
+	if err := cmp.Or(checkPlainValues(in), p.readBanner()); err != nil {
 		return nil, err
 	}
 	if err := p.readSizes(); err != nil {
 		return nil, err
 	}
-	sizesLine := in.line
-	in.report.Direction = p.symmetry == "general"
+	said := oneSet
+	if p.rows != p.columns {
+		said = twoSides
+	} else if in.sides == "two" && p.symmetry != "general" {
+		return nil, errorAt(in.line, "two sides were asked for, but the matrix is %s", p.symmetry)
+	}
+	n := newNetwork(in, said)
+	n.prefixed, in.report.Direction = said == twoSides && in.sides == "one", said == oneSet && p.symmetry == "general"
+	if err := p.readEntries(n); err != nil {
+		return nil, err
+	}
+	// Only now has the file shown that its declared size is real.
+	n.numberedNodes(0, p.rows)
+	if n.twoSided() || n.prefixed {
+		n.numberedNodes(1, p.columns)
+	}
+	return n.graph()
+}
 
-	var b gravlink.Builder
-	var found, zeros int64
+func (p *mtxReader) readEntries(n *network) error {
+	sizesLine, found := p.line, int64(0)
 	for row, column := p.firstStoredRow(1), int64(1); ; found++ {
-		line, ok := in.nextDataLine()
+		line, ok := p.nextDataLine()
 		if !ok {
 			break
-		}
-		if found == p.entries {
-			return nil, errorAt(in.line, "%d entries were declared, and this is one more", p.entries)
+		} else if found == p.entries {
+			return errorAt(p.line, "%d entries were declared, and this is one more", p.entries)
 		}
 		u, v, err := row, column, error(nil)
 		if !p.array {
-			if u, v, line, err = parseEnds(line, p.nodes, in.line); err != nil {
-				return nil, err
+			if u, v, line, err = parseEnds(line, max(p.rows, p.columns), p.line); err != nil {
+				return err
+			} else if u > p.rows || v > p.columns {
+				return errorAt(p.line, "the entry is outside the declared size, %d by %d", p.rows, p.columns)
 			}
-		} else if row++; row > p.nodes {
+		} else if row++; row > p.rows {
 			column++
 			row = p.firstStoredRow(column)
 		}
-		if isLink, err := p.readValue(line); err != nil {
-			return nil, err
-		} else if isLink {
-			b.AddLink(u, v)
-		} else {
-			zeros++
+		x, err := p.readValue(line)
+		if err == nil && (x != 0 || !p.array) {
+			err = n.addNumbered(u, v, x, p.symmetry != "general", p.line)
+		}
+		if err != nil {
+			return err
 		}
 	}
 	if found < p.entries {
-		return nil, errorAt(sizesLine, "%d entries were declared and %d found; the file looks truncated", p.entries, found)
+		return errorAt(sizesLine, "%d entries were declared and %d found; the file looks truncated", p.entries, found)
 	}
-	if zeros > 0 && !p.array {
-		in.report.notef("left out %s, since a zero is no link", count(int(zeros), "stored zero"))
-	}
-	// Only now has the file shown that its declared size is real.
-	for id := int64(1); id <= p.nodes; id++ {
-		b.AddNode(id)
-	}
-	return b.Graph()
+	return nil
 }
 
 func (p *mtxReader) readBanner() error {
@@ -108,35 +120,61 @@ func (p *mtxReader) readBanner() error {
 }
 
 func (p *mtxReader) readSizes() error {
-	line, ok := p.nextDataLine()
-	if !ok {
-		return errorAt(p.line, "the line of sizes is missing; the file looks truncated")
-	}
-	sizes, want := make([]int64, 3), "rows, columns and entries"
+	need, want := 3, "rows, columns and entries"
 	if p.array {
-		sizes, want = sizes[:2], "rows and columns"
+		need, want = 2, "rows and columns"
 	}
-	for i, rest := 0, line; i < len(sizes); i++ {
-		var word []byte
-		word, rest = cutWord(rest)
-		if sizes[i], ok = parseCount(word); !ok {
-			return errorAt(p.line, "expected the numbers of %s, found %s", want, excerpt(line))
+	var sizes, commented []int64
+	for sizes == nil {
+		raw, ok := p.peekLine()
+		if !ok {
+			return errorAt(p.line, "the line of sizes is missing; the file looks truncated")
 		}
+		line := strings.TrimSpace(view(raw))
+		switch counts := parseCounts(strings.TrimLeft(line, "%"), need); {
+		case line == "" || hasCommentMark(line):
+			if counts != nil {
+				commented = counts
+			}
+		case commented != nil && (counts == nil || counts[0] != counts[1] && counts[0] <= commented[0] && counts[1] <= commented[1] && !slices.Equal(counts[:2], commented[:2]) && commented[0] == commented[1]):
+			sizes = commented // as some collections have them; this line is the first entry
+			continue
+		case counts == nil:
+			return errorAt(p.line+1, "expected the numbers of %s, found %s", want, excerpt(line))
+		default:
+			sizes = counts
+		}
+		p.nextLine()
 	}
-	if sizes[0] != sizes[1] {
-		return errorAt(p.line, "the matrix is rectangular, %d by %d, and an adjacency matrix is square; list a bipartite network's links with distinct names for its two sides", sizes[0], sizes[1])
-	}
-	switch p.nodes = sizes[0]; {
+	p.rows, p.columns = sizes[0], sizes[1]
+	nodes := max(p.rows, p.columns)
+	switch {
+	case nodes > maxNodes:
+	case p.rows != p.columns && p.symmetry != "general":
+		return errorAt(p.line, "a %s matrix is square, and this one is %d by %d", p.symmetry, p.rows, p.columns)
 	case !p.array:
 		p.entries = sizes[2]
 	case p.symmetry == "general":
-		p.entries = p.nodes * p.nodes
+		p.entries = p.rows * p.columns
 	case p.symmetry == "skew-symmetric":
-		p.entries = p.nodes * (p.nodes - 1) / 2
+		p.entries = nodes * (nodes - 1) / 2
 	default:
-		p.entries = p.nodes * (p.nodes + 1) / 2
+		p.entries = nodes * (nodes + 1) / 2
 	}
-	return checkDeclaredNodes(p.line, p.nodes, p.entries)
+	return checkDeclaredNodes(p.line, nodes, p.entries)
+}
+
+// parseCounts returns the first n words of a line, if they are counts.
+func parseCounts(line string, n int) (counts []int64) {
+	for word := range strings.FieldsSeq(line) {
+		count, ok := parseCount([]byte(word))
+		if counts = append(counts, count); !ok {
+			break
+		} else if len(counts) == n {
+			return counts
+		}
+	}
+	return nil
 }
 
 func (p *mtxReader) firstStoredRow(column int64) int64 {
@@ -149,26 +187,29 @@ func (p *mtxReader) firstStoredRow(column int64) int64 {
 	return column
 }
 
-// readValue reports whether the rest of an entry's line is other than zero.
-func (p *mtxReader) readValue(text []byte) (nonzero bool, err error) {
-	for i := range p.values {
-		var word []byte
-		if word, text = cutWord(text); len(word) == 0 {
-			return false, errorAt(p.line, "the entry lacks the value that the banner declares")
+// readValue returns the value in the rest of an entry's line: 1 for a pattern, and the modulus if complex.
+func (p *mtxReader) readValue(text []byte) (value float64, err error) {
+	word, text := cutWord(text)
+	if p.values == 0 && (len(word) == 0 || hasCommentMark(view(word))) {
+		return 1, nil
+	}
+	// Collections hold "pattern" files that have a weight all the same.
+	p.weights.present = true
+	for i := range max(p.values, 1) {
+		if len(word) == 0 {
+			return 0, errorAt(p.line, "the entry lacks the value that the banner declares")
 		}
 		x, err := parseValue(word, p.line)
 		if err != nil {
-			return false, err
+			return 0, err
+		} else if i > 0 {
+			x = math.Hypot(value, x)
 		}
-		nonzero = nonzero || x != 0
-		p.report.Weights = p.report.Weights || x != 0 && (x != 1 || i > 0)
+		value = x
+		word, text = cutWord(text)
 	}
-	if extra, _ := cutWord(text); len(extra) > 0 && !hasCommentMark(view(extra)) {
-		// Collections hold "pattern" files that have a weight all the same.
-		if p.values > 0 {
-			return false, errorAt(p.line, "%s follows the entry; each line holds one", excerpt(extra))
-		}
-		p.report.Weights = true
+	if p.values > 0 && len(word) > 0 && !hasCommentMark(view(word)) {
+		return 0, errorAt(p.line, "%s follows the entry; each line holds one", excerpt(word))
 	}
-	return nonzero || p.values == 0, nil
+	return value, nil
 }

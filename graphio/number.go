@@ -10,11 +10,12 @@ const maxFastDigits = 18
 
 // parseID parses a non-negative integer without leading zeros. Other numbers
 // are left to the Builder, which knows them by name.
-func parseID(text []byte) (id int64, ok bool) {
+func parseID[T string | []byte](text T) (id int64, ok bool) {
 	if len(text) == 0 || len(text) > maxFastDigits || text[0] == '0' && len(text) > 1 {
 		return 0, false
 	}
-	for _, c := range text {
+	for i := range len(text) {
+		c := text[i]
 		if c-'0' > 9 {
 			return 0, false
 		}

@@ -13,11 +13,12 @@ import (
 
 type pajekReader struct {
 	*input
-	builder gravlink.Builder
+	net *network // from the *Vertices line on
 
 	nodes, firstMode int64 // firstMode is 0 unless the network has two modes
 	declaredAt       int
 	entries          int64
+	unknown          error // for a row of the current section
 
 	labelled    []int64
 	labels      []string
@@ -26,6 +27,9 @@ type pajekReader struct {
 }
 
 func readPajek(in *input) (*gravlink.Graph, error) {
+	if err := checkPlainValues(in); err != nil {
+		return nil, err
+	}
 	p := &pajekReader{input: in, names: map[int64]string{}}
 	section, finished := "", false
 	for {
@@ -51,8 +55,10 @@ func readPajek(in *input) (*gravlink.Graph, error) {
 	}
 }
 
-// otherData is the section of a partition, vector and so on, with its own *Vertices.
-const otherData = "other"
+const (
+	otherData   = "other" // a partition, vector and so on, with its own *Vertices
+	unknownData = "unknown"
+)
 
 func (p *pajekReader) startSection(previous string, line []byte) (section string, finished bool, err error) {
 	word, rest := cutWord(line[1:])
@@ -63,7 +69,7 @@ func (p *pajekReader) startSection(previous string, line []byte) (section string
 			return otherData, false, nil
 		}
 		if p.declaredAt != 0 {
-			p.report.notef("line %d: a second network starts here; only the first was read", p.line)
+			p.notef(p.line, "a second network starts here; only the first was read")
 			return otherData, true, nil
 		}
 		if section == "vertices" {
@@ -73,10 +79,11 @@ func (p *pajekReader) startSection(previous string, line []byte) (section string
 		if p.declaredAt == 0 {
 			err = errorAt(p.line, "*%s comes before *Vertices", section)
 		}
-	case "partition", "vector", "permutation", "cluster", "hierarchy", "description":
+	case "partition", "vector", "permutation", "cluster", "hierarchy":
 		section = otherData
-	default:
-		err = errorAt(p.line, "the Pajek section %s is not read", excerpt(line))
+	case "description":
+	default: // harmless if it is one line
+		section, p.unknown = unknownData, errorAt(p.line, "the Pajek section %s is not read", excerpt(line))
 	}
 	return section, false, err
 }
@@ -93,7 +100,13 @@ func (p *pajekReader) declare(text []byte) error {
 	} else if ok && firstMode < nodes {
 		p.firstMode = firstMode
 	}
-	p.nodes, p.declaredAt = nodes, p.line
+	said := oneSet
+	if p.firstMode > 0 {
+		said = twoSides
+	} else if p.sides == "two" {
+		return errorAt(p.line, "two sides were asked for, but *Vertices declares one mode")
+	}
+	p.nodes, p.declaredAt, p.net = nodes, p.line, newNetwork(p.input, said)
 	return checkDeclaredNodes(p.line, nodes, maxNodes)
 }
 
@@ -112,14 +125,22 @@ func (p *pajekReader) readLine(section string, line []byte) error {
 	switch section {
 	case "vertices":
 		return p.readVertex(line)
+	case unknownData:
+		return p.unknown
 	case "arcs", "edges":
+		if relation, rest := cutWord(line); bytes.HasSuffix(relation, []byte(":")) {
+			line = rest
+		}
 		u, v, rest, err := parseEnds(line, p.nodes, p.line)
 		if err != nil {
 			return err
 		}
-		weight, _ := cutWord(rest)
-		p.report.Weights = p.report.Weights || view(weight) != "1" && view(weight) != "1.0" && isNumber(view(weight))
-		p.link(u, v, section == "arcs")
+		weight := 1.0
+		if word, _ := cutWord(rest); isNumber(view(word)) {
+			weight, _ = parseNumber(view(word))
+			p.weights.present = true
+		}
+		return p.link(u, v, weight, section == "arcs")
 	case "arcslist", "edgeslist":
 		return p.readNeighbours(line, section == "arcslist")
 	case "matrix":
@@ -170,16 +191,16 @@ func closingQuote(text []byte) int {
 
 // nameVertices leaves out of names the vertices that go by their number.
 func (p *pajekReader) nameVertices() {
-	ids := make([]string, len(p.labelled))
+	ids, ends := make([]string, len(p.labelled)), make([]int, len(p.labelled))
 	for i, id := range p.labelled {
-		ids[i] = strconv.FormatInt(id, 10)
+		ids[i], ends[i] = strconv.FormatInt(id, 10), p.end(id)
 	}
 	namesUnlistedVertex := func(label string) bool {
-		id, ok := parseID([]byte(label))
+		id, ok := parseID(label)
 		_, listed := p.names[id]
 		return ok && !listed && id >= 1 && id <= p.nodes
 	}
-	names := distinctNames(ids, p.labels, namesUnlistedVertex, &p.report)
+	names := distinctNames(ids, p.labels, ends, namesUnlistedVertex, p.input)
 	for i, id := range p.labelled {
 		if p.names[id] = names[i]; names[i] == ids[i] {
 			delete(p.names, id)
@@ -194,10 +215,14 @@ func (p *pajekReader) readNeighbours(line []byte, directed bool) error {
 		if err != nil {
 			return err
 		}
+		weight := 1.0
+		if word[0] == '-' {
+			weight, p.weights.present = -1, true
+		}
 		if u == 0 {
 			u = v
-		} else {
-			p.link(u, v, directed)
+		} else if err := p.link(u, v, weight, directed); err != nil {
+			return err
 		}
 	}
 	return nil
@@ -220,23 +245,36 @@ func (p *pajekReader) readMatrixRow(line []byte) error {
 		if err != nil {
 			return err
 		}
-		if x != 0 {
-			p.report.Weights = p.report.Weights || x != 1
-			p.link(p.matrixCells/columns+1, p.matrixCells%columns+1+p.firstMode, p.firstMode == 0)
+		if p.weights.present = true; x != 0 {
+			if err := p.link(p.matrixCells/columns+1, p.matrixCells%columns+1+p.firstMode, x, p.firstMode == 0); err != nil {
+				return err
+			}
 		}
 		p.matrixCells++
 	}
 	return nil
 }
 
-func (p *pajekReader) link(u, v int64, directed bool) {
+// end returns 1 for a vertex of the second side, and otherwise 0.
+func (p *pajekReader) end(id int64) int {
+	if p.net.twoSided() && id > p.firstMode {
+		return 1
+	}
+	return 0
+}
+
+func (p *pajekReader) link(u, v int64, weight float64, directed bool) error {
 	p.entries++
 	p.report.Direction = p.report.Direction || directed
-	if len(p.names) == 0 {
-		p.builder.AddLink(u, v)
-	} else {
-		p.builder.AddNamedLink(p.name(u), p.name(v))
+	if p.net.twoSided() {
+		if u, v = min(u, v), max(u, v); p.end(u) == p.end(v) {
+			return ask(p.line, "*Vertices declares two modes, and this link is within one", fix("Sides", "one", "to read them as one set"))
+		}
 	}
+	if len(p.names) == 0 {
+		return p.net.addNumbered(u, v, weight, !directed, p.line)
+	}
+	return p.net.add(record{u: p.name(u), v: p.name(v), weight: weight, bothWays: !directed, line: p.line})
 }
 
 func (p *pajekReader) name(id int64) string {
@@ -255,10 +293,10 @@ func (p *pajekReader) graph() (*gravlink.Graph, error) {
 	}
 	for id := int64(1); id <= p.nodes; id++ {
 		if name, ok := p.names[id]; ok {
-			p.builder.AddNamedNode(name)
+			p.net.node(p.end(id), name)
 		} else {
-			p.builder.AddNode(id)
+			p.net.builder.AddNodeOn(sideOf(p.end(id)), id)
 		}
 	}
-	return p.builder.Graph()
+	return p.net.graph()
 }

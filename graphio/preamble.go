@@ -2,6 +2,7 @@ package graphio
 
 import (
 	"bytes"
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -9,17 +10,21 @@ import (
 
 // A preamble is what the lines above an edge list say about it.
 type preamble struct {
-	separator   separator // from Excel's sep= line
-	lastComment string    // may name the columns
-	konect      bool
-	bipartite   bool // each column numbers its own nodes
-	directed    bool
-	rows        int // as declared by SNAP or KONECT
+	separator    separator // from Excel's sep= line
+	lastComment  string    // may name the columns
+	directed     bool
+	declaredRows int // as declared by SNAP or KONECT
+
+	konect               bool
+	symmetric, bipartite bool
+	dynamic              bool     // a weight of -1 removes a link
+	nodes                [2]int64 // in each column, numbered from 1
 }
 
 // readPreamble consumes the comments and blank lines at the start.
-func readPreamble(src *source) (p preamble, err error) {
-	for {
+func readPreamble(in *input) (p preamble, err error) {
+	defer func() { p.separator = cmp.Or(in.separator, p.separator) }()
+	for src := in.source; ; {
 		raw, ok := src.peekLine()
 		if !ok {
 			return p, nil
@@ -27,8 +32,8 @@ func readPreamble(src *source) (p preamble, err error) {
 		line := view(bytes.TrimSpace(raw))
 		hint, isHint := strings.CutPrefix(strings.Trim(view(raw), `"`), "sep=")
 		switch {
-		case isHint && hint != "" && strings.Trim(hint, hint[:1]+",; ") == "" && p.separator == 0:
-			if p.separator, err = parseSeparator(hint[:1]); err != nil {
+		case isHint && hint != "" && strings.Trim(hint, hint[:1]+",; ") == "" && p.separator == "":
+			if p.separator, ok = parseSeparator(hint[:1]); !ok {
 				return p, errorAt(src.line+1, "the separator in %s is not supported", excerpt(line))
 			}
 		case isComment(line) || strings.HasPrefix(line, "%sym ") || strings.HasPrefix(line, "%asym ") || strings.HasPrefix(line, "%bip "):
@@ -50,11 +55,14 @@ func (p *preamble) readComment(line string) {
 	p.lastComment = strings.Clone(text)
 	switch edges := slices.Index(words, "edges:"); {
 	case isFirst && line[0] == '%' && slices.Contains([]string{"sym", "asym", "bip"}, words[0]):
-		p.konect, p.directed, p.bipartite = true, words[0] == "asym", words[0] == "bip"
-	case p.konect && len(words) == 3 && p.rows == 0:
-		p.rows, _ = strconv.Atoi(words[0])
+		p.konect, p.dynamic = true, slices.Contains(words, "dynamic")
+		p.directed, p.symmetric, p.bipartite = words[0] == "asym", words[0] == "sym", words[0] == "bip"
+	case p.konect && len(words) == 3 && p.declaredRows == 0:
+		p.declaredRows, _ = strconv.Atoi(words[0])
+		p.nodes[0], _ = parseCount([]byte(words[1]))
+		p.nodes[1], _ = parseCount([]byte(words[2]))
 	case words[0] == "nodes:" && edges > 0 && edges+1 < len(words):
-		p.rows, _ = strconv.Atoi(words[edges+1])
+		p.declaredRows, _ = strconv.Atoi(words[edges+1])
 	case slices.Contains(words, "directed") && !slices.Contains(words, "not"):
 		p.directed = true
 	}

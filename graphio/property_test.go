@@ -16,7 +16,13 @@ import (
 // readByPath describes all that reading an edge list gives.
 func readByPath(text string, opt Options, fast bool) string {
 	opt.Format = formatEdgeList
-	g, report, err := readWith(strings.NewReader(text), opt, func(in *input) (*gravlink.Graph, error) { return readLinks(in, fast) })
+	g, report, err := readWith(strings.NewReader(text), opt, "", func(in *input) (*gravlink.Graph, error) {
+		g, err := readLinks(in, fast)
+		if err == nil {
+			err = in.summarize(g)
+		}
+		return g, err
+	})
 	if err != nil {
 		return err.Error()
 	}
@@ -28,11 +34,11 @@ func oneOf(choices ...string) *rapid.Generator[string] { return rapid.SampledFro
 func TestFastPathAgreesWithGeneralPath(t *testing.T) {
 	ids := rapid.Map(rapid.IntRange(0, 30), strconv.Itoa)
 	oddities := oneOf("0", "07", "-1", "+1", "1.0", "999999999999999999", "9223372036854775808", "x", "é", "NA", "",
-		" ", "\t", ",", ";", "|", "\r", "\n", "\r\n", `"`, `"3"`, "#", " # c", " % c", "{", " {'a': 1, 'b': 2}", " 5", ",5", "\u00a0", "\v")
+		" ", "\t", ",", ";", "|", "\r", "\n", "\r\n", `"`, `"3"`, "#", " # c", " % c", "{", " {'a': 1, 'b': 2}", " 5", ",5", " 0", ",0", "\t0.0", " -2", ",1e-999", " {'weight': 0}", "\u00a0", "\v")
 	rapid.Check(t, func(t *rapid.T) {
 		sep := oneOf(" ", "\t", ",", ";", "|", "  ", ", ").Draw(t, "sep")
 		lead := strings.ReplaceAll(oneOf("", "", " ", "7,", `"7",`).Draw(t, "lead"), ",", sep)
-		tail := strings.ReplaceAll(oneOf("", "", ",", ",0.5", ",x,7", ",{}", ",{'a': 1}").Draw(t, "tail"), ",", sep) + oneOf("\n", "\r\n").Draw(t, "end")
+		tail := strings.ReplaceAll(oneOf("", "", ",", ",0.5", ",1", ",12", ",x,7", ",{'weight': 2}", ",{}", ",{'a': 1}").Draw(t, "tail"), ",", sep) + oneOf("\n", "\r\n").Draw(t, "end")
 		header, columns := "to,from\n", []string{"1", "2"}
 		if strings.Contains(lead, "7") {
 			header, columns = "id,"+header, []string{"2", "3"}

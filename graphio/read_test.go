@@ -41,7 +41,7 @@ func TestAwkwardInputs(t *testing.T) {
 			checkCounts(t, path, row[1], row[2])
 			continue
 		}
-		g, _, err := ReadFile(path, Options{})
+		g, _, err := ReadFile(path, Options{Spell: asFlag})
 		var located *Error
 		if g != nil || !errors.As(err, &located) || located.File != path || !strings.Contains(strings.TrimPrefix(err.Error(), path), row[3]) {
 			t.Errorf("%s: got error %v, want one with %q", path, err, row[3])
@@ -49,7 +49,7 @@ func TestAwkwardInputs(t *testing.T) {
 	}
 	file := func(name string) string { return contents(t, filepath.Join(dir, name)) }
 	runCases(t, []readCase{
-		{name: "header", text: file("header.csv"), graph: people, says: "3 nodes, 2 links; edge list, separator comma, header, columns Source and Target; dropped weights"},
+		{name: "header", text: file("header.csv"), graph: people, says: "3 nodes, 2 links; edge list, separator comma, header, columns Source and Target, weight in column Weight; dropped weights (--weight Weight)"},
 		{name: "snap", text: file("snap.txt"), graph: numbers, says: "dropped 1 self-loop, 1 repeat, direction"},
 		{name: "isolated", text: file("isolated.csv"), graph: "ann~bob / cat", says: "(1 isolated)"},
 		{name: "titles", text: file("title-rows.csv"), graph: people, says: "skipped 2 rows"},
@@ -58,7 +58,7 @@ func TestAwkwardInputs(t *testing.T) {
 		{name: "UTF-16", text: file("excel-unicode.txt"), graph: "New York~São Paulo / Oslo~São Paulo"},
 		{name: "unlabelled", text: file("unlabelled.gml"), graph: "1~2", says: "1 repeat"},
 		{name: "same label", text: file("same-label.gml"), graph: "Kim~Lee (1) / Kim~Lee (2)", says: "distinct"},
-		{name: "1252 unannounced", text: file("windows-1252.csv"), fails: "line 2: the text is not valid in its encoding (UTF-8 unless set); name the right one with --encoding"},
+		{name: "1252 unannounced", text: file("windows-1252.csv"), fails: "line 2: the text is not valid in its encoding (UTF-8 unless set); use --encoding"},
 		{name: "1252", text: file("windows-1252.csv"), opt: Options{Encoding: "windows-1252"}, graph: "José~Zoë / Zoë~ann"},
 		{name: "mtx", text: file("truncated.mtx"), fails: "3 entries were declared and 2 found"},
 	})
@@ -216,11 +216,15 @@ func TestRowsAllocateNothing(t *testing.T) {
 
 func TestBadOptions(t *testing.T) {
 	for flag, opt := range map[string]Options{
-		"--input-format": {Format: "xls"},
-		"--separator":    {Separator: `"`},
-		"--header":       {Header: "maybe"},
-		"--columns":      {Columns: []string{"1"}},
-		"--encoding":     {Encoding: "klingon"},
+		"Options.Format":     {Format: "xls"},
+		"Options.Separator":  {Separator: `"`},
+		"Options.Header":     {Header: "maybe"},
+		"Options.Columns":    {Columns: []string{"1"}},
+		"Options.Sides":      {Sides: "3"},
+		"Options.MinWeight":  {MinWeight: new(float64), Weight: "none"},
+		"Options.DateOrder":  {DateOrder: "dmy"},
+		"Options.Extensions": {Extensions: []Extension{{}}},
+		"Options.Encoding":   {Encoding: "klingon"},
 	} {
 		_, _, err := Read(strings.NewReader("1 2\n"), opt)
 		if err == nil || !strings.Contains(err.Error(), flag) || opt.Validate() == nil {

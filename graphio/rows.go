@@ -28,6 +28,7 @@ type rowReader struct {
 	fillers int  // rules and rows of empty cells so far
 
 	joined, unquoted []byte
+	verbatim         bool // an open quote in this row is text
 }
 
 type rawCell struct {
@@ -91,6 +92,14 @@ func isDecoration(line string) bool {
 	return false
 }
 
+// cell lends a column of the row, which is empty if the row lacks it.
+func (r *rowReader) cell(i int) string {
+	if i < 0 || i >= len(r.cells) {
+		return ""
+	}
+	return view(r.cells[i].text)
+}
+
 // width counts the cells up to the last one that is not empty.
 func (r *rowReader) width() int {
 	n := len(r.cells)
@@ -107,13 +116,18 @@ func (r *rowReader) splitRow() error {
 		return err
 	}
 	r.joined = append(r.joined[:0], r.text...)
+	if r.text = r.joined; r.sep == "\t" && !r.closesBeforeTab() {
+		r.verbatim = true
+		defer func() { r.verbatim = false }()
+		return r.split()
+	}
 	for err == errOpenQuote {
 		r.joined = append(r.joined, r.src.terminator...)
 		line, ok := r.src.nextLine()
 		if !ok {
 			return errOpenQuote
 		}
-		if r.src.line-r.line >= maxRowLines || len(r.joined)+len(line) > maxLineBytes {
+		if r.src.line-r.line >= maxRowLines && r.sep != cellBreak || len(r.joined)+len(line) > maxLineBytes {
 			return errors.New("a quote opens here and is not closed within the limit of 1000 lines and 16 MiB")
 		}
 		r.joined = append(r.joined, line...)
@@ -124,7 +138,17 @@ func (r *rowReader) splitRow() error {
 	if err != nil {
 		return errors.New("a quote opens here and is not closed at the end of a cell")
 	}
+	if r.sep == cellBreak { // rows are counted, not lines
+		r.src.line = r.line
+	}
 	return nil
+}
+
+// closesBeforeTab reports whether the next lines go on with a quoted cell.
+func (r *rowReader) closesBeforeTab() bool {
+	ahead := r.src.peek(bufferBytes / 4)
+	i := bytes.IndexAny(ahead, "\t\"")
+	return i > 0 && ahead[i] == '"' || i == 0 && ahead[0] == '"' && (len(ahead) == 1 || ahead[1] <= '"')
 }
 
 func (r *rowReader) split() error {
@@ -141,13 +165,13 @@ func (r *rowReader) split() error {
 		if r.cells = append(r.cells, cell); n == len(rest) {
 			return nil
 		}
-		rest = rest[n+1:]
+		rest = rest[n+len(r.sep):]
 	}
 	return errors.New("the row has more than the limit of 65536 columns")
 }
 
 func (r *rowReader) skipPadding(text []byte) []byte {
-	for len(text) > 0 && (text[0] == ' ' || text[0] == '\t' && r.sep != '\t') {
+	for len(text) > 0 && (text[0] == ' ' || text[0] == '\t' && r.sep != "\t") {
 		text = text[1:]
 	}
 	return text
@@ -155,8 +179,12 @@ func (r *rowReader) skipPadding(text []byte) []byte {
 
 // cellEnd returns the index of the first separator, or the length of text.
 func (r *rowReader) cellEnd(text []byte) int {
+	first, other := r.sep[0], r.sep[0]
+	if r.sep == blanks {
+		other = '\t'
+	}
 	for i, c := range text {
-		if c == byte(r.sep) || c == '\t' && r.sep == blanks {
+		if (c == first || c == other) && (len(r.sep) == 1 || strings.HasPrefix(view(text[i:]), string(r.sep))) {
 			return i
 		}
 	}
@@ -170,17 +198,18 @@ func (r *rowReader) cutCell(text []byte) (cell rawCell, end int, err error) {
 	}
 	if len(text) > 0 && text[0] == '"' {
 		content, after, closed := r.unquote(text[1:])
-		if !closed {
-			return cell, 0, errOpenQuote
-		}
 		if r.sep != blanks {
 			after = r.skipPadding(after)
 		}
-		if r.cellEnd(after) == 0 {
+		switch {
+		case closed && r.cellEnd(after) == 0:
 			return rawCell{content, true}, len(text) - len(after), nil
-		}
-		// As in "Weird Al" Yankovic, the quotes may be part of a bare name.
-		if r.sep == blanks || r.cellEnd(content) < len(content) || bytes.ContainsAny(content, "\\\r\n") {
+		case r.sep == "\t" && (closed || r.verbatim || r.cellEnd(text) < len(text)):
+			// TSV often has no quoting, so a quote that wraps no cell is text.
+		case !closed:
+			return cell, 0, errOpenQuote
+		case r.sep == blanks || r.cellEnd(content) < len(content) || bytes.ContainsAny(content, "\\\r\n"):
+			// Otherwise, as in "Weird Al" Yankovic, the quotes are part of a bare name.
 			return cell, 0, errors.New(`text follows a closing quote; write a quote inside a quoted name as ""`)
 		}
 	}

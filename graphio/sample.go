@@ -4,13 +4,13 @@ import (
 	"bytes"
 	"io"
 	"slices"
-	"strconv"
-	"strings"
 )
 
-// The layout of an edge list is worked out from its first rows.
+// The layout of an edge list is worked out from its first rows, and from more
+// of them if several columns could be the ends.
 const (
 	sampleLines = 128
+	deepLines   = 4096
 	sampleBytes = 4 << 20
 )
 
@@ -31,6 +31,11 @@ func (r sampleRow) cell(i int) string {
 	return ""
 }
 
+// is returns a test for this row's value in a column.
+func (r sampleRow) is(column int) func(string) bool {
+	return func(c string) bool { return c == r.cell(column) }
+}
+
 func (r sampleRow) filled() (n int) {
 	for _, c := range r.cells {
 		if c != "" {
@@ -43,11 +48,11 @@ func (r sampleRow) filled() (n int) {
 type sample []sampleRow
 
 // peekSample returns whole lines from the start of the unread text.
-func peekSample(src *source) (text []byte, wholeFile bool) {
+func peekSample(src *source, most int) (text []byte, wholeFile bool) {
 	for size := 16 << 10; ; size *= 4 {
 		head := src.peek(size)
 		lines, rows, end := sourceOf(head, 0), 0, 0
-		for rows < sampleLines {
+		for rows < most {
 			line, ok := lines.nextLine()
 			if !ok || lines.terminator == "" && len(head) == size {
 				break
@@ -57,16 +62,22 @@ func peekSample(src *source) (text []byte, wholeFile bool) {
 			}
 			end = lines.pos
 		}
-		if rows == sampleLines || len(head) < size || size >= sampleBytes && rows > 0 || size > maxLineBytes {
+		if rows == most || len(head) < size || size >= sampleBytes && rows > 0 || size > maxLineBytes {
 			return head[:end], end == len(head) && len(head) < size
 		}
 	}
 }
 
-// splitSample splits the text that follows the given line. A row with bad
+// deepSample returns more of the rows that data starts.
+func (in *input) deepSample(l *layout, data sample) sample {
+	text, _ := peekSample(in.source, deepLines)
+	return slices.DeleteFunc(splitSample(text, in.source, l.separator), func(r sampleRow) bool { return r.line < data[0].line })
+}
+
+// splitSample splits the text that is next in src. A row with bad
 // quotes is kept as one cell, since the separator may be the wrong one.
-func splitSample(text []byte, line int, sep separator) (s sample) {
-	rows := rowReader{src: sourceOf(text, line), sep: sep}
+func splitSample(text []byte, src *source, sep separator) (s sample) {
+	rows := rowReader{src: sourceOf(text, src.line), sep: sep}
 	for {
 		err := rows.next()
 		if err == io.EOF {
@@ -133,54 +144,15 @@ func (s sample) holdsNumbers(column int) bool {
 	return numbers > 0 && words*10 <= numbers
 }
 
-// increases reports whether a column could be row numbers, some perhaps left out.
-func (s sample) increases(column int) bool {
-	previous := -1
+// rises reports whether a column has numbers, each at least step above the last.
+func (s sample) rises(column int, step float64) bool {
+	previous := -step
 	return s.allIn(column, func(c string) bool {
-		n, err := strconv.Atoi(c)
-		ok := err == nil && n > previous
-		previous = n
+		x, ok := parseDecimal(c)
+		ok, previous = ok && x >= previous+step, x
 		return ok
 	})
 }
 
-// countsRows reports whether a column is 0, 1, 2… or 1, 2, 3….
-func (s sample) countsRows(column int) bool {
-	if !s.increases(column) {
-		return false
-	}
-	first, _ := strconv.Atoi(s[0].cell(column))
-	return first <= 1 && s[len(s)-1].cell(column) == strconv.Itoa(first+len(s)-1)
-}
-
-// shareWords reports whether some word is in both columns.
-func (s sample) shareWords(a, b int) bool {
-	seen := map[string]bool{}
-	for _, r := range s {
-		seen[r.cell(a)] = true
-	}
-	return s.anyIn(b, func(c string) bool { return seen[c] && isWord(c) })
-}
-
-func isEmpty(cell string) bool { return cell == "" }
-
-func isWord(cell string) bool { return cell != "" && !isNumber(cell) && !isMissingValue(cell) }
-
-// isMissingValue knows what R, pandas, databases and spreadsheets write for nothing.
-func isMissingValue(cell string) bool {
-	switch cell {
-	case "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL", "null", "None", `\N`, "#REF!", "#VALUE!", "#NAME?", "#DIV/0!":
-		return true
-	}
-	return false
-}
-
-func isTotal(cell string) bool {
-	cell = strings.TrimSuffix(cell, ":")
-	for _, word := range [...]string{"total", "totals", "sum", "grand total"} {
-		if len(cell) == len(word) && strings.EqualFold(cell, word) {
-			return true
-		}
-	}
-	return false
-}
+// increases reports whether a column could be row numbers, some perhaps left out.
+func (s sample) increases(column int) bool { return s.allIn(column, isDigits) && s.rises(column, 1) }

@@ -6,36 +6,33 @@ import (
 	"strings"
 )
 
-// chooseSeparator returns the separator of the text that follows the given
-// line, and the text split by it.
-func chooseSeparator(text []byte, line int) (separator, sample) {
-	byBlanks := splitSample(text, line, blanks)
+// chooseSeparator returns the separator of the text that follows the given line.
+func chooseSeparator(text []byte, line int) separator {
+	at := sourceOf(nil, line)
+	byBlanks := splitSample(text, at, blanks)
 	var best sample
 	bestSep, bestFit, headerLine := blanks, 0, 0
 	for _, sep := range usualSeparators {
-		if sep == blanks || bytes.IndexByte(text, byte(sep)) < 0 {
+		if sep == blanks || !bytes.Contains(text, []byte(sep)) {
 			continue
 		}
-		s := splitSample(text, line, sep)
-		if sep == '\t' && tabIsPadding(s) {
+		s := splitSample(text, at, sep)
+		if sep == "\t" && s.allIn(0, endsIn(",;")) || sep == "::" && !s.allIn(0, isDigits) { // padding; part of a name
 			continue
 		}
 		// The first column names settle it, unless they are words in a title.
 		if h := findNamedHeader(s); h >= 0 && (h == len(s)-1 || fit(s[h:]) > 1 || fit(byBlanks) == 0) {
 			if headerLine == 0 || s[h].line < headerLine {
-				best, bestSep, headerLine = s, sep, s[h].line
+				bestSep, headerLine = sep, s[h].line
 			}
 		} else if n := fit(s) + fitInsideOpenQuotes(s, sep); headerLine == 0 && n > bestFit {
 			best, bestSep, bestFit = s, sep, n
 		}
 	}
-	if headerLine > 0 {
-		return bestSep, best
+	if headerLine == 0 && (bestFit == 0 || 2*bestFit <= len(best) && bestFit < fit(byBlanks) || blanksFitBetter(byBlanks, best, bestSep)) {
+		return blanks
 	}
-	if bestFit == 0 || 2*bestFit <= len(best) && bestFit < fit(byBlanks) || blanksFitBetter(byBlanks, best, bestSep) {
-		return blanks, byBlanks
-	}
-	return bestSep, best
+	return bestSep
 }
 
 // fit counts the rows that were split, if any has two cells with text.
@@ -52,15 +49,10 @@ func fitInsideOpenQuotes(s sample, sep separator) (n int) {
 	for _, r := range s {
 		if r.broken && strings.ContainsAny(r.text, "\r\n") {
 			lines := strings.FieldsFunc(r.text, func(c rune) bool { return c == '\n' || c == '\r' })
-			n += len(slices.DeleteFunc(lines, func(line string) bool { return !strings.ContainsRune(line, rune(sep)) }))
+			n += len(slices.DeleteFunc(lines, func(line string) bool { return !strings.Contains(line, string(sep)) }))
 		}
 	}
 	return n
-}
-
-// tabIsPadding recognises "a,<tab>b".
-func tabIsPadding(s sample) bool {
-	return s.allIn(0, func(c string) bool { return strings.HasSuffix(c, ",") || strings.HasSuffix(c, ";") })
 }
 
 // tabsAreBlanks recognises tabs that are mixed with spaces, or repeated to align columns.
@@ -81,10 +73,10 @@ func tabsAreBlanks(byBlanks, byTabs sample) bool {
 // blanksFitBetter recognises rows whose names are parted by blanks, although
 // sep is in most of them: in a decimal comma, or in NetworkX's attributes.
 func blanksFitBetter(byBlanks, bySep sample, sep separator) bool {
-	if sep == '\t' {
+	if sep == "\t" {
 		return tabsAreBlanks(byBlanks, bySep)
 	}
-	if len(byBlanks) > 1 && !strings.Contains(byBlanks[0].text, string(rune(sep))) {
+	if len(byBlanks) > 1 && !strings.Contains(byBlanks[0].text, string(sep)) {
 		byBlanks = byBlanks[1:] // perhaps a header
 	}
 	return byBlanks.all(func(r sampleRow) bool {
@@ -92,10 +84,6 @@ func blanksFitBetter(byBlanks, bySep sample, sep separator) bool {
 		if isDigits(u) && isDigits(v) {
 			return true
 		}
-		return !strings.ContainsRune(u+v, rune(sep)) && (isAttributes(extra) || len(r.cells) == 3 && isNumber(extra))
+		return !strings.Contains(u+v, string(sep)) && (isAttributes(extra) || len(r.cells) == 3 && (isNumber(extra) || isDate(extra)))
 	})
-}
-
-func isAttributes(cell string) bool {
-	return strings.HasPrefix(cell, "{") && strings.HasSuffix(cell, "}")
 }

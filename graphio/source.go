@@ -8,8 +8,8 @@ import (
 )
 
 var (
-	errBadText = errors.New("the text is not valid in its encoding (UTF-8 unless set); name the right one with --encoding, such as --encoding windows-1252")
-	errNUL     = errors.New("found a NUL byte; the file is binary, damaged, or UTF-16 without its mark, which needs --encoding utf-16le")
+	errBadText = errors.New("the text is not valid in its encoding (UTF-8 unless set)")
+	errNUL     = errors.New("found a NUL byte; the file is binary, damaged, or UTF-16 without its mark")
 )
 
 // A source is a window on a stream of valid UTF-8. The stream simply ends at a
@@ -85,10 +85,11 @@ func (s *source) fault() error {
 	case nil, io.EOF:
 		return nil
 	case errBadText, errNUL:
-		return &Error{Line: s.line + countLineEnds(s.unread()) + 1, Err: s.err}
-	}
-	if _, located := s.err.(*Error); located {
-		return s.err
+		fixes := []Fix{fix("Encoding", "windows-1252", "if it is from Western European Windows, or name another")}
+		if s.err == errNUL {
+			fixes = []Fix{fix("Encoding", "utf-16le", "for that")}
+		}
+		return &Error{Line: s.line + countLineEnds(s.unread()) + 1, Err: s.err, Fixes: fixes}
 	}
 	return describeReadError(s.err)
 }

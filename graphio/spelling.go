@@ -26,19 +26,22 @@ func usualSpelling(name string, asNumber bool) string {
 // joinSpellings makes one node of names that differ only in how a program wrote
 // them. A name with no such twin stays as it was typed. If keep is set, twins
 // are only pointed out.
-func joinSpellings(g *gravlink.Graph, r *Report, keep bool) (*gravlink.Graph, error) {
+func joinSpellings(g *gravlink.Graph, in *input, keep bool) (*gravlink.Graph, error) {
 	allWhole := true
 	for id := range g.NodeIDs() {
 		if allWhole = isInteger(usualSpelling(g.Name(id), true)); !allWhole {
 			break
 		}
 	}
-	unusual, example := map[string]bool{}, ""
-	twins := map[string]bool{}
+	type spelled struct {
+		end  int
+		name string
+	}
+	unusual, twins, example := map[spelled]bool{}, map[spelled]bool{}, ""
 	for id := range g.NodeIDs() {
 		name := g.Name(id)
-		if usual := usualSpelling(name, allWhole); usual != name {
-			if _, err := g.ID(usual); err == nil || unusual[usual] {
+		if usual := (spelled{endOf(g, id), usualSpelling(name, allWhole)}); usual.name != name {
+			if _, err := g.IDOn(sideOf(usual.end), usual.name); err == nil || unusual[usual] {
 				twins[usual], example = true, name
 			}
 			unusual[usual] = true
@@ -48,31 +51,33 @@ func joinSpellings(g *gravlink.Graph, r *Report, keep bool) (*gravlink.Graph, er
 		return g, nil
 	}
 	if keep {
-		r.notef("kept the quoted name %+q apart from %+q, which may be the same", example, usualSpelling(example, allWhole))
+		in.notef(0, "kept the quoted name %+q apart from %+q, which may be the same", example, usualSpelling(example, allWhole))
 		return g, nil
 	}
-	r.notef("joined the spellings of %s, such as %+q and %+q", count(len(twins), "name"), example, usualSpelling(example, allWhole))
+	in.notef(0, "joined the spellings of %s, such as %+q and %+q", count(len(twins), "name"), example, usualSpelling(example, allWhole))
 
 	joined := make(map[int64]string, g.NumNodes())
-	var b gravlink.Builder
+	b := gravlink.Builder{Layers: g.Layers()}
 	for id := range g.NodeIDs() {
 		name := g.Name(id)
-		if usual := usualSpelling(name, allWhole); allWhole || twins[usual] {
+		if usual := usualSpelling(name, allWhole); allWhole || twins[spelled{endOf(g, id), usual}] {
 			name = usual
 		}
 		joined[id] = name
-		b.AddNamedNode(name)
+		b.AddNamedNodeOn(g.Side(id), name)
 	}
-	for u, v := range g.Links() {
-		b.AddNamedLink(joined[u], joined[v])
+	for e := range eventsOf(g) {
+		b.AddNamedLinkWith(joined[e.U], joined[e.V], gravlink.Values{Weight: e.Weight, Time: e.Time})
 	}
-	r.SelfLoops, r.Repeats = g.Dropped().SelfLoops, g.Dropped().Repeats
+	if in.report.SelfLoops = g.Dropped().SelfLoops; !g.Timed() { // whose events repeat the repeats
+		in.report.Repeats = g.Dropped().Repeats
+	}
 	return b.Graph()
 }
 
 // noteLookalikes points out names that differ only in case, width, spacing or a
 // final full stop. They may well be different nodes, so they are not joined.
-func noteLookalikes(g *gravlink.Graph, r *Report) {
+func noteLookalikes(g *gravlink.Graph, in *input) {
 	const maxTypedNodes = 20000 // larger networks are not typed by hand
 	if g.NumNodes() > maxTypedNodes {
 		return
@@ -80,9 +85,9 @@ func noteLookalikes(g *gravlink.Graph, r *Report) {
 	seen := make(map[string]string, g.NumNodes())
 	for id := range g.NodeIDs() {
 		name := g.Name(id)
-		key := strings.TrimSuffix(strings.ReplaceAll(strings.ToLower(norm.NFKC.String(name)), " ", ""), ".")
+		key := strconv.Itoa(endOf(g, id)) + strings.TrimSuffix(strings.ReplaceAll(strings.ToLower(norm.NFKC.String(name)), " ", ""), ".")
 		if other, ok := seen[key]; ok {
-			r.notef("%s and %s are two nodes; if they are one, spell them alike", excerpt(other), excerpt(name))
+			in.notef(0, "%s and %s are two nodes; if they are one, spell them alike", excerpt(other), excerpt(name))
 			return
 		}
 		seen[key] = name

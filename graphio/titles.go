@@ -1,6 +1,9 @@
 package graphio
 
-import "slices"
+import (
+	"fmt"
+	"slices"
+)
 
 // countTitles returns how many rows stand above a table without usual column names.
 func countTitles(s sample) int {
@@ -51,19 +54,29 @@ func isTitle(r sampleRow, table sample) bool {
 
 // checkTitles refuses to skip rows above a header that look like more of its links.
 func checkTitles(titles sample, header sampleRow, data sample) error {
-	names, named := findEndNames(header.cells)
+	ends, named := usualNames(header.cells)
 	if !named {
 		return nil
 	}
 	isNode := func(name string) bool {
 		is := func(c string) bool { return c == name }
-		return data.anyIn(names.columns[0], is) || data.anyIn(names.columns[1], is)
+		return data.anyIn(ends[0], is) || data.anyIn(ends[1], is)
 	}
 	for _, r := range titles {
-		u, v := r.cell(names.columns[0]), r.cell(names.columns[1])
+		u, v := r.cell(ends[0]), r.cell(ends[1])
 		if len(r.cells) == len(header.cells) && u != "" && v != "" && (isNumber(u) && isNumber(v) || isWord(u) && isNode(u) || isWord(v) && isNode(v)) {
-			return errorAt(header.line, "this looks like a header, but line %d above it looks like a link; remove one of them, or use --header no if both are links", r.line)
+			return ask(header.line, fmt.Sprintf("this looks like a header, but line %d above it looks like a link; remove one of them", r.line), fix("Header", "no", "if both are links"))
 		}
 	}
 	return nil
+}
+
+// skipTo consumes the titles and whatever else is above a line.
+func (in *input) skipTo(line int, titles sample) {
+	if in.report.SkippedRows = len(titles); len(titles) > 0 {
+		in.notef(titles[0].line, "skipped %s above the table, from %s", count(len(titles), "row"), excerpt(titles[0].text))
+	}
+	for ok := true; ok && in.line < line-1; {
+		_, ok = in.nextLine()
+	}
 }

@@ -81,3 +81,13 @@ func parseValue(word []byte, line int) (float64, error) {
 	}
 	return x, nil
 }
+
+// checkPlainValues refuses the columns that Pajek and Matrix Market cannot have.
+func checkPlainValues(in *input) error {
+	if in.time != "" {
+		return errNoTimes(in)
+	} else if in.usesWeights() && !listed(" weight value 3 ", strings.ToLower(in.weight)) {
+		return ask(0, formatTitle(in.format)+" has no column "+excerpt(in.weight), fix("Weight", "weight", ""))
+	}
+	return nil
+}

@@ -2,12 +2,12 @@ package main
 
 import (
 	"bufio"
+	"cmp"
 	"io"
 	"os"
+	"slices"
 	"strings"
 	"time"
-
-	"github.com/spf13/cobra"
 
 	"github.com/gravlink/gravlink"
 	"github.com/gravlink/gravlink/graphio"
@@ -15,18 +15,6 @@ import (
 )
 
 const stdinName = "standard input"
-
-// addInputFlags gives every command the flags that say how to read FILE.
-func (a *app) addInputFlags(root *cobra.Command) {
-	flags := root.PersistentFlags()
-	flags.StringVar(&a.input.Format, "input-format", "", "read FILE in this `FORMAT`: edgelist, gml, graphml, pajek or mtx")
-	flags.StringVar(&a.input.Separator, "separator", "", "`SEPARATOR` of an edge list: tab, semicolon, comma, bar, blanks or one character")
-	flags.StringVar(&a.input.Header, "header", "auto", "whether an edge list starts with column names: `yes|no|auto`")
-	flags.StringSliceVar(&a.input.Columns, "columns", nil, "the columns `A,B` that hold a link's ends, by name or position from 1")
-	flags.StringVar(&a.input.Encoding, "encoding", "", "`ENCODING` of the text, such as windows-1252 (default UTF-8)")
-}
-
-func (a *app) checkInputFlags() error { return misuse(a.input.Validate()) }
 
 // loadGraph reads the network that files names, and prints its report. With no
 // file that is standard input, or the embedded network if nothing is piped in.
@@ -36,26 +24,59 @@ func (a *app) loadGraph(files []string) (*gravlink.Graph, error) {
 }
 
 func (a *app) loadGraphWithReport(files []string) (g *gravlink.Graph, report graphio.Report, err error) {
+	if slices.Contains(a.input.nodePaths, "-") {
+		if err := refuseSharedStdin(files, a.input.nodePaths...); err != nil {
+			return nil, report, err
+		}
+	}
 	switch {
 	case len(files) > 0 && files[0] != "-":
 		if err = a.protectInput(files[0]); err == nil {
-			g, report, err = graphio.ReadFile(files[0], a.input)
+			g, report, err = graphio.ReadFile(files[0], a.input.Options)
 		}
 	case len(files) > 0 || a.hasPipedInput():
 		if err = a.protectInput("-"); err == nil {
-			options := a.input
+			options := a.input.Options
 			options.Name = stdinName
 			g, report, err = graphio.Read(a.stdin, options)
 		}
 	default:
+		if given := a.input.given(); given != nil {
+			return nil, report, misusef("--%s says how to read a FILE, and there is none", given[0])
+		}
 		a.usedSample = true
 		a.console.notef("no FILE and nothing piped in, so using the embedded Les Misérables network")
-		g, report, err = graphio.Read(strings.NewReader(samples.LesMiserables), graphio.Options{Name: "Les Misérables"})
+		g, report, err = graphio.Read(strings.NewReader(samples.LesMiserables), graphio.Options{Name: "Les Misérables", Spell: a.input.Spell})
 	}
-	if err == nil {
-		a.printReport(report)
+	if err != nil {
+		return nil, report, err
 	}
-	return g, report, err
+	a.printReport(report)
+	for _, path := range a.input.nodePaths {
+		if g, err = a.addNodeTable(g, path, &report); err != nil {
+			return nil, report, err
+		}
+	}
+	a.input.report = report
+	return g, report, nil
+}
+
+// addNodeTable returns g with the table at path, and counts its new nodes in the network's report.
+func (a *app) addNodeTable(g *gravlink.Graph, path string, network *graphio.Report) (*gravlink.Graph, error) {
+	err := a.withFile(path, func(r io.Reader, name string) (err error) {
+		options := a.input.nodeLayout
+		options.Name, options.Encoding = name, cmp.Or(options.Encoding, a.input.Encoding)
+		var report graphio.NodeReport
+		if g, report, err = graphio.ReadNodeTable(r, g, network.Columns, options); err != nil {
+			return err
+		}
+		for _, line := range append([]string{report.String()}, report.Notices...) {
+			a.console.notef("%s", line)
+		}
+		network.Nodes, network.Isolated = network.Nodes+report.Joined, network.Isolated+report.Joined
+		return nil
+	})
+	return g, err
 }
 
 func (a *app) printReport(report graphio.Report) {

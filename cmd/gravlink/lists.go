@@ -16,45 +16,45 @@ import (
 
 // addPairsFlags gives cmd the flags that say how to read a file of pairs.
 func (a *app) addPairsFlags(cmd *cobra.Command) *graphio.Options {
-	layout, flags := new(graphio.Options), cmd.Flags()
-	flags.StringVar(&layout.Separator, "pairs-separator", "", "--separator for the file of pairs")
-	flags.StringVar(&layout.Header, "pairs-header", "auto", "--header for the file of pairs")
-	flags.StringSliceVar(&layout.Columns, "pairs-columns", nil, "--columns for the file of pairs")
-	flags.StringVar(&layout.Encoding, "pairs-encoding", "", "--encoding for the file of pairs (default that of FILE)")
-	return layout
+	layout := readingOptions("pairs-")
+	addLayoutFlags(cmd.Flags(), &layout, "pairs-", "the file of pairs")
+	cmd.Flags().StringSliceVar(&layout.Columns, "pairs-columns", nil, "--columns for the file of pairs")
+	return &layout
 }
 
 // A pairList is a file of pairs whose names were not looked up yet.
 type pairList struct {
 	*app
-	named  []graphio.NamedPair
-	report graphio.Report
+	named         []graphio.NamedPair
+	report        graphio.Report
+	chosenColumns bool
 }
 
-// readPairs reads the pairs at path. The layout may be nil.
+// readPairs reads the pairs at path, with the layout that addPairsFlags gave.
 func (a *app) readPairs(path string, layout *graphio.Options) (*pairList, error) {
-	options := *cmp.Or(layout, new(graphio.Options))
+	options := *layout
 	options.Encoding = cmp.Or(options.Encoding, a.input.Encoding)
 	if err := options.Validate(); err != nil {
-		return nil, misusef("%s", withPairsFlags(err.Error()))
+		return nil, misuse(err)
 	}
-	list := &pairList{app: a}
-	err := a.withFile(path, func(r io.Reader, name string) (err error) {
+	list := &pairList{app: a, chosenColumns: options.Columns != nil}
+	return list, a.withFile(path, func(r io.Reader, name string) (err error) {
 		options.Name = name
-		if list.named, list.report, err = graphio.ReadPairs(r, options); err != nil {
-			return errors.New(withPairsFlags(err.Error()))
-		}
-		return nil
+		list.named, list.report, err = graphio.ReadPairs(r, options)
+		return err
 	})
-	for i, notice := range list.report.Notices {
-		list.report.Notices[i] = withPairsFlags(notice)
-	}
-	return list, err
 }
 
 // find prints the list's report, and returns its pairs by name and by ID.
 func (l *pairList) find(g *gravlink.Graph, skipUnknown bool) ([]graphio.NamedPair, []gravlink.Pair, error) {
 	l.printReport(l.report)
+	if own, network := l.report.Columns, l.input.report.Columns; l.report.Header && (g.TwoSided() || g.Directed()) &&
+		strings.EqualFold(own[0], network[1]) && strings.EqualFold(own[1], network[0]) && !strings.EqualFold(own[0], "source") && !l.chosenColumns {
+		l.console.notef("%s: swapped the columns, to match those of the network", l.report.File)
+		for i, p := range l.named {
+			l.named[i].U, l.named[i].V = p.V, p.U
+		}
+	}
 	named, pairs, err := graphio.FindPairs(g, l.named, skipUnknown)
 	if fault := (*graphio.Error)(nil); errors.As(err, &fault) {
 		fault.File = l.report.File
@@ -77,8 +77,10 @@ func (l *pairList) find(g *gravlink.Graph, skipUnknown bool) ([]graphio.NamedPai
 // readNodeList returns the nodes that the file at path names, in its order.
 func (a *app) readNodeList(path string, find func(name string) (int64, error)) (ids []int64, err error) {
 	err = a.withFile(path, func(r io.Reader, name string) (err error) {
+		options := readingOptions("")
+		options.Name, options.Encoding = name, a.input.Encoding
 		var report graphio.Report
-		ids, report, err = graphio.ReadNodeList(r, find, graphio.Options{Name: name, Encoding: a.input.Encoding})
+		ids, report, err = graphio.ReadNodeList(r, find, options)
 		for _, notice := range report.Notices {
 			a.console.notef("%s: %s", name, notice)
 		}
@@ -102,11 +104,4 @@ func (a *app) withFile(path string, read func(r io.Reader, name string) error) e
 	}
 	defer f.Close()
 	return read(f, path)
-}
-
-func withPairsFlags(message string) string {
-	for _, flag := range [...]string{"separator", "header", "columns", "encoding"} {
-		message = strings.ReplaceAll(message, "--"+flag, "--pairs-"+flag)
-	}
-	return message
 }

@@ -19,7 +19,7 @@ type app struct {
 	stdout  io.Writer
 	console *console
 
-	input      graphio.Options
+	input      inputFlags
 	outputPath string
 	format     graphio.OutputFormat // empty until chosen
 	method     methodFlags
@@ -48,9 +48,9 @@ func (a *app) rootCommand() *cobra.Command {
 		Short: "Find the missing and the spurious links of a network",
 		Long: `Find the missing and the spurious links of a network.
 
-FILE is an edge list (CSV, TSV or blanks), GML, GraphML, Pajek or Matrix Market,
-plain or compressed, and "-" is standard input. With no FILE and nothing piped
-in, the characters of Les Misérables stand in.`,
+FILE is a table of links (CSV, TSV, Parquet, Excel), GML, GraphML, GEXF, JSON,
+DOT, SIF, Pajek or Matrix Market, plain or compressed, and "-" is standard input.
+With no FILE and nothing piped in, the characters of Les Misérables stand in.`,
 		Example: `  gravlink missing
   gravlink missing links.csv -k 100 -o missing.csv
   gravlink explain Cosette Gavroche`,

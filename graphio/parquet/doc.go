@@ -1,2 +1,0 @@
-// Package parquet lets graphio read and write Apache Parquet.
-package parquet

@@ -1,0 +1,44 @@
+// Package zstd lets graphio read files that are compressed with Zstandard.
+package zstd
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/klauspost/compress/zstd"
+
+	"github.com/gravlink/gravlink/graphio"
+)
+
+// maxWindow is the zstd command's own default limit.
+const maxWindow = 128 << 20
+
+// Extension returns the compression for [graphio.Options]. It refuses a file
+// whose window is above 128 MiB.
+func Extension() graphio.Extension {
+	return graphio.Extension{
+		Name: "zstd",
+		Match: func(head []byte) bool { // pzstd starts with a frame to skip
+			return bytes.HasPrefix(head, []byte("\x28\xb5\x2f\xfd")) || bytes.HasPrefix(head, []byte("\x50\x2a\x4d\x18"))
+		},
+		Unpack: func(packed io.Reader) (io.ReadCloser, error) {
+			d, err := zstd.NewReader(packed, zstd.WithDecoderMaxWindow(maxWindow), zstd.WithDecoderConcurrency(1))
+			if err != nil {
+				return nil, err
+			}
+			return decoder{d.IOReadCloser()}, nil
+		},
+	}
+}
+
+type decoder struct{ io.ReadCloser }
+
+func (d decoder) Read(p []byte) (int, error) {
+	n, err := d.ReadCloser.Read(p)
+	if errors.Is(err, zstd.ErrWindowSizeExceeded) || errors.Is(err, zstd.ErrDecoderSizeExceeded) {
+		err = fmt.Errorf("its window is larger than the limit of %d MiB; unpack it first", maxWindow>>20)
+	}
+	return n, err
+}
