@@ -1,7 +1,9 @@
 package eval
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"time"
 
@@ -48,10 +50,14 @@ func Compare(ctx context.Context, g graph.Graph, task Task, methods []Method, op
 			return nil, invalid("method %q has no Fit", method.Name)
 		}
 	}
-	whole, runs := gravlink.NewGraph(g), float64(s.repeats)*float64(len(methods))
-	for repeat := range s.repeats {
+	repeats := cmp.Or(s.repeats, DefaultCutOffs) // only Future leaves it open
+	whole, runs := gravlink.NewGraph(g), float64(repeats)*float64(len(methods))
+	for repeat := range repeats {
 		split, err := s.split(whole, task, repeat)
-		if err != nil {
+		if s.repeats == 0 && repeat > 0 && errors.Is(err, ErrTooFew) {
+			s.job.Step(0, 1).Report(1, 1)
+			break
+		} else if err != nil {
 			return nil, err
 		}
 		for i, method := range methods {

@@ -4,10 +4,13 @@
 //
 // # Three pieces
 //
-// [NewSplit] damages a graph: it hides some links, or adds false ones. [Measure]
-// fits one method on the damaged graph and asks it to find the damage. [Compare]
-// does both for several methods and repeats. The metrics [AUC], [SampledAUC] and
-// [AveragePrecision] also work on scores from anywhere else.
+// [NewSplit] damages a graph: it hides some links, adds false ones, or holds back
+// the end of a log. [Measure] fits one method on the damaged graph and asks it to
+// find the damage. [Compare] does both for several methods and repeats. The metrics
+// [AUC], [SampledAUC] and [AveragePrecision] also work on scores from anywhere else.
+//
+// A split keeps the graph's layers, and draws only pairs that can be links: ordered
+// ones with direction, and one node of each side with two.
 //
 // # Which figure to read
 //

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/gravlink/gravlink"
@@ -19,6 +20,12 @@ const (
 	DefaultShare     = 0.1
 	DefaultRepeats   = 5
 	DefaultNegatives = 20_000
+)
+
+// Under [Future], the defaults of [Share] and [Repeats]. After each cut-off the log then grows by a quarter.
+const (
+	DefaultFutureShare = 0.2
+	DefaultCutOffs     = 3
 )
 
 // maxSample keeps a mistyped sample size from exhausting memory.
@@ -42,7 +49,7 @@ type settings struct {
 
 // damage is what decides a split's positives, besides any test links.
 type damage struct {
-	share              float64
+	share, horizon     float64
 	seed               uint64
 	repeats            int
 	noise              Noise
@@ -68,11 +75,15 @@ func (s settings) with(task Task, options []Option) (settings, error) {
 	if err := s.check(task); err != nil {
 		return s, err
 	}
-	if s.ownTest {
+	switch {
+	case s.ownTest:
 		s.repeats = cmp.Or(s.repeats, 1)
 		return s, nil
+	case task != Future:
+		s.share, s.repeats = cmp.Or(s.share, DefaultShare), cmp.Or(s.repeats, DefaultRepeats)
+	case s.horizon == 0:
+		s.share = cmp.Or(s.share, DefaultFutureShare)
 	}
-	s.share, s.repeats = cmp.Or(s.share, DefaultShare), cmp.Or(s.repeats, DefaultRepeats)
 	if task == Spurious && s.degreeMatched {
 		s.noise = ByDegree
 	} else if task == Spurious {
@@ -83,8 +94,12 @@ func (s settings) with(task Task, options []Option) (settings, error) {
 
 func (s settings) check(task Task) error {
 	switch {
-	case task != Missing && task != Spurious:
-		return invalid("the task is %q, and must be %s or %s", task, Missing, Spurious)
+	case task != Missing && task != Spurious && task != Future:
+		return invalid("the task is %q, and must be %s, %s or %s", task, Missing, Spurious, Future)
+	case task == Future && s.ownTest:
+		return invalid("a test on the future takes its test links from the log; give your own under %s", Missing)
+	case s.horizon != 0 && (task != Future || s.share != 0):
+		return invalid("a horizon applies only to a test on the future, in place of a share")
 	case s.ownTest && s.share != 0:
 		return invalid("a share does not apply when the test links are given")
 	case s.connected && (s.ownTest || task != Missing):
@@ -123,10 +138,22 @@ func atLeast(least, n int, what string, set func(*settings)) Option {
 
 // Share sets how many links a split hides or adds, as a share of the graph's
 // links, rounded to the nearest count. It must lie strictly between 0 and 1.
+// Under [Future] it is the share of events to hold back; those of one time stay together.
 func Share(share float64) Option {
 	return Option{func(s *settings) error {
 		if s.share = share; !(share > 0 && share < 1) {
 			return invalid("the share is %v, and must be above 0 and below 1", share)
+		}
+		return nil
+	}}
+}
+
+// Horizon has a [Future] split hold back a span of time, in the units of the log,
+// and not a share of the events.
+func Horizon(span float64) Option {
+	return Option{func(s *settings) error {
+		if s.horizon = span; !(span > 0 && span <= math.MaxFloat64) {
+			return invalid("the horizon is %v, and must be finite and above 0", span)
 		}
 		return nil
 	}}
@@ -200,7 +227,8 @@ func Comparisons(n int) Option {
 func OnlyAUC() Option { return always(func(s *settings) { s.onlyAUC = true }) }
 
 // Repeats sets how many splits [Compare] makes. The default is [DefaultRepeats],
-// or 1 with [TestLinks]. [NewSplit] returns the first of them.
+// or 1 with [TestLinks]; under [Future] it is [DefaultCutOffs], or as many as the
+// log has room for. [NewSplit] returns the first of them.
 func Repeats(n int) Option {
 	return atLeast(1, n, "the number of repeats", func(s *settings) { s.repeats = n })
 }

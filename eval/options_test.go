@@ -56,15 +56,16 @@ func TestOptionsThatDoNotApplyAreErrors(t *testing.T) {
 	for task, lists := range map[eval.Task][]options{
 		eval.Missing: {
 			{eval.Plant(eval.Uniform)}, {eval.OnlyAUC(), eval.ListLength(5)}, {eval.PerNode(0)},
-			{eval.Reversed(), eval.DegreeMatched()}, {own, eval.Connected()},
+			{eval.Reversed(), eval.DegreeMatched()}, {own, eval.Connected()}, {eval.Horizon(1)},
 		},
+		eval.Future: {{own}, {eval.Connected()}, {eval.Horizon(0)}, {eval.Horizon(1), eval.Share(0.1)}, {eval.Plant(eval.Uniform)}},
 		eval.Spurious: {
 			{eval.Plant("spam")}, {eval.Plant(eval.BadNodes), eval.DegreeMatched()}, {own, eval.Plant(eval.Uniform)},
 			{own, eval.DegreeMatched()}, {eval.PerNode(5)}, {eval.Reversed()},
 		},
 	} {
 		for i, list := range lists {
-			if _, err := eval.NewSplit(lesMiserables(), task, list...); !errors.Is(err, gravlink.ErrArgument) {
+			if _, err := eval.NewSplit(messageLog(100, gravlink.Directed), task, list...); !errors.Is(err, gravlink.ErrArgument) {
 				t.Errorf("%s, list %d: got %v", task, i, err)
 			}
 		}

@@ -23,6 +23,11 @@ const (
 	// Spurious adds false links. They are the positives, which should score low,
 	// and the negatives are the true links.
 	Spurious Task = "spurious"
+	// Future holds back the end of a timed graph's log. The positives are the pairs
+	// of known nodes that first link in it, and the negatives those that still have
+	// not. A node is known if it has a link by the cut-off; no other is in the split.
+	// Each further repeat does the same to what the one before it knew.
+	Future Task = "future"
 )
 
 // Split is a damaged graph with the answers kept aside. It is immutable and
@@ -45,6 +50,7 @@ type Split struct {
 // NewSplit hides a uniform random [Share] of the links of g, or adds that many
 // false ones, of the kind that [Plant] says. Every node stays, with its ID and
 // name, and so does every layer. With direction, u→v is hidden apart from v→u.
+// Under [Future] it cuts the log instead.
 // It is the first split that [Compare] makes with the same options.
 //
 // A split needs a positive, a negative and a link to learn from; without them
@@ -60,7 +66,7 @@ func NewSplit(g graph.Graph, task Task, options ...Option) (*Split, error) {
 // Graph returns the training graph, which is all that a method may see.
 func (s *Split) Graph() *gravlink.Graph { return s.training }
 
-// Positives returns the hidden or false links, ascending, and with their ends in
+// Positives returns the hidden, false or future links, ascending, and with their ends in
 // the order of [gravlink.Graph.Links].
 func (s *Split) Positives() []gravlink.Pair { return s.export(s.positives) }
 
@@ -96,27 +102,15 @@ func tooFew(format string, args ...any) error {
 }
 
 func (s settings) split(g *gravlink.Graph, task Task, repeat int) (_ *Split, err error) {
-	split, whole := &Split{settings: s, task: task, stream: *newStream(s.seed, repeat)}, (*csr.Network)(g)
-	if s.ownTest {
-		split.positives, err = ownPositives(pairs.Of(whole), task, s.test)
+	split := &Split{settings: s, task: task, stream: *newStream(s.seed, repeat)}
+	var training, truth *csr.Network
+	if task == Future {
+		training, truth, err = split.cutOff((*csr.Network)(g), repeat)
 	} else {
-		err = split.drawPositives(pairs.Of(whole))
+		training, truth, err = split.alter((*csr.Network)(g))
 	}
 	if err != nil {
 		return nil, err
-	}
-
-	// One of the two graphs is g, and the other differs by the positives.
-	training, truth := whole, whole
-	switch {
-	case task == Missing && s.ownTest:
-		truth = whole.With(split.positives)
-	case task == Missing:
-		training = whole.Without(split.positives)
-	case s.ownTest:
-		truth = whole.Without(split.positives)
-	default:
-		training = whole.With(split.positives)
 	}
 	if training.Links() == 0 {
 		return nil, tooFew("no link is left to learn from")
@@ -127,6 +121,26 @@ func (s settings) split(g *gravlink.Graph, task Task, repeat int) (_ *Split, err
 		return nil, err
 	}
 	return split, nil
+}
+
+// alter sets the positives. One of the two networks is whole, and the other differs by them.
+func (s *Split) alter(whole *csr.Network) (training, truth *csr.Network, err error) {
+	if s.ownTest {
+		s.positives, err = ownPositives(pairs.Of(whole), s.task, s.test)
+	} else {
+		err = s.drawPositives(pairs.Of(whole))
+	}
+	switch {
+	case err != nil:
+		return nil, nil, err
+	case s.task == Missing && s.ownTest:
+		return whole, whole.With(s.positives), nil
+	case s.task == Missing:
+		return whole.Without(s.positives), whole, nil
+	case s.ownTest:
+		return whole, whole.Without(s.positives), nil
+	}
+	return whole.With(s.positives), whole, nil
 }
 
 // with returns the split as NewSplit would have made it with these options too.

@@ -15,25 +15,40 @@ import (
 type Match struct {
 	New     []gravlink.Pair // both ends are known, and unlinked
 	Shared  []gravlink.Pair // linked in both graphs
-	Unknown int             // links with an end that is not known
+	Unknown int             // links with an end that is not known, or with both on one side
 }
 
 // MatchLinks looks up the links of other in g, and returns them with g's IDs.
 // Nodes are matched by name, since two files can number the same name
-// differently. If other is a later snapshot of g, New is its [TestLinks].
+// differently, and by side if both graphs have two. If other is a later snapshot
+// of g, New is its [TestLinks]. Where only g has direction, a link of other runs both ways.
 func MatchLinks(g, other graph.Graph) Match {
 	known, incoming := gravlink.NewGraph(g), gravlink.NewGraph(other)
+	if directed, ok := other.(graph.Directed); ok && known.Directed() {
+		if kept, err := gravlink.FromGraph(directed, gravlink.Keep{Direction: true}); err == nil {
+			incoming = kept
+		}
+	}
+	net := (*csr.Network)(known)
 	var match Match
-	for a, b := range incoming.Links() {
-		u, errU := known.ID(incoming.Name(a))
-		v, errV := known.ID(incoming.Name(b))
-		switch pair := (gravlink.Pair{U: min(u, v), V: max(u, v)}); {
-		case errU != nil || errV != nil:
+	add := func(a, b int64) {
+		u, errU := known.IDOn(incoming.Side(a), incoming.Name(a))
+		v, errV := known.IDOn(incoming.Side(b), incoming.Name(b))
+		ends, err := net.Ends(u, v)
+		if errU != nil || errV != nil || err != nil {
 			match.Unknown++
-		case known.HasEdgeBetween(u, v):
+			return
+		}
+		ends = net.Canonical(ends.U, ends.V)
+		if pair := (gravlink.Pair{U: net.ID(ends.U), V: net.ID(ends.V)}); known.HasLink(u, v) {
 			match.Shared = append(match.Shared, pair)
-		default:
+		} else {
 			match.New = append(match.New, pair)
+		}
+	}
+	for a, b := range incoming.Links() {
+		if add(a, b); known.Directed() && !incoming.Directed() {
+			add(b, a)
 		}
 	}
 	return match

@@ -2,7 +2,7 @@
 //
 // Spark ships this program and the graph to every executor, runs one worker
 // process for each part, retries failures, and brings the links back. Only node
-// IDs and scores travel, so the caller writes names with its ordinary writer.
+// IDs and scores come back, so the caller writes names with its ordinary writer.
 // The driver, driver.py, holds no formula and puts no user's text into SQL.
 package spark
 
@@ -88,7 +88,7 @@ func (s *Session) Close() {
 // Rank has the executors call their [RankFunc] with g and task, and returns the
 // number of parts, which [Session.ReadPart] can then read.
 func (s *Session) Rank(ctx context.Context, g *gravlink.Graph, task []byte) (parts int, err error) {
-	err = createFile(s.path(jobFile), 0o600, func(w io.Writer) error { return writeJob(ctx, w, g, task) })
+	err = createFile(s.path(jobFile), 0o600, func(w io.Writer) error { return writeJob(w, g, task) })
 	if err == nil {
 		err = s.submit(ctx, s.Master, driverJob{Step: "rank", Parts: s.Parts, URI: s.outputURI()})
 	}

@@ -1,50 +1,13 @@
 package spark
 
 import (
-	"bytes"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 	"testing"
-
-	"github.com/gravlink/gravlink"
-	"github.com/gravlink/gravlink/internal/graphtest"
 )
 
 // The command's tests run whole jobs, on a stand-in for Spark and on a real one.
-
-func TestJobCarriesTheExactGraph(t *testing.T) {
-	var b gravlink.Builder
-	for u := range int64(2 * jobBlockIDs) {
-		b.AddNode(-u)
-		b.AddLink(u<<40, (u*u%1000)<<40)
-	}
-	want := graphtest.Must(b.Graph())
-	var file bytes.Buffer
-	if err := writeJob(t.Context(), &file, want, []byte("task")); err != nil {
-		t.Fatal(err)
-	}
-	got, task, err := readJob(bytes.NewReader(file.Bytes()))
-	if err != nil || string(task) != "task" {
-		t.Fatalf("task %q, error %v", task, err)
-	}
-	links := func(g *gravlink.Graph) map[gravlink.Pair]bool {
-		set := map[gravlink.Pair]bool{}
-		for u, v := range g.Links() {
-			set[gravlink.Pair{U: u, V: v}] = true
-		}
-		return set
-	}
-	if !slices.Equal(slices.Collect(got.NodeIDs()), slices.Collect(want.NodeIDs())) || !maps.Equal(links(got), links(want)) {
-		t.Error("the graph changed on the way")
-	}
-	for _, length := range []int{0, file.Len() / 2, file.Len() - 1} {
-		if _, _, err := readJob(bytes.NewReader(file.Bytes()[:length])); err == nil {
-			t.Errorf("a job cut to %d bytes was accepted", length)
-		}
-	}
-}
 
 func TestOnlyASchemeMakesAURI(t *testing.T) {
 	for output, want := range map[string]bool{

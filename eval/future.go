@@ -1,0 +1,58 @@
+package eval
+
+import (
+	"math"
+	"sort"
+
+	"github.com/gravlink/gravlink/internal/csr"
+	"github.com/gravlink/gravlink/internal/pairs"
+)
+
+// cutOff divides a log for the given repeat. Both networks have only the nodes
+// that were linked by the cut-off: any other would show that it is about to be.
+func (s *Split) cutOff(log *csr.Network, repeat int) (known, later *csr.Network, err error) {
+	if !log.Timed() {
+		return nil, nil, invalid("a test on the future needs a graph with times")
+	}
+	events := log.Events()
+	if len(events) == 0 {
+		return nil, nil, tooFew("the log is empty")
+	}
+	end := events[len(events)-1].Time
+	cut, ok := s.before(events, end)
+	for i := 0; i < repeat && ok; i++ {
+		end = cut
+		cut, ok = s.before(events, end)
+	}
+	if !ok {
+		return nil, nil, tooFew("the log does not go back far enough for cut-off %d", repeat+1)
+	}
+	known = log.Until(cut)
+	linked := func(u int32) bool { return known.Skeleton().Degree(u) > 0 }
+	later = log.Until(end).Induced(linked)
+	known = known.Induced(linked)
+	for link := range pairs.Of(later).EachLink {
+		if !pairs.Of(known).Linked(link.U, link.V) {
+			s.positives = append(s.positives, link)
+		}
+	}
+	if len(s.positives) == 0 {
+		return nil, nil, tooFew("no two known nodes first link after cut-off %d", repeat+1)
+	}
+	return known, later, nil
+}
+
+// before returns the cut-off of a test that ends at a time, if there are events
+// by then. Events of one time stay together.
+func (s settings) before(events []csr.Event, end float64) (cut float64, ok bool) {
+	if s.horizon > 0 {
+		return end - s.horizon, end-s.horizon >= events[0].Time
+	}
+	upToEnd := sort.Search(len(events), func(i int) bool { return events[i].Time > end })
+	earlier := sort.Search(len(events), func(i int) bool { return events[i].Time >= end })
+	known := min(int(math.Round((1-s.share)*float64(upToEnd))), earlier)
+	if known == 0 {
+		return 0, false
+	}
+	return events[known-1].Time, true
+}

@@ -1,0 +1,182 @@
+package csr
+
+// A network is written as a series of arrays: a little-endian uint64 count, then
+// that many little-endian values. Strings are two arrays, their uint32 lengths and
+// all their bytes. An array that a network has no use for is empty. In order:
+//
+//	bool     directed, two-sided, weighted, timed, named, has a table
+//	int32    for each node, the number of canonical links that start at it
+//	int32    the other end of each link, ascending for each node
+//	float32  the weight of each link
+//	int64    the IDs, unless they are 0…n−1
+//	strings  the names
+//	bool     for each node, whether it is of the second side
+//	int32, int32, float64, float32   the events' U, V, time and weight
+//
+// A table follows as: bool, who has a row; strings, the columns' names; uint8,
+// their kinds; and for each column float64 numbers, int32 codes, strings of
+// values and float32 vectors. What the source dropped is not kept.
+
+import (
+	"errors"
+	"io"
+	"math"
+	"slices"
+)
+
+// ErrDamaged means that [Read] was given something that [Network.Write] cannot have written.
+var ErrDamaged = errors.New("the network's data is damaged")
+
+// Write writes the network, with its names and layers, the same on every platform.
+func (n *Network) Write(w io.Writer) error {
+	e := &encoder{w: w}
+	counts, ends := make([]int32, n.skeleton.Nodes()), make([]int32, 0, n.Links())
+	var weights []float32
+	for u := range int32(len(counts)) {
+		for i, v := range n.skeleton.Neighbours(u) {
+			if n.Canonical(u, v).U != u || n.Directed() && n.Ways(u)[i]&Out == 0 {
+				continue
+			}
+			if counts[u], ends = counts[u]+1, append(ends, v); n.Weighted() {
+				weights = append(weights, n.Weights(u)[i])
+			}
+		}
+	}
+	put(e, []bool{n.Directed(), n.TwoSided(), n.Weighted(), n.Timed(), n.Named(), n.table != nil})
+	put(e, counts)
+	put(e, ends)
+	put(e, weights)
+	put(e, n.nodes.IDs)
+	e.putStrings(n.nodes.Names)
+	put(e, n.nodes.Second)
+	put(e, project(n.events, func(e Event) int32 { return e.U }))
+	put(e, project(n.events, func(e Event) int32 { return e.V }))
+	put(e, project(n.events, func(e Event) float64 { return e.Time }))
+	put(e, project(n.events, func(e Event) float32 { return e.Weight }))
+	if t := n.table; t != nil {
+		put(e, t.Listed)
+		e.putStrings(project(t.Columns, func(c Column) string { return c.Name }))
+		put(e, project(t.Columns, func(c Column) uint8 { return uint8(c.Kind) }))
+		for _, c := range t.Columns {
+			put(e, c.Numbers)
+			put(e, c.Codes)
+			e.putStrings(c.Values)
+			put(e, c.Vectors)
+		}
+	}
+	return e.err
+}
+
+// Read reads what [Network.Write] wrote, and no further. Memory follows the bytes
+// that are really there, and data that breaks a rule of a Network gives [ErrDamaged].
+func Read(r io.Reader) (*Network, error) {
+	d := &decoder{r: r}
+	flags, counts, ends, weights := get[bool](d), get[int32](d), get[int32](d), get[float32](d)
+	nodes := Nodes{get[int64](d), d.getStrings(), get[bool](d)}
+	if !d.require(len(flags) == 6 && len(counts) < math.MaxInt32) {
+		return nil, d.err
+	}
+	layers, twoSided, timed, named, hasTable := Layers{Directed: flags[0], Weighted: flags[2]}, flags[1], flags[3], flags[4], flags[5]
+	count := len(counts)
+	if !d.require(!(layers.Directed && twoSided) && len(weights) == len(ends)*One(layers.Weighted) && !slices.ContainsFunc(weights, badWeight) &&
+		(nodes.IDs == nil || len(nodes.IDs) == count) && ascends(nodes.IDs) &&
+		len(nodes.Names) == count*One(named) && len(nodes.Second) == count*One(twoSided)) {
+		return nil, d.err
+	}
+	if count == 0 && twoSided {
+		nodes.Second = []bool{}
+	}
+	rows := Rows{Pairs: make([]Pair, 0, len(ends)), Weights: project(weights, func(w float32) float64 { return float64(w) })}
+	for u, links := range counts {
+		if !d.require(links >= 0 && int(links) <= len(ends) && ascends(ends[:links])) {
+			return nil, d.err
+		}
+		for _, v := range ends[:links] {
+			if !d.require(v >= 0 && int(v) < count && int(v) != u &&
+				(layers.Directed || twoSided && !nodes.Second[u] && nodes.Second[v] || !twoSided && u < int(v))) {
+				return nil, d.err
+			}
+			rows.Pairs = append(rows.Pairs, Pair{int32(u), v})
+		}
+		ends = ends[links:]
+	}
+	n := Assemble(count, nodes, layers, rows)
+	d.require(len(ends) == 0 && n.labelsDiffer())
+	if events := d.getEvents(n); d.require(timed || len(events) == 0) && timed {
+		n.events = events
+	}
+	if hasTable {
+		n.table = d.getTable(count)
+	}
+	if d.err != nil {
+		return nil, d.err
+	}
+	return n, nil
+}
+
+func (n *Network) labelsDiffer() bool {
+	for i := int32(1); int(i) < len(n.nodes.Names); i++ {
+		u, v := i-1, i
+		if n.byLabel != nil {
+			u, v = n.byLabel[u], n.byLabel[v]
+		}
+		if n.Label(u) == n.Label(v) {
+			return false
+		}
+	}
+	return true
+}
+
+func (d *decoder) getEvents(n *Network) []Event {
+	us, vs, times, weights := get[int32](d), get[int32](d), get[float64](d), get[float32](d)
+	if !d.require(len(vs) == len(us) && len(times) == len(us) && len(weights) == len(us)) {
+		return nil
+	}
+	events, count := make([]Event, len(us)), uint32(n.skeleton.Nodes())
+	for i := range events {
+		e := Event{us[i], vs[i], times[i], weights[i]}
+		if events[i] = e; !d.require(uint32(e.U) < count && uint32(e.V) < count && n.Canonical(e.U, e.V) == e.Pair() && n.Way(e.U, e.V)&Out != 0 &&
+			math.Abs(e.Time) <= math.MaxFloat64 && !badWeight(e.Weight) && (i == 0 || compareEvents(events[i-1], e) <= 0)) {
+			return nil
+		}
+	}
+	return events
+}
+
+func (d *decoder) getTable(count int) *Table {
+	t := &Table{Listed: get[bool](d)}
+	names, kinds := d.getStrings(), get[uint8](d)
+	d.require(len(t.Listed) == count && len(kinds) == len(names))
+	for i := 0; i < len(names) && d.err == nil; i++ {
+		c := Column{Name: names[i], Kind: Kind(kinds[i]), Numbers: get[float64](d), Codes: get[int32](d), Values: d.getStrings(), Vectors: get[float32](d)}
+		if c.Kind == Features {
+			c.Width = max(len(c.Vectors)/max(count, 1), 1)
+		}
+		d.require(c.Kind <= Features && len(c.Numbers) == count*One(c.Kind == Numbers) && len(c.Vectors) == count*c.Width &&
+			len(c.Codes) == count*One(c.Kind == Categories || c.Kind == Text) && ascends(c.Values) &&
+			!slices.ContainsFunc(c.Codes, func(code int32) bool { return code < -1 || int(code) >= len(c.Values) }) &&
+			!slices.ContainsFunc(c.Numbers, func(x float64) bool { return math.IsInf(x, 0) }) &&
+			!slices.ContainsFunc(c.Vectors, func(x float32) bool { return !(math.Abs(float64(x)) <= math.MaxFloat32) }))
+		t.Columns = append(t.Columns, c)
+	}
+	return t
+}
+
+func badWeight(w float32) bool { return !(w > 0 && w <= math.MaxFloat32) }
+
+func ascends[T int32 | int64 | string](list []T) bool {
+	for i := 1; i < len(list); i++ {
+		if list[i-1] >= list[i] {
+			return false
+		}
+	}
+	return true
+}
+
+func project[S, T any](list []S, part func(S) T) []T {
+	parts := make([]T, len(list))
+	for i, item := range list {
+		parts[i] = part(item)
+	}
+	return parts
+}
