@@ -12,10 +12,12 @@
 //
 // # Graphs
 //
-// A Graph is simple, undirected and immutable. It comes from any gonum graph
-// ([NewGraph]), a matrix ([FromMatrix]), a stream of named or numbered links
-// ([Builder]) or a file (package graphio). Direction, weights, self-loops and
-// repeats are dropped on the way in, and [Graph.Dropped] says so.
+// A Graph is immutable. It comes from any gonum graph ([NewGraph], [FromGraph]), a
+// matrix ([FromMatrix]), a stream of named or numbered links ([Builder]) or a
+// file (package graphio). It is simple and undirected unless you ask for
+// [Layers]: direction, two sides, weights or times. [Graph.Dropped] says what was
+// left out. [Graph.WithTable] adds attributes of the nodes, and [Graph.Apply]
+// makes a changed copy in which IDs stay as they were.
 //
 // # Scorers
 //
@@ -24,7 +26,7 @@
 // links are the links that score lowest.
 //
 // Package ensemble has the recommended Scorer, a model that the network trains
-// for itself. Package baselines has eighteen classic indices. Any type with the
+// for itself. Package baselines has the classic indices. Any type with the
 // two methods of [Scorer] works too, and package eval measures which one suits
 // your network.
 //
@@ -44,6 +46,7 @@
 // and [TopMissingPerNode] every node; [ScorePairs] scores a batch. They take
 // memory in proportion to the graph and the answer, use all cores, and stop when
 // their context ends. [Shard] divides the work between processes.
+// [For], [Among], [Except] and [Where] filter the pairs before they are ranked.
 //
 // # Guarantees
 //

@@ -187,7 +187,7 @@ func TestInvalidParameters(t *testing.T) {
 	for i, err := range []error{
 		errOf(baselines.LP(g, -1)), errOf(baselines.LP(g, nan)),
 		errOf(baselines.SI(g, math.Inf(1))), errOf(baselines.SI(g, nan)),
-		errOf(baselines.RWR(g, 0)), errOf(baselines.RWR(g, 1.1)),
+		errOf(baselines.RP3(g, nan)), errOf(baselines.RWR(g, 0)), errOf(baselines.RWR(g, 1.1)),
 		errOf(baselines.LRW(g, 1)), errOf(baselines.SRW(g, 33)),
 		errOf(baselines.Katz(g, 0, 5)), errOf(baselines.Katz(g, 0.1, -1)), errOf(baselines.KDLP(g, nan, 5)),
 	} {

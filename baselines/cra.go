@@ -17,7 +17,7 @@ import (
 // CRA returns resource allocation weighted by the links among the common
 // neighbours: Σ |Γ(z) ∩ C| / d(z) over z in C, where Γ(z) is the neighbours of z.
 func CRA(g graph.Graph) *Index {
-	return newIndex(g, func(g *csr.Graph) splitter {
+	return ofCommonNeighbours(g, func(g *csr.Graph) splitter {
 		return &cra{rank.FromHeavier{Graph: g}, index.NewCount(g, nil)}
 	})
 }

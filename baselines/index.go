@@ -5,6 +5,10 @@
 // link never vouches for itself. A zero denominator gives 0, no score is NaN or
 // infinite, and all top lists are exact.
 //
+// [Cosine] and [RP3] know direction and sides. The others see only the skeleton,
+// and score both orders of a pair alike. With two sides, every use of an index
+// of common neighbours gives [gravlink.ErrInapplicable]. None uses weights.
+//
 // In the formulas, d is the degree, C the common neighbours of u and v, A the
 // adjacency matrix, m the number of links, and π(u→v,l) the chance that a
 // uniform random walk from u is at v after l steps.
@@ -12,8 +16,8 @@
 // # Cost
 //
 // [CN], [AA], [RA] and the overlap ratios look two hops out and skip most of
-// those paths, so they suit any graph. [L3], [LP], [SI], [LRW] and [SRW] look
-// three hops out from every node. [Katz], [KDLP] and [RWR] reach the whole
+// those paths, so they suit any graph. [L3], [LP], [SI], [LRW], [SRW], [Cosine]
+// and [RP3] look three hops out from every node. [Katz], [KDLP] and [RWR] reach the whole
 // graph from every node, so a top list costs O(n·m). None needs more than
 // O(n + m) memory for each worker.
 //
@@ -53,12 +57,37 @@ type splitter interface {
 	Parts(ctx context.Context, u, v int32) (nodes []int32, weights []float64, err error)
 }
 
-func newIndex(g graph.Graph, build func(*csr.Graph) splitter) *Index {
+func newIndex(g graph.Graph, build func(*csr.Network) splitter) *Index {
 	x := &Index{g: gravlink.NewGraph(g)}
 	net := (*csr.Network)(x.g)
-	x.kernel = build(net.Skeleton())
+	x.kernel = build(net)
 	x.handle = rank.NewHandle(x, rank.NewRanker(net, rank.Exact(net, x.kernel)))
 	return x
+}
+
+// onSkeleton returns an index that knows no layers.
+func onSkeleton(g graph.Graph, build func(*csr.Graph) splitter) *Index {
+	return newIndex(g, func(net *csr.Network) splitter { return build(net.Skeleton()) })
+}
+
+// ofCommonNeighbours is onSkeleton for an index that cannot cross two sides.
+func ofCommonNeighbours(g graph.Graph, build func(*csr.Graph) splitter) *Index {
+	err := crossesSides(g, false)
+	if err == nil {
+		return onSkeleton(g, build)
+	}
+	x := &Index{g: gravlink.NewGraph(g)}
+	x.handle = rank.NewHandle(x, rank.NewRanker((*csr.Network)(x.g), rank.Refusal{Err: err}))
+	return x
+}
+
+// crossesSides returns an error if g has two sides and an index follows no path
+// of odd length, the only kind that leads from one to the other.
+func crossesSides(g graph.Graph, oddPaths bool) error {
+	if own, _ := g.(*gravlink.Graph); own.TwoSided() && !oddPaths {
+		return fmt.Errorf("%w: it follows only paths of even length, which stay within a side", gravlink.ErrInapplicable)
+	}
+	return nil
 }
 
 // Graph returns the snapshot that the index scores.

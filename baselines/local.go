@@ -46,13 +46,13 @@ func LHN(g graph.Graph) *Index {
 // PA returns preferential attachment, d(u)·d(v). It knows nothing but degrees,
 // which makes it the yardstick for the other indices.
 func PA(g graph.Graph) *Index {
-	return newIndex(g, func(g *csr.Graph) splitter { return index.NewAttachment(g) })
+	return newIndex(g, func(net *csr.Network) splitter { return index.NewDegrees(net) })
 }
 
 func weighted(g graph.Graph, weight func(degree float64) float64) *Index {
-	return newIndex(g, func(g *csr.Graph) splitter { return index.NewWeightSum(g, weight) })
+	return ofCommonNeighbours(g, func(g *csr.Graph) splitter { return index.NewWeightSum(g, weight) })
 }
 
 func overlap(g graph.Graph, ratio index.Ratio) *Index {
-	return newIndex(g, func(g *csr.Graph) splitter { return index.NewCount(g, ratio) })
+	return ofCommonNeighbours(g, func(g *csr.Graph) splitter { return index.NewCount(g, ratio) })
 }

@@ -1,6 +1,7 @@
 package baselines
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 
@@ -18,6 +19,7 @@ const (
 	DefaultEpsilon  = 0.001 // LP
 	DefaultKatzBeta = 0.005
 	DefaultKDLPBeta = 0.5
+	DefaultRP3Beta  = 0.5
 	DefaultLength   = 5    // Katz and KDLP
 	DefaultRestart  = 0.15 // RWR
 	DefaultSteps    = 3    // LRW and SRW
@@ -26,17 +28,17 @@ const (
 // L3 returns Σ 1/√(d(a)·d(b)) over the paths u–a–b–v. It suits networks with
 // few triangles, such as those of proteins or of two kinds of node.
 func L3(g graph.Graph) *Index {
-	return newIndex(g, func(g *csr.Graph) splitter {
+	return onSkeleton(g, func(g *csr.Graph) splitter {
 		return index.NewWalks(g, 3, func(s *index.WalkSums) float64 { return s.By[0][3] }, byDegree(g, formula.L3))
 	})
 }
 
 // LP returns the local path index, (A²)uv + ε·(A³)uv, for ε from 0 to 1.
 func LP(g graph.Graph, epsilon float64) (*Index, error) {
-	if err := within("epsilon", epsilon, 0, 1); err != nil {
+	if err := cmp.Or(within("epsilon", epsilon, 0, 1), crossesSides(g, epsilon > 0)); err != nil {
 		return nil, err
 	}
-	return newIndex(g, func(g *csr.Graph) splitter {
+	return onSkeleton(g, func(g *csr.Graph) splitter {
 		return index.NewWalks(g, 3, func(s *index.WalkSums) float64 { return s.By[0][2] + epsilon*s.By[0][3] }, counting)
 	}), nil
 }
@@ -44,10 +46,10 @@ func LP(g graph.Graph, epsilon float64) (*Index, error) {
 // Katz returns Σ βˡ·(Aˡ)uv over l from 1 to length, for β from 10⁻⁹ to 1 and a
 // length from 2 to 32.
 func Katz(g graph.Graph, beta float64, length int) (*Index, error) {
-	if err := checkSeries(beta, length); err != nil {
+	if err := checkSeries(g, beta, length); err != nil {
 		return nil, err
 	}
-	return newIndex(g, func(g *csr.Graph) splitter {
+	return onSkeleton(g, func(g *csr.Graph) splitter {
 		return index.NewWalks(g, length, func(s *index.WalkSums) float64 { return series(s, beta, length) }, counting)
 	}), nil
 }
@@ -60,10 +62,10 @@ func LRW(g graph.Graph, steps int) (*Index, error) { return randomWalk(g, steps,
 func SRW(g graph.Graph, steps int) (*Index, error) { return randomWalk(g, 1, steps) }
 
 func randomWalk(g graph.Graph, first, last int) (*Index, error) {
-	if err := within("steps", last, 2, index.MaxLength); err != nil {
+	if err := cmp.Or(within("steps", last, 2, index.MaxLength), crossesSides(g, last%2 == 1 || first < last && last > 2)); err != nil {
 		return nil, err
 	}
-	return newIndex(g, func(g *csr.Graph) splitter {
+	return onSkeleton(g, func(g *csr.Graph) splitter {
 		// d(u)·π(u→v,l) is the walk sum itself, from either end.
 		return index.NewWalks(g, last, func(s *index.WalkSums) float64 {
 			sum := 0.0
@@ -87,7 +89,7 @@ func SI(g graph.Graph, alpha float64) (*Index, error) {
 	if err := within("alpha", alpha, -10, 10); err != nil {
 		return nil, err
 	}
-	return newIndex(g, func(g *csr.Graph) splitter {
+	return onSkeleton(g, func(g *csr.Graph) splitter {
 		return index.NewWalks(g, 3, func(s *index.WalkSums) float64 {
 			du, dv := less(g.Degree(s.U), s.Linked), less(g.Degree(s.V), s.Linked)
 			return formula.SignificantInfluence(s.By[0][2], s.By[0][3], s.By[1][2]+s.By[1][3], du, dv, alpha)
@@ -103,10 +105,10 @@ func SI(g graph.Graph, alpha float64) (*Index, error) {
 // This is a reconstruction: the LPCA paper gives the series and says that its
 // weights come from H-indices, but not W, β or the length.
 func KDLP(g graph.Graph, beta float64, length int) (*Index, error) {
-	if err := checkSeries(beta, length); err != nil {
+	if err := checkSeries(g, beta, length); err != nil {
 		return nil, err
 	}
-	return newIndex(g, func(g *csr.Graph) splitter {
+	return onSkeleton(g, func(g *csr.Graph) splitter {
 		h := csr.PerNode(g, par.Job{}, func(u int32) float64 { return hIndex(g, u) })
 		around := csr.PerNode(g, par.Job{}, func(u int32) float64 { return csr.Gather(h, g.Neighbours(u)) })
 		share := func(a, without int32) float64 {
@@ -136,7 +138,7 @@ func RWR(g graph.Graph, restart float64) (*Index, error) {
 	if err := within("restart", restart, 0.001, 1); err != nil {
 		return nil, err
 	}
-	return newIndex(g, func(g *csr.Graph) splitter { return index.NewRestart(g, restart) }), nil
+	return onSkeleton(g, func(g *csr.Graph) splitter { return index.NewRestart(g, restart) }), nil
 }
 
 func counting(_, _ int32) float64 { return 1 }
@@ -153,8 +155,8 @@ func less(count int, linked bool) float64 {
 	return float64(count)
 }
 
-func checkSeries(beta float64, length int) error {
-	return errors.Join(within("beta", beta, 1e-9, 1), within("length", length, 2, index.MaxLength))
+func checkSeries(g graph.Graph, beta float64, length int) error {
+	return cmp.Or(errors.Join(within("beta", beta, 1e-9, 1), within("length", length, 2, index.MaxLength)), crossesSides(g, length > 2))
 }
 
 func series(s *index.WalkSums, beta float64, length int) float64 {

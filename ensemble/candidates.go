@@ -43,12 +43,12 @@ type proposer interface {
 func newCandidates(net *csr.Network) *candidates {
 	g := net.Skeleton()
 	return &candidates{g, pairs.Of(net), sync.OnceValue(func() *indices {
-		attachment := index.NewAttachment(g)
+		attachment := index.NewDegrees(net)
 		return &indices{
 			resource: rank.NewRanker(net, rank.Exact(net, index.NewWeightSum(g, formula.Resource))),
-			threeHop: newBeam(g, attachment.Order()),
+			threeHop: newBeam(g, g.ByDegree()),
 			degrees:  rank.NewRanker(net, rank.Exact(net, attachment)),
-			byDegree: attachment.Order(),
+			byDegree: g.ByDegree(),
 		}
 	})}
 }

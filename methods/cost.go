@@ -10,15 +10,16 @@ import (
 // workLimit is a few seconds of one core, in links read.
 const workLimit = 2e9
 
-// Affordable divides [All] into the methods that rank all pairs of g within a
-// few seconds at their default parameters, and those that do not. It judges by
+// Affordable divides the methods that apply to g into those that rank all its
+// pairs within a few seconds at their default parameters, and those that do not. It judges by
 // the numbers of nodes, links and short paths, in O(n + m), so the answer is
 // the same on every machine. The two-hop indices, and "lpca" and "auto" for
 // comparison, are never left out.
 func Affordable(g graph.Graph) (quick, slow []Method) {
-	s := sizeOf(gravlink.NewGraph(g))
+	snapshot := gravlink.NewGraph(g)
+	s := sizeOf(snapshot)
 	limit := max(workLimit, twoHops(s))
-	for _, m := range table {
+	for _, m := range For(snapshot) {
 		if m.work(s) <= limit {
 			quick = append(quick, m)
 		} else {

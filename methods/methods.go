@@ -18,7 +18,7 @@ import (
 // ErrUnknown means that no method has the name asked for.
 var ErrUnknown = errors.New("unknown method")
 
-// Method is one row of the table. Get it from [All] or [Lookup].
+// Method is one row of the table. Get it from [All], [For] or [Lookup].
 type Method struct {
 	Name        string
 	Description string // one line
@@ -26,18 +26,22 @@ type Method struct {
 	params []Param
 	fit    fitter
 	work   func(size) float64
+	index  bool // of package baselines; the others apply to every network
 }
 
 // fitter gets one value for each of the method's parameters, in their order.
 type fitter func(ctx context.Context, g *gravlink.Graph, c Config, values []float64) (gravlink.Scorer, error)
 
-// All returns every method, in the order of the documentation.
-func All() []Method { return slices.Clone(table) }
+// All returns every method that applies to a network without layers, in the order
+// of the documentation. That leaves out "recent", which needs times; see [For].
+func All() []Method { return For(nil) }
 
 // Names returns the names of [All].
-func Names() []string {
-	names := make([]string, len(table))
-	for i, m := range table {
+func Names() []string { return namesOf(All()) }
+
+func namesOf(list []Method) []string {
+	names := make([]string, len(list))
+	for i, m := range list {
 		names[i] = m.Name
 	}
 	return names
@@ -45,7 +49,7 @@ func Names() []string {
 
 // Lookup returns the method with the given name, or [ErrUnknown].
 func Lookup(name string) (Method, error) {
-	if i := slices.Index(Names(), name); i >= 0 {
+	if i := slices.Index(namesOf(table), name); i >= 0 {
 		return table[i], nil
 	}
 	return Method{}, fmt.Errorf("%w %q", ErrUnknown, name)
@@ -54,7 +58,8 @@ func Lookup(name string) (Method, error) {
 // Params returns the method's parameters.
 func (m Method) Params() []Param { return slices.Clone(m.params) }
 
-// Fit returns the method's Scorer for g. It fails if [Config.Check] does.
+// Fit returns the method's Scorer for g. It fails if [Config.Check] does, and
+// with an [*InapplicableError].
 func (m Method) Fit(ctx context.Context, g graph.Graph, c Config) (gravlink.Scorer, error) {
 	if err := c.Check(m); err != nil {
 		return nil, err
@@ -83,6 +88,9 @@ func (m Method) bind(c Config) eval.Fit {
 		}
 		if err := ctx.Err(); err != nil {
 			return nil, err
+		}
+		if err := m.refusal(g, values); err != nil {
+			return nil, &InapplicableError{Method: m.Name, Works: namesOf(For(g)), Err: err}
 		}
 		return m.fit(ctx, g, c, values)
 	}

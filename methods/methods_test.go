@@ -19,7 +19,7 @@ func lookup(name string) methods.Method { return graphtest.Must(methods.Lookup(n
 
 func TestNamesLeadToTheRightFormulas(t *testing.T) {
 	for _, m := range methods.All() {
-		if m.Name == "auto" || m.Name == "lpca" {
+		if slices.Contains([]string{"auto", "lpca", "cosine", "rp3"}, m.Name) { // not in the reference
 			continue
 		}
 		scorer := graphtest.Must(lookup(m.Name).Fit(t.Context(), graphtest.Karate(), methods.Config{}))
@@ -143,5 +143,24 @@ func TestSettingsReachAuto(t *testing.T) {
 	}
 	if !reported {
 		t.Error("no progress was reported")
+	}
+}
+
+func TestWhichMethodsApply(t *testing.T) {
+	g := graphtest.Log{Layers: gravlink.TwoSided, Rows: []gravlink.NamedLink{{U: "a", V: "b"}}}.Graph()
+	works := []string{"auto", "lpca", "rwr", "kdlp", "si", "pa", "lp", "katz", "lrw", "srw", "l3", "cosine", "rp3"}
+	for name, params := range map[string]map[string]float64{"ra": nil, "cra": nil, "recent": nil, "lrw": {"steps": 4}, "srw": {"steps": 2}, "lp": {"epsilon": 0}, "katz": {"length": 2}} {
+		var refused *methods.InapplicableError
+		_, err := lookup(name).Fit(t.Context(), g, methods.Config{Params: params})
+		if !errors.Is(err, gravlink.ErrInapplicable) || !errors.As(err, &refused) || refused.Method != name || !slices.Equal(refused.Works, works) {
+			t.Errorf("%s gives %v", name, err)
+		}
+	}
+	timed := graphtest.Log{Layers: gravlink.Timed}.Graph()
+	if list := methods.For(timed); len(list) != len(methods.All())+1 || list[len(list)-1].Name != "recent" {
+		t.Errorf("%d methods apply with times", len(list))
+	}
+	if quick, slow := methods.Affordable(g); len(quick) != len(works) || slow != nil {
+		t.Errorf("%d methods are quick and %d slow", len(quick), len(slow))
 	}
 }

@@ -32,6 +32,10 @@ var table = []Method{
 	walk("lrw", "local random walk of a few steps", baselines.LRW),
 	walk("srw", "superposed random walk: lrw summed over its steps", baselines.SRW),
 	plain("l3", "three-hop paths, weighted by degree; suits networks with few triangles", baselines.L3, threeHops),
+	plain("cosine", "item cosine: how like the node is to those already chosen, by who chose them", baselines.Cosine, threeHops),
+	withReal("rp3", "RP3β: a three-step walk through those who chose alike, held against popularity", baselines.RP3, Param{Name: "beta", Default: baselines.DefaultRP3Beta}, threeHops),
+	index("recent", "recent activity: the product of both ends' decayed events; needs times", degreesOnly, nil,
+		func(g graph.Graph, _ []float64) (*baselines.Index, error) { return baselines.Recent(g) }),
 }
 
 func fitAuto(ctx context.Context, g *gravlink.Graph, c Config, _ []float64) (gravlink.Scorer, error) {
@@ -56,7 +60,7 @@ func index(name, description string, work func(size) float64, params []Param, bu
 		}
 		return index, nil
 	}
-	return Method{Name: name, Description: description, params: params, fit: fit, work: work}
+	return Method{Name: name, Description: description, params: params, fit: fit, work: work, index: true}
 }
 
 func plain(name, description string, build func(graph.Graph) *baselines.Index, work func(size) float64) Method {

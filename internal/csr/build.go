@@ -152,7 +152,8 @@ func (s *listSorter) sort(list []int32, n int) {
 }
 
 // Filter returns the graph with the same nodes and the links that keep
-// accepts. keep must not depend on the order of its arguments.
+// accepts. If keep depends on the order of its arguments, the result is one-way
+// lists, good only for Neighbours and Degree.
 func (g *Graph) Filter(job par.Job, keep func(u, v int32) bool) *Graph {
 	n := g.Nodes()
 	start := Make[int](n + 1)

@@ -31,6 +31,7 @@ func (p precision) round(score float64) float64 {
 
 type settler struct {
 	precision
+	oriented bool        // a pair is scored from its source, not from its smaller node
 	doubtful []rank.Link // each with the most that it can score
 }
 
@@ -43,11 +44,14 @@ func (s *settler) offer(score float64, u, v int32, top *rank.Top) {
 	case most == math.Round(score*scale-0.05)/scale:
 		top.Offer(most, u, v)
 	case top.Wants(u, v):
-		s.doubtful = append(s.doubtful, rank.Link{Score: most, Pair: csr.Ordered(u, v)})
+		if !s.oriented && v < u {
+			u, v = v, u
+		}
+		s.doubtful = append(s.doubtful, rank.Link{Score: most, Pair: csr.Pair{U: u, V: v}})
 	}
 }
 
-// resolve scores the doubtful pairs from their smaller nodes, best first, for
+// resolve scores the doubtful pairs from their owners, best first, for
 // as long as they can enter.
 func (s *settler) resolve(ctx context.Context, w rank.Worker, top *rank.Top) error {
 	doubtful := s.doubtful

@@ -49,11 +49,23 @@ func Custom(net *csr.Network, score func(u, v int64) (float64, error), candidate
 // Scorer that names other candidates than inner's is taken at its word.
 func (c *custom) outgrows(inner *Ranker, candidates func(u int64) []int64) bool {
 	const fewPairs, samples = 20_000, 512
-	if c.space.Size() <= fewPairs && candidates == nil {
+	ctx, net, random := context.Background(), c.space.Network(), rand.New(rand.NewPCG(1, 1))
+	inherits := func(u int32) bool {
+		if candidates == nil {
+			return true
+		}
+		inherited, _ := inner.Candidates(ctx, c.space, u, 0)
+		return slices.Equal(inherited, candidates(net.ID(u)))
+	}
+	if c.space.Size() <= fewPairs {
+		for u := range int32(net.Skeleton().Nodes()) {
+			if c.space.IsSource(u) && !inherits(u) {
+				return false
+			}
+		}
 		return true
 	}
-	ctx, random := context.Background(), rand.New(rand.NewPCG(1, 1))
-	for i := 0; i < samples && inner.IsExact() && c.space.Size() > 0; i++ {
+	for i := 0; i < samples && inner.IsExact(); i++ {
 		p := c.space.Uniform(random)
 		if c.space.Linked(p.U, p.V) {
 			continue
@@ -62,8 +74,7 @@ func (c *custom) outgrows(inner *Ranker, candidates func(u int64) []int64) bool 
 			continue
 		}
 		if score, _ := inner.Score(p); score == 0 {
-			inherited, _ := inner.Candidates(ctx, c.space, p.U, 0)
-			return candidates == nil || slices.Equal(inherited, candidates(c.space.Network().ID(p.U)))
+			return inherits(p.U)
 		}
 	}
 	return false

@@ -23,6 +23,24 @@ type Searcher interface {
 	Lists(ctx context.Context, job par.Job, space pairs.Space, nodes []int32, k int) ([][]Link, error)
 }
 
+// Refusal is the Searcher of a method that does not apply to its network.
+type Refusal struct{ Err error }
+
+// ScorePairs implements Searcher.
+func (r Refusal) ScorePairs(context.Context, par.Job, []csr.Pair) ([]float64, error) {
+	return nil, r.Err
+}
+
+// TopMissing implements Searcher.
+func (r Refusal) TopMissing(context.Context, par.Job, pairs.Space, int) ([]Link, error) {
+	return nil, r.Err
+}
+
+// Lists implements Searcher.
+func (r Refusal) Lists(context.Context, par.Job, pairs.Space, []int32, int) ([][]Link, error) {
+	return nil, r.Err
+}
+
 // Ranker answers every ranking question for one Searcher on one network.
 type Ranker struct {
 	Searcher
