@@ -1,6 +1,8 @@
 package main
 
 import (
+	"io"
+
 	"github.com/spf13/cobra"
 
 	"github.com/gravlink/gravlink"
@@ -14,13 +16,13 @@ func (a *app) communitiesCommand() *cobra.Command {
 		Example: "  gravlink communities links.csv",
 		Args:    arguments(0, 1),
 		RunE: func(cmd *cobra.Command, files []string) error {
-			return a.writeRows(cmd.Context(), []string{"node", "community", "core"}, func(rows *graphio.Writer) error {
+			return a.writeOutput(cmd.Context(), func(w io.Writer) error {
 				g, err := a.loadGraph(files)
 				if err != nil {
 					return err
 				}
 				c := gravlink.DetectCommunities(g)
-				if err := writeCommunities(rows, c); err != nil {
+				if err := a.writeCommunities(w, c); err != nil {
 					return err
 				}
 				a.noteCollapse(c)
@@ -33,18 +35,26 @@ func (a *app) communitiesCommand() *cobra.Command {
 	return cmd
 }
 
-func writeCommunities(rows *graphio.Writer, c *gravlink.Communities) error {
-	g := c.Graph()
+func (a *app) writeCommunities(w io.Writer, c *gravlink.Communities) error {
+	g, columns := c.Graph(), []string{"node", "community", "core"}
+	if g.TwoSided() { // a name can be on both
+		columns = append(columns, "side")
+	}
+	sides := map[gravlink.Side]int{gravlink.FirstSide: 1, gravlink.SecondSide: 2}
+	rows := newRowWriter(w, a.outputFormat(), columns...)
 	for id := range g.NodeIDs() {
 		community, err := c.Of(id)
 		if err == nil {
-			err = rows.Write(graphio.Name(g.Name(id)), graphio.Int(community), graphio.Bool(c.IsCore(id)))
+			cells := [...]graphio.Cell{graphio.Name(g.Name(id)), graphio.Int(community), graphio.Bool(c.IsCore(id)), graphio.Int(sides[g.Side(id)])}
+			err = rows.Write(cells[:len(columns)]...)
 		}
 		if err != nil {
 			return err
 		}
 	}
-	return rows.Flush()
+	err := rows.Close()
+	a.noteApostrophes(rows.Apostrophes())
+	return err
 }
 
 // noteCollapse says when one community has swallowed all or nearly all of the network.

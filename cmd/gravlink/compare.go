@@ -23,6 +23,7 @@ func (a *app) compareCommand() *cobra.Command {
 		Long: `Test which method works best on this network.
 
 Some links are hidden, or false ones added, and each method has to find them.
+With --time, the end of the log is held back and its new links must be foreseen.
 Precision is the share of hits in a method's top list, which has one place for
 each of those links. AUC is the chance that one of them is ranked ahead of an
 ordinary pair: 0.5 is guessing. Rows come best first by precision.`,
@@ -31,6 +32,7 @@ ordinary pair: 0.5 is guessing. Rows come best first by precision.`,
   gravlink compare links.csv --plant bad-nodes --share 0.05
   gravlink compare links.csv --per-node -k 10
   gravlink compare links.csv --plot methods.svg
+  gravlink compare messages.csv --time sent --horizon 30d
   gravlink compare 2023.csv --test 2024.csv`,
 		Args: arguments(0, 1),
 		RunE: func(cmd *cobra.Command, files []string) error {
@@ -53,6 +55,7 @@ ordinary pair: 0.5 is guessing. Rows come best first by precision.`,
 	}
 	c.addFlags(cmd)
 	a.addMethodSettings(cmd)
+	cmd.Flags().Func("horizon", "with --time, look this `DURATION` ahead, such as 30d; a number if the times are numbers (default until the log has grown by a quarter)", a.method.Horizon.set)
 	a.addFormatFlag(cmd)
 	return cmd
 }
@@ -63,6 +66,9 @@ func (a *app) printComparison(ctx context.Context, c comparison, files []string,
 		g, err := a.loadGraph(files)
 		if err != nil {
 			return err
+		}
+		if g.TwoSided() && !c.perNodeGiven && c.task != eval.Spurious {
+			c.perNode = true // a recommender is read a list at a time
 		}
 		byShare, err := a.compare(ctx, c, g)
 		if err != nil {
@@ -81,16 +87,13 @@ func (a *app) printComparison(ctx context.Context, c comparison, files []string,
 	})
 }
 
-// compare returns the summaries of every method, for each share or for the one test file.
+// compare returns the summaries of every method, for each share or for the one test without.
 func (a *app) compare(ctx context.Context, c comparison, g *gravlink.Graph) ([][]eval.Summary, error) {
 	tests, err := a.comparisonTests(c, g)
 	if err != nil {
 		return nil, err
 	}
-	chosen := c.methods
-	if chosen == nil {
-		chosen = a.affordableMethods(g)
-	}
+	chosen := a.suitableMethods(c.methods, g)
 	list, err := methods.ForEval(a.methodConfig(nil), chosen...)
 	if err != nil {
 		return nil, misuse(err)
@@ -103,7 +106,7 @@ func (a *app) compare(ctx context.Context, c comparison, g *gravlink.Graph) ([][
 			options = append(options, eval.Progress(func(done, total int) { report(i*total+done, len(tests)*total) }))
 		}
 		if byShare[i], err = eval.Compare(ctx, g, c.task, list, options...); err != nil {
-			return nil, err
+			return nil, withRemedy(err)
 		}
 	}
 	return byShare, nil
@@ -120,6 +123,12 @@ func (a *app) comparisonTests(c comparison, g *gravlink.Graph) ([][]eval.Option,
 		}
 		positives = append(positives, eval.TestLinks(links))
 	}
+	if span := a.method.Horizon.Span; span != 0 {
+		if err := a.checkHorizon(g); err != nil {
+			return nil, err
+		}
+		positives = append(positives, eval.Horizon(span))
+	}
 	for _, share := range c.shares {
 		positives = append(positives, eval.Share(share))
 	}
@@ -134,7 +143,12 @@ func (a *app) comparisonTests(c comparison, g *gravlink.Graph) ([][]eval.Option,
 }
 
 func (a *app) loadTestLinks(c comparison, g *gravlink.Graph) ([]gravlink.Pair, error) {
-	other, err := a.loadGraph([]string{c.testPath})
+	second := *a // reads the file as the same kind of network, whatever it looks like alone
+	second.input.nodePaths, second.input.Sides = nil, "one"
+	if g.TwoSided() {
+		second.input.Sides = "two"
+	}
+	other, err := second.loadGraph([]string{c.testPath})
 	if err != nil {
 		return nil, err
 	}
@@ -151,16 +165,38 @@ func (a *app) loadTestLinks(c comparison, g *gravlink.Graph) ([]gravlink.Pair, e
 	return links, nil
 }
 
-func (a *app) affordableMethods(g *gravlink.Graph) []methods.Method {
-	quick, slow := methods.Affordable(g)
-	if len(slow) > 0 {
+// suitableMethods returns those of the asked methods that apply to g. With none
+// asked for, it returns all that are also quick enough.
+func (a *app) suitableMethods(asked []methods.Method, g *gravlink.Graph) []methods.Method {
+	candidates := asked
+	if asked == nil {
+		candidates = methods.All()
+	}
+	var chosen, unfit, slow []methods.Method
+	for _, m := range candidates {
+		if m.Applies(g) {
+			chosen = append(chosen, m)
+		} else {
+			unfit = append(unfit, m)
+		}
+	}
+	if chosen == nil {
+		return asked // the first will say why not
+	} else if asked == nil {
+		chosen, slow = methods.Affordable(g)
+	}
+	leaveOut := func(format string, list []methods.Method) {
 		var names []string
-		for _, m := range slow {
+		for _, m := range list {
 			names = append(names, m.Name)
 		}
-		a.console.notef("left out as too slow for a network of this size: %s; --method all includes every method", strings.Join(names, ", "))
+		if names != nil {
+			a.console.notef(format, strings.Join(names, ", "))
+		}
 	}
-	return quick
+	leaveOut("left out as not applying to this kind of network: %s", unfit)
+	leaveOut("left out as too slow for a network of this size: %s; --method all includes them", slow)
+	return chosen
 }
 
 // noteTiedMethods names the methods whose lists were largely chosen by a tie.

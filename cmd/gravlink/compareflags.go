@@ -21,27 +21,28 @@ type comparison struct {
 	task                             eval.Task
 	noise                            eval.Noise
 	names                            []string
-	shares                           []float64 // ascending once checked; empty with a test file
+	shares                           []float64 // ascending once checked; empty with a test file or a horizon
 	repeats, negatives, top, sampled int
 	connected, degreeMatched, noTime bool
 	perNode, reversed                bool
 	testPath, plotPath               string
 
-	methods    []methods.Method // nil for all that the network can afford
-	plotFormat chart.Format
+	methods      []methods.Method // nil for all that the network can afford
+	plotFormat   chart.Format
+	perNodeGiven bool
 }
 
 func (c *comparison) addFlags(cmd *cobra.Command) {
 	flags := cmd.Flags()
-	flags.StringVar((*string)(&c.task), "task", string(eval.Missing), "test the finding of `missing|spurious` links")
+	flags.StringVar((*string)(&c.task), "task", "", "test the finding of `missing|spurious|future` links (default missing, or future with --time)")
 	flags.StringVar((*string)(&c.noise), "plant", "", fmt.Sprint("test on false links of this `KIND`: ", eval.Noises(), " (default uniform)"))
-	flags.StringSliceVar(&c.names, "method", nil, "`NAMES` to compare, or all (default all that are quick enough): "+strings.Join(methods.Names(), ", "))
-	flags.Func("share", "`SHARES` of links to hide or add (default 0.1, or 0.1,0.2,0.3 with --plot)", c.addShares)
-	flags.Func("repeats", "average over `N` splits (default 10 to 2, by the network's size)", countSetter(&c.repeats, math.MaxInt))
+	flags.StringSliceVar(&c.names, "method", nil, "`NAMES` to compare, or all (default all that are quick enough): "+methodList())
+	flags.Func("share", "`SHARES` of links to hide or add, or of a log to hold back (default 0.1, 0.2 of a log, or 0.1,0.2,0.3 with --plot)", c.addShares)
+	flags.Func("repeats", "average over `N` splits (default 10 to 2, by the network's size, or 3 cut-offs of a log)", countSetter(&c.repeats, math.MaxInt))
 	flags.Func("negatives", "sample `N` negatives (default 20000, or one for each positive if more)", countSetter(&c.negatives, math.MaxInt))
 	flags.BoolVar(&c.degreeMatched, "degree-matched", false, "draw unlinked pairs by degree, so that liking hubs earns nothing")
 	flags.BoolVar(&c.reversed, "reversed", false, "with --directed, take the AUC of each hidden link against its reverse")
-	flags.BoolVar(&c.perNode, "per-node", false, "rank methods by recall and NDCG of each node's own top -k (default 20)")
+	flags.BoolVar(&c.perNode, "per-node", false, "rank methods by recall and NDCG of each node's own top -k, 20 unless given (default with two sides)")
 	flags.BoolVar(&c.connected, "connected", false, "hide no link whose loss would cut the network apart")
 	flags.StringVar(&c.testPath, "test", "", "take the missing or the false links from `FILE`, such as a later snapshot")
 	flags.FuncP("top", "k", "take precision and recall over the top `N` (default the number of positives)", countSetter(&c.top, math.MaxInt))
@@ -63,25 +64,37 @@ func (c *comparison) addShares(list string) error {
 
 // checkComparison finds every misuse that shows without the network, and fills in defaults.
 func (a *app) checkComparison(cmd *cobra.Command, c *comparison, files []string) error {
-	flags := cmd.Flags()
-	if err := cmp.Or(refuseEmpty(cmd, "method", "test", "plot", "plant"), refuseSharedStdin(files, c.testPath)); err != nil {
+	if err := cmp.Or(refuseEmpty(cmd, "method", "test", "plot", "plant", "task"), refuseSharedStdin(files, c.testPath)); err != nil {
 		return err
 	}
-	if c.noise != "" && !flags.Changed("task") {
-		c.task = eval.Spurious
-	}
-	ownTest := c.testPath != ""
+	ownTest, timed, hasHorizon := c.testPath != "", a.input.Time != "", a.method.Horizon.Span != 0
 	switch {
-	case c.task != eval.Missing && c.task != eval.Spurious:
-		return misusef("--task is %q, and must be missing or spurious", c.task)
+	case c.task != "":
+	case c.noise != "":
+		c.task = eval.Spurious
+	case timed && !ownTest:
+		c.task = eval.Future
+	default:
+		c.task = eval.Missing
+	}
+	c.perNodeGiven = cmd.Flags().Changed("per-node")
+	switch {
+	case c.task != eval.Missing && c.task != eval.Spurious && c.task != eval.Future:
+		return misusef("--task is %q, and must be missing or spurious, or future with --time", c.task)
+	case c.task == eval.Future && (!timed || ownTest):
+		return misusef("--task future needs --time, and cannot be combined with --test")
+	case hasHorizon && (c.task != eval.Future || len(c.shares) > 0 || c.plotPath != ""):
+		return misusef("--horizon applies only to a test on the future, with --time and without --share or --plot")
+	case c.degreeMatched && (c.reversed || c.noise != ""):
+		return misusef("--degree-matched cannot be combined with --reversed or --plant")
+	case c.reversed && !a.input.Directed:
+		return misusef("--reversed needs --directed")
 	case c.noise != "" && !slices.Contains(eval.Noises(), c.noise):
 		return misusef("--plant is %q, and must be one of %v", c.noise, eval.Noises())
 	case c.noise != "" && c.task != eval.Spurious:
 		return misusef("--plant applies only to --task spurious")
 	case ownTest && (len(c.shares) > 0 || c.connected || c.plotPath != "" || c.noise != ""):
 		return misusef("--test cannot be combined with --share, --connected, --plant or --plot")
-	case c.degreeMatched && (c.reversed || c.noise != ""):
-		return misusef("--degree-matched cannot be combined with --reversed or --plant")
 	case c.task != eval.Missing && c.connected:
 		return misusef("--connected applies only to --task missing")
 	case c.task == eval.Spurious && (c.perNode || c.reversed):
@@ -90,7 +103,10 @@ func (a *app) checkComparison(cmd *cobra.Command, c *comparison, files []string)
 		return misusef("--degree-matched does not apply when --test gives the false links")
 	case len(c.shares) == 0 && c.plotPath != "":
 		c.shares = []float64{0.1, 0.2, 0.3}
-	case len(c.shares) == 0 && !ownTest:
+	case len(c.shares) > 0 || ownTest || hasHorizon:
+	case c.task == eval.Future:
+		c.shares = []float64{eval.DefaultFutureShare}
+	default:
 		c.shares = []float64{eval.DefaultShare}
 	}
 	slices.Sort(c.shares)
@@ -125,7 +141,9 @@ func (a *app) chooseMethods(c *comparison) error {
 		return misuse(a.methodConfig(nil).Check(methods.All()...))
 	}
 	if len(names) == 1 && strings.EqualFold(names[0], "all") {
-		names = methods.Names()
+		if names = methods.Names(); a.input.Time != "" {
+			names = append(names, recentMethod)
+		}
 	}
 	chosen := make(map[string]bool)
 	for _, name := range names {
@@ -145,12 +163,14 @@ func (a *app) chooseMethods(c *comparison) error {
 
 // options returns what the flags say about every test on g.
 func (c comparison) options(g *gravlink.Graph) []eval.Option {
-	options := []eval.Option{eval.Repeats(cmp.Or(c.repeats, c.defaultRepeats(g)))}
+	var options []eval.Option
 	addIf := func(given bool, option eval.Option) {
 		if given {
 			options = append(options, option)
 		}
 	}
+	repeats := cmp.Or(c.repeats, c.defaultRepeats(g))
+	addIf(repeats > 0, eval.Repeats(repeats))
 	addIf(c.negatives > 0, eval.Negatives(c.negatives))
 	addIf(c.top > 0 && !c.perNode, eval.ListLength(c.top))
 	addIf(c.perNode, eval.PerNode(c.nodeListLength()))
@@ -165,10 +185,11 @@ func (c comparison) options(g *gravlink.Graph) []eval.Option {
 func (c comparison) nodeListLength() int { return cmp.Or(c.top, defaultK) }
 
 // defaultRepeats is high where splits are noisy, which is also where they are cheap.
+// It is 0 where package eval knows best.
 func (c comparison) defaultRepeats(g *gravlink.Graph) int {
 	switch {
-	case c.testPath != "":
-		return 1
+	case c.testPath != "" || c.task == eval.Future:
+		return 0
 	case g.NumLinks() <= 1000:
 		return 10
 	case g.NumLinks() <= 10_000:

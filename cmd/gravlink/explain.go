@@ -93,6 +93,9 @@ func (e *explanation) linked() bool { return e.g.HasLink(e.U, e.V) }
 
 func (e *explanation) introduce() {
 	withDegree := func(name string, id int64, noun string) string {
+		if e.g.TwoSided() { // the two can have one name
+			return fmt.Sprintf("%s (%s, %s)", name, e.g.Side(id), count(e.g.Degree(id), noun))
+		}
 		return fmt.Sprintf("%s (%s)", name, count(e.g.Degree(id), noun))
 	}
 	if e.g.Directed() {

@@ -17,7 +17,10 @@ import (
 	"github.com/gravlink/gravlink/names"
 )
 
-const autoMethod = "auto"
+const (
+	autoMethod   = "auto"
+	recentMethod = "recent"
+)
 
 // methodFlags are a method and its settings. Spark's workers get them as JSON.
 type methodFlags struct {
@@ -26,12 +29,13 @@ type methodFlags struct {
 	Seed         uint64
 	MissingShare float64
 	FalseShare   float64
+	Horizon      horizon
 }
 
 // addMethodFlags gives a command --method and the method's settings, and checks
 // them before the command runs.
 func (a *app) addMethodFlags(cmd *cobra.Command) {
-	cmd.Flags().StringVar(&a.method.Name, "method", autoMethod, "`NAME` of the method: "+strings.Join(methods.Names(), ", "))
+	cmd.Flags().StringVar(&a.method.Name, "method", autoMethod, "`NAME` of the method: "+methodList())
 	a.addMethodSettings(cmd)
 	cmd.PreRunE = func(cmd *cobra.Command, _ []string) error {
 		method, err := lookupMethod(a.method.Name)
@@ -47,6 +51,10 @@ func (a *app) addMethodFlags(cmd *cobra.Command) {
 		}
 		return misuse(a.methodConfig(nil).Check(method))
 	}
+}
+
+func methodList() string {
+	return strings.Join(methods.Names(), ", ") + ", or with --time " + recentMethod
 }
 
 // addUnusedMethodFlag lets a script pass one --method to every command. Only the
@@ -110,7 +118,7 @@ func shareSetter(share *float64) func(string) error {
 func lookupMethod(name string) (methods.Method, error) {
 	method, err := methods.Lookup(strings.ToLower(name))
 	if err != nil {
-		nearest := names.Nearest(name, slices.Values(methods.Names()))
+		nearest := names.Nearest(name, slices.Values(append(methods.Names(), recentMethod)))
 		return method, misusef(`%w %q; nearest: "%s"`, methods.ErrUnknown, name, strings.Join(nearest, `", "`))
 	}
 	return method, nil
@@ -133,13 +141,27 @@ func (a *app) fit(ctx context.Context, g *gravlink.Graph) (gravlink.Scorer, erro
 	progress, finish := a.console.progress("fitting " + method.Name)
 	scorer, err := method.Fit(ctx, g, a.methodConfig(progress))
 	finish()
-	if err != nil {
+	if errors.Is(err, gravlink.ErrInapplicable) {
+		return nil, withRemedy(err)
+	} else if err != nil {
 		return nil, fmt.Errorf("%s: %w", method.Name, err)
 	}
 	if notice := noticeOf(scorer); notice != "" {
 		a.console.notef("%s", notice)
 	}
 	return scorer, nil
+}
+
+// withRemedy adds the flag that makes a network suit a method that refused it.
+func withRemedy(err error) error {
+	var refusal *methods.InapplicableError
+	switch {
+	case !errors.As(err, &refusal):
+		return err
+	case refusal.Method == recentMethod:
+		return fmt.Errorf("%w; or name the column of times with --time", refusal)
+	}
+	return fmt.Errorf("%w; or, if both columns name one set of nodes, add --sides one", refusal)
 }
 
 func noticeOf(scorer gravlink.Scorer) string {

@@ -77,6 +77,10 @@ func (a *app) rankOnSpark(ctx context.Context, load func() (*gravlink.Graph, err
 	}); err != nil {
 		return err
 	}
+	if method, _ := lookupMethod(a.method.Name); !method.Applies(g) { // or every worker would find it out
+		_, err := a.fit(ctx, g)
+		return err
+	}
 	task, err := json.Marshal(sparkTask{Version: version(), Ranking: *r, Method: a.method, Workers: a.workers})
 	if err != nil {
 		return err

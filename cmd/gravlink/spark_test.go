@@ -89,6 +89,27 @@ func TestSparkPartsAddUpToOneProcess(t *testing.T) {
 	}
 }
 
+func TestSparkPassesOnEveryLayer(t *testing.T) {
+	useFakeSpark(t, runThreeParts)
+	table := tempFile(t, "people.csv", "name,team,age\n1,red,30\n2,red,\n3,blue,40\nnewcomer,red,25\n")
+	for line, network := range map[string]string{
+		"missing --per-node -k 2 --method rp3":                                       ratings(),
+		"spurious --method l3 --node 3 --node 4 -k 2":                                ratings(),
+		"missing --directed --method cosine":                                         messages(false),
+		"spurious --directed --method ra --node 3 --node 4 -k 2":                     messages(false),
+		"missing --time sent --method recent":                                        messages(true),
+		"missing --per-node -k 2 --directed --time sent --weight size --nodes TABLE": messages(true),
+	} {
+		args, folder := strings.Fields(line), filepath.Join(t.TempDir(), "out")
+		if args[len(args)-1] == "TABLE" {
+			args[len(args)-1] = table
+		}
+		wantSameAsOneProcess(t, folder, network, args, succeed(t, network, append(args, "--spark", "fake", "-o", folder)...))
+	}
+	useFakeSpark(t, "exit 1")
+	invoke(t, ratings(), "missing", "--method", "ra", "--spark", "fake", "-o", filepath.Join(t.TempDir(), "out")).wantFailure(t, exitFailure, "--sides one")
+}
+
 func TestSparkWritesParquetAsOneProcessDoes(t *testing.T) {
 	useFakeSpark(t, runThreeParts)
 	network, folder := awkwardNetwork(60), filepath.Join(t.TempDir(), "top")

@@ -1,0 +1,52 @@
+package main
+
+import (
+	"errors"
+	"math"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/gravlink/gravlink"
+)
+
+// A horizon is --horizon: seconds if it was typed with a unit, and otherwise in the log's own units.
+type horizon struct {
+	Span    float64 // 0 if not given
+	HasUnit bool
+}
+
+func (h *horizon) set(text string) error {
+	const day = 24 * 60 * 60
+	number := strings.TrimRight(text, "abcdefghijklmnopqrstuvwxyz ")
+	unit := strings.TrimSpace(text[len(number):])
+	seconds := map[string]float64{"": 1, "d": day, "day": day, "days": day, "w": 7 * day, "week": 7 * day, "weeks": 7 * day}[unit]
+	span, err := strconv.ParseFloat(number, 64)
+	if h.Span, h.HasUnit = span*seconds, unit != ""; err != nil || seconds == 0 {
+		duration, _ := time.ParseDuration(text) // 0 on failure
+		h.Span = duration.Seconds()
+	}
+	if !(h.Span > 0 && h.Span <= math.MaxFloat64) {
+		return errors.New("expected a duration such as 12h, 30d or 2w, or a number above 0 if the times are numbers")
+	}
+	return nil
+}
+
+// checkHorizon makes sure that the horizon and the times of g have the same unit.
+func (a *app) checkHorizon(g *gravlink.Graph) error {
+	h, dates := a.method.Horizon, a.input.report.Dates
+	switch {
+	case h.Span == 0 || h.HasUnit == dates:
+		return nil
+	case dates:
+		return misusef("the times are dates, so --horizon needs a unit, such as %vd or %[1]vh", h.Span)
+	}
+	const year1973, year2286 = 1e8, 1e10
+	for event := range g.Events() {
+		if event.Time < year1973 || event.Time > year2286 {
+			return misusef("the times are plain numbers, so --horizon must be one too; if they are seconds, that is --horizon %s", strconv.FormatFloat(h.Span, 'f', -1, 64))
+		}
+	}
+	a.console.notef("taking the times for Unix seconds; if they are not, give --horizon as a number")
+	return nil
+}
