@@ -98,7 +98,7 @@ func (n *Network) indexLabels() {
 	for u := int32(1); int(u) < len(n.nodes.Names); u++ {
 		if compare(u-1, u) > 0 {
 			n.byLabel = upTo(len(n.nodes.Names))
-			slices.SortFunc(n.byLabel, compare)
+			slices.SortStableFunc(n.byLabel, compare) // it merges, and names come in long ascending runs
 			return
 		}
 	}

@@ -6,23 +6,51 @@ package index
 // known in advance, so the search runs in stages: first among the few nodes of
 // highest bound, then among about three times as many, until the stage holds
 // every node that the list so far leaves a chance. It pays most where degrees
-// are skewed; at worst it adds a third to one full pass.
+// are skewed.
+//
+// A pair is found from the member that comes first. In order of rising bound that
+// is the end that can skip most of its paths, and a stage need not visit the
+// members of the one before. But only the order of IDs can pass over the pairs
+// that would lose a tie, so the search starts again in that order if ties abound.
 
 import (
 	"context"
+	"errors"
 	"math"
 	"slices"
+	"sync/atomic"
 
 	"github.com/gravlink/gravlink/internal/csr"
 	"github.com/gravlink/gravlink/internal/par"
 	"github.com/gravlink/gravlink/internal/rank"
 )
 
+var errManyTies = errors.New("too many pairs tie for the order of bounds")
+
 // Prune implements rank.Pruner.
 func (t *TwoHop) Prune(ctx context.Context, job par.Job, best *rank.SharedTop) error {
-	shard := rank.ShardOf(job, t.Graph)
-	s := &stage{TwoHop: t, bound: csr.PerNode(t.Graph, job, t.bound), cut: math.Inf(1), start: csr.Make[int](t.Nodes() + 1)}
-	volumes := t.volumesByBound(s.bound)
+	bound := csr.PerNode(t.Graph, job, t.bound)
+	// Ratios tie too often, and shards could disagree on starting again.
+	if t.ratio == nil && job.Parts <= 1 {
+		first := best.Clone()
+		err := (&stage{TwoHop: t, bound: bound, byBound: true}).search(ctx, job.Step(0, 0.9), first)
+		if !errors.Is(err, errManyTies) {
+			best.Become(first)
+			job.Report(1, 1)
+			return err
+		}
+		job = job.Step(0.9, 1)
+	}
+	err := (&stage{TwoHop: t, bound: bound}).search(ctx, job, best)
+	job.Report(1, 1)
+	return err
+}
+
+func (s *stage) search(ctx context.Context, job par.Job, best *rank.SharedTop) error {
+	s.cut, s.start = math.Inf(1), csr.Make[int](s.Nodes()+1)
+	shard, volumes := rank.ShardOf(job, s.Graph), s.volumesByBound(s.bound)
+	var finalists atomic.Int64
+	usual := 16*int64(min(best.Draft().Limit(), math.MaxInt32)) + int64(s.Links()/4)
 	for floor := best.Draft().Floor(); s.cut > floor; floor = best.Draft().Floor() {
 		// A stage costs about the square of its volume.
 		needed := float64(max(volumes.from(floor), 1))
@@ -31,10 +59,19 @@ func (t *TwoHop) Prune(ctx context.Context, job par.Job, best *rank.SharedTop) e
 			return err
 		}
 		after := float64(len(s.lists)) / needed
-		err := rank.Scan(ctx, job.Step(before*before, after*after), &t.pool, len(s.members), best, func(w *twoHopWorker, member int32, top *rank.Top) error {
-			u := s.members[member]
-			if need := top.Need(u); s.bound[u] >= need && shard.Has(u) {
-				w.offerMember(s, member, need, top)
+		err := rank.Scan(ctx, job.Step(before*before, after*after), &s.pool, s.sources, best, func(w *twoHopWorker, member int32, top *rank.Top) error {
+			need := top.Floor()
+			if s.byBound {
+				member = int32(s.sources) - 1 - member // the highest first, to raise the floor
+			} else {
+				need = top.Need(s.members[member])
+			}
+			if u := s.members[member]; s.bound[u] < need || !shard.Has(u) {
+				return nil
+			}
+			w.offerMember(s, member, need, top)
+			if passed := len(w.sieve.passed); s.byBound && passed > 0 && finalists.Add(int64(passed)) > usual {
+				return errManyTies
 			}
 			return nil
 		})
@@ -42,7 +79,6 @@ func (t *TwoHop) Prune(ctx context.Context, job par.Job, best *rank.SharedTop) e
 			return err
 		}
 	}
-	job.Report(1, 1)
 	return nil
 }
 
@@ -111,21 +147,45 @@ type stage struct {
 	*TwoHop
 	bound        []float64
 	cut, lastCut float64 // pairs with both bounds at lastCut or more are done
+	byBound      bool    // members go by their bound's bin, and only then by ID
 	members      []int32
+	sources      int   // the first members, from which this stage's pairs are found
 	start        []int // the list of z is lists[start[z]:start[z+1]]
 	lists        []int32
 	firstPlace   []int   // by member, where its places start
 	places       []int32 // for each neighbour z of a member, the member's place in the list of z
 }
 
-func (s *stage) widen(ctx context.Context, job par.Job, cut float64) error {
-	s.cut, s.lastCut, s.members, s.firstPlace = cut, s.cut, s.members[:0], s.firstPlace[:0]
-	volume := 0
-	for u, bound := range s.bound {
-		if bound >= cut {
-			s.members, s.firstPlace = append(s.members, int32(u)), append(s.firstPlace, volume)
-			volume += s.Degree(int32(u))
+// chooseMembers is a counting sort, into one bin unless byBound.
+func (s *stage) chooseMembers() {
+	var next [len(volumes{}.bins) + 1]int
+	bin := func(bound float64) int { return binOf(bound) * csr.One(s.byBound) }
+	s.sources = 0
+	for _, bound := range s.bound {
+		if bound >= s.cut {
+			next[bin(bound)+1]++
+			s.sources += csr.One(!s.byBound || bound < s.lastCut) // every cut but the last starts a bin
 		}
+	}
+	for i := 1; i < len(next); i++ {
+		next[i] += next[i-1]
+	}
+	s.members = csr.Resize(s.members, next[len(next)-1])
+	for u, bound := range s.bound {
+		if bound >= s.cut {
+			s.members[next[bin(bound)]] = int32(u)
+			next[bin(bound)]++
+		}
+	}
+}
+
+func (s *stage) widen(ctx context.Context, job par.Job, cut float64) error {
+	s.cut, s.lastCut, s.firstPlace = cut, s.cut, s.firstPlace[:0]
+	s.chooseMembers()
+	volume := 0
+	for _, u := range s.members {
+		s.firstPlace = append(s.firstPlace, volume)
+		volume += s.Degree(u)
 	}
 	s.lists, s.places = csr.Make[int32](volume), csr.Make[int32](volume)
 

@@ -2,6 +2,7 @@ package rank
 
 import (
 	"context"
+	"slices"
 	"sync"
 
 	"github.com/gravlink/gravlink/internal/pairs"
@@ -39,6 +40,16 @@ func (s *SharedTop) Post(draft *Top) {
 	}
 	draft.heap, draft.bar = draft.heap[:0], s.top.bar
 }
+
+// Clone returns a list with the same links, while no worker is at it.
+func (s *SharedTop) Clone() *SharedTop {
+	top := *s.top
+	top.heap = slices.Clone(top.heap)
+	return &SharedTop{top: &top}
+}
+
+// Become takes over the links of a Clone.
+func (s *SharedTop) Become(clone *SharedTop) { s.top = clone.top }
 
 // Sorted returns the links in order, once all workers are done.
 func (s *SharedTop) Sorted() []Link { return s.top.Sorted() }
