@@ -158,6 +158,7 @@ func (a *app) chooseMethods(c *comparison) error {
 	if !chosen["auto"] && (a.method.MissingShare != 0 || a.method.FalseShare != 0) {
 		return misusef("--missing-share and --false-share apply only if --method includes auto")
 	}
+	a.noteUnusedLayers(c.methods...)
 	return misuse(a.methodConfig(nil).Check(c.methods...))
 }
 

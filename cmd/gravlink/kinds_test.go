@@ -147,3 +147,13 @@ func TestCompareTestsALogOnItsFuture(t *testing.T) {
 	invoke(t, messages(false), "compare", "--time", "sent", "--horizon", "1d").wantFailure(t, exitMisuse, "--horizon 86400")
 	invoke(t, messages(true), "compare", "--time", "sent", "--horizon", "400d").wantFailure(t, exitFailure, "does not go back")
 }
+
+func TestALayerThatNoMethodUsesGetsANotice(t *testing.T) {
+	layers := []string{"--time", "sent", "--weight", "size", "--nodes", tempFile(t, "people.csv", "name,team\n1,red\n2,red\n")}
+	for line, unused := range map[string]int{
+		"missing --method ra": 3, "communities": 3, "spurious --method recent": 2, "compare --method ra,recent": 2, "missing": 0, "info": 0,
+	} {
+		notices := succeed(t, messages(true), append(strings.Fields(line), layers...)...).stderr
+		wantEqual(t, line, strings.Count(notices, "here: only auto"), unused)
+	}
+}

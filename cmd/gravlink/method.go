@@ -49,6 +49,7 @@ func (a *app) addMethodFlags(cmd *cobra.Command) {
 		if method.Name != autoMethod {
 			a.noteUnused(cmd, method.Name+" makes no random choice", "seed")
 		}
+		a.noteUnusedLayers(method)
 		return misuse(a.methodConfig(nil).Check(method))
 	}
 }
@@ -67,8 +68,29 @@ func (a *app) addUnusedMethodFlag(cmd *cobra.Command, used, why string) {
 		if err == nil && method.Name != used {
 			a.noteUnused(cmd, why, "method")
 		}
-		a.noteUnused(cmd, why, "seed")
+		if a.noteUnused(cmd, why, "seed"); err == nil && used != "" {
+			a.noteUnusedLayers()
+		}
 		return err
+	}
+}
+
+// noteUnusedLayers names the layers that were asked for and that none of the methods learns from.
+func (a *app) noteUnusedLayers(chosen ...methods.Method) {
+	has := func(name string) bool {
+		return slices.ContainsFunc(chosen, func(m methods.Method) bool { return m.Name == name })
+	}
+	if has(autoMethod) {
+		return
+	}
+	if a.input.Weight != "" && a.input.Weight != "none" {
+		a.console.notef("--weight decides only which rows are links here: only auto uses weights as evidence")
+	}
+	if a.input.Time != "" && !has(recentMethod) {
+		a.console.notef("--time gives no evidence here: only auto and recent use times")
+	}
+	if a.input.nodePaths != nil {
+		a.console.notef("--nodes only adds its nodes here: only auto uses their attributes")
 	}
 }
 
