@@ -14,24 +14,24 @@ import (
 // A measure is one figure of a Summary.
 type measure struct {
 	name string
-	of   func(eval.Summary) eval.Stat
+	of   func(eval.Summary) float64
 }
 
-func precisionOf(s eval.Summary) eval.Stat { return s.Precision }
-
-func aucOf(s eval.Summary) eval.Stat { return s.AUC }
-
-// leading is the figure that methods are ranked by.
-func (c comparison) leading() measure {
+// measures are the figures that methods are ranked by, the deciding one first.
+func (c comparison) measures() (list []measure) {
 	if c.perNode {
-		return measure{fmt.Sprint("NDCG@", c.nodeListLength()), func(s eval.Summary) eval.Stat { return s.NodeNDCG }}
+		list = append(list, measure{fmt.Sprint("NDCG@", c.nodeListLength()), func(s eval.Summary) float64 { return s.NodeNDCG.Mean }})
 	}
-	return measure{"Precision", precisionOf}
+	return append(list,
+		measure{"Precision", func(s eval.Summary) float64 { return s.Precision.Mean }},
+		measure{"AUC", func(s eval.Summary) float64 { return s.AUC.Mean }})
 }
 
-func (c comparison) bestFirst(a, b eval.Summary) int {
-	of := c.leading().of
-	return cmp.Or(cmp.Compare(of(b).Mean, of(a).Mean), cmp.Compare(b.AUC.Mean, a.AUC.Mean))
+func (c comparison) bestFirst(a, b eval.Summary) (order int) {
+	for _, m := range c.measures() {
+		order = cmp.Or(order, cmp.Compare(m.of(b), m.of(a)))
+	}
+	return order
 }
 
 // fullRow is a method's row for programs.
@@ -108,7 +108,7 @@ func (c comparison) writeTable(w io.Writer, format graphio.OutputFormat, byShare
 	return writeFields(w, format, rows...)
 }
 
-// figure plots the leading figure and the AUC against the share. Of methods that
+// figure plots each measure against the share. Of methods that
 // were not asked for by name, it shows only as many as there are colours.
 func (c comparison) figure(byShare [][]eval.Summary) chart.Figure {
 	figure := chart.Figure{Title: fmt.Sprintf("Finding %s links", c.task), XLabel: "share of links hidden", X: c.shares}
@@ -121,7 +121,7 @@ func (c comparison) figure(byShare [][]eval.Summary) chart.Figure {
 	for i := range order {
 		order[i] = i
 		for _, summaries := range byShare {
-			totals[i] += c.leading().of(summaries[i]).Mean
+			totals[i] += c.measures()[0].of(summaries[i])
 		}
 	}
 	slices.SortStableFunc(order, func(i, j int) int { return cmp.Compare(totals[j], totals[i]) })
@@ -129,12 +129,12 @@ func (c comparison) figure(byShare [][]eval.Summary) chart.Figure {
 		figure.Title += fmt.Sprintf(": the best %d of %d methods", chart.Colours, len(order))
 		order = order[:chart.Colours]
 	}
-	for _, m := range []measure{c.leading(), {"AUC", aucOf}} {
+	for _, m := range c.measures() {
 		panel := chart.Panel{Title: m.name}
 		for _, i := range order {
 			line := chart.Line{Name: byShare[0][i].Method}
 			for _, summaries := range byShare {
-				line.Y = append(line.Y, m.of(summaries[i]).Mean)
+				line.Y = append(line.Y, m.of(summaries[i]))
 			}
 			panel.Lines = append(panel.Lines, line)
 		}

@@ -2,8 +2,10 @@ package main
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/gravlink/gravlink"
 	"github.com/gravlink/gravlink/graphio"
@@ -31,7 +33,11 @@ func (f *filterFlags) check(cmd *cobra.Command, files []string) error {
 		return err
 	}
 	if f.exceptPath == "" {
-		f.noteUnused(cmd, "it says how to read --except", "pairs-separator", "pairs-header", "pairs-columns", "pairs-encoding")
+		cmd.Flags().Visit(func(flag *pflag.Flag) {
+			if strings.HasPrefix(flag.Name, "pairs-") {
+				f.noteUnused(cmd, "it says how to read --except", flag.Name)
+			}
+		})
 	}
 	return refuseSharedStdin(files, f.forPath, f.amongPath, f.exceptPath)
 }

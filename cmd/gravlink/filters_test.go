@@ -62,7 +62,7 @@ func TestBadFilters(t *testing.T) {
 	invoke(t, kite, "missing", "--among", tempFile(t, "among.txt", "")).wantFailure(t, exitFailure, "among.txt")
 	invoke(t, kite, "missing", "--for", "-").wantFailure(t, exitMisuse, "standard input")
 	invoke(t, kite, "spurious", "--except=").wantFailure(t, exitMisuse, "--except needs")
-	wantContains(t, succeed(t, kite, "missing", "--pairs-header", "no").stderr, "--pairs-header changes nothing")
+	wantContains(t, succeed(t, kite, "missing", "--pairs-sheet", "old").stderr, "--pairs-sheet changes nothing")
 	o := succeed(t, "c\n", "missing", tempFile(t, "kite.csv", kite), "--for", "-", "--method", "cn", "-k", "1")
 	wantEqual(t, "nodes on standard input", o.stdout, "source,target,score\nc,a,2\n")
 }

@@ -73,9 +73,9 @@ func (f Figure) Write(w io.Writer, format Format) error {
 	}
 
 	width, height := vg.Length(480), vg.Length(380)
-	if len(f.Panels) == 2 {
-		width, height = 640, 320
-	} else if len(f.Panels) > 2 {
+	if len(grid) == 1 && columns > 1 {
+		width, height = 320*vg.Length(columns), 320
+	} else if len(grid) > 1 {
 		width, height = 240*vg.Length(columns), 200*vg.Length(len(grid))
 	}
 	keySize := key.Rectangle(draw.Canvas{}).Size()
