@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"io"
 	"path"
+	"slices"
 	"strings"
 )
 
@@ -43,11 +44,11 @@ func detectFormat(head []byte, name string) (string, error) {
 	if startsWithAny(lines[0], "<?xml", "<!--", "<!doctype", "<graphml", "<gexf", "<html", "<graph ", "<table") {
 		return formatGraphML, nil // its reader tells the kinds of XML apart
 	}
-	if isGMLStart(lines) {
-		return formatGML, nil
-	}
 	switch name := foreignFormat(head, lines); name {
 	case "":
+		if isGMLStart(lines) {
+			return formatGML, nil
+		}
 	case formatJSON, formatDOT:
 		return name, nil
 	default:
@@ -112,11 +113,14 @@ func foreignFormat(head []byte, lines []string) string {
 		return "a LEDA graph"
 	}
 	for len(lines) > 1 && (startsWithAny(lines[0], "//", "/*", "*", "c ") || lines[0] == "c") {
-		lines = lines[1:] // the comments of DOT and DIMACS
+		closes := max(0, slices.IndexFunc(lines[:len(lines)-1], func(line string) bool { return strings.Contains(line, "*/") }))
+		if lines = lines[1:]; closes > 0 && strings.HasPrefix(first, "/*") { // the comments of DOT and DIMACS
+			lines = lines[closes:]
+		}
 	}
 	switch line := lines[0]; {
 	case line == "graph" || startsWithAny(line, "graph ", "graph{", "digraph", "strict graph", "strict digraph"):
-		if _, body, opens := strings.Cut(line, "{"); opens && !startsWithAny(body, "}", "'") && !(isAttributes("{"+body) && strings.Contains(body, `":`)) || len(lines) > 1 && lines[1] == "{" {
+		if _, body, opens := strings.Cut(line, "{"); opens && !startsWithAny(body, "}", "'") && !(isAttributes("{"+body) && strings.Contains(body, `":`)) || len(lines) > 1 && lines[1][0] == '{' && !strings.Contains(line, "[") {
 			return formatDOT
 		}
 	case startsWithAny(line, "p edge ", "p sp ", "p col ") && len(strings.Fields(line)) == 4:
@@ -144,6 +148,9 @@ func isJSON(head []byte) bool {
 	}
 	if len(head) == 0 || head[0] != '{' && head[0] != '[' {
 		return false
+	}
+	if key, _, found := bytes.Cut(head[:min(len(head), 200)], []byte(`":`)); found && bytes.HasPrefix(bytes.TrimLeft(key, "[{ \t\r\n"), []byte(`"`)) {
+		return true // even if it is malformed further on
 	}
 	var value json.RawMessage
 	err := json.NewDecoder(bytes.NewReader(head)).Decode(&value)

@@ -36,6 +36,20 @@ func TestDOTMarks(t *testing.T) {
 	}
 }
 
+func TestDOTKeepsDirectionAndSides(t *testing.T) {
+	for _, opt := range []Options{{Directed: true}, {Sides: "two"}} {
+		g, _, _ := Read(strings.NewReader("b,a\na,b\nb,c\nd,e\n"), opt)
+		var out strings.Builder
+		if err := WriteDOT(&out, g, Drawing{}); err != nil {
+			t.Fatal(err)
+		}
+		back, _, err := Read(strings.NewReader(out.String()), Options{Directed: opt.Directed})
+		if err != nil || outline(back) != outline(g) || strings.Contains(out.String(), `"box"`) != g.TwoSided() {
+			t.Errorf("%s did not read back: %v", &out, err)
+		}
+	}
+}
+
 func TestGraphvizShowsNamesAsText(t *testing.T) {
 	if _, err := exec.LookPath("dot"); err != nil {
 		t.Skip("Graphviz is not installed")

@@ -1,9 +1,7 @@
 package graphio
 
 import (
-	"math"
 	"slices"
-	"strings"
 )
 
 // The ends of a link are the two columns that share their values. A row id, a
@@ -11,167 +9,155 @@ import (
 
 // A profile is what the sample shows of one column.
 type profile struct {
-	index           int
-	values          map[string]bool
-	numbers, sorted bool
-	clock, rowID    bool // either may still be an end, with large or sorted ids
+	index                 int
+	values                map[string]bool
+	numbers, sorted       bool
+	clock, rowID, handful bool // such a column may still be an end, but leaves doubt
 }
 
-func (l *layout) profile(data sample, i int) profile {
-	p := profile{index: i, values: map[string]bool{}, numbers: data.holdsNumbers(i), sorted: data.rises(i, 0)}
-	for _, r := range data {
-		if c := r.cell(i); c != "" && !isMissingValue(c) {
-			p.values[usualSpelling(c, true)] = true
+func profiles(data sample, columns []int) (all []profile) {
+	sizes := []int{0, 0}
+	for _, i := range columns[:min(len(columns), 40)] {
+		p := profile{index: i, values: map[string]bool{}, numbers: data.holdsNumbers(i), sorted: data.rises(i, 0)}
+		for _, r := range data {
+			if c := r.cell(i); c != "" && !isMissingValue(c) {
+				p.values[usualSpelling(c, true)] = true
+			}
+		}
+		p.clock, p.rowID = p.sorted && data.allIn(i, isUnixTime), len(data) >= 5 && data.increases(i)
+		if all = append(all, p); !p.clock && !p.rowID {
+			sizes = append(sizes, len(p.values))
 		}
 	}
-	p.clock, p.rowID = p.sorted && data.allIn(i, isUnixTime), len(data) >= 10 && data.increases(i)
-	return p
+	slices.Sort(sizes)
+	for i, p := range all { // a sorted end shows few of its values
+		all[i].handful = (len(p.values) < 2 || 2*len(p.values) < sizes[len(sizes)-2]) && !(i == 0 && p.sorted)
+	}
+	return all
 }
 
-// overlap is the share of two columns' values that are in both.
-func overlap(a, b profile) float64 {
-	both := 0
+// common returns how many values are in both columns, and their share of those in either.
+func common(a, b profile) (both int, share float64) {
 	for value := range a.values {
 		if b.values[value] {
 			both++
 		}
 	}
-	return float64(both) / float64(max(len(a.values)+len(b.values)-both, 1))
-}
-
-// isHandful reports whether p has too few values to be the end opposite other.
-func (p profile) isHandful(other profile) bool {
-	return len(p.values) < 2 || 2*len(p.values) < len(other.values)
+	return both, float64(both) / float64(max(len(a.values)+len(b.values)-both, 1))
 }
 
 // isNoEnd reports whether a column's name or values leave no doubt.
 func (l *layout) isNoEnd(data sample, i int) bool {
-	name, fractions := l.name(i), data.count(func(r sampleRow) bool {
-		x, ok := parseNumber(r.cell(i))
-		return ok && x != math.Trunc(x)
-	})
-	isIndex := l.header != nil && i < len(l.header)-1 && name == "" || strings.HasPrefix(name, "Unnamed") || strings.HasPrefix(name, "__index")
-	return isIndex || namesAttribute(name) || fractions > 0 && data.holdsNumbers(i) || names(labelWords, name) && i > 1 && data.holdsNumbers(i) ||
+	name := l.name(i)
+	return name == "" && i < len(l.header)-1 || startsWithAny(name, "Unnamed", "__index") || namesAttribute(name) ||
+		data.holdsNumbers(i) && (data.anyIn(i, isFraction) || i > 1 && names(labelWords, name)) ||
 		data.allIn(i, isDate) || data.allIn(i, isAttributes) || data.allIn(i, isArrow)
 }
 
 // findEnds chooses the two columns that hold the links, or asks.
 func (l *layout) findEnds(in *input, data sample) error {
-	var used []int // a table need not start in the first column of its sheet
+	var used, able, nouns []int // a table need not start in the first column of its sheet
 	for i := range min(max(len(l.header), data.usualWidth()), 1000) {
-		if !data.allIn(i, isEmpty) || l.name(i) != "" {
-			used = append(used, i)
+		if data.allIn(i, isEmpty) && l.name(i) == "" {
+			continue
+		} else if used = append(used, i); l.isNoEnd(data, i) {
+			continue
 		}
-	}
-	if len(used) < 2 {
-		return errorAt(data[0].line, "found no links: only one column has names in it")
-	}
-	able := slices.DeleteFunc(slices.Clone(used), func(i int) bool { return l.isNoEnd(data, i) })
-	if len(able) > 2 && data.increases(able[0]) && (listed(indexWords, columnKey(l.name(able[0]))) ||
-		l.header == nil && data.allIn(able[1], isWord) && data.allIn(able[2], isWord) && !data.allIn(able[1], data[0].is(able[1]))) {
-		able = able[1:]
-	}
-	var nouns []int
-	for _, i := range able {
-		if nounOf(l.name(i)) != "" {
+		if able = append(able, i); nounOf(l.name(i)) != "" && !slices.ContainsFunc(nouns, func(j int) bool { return nounOf(l.name(j)) == nounOf(l.name(i)) }) {
 			nouns = append(nouns, i)
 		}
 	}
+	if len(able) > 2 && data.increases(able[0]) && (listed(indexWords, columnKey(l.name(able[0]))) ||
+		l.header == nil && data.allIn(able[1], isWord) && data.allIn(able[2], isWord) && !data.isConstant(able[1])) {
+		able = able[1:]
+	}
 	named := slices.DeleteFunc(namedEnds(l.header), func(e [2]int) bool { return data.allIn(e[0], isDate) })
-	isFirst := len(named) > 0 && (len(able) < 2 || max(named[0][0], named[0][1]) <= able[1])
 	switch {
-	case isFirst, len(named) == 1 && !slices.ContainsFunc(nouns, func(i int) bool { return i < min(named[0][0], named[0][1]) }):
-		l.ends = named[0]
-		if l.separator == blanks && l.ends[0]+l.ends[1] > 1 && data.usualWidth() < len(l.header) {
-			return l.askColumns(data, "the header has more words than the rows have columns")
-		}
-		return nil
+	case len(used) < 2:
+		return errorAt(data[0].line, "found no links: only one column has names in it")
+	case len(named) > 0 && l.separator == blanks && named[0][0]+named[0][1] > 1 && data.usualWidth() < len(l.header):
+		return l.askColumns(data, "the header has more words than the rows have columns")
 	case len(named) > 0:
+		if l.ends = named[0]; len(able) < 2 || max(l.ends[0], l.ends[1]) <= able[1] || len(named) == 1 && (nouns == nil || nouns[0] >= min(l.ends[0], l.ends[1])) {
+			return nil
+		}
 		return l.chooseNamed(in.deepSample(l, data), named)
 	case len(able) < 2:
-		a, b := l.profile(data, used[0]), l.profile(data, used[1])
-		if l.ends = [2]int(used); l.header == nil && len(used) == 2 || overlap(a, b) > 0 && l.name(a.index) != "" == (l.header != nil) && !namesAttribute(l.name(b.index)) {
+		l.ends = [2]int(used)
+		p := profiles(data, used[:2])
+		if both, _ := common(p[0], p[1]); l.header == nil && len(used) == 2 || both > 0 && (l.header == nil || l.name(used[0]) != "" && !namesAttribute(l.name(used[1]))) {
 			return nil
 		}
 		return l.askColumns(data, "no two columns look like the ends of a link")
 	case columnKey(l.name(able[0])) == "id" && listed(" label name ", columnKey(l.name(able[1]))):
 		return l.askColumns(data, "this looks like a table of nodes, not of links")
 	}
-	if l.ends = [2]int(able); len(nouns) == 2 && nounOf(l.name(nouns[0])) != nounOf(l.name(nouns[1])) {
+	byName := len(nouns) == 2 || len(nouns) > 2 && nouns[1] == able[1]
+	if l.ends = [2]int(able); byName {
 		l.ends = [2]int(nouns)
 	}
-	if !slices.ContainsFunc(able, func(i int) bool {
-		return !slices.Contains(l.ends[:], i) && (i < l.ends[1] || len(data) < sampleLines/2 || !data.allIn(i, data[0].is(i)))
-	}) {
+	others := slices.DeleteFunc(able, func(i int) bool {
+		return slices.Contains(l.ends[:], i) || len(data) > 64 && i > l.ends[1] && data.isConstant(i)
+	})
+	if len(others) == 0 {
 		return nil
 	}
-	return l.testEnds(in.deepSample(l, data), able[:min(len(able), 30)], len(nouns) >= 2 && l.ends == [2]int(nouns))
+	data = in.deepSample(l, data)
+	return l.testEnds(data, profiles(data, slices.Concat(l.ends[:], others)), byName)
 }
 
-// chooseNamed handles a header with several pairs of names for the ends.
+// chooseNamed handles a header with rival names for the ends.
 func (l *layout) chooseNamed(data sample, named [][2]int) error {
-	best, most := named[0], 0.0
+	var best []int
+	most := 0
 	for _, ends := range named {
-		a, b := l.profile(data, ends[0]), l.profile(data, ends[1])
-		if shared := overlap(a, b) * float64(min(len(a.values), len(b.values))); shared > most && len(a.values) > 1 {
-			best, most = ends, shared
+		p := profiles(data, ends[:])
+		if both, _ := common(p[0], p[1]); both > most && !p[1].handful {
+			best, most = ends[:], both
 		}
 	}
-	if l.ends = best; most == 0 {
-		return l.askColumns(data, "the header leaves doubt about which columns are the ends of the links")
-	} else if len(named) > 1 {
-		return l.askColumns(data, "several pairs of columns could be the ends of the links", best[:]...)
-	}
-	return nil
-}
-
-// testEnds keeps l.ends unless the values cast doubt on them.
-func (l *layout) testEnds(data sample, able []int, byName bool) error {
-	a, b := l.profile(data, l.ends[0]), l.profile(data, l.ends[1])
-	columns := []profile{a, b}
-	for _, i := range able {
-		if i != a.index && i != b.index {
-			columns = append(columns, l.profile(data, i))
-		}
-	}
-	c, shared := columns[2], overlap(a, b)
-	if l.header == nil && !b.numbers && shared+overlap(b, c) == 0 && overlap(a, c) > 0 &&
-		len(b.values) <= min((len(data)+1)/2, len(a.values), len(c.values)) { // a node, a kind of link and a node
-		l.ends[1], l.triples = c.index, c.index == 2
-		l.fansOut = l.triples && !data.all(func(r sampleRow) bool { return len(r.cells) == len(data[0].cells) }) &&
-			!(data.holdsNumbers(3) && (!c.numbers || l.isNoEnd(data, 3)))
+	if len(named) == 1 && most > 0 {
 		return nil
 	}
+	return l.askColumns(data, "the header leaves doubt about which columns are the ends of the links", best...)
+}
+
+// testEnds keeps the first two of columns as the ends, unless the values cast doubt on them.
+func (l *layout) testEnds(data sample, columns []profile, byName bool) error {
+	a, b, c := columns[0], columns[1], columns[2]
+	_, shared := common(a, b)
+	_, next := common(b, c)
 	var rivals []int
-	best := 2 * shared
+	most := 0
 	for j, q := range columns[2:] {
-		for i, p := range columns[:j+2] {
-			least := 0.0
-			if p.numbers { // numbers coincide by chance, and a sorted end shows few of its values
-				if least = 0.1; a.sorted && (shared > 0 || i == 0) {
-					least = 0.5
-				}
-				if byName || p.rowID || q.rowID || q.isHandful(p) || p.isHandful(q) || i == 0 && q.isHandful(b) {
-					continue
-				}
-			} else if shared > 0 && !a.rowID && !a.numbers || len(q.values) < 2 {
-				continue
+		for _, p := range columns[:j+2] {
+			both, share := common(p, q)
+			wins := shared == 0 || a.numbers && a.rowID
+			if p.numbers { // which coincide by chance
+				wins = share >= 0.5 && share > 2*shared || share >= 0.1 && share > 2*shared && (!a.sorted || a.clock || shared == 0 && p.index != a.index) ||
+					both >= 20 && share >= 0.7 && 1-share < (1-shared)/2
+				wins = wins && (!byName || b.handful || listed(partnerWords, nounOf(l.name(q.index))))
 			}
-			if o := overlap(p, q); o > best && o >= least {
-				rivals, best = []int{min(p.index, q.index), max(p.index, q.index)}, o
+			if wins && both > most && !p.handful && !q.handful && !p.rowID && !q.rowID && !(p.clock && q.clock) {
+				rivals, most = []int{min(p.index, q.index), max(p.index, q.index)}, both
 			}
 		}
+	}
+	isRival := func(p profile) bool {
+		return !p.handful && !p.rowID && !p.clock && (!p.numbers && !byName || a.handful || b.handful)
 	}
 	switch {
+	case l.header == nil && slices.Equal(rivals, []int{a.index, c.index}) && !b.numbers && shared == 0 && len(b.values) <= min((len(data)+1)/2, len(a.values), len(c.values)):
+		l.ends[1], l.triples = c.index, c.index == 2 // a node, a kind of link and a node
+		l.fansOut = l.triples && !data.isEven() && !(data.holdsNumbers(3) && (!c.numbers || l.isNoEnd(data, 3)))
 	case rivals != nil:
 		return l.askColumns(data, "other columns look more like the ends of the links than "+l.title(a.index)+" and "+l.title(b.index), rivals...)
-	case byName:
-	case a.clock && !data.anyIn(b.index, isUnixTime), a.rowID && !c.isHandful(b) && shared <= max(overlap(b, c), 0.5):
+	case !byName && (a.clock && !data.anyIn(b.index, isUnixTime) || a.rowID && !c.handful && (len(data) >= 10 && shared < 0.75 || next >= 0.4 && len(b.values) < len(data))):
 		if len(columns) == 3 {
 			rivals = []int{b.index, c.index}
 		}
 		return l.askColumns(data, "column "+l.title(a.index)+" may be a row id or a clock", rivals...)
-	case shared == 0 && slices.ContainsFunc(columns[2:], func(p profile) bool { return !p.numbers && !p.isHandful(a) || !p.numbers && !p.isHandful(b) }):
+	case shared == 0 && slices.ContainsFunc(columns[2:], isRival):
 		return l.askColumns(data, "no two columns share their values, so any two could be the ends of the links")
 	}
 	return nil
@@ -179,11 +165,11 @@ func (l *layout) testEnds(data sample, able []int, byName bool) error {
 
 // askColumns shows the columns, and suggests the ends if they are given.
 func (l *layout) askColumns(data sample, doubt string, ends ...int) error {
-	fault := ask(max(l.headerLine, 0), doubt, fix("Columns", "", "to name the two ends"))
+	fault := ask(l.headerLine, doubt, fix("Columns", "", "to name the two ends"))
 	if ends != nil {
 		fault.Fixes = []Fix{fix("Columns", l.reference(ends[0])+","+l.reference(ends[1]), "")}
 	}
-	if fault.Columns = l.columns(data); fault.Line == 0 {
+	if fault.Columns = l.columns(data); l.header == nil {
 		fault.Line = data[0].line
 	}
 	return fault

@@ -91,7 +91,7 @@ func (e *linkReader) isPlainLink(rest []byte, cells int) bool {
 		w.present, w.ones = true, true
 		return true
 	}
-	if w.others && len(cell) > 0 && cell[0]-'1' < 9 && strings.IndexByte(cell, '-') < 0 { // at least 1, or no number
+	if w.others && len(cell) > 0 && cell[0]-'1' < 9 && (isDigits(cell) || w.fractions && strings.IndexByte(cell, '-') < 0) { // nothing new to note
 		return true
 	}
 	x, ok := parseDecimal(cell)

@@ -41,6 +41,7 @@ var graphMLCases = []readCase{
 	{name: "Gephi", text: labelledPair("label", "ann", " bob\n"), graph: "ann~bob"},
 	{name: "yEd", text: labelledPair("", "<y:ShapeNode><y:NodeLabel>ann<y:LabelModel/></y:NodeLabel></y:ShapeNode>", ""), graph: "ann~n1"},
 	{name: "class labels", text: labelledPair("label", "red", "red"), graph: "n0~n1"},
+	{name: "numbers as labels", text: strings.NewReplacer("n0", "0", "n1", "1").Replace(labelledPair("label", "1", "7")), graph: "0~1"},
 	{name: "declared encoding", text: strings.Replace(labelledPair("name", "Zo\xeb", "a"), "?>", ` encoding="ISO-8859-1"?>`, 1), graph: "Zoë~a"},
 	{name: "nested", text: graphML(`<graph><node id="g"><graph><node id="a"/></graph></node><node id="b"/><edge source="a" target="b"/></graph>`), graph: "a~b / g", says: "flattened"},
 	{name: "two graphs", text: graphML(`<graph><node id="a"/><node id="b"/><edge source="a" target="b"/></graph><graph><node id="c"/></graph>`), graph: "a~b", says: "first of 2"},
@@ -107,3 +108,55 @@ func TestForeignFilesAreNamed(t *testing.T) {
 		{name: "a node called graph", text: "graph tree {}\ntree leaf {}\n", graph: "graph~tree / leaf~tree"},
 	})
 }
+
+func gexf(edges string) string {
+	return `<gexf xmlns="http://gexf.net/1.3"><graph defaultedgetype="directed"><attributes class="edge"><attribute id="0" title="count"/></attributes>` +
+		`<nodes><node id="0" label="ann"/><node id="1" label="bob"/></nodes><edges>` + edges + `</edges></graph></gexf>`
+}
+
+var gexfCases = []readCase{
+	{name: "labels", text: gexf(`<edge source="0" target="1" weight="2"/>`), graph: "ann~bob", says: "GEXF; dropped direction (--directed), weights (--weight weight)"},
+	{name: "attribute", text: gexf(`<edge source="0" target="1"><attvalues><attvalue for="0" value="3"/></attvalues></edge>`), opt: Options{Weight: "count"}, graph: "ann~bob*3"},
+	{name: "undeclared", text: gexf("\n" + `<edge source="0" target="2"/>`), fails: "line 2: an edge refers"},
+}
+
+var jsonCases = []readCase{
+	{name: "numbered", text: `{"graph":{"name":"x"},"nodes":[{"id":1,"label":5},{"id":2,"label":1},{"id":3}],"links":[{"source":1,"target":2}]}`, graph: "1~2 / 3"},
+	{name: "tuples", text: `{"nodes":[{"id":[0,0]},{"id":[0,1]}],"edges":[{"source":[0,0],"target":[0,1]}]}`, graph: "(0, 0)~(0, 1)"},
+	{name: "D3", text: `{"nodes":[{"name":"ann"},{"name":"bob"},{"name":"cat"}],"links":[{"source":0,"target":1},{"source":"bob","target":"cat"}]}`, graph: people},
+	{name: "Cytoscape", text: `{"data":{},"elements":{"nodes":[{"data":{"id":"61","name":"ann"},"position":{"x":1}},{"data":{"id":"62","name":"bob"}}],"edges":[{"data":{"id":"9","source":"61","target":"62"}}]}}`, graph: "ann~bob"},
+	{name: "Cytoscape's one array", text: `[{"data":{"id":"a"}},{"data":{"id":"b"}},{"data":{"id":"e","source":"a","target":"b"}}]`, graph: "a~b"},
+	{name: "undirected adjacency", text: `{"directed":false,"graph":[["name","x"]],"nodes":[{"id":1},{"id":2}],"adjacency":[[{"id":2,"weight":2}],[{"id":1,"weight":2}]]}`, opt: Options{Weight: "weight"}, graph: "1~2*2"},
+	{name: "only links", text: `{"edges":[[1,2],[2,3]]}`, graph: numbers},
+	{name: "array of pairs", text: "[[1, 2],\n[2, 3]]", graph: numbers},
+	{name: "lines", text: `{"target":"NA","source":"a\nb"}` + "\n" + `{"source":"NA","target":"c","weight":0}` + "\n", graph: "NA~a\nb / c", says: "1 non-link"},
+	{name: "lines cut", text: `{"source":1,"target":2}` + "\n" + `{"source":2,"targ`, fails: "line 2: the JSON ends"},
+	{name: "undeclared", text: "{\"nodes\":[{\"id\":1}],\n\"links\":[\n{\"source\":1,\"target\":2}]}", fails: "line 3: an edge refers"},
+	{name: "malformed", text: "{\"nodes\":[\n{\"id\":1,}]}", fails: "line 2: malformed JSON"},
+	{name: "by column", text: `{"source":{"0":1,"1":2},"target":{"0":2,"1":3}}`, fails: "found no network"},
+	{name: "lists by column", text: `{"source":[1,2],"target":[2,3]}`, fails: "found no network"},
+	{name: "lists by node", text: `{"a":["b","c"],"b":["c"]}`, fails: "found no network"},
+	{name: "deep", text: `{"nodes":` + strings.Repeat("[", 1000), fails: "limit"},
+}
+
+var dotCases = []readCase{
+	{name: "chains and subgraphs", text: "// made by hand\nstrict graph G {\nnode [shape=box]\na -- b:p -- {c \"d e\"}\nsubgraph cluster { f }\n}\n", graph: "a~b / b~c / b~d e / f"},
+	{name: "labels", text: `graph { n1 [label="A &amp; \"B\""]; n2 [label="\N"]; n1 -- n2 }`, graph: `A & "B"~n2`},
+	{name: "a long comment, and a graph's attributes", text: "/* made\nby hand */\ndigraph g\n{ graph [rankdir=LR]\na -> b }", graph: "a~b"},
+	{name: "default weight", text: "graph { edge [weight=2]; a -- b; b -- c [weight=3] }", opt: Options{Weight: "weight"}, graph: "a~b*2 / b~c*3"},
+	{name: "malformed", text: "graph {\na -- -- b\n}", fails: "line 2: malformed DOT"},
+	{name: "truncated", text: "graph {\na -- b\n", fails: "truncated"},
+	{name: "deep", text: "graph {" + strings.Repeat("{", 1000) + strings.Repeat("}", 1001), fails: "limit"},
+	{name: "a product of subgraphs", text: "graph { {" + repeatRows(4000, " a%d") + "} -- {" + repeatRows(4000, " b%d") + "} }", fails: "limit"},
+}
+
+var sifCases = []readCase{
+	{name: "tabs", text: "New York\tpp\tOslo\tRome\nBonn\n", opt: Options{Name: "x.SIF.gz"}, graph: "New York~Oslo / New York~Rome / Bonn"},
+	{name: "blanks", text: "1 5 2\n2 5 3\n", opt: Options{Format: "sif"}, graph: numbers},
+	{name: "no other end", text: "a pp b\nb pp\n", opt: Options{Format: "sif"}, fails: "line 2"},
+}
+
+func TestGEXF(t *testing.T) { runCases(t, gexfCases) }
+func TestJSON(t *testing.T) { runCases(t, jsonCases) }
+func TestDOT(t *testing.T)  { runCases(t, dotCases) }
+func TestSIF(t *testing.T)  { runCases(t, sifCases) }

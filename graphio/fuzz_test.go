@@ -57,6 +57,10 @@ func fuzzFormat(f *testing.F, format string, seeds []readCase) {
 
 func FuzzGML(f *testing.F)          { fuzzFormat(f, formatGML, gmlCases) }
 func FuzzGraphML(f *testing.F)      { fuzzFormat(f, formatGraphML, graphMLCases) }
+func FuzzGEXF(f *testing.F)         { fuzzFormat(f, formatGEXF, gexfCases) }
+func FuzzJSON(f *testing.F)         { fuzzFormat(f, formatJSON, jsonCases) }
+func FuzzDOT(f *testing.F)          { fuzzFormat(f, formatDOT, dotCases) }
+func FuzzSIF(f *testing.F)          { fuzzFormat(f, formatSIF, sifCases) }
 func FuzzPajek(f *testing.F)        { fuzzFormat(f, formatPajek, pajekCases) }
 func FuzzMatrixMarket(f *testing.F) { fuzzFormat(f, formatMatrixMarket, matrixMarketCases) }
 
@@ -64,7 +68,8 @@ func FuzzMatrixMarket(f *testing.F) { fuzzFormat(f, formatMatrixMarket, matrixMa
 func FuzzEdgeList(f *testing.F) {
 	addSeeds(f, separatorCases, headerCases, columnCases, rowCases, matrixCases)
 	f.Add(gzipped("1 2\n"))
-	options := []Options{{}, {}, {Header: "yes"}, {Header: "no"}, {Separator: "-"}, {Columns: []string{"3", "1"}}, {Columns: []string{"a", "2"}}}
+	options := []Options{{}, {}, {Header: "yes"}, {Header: "no"}, {Separator: "-"}, {Columns: []string{"3", "1"}}, {Columns: []string{"a", "2"}},
+		{Directed: true, Weight: "3"}, {Sides: "two", Time: "3"}}
 	f.Fuzz(func(t *testing.T, text string) {
 		checkRead(t, text, "")
 		opt := options[len(text)%len(options)]

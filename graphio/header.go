@@ -117,7 +117,7 @@ func isOwnHeader(s sample) bool {
 	}
 	for i, name := range first.cells {
 		if isWord(name) && !isDate(name) && (below.holdsNumbers(i) || below.allIn(i, isDate)) ||
-			i > 1 && namesAttribute(name) && !below.anyIn(i, func(c string) bool { return c == name }) && len(splitWords(name)) == 1 && len(name) > 3 {
+			i > 1 && namesAttribute(name) && !below.has(i, name) && len(splitWords(name)) == 1 && len(name) > 3 {
 			return true
 		}
 	}

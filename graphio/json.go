@@ -158,7 +158,7 @@ type jsonGraph struct {
 
 func readJSON(in *input) (*gravlink.Graph, error) {
 	p := &jsonGraph{jsonReader: newJSONReader(in.source), declaredGraph: declaredGraph{input: in}}
-	if err := p.readPart(0); err != nil {
+	if err := p.readPart(0, true); err != nil {
 		return nil, err
 	}
 	if _, err := p.Token(); err != io.EOF {
@@ -175,14 +175,16 @@ func readJSON(in *input) (*gravlink.Graph, error) {
 	return p.graph()
 }
 
-// readPart reads an object of nodes and links, or an array of both.
-func (p *jsonGraph) readPart(depth int) error {
+// readPart reads an object of nodes and links, or an array of elements that may be either.
+func (p *jsonGraph) readPart(depth int, ofElements bool) error {
 	return p.each(depth, func(key string) error {
 		switch key {
 		case "":
-			return p.readElement(depth+1, "", "")
+			if ofElements {
+				return p.readElement(depth+1, "", "")
+			}
 		case "elements", "graph":
-			return p.readPart(depth + 1)
+			return p.readPart(depth+1, key == "elements")
 		case "nodes", "links", "edges":
 			return p.each(depth+1, func(id string) error { return p.readElement(depth+2, key, id) })
 		case "adjacency":

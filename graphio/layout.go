@@ -31,7 +31,7 @@ var errNoRows = errors.New("no rows")
 
 // startLayout reads the preamble, and returns the sample split by its separator.
 func startLayout(in *input) (l *layout, rows sample, wholeFile bool, err error) {
-	l = &layout{headerLine: -1, roles: noRoles()}
+	l = &layout{roles: noRoles()}
 	if l.preamble, err = readPreamble(in); err != nil {
 		return nil, nil, false, err
 	}
@@ -148,11 +148,15 @@ func isCommentedHeader(cells []string) bool {
 	return named
 }
 
-// alignHeader deals with a header that is one name short. R's write.table
+// alignHeader deals with a header that is short of names. R's write.table
 // leaves out the first, above its row names; people leave out the last.
 func (l *layout) alignHeader(in *input, header sampleRow, data sample) error {
-	switch last := len(header.cells); {
-	case !data.all(func(r sampleRow) bool { return len(r.cells) == last+1 }) || data.allIn(last, isEmpty):
+	switch last, width := len(header.cells), data.usualWidth(); {
+	case width <= last || !data.isEven() || data.allIn(last, isEmpty):
+	case width > last+1: // the last name stands for a list of numbers
+		if last > 2 && data.holdsNumbers(last-1) && data.holdsNumbers(last) {
+			l.header = slices.Concat(l.header, make([]string, width-last))
+		}
 	case header.quoted[0] && data.all(func(r sampleRow) bool { return r.quoted[0] }), data.increases(0) && !data.holdsNumbers(1):
 		l.header = append([]string{""}, l.header...)
 	case data.increases(0) && in.columns == nil:

@@ -127,7 +127,7 @@ func (t *nodeTable) findTop(in *input, top sample) sample {
 	first, data := top[at], top[at+1:]
 	likeData := isNode(first.cell(0)) && !headsNodes(first.cell(0)) || isNumber(first.cell(0))
 	for i, c := range first.cells[1:] {
-		likeData = likeData || !headsNodes(first.cell(0)) && first.cell(0) != "" && c != "" && (isNumber(c) || data.anyIn(i+1, first.is(i+1)))
+		likeData = likeData || !headsNodes(first.cell(0)) && first.cell(0) != "" && c != "" && (isNumber(c) || data.has(i+1, c))
 	}
 	if in.header == "no" || in.header == "" && (likeData || len(first.cells) == 1 && !headsNodes(first.cell(0)) && !data.holdsNumbers(0)) {
 		data = top[at:]
@@ -201,7 +201,7 @@ func (t *nodeTable) readRows(in *input, data sample) error {
 			}
 		}
 		for i := range t.columns {
-			if i != t.key {
+			if i > t.key {
 				t.columns[i].add(rows.cell(i), i < len(rows.cells) && rows.cells[i].quoted)
 			}
 		}

@@ -1,6 +1,7 @@
 package graphio
 
 import (
+	"math"
 	"strconv"
 	"strings"
 )
@@ -58,4 +59,9 @@ func isNumber(s string) bool {
 	}
 	_, ok := parseNumber(s)
 	return ok
+}
+
+func isFraction(s string) bool {
+	x, _ := parseNumber(s)
+	return x != math.Trunc(x)
 }

@@ -15,16 +15,17 @@ func jsonKind(head []byte) string {
 	if inArray {
 		open, _ = j.token()
 	}
-	nested := false
+	nested, plain := false, true
 	j.members(open, 0, func(key string) error { // the head may end anywhere
 		token, err := j.token()
 		if _, opens := token.(json.Delim); opens {
 			nested = nested || inArray && key == "data" || !inArray && listed(" nodes links edges elements adjacency graph ", key)
+			plain = false
 			return j.members(token, 1, func(string) error { return j.skip(2) })
 		}
 		return err
 	})
-	if nested || open == json.Delim('{') && !inArray && !j.More() && bytes.Count(head, []byte("{")) > 1 {
+	if nested || open == json.Delim('{') && !inArray && !j.More() && !plain {
 		return formatJSON
 	}
 	return formatRecords

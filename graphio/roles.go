@@ -59,7 +59,7 @@ func (l *layout) findRoles(in *input, data sample) (err error) {
 	if l.weight < 0 && l.attributes < 0 {
 		for _, list := range [...]string{" weight ", weightWords} {
 			if l.weight < 0 {
-				l.weight = take(func(i int) bool { return names(list, l.name(i)) && isValue(i) })
+				l.weight = take(func(i int) bool { return l.namesOnly(list, i) && isValue(i) })
 			}
 		}
 	}
@@ -77,8 +77,8 @@ func (l *layout) findRoles(in *input, data sample) (err error) {
 		// A column of numbers after the ends is most likely a weight, though only a name would say so.
 		l.weight = take(func(i int) bool {
 			name := l.name(i)
-			return i > last && (name == "" && i == last+1 || len(rest) == 1) && isValue(i) && !data.allIn(i, isEmpty) &&
-				!namesAttribute(name) && !listed(indexWords, columnKey(name)) && !slices.Contains(splitWords(name), "id")
+			return i > last && (name == "" && i == 2 || len(rest) == 1) && isValue(i) && !data.allIn(i, isEmpty) &&
+				!namesAttribute(name) && nounOf(name) == "" && !listed(indexWords, columnKey(name)) && !slices.Contains(splitWords(name), "id")
 		})
 		if l.weight < 0 && l.maxCells == 2 && (l.header == nil || l.anyWidth) {
 			l.weight = 2 // which some rows may have
@@ -98,7 +98,16 @@ func (l *layout) findRoles(in *input, data sample) (err error) {
 // isClock recognises Unix times and, after the ends, a count that runs through the file.
 func isClock(data sample, i int, afterEnds bool) bool {
 	last, _ := parseNumber(data[len(data)-1].cell(i))
-	return data.allIn(i, isUnixTime) || afterEnds && len(data) > 2 && data.rises(i, 0) && last >= 100 && data[0].cell(i) != data[len(data)-1].cell(i)
+	return data.allIn(i, isUnixTime) || afterEnds && len(data) > 2 && data.rises(i, 0) && !data.isConstant(i) &&
+		(last >= 100 || last > 1 && data[0].cell(i) == "0" && data.allIn(i, isDigits))
+}
+
+// namesOnly is names, but not for one of several such as home_score and away_score, nor for match_num.
+func (l *layout) namesOnly(list string, i int) bool {
+	words := splitWords(l.name(i))
+	return names(list, l.name(i)) && (len(words) == 1 || words[len(words)-1] != "num" && !slices.ContainsFunc(l.header, func(other string) bool {
+		return other != l.name(i) && strings.HasSuffix(columnKey(other), words[len(words)-1])
+	}))
 }
 
 // findColumn returns the column that an option names.
@@ -108,7 +117,7 @@ func (l *layout) findColumn(data sample, option, column string) (int, error) {
 		i = cmp.Or(map[string]int{"weight": 2, "time": 3}[column], -1)
 	}
 	if i < 0 || i >= max(len(l.header), data.usualWidth()) && !data.anyIn(i, isNumber) {
-		fault := ask(max(l.headerLine, 0), "there is no column "+excerpt(column), fix(option, "", "with a name or a position from 1"))
+		fault := ask(l.headerLine, "there is no column "+excerpt(column), fix(option, "", "with a name or a position from 1"))
 		fault.Columns = l.columns(data)
 		return -1, fault
 	}
@@ -156,21 +165,4 @@ func (l *layout) describe(in *input, data sample) {
 	if l.attributes >= 0 && l.weight < 0 && in.usesWeights() {
 		in.weights.column = in.weight
 	}
-}
-
-// attributeValue returns one value of a Python dictionary, without its quotes.
-func attributeValue(attributes, key string) string {
-	for _, quote := range [...]string{"'", `"`} {
-		if _, value, ok := strings.Cut(attributes, quote+key+quote+":"); ok {
-			if value = strings.TrimSpace(value); startsWithAny(value, "'", `"`) {
-				value, _, _ = strings.Cut(value[1:], value[:1])
-				return value
-			}
-			if startsWithAny(value, "np.") { // as in np.float64(0.5)
-				_, value, _ = strings.Cut(value, "(")
-			}
-			return value[:strings.IndexAny(value+"}", ",})")]
-		}
-	}
-	return ""
 }

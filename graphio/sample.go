@@ -31,11 +31,6 @@ func (r sampleRow) cell(i int) string {
 	return ""
 }
 
-// is returns a test for this row's value in a column.
-func (r sampleRow) is(column int) func(string) bool {
-	return func(c string) bool { return c == r.cell(column) }
-}
-
 func (r sampleRow) filled() (n int) {
 	for _, c := range r.cells {
 		if c != "" {
@@ -115,6 +110,18 @@ func (s sample) allIn(column int, test func(string) bool) bool {
 
 func (s sample) anyIn(column int, test func(string) bool) bool {
 	return slices.ContainsFunc(s, func(r sampleRow) bool { return test(r.cell(column)) })
+}
+
+func (s sample) isConstant(column int) bool {
+	return s.all(func(r sampleRow) bool { return r.cell(column) == s[0].cell(column) })
+}
+
+func (s sample) isEven() bool {
+	return s.all(func(r sampleRow) bool { return len(r.cells) == len(s[0].cells) })
+}
+
+func (s sample) has(column int, value string) bool {
+	return s.anyIn(column, func(c string) bool { return c == value })
 }
 
 // usualWidth is the most frequent number of cells, and the smaller in a tie.

@@ -61,11 +61,7 @@ func tabsAreBlanks(byBlanks, byTabs sample) bool {
 	if byBlanks.allIn(0, isDigits) && byBlanks.allIn(1, isDigits) && byTabs.allIn(0, hasSpace) && !byTabs.anyIn(1, hasSpace) {
 		return true // a tab only before the weight
 	}
-	isEven := func(s sample) bool {
-		width := s.usualWidth()
-		return s.all(func(r sampleRow) bool { return len(r.cells) == width })
-	}
-	return isEven(byBlanks) && !isEven(byTabs) && byTabs.all(func(r sampleRow) bool {
+	return byBlanks.isEven() && !byTabs.isEven() && byTabs.all(func(r sampleRow) bool {
 		return len(r.cells) == 1 || !slices.ContainsFunc(r.cells, hasSpace)
 	})
 }

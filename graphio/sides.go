@@ -33,9 +33,9 @@ func (l *layout) judgeSides(data sample) {
 	}
 	for _, r := range data[:min(len(data), 16)] {
 		name := r.cell(l.ends[1])
-		l.sharesNames = l.sharesNames || name != "" && !isMissingValue(name) && data.anyIn(l.ends[0], r.is(l.ends[1]))
+		l.sharesNames = l.sharesNames || name != "" && !isMissingValue(name) && data.has(l.ends[0], name)
 	}
-	l.rated = l.sides == unsaid && l.header == nil && l.numbered && l.weight == 2 && l.time == 3 && !data.allIn(2, data[0].is(2)) &&
+	l.rated = l.sides == unsaid && l.header == nil && l.numbered && l.weight == 2 && l.time == 3 && !data.isConstant(2) &&
 		data.allIn(2, func(c string) bool { x, _ := parseNumber(c); return x > 0 && x <= 10 })
 }
 

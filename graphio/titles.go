@@ -58,10 +58,7 @@ func checkTitles(titles sample, header sampleRow, data sample) error {
 	if !named {
 		return nil
 	}
-	isNode := func(name string) bool {
-		is := func(c string) bool { return c == name }
-		return data.anyIn(ends[0], is) || data.anyIn(ends[1], is)
-	}
+	isNode := func(name string) bool { return data.has(ends[0], name) || data.has(ends[1], name) }
 	for _, r := range titles {
 		u, v := r.cell(ends[0]), r.cell(ends[1])
 		if len(r.cells) == len(header.cells) && u != "" && v != "" && (isNumber(u) && isNumber(v) || isWord(u) && isNode(u) || isWord(v) && isNode(v)) {

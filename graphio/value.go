@@ -51,3 +51,20 @@ func endsIn(characters string) func(string) bool {
 func isPlainWord(text string) bool {
 	return !strings.ContainsFunc(text, func(r rune) bool { return r != '_' && r != '.' && !unicode.IsLetter(r) && !unicode.IsDigit(r) })
 }
+
+// attributeValue returns one value of a Python dictionary, without its quotes.
+func attributeValue(attributes, key string) string {
+	for _, quote := range [...]string{"'", `"`} {
+		if _, value, ok := strings.Cut(attributes, quote+key+quote+":"); ok {
+			if value = strings.TrimSpace(value); startsWithAny(value, "'", `"`) {
+				value, _, _ = strings.Cut(value[1:], value[:1])
+				return value
+			}
+			if startsWithAny(value, "np.") { // as in np.float64(0.5)
+				_, value, _ = strings.Cut(value, "(")
+			}
+			return value[:strings.IndexAny(value+"}", ",})")]
+		}
+	}
+	return ""
+}

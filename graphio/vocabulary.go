@@ -13,7 +13,7 @@ const (
 	timeWords    = " time timestamp date datetime ts t when at created epoch unixtime year month week day "
 	indexWords   = " id index idx row no x key edge edgeid linkid rowid "
 	otherWords   = " type kind class category relation rel predicate layer split fold part key port distance dist length cost duration delay km latitude longitude lat lon note "
-	genericWords = " id ids name node vertex index idx no number code numeric entity interactor v var col column "
+	genericWords = " id ids name node vertex index idx no number code symbol numeric entity interactor v var col column "
 
 	// Pairs of words for the two ends, the surest first. Those from sender on imply a direction.
 	endWords = "source/target src/dst src/tgt src/trg src/dest source/destination source/dest from/to origin/destination origin/dest " +

@@ -17,6 +17,7 @@ type weightRules struct {
 	declared     bool // the format declares its links, so a negative weight leaves no doubt
 
 	present, ones, others  bool // a weight, a 1, and one that is neither 0 nor 1 were seen
+	fractions              bool
 	zeros, negatives       bool
 	zeroLine, negativeLine int     // of the first
 	leastPositive          float64 // if below 1
@@ -61,6 +62,7 @@ func mayGroupThousands(text string) bool {
 func (in *input) isLink(x float64, line int) (bool, error) {
 	w := &in.weights
 	w.ones, w.others = w.ones || x == 1, w.others || x != 0 && x != 1 && x == x
+	w.fractions = w.fractions || x != math.Trunc(x) && x == x
 	switch {
 	case in.weight == ignore:
 		return true, nil
@@ -102,7 +104,7 @@ func (in *input) judgeWeights() error {
 		return fmt.Errorf("found no weights under the name %s", excerpt(w.column))
 	case w.negatives && !w.declared:
 		return ask(w.negativeLine, "column "+w.column+" has negative values, which may mean that there is no link", fixes...)
-	case w.zeros && w.unsure && (w.zeroAsks || w.ones && !w.others):
+	case w.zeros && w.unsure && (w.zeroAsks || w.ones && !w.fractions): // labels, or kinds of link
 		return ask(w.zeroLine, "column "+w.column+" has zeros, which may mean that there is no link", fixes...)
 	case w.zeros:
 		in.doubt(w.zeroLine, "left out "+count(in.report.NonLinks, "row")+" with a weight or label of 0, which is no link", everyRow)

@@ -1,0 +1,67 @@
+package main
+
+import (
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+)
+
+// The flags in an error can be typed as they stand, and then give the right network.
+func TestSuggestedFlagsGiveTheRightNetwork(t *testing.T) {
+	const dir = "../../graphio/testdata/field"
+	suggestion := regexp.MustCompile(`; use (--[a-z-]+) (\S+)`)
+	for _, line := range strings.Split(strings.TrimSpace(fileText(t, filepath.Join(dir, "expected.tsv"))), "\n")[1:] {
+		row := strings.Split(line, "\t")
+		args := []string{"info", filepath.Join(dir, row[0])}
+		got := invoke(t, "", args...)
+		for i := 0; i < 3 && suggestion.MatchString(got.stderr) && got.status != exitSuccess; i++ {
+			args = append(args, suggestion.FindStringSubmatch(got.stderr)[1:]...)
+			got = invoke(t, "", args...)
+		}
+		if refused := got.status == exitFailure && row[1] == "ask" && len(args) == 2; !refused && !strings.Contains(got.stdout, "\n"+row[3]+","+row[4]+",") {
+			t.Errorf("%v: got %s%s", args, got.stdout, got.stderr)
+		}
+	}
+}
+
+func TestReportNamesTheFlagsOfUnusedLayers(t *testing.T) {
+	const log = "sender,recipient,Message count,sent at\n1,2,3,2024-01-31\n2,3,1,2024-02-01\n"
+	const flags = "direction (--directed), weights (--weight 3), times (--time 4)"
+	if got := succeed(t, log, "info").stderr; !strings.Contains(got, "dropped "+flags) {
+		t.Errorf("got %s", got)
+	}
+	if got := succeed(t, log, "info", "--directed", "--weight", "3", "--time", "4").stderr; !strings.Contains(got, "using direction, weights, times\n") {
+		t.Errorf("got %s", got)
+	}
+}
+
+func TestResultsReadBackAsPairs(t *testing.T) {
+	network := awkwardNetwork(30)
+	want := succeed(t, network, "score", "--method", "ra", tempFile(t, "top.csv", succeed(t, network, "missing", "--method", "ra").stdout)).stdout
+	for _, name := range []string{"top.parquet", "top.jsonl"} {
+		path := filepath.Join(t.TempDir(), name)
+		succeed(t, network, "missing", "--method", "ra", "-o", path)
+		wantEqual(t, name, succeed(t, network, "score", "--method", "ra", path).stdout, want)
+	}
+}
+
+func TestPairsFollowTheNetworksColumns(t *testing.T) {
+	got := succeed(t, "user,item\n1,1\n1,2\n2,1\n3,1\n", "score", "--method", "pa", tempFile(t, "pairs.csv", "item,user\n2,3\n"))
+	wantEqual(t, "rows", got.stdout, "source,target,linked,score\n3,2,false,1\n")
+}
+
+func TestNodeTablesJoinTheNetwork(t *testing.T) {
+	got := succeed(t, "user,item\n1,1\n1,2\n", "info", "--nodes", tempFile(t, "users.csv", "user,age\n1,30\n2,40\n"), "--nodes", tempFile(t, "items.csv", "item,kind\n1,toy\n3,toy\n"))
+	if !strings.Contains(got.stdout, "\n5,2,2,") || !strings.Contains(got.stderr, "numbers (age)") || !strings.Contains(got.stderr, "categories (kind)") {
+		t.Errorf("got %s%s", got.stdout, got.stderr)
+	}
+}
+
+func TestReadingFlagsAreNeverIgnored(t *testing.T) {
+	for _, args := range [][]string{{"--directed"}, {"-", "--time", ""}, {"-", "--nodes-header", "no"}, {"-", "--weight", "none", "--min-weight", "1"}, {"-", "--nodes", "-"}} {
+		if got := invoke(t, "", append([]string{"info"}, args...)...); got.status != exitMisuse {
+			t.Errorf("%q: got status %d and %s", args, got.status, got.stderr)
+		}
+	}
+}

@@ -1,0 +1,86 @@
+package excel
+
+import (
+	"archive/zip"
+	"bytes"
+	"io"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/xuri/excelize/v2"
+
+	"github.com/gravlink/gravlink/graphio"
+)
+
+// workbook has the rows on each of the sheets, and an empty Sheet1.
+func workbook(t *testing.T, rows [][]any, sheets ...string) []byte {
+	f := excelize.NewFile()
+	thousands, _ := f.NewStyle(&excelize.Style{NumFmt: 3})
+	for _, sheet := range sheets {
+		f.NewSheet(sheet)
+		for i, row := range rows {
+			corner, _ := excelize.CoordinatesToCellName(2, i+2)
+			f.SetSheetRow(sheet, corner, &row)
+		}
+		f.SetColStyle(sheet, "B:C", thousands)
+	}
+	file, err := f.WriteToBuffer()
+	if err != nil {
+		t.Fatal(err)
+	}
+	return file.Bytes()
+}
+
+// withSheet changes the XML of the second sheet.
+func withSheet(file []byte, change func(string) string) []byte {
+	var out bytes.Buffer
+	r, _ := zip.NewReader(bytes.NewReader(file), int64(len(file)))
+	w := zip.NewWriter(&out)
+	for _, part := range r.File {
+		if !strings.HasSuffix(part.Name, "sheet2.xml") {
+			w.Copy(part)
+			continue
+		}
+		old, _ := part.Open()
+		text, _ := io.ReadAll(old)
+		changed, _ := w.Create(part.Name)
+		io.WriteString(changed, change(string(text)))
+	}
+	w.Close()
+	return out.Bytes()
+}
+
+func TestWorkbooks(t *testing.T) {
+	day := time.Date(1970, 1, 2, 0, 0, 30, 0, time.UTC)
+	rows := [][]any{{"from", "to", "when"}, {1234567, 2, day}, {2, 3, day}, {4}}
+	plain, two := workbook(t, rows, "Data"), workbook(t, rows, "A", "B")
+	const links = "source,target\n2,3\n2,1234567\n4,\n"
+	for name, c := range map[string]struct {
+		file []byte
+		opt  graphio.Options
+		want string
+	}{
+		"values, not as shown": {plain, graphio.Options{}, links},
+		"dates":                {plain, graphio.Options{Time: "when"}, "source,target,time\n2,3,86430\n2,1234567,86430\n4,,\n"},
+		"two sheets":           {two, graphio.Options{}, `the workbook has 2 sheets: "A", "B"; use Options.Sheet`},
+		"chosen":               {two, graphio.Options{Sheet: "b"}, links},
+		"no such sheet":        {two, graphio.Options{Sheet: "c"}, `no sheet "c"`},
+		"empty":                {workbook(t, nil), graphio.Options{}, "every sheet is empty"},
+		"the row of a fault":   {workbook(t, append(rows, []any{5, 6, "soon"}), "Data"), graphio.Options{Time: "when"}, "row 6: cannot read the time"},
+		"broken sheet":         {withSheet(plain, func(s string) string { return s[:strings.LastIndex(s, "<row")] }), graphio.Options{}, "is damaged"},
+		"too far down":         {withSheet(plain, func(s string) string { return strings.Replace(s, `<row r="5"`, `<row r="2000000000"`, 1) }), graphio.Options{}, "exceeds"},
+		"deep":                 {withSheet(plain, func(string) string { return strings.Repeat("<a>", 1000) }), graphio.Options{}, "limit"},
+	} {
+		c.opt.Extensions = []graphio.Extension{Extension()}
+		var got strings.Builder
+		if g, _, err := graphio.Read(bytes.NewReader(c.file), c.opt); err != nil {
+			got.WriteString(err.Error())
+		} else {
+			graphio.WriteEdgeList(&got, g)
+		}
+		if !strings.Contains(got.String(), c.want) {
+			t.Errorf("%s: got %q, want %q", name, &got, c.want)
+		}
+	}
+}

@@ -1,0 +1,101 @@
+package graphio_test
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/gravlink/gravlink/graphio"
+	"github.com/gravlink/gravlink/graphio/excel"
+	"github.com/gravlink/gravlink/graphio/parquet"
+	"github.com/gravlink/gravlink/graphio/xz"
+	"github.com/gravlink/gravlink/graphio/zstd"
+)
+
+func everyFormat(opt graphio.Options) graphio.Options {
+	opt.Extensions = []graphio.Extension{parquet.Extension(), excel.Extension(), zstd.Extension(), xz.Extension()}
+	return opt
+}
+
+// asCSV reads a network and writes it out, so that two can be compared.
+func asCSV(r io.Reader, opt graphio.Options) (string, error) {
+	g, _, err := graphio.Read(r, everyFormat(opt))
+	if err != nil {
+		return "", err
+	}
+	var out strings.Builder
+	err = graphio.WriteEdgeList(&out, g)
+	return out.String(), err
+}
+
+func writtenFiles(t testing.TB) map[string][]byte {
+	paths, _ := filepath.Glob("testdata/written/*")
+	files := map[string][]byte{}
+	for _, path := range paths {
+		data, err := os.ReadFile(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		files[filepath.Base(path)] = data
+	}
+	return files
+}
+
+func TestEveryToolsFileGivesTheSameNetwork(t *testing.T) {
+	files, least := writtenFiles(t), 2.0
+	for row, opt := range map[string]graphio.Options{
+		"\n007,7\n":                 {},
+		"\n007,7,3.25,1705267800\n": {Directed: true, Weight: "weight", Time: "time"},
+		"\nAnzelma,\n":              {MinWeight: &least},
+	} {
+		want, err := asCSV(bytes.NewReader(files["pandas.csv"]), opt)
+		if err != nil || !strings.Contains(want, row) {
+			t.Fatalf("%+v: got %s, %v", opt, want, err)
+		}
+		for name, data := range files {
+			for _, r := range []io.Reader{bytes.NewReader(data), bytes.NewBuffer(data)} { // a file and a pipe
+				if got, err := asCSV(r, opt); got != want {
+					t.Errorf("%s with %+v: got %s, %v", name, opt, got, err)
+				}
+			}
+		}
+	}
+}
+
+func TestCutFilesGiveNoGraph(t *testing.T) {
+	for name, data := range writtenFiles(t) {
+		if strings.Contains(".csv .jsonl .edgelist", filepath.Ext(name)+" ") || name == "networkx.edgelist" {
+			continue // which can end after any row
+		}
+		data = bytes.TrimRight(data, "\r\n")
+		for n := len(data) - 1; n > 20; n -= 1 + (len(data)-n)/10 {
+			if got, err := asCSV(bytes.NewReader(data[:n]), graphio.Options{}); !errors.As(err, new(*graphio.Error)) {
+				t.Errorf("%s cut to %d of %d bytes: got %q, %v", name, n, len(data), got, err)
+			}
+		}
+	}
+}
+
+func TestFormatsNameTheirMissingExtension(t *testing.T) {
+	for name, extension := range map[string]string{"pandas.parquet": "parquet", "pandas.xlsx": "excel", "pandas.csv.xz": "xz", "pandas.csv.zst": "zstd"} {
+		if _, _, err := graphio.ReadFile("testdata/written/"+name, graphio.Options{}); err == nil || !strings.Contains(err.Error(), "graphio/"+extension) {
+			t.Errorf("%s: got error %v", name, err)
+		}
+	}
+}
+
+// FuzzPacked covers the archives, the compressions and the binary tables.
+func FuzzPacked(f *testing.F) {
+	for _, data := range writtenFiles(f) {
+		f.Add(data)
+	}
+	f.Fuzz(func(t *testing.T, data []byte) {
+		if g, _, err := graphio.Read(bytes.NewReader(data), everyFormat(graphio.Options{})); (g == nil) != errors.As(err, new(*graphio.Error)) {
+			t.Fatalf("got graph %v and error %v", g != nil, err)
+		}
+	})
+}
