@@ -174,13 +174,9 @@ func TestSharesScaleButDoNotReorder(t *testing.T) {
 	}
 }
 
-func TestTooSmallOrTooComplete(t *testing.T) {
+func TestTooSmall(t *testing.T) {
 	t.Parallel()
-	nearlyComplete := graphtest.NewMatrix(12)
-	for u, v := range nearlyComplete.Pairs() {
-		nearlyComplete.Set(u, v, v > 1)
-	}
-	for _, matrix := range append(slices.Collect(graphtest.All(4)), nearlyComplete) {
+	for matrix := range graphtest.All(4) {
 		m := fit(matrix.Graph())
 		r := graphtest.Sorted(t, m)
 		r.Check(t, 3, 2, 2)

@@ -10,7 +10,8 @@ import (
 
 	"github.com/gravlink/gravlink"
 	"github.com/gravlink/gravlink/internal/csr"
-	"github.com/gravlink/gravlink/internal/evidence"
+	"github.com/gravlink/gravlink/internal/learn"
+	"github.com/gravlink/gravlink/internal/par"
 )
 
 // Explanation says why a [Model] gives a pair its probability.
@@ -32,67 +33,66 @@ type Reason struct {
 
 // Explain returns the probability of two different nodes and what it rests on.
 // The first call detects the graph's communities, in O(n + m).
-func (m *Model) Explain(u, v int64) (Explanation, error) {
-	const mostReasons = 5
-	p, err := (*csr.Network)(m.g).Ends(u, v)
-	if err != nil {
-		return Explanation{}, err
-	}
-	var e Explanation
+func (m *Model) Explain(u, v int64) (e Explanation, err error) {
 	if e.Probability, err = m.Score(u, v); err != nil {
 		return Explanation{}, err
 	}
 	if e.LPCA, err = m.communities().Terms(u, v); err != nil {
 		return Explanation{}, err
 	}
-	e.Linked = e.LPCA.Linked
-	for _, z := range m.design.g.AppendCommon(nil, p.U, p.V) {
-		e.Shared = append(e.Shared, (*csr.Network)(m.g).ID(z))
+	net := m.source.Network()
+	p, _ := net.Ends(u, v) // Score has checked them
+	e.Linked = m.source.Space().Linked(p.U, p.V)
+	for _, z := range net.Skeleton().AppendCommon(nil, p.U, p.V) {
+		e.Shared = append(e.Shared, net.ID(z))
 	}
-
-	p = m.source.Ends(p)
-	rows, err := m.source.Describe(context.Background(), alone, []csr.Pair{p})
-	if err != nil {
+	if e.Reasons, err = m.reasons(p); err != nil {
 		return Explanation{}, err
 	}
-	words := wording{rowAt(rows, 0), m.g.Name((*csr.Network)(m.g).ID(p.U)), m.g.Name((*csr.Network)(m.g).ID(p.V)), e.Linked}
-	for family, effect := range m.effects(p, words.row) {
-		if math.Abs(effect) >= 0.005 {
-			e.Reasons = append(e.Reasons, Reason{words.of(evidence.Family(family)), effect})
-		}
-	}
-	slices.SortStableFunc(e.Reasons, func(a, b Reason) int { return cmp.Compare(math.Abs(b.Effect), math.Abs(a.Effect)) })
-	e.Reasons = e.Reasons[:min(len(e.Reasons), mostReasons)]
 	return e, nil
 }
 
-// effects credits each split on the way through the trees to its family, and the
-// chance of being drawn to the ways that would draw the pair.
-func (m *Model) effects(p csr.Pair, row *evidence.Row) (effects [evidence.Families]float64) {
-	drawn := m.guess(row)
-	if l := m.learner; l != nil {
-		var columns [evidence.Width]float64
-		l.forests[l.judge(p)].Attribute(l.tabulate(alone, []csr.Pair{p}, row[:]).bins, columns[:])
-		for column, effect := range columns {
-			effects[evidence.FamilyOf(column)] += l.blend.trees * effect
+func (m *Model) reasons(p csr.Pair) (reasons []Reason, err error) {
+	const mostReasons, leastEffect = 5, 0.005
+	ctx, job := context.Background(), par.Job{Workers: 1}
+	table, err := learn.Describe(ctx, job, m.source, []csr.Pair{p})
+	if err != nil {
+		return nil, err
+	}
+	odds, err := m.logOdds(ctx, job, table)
+	if err != nil {
+		return nil, err
+	}
+	words := m.source.Words(p, table.Row(0))
+	for family, effect := range m.effects(table, odds[0]-math.Log(m.density())) {
+		if math.Abs(effect) >= leastEffect {
+			reasons = append(reasons, Reason{words[family], effect})
 		}
-		drawn = l.blend.logOdds(0, l.logChance(row)) - m.logDensity
 	}
-	// Above a random pair, the credit goes to what the pair has; below, to what it lacks.
-	rates, families := m.design.rates(row), [ways]evidence.Family{byDegrees: evidence.Degrees, byTwoHops: evidence.CommonNeighbours, byThreeHops: evidence.ThreeHopPaths}
-	var parts [ways]float64
-	total := 0.0
-	for way := byDegrees; way < ways; way++ {
-		usual := rates[uniformly] * float64(m.design.draws[way]) / float64(m.design.draws[uniformly])
-		parts[way] = max(math.Copysign(1, drawn)*(rates[way]-usual), 1e-9*usual)
-		total += parts[way]
+	slices.SortStableFunc(reasons, func(a, b Reason) int { return cmp.Compare(math.Abs(b.Effect), math.Abs(a.Effect)) })
+	return reasons[:min(len(reasons), mostReasons)], nil
+}
+
+// effects divides a pair's whole effect among the families. What the trend and the
+// trees do not account for comes from how often the pair would be drawn.
+func (m *Model) effects(table learn.Table, whole float64) []float64 {
+	names, familyOf := m.source.Families()
+	effects := make([]float64, len(names))
+	if m.learned.Odds != nil {
+		for column, effect := range m.learned.Odds.Effects(table) {
+			effects[familyOf[column]] += effect
+		}
 	}
-	for way := byDegrees; way < ways; way++ {
-		effects[families[way]] += drawn * parts[way] / total
+	credit := m.learned.Sampling.Credit(table.Clues[0], whole-floats.Sum(effects))
+	for family, name := range names {
+		effects[family] += credit[name]
 	}
-	// Of a node without links, every other family only repeats that it has none.
-	if row[evidence.Low+evidence.Degree] == 0 {
-		return [evidence.Families]float64{evidence.Degrees: floats.Sum(effects[:])}
+	// Of a node without links, every other family of paths only repeats that it has none.
+	if table.Clues[0].Lone() {
+		paths := effects[:m.source.PathFamilies()]
+		total := floats.Sum(paths)
+		clear(paths)
+		paths[0] = total
 	}
 	return effects
 }

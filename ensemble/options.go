@@ -4,7 +4,6 @@ import (
 	"fmt"
 
 	"github.com/gravlink/gravlink"
-	"github.com/gravlink/gravlink/internal/evidence"
 	"github.com/gravlink/gravlink/internal/par"
 )
 
@@ -21,7 +20,6 @@ type settings struct {
 	seed                     uint64
 	missingShare, falseShare float64
 	job                      par.Job
-	without                  []evidence.Family // for measuring what each is worth
 }
 
 // Seed chooses the samples, folds and trees. The default is 0.

@@ -1,30 +1,42 @@
 package evidence
 
-import "github.com/gravlink/gravlink/internal/csr"
+import (
+	"math"
 
-// The limits on the work for one pair, in a graph of any size.
-const (
-	mostHubSample = 384
-	commonSample  = 32   // common neighbours among which links are counted
-	searchBudget  = 2000 // links read in the search for a path
+	"github.com/gravlink/gravlink/internal/csr"
 )
 
-// budget is the limits that tighten as a graph grows: there are more pairs to
-// describe, and once the graph outgrows the cache each step costs more.
-type budget struct {
-	hubSample  int     // neighbours that stand for all of a hub's
-	leastShare float32 // that a walk passes on; not a round number, which shares would hit exactly
-	viewCount  int
+// Budget limits the work for one pair. A model keeps the one that it learned with.
+type Budget struct {
+	HubSample  int     // the most neighbours, on average, that stand for all of a node's
+	PathSearch int     // the links read in the search for a path
+	WalkShare  float64 // the least share that a walk passes on to a neighbour
+	WalkBelow  int     // walks are only for pairs with fewer short paths than this
+	LongWalks  bool    // walks branch so little that six steps are seldom pruned
 }
 
-func budgetFor(g *csr.Graph) budget {
-	switch n, m := g.Nodes(), g.Links(); {
+// BudgetFor returns limits that tighten as a graph grows: there are more pairs to
+// describe, and once the graph outgrows the cache each step costs more.
+func BudgetFor(g *csr.Graph) Budget {
+	n, m := float64(g.Nodes()), float64(g.Links())
+	b := Budget{HubSample: 256, PathSearch: 2000, WalkShare: 1e-3, WalkBelow: 64}
+	switch {
 	case m > 2_000_000:
-		return budget{128, 2.03e-3, 0}
-	case m > 100_000 || n > 100_000: // views would take much of the time and memory, and add little
-		return budget{mostHubSample, 1.03e-3, 0}
+		b = Budget{HubSample: 128, PathSearch: 500, WalkShare: 4e-3, WalkBelow: 4}
 	case m > 50_000:
-		return budget{mostHubSample, 1.03e-3, 4}
+		b = Budget{HubSample: 256, PathSearch: 1000, WalkShare: 2e-3, WalkBelow: 16}
 	}
-	return budget{mostHubSample, 2.1e-4, 8}
+	squares := 0.0
+	for u := range int32(g.Nodes()) {
+		squares += float64(g.Degree(u)) * float64(g.Degree(u))
+	}
+	if b.LongWalks = squares <= 6*2*m; b.LongWalks {
+		b.WalkBelow, b.WalkShare = math.MaxInt32, b.WalkShare/2
+	}
+	// Where every node is a hub, samples would hide the look-alikes that say most.
+	const affordableSteps, mostProfiles = 2e10, 1e5
+	for size := float64(2 * b.HubSample); size <= 8*m/n*2 && size*size*math.Min(n, mostProfiles) <= affordableSteps; size *= 2 {
+		b.HubSample = int(size)
+	}
+	return b
 }

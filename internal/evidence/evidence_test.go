@@ -4,89 +4,157 @@ import (
 	"context"
 	"math"
 	"slices"
+	"strings"
 	"testing"
 
 	"pgregory.net/rapid"
 
 	"github.com/gravlink/gravlink"
-	"github.com/gravlink/gravlink/baselines"
 	"github.com/gravlink/gravlink/internal/csr"
 	"github.com/gravlink/gravlink/internal/graphtest"
+	"github.com/gravlink/gravlink/internal/pairs"
 	"github.com/gravlink/gravlink/internal/par"
 )
 
-func describe(g *csr.Graph, pairs ...csr.Pair) []float32 {
-	source := graphtest.Must(New(context.Background(), par.Job{}, g, 1))
-	return graphtest.Must(source.Describe(context.Background(), par.Job{}, pairs))
+var unlimited = Settings{1, Budget{HubSample: 1 << 20, PathSearch: 1 << 20, WalkShare: 1e-9, WalkBelow: 1 << 20}}
+
+// drawSettings makes budgets so tiny that a small graph reaches every limit.
+func drawSettings(t *rapid.T) Settings {
+	return Settings{rapid.Uint64().Draw(t, "seed"), Budget{
+		HubSample:  rapid.SampledFrom([]int{1, 2, 3, 5, 8, 100}).Draw(t, "hub sample"),
+		PathSearch: rapid.SampledFrom([]int{2, 10, 1000}).Draw(t, "path search"),
+		WalkShare:  rapid.SampledFrom([]float64{1e-4, 0.02, 0.2}).Draw(t, "walk share"),
+		WalkBelow:  rapid.SampledFrom([]int{1, 4, 1000}).Draw(t, "walk below"),
+	}}
 }
 
-func allPairs(g *csr.Graph) (pairs []csr.Pair) {
-	for u := range int32(g.Nodes()) {
-		for v := range u {
-			pairs = append(pairs, csr.Pair{U: u, V: v})
+// drawNetwork draws a plain, directed or two-sided network, sometimes around a giant hub.
+func drawNetwork(t *rapid.T) *csr.Network {
+	b := gravlink.Builder{Layers: rapid.SampledFrom([]gravlink.Layers{0, gravlink.Directed, gravlink.TwoSided}).Draw(t, "kind")}
+	node := rapid.Int64Range(0, rapid.Int64Range(1, 40).Draw(t, "last node"))
+	for _, link := range rapid.SliceOfN(rapid.SliceOfN(node, 2, 2), 1, 300).Draw(t, "links") {
+		b.AddLink(link[0], link[1])
+	}
+	for v := range rapid.SampledFrom([]int64{0, 0, 66, 130}).Draw(t, "hub degree") {
+		b.AddLink(0, v)
+	}
+	return (*csr.Network)(graphtest.Must(b.Graph()))
+}
+
+func newSource(net *csr.Network, settings Settings) *Source { return New(par.Job{}, net, settings) }
+
+func describe(s *Source, list ...csr.Pair) Rows {
+	return graphtest.Must(s.Describe(context.Background(), par.Job{Workers: 2}, list))
+}
+
+func possiblePairs(net *csr.Network) (list []csr.Pair) {
+	for u, v := range graphtest.PossiblePairs((*gravlink.Graph)(net)) {
+		list = append(list, graphtest.Must(net.Ends(u, v)))
+	}
+	return list
+}
+
+func sameRow(t graphtest.T, s *Source, what string, got, want []float32) {
+	t.Helper()
+	for column, name := range s.Columns() {
+		if got[column] != want[column] { // NaN fails too
+			t.Fatalf("%s: %s is %v, want %v", what, name, got[column], want[column])
 		}
 	}
-	return pairs
-}
-
-func near(a, b float32) bool {
-	return math.Abs(float64(a-b)) <= 1e-4*math.Max(math.Abs(float64(a)), math.Abs(float64(b)))
 }
 
 // The guard against leakage: nothing in a row may tell whether the link is there.
 func TestLinkIsDescribedAsIfAbsent(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		g := (*csr.Network)(graphtest.Draw(t, 60).Graph()).Skeleton()
-		if g.Links() == 0 {
-			t.Skip("no link")
-		}
-		p := g.Arc(rapid.IntRange(0, 2*g.Links()-1).Draw(t, "link"))
-		with, without := describe(g, p), describe(g.Without(p.U, p.V), p)
-		for column := range Width {
-			if !near(with[column], without[column]) {
-				t.Fatalf("column %d (High starts at %d, Low at %d) is %v with the link and %v without", column, High, Low, with[column], without[column])
-			}
-		}
-	})
-}
-
-func TestRowsMatchTheIndices(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
-		g := graphtest.Draw(t, 30).Graph()
-		pairs := allPairs((*csr.Network)(g).Skeleton())
-		rows := describe((*csr.Network)(g).Skeleton(), pairs...)
-		for column, index := range map[int]gravlink.Scorer{
-			Common: baselines.CN(g), AdamicAdar: baselines.AA(g), Resource: baselines.RA(g), CRA: baselines.CRA(g),
-			Jaccard: baselines.Jaccard(g), HubPromoted: baselines.HPI(g), CommonDensity: baselines.LHN(g),
-			DegreeProduct: baselines.PA(g), L3: baselines.L3(g), Influence: graphtest.Must(baselines.SI(g, baselines.DefaultAlpha)),
-		} {
-			for i, p := range pairs {
-				if got, want := rows[i*Width+column], graphtest.Must(index.Score(int64(p.U), int64(p.V))); !near(got, float32(want)) {
-					t.Fatalf("column %d of %v is %v, want %v", column, p, got, want)
-				}
-			}
+		net, settings := drawNetwork(t), drawSettings(t)
+		links := slices.Collect(pairs.Of(net).EachLink)
+		s := newSource(net, settings)
+		with := describe(s, links...)
+		for i := 0; i < len(links); i += 1 + len(links)/20 {
+			sameRow(t, s, "with the link", with.Row(i), describe(newSource(net.Without(links[i:i+1]), settings), links[i]).Row(0))
 		}
 	})
 }
 
 func TestRowDoesNotDependOnItsBatch(t *testing.T) {
-	g := (*csr.Network)(graphtest.Clustered(6000, 8, 1)).Skeleton()
-	hub := g.ByDegree()[0]
-	if g.Degree(hub) <= mostHubSample {
-		t.Fatalf("the largest degree, %d, is not sampled", g.Degree(hub))
-	}
-	var pairs []csr.Pair
-	for v := range int32(300) {
-		if v != hub {
-			pairs = append(pairs, csr.Pair{U: hub, V: v}, csr.Pair{U: v, V: v + 1}, g.Arc(int(v)*50))
+	rapid.Check(t, func(t *rapid.T) {
+		net := drawNetwork(t)
+		s, list := newSource(net, drawSettings(t)), possiblePairs(net)
+		list = list[:min(len(list), 600)]
+		rows := describe(s, list...)
+		for i := 0; i < len(list); i += 1 + len(list)/50 {
+			p := list[i]
+			if !net.Directed() {
+				p.U, p.V = p.V, p.U
+			}
+			sameRow(t, s, "in a batch", rows.Row(i), describe(s, p).Row(0))
+		}
+	})
+}
+
+// A node with a name that is no number puts all others in the order of their digits.
+func TestRowDoesNotDependOnPositions(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		net, settings := drawNetwork(t), drawSettings(t)
+		b := gravlink.Builder{Layers: (*gravlink.Graph)(net).Layers()}
+		b.AddNamedNode("!")
+		for p := range pairs.Of(net).EachLink {
+			b.AddNamedLink(net.Name(p.U), net.Name(p.V))
+		}
+		other := (*csr.Network)(graphtest.Must(b.Graph()))
+		s, moved, byKey := newSource(net, settings), newSource(other, settings), map[uint64]int32{}
+		for u := range int32(other.Skeleton().Nodes()) {
+			byKey[other.Key(u)] = u
+		}
+		list := possiblePairs(net)
+		for i := 0; i < len(list); i += 1 + len(list)/50 {
+			u, hasU := byKey[net.Key(list[i].U)]
+			if v, hasV := byKey[net.Key(list[i].V)]; hasU && hasV {
+				sameRow(t, s, "moved", describe(moved, csr.Pair{U: u, V: v}).Row(0), describe(s, list[i]).Row(0))
+			}
+		}
+	})
+}
+
+// A sum over a hub's sample must be right on average.
+func TestSamplesStandForTheWhole(t *testing.T) {
+	net := (*csr.Network)(graphtest.Random(300, 20_000, 1))
+	list, sampled := possiblePairs(net)[:2000], unlimited
+	sampled.HubSample, sampled.WalkBelow = 40, 0
+	exact := sampled
+	exact.HubSample = 1000
+	s := newSource(net, exact)
+	want, got := describe(s, list...), describe(newSource(net, sampled), list...)
+	for column, name := range s.Columns() {
+		sums := []string{"three-hop paths/", "common neighbours/count", "common neighbours/resource", "first support", "second support", "clustering", "mean neighbour"}
+		if !slices.ContainsFunc(sums, func(part string) bool { return strings.Contains(name, part) }) {
+			continue
+		}
+		var a, b float64
+		for i := range list {
+			a, b = a+float64(got.Row(i)[column]), b+float64(want.Row(i)[column])
+		}
+		if !(math.Abs(a/b-1) < 0.12) {
+			t.Errorf("%s adds up to %.4g from samples, and to %.4g exactly", name, a, b)
 		}
 	}
-	source := graphtest.Must(New(context.Background(), par.Job{}, g, 1))
-	rows := graphtest.Must(source.Describe(context.Background(), par.Job{Workers: 3}, pairs))
-	for i, p := range pairs {
-		alone := graphtest.Must(source.Describe(context.Background(), par.Job{}, []csr.Pair{{U: p.V, V: p.U}}))
-		if !slices.Equal(alone, rows[i*Width:][:Width]) { // NaN fails too
-			t.Fatalf("%v is described as\n%v alone, and\n%v in a batch", p, alone, rows[i*Width:][:Width])
+}
+
+func TestEveryFamilyHasWords(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		net := drawNetwork(t)
+		list := possiblePairs(net)
+		if len(list) == 0 {
+			t.Skip("no pair")
 		}
-	}
+		s, p := newSource(net, drawSettings(t)), rapid.SampledFrom(list).Draw(t, "pair")
+		for _, sentence := range s.Words(p, describe(s, p).Row(0)) {
+			if sentence == "" || strings.Contains(sentence, "%!") || strings.Contains(sentence, "NaN") || strings.Contains(sentence, "Inf") {
+				t.Fatalf("a family says %q", sentence)
+			}
+		}
+		if names := slices.Sorted(slices.Values(s.Columns())); len(slices.Compact(names)) != s.Width() {
+			t.Fatalf("two columns share a name: %v", names)
+		}
+	})
 }

@@ -1,236 +1,266 @@
 package evidence
 
 // A profile is everything within two hops of one node u. It answers for any
-// partner v in one scan of v's neighbours. If u and v are linked, the paths
-// through that link end at exactly those neighbours, so the same scan takes
-// them out again.
+// partner v in one scan of v's neighbours, which serves several families at
+// once. Sums are whole numbers, or float32 terms in a float64, so that taking a
+// link out again, or adding in another order, changes nothing.
 
-import "github.com/gravlink/gravlink/internal/csr"
+import (
+	"slices"
 
-// reached is the two-hop paths from u to one node.
-type reached struct {
-	resource, l3 float32
-	count        float32 // an estimate where hubs were sampled
-	paths        uint16  // the paths really followed; tells an exact zero from rounding
-	adjacent     bool
-	followed     bool // a neighbour of u whose own neighbours were counted
-}
+	"github.com/gravlink/gravlink/internal/csr"
+)
+
+// cell is the two-hop paths u–a–b to one node b: their number in the low bits,
+// then two flags, then Σ 1/d(a) in units of resourceUnit.
+type cell uint64
+
+const (
+	followed cell = 1 << 30 // b is in the sample of u
+	adjacent cell = 1 << 31 // b is a neighbour of u
+
+	resourceUnit = 1.0 / (1 << 20)
+)
+
+func (c cell) paths() int32      { return int32(c & (followed - 1)) }
+func (c cell) resource() float32 { return float32(int64(c>>32)) * resourceUnit }
 
 type profile struct {
-	*Source
+	*Plane
 	u       int32
-	at      []reached
+	own     sample
+	linked  bool // u is taken to have one link fewer
+	degree  float32
+	cells   []cell
 	touched []int32
-	each    float32 // how many neighbours of u each followed one stands for
+	marked  bool // adjacent is set; a giant's neighbours are searched for instead
 	totals  totals
+	sight   sight
 }
 
-// totals are sums over all the nodes that a profile reaches.
+// totals are sums over the nodes b that a profile reaches. A vote is a power of
+// the cosine between the neighbours of u and of b, in units of voteUnit.
 type totals struct {
-	reach, triangles, squares, open float64
-	match, sharpMatch               float64
+	reach, triangles, open int64
+	squares                uint64
+	votes                  [3]int64
 }
 
-func newProfile(s *Source) *profile {
-	return &profile{Source: s, u: -1, at: csr.Make[reached](s.g.Nodes())}
+const voteUnit = 1.0 / (1 << 38)
+
+func newProfile(p *Plane) *profile {
+	return &profile{Plane: p, u: -1, cells: csr.Make[cell](p.Graph.Nodes())}
 }
 
-func (p *profile) build(u int32) {
-	if p.u == u {
+// focus prepares for pairs of u that are all linked, or all not.
+func (p *profile) focus(u int32, linked bool) {
+	if u == p.u && linked == p.linked {
 		return
 	}
+	own := p.sample(u, linked)
+	if u != p.u || own.stride != p.own.stride {
+		p.build(u, own)
+	}
+	if p.linked, p.degree = linked, p.nodes[u].degree; linked {
+		p.degree--
+	}
+	p.totals = totals{}
+	p.tally(&p.totals, p.touched, 1)
+}
+
+func (p *profile) build(u int32, own sample) {
 	for _, b := range p.touched {
-		p.at[b] = reached{}
+		p.cells[b] = 0
 	}
-	first, each := p.sample(u)
-	p.u, p.each, p.totals = u, each, totals{}
-	touched := append(p.touched[:0], first...)
-	for _, a := range first {
-		p.at[a].followed, p.at[a].adjacent = true, true
-	}
-	for _, a := range first {
-		second, step := p.step(a)
-		touched = follow(p.at, touched, second, step)
-	}
-	if p.g.Degree(u) > giant {
-		for _, b := range touched {
-			p.at[b].adjacent = p.g.Linked(u, b)
-		}
-	} else if each > 1 {
-		for _, a := range p.g.Neighbours(u) {
-			if r := &p.at[a]; !r.adjacent && r.paths == 0 {
-				touched = append(touched, a)
-			}
-			p.at[a].adjacent = true
+	const giant = 64 // times the sample; marking more would cost more than the profile
+	p.u, p.own, p.marked = u, own, own.stride <= giant
+	touched := append(p.touched[:0], own.nodes...)
+	if p.marked {
+		touched = append(touched[:0], p.Graph.Neighbours(u)...)
+		for _, a := range touched {
+			p.cells[a] = adjacent
 		}
 	}
-	for _, b := range touched {
-		if b != u {
-			p.totals.add(&p.at[b], p.nodes[b].resource, 1)
-		}
+	for _, a := range own.nodes {
+		p.cells[a] |= followed
+	}
+	for _, a := range own.nodes {
+		list, step := p.step(a)
+		touched = follow(p.cells, touched, list, step)
 	}
 	p.touched = touched
 }
 
-// Marking all the neighbours of a node with more than this costs more than its profile.
-const giant = mostHubSample * mostHubSample
-
-// step returns the neighbours that a passes paths on to, and what each receives.
-func (p *profile) step(a int32) ([]int32, reached) {
-	second, each := p.sample(a)
-	weight := each * p.each
-	return second, reached{resource: weight * p.nodes[a].resource, l3: weight * p.nodes[a].l3, count: weight, paths: 1}
+// step returns the nodes that a passes paths on to, and what each receives.
+func (p *profile) step(a int32) ([]int32, cell) {
+	next := p.sample(a, false)
+	resource := float32(next.stride) * p.nodes[a].inverse / resourceUnit
+	return next.nodes, cell(int64(resource)+1)<<32 + cell(next.stride)
 }
 
-func follow(at []reached, touched, list []int32, step reached) []int32 {
+// follow is apart, and not inlined, so that its values stay in registers.
+//
+//go:noinline
+func follow(cells []cell, touched, list []int32, step cell) []int32 {
 	count := len(touched)
-	touched = append(touched, list...)
+	touched = slices.Grow(touched, len(list))[:count+len(list)]
 	for _, b := range list {
-		r := &at[b]
-		touched[count] = b
-		fresh := 0
-		if r.paths == 0 {
+		old, fresh := cells[b], 0
+		if old == 0 {
 			fresh = 1
 		}
-		if r.followed {
-			fresh = 0
-		}
+		touched[count] = b
 		count += fresh
-		r.paths++
-		r.count += step.count
-		r.resource += step.resource
-		r.l3 += step.l3
+		cells[b] = old + step
 	}
 	return touched[:count]
 }
 
-func (r reached) minus(step reached) reached {
-	if r.paths == 1 {
-		return reached{adjacent: r.adjacent}
+// votes returns the 2nd, 4th and 16th powers of a cosine, given its square.
+func votes(square float32) (mild, sharp, sharpest int64) {
+	square = lesser(square, 1)
+	fourth := square * square
+	if square > 0.04 { // the 16th power of less is under one unit
+		eighth := fourth * fourth
+		sharpest = int64(eighth * eighth * (1 / voteUnit))
 	}
-	return reached{r.resource - step.resource, r.l3 - step.l3, r.count - step.count, r.paths - 1, r.adjacent, r.followed}
+	return int64(square * (1 / voteUnit)), int64(fourth * (1 / voteUnit)), sharpest
 }
 
-// add counts one node, given the inverse of its degree, or with sign −1 takes it out.
-func (t *totals) add(r *reached, inverseDegree float32, sign float64) {
-	count := float64(r.count)
-	if r.adjacent {
-		t.triangles += sign * count
-	} else if r.paths > 0 {
-		t.reach += sign
-		t.open += sign * float64(r.resource)
-	}
-	match := count * count * float64(inverseDegree)
-	t.squares += sign * count * (count - 1)
-	t.match += sign * match
-	t.sharpMatch += sign * match * match
+// cosineScale times paths²/d(b) is the squared cosine.
+func (p *profile) cosineScale() float32 {
+	return float32(p.own.stride) * float32(p.own.stride) / greater(p.degree, 1)
 }
 
+// tally adds nodes other than u to t, or with sign −1 takes them out.
+func (p *profile) tally(t *totals, nodes []int32, sign int64) {
+	var reach, triangles, open, squares, mild, sharp, sharpest int64
+	scale, cells, facts, u := p.cosineScale(), p.cells, p.nodes, p.u
+	for _, b := range nodes {
+		c := cells[b]
+		if b == u {
+			continue
+		}
+		paths, inside := int64(c.paths()), -int64(c/followed&1)
+		triangles += paths & inside
+		open += int64(c>>32) &^ inside
+		reach += -paths >> 63 & 1 &^ inside
+		squares += paths * (paths - 1)
+		x, y, z := votes(float32(paths*paths) * scale * facts[b].inverse)
+		mild, sharp, sharpest = mild+x, sharp+y, sharpest+z
+	}
+	t.reach, t.triangles, t.open = t.reach+sign*reach, t.triangles+sign*triangles, t.open+sign*open
+	t.squares += uint64(sign * squares)
+	t.votes = [3]int64{t.votes[0] + sign*mild, t.votes[1] + sign*sharp, t.votes[2] + sign*sharpest}
+}
+
+// sight is what u sees of a partner v, in the graph without their link. Below, b
+// is a neighbour of v, c the number of its neighbours that u has too, and r the
+// sum of 1/d over those. Sums are scaled up to all of a hub's neighbours.
+type sight struct {
+	u, v   int32 // in the plane
+	linked bool
+	du, dv float32
+	own    sample // may hold v
+	around totals // of u, with v left out
+
+	covered           float32 // the b within two hops of u
+	paths, cosines    float32 // Σ c and Σ c/√d(b)
+	resource, walk    float32 // Σ r and Σ r/d(b)
+	bestResource      float32
+	overlap           float32    // Σ of the Jaccard overlap of u and b
+	best, nextBest    float32    // its two highest values
+	closest           int32      // the b with the best
+	votes             [3]float32 // the share of all the votes around u that the b have
+	support, bestAlly float32    // among common neighbours: Σ c/d(b), and the best overlap
+	unsupported       float32    // common neighbours with c = 0
+}
+
+func (p *profile) look(u, v int32, linked bool) *sight {
+	p.focus(u, linked)
+	s := &p.sight
+	*s = sight{u: u, v: v, linked: linked, du: p.degree, dv: p.nodes[v].degree, own: p.own, around: p.totals}
+	if linked {
+		s.dv--
+	}
+	// v is left out of the totals for every pair, since its degree depends on the link.
+	p.tally(&s.around, []int32{v}, -1)
+	if p.cells[v]&followed == 0 {
+		p.scan(s)
+		return s
+	}
+	list, step := p.step(v)
+	p.tally(&s.around, list, -1)
+	for _, b := range list {
+		p.cells[b] -= step
+	}
+	p.tally(&s.around, list, 1)
+	p.scan(s)
+	for _, b := range list {
+		p.cells[b] += step
+	}
+	return s
+}
+
+func (p *profile) scan(s *sight) {
+	var covered, paths, cosines, resource, walk, overlap, support, unsupported float64
+	var mild, sharp, sharpest int64
+	theirs, stride, scale := p.sample(s.v, s.linked), float32(p.own.stride), p.cosineScale()
+	seen := len(theirs.nodes)
+	for _, b := range theirs.nodes {
+		cell := p.cells[b]
+		if b == s.u {
+			seen--
+			continue
+		}
+		common := cell&adjacent != 0 || !p.marked && p.Graph.Linked(s.u, b)
+		if cell.paths() == 0 && !common {
+			continue
+		}
+		facts, c, r := &p.nodes[b], float32(cell.paths())*stride, cell.resource()*stride
+		shared := lesser(c, lesser(s.du, facts.degree))
+		union := s.du + facts.degree - shared
+		if common {
+			support += float64(c * facts.inverse)
+			s.bestAlly = greater(s.bestAlly, (shared+2)/union)
+			if c == 0 {
+				unsupported++
+			}
+		}
+		covered++
+		paths += float64(c)
+		cosines += float64(c * facts.inverseRoot)
+		resource += float64(r)
+		walk += float64(r * facts.inverse)
+		s.bestResource = greater(s.bestResource, r)
+		jaccard := shared / union
+		overlap += float64(jaccard)
+		if jaccard > s.nextBest {
+			if s.nextBest = jaccard; jaccard > s.best {
+				s.best, s.nextBest, s.closest = jaccard, s.best, b
+			}
+		}
+		x, y, z := votes(float32(int64(cell.paths())*int64(cell.paths())) * scale * facts.inverse)
+		mild, sharp, sharpest = mild+x, sharp+y, sharpest+z
+	}
+	each := float64(s.dv) / float64(max(seen, 1))
+	s.covered, s.paths, s.cosines = float32(covered*each), float32(paths*each), float32(cosines*each)
+	s.resource, s.walk, s.overlap = float32(resource*each), float32(walk*each), float32(overlap*each)
+	s.support, s.unsupported = float32(support*each), float32(unsupported*each)
+	for i, cast := range [...]int64{mild, sharp, sharpest} {
+		s.votes[i] = float32(float64(cast) * each / float64(s.around.votes[i]+1))
+	}
+}
+
+// appendCommon appends all the common neighbours of u and v to dst, ascending.
 func (p *profile) appendCommon(dst []int32, v int32) []int32 {
-	if p.g.Degree(p.u) > giant {
-		return p.g.AppendCommon(dst, p.u, v)
+	if !p.marked {
+		return p.Graph.AppendCommon(dst, p.u, v)
 	}
-	for _, z := range p.g.Neighbours(v) {
-		if p.at[z].adjacent {
+	for _, z := range p.Graph.Neighbours(v) {
+		if p.cells[z]&adjacent != 0 {
 			dst = append(dst, z)
 		}
 	}
 	return dst
-}
-
-// describe fills the columns of u, which start at end, for its pair with v.
-func (p *profile) describe(row *Row, end int, v int32) {
-	own := (*[endWidth]float32)(row[end:])
-	du, dv := p.nodes[p.u].degree, p.nodes[v].degree
-	if p.g.Linked(p.u, v) {
-		du, dv = du-1, dv-1
-	}
-	own[Degree] = du
-	if du == 0 {
-		return
-	}
-	p.describeNeighbours(own, v, dv)
-
-	// v is left out of the totals for every pair, since its degree depends on the link.
-	rest := p.totals
-	rest.add(&p.at[v], p.nodes[v].resource, -1)
-	list, step := p.step(v)
-	_, each := p.sample(v)
-	throughLink := p.at[v].followed
-	var covered, match, count, resource, l3, support, unsupported float32
-	var vote, sharpVote float64
-	for _, b := range list {
-		r := p.at[b]
-		if b == p.u || r.paths == 0 && !r.adjacent {
-			continue
-		}
-		facts := &p.nodes[b]
-		if throughLink {
-			rest.add(&r, facts.resource, -1)
-			r = r.minus(step)
-			rest.add(&r, facts.resource, 1)
-		}
-		if r.adjacent {
-			support += r.count * facts.resource
-			own[BestAlly] = greater(own[BestAlly], (r.count+2)/greater(du+facts.degree-r.count, 1))
-			if r.paths == 0 {
-				unsupported++
-			}
-		} else if r.paths == 0 {
-			continue
-		}
-		covered++
-		count += r.count
-		resource += r.resource * facts.resource
-		l3 += r.l3 * facts.l3
-		jaccard := r.count / greater(du+facts.degree-r.count, r.count)
-		match += jaccard
-		own[BestMatch] = greater(own[BestMatch], jaccard)
-		own[BestResource] = greater(own[BestResource], r.resource)
-		similarity := float64(r.count) * float64(r.count) * float64(facts.resource)
-		vote += similarity
-		sharpVote += similarity * similarity
-	}
-	if dv > 0 {
-		own[Covered], own[MeanMatch] = covered*each/dv, match*each/dv
-	}
-	own[Support], own[Unsupported] = support*each, unsupported*each
-	if vote > 0 {
-		own[Vote], own[SharpVote] = float32(vote/rest.match)*each, float32(sharpVote/rest.sharpMatch)*each
-	}
-	if rest.reach > 0 {
-		own[Reach], own[Openness] = float32(rest.reach), float32(rest.open)/du
-	}
-	if du > 1 {
-		pairs := float64(du) * float64(du-1)
-		own[Clustering], own[Squares] = float32(rest.triangles/pairs), float32(rest.squares/pairs)
-	}
-	if end == High {
-		row[ThreeHop], row[ThreeHopWalk], row[L3] = count*each, resource*each, l3*each
-	}
-}
-
-// greater is max without its care for NaN, which is slow.
-func greater(a, b float32) float32 {
-	if a > b {
-		return a
-	}
-	return b
-}
-
-func (p *profile) describeNeighbours(own *[endWidth]float32, v int32, dv float32) {
-	first, _ := p.sample(p.u)
-	count, total, smaller, least, greatest := 0, 0, 0, p.g.Nodes(), 0
-	for _, a := range first {
-		if a == v {
-			continue
-		}
-		degree := int(p.nodes[a].degree)
-		count, total, least, greatest = count+1, total+degree, min(least, degree), max(greatest, degree)
-		if degree <= int(dv) {
-			smaller++
-		}
-	}
-	own[MeanNeighbour], own[SmallerNeighbours] = float32(total)/float32(count), float32(smaller)/float32(count)
-	own[LeastNeighbour], own[GreatestNeighbour] = float32(least), float32(greatest)
 }

@@ -7,15 +7,45 @@ package evidence
 // early in dense ones.
 
 import (
+	"fmt"
 	"math"
+	"slices"
 
 	"github.com/gravlink/gravlink/internal/csr"
 )
 
 // Steps are pooled into stretches, longer as the walks blur.
-const stretches = 6
+const (
+	stretches = 6
+	stretchOf = "\x00\x01\x02\x03\x03\x04\x04\x04\x05\x05\x05\x05" // by step
+)
 
-var stretchOf = [...]int{0, 1, 2, 3, 3, 4, 4, 4, 5, 5, 5, 5}
+func walks(p *Plane) family {
+	f := family{
+		name: "walks",
+		pair: columns(nil, "long", "damped"),
+		start: func() (fill, fill) {
+			n := p.Graph.Nodes()
+			w := &walker{Plane: p, from: -1, mass: csr.Make[uint32](n), at: csr.Make[[stretches]float32](n)}
+			return w.fill, nil
+		},
+		words: func(t telling) string {
+			if t.pair("damped") == 0 {
+				return "short random walks from the two were not seen to meet"
+			}
+			return fmt.Sprintf("short random walks from the two overlap by %.0f%%", 100*max(t.pair("cosine 1"), t.pair("cosine 2")))
+		},
+	}
+	for i := 1; i < stretches; i++ {
+		for _, name := range []string{"behind", "level", "cosine"} {
+			f.pair = append(f.pair, column{name: fmt.Sprint(name, " ", i)})
+		}
+	}
+	return f
+}
+
+// A walk's mass is a whole number, so that it adds up alike in any order.
+const wholeMass = 1 << 28
 
 type share struct {
 	node int32
@@ -23,147 +53,132 @@ type share struct {
 	each float32 // mass divided by the degree
 }
 
-type walks struct {
-	*Source
-	ends   [2]int32
-	lists  [2][]int32 // of the ends, without their link
-	linked bool
+type walker struct {
+	*Plane
+	pair    *sight
+	list    []int32
+	mass    []uint32
+	touched []int32
+	shares  []share
 
-	mass     []float32
-	touched  []int32
-	shares   []share
-	starting bool // the first step is always taken
-
-	// The walk from the High end, kept while its unlinked pairs follow each other.
+	// The walk from the first end, kept while its unlinked pairs follow each other.
 	from     int32
-	at       [][stretches]float32
+	at       [][stretches]float32 // Σ share.each
 	reached  []int32
-	returned [stretches]float32
+	returned [stretches]float64
 }
 
-func newWalks(s *Source) *walks {
-	n := s.g.Nodes()
-	return &walks{Source: s, from: -1, mass: csr.Make[float32](n), at: csr.Make[[stretches]float32](n)}
-}
-
-func (w *walks) describe(row *Row, u, v int32) {
-	w.ends, w.linked = [2]int32{u, v}, w.g.Linked(u, v)
-	for i := 0; i < 2 && w.linked; i++ {
-		list, _ := w.sample(w.ends[i])
-		w.lists[i] = w.lists[i][:0]
-		for _, z := range list {
-			if z != w.ends[1-i] {
-				w.lists[i] = append(w.lists[i], z)
-			}
-		}
+func (w *walker) fill(at *visit, out []float32) {
+	s := at.on(w.Plane)
+	if s.du == 0 || s.dv == 0 || s.paths >= float32(w.source.WalkBelow) {
+		return
 	}
-	if w.linked || w.from != u {
-		w.walkFromHigh(u)
+	if w.pair = s; s.linked || w.from != s.u {
+		w.walkFromFirst()
 	}
-
-	var same, behind [stretches]float32
-	returned := row[Low+Return:]
-	w.start(v)
-	for _, stretch := range stretchOf {
+	// level: both walks are in the stretch; behind: the first is in the one before.
+	var level, behind, returned [stretches]float64
+	w.walk(s.v, func(stretch int, shares []share) {
 		before := max(stretch-1, 0)
-		var sameSum, behindSum, returnSum float32
-		for _, s := range w.advance() {
+		var levelSum, behindSum, returnSum float64
+		for _, s := range shares {
 			at := &w.at[s.node]
-			sameSum += s.mass * at[stretch]
-			behindSum += s.mass * at[before]
-			returnSum += s.mass * s.each
+			levelSum += float64(s.mass * at[stretch])
+			behindSum += float64(s.mass * at[before])
+			returnSum += float64(s.mass * s.each)
 		}
-		same[stretch] += sameSum
-		behind[stretch] += behindSum
-		returned[stretch] += returnSum
-	}
+		level[stretch], behind[stretch], returned[stretch] = level[stretch]+levelSum, behind[stretch]+behindSum, returned[stretch]+returnSum
+	})
 	// Long walks tend to 1/2m, which would tell a link, described among one link
 	// fewer, from an unlinked pair. In units of that limit they tend to 1 for both.
-	unit := 2 * float32(w.g.Links())
-	if w.linked {
+	unit, ends, damped := 2*float64(w.Graph.Links()), float64(s.du)*float64(s.dv), 0.0
+	if s.linked {
 		unit -= 2
 	}
-	var sum float32
 	for i := stretches - 1; i > 0; i-- {
-		row[Walk+2*(i-1)], row[Walk+2*(i-1)+1] = behind[i]*row[DegreeProduct]*unit, same[i]*row[DegreeProduct]*unit
-		if same[i] > 0 {
-			row[Cosine+i-1] = same[i] / float32(math.Sqrt(float64(returned[i])*float64(w.returned[i])))
-		}
-		sum = (sum/2 + same[i] + behind[i]) / 2
+		cosine := ratio(float32(level[i]), float32(math.Sqrt(returned[i]*w.returned[i])))
+		put(out[3*i-1:][:3], float32(behind[i]*ends*unit), float32(level[i]*ends*unit), cosine)
+		damped = (damped/2 + level[i] + behind[i]) / 2
 	}
-	row[WalkSum] = (sum + same[0]) * unit
-	for i := range stretches {
-		row[High+Return+i], returned[i] = w.returned[i]*unit, returned[i]*unit
-	}
+	put(out[:2], float32((level[1]+behind[2]+level[2])*ends), float32((damped+level[0])*unit))
 }
 
-func (w *walks) walkFromHigh(u int32) {
+func (w *walker) walkFromFirst() {
 	for _, x := range w.reached {
 		w.at[x] = [stretches]float32{}
 	}
-	w.reached, w.returned = w.reached[:0], [stretches]float32{}
-	w.start(u)
-	for _, stretch := range stretchOf {
-		for _, s := range w.advance() {
+	w.reached, w.returned = w.reached[:0], [stretches]float64{}
+	w.walk(w.pair.u, func(stretch int, shares []share) {
+		for _, s := range shares {
 			w.at[s.node][stretch] += s.each
-			w.returned[stretch] += s.mass * s.each
+			w.returned[stretch] += float64(s.mass * s.each)
 		}
 		w.reached = append(w.reached, w.touched...)
-	}
-	if w.from = u; w.linked {
+	})
+	if w.from = w.pair.u; w.pair.linked {
 		w.from = -1
 	}
 }
 
-// list returns where a walk goes from x, and how many neighbours each stands for.
-func (w *walks) list(x int32) ([]int32, float32) {
-	for i := 0; i < 2 && w.linked; i++ {
-		if x == w.ends[i] {
-			return w.lists[i], (w.nodes[x].degree - 1) / float32(max(len(w.lists[i]), 1))
+func (w *walker) lacksLink(x int32) bool { return (x == w.pair.u || x == w.pair.v) && w.pair.linked }
+
+// next returns where a walk goes from x.
+func (w *walker) next(x int32) sample {
+	if !w.lacksLink(x) {
+		return w.sample(x, false)
+	}
+	next := w.sample(x, true)
+	w.list = w.list[:0]
+	for _, z := range next.nodes {
+		if z != w.pair.u && z != w.pair.v {
+			w.list = append(w.list, z)
 		}
 	}
-	return w.sample(x)
+	return sample{w.list, next.stride}
 }
 
-func (w *walks) inverseDegree(x int32) float32 {
-	if w.linked && (x == w.ends[0] || x == w.ends[1]) {
-		return 1 / greater(w.nodes[x].degree-1, 1)
+func (w *walker) inverseDegree(x int32) float32 {
+	if w.lacksLink(x) {
+		return float32(1 / float64(w.Graph.Degree(x)-1))
 	}
-	return w.nodes[x].resource
+	return w.nodes[x].inverse
 }
 
-func (w *walks) start(x int32) {
-	w.shares, w.starting = append(w.shares[:0], share{x, 1, w.inverseDegree(x)}), true
-}
-
-// advance takes one step and returns the nodes reached.
-func (w *walks) advance() []share {
-	touched := w.touched[:0]
-	for _, s := range w.shares {
-		if s.each >= w.leastShare || w.starting {
-			list, weight := w.list(s.node)
-			touched = pour(w.mass, touched, list, s.each*weight)
+// walk passes the nodes that each step reaches to visit.
+func (w *walker) walk(from int32, visit func(stretch int, shares []share)) {
+	shares, least := append(w.shares[:0], share{from, 1, w.inverseDegree(from)}), float32(0) // the first step is always taken
+	g, masses, facts, hubSample, u, v := w.Graph, w.mass, w.nodes, w.source.HubSample, w.pair.u, w.pair.v
+	for step := 0; step < len(stretchOf) && len(shares) > 0; step++ {
+		touched := w.touched[:0]
+		for _, s := range shares {
+			if s.each >= least {
+				next := sample{g.Neighbours(s.node), 1}
+				if len(next.nodes) > hubSample || s.node == u || s.node == v {
+					next = w.next(s.node)
+				}
+				touched = pour(masses, touched, next.nodes, uint32(s.each*float32(next.stride)*wholeMass)+1)
+			}
 		}
-	}
-	shares, mass, nodes := csr.Resize(w.shares, len(touched)), w.mass, w.nodes
-	for i, x := range touched {
-		inverse := nodes[x].resource
-		if x == w.ends[0] || x == w.ends[1] {
-			inverse = w.inverseDegree(x)
+		shares, least, w.touched = csr.Resize(shares, len(touched)), float32(w.source.WalkShare), touched
+		for i, x := range touched {
+			mass, inverse := float32(int32(masses[x]))*(1.0/wholeMass), facts[x].inverse
+			if x == u || x == v {
+				inverse = w.inverseDegree(x)
+			}
+			shares[i], masses[x] = share{x, mass, mass * inverse}, 0
 		}
-		shares[i], mass[x] = share{x, mass[x], mass[x] * inverse}, 0
+		visit(int(stretchOf[step]), shares)
 	}
-	w.touched, w.shares, w.starting = touched, shares, false
-	return shares
+	w.shares = shares
 }
 
 //go:noinline
-func pour(mass []float32, touched, list []int32, amount float32) []int32 {
+func pour(mass []uint32, touched, list []int32, amount uint32) []int32 {
 	count := len(touched)
-	touched = append(touched, list...)
+	touched = slices.Grow(touched, len(list))[:count+len(list)]
 	for _, x := range list {
 		old, fresh := mass[x], 0
-		if math.Float32bits(old) == 0 {
+		if old == 0 {
 			fresh = 1
 		}
 		touched[count] = x

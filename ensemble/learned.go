@@ -1,0 +1,40 @@
+package ensemble
+
+import (
+	"context"
+
+	"github.com/gravlink/gravlink/internal/csr"
+	"github.com/gravlink/gravlink/internal/evidence"
+	"github.com/gravlink/gravlink/internal/learn"
+	"github.com/gravlink/gravlink/internal/search"
+)
+
+// learned is all of a Model but its network: plain data, with nothing of any node.
+type learned struct {
+	Evidence evidence.Settings
+	Columns  []string
+	Sampling learn.Sampling
+	Odds     *learn.Model // nil if the network had too few examples
+	Screens  []search.Screen
+
+	MissingShare, FalseShare float64
+}
+
+// learnFrom also returns the source that it made for the network.
+func learnFrom(ctx context.Context, net *csr.Network, s settings) (*learned, *evidence.Source, error) {
+	source := evidence.New(s.job, net, evidence.Settings{Seed: s.seed, Budget: evidence.BudgetFor(net.Skeleton())})
+	l := &learned{
+		Evidence: source.Settings, Columns: source.Columns(), Sampling: learn.NewSampling(source),
+		Screens: make([]search.Screen, len(source.Planes())), MissingShare: s.missingShare, FalseShare: s.falseShare,
+	}
+	lesson, err := learn.NewLesson(ctx, s.job.Step(0, 0.4), source, l.Sampling)
+	if err != nil || lesson == nil {
+		return l, source, err
+	}
+	var logOdds []float64
+	if l.Odds, logOdds, err = learn.Train(ctx, s.job.Step(0.4, 1), source, lesson); err != nil {
+		return nil, nil, err
+	}
+	l.Screens = search.NewScreens(source, lesson.Rows, logOdds)
+	return l, source, ctx.Err()
+}

@@ -1,0 +1,43 @@
+package evidence
+
+import "fmt"
+
+// commonNeighbours is the nodes z next to both ends, and the links among them.
+func commonNeighbours(p *Plane) family {
+	return family{
+		name: "common neighbours",
+		pair: columns(nil, "count", "resource", "inverse roots", "jaccard", "share of the smaller", "density", "least degree", "cohesion"),
+		end:  columns(nil, "support", "unsupported"),
+		start: func() (fill, fill) {
+			var common []int32
+			return func(at *visit, out []float32) {
+					s := at.on(p)
+					common = at.profiles[p.index].appendCommon(common[:0], s.v)
+					fillCommon(p, s, common, out)
+				}, func(at *visit, out []float32) {
+					put(out, at.on(p).support, at.on(p).unsupported)
+				}
+		},
+		words: func(t telling) string {
+			text := "they share " + count(t.pair("count"), "neighbour")
+			if t.pair("count") > 1 {
+				text += fmt.Sprintf(", which pass on %.2g of a unit sent from one to the other (resource allocation)", t.pair("resource"))
+			}
+			return text
+		},
+	}
+}
+
+func fillCommon(p *Plane, s *sight, common []int32, out []float32) {
+	if len(common) == 0 {
+		return
+	}
+	var resource, roots float64
+	least := p.nodes[common[0]].degree
+	for _, z := range common {
+		facts := &p.nodes[z]
+		resource, roots, least = resource+float64(facts.inverse), roots+float64(facts.inverseRoot), lesser(least, facts.degree)
+	}
+	c := float32(len(common))
+	put(out, c, float32(resource), float32(roots), c/(s.du+s.dv-c), c/lesser(s.du, s.dv), c/(s.du*s.dv), least, s.support/float32(resource)/s.du)
+}

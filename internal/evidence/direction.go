@@ -1,0 +1,93 @@
+package evidence
+
+import (
+	"fmt"
+
+	"github.com/gravlink/gravlink/internal/csr"
+	"github.com/gravlink/gravlink/internal/par"
+)
+
+// newCover returns the plane on which a directed network has two sides: each
+// node once as a source and once as a target. Look-alikes there are nodes with
+// like targets, or with like sources.
+func (s *Source) newCover(job par.Job) *Plane {
+	n, links := int32(s.skeleton.Graph.Nodes()), make([]csr.Pair, 0, s.space.Links())
+	for p := range s.space.EachLink {
+		links = append(links, csr.Pair{U: p.U, V: p.V + n})
+	}
+	cover, _ := csr.Build(2*int(n), links)
+	return s.newPlane(job, cover, n, "directed ")
+}
+
+// reverseLink is whether the target already links to the source, and how each end returns links.
+func reverseLink(s *Source, cover *Plane) family {
+	return family{
+		name: "reverse link",
+		pair: columns(nil, "exists"),
+		end:  columns(blurOwn, "links the other way", "returned of those made", "returned of those received"),
+		start: func() (fill, fill) {
+			return func(at *visit, out []float32) {
+					put(out, float32(csr.One(s.space.Linked(at.v, at.u))))
+				}, func(at *visit, out []float32) {
+					way := s.net.Way(at.u, at.v)
+					made := cover.nodes[at.u].degree - float32(csr.One(way&csr.Out != 0))
+					received := cover.nodes[at.u+cover.Shift].degree - float32(csr.One(way&csr.In != 0))
+					mutual, other := made+received-at.on(s.skeleton).du, received
+					if at.second {
+						other = made
+					}
+					put(out, other, (mutual+0.5)/(made+1), (mutual+0.5)/(received+1))
+				}
+		},
+		words: func(t telling) string {
+			if t.pair("exists") > 0 {
+				return fmt.Sprintf("%s already links to %s", t.names[1], t.names[0])
+			}
+			return fmt.Sprintf("%s does not link to %s", t.names[1], t.names[0])
+		},
+		propose: func() Proposer {
+			return func(u int32, _ int, offer func(v int32, strength float32)) {
+				made, received := cover.nodes[u].degree, cover.nodes[u+cover.Shift].degree
+				returns := (made + received - s.skeleton.nodes[u].degree + 0.5) / (received + 1)
+				for i, way := range s.net.Ways(u) {
+					if v := s.skeleton.Graph.Neighbours(u)[i]; way == csr.In {
+						offer(v, returns*(cover.nodes[v+cover.Shift].degree+1)/(s.skeleton.nodes[v].degree+1))
+					}
+				}
+			}
+		},
+	}
+}
+
+// directedPaths is the four kinds of two-hop path from source u to target v, by
+// their number and by Σ 1/d(z): u→z→v, u←z←v, u→z←v and u←z→v.
+func directedPaths(s *Source) family {
+	return family{
+		name: "directed two-hop paths",
+		pair: columns(nil, "onward", "back", "same target", "same source",
+			"onward resource", "back resource", "same target resource", "same source resource"),
+		start: func() (fill, fill) {
+			var common []int32
+			return func(at *visit, out []float32) {
+				var resources [4]float64
+				common = at.profiles[0].appendCommon(common[:0], at.v)
+				for _, z := range common {
+					ways := [2]csr.Way{s.net.Way(at.u, z), s.net.Way(at.v, z)}
+					for kind, need := range [4][2]csr.Way{{csr.Out, csr.In}, {csr.In, csr.Out}, {csr.Out, csr.Out}, {csr.In, csr.In}} {
+						if ways[0]&need[0] != 0 && ways[1]&need[1] != 0 {
+							out[kind]++
+							resources[kind] += float64(s.skeleton.nodes[z].inverse)
+						}
+					}
+				}
+				for kind, resource := range resources {
+					out[4+kind] = float32(resource)
+				}
+			}, nil
+		},
+		words: func(t telling) string {
+			return fmt.Sprintf("%s reaches %s through %s; they have %s and %s in common", t.names[0], t.names[1],
+				count(t.pair("onward"), "node"), count(t.pair("same target"), "target"), count(t.pair("same source"), "source"))
+		},
+	}
+}

@@ -1,0 +1,133 @@
+// Package evidence describes pairs of nodes by the numbers that the ensemble learns from.
+//
+// One rule holds for every column: a link has the evidence that its pair would
+// have in the graph without it, samples and budgets included. A row depends on
+// the graph, the seed and the pair, and not on the positions of nodes.
+package evidence
+
+import "fmt"
+
+// families returns those that the network's layers allow, in the order of their columns.
+func (s *Source) families() []family {
+	p := s.skeleton
+	list := []family{degrees(p), threeHopPaths(p), lookAlikes(p), surroundings(p), distance(p), walks(p)}
+	if !s.net.TwoSided() {
+		list = append(list, commonNeighbours(p))
+	}
+	if cover := s.cover; cover != nil {
+		list = append(list, directedPaths(s), degrees(cover), threeHopPaths(cover), lookAlikes(cover))
+	}
+	s.pathFamilies = len(list)
+	if s.cover != nil {
+		list = append(list, reverseLink(s, s.cover))
+	}
+	return list
+}
+
+// PathFamilies returns how many of the first families say nothing of a node without other links.
+func (s *Source) PathFamilies() int { return s.pathFamilies }
+
+// family is a group of columns that tell of one thing.
+type family struct {
+	name string
+	pair []column // of both ends together
+	end  []column // of one end; a row has them for each
+
+	// start returns the functions with which one goroutine fills the columns, in
+	// their order. A pair is visited from each end, and from the first for fillPair.
+	start func() (fillPair, fillEnd fill)
+	words func(t telling) string
+	// propose, if not nil, returns one goroutine's way to find the pairs that
+	// this family speaks for and that short paths may not reach.
+	propose func() Proposer
+}
+
+// Proposer offers likely partners of u, in about budget steps. Strengths are
+// comparable between nodes. Linked or impossible pairs, and repeats, do no harm.
+type Proposer func(u int32, budget int, offer func(v int32, strength float32))
+
+// NewProposers returns those of all families, for one goroutine.
+func (s *Source) NewProposers() (list []Proposer) {
+	for _, f := range s.placed {
+		if f.propose != nil {
+			list = append(list, f.propose())
+		}
+	}
+	return list
+}
+
+type fill func(at *visit, out []float32)
+
+// column is named within its family. Saved models find it by that name.
+type column struct {
+	name string
+	blur blur
+}
+
+// A blur is the relative noise that training adds to a column of an end with this
+// degree. A node looks the same in all its unlinked pairs, and one link poorer
+// in each of its links. Trees would learn that by heart, hub by hub. Noise a few
+// times the size of one link's effect hides the difference and keeps the rest.
+type blur func(degree float32) float32
+
+// Below this degree, many nodes share the same degree and overlaps.
+const rareDegree = 8
+
+func blurOwn(degree float32) float32 { return min(0.2, 4/(degree+1)) }
+
+func blurDegree(degree float32) float32 { return min(blurOwn(degree), blurOverlap(degree)) }
+
+func blurOverlap(degree float32) float32 {
+	if degree < rareDegree {
+		return 0
+	}
+	return 0.1
+}
+
+func columns(b blur, names ...string) (list []column) {
+	for _, name := range names {
+		list = append(list, column{name, b})
+	}
+	return list
+}
+
+// put writes all the columns of a fill.
+func put(out []float32, values ...float32) {
+	if copy(out, values); len(values) != len(out) {
+		panic("evidence: a family fills more or fewer columns than it names")
+	}
+}
+
+// ratio is a/b, or 0 where b is.
+func ratio(a, b float32) float32 {
+	if b <= 0 {
+		return 0
+	}
+	return a / b
+}
+
+// greater and lesser are max and min without their care for NaN, which is slow.
+func greater(a, b float32) float32 {
+	if a > b {
+		return a
+	}
+	return b
+}
+
+func lesser(a, b float32) float32 {
+	if a < b {
+		return a
+	}
+	return b
+}
+
+// count puts a number of things into words.
+func count(n float32, thing string) string {
+	switch {
+	case n < 0.5:
+		return "no " + thing + "s"
+	case n < 1.5:
+		return "1 " + thing
+	}
+	return fmt.Sprintf("%.0f %ss", n, thing)
+}

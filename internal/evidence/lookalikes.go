@@ -1,0 +1,47 @@
+package evidence
+
+import "fmt"
+
+// lookAlikes is how much the neighbours of one end resemble the other end.
+func lookAlikes(p *Plane) family {
+	return family{
+		name: p.prefix + "look-alikes",
+		end: append(columns(nil, "covered"),
+			columns(blurOverlap, "best", "next best", "mean", "best resource", "vote", "sharp vote", "sharpest vote", "best ally")...),
+		start: func() (fill, fill) {
+			return nil, func(at *visit, out []float32) {
+				s := at.on(p)
+				put(out, ratio(s.covered, s.dv), s.best, s.nextBest, ratio(s.overlap, s.dv), s.bestResource, s.votes[0], s.votes[1], s.votes[2], s.bestAlly)
+			}
+		},
+		words: func(t telling) string { return closestLookAlike(t, p) },
+	}
+}
+
+func closestLookAlike(t telling, p *Plane) string {
+	end := 0
+	if t.end(1, "best") > t.end(0, "best") {
+		end = 1
+	}
+	s := t.from(end, p)
+	if s.best == 0 {
+		return "neither is linked to a node that resembles the other"
+	}
+	// The arguments are the first end, the second, the look-alike and the overlap.
+	sentences := [2]string{
+		"%[2]s is linked to %[3]s, whose neighbours overlap those of %[1]s by %.0[4]f%%",
+		"%[1]s is linked to %[3]s, whose neighbours overlap those of %[2]s by %.0[4]f%%",
+	}
+	if p.Shift > 0 {
+		sentences = [2]string{
+			"%[3]s links to %[2]s, and its targets overlap those of %[1]s by %.0[4]f%%",
+			"%[1]s links to %[3]s, and nodes that link to %[3]s also link to %[2]s (an overlap of %.0[4]f%%)",
+		}
+	} else if t.net.TwoSided() {
+		sentences = [2]string{
+			"%[3]s chose %[2]s, and its choices overlap those of %[1]s by %.0[4]f%%",
+			"%[1]s chose %[3]s, and those who chose %[3]s also chose %[2]s (an overlap of %.0[4]f%%)",
+		}
+	}
+	return fmt.Sprintf(sentences[end], t.names[0], t.names[1], t.net.Name(p.original(s.closest)), 100*s.best)
+}

@@ -1,0 +1,101 @@
+package evidence
+
+import (
+	"math"
+
+	"github.com/gravlink/gravlink/internal/csr"
+	"github.com/gravlink/gravlink/internal/keyed"
+	"github.com/gravlink/gravlink/internal/par"
+)
+
+// Plane is an undirected graph on which paths are counted, with a sample of the
+// neighbours of each hub.
+type Plane struct {
+	Graph *csr.Graph
+	Shift int32 // added to a pair's second end to give its node here
+
+	source *Source
+	prefix string // of the names of its families
+	index  int    // in Source.planes
+	nodes  []nodeFacts
+	hubs   []hub
+	clues  []int // their columns
+}
+
+type nodeFacts struct {
+	degree, inverse, inverseRoot float32
+	hub                          int32 // its place in hubs plus one, or 0
+}
+
+// sample is some neighbours of a node, each of which stands for stride.
+type sample struct {
+	nodes  []int32
+	stride int
+}
+
+// hub has a sample for its own degree, and one for a link less. The stride
+// depends only on the degree, and each neighbour is kept by its own hash, so
+// the second, less one node, is the sample that the hub would have without it.
+type hub struct{ whole, lessOne sample }
+
+func (s *Source) newPlane(job par.Job, g *csr.Graph, shift int32, prefix string) *Plane {
+	p := &Plane{Graph: g, Shift: shift, source: s, prefix: prefix, index: len(s.planes)}
+	s.planes = append(s.planes, p)
+	p.nodes = csr.PerNode(g, job, func(u int32) nodeFacts {
+		d := float64(g.Degree(u))
+		return nodeFacts{degree: float32(d), inverse: float32(1 / max(d, 1)), inverseRoot: float32(1 / math.Sqrt(max(d, 1)))}
+	})
+	var hubs []int32
+	for u := range int32(g.Nodes()) {
+		if g.Degree(u) > s.HubSample {
+			hubs = append(hubs, u)
+			p.nodes[u].hub = int32(len(hubs))
+		}
+	}
+	p.hubs = make([]hub, len(hubs))
+	job.Spread(len(hubs), 16, func(lo, hi int) {
+		for i, u := range hubs[lo:hi] {
+			whole := p.thin(u, g.Degree(u))
+			if p.hubs[lo+i] = (hub{whole, whole}); p.stride(g.Degree(u)-1) != whole.stride {
+				p.hubs[lo+i].lessOne = p.thin(u, g.Degree(u)-1)
+			}
+		}
+	})
+	return p
+}
+
+func (p *Plane) stride(degree int) int { return (degree-1)/p.source.HubSample + 1 }
+
+func (p *Plane) thin(u int32, degree int) sample {
+	s := sample{make([]int32, 0, p.source.HubSample), p.stride(degree)}
+	own := keyed.New(p.source.Seed, "hub").With(p.key(u))
+	for _, a := range p.Graph.Neighbours(u) {
+		if own.With(p.key(a)).Below(s.stride) == 0 {
+			s.nodes = append(s.nodes, a)
+		}
+	}
+	return s
+}
+
+// original returns the network's node that x stands for.
+func (p *Plane) original(x int32) int32 {
+	if x >= p.Shift {
+		return x - p.Shift
+	}
+	return x
+}
+
+func (p *Plane) key(x int32) uint64 { return p.source.keys[p.original(x)] }
+
+// sample returns the neighbours that stand for those of u. If u is taken to lack
+// one link, its other end may be among them, and the caller passes over it.
+func (p *Plane) sample(u int32, lessOne bool) sample {
+	switch place := p.nodes[u].hub; {
+	case place == 0:
+		return sample{p.Graph.Neighbours(u), 1}
+	case lessOne:
+		return p.hubs[place-1].lessOne
+	default:
+		return p.hubs[place-1].whole
+	}
+}

@@ -1,0 +1,193 @@
+package evidence
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/gravlink/gravlink/internal/csr"
+	"github.com/gravlink/gravlink/internal/keyed"
+	"github.com/gravlink/gravlink/internal/pairs"
+	"github.com/gravlink/gravlink/internal/par"
+)
+
+// Settings are all that a row depends on, besides the network and the pair.
+type Settings struct {
+	Seed uint64
+	Budget
+}
+
+// Source describes the pairs of one network. It is safe for concurrent use.
+type Source struct {
+	Settings
+	layout
+	net          *csr.Network
+	space        pairs.Space
+	keys         []uint64
+	ties         keyed.Hash
+	cover        *Plane // nil without direction
+	skeleton     *Plane
+	planes       []*Plane
+	reverse      int // the column that says whether the reverse link exists
+	pathFamilies int
+	workers      par.Pool[*worker]
+}
+
+// New returns the Source for a network.
+func New(job par.Job, net *csr.Network, settings Settings) *Source {
+	s := &Source{Settings: settings, net: net, space: pairs.Of(net), ties: keyed.New(settings.Seed, "ends")}
+	s.keys = csr.PerNode(net.Skeleton(), job, net.Key)
+	s.skeleton = s.newPlane(job, net.Skeleton(), 0, "")
+	if net.Directed() {
+		s.cover = s.newCover(job)
+	}
+	s.layout = newLayout(s.families())
+	for _, p := range s.planes {
+		p.findClues(s.names)
+	}
+	s.reverse = slices.Index(s.names, "reverse link/exists")
+	s.workers.New = s.newWorker
+	return s
+}
+
+// Network returns the network that is described.
+func (s *Source) Network() *csr.Network { return s.net }
+
+// Space returns the pairs that can be described.
+func (s *Source) Space() pairs.Space { return s.space }
+
+// Planes returns the graphs on which paths are counted, the skeleton first.
+func (s *Source) Planes() []*Plane { return s.planes }
+
+// Key returns the network's key of u, from a table.
+func (s *Source) Key(u int32) uint64 { return s.keys[u] }
+
+// Ends returns a pair as its row has it. An unordered pair starts with its end of
+// higher degree; equal ones are ordered at random, so that IDs tell nothing.
+func (s *Source) Ends(p csr.Pair) csr.Pair {
+	if s.space.Ordered() {
+		return s.space.Canonical(p.U, p.V)
+	}
+	du, dv := s.skeleton.Graph.Degree(p.U), s.skeleton.Graph.Degree(p.V)
+	if du < dv || du == dv && s.ties.With(s.keys[p.U]).With(s.keys[p.V]) < s.ties.With(s.keys[p.V]).With(s.keys[p.U]) {
+		return csr.Pair{U: p.V, V: p.U}
+	}
+	return p
+}
+
+// Rows is evidence, one pair after another.
+type Rows struct {
+	Values []float32
+	Width  int
+}
+
+// Row returns the evidence on pair i.
+func (r Rows) Row(i int) []float32 { return r.Values[i*r.Width:][:r.Width] }
+
+// stop is one end of one pair. Sorted, stops gather by node, with links last.
+type stop struct {
+	u, v  int32
+	index int32
+	flags uint8
+}
+
+const (
+	fromSecond uint8 = 1 << iota
+	linkedInSpace
+	linkedInSkeleton
+)
+
+// Describe returns a row for each pair. It visits the pairs node by node, so that
+// the two-hop profile of a node is built once for all its pairs.
+func (s *Source) Describe(ctx context.Context, job par.Job, list []csr.Pair) (Rows, error) {
+	rows := Rows{csr.Make[float32](len(list) * s.Width()), s.Width()}
+	groups := s.stops(job, list)
+	return rows, s.workers.Each(ctx, job, len(groups), 1+len(groups)/2048, func(w *worker, lo, hi int) error {
+		for _, group := range groups[lo:hi] {
+			for i, stop := range group {
+				if i%256 == 255 && ctx.Err() != nil {
+					return ctx.Err()
+				}
+				w.describe(stop, rows.Row(int(stop.index)))
+			}
+		}
+		return nil
+	})
+}
+
+func (s *Source) stops(job par.Job, list []csr.Pair) (groups [][]stop) {
+	stops := make([]stop, 2*len(list))
+	job.Spread(len(list), 2048, func(lo, hi int) {
+		for i := lo; i < hi; i++ {
+			p, flags := s.Ends(list[i]), uint8(0)
+			if s.skeleton.Graph.Linked(p.U, p.V) {
+				if flags = linkedInSkeleton; s.space.Linked(p.U, p.V) {
+					flags |= linkedInSpace
+				}
+			}
+			stops[2*i], stops[2*i+1] = stop{p.U, p.V, int32(i), flags}, stop{p.V, p.U, int32(i), flags | fromSecond}
+		}
+	})
+	slices.SortFunc(stops, func(a, b stop) int {
+		return cmp.Compare(int64(a.u)<<8|int64(a.flags), int64(b.u)<<8|int64(b.flags))
+	})
+	const longest = 4096 // so that workers can share a hub
+	for lo, hi := 0, 1; hi <= len(stops); hi++ {
+		if hi == len(stops) || stops[hi].u != stops[lo].u || hi-lo == longest {
+			groups, lo = append(groups, stops[lo:hi]), hi
+		}
+	}
+	return groups
+}
+
+// visit is a pair, seen from its end u.
+type visit struct {
+	u, v     int32
+	second   bool // u is the pair's second end
+	profiles []*profile
+}
+
+// on returns what u sees of v on a plane.
+func (at *visit) on(p *Plane) *sight { return &at.profiles[p.index].sight }
+
+type worker struct {
+	*Source
+	at    visit
+	fills [][2]fill // by family: for the pair, and for an end
+}
+
+func (s *Source) newWorker() *worker {
+	w := &worker{Source: s}
+	for _, p := range s.planes {
+		w.at.profiles = append(w.at.profiles, newProfile(p))
+	}
+	for _, f := range s.placed {
+		fillPair, fillEnd := f.start()
+		w.fills = append(w.fills, [2]fill{fillPair, fillEnd})
+	}
+	return w
+}
+
+func (w *worker) visit(stop stop) {
+	w.at.u, w.at.v, w.at.second = stop.u, stop.v, stop.flags&fromSecond != 0
+	for i, p := range w.at.profiles {
+		u, v, linked := stop.u, stop.v+p.Shift, stop.flags&linkedInSpace != 0
+		if w.at.second {
+			u, v = stop.u+p.Shift, stop.v
+		}
+		p.look(u, v, linked || i == 0 && stop.flags&linkedInSkeleton != 0)
+	}
+}
+
+func (w *worker) describe(stop stop, row []float32) {
+	w.visit(stop)
+	for i := range w.placed {
+		f := &w.placed[i]
+		if len(f.pair) > 0 && !w.at.second {
+			w.fills[i][0](&w.at, f.pairOf(row))
+		}
+		if len(f.end) > 0 {
+			w.fills[i][1](&w.at, f.endOf(row, int(stop.flags&fromSecond)))
+		}
+	}
+}

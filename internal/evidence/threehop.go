@@ -1,0 +1,30 @@
+package evidence
+
+import (
+	"fmt"
+	"math"
+)
+
+// threeHopPaths is the paths u–a–b–v, under several weights for a and b.
+func threeHopPaths(p *Plane) family {
+	return family{
+		name: p.prefix + "three-hop paths",
+		pair: columns(nil, "count", "density"),
+		end:  columns(nil, "walk", "walk per link", "cosines", "resource"),
+		start: func() (fill, fill) {
+			return func(at *visit, out []float32) {
+					s := at.on(p)
+					put(out, s.paths, ratio(s.paths, s.du*s.dv))
+				}, func(at *visit, out []float32) {
+					s := at.on(p)
+					put(out, s.walk, ratio(s.walk, float32(math.Sqrt(float64(s.du*s.dv)))), s.cosines, ratio(s.resource, s.dv))
+				}
+		},
+		words: func(t telling) string {
+			if p.Shift > 0 {
+				return fmt.Sprintf("nodes that share a target with %s link to %s by %s", t.names[0], t.names[1], count(t.pair("count"), "such path"))
+			}
+			return "they are joined by " + count(t.pair("count"), "three-step path")
+		},
+	}
+}

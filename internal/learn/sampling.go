@@ -1,0 +1,100 @@
+package learn
+
+// Uniform unlinked pairs are nearly all easy, and teach nothing about the top
+// of a list. So most are drawn by short random walks, which favour pairs that
+// look like links. The chance that a pair is drawn follows from its evidence,
+// and so the odds learned on the sample convert exactly to odds over all pairs,
+// with no weights.
+
+import (
+	"math"
+
+	"github.com/gravlink/gravlink/internal/evidence"
+)
+
+// The ways to draw an unlinked pair.
+const (
+	uniformly   = iota
+	byDegrees   // both ends in proportion to their degree
+	byOneDegree // one end so, and the other uniformly
+	byTwoHops
+	byThreeHops
+	byLongWalks
+	alongLinks // with direction: u→a←b→v
+	byReverse  // with direction: against a link
+	ways
+)
+
+// Sampling says how examples are drawn. Each way is expected to draw an unlinked
+// pair its rate times the pair's weight.
+type Sampling struct {
+	LinkShare float64 // the chance that a link is an example
+	Rates     [ways]float64
+}
+
+func weights(c evidence.Clues) [ways]float64 {
+	if c.Reverse { // the reverse link would add walks that the evidence leaves out
+		return [ways]float64{uniformly: 1, byReverse: 1}
+	}
+	du, dv := float64(c.Degrees[0]), float64(c.Degrees[1])
+	return [ways]float64{
+		uniformly: 1, byDegrees: du * dv, byOneDegree: du + dv,
+		byTwoHops: float64(c.Resource), byThreeHops: float64(c.Walk3), byLongWalks: float64(c.LongWalks), alongLinks: float64(c.Along),
+	}
+}
+
+// NewSampling returns the sampling for a network.
+func NewSampling(s *evidence.Source) Sampling {
+	mostLinks, mostDraws, fewestDraws, drawsPerLink := 25_000.0, 60_000.0, 4000.0, 12.0
+	net, space := s.Network(), s.Space()
+	n, arcs, links := float64(net.Skeleton().Nodes()), 2*float64(net.Skeleton().Links()), float64(space.Links())
+	shares := [ways]float64{uniformly: 0.2, byDegrees: 0.1, byOneDegree: 0.05, byTwoHops: 0.45, byThreeHops: 0.2}
+	// What the weights add up to over all pairs.
+	totals := [ways]float64{space.Size(), arcs * arcs / 2, arcs * n, arcs / 2, arcs / 2, 3 * arcs / 2}
+	switch {
+	case net.TwoSided():
+		shares = [ways]float64{uniformly: 0.1, byDegrees: 0.1, byOneDegree: 0.05, byThreeHops: 0.75}
+		totals = [ways]float64{space.Size(), links * links, links * n, links, links, links}
+		mostLinks, mostDraws = 2.0*mostLinks, 3.0*mostDraws
+	case net.Directed():
+		shares[byTwoHops], shares[byThreeHops], shares[alongLinks], shares[byReverse] = 0.3, 0.1, 0.3, 0.1
+		totals = [ways]float64{space.Size(), arcs * arcs, 2 * arcs * n, arcs, arcs, 3 * arcs, links, arcs - links}
+	}
+	if s.LongWalks {
+		shares[byLongWalks] = 0.15
+	}
+	d := Sampling{LinkShare: min(1, mostLinks/max(links, 1))}
+	for way, share := range shares {
+		d.Rates[way] = min(share*min(mostDraws, max(fewestDraws, drawsPerLink*links))/max(totals[way], 1), mostRate(way))
+	}
+	return d
+}
+
+// mostRate keeps a way that draws among few pairs from drawing each many times over.
+func mostRate(way int) float64 {
+	if way == uniformly || way == byReverse {
+		return 3
+	}
+	return math.Inf(1)
+}
+
+// expected returns how often each way is expected to draw an unlinked pair.
+func (d *Sampling) expected(c evidence.Clues) [ways]float64 {
+	counts := weights(c)
+	for way, rate := range d.Rates {
+		counts[way] *= rate
+	}
+	return counts
+}
+
+// logDraws returns the logarithm of their total, which is also a fair first guess at the odds.
+func (d *Sampling) logDraws(c evidence.Clues) float64 {
+	total := 0.0
+	for _, count := range d.expected(c) {
+		total += count
+	}
+	return math.Log(total)
+}
+
+// logChance returns the logarithm of the chance of being drawn at least once.
+func logChance(logDraws float64) float64 { return math.Log(-math.Expm1(-math.Exp(logDraws))) }

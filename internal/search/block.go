@@ -1,0 +1,131 @@
+package search
+
+// Pairs that no scout reaches can still lead: a hub and a node without links, or
+// the ends of two pieces of a tree. Their scores follow the two nodes, more than
+// the pair. So each block of pairs between two classes of degree is first tried at
+// random. Where that comes near the list, each member is scored with one anchor
+// on the other side, and pairs are taken in order of the product of those scores.
+
+import (
+	"cmp"
+	"container/heap"
+	"slices"
+
+	"github.com/gravlink/gravlink/internal/csr"
+)
+
+type member struct {
+	node  int32
+	score float64 // with the other side's anchor
+}
+
+// block is the lane of all pairs between two sets of nodes, each in random order.
+type block struct {
+	sides   [2][]int32
+	enough  int
+	step    int // the pairs of each sort to ask about in this round
+	tried   []csr.Pair
+	anchors [2]int32
+	members [2][]member // those that were scored with an anchor
+}
+
+func (b *block) advance(q *quest) bool {
+	const trials = 6
+	if b.step == 0 {
+		b.step = trials
+		for i := 0; i < 8*trials && len(b.tried) < trials; i++ {
+			if u, v := b.sides[0][i%len(b.sides[0])], b.sides[1][(i+1+i/len(b.sides[0]))%len(b.sides[1])]; q.wants(u, v) && q.ask(u, v) {
+				b.tried = append(b.tried, csr.Pair{U: u, V: v})
+			}
+		}
+		return true
+	}
+	if b.step == trials {
+		b.anchors = [2]int32{b.sides[0][0], b.sides[1][0]}
+		if len(b.tried) > 0 {
+			best := slices.MaxFunc(b.tried, func(x, y csr.Pair) int { return cmp.Compare(q.scoreOf(x.U, x.V), q.scoreOf(y.U, y.V)) })
+			b.anchors = [2]int32{best.U, best.V}
+		}
+	}
+	b.step = min(2*b.step, 1<<30)
+	more := b.askProducts(q)
+	for side, nodes := range b.sides {
+		for _, node := range nodes[len(b.members[side]):min(len(nodes), 2*b.step)] {
+			if u, v := b.withAnchor(side, node); q.wants(u, v) {
+				q.ask(u, v)
+			}
+			b.members[side], more = append(b.members[side], member{node: node}), true
+		}
+	}
+	return more
+}
+
+func (q *quest) scoreOf(u, v int32) float64 { return q.scores[q.space.Canonical(u, v)] }
+
+func (b *block) withAnchor(side int, node int32) (u, v int32) {
+	ends := b.anchors
+	ends[side] = node
+	return ends[0], ends[1]
+}
+
+// askProducts reports whether it found a new pair.
+func (b *block) askProducts(q *quest) bool {
+	for side, members := range b.members {
+		best := 0.0
+		for i, m := range members {
+			members[i].score = q.scoreOf(b.withAnchor(side, m.node))
+			best = max(best, members[i].score)
+		}
+		for i := range members {
+			members[i].score = cmp.Or(members[i].score, best) // one that could not be tried gets its chance
+		}
+		slices.SortStableFunc(members, func(x, y member) int { return cmp.Compare(y.score, x.score) })
+	}
+	if len(b.members[0]) == 0 {
+		return false
+	}
+	asked, next := 0, &products{members: b.members, places: [][2]int{{0, 0}}}
+	for looked := 0; asked < b.step && next.Len() > 0; looked++ {
+		if looked > 64*b.step { // nearly all are linked or filtered out; let the round end
+			return true
+		}
+		at := next.places[0]
+		if u, v := b.members[0][at[0]].node, b.members[1][at[1]].node; q.wants(u, v) {
+			asked += csr.One(q.ask(u, v))
+		}
+		if next.places[0][1]++; at[1]+1 < len(b.members[1]) {
+			heap.Fix(next, 0)
+		} else {
+			heap.Pop(next)
+		}
+		if at[1] == 0 && at[0]+1 < len(b.members[0]) {
+			heap.Push(next, [2]int{at[0] + 1, 0})
+		}
+	}
+	return asked > 0
+}
+
+// pays lets a block that is barely explored go on if it merely comes near the list.
+func (b *block) pays(scores []float64, floor float64) bool {
+	const explored = 200
+	if b.step < explored {
+		return len(scores) == 0 || above(scores, floor*(0.25+0.75*float64(b.step)/explored)) > 0
+	}
+	return above(scores, floor) >= min(b.enough, len(scores)/explored+1)
+}
+
+// products is a heap of places in two sorted lists, by the product of their scores.
+type products struct {
+	members [2][]member
+	places  [][2]int
+}
+
+func (p *products) at(i int) float64 {
+	return p.members[0][p.places[i][0]].score * p.members[1][p.places[i][1]].score
+}
+
+func (p *products) Len() int           { return len(p.places) }
+func (p *products) Less(i, j int) bool { return p.at(i) > p.at(j) }
+func (p *products) Swap(i, j int)      { p.places[i], p.places[j] = p.places[j], p.places[i] }
+func (p *products) Push(x any)         { p.places = append(p.places, x.([2]int)) }
+func (p *products) Pop() any           { p.places = p.places[:len(p.places)-1]; return nil }
