@@ -80,10 +80,7 @@ func (b *Builder) smallIDs() *idSet {
 	}
 	set := &idSet{words: make([]uint64, largest/64+1), before: make([]int32, largest/64+1)}
 	for _, block := range blocks {
-		for _, p := range block {
-			set.add(p.U)
-			set.add(p.V)
-		}
+		set.addAll(block)
 	}
 	for i, word := range set.words {
 		set.before[i] = int32(set.count)
@@ -136,9 +133,17 @@ type idSet struct {
 	count  int
 }
 
-func (s *idSet) add(code int32) {
-	if code >= 0 {
-		s.words[code>>6] |= 1 << (code & 63)
+// addAll tests before it writes: most codes are repeats, and writes to one word would queue.
+func (s *idSet) addAll(rows []csr.Pair) {
+	words := s.words
+	add := func(code int32) {
+		if code >= 0 && words[code>>6]>>(code&63)&1 == 0 {
+			words[code>>6] |= 1 << (code & 63)
+		}
+	}
+	for _, p := range rows {
+		add(p.U)
+		add(p.V)
 	}
 }
 

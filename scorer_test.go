@@ -12,6 +12,7 @@ import (
 
 	"github.com/gravlink/gravlink"
 	"github.com/gravlink/gravlink/baselines"
+	"github.com/gravlink/gravlink/ensemble"
 	"github.com/gravlink/gravlink/internal/graphtest"
 )
 
@@ -112,5 +113,21 @@ func TestNilAndZeroArgumentsAreErrors(t *testing.T) {
 		if _, err := g.ID("0"); g.NumNodes() != 0 || !errors.Is(err, gravlink.ErrUnknownNode) {
 			t.Errorf("a nil graph has %d nodes, and gives %v", g.NumNodes(), err)
 		}
+	}
+}
+
+func TestAnEmbeddedModelLendsItsBestPairs(t *testing.T) {
+	ctx := t.Context()
+	model := graphtest.Must(ensemble.Fit(ctx, graphtest.Clustered(300, 2, 1)))
+	even := func(u, v int64, score float64) float64 { return score * float64((u+v+1)%2) }
+	odd := func(l gravlink.Link) bool { return (l.U+l.V)%2 == 1 }
+	var calls atomic.Int64
+	s := adjusted{model, even, &calls}
+	want := slices.DeleteFunc(graphtest.Must(gravlink.TopMissing(ctx, model, 10_000)), odd)[:5]
+	graphtest.SameLinks(t, "whole", graphtest.Must(gravlink.TopMissing(ctx, s, 5)), want)
+	want = slices.DeleteFunc(graphtest.Must(gravlink.TopMissingFor(ctx, model, 7, 200)), odd)[:5]
+	graphtest.SameLinks(t, "one node", graphtest.Must(gravlink.TopMissingFor(ctx, s, 7, 5)), want)
+	if calls.Load() > 10_200 {
+		t.Errorf("%d calls for about 45,000 pairs", calls.Load())
 	}
 }

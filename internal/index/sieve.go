@@ -14,7 +14,6 @@ import (
 	"math"
 	"math/bits"
 	"slices"
-	"sort"
 
 	"github.com/gravlink/gravlink/internal/csr"
 )
@@ -142,17 +141,6 @@ func retrace(passed []tallied, tally []uint32, list []int32, limit uint32) []tal
 		tally[v] = 0
 	}
 	return passed
-}
-
-// leastSum returns the smallest sum with which a pair of u can score need.
-func (s *stage) leastSum(u int32, need float64) float64 {
-	if s.ratio == nil {
-		return need
-	}
-	degree := s.Degree(u)
-	return float64(1 + sort.Search(degree, func(i int) bool {
-		return s.ratio(float64(i+1), float64(degree), float64(i+1)) >= need
-	}))
 }
 
 // gather fills spans and classes.

@@ -105,6 +105,21 @@ func (s *Sums) Take(v int32) float64 {
 	return sum
 }
 
+// dropBelow takes the first of nodes for as long as their sums are below least,
+// and returns the others.
+//
+//go:noinline
+func (s *Sums) dropBelow(nodes []int32, least float64) []int32 {
+	sum := s.sum
+	for i, v := range nodes {
+		if sum[v] >= least {
+			return nodes[i:]
+		}
+		sum[v] = 0
+	}
+	return nil
+}
+
 // Unlinked is Spread from u, with u and its neighbours already taken.
 func (s *Sums) Unlinked(u, after int32) []int32 {
 	neighbours := s.g.Neighbours(u)

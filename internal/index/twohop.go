@@ -4,6 +4,7 @@ package index
 
 import (
 	"context"
+	"sort"
 	"sync"
 	"sync/atomic"
 
@@ -107,10 +108,12 @@ func (w *twoHopWorker) Suggest(_ context.Context, u, after int32, top *rank.Top)
 		return nil
 	}
 	floor := top.Floor()
-	for _, v := range w.sums.Unlinked(u, after) {
-		if score := w.finish(w.sums.Take(v), u, v); score >= floor {
-			top.Offer(score, u, v)
+	least := w.leastSum(u, floor)
+	for rest := w.sums.dropBelow(w.sums.Unlinked(u, after), least); len(rest) > 0; rest = w.sums.dropBelow(rest[1:], least) {
+		v := rest[0]
+		if top.Offer(w.finish(w.sums.Take(v), u, v), u, v); top.Floor() != floor {
 			floor = top.Floor()
+			least = w.leastSum(u, floor)
 		}
 	}
 	return nil
@@ -125,4 +128,15 @@ func (w *twoHopWorker) offerFinalists(u int32, top *rank.Top) {
 	for i, v := range w.finalists {
 		top.Offer(w.finish(w.exact[i], u, v), u, v)
 	}
+}
+
+// leastSum returns the smallest sum with which a pair of u can score need.
+func (t *TwoHop) leastSum(u int32, need float64) float64 {
+	if t.ratio == nil {
+		return need
+	}
+	degree := t.Degree(u)
+	return float64(1 + sort.Search(degree, func(i int) bool {
+		return t.ratio(float64(i+1), float64(degree), float64(i+1)) >= need
+	}))
 }
