@@ -58,7 +58,7 @@ func newModel(l *learned, source *evidence.Source) *Model {
 // check refuses a nil or zero Model.
 func (m *Model) check() error {
 	if m == nil || m.learned == nil {
-		return fmt.Errorf("%w: a Model must come from Fit", gravlink.ErrArgument)
+		return fmt.Errorf("%w: a Model must come from Fit or Load", gravlink.ErrArgument)
 	}
 	return nil
 }

@@ -86,6 +86,9 @@ func Read(r io.Reader) (*Network, error) {
 	if count == 0 && twoSided {
 		nodes.Second = []bool{}
 	}
+	if count == 0 && named {
+		nodes.Names = []string{}
+	}
 	rows := Rows{Pairs: make([]Pair, 0, len(ends)), Weights: project(weights, func(w float32) float64 { return float64(w) })}
 	for u, links := range counts {
 		if !d.require(links >= 0 && int(links) <= len(ends) && ascends(ends[:links])) {

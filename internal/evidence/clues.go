@@ -22,7 +22,7 @@ func (c Clues) Lone() bool { return c.Degrees[0] == 0 || c.Degrees[1] == 0 }
 func (s *Source) Clues(row []float32) Clues {
 	c := s.skeleton.Clues(row)
 	if s.cover != nil {
-		c.Along, c.Reverse = s.cover.Clues(row).Walk3, row[s.reverse] > 0
+		c.Along, c.Reverse = s.cover.Clues(row).Walk3, s.reverse >= 0 && row[s.reverse] > 0
 	}
 	return c
 }
@@ -41,7 +41,15 @@ func (p *Plane) Clues(row []float32) Clues {
 	}
 }
 
+func (s *Source) findClues() {
+	for _, p := range s.planes {
+		p.findClues(s.names)
+	}
+	s.reverse = slices.Index(s.names, "reverse link/exists")
+}
+
 func (p *Plane) findClues(columns []string) {
+	p.clues = nil
 	for _, name := range []string{
 		"degrees/first degree", "degrees/second degree", "common neighbours/count", "common neighbours/resource",
 		"three-hop paths/first walk", "three-hop paths/second walk", "walks/long",

@@ -40,6 +40,8 @@ type family struct {
 	// propose, if not nil, returns one goroutine's way to find the pairs that
 	// this family speaks for and that short paths may not reach.
 	propose func() Proposer
+	// formerly maps the full names that columns had in saved models to their present ones.
+	formerly map[string]string
 }
 
 // Proposer offers likely partners of u, in about budget steps. Strengths are

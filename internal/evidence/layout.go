@@ -10,7 +10,9 @@ import (
 // first end, and those of the second.
 type layout struct {
 	placed []placed
-	names  []string
+	filled int      // the number of columns that the families fill
+	picks  []int    // those of them that are served, or nil for all
+	names  []string // of those served
 }
 
 type placed struct {
@@ -33,6 +35,7 @@ func newLayout(families []family) (l layout) {
 			}
 		}
 	}
+	l.filled = len(l.names)
 	return l
 }
 
@@ -48,7 +51,7 @@ func (l *layout) Families() (names []string, of []int) {
 		names = append(names, f.name)
 		of = append(of, slices.Repeat([]int{i}, len(f.pair)+2*len(f.end))...)
 	}
-	return names, of
+	return names, picked(l, of)
 }
 
 // Blur adds training's noise to a row.

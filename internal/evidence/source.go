@@ -42,10 +42,7 @@ func New(job par.Job, net *csr.Network, settings Settings) *Source {
 		s.cover = s.newCover(job)
 	}
 	s.layout = newLayout(s.families())
-	for _, p := range s.planes {
-		p.findClues(s.names)
-	}
-	s.reverse = slices.Index(s.names, "reverse link/exists")
+	s.findClues()
 	s.workers.New = s.newWorker
 	return s
 }
@@ -100,9 +97,9 @@ const (
 // Describe returns a row for each pair. It visits the pairs node by node, so that
 // the two-hop profile of a node is built once for all its pairs.
 func (s *Source) Describe(ctx context.Context, job par.Job, list []csr.Pair) (Rows, error) {
-	rows := Rows{csr.Make[float32](len(list) * s.Width()), s.Width()}
+	rows := Rows{csr.Make[float32](len(list) * s.filled), s.filled}
 	groups := s.stops(job, list)
-	return rows, s.workers.Each(ctx, job, len(groups), 1+len(groups)/2048, func(w *worker, lo, hi int) error {
+	err := s.workers.Each(ctx, job, len(groups), 1+len(groups)/2048, func(w *worker, lo, hi int) error {
 		for _, group := range groups[lo:hi] {
 			for i, stop := range group {
 				if i%256 == 255 && ctx.Err() != nil {
@@ -113,6 +110,7 @@ func (s *Source) Describe(ctx context.Context, job par.Job, list []csr.Pair) (Ro
 		}
 		return nil
 	})
+	return Rows{picked(&s.layout, rows.Values), s.Width()}, err
 }
 
 func (s *Source) stops(job par.Job, list []csr.Pair) (groups [][]stop) {

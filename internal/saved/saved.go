@@ -1,0 +1,142 @@
+// Package saved is the file that holds a model: what was learned, as JSON, and the
+// network, each followed by a checksum. docs/models.md describes the format.
+package saved
+
+import (
+	"bytes"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"hash"
+	"hash/crc32"
+	"io"
+
+	"github.com/gravlink/gravlink/internal/csr"
+)
+
+// Version is the newest format, and the one that is written.
+const Version = 1
+
+// magic has a byte outside ASCII and both line ends, so a transfer as text spoils it.
+const magic = "\x89gravlink\r\n\n"
+
+// mostLearned is several times the JSON of the largest model.
+const mostLearned = 8 << 20
+
+// The ways in which a file is refused.
+var (
+	ErrNotModel = errors.New("not a saved gravlink model")
+	ErrDamaged  = errors.New("the saved model is damaged")
+	ErrNewer    = errors.New("the model was saved by a newer gravlink")
+)
+
+type header struct{ Version, LearnedBytes uint32 }
+
+func newChecksum() hash.Hash32 { return crc32.New(crc32.MakeTable(crc32.Castagnoli)) }
+
+// Write writes a file of the learned JSON and what network writes.
+func Write(w io.Writer, learned []byte, network func(io.Writer) error) error {
+	if len(learned) > mostLearned {
+		return fmt.Errorf("what the model learned takes %d bytes, and a file holds %d", len(learned), mostLearned)
+	}
+	sum := newChecksum()
+	w = io.MultiWriter(w, sum)
+	start, _ := binary.Append([]byte(magic), binary.LittleEndian, header{Version, uint32(len(learned))})
+	for _, section := range []func(io.Writer) error{writerOf(start), writerOf(learned), network} {
+		if err := section(w); err != nil {
+			return err
+		}
+		if err := binary.Write(w, binary.LittleEndian, sum.Sum32()); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func writerOf(data []byte) func(io.Writer) error {
+	return func(w io.Writer) error {
+		_, err := w.Write(data)
+		return err
+	}
+}
+
+// Read reads a file to its end. It passes the learned JSON to use as soon as its
+// checksum holds, so that decoding it can overlap with reading the network.
+func Read(r io.Reader, use func(learned []byte)) (*csr.Network, error) {
+	sum := newChecksum()
+	net, err := (&reader{io.TeeReader(r, sum), sum}).read(use)
+	switch {
+	case errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF):
+		return nil, fmt.Errorf("%w: it ends too soon, as if cut short", ErrDamaged)
+	case errors.Is(err, csr.ErrDamaged):
+		return nil, fmt.Errorf("%w: its network is impossible", ErrDamaged)
+	case err != nil:
+		return nil, err
+	}
+	return net, nil
+}
+
+type reader struct {
+	io.Reader
+	sum hash.Hash32 // of all that was read
+}
+
+func (r *reader) read(use func(learned []byte)) (*csr.Network, error) {
+	h, err := r.header()
+	if err != nil {
+		return nil, err
+	}
+	learned, err := r.upTo(int64(h.LearnedBytes))
+	if err == nil {
+		err = r.checksum()
+	}
+	if err != nil {
+		return nil, err
+	}
+	use(learned)
+	net, err := csr.Read(r)
+	if err == nil {
+		err = r.checksum()
+	}
+	if err != nil {
+		return nil, err
+	}
+	rest, err := r.upTo(1)
+	if len(rest) > 0 {
+		return nil, fmt.Errorf("%w: other data follows its end", ErrDamaged)
+	}
+	return net, err
+}
+
+func (r *reader) header() (h header, err error) {
+	switch start, err := r.upTo(int64(len(magic))); {
+	case err != nil:
+		return h, err
+	case len(start) == 0:
+		return h, fmt.Errorf("%w: it is empty", ErrNotModel)
+	case !bytes.HasPrefix([]byte(magic), start):
+		return h, ErrNotModel
+	}
+	if err = binary.Read(r, binary.LittleEndian, &h); err == nil {
+		err = r.checksum()
+	}
+	switch {
+	case err != nil:
+	case h.Version > Version:
+		err = fmt.Errorf("%w: its format is version %d, and this one reads up to %d", ErrNewer, h.Version, Version)
+	case h.Version == 0 || h.LearnedBytes > mostLearned:
+		err = fmt.Errorf("%w: its header is impossible", ErrDamaged)
+	}
+	return h, err
+}
+
+// upTo allocates only for the bytes that are there.
+func (r *reader) upTo(n int64) ([]byte, error) { return io.ReadAll(io.LimitReader(r, n)) }
+
+func (r *reader) checksum() error {
+	want, got := r.sum.Sum32(), uint32(0)
+	if err := binary.Read(r, binary.LittleEndian, &got); err != nil || got == want {
+		return err
+	}
+	return fmt.Errorf("%w: a checksum is wrong", ErrDamaged)
+}
