@@ -25,16 +25,12 @@ type attributeColumn struct {
 }
 
 func (c *attributeColumn) add(cell string, quoted bool) {
-	text := cell
-	if !c.commaIsDecimal && strings.Contains(cell, ",") && groupsThousands(cell) {
-		text = strings.ReplaceAll(cell, ",", "")
-	}
-	x, ok := parseNumber(text)
+	x, ok := parseAmount(cell, c.commaIsDecimal)
 	isCode := isDigits(cell) && (len(cell) > 15 || len(cell) > 1 && cell[0] == '0') // which a number would not keep
 	switch {
 	case ok && !isCode:
 		c.numberCount++
-	case cell == "" || !quoted && (isMissingValue(cell) || cell == "?"):
+	case cell == "" || !quoted && (isMissingValue(cell) || listed(" ? inf -inf Inf -Inf Infinity ", cell)):
 		x = math.NaN()
 	default:
 		word, known := c.seen[cell]
@@ -50,13 +46,6 @@ func (c *attributeColumn) add(cell string, quoted bool) {
 		x, c.wordCount = math.NaN(), c.wordCount+1
 	}
 	c.numbers = append(c.numbers, x)
-}
-
-// groupsThousands recognises a number such as 1,234,567.5.
-func groupsThousands(text string) bool {
-	whole, _, _ := strings.Cut(text, ".")
-	groups := strings.Split(whole, ",")
-	return len(groups) > 1 && mayGroupThousands(groups[0]+","+groups[1]) && !slices.ContainsFunc(groups[1:], func(g string) bool { return len(g) != 3 })
 }
 
 // texts returns every cell as text.

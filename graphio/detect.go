@@ -143,8 +143,8 @@ func isTGF(head []byte) bool {
 // isJSON reports whether the text opens with an array or object that is more
 // than a bracketed name, such as [1] or {}, at the start of a row.
 func isJSON(head []byte) bool {
-	if head = bytes.TrimSpace(head); bytes.HasPrefix(head, []byte(codeFence)) {
-		head = bytes.TrimSpace(bytes.TrimLeft(head, "`jsonl"))
+	for head = bytes.TrimSpace(head); startsWithAny(view(head), codeFence, "//", "# "); head = bytes.TrimSpace(head) {
+		_, head, _ = bytes.Cut(head, []byte("\n"))
 	}
 	if len(head) == 0 || head[0] != '{' && head[0] != '[' {
 		return false

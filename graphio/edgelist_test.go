@@ -159,6 +159,8 @@ var rowCases = []readCase{
 	{name: "versions", text: "1.0,1.1\n1.1,1\n", graph: "1.0~1.1 / 1~1.1"},
 	{name: "accents both ways", text: "ann,Zoe\u0308\nZoë,Jose\u0301\n", graph: "Jose\u0301~Zoë / Zoë~ann", says: "spellings"},
 	{name: "apostrophes", text: "'=1,'tis\n'tis,''=1\n", graph: "'=1~'tis / 'tis~=1"},
+	{name: "line break in TSV", text: "from\tto\tnote\nann\tbob\t\"x\ny\"\nbob\tcat\t\n", graph: people},
+	{name: "quotes that wrap nothing in TSV", text: "a\t\"b\nc\t\"b\n", graph: `"b~a / "b~c`},
 	{name: "apostrophes in TSV", text: "'=1\tx\nx\ty\n", graph: "'=1~x / x~y"},
 	{name: "only loops", text: "1 1\n", fails: "self-loops"},
 	{name: "only comments", text: "# nothing\n\n", fails: "no links"},

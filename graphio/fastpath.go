@@ -2,7 +2,6 @@ package graphio
 
 import (
 	"bytes"
-	"strings"
 )
 
 // Large edge lists are nearly always two plain integers a row. The loop here
@@ -56,6 +55,9 @@ func (e *linkReader) addIntegerRows() {
 		if largest = max(largest, uint64(u-1), uint64(v-1)); swapped {
 			u, v = v, u
 		}
+		if e.net.leastSecond = min(e.net.leastSecond, v); u == e.net.leastSecond {
+			e.net.sharesNames = true
+		}
 		b.AddLink(u, v)
 		rows++
 		start = end + 1
@@ -68,38 +70,43 @@ func (e *linkReader) addIntegerRows() {
 // isPlainLink reports whether the rest of a row, after so many cells, has no
 // weight or a plain one above zero.
 func (e *linkReader) isPlainLink(rest []byte, cells int) bool {
-	var cell string
+	const lone = " {'weight': "
 	switch {
-	case len(rest) < 2 || e.in.weight == ignore || e.weight < 0 && (e.attributes < 0 || len(rest) < len("{'weight'}")):
+	case e.weight < 0 && (e.attributes < 0 || len(rest) < len(lone)) || len(rest) < 2 || e.in.weight == ignore:
 		return true
+	case e.weight < 0 && view(rest[1:len(lone)]) == lone[1:]:
+		return e.isPlainWeight(rest[len(lone):], '}')
 	case e.weight < 0:
-		if cell = attributeValue(view(rest), "weight"); cell == "" {
-			return true
+		value := attributeValue(view(rest), "weight")
+		return value == "" || e.isPlainWeight([]byte(value), 0)
+	}
+	for ; cells < e.weight && len(rest) > 0; cells++ {
+		rest = e.skipPadding(rest[1:])
+		rest = rest[e.cellEnd(rest):]
+	}
+	return len(rest) > 0 && e.isPlainWeight(e.skipPadding(rest[1:]), e.sep[0])
+}
+
+// isPlainWeight notes a short decimal above zero that ends with text or at stop.
+func (e *linkReader) isPlainWeight(text []byte, stop byte) bool {
+	digits, i := scanDigits(text, 0)
+	x, length := float64(digits), i
+	if i < len(text) && text[i] == '.' {
+		var scale int64 = 1
+		for i++; i < len(text) && text[i]-'0' <= 9; i++ {
+			digits, scale = 10*digits+int64(text[i]-'0'), 10*scale
 		}
-	default:
-		for ; cells <= e.weight && len(rest) > 0; cells++ {
-			rest = e.skipPadding(rest[1:])
-			n := e.cellEnd(rest)
-			cell, rest = strings.TrimSuffix(view(rest[:n]), "\r"), rest[n:]
-		}
-		if cells <= e.weight {
-			return false
-		}
+		x, length = float64(digits)/float64(scale), i-1 // exact operands, so rounded as ParseFloat does
 	}
-	w := &e.in.weights
-	if cell == "1" {
-		w.present, w.ones = true, true
-		return true
+	if length > 15 { // too long to be exact
+		x, _ = parseDecimal(view(text[:i]))
 	}
-	if w.others && len(cell) > 0 && cell[0]-'1' < 9 && (isDigits(cell) || w.fractions && strings.IndexByte(cell, '-') < 0) { // nothing new to note
-		return true
+	if !(x > 0) || i < len(text) && text[i] != stop && text[i] != '\r' {
+		return false
 	}
-	x, ok := parseDecimal(cell)
-	if ok && x > 0 {
-		w.present = true
-		e.in.isLink(x, 0) // for what it notes; it has no reason to refuse
-	}
-	return ok && x > 0
+	e.in.weights.present = true
+	e.in.weights.note(x)
+	return true
 }
 
 func scanDigits(text []byte, i int) (value int64, end int) {

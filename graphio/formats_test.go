@@ -127,6 +127,7 @@ var jsonCases = []readCase{
 	{name: "Cytoscape", text: `{"data":{},"elements":{"nodes":[{"data":{"id":"61","name":"ann"},"position":{"x":1}},{"data":{"id":"62","name":"bob"}}],"edges":[{"data":{"id":"9","source":"61","target":"62"}}]}}`, graph: "ann~bob"},
 	{name: "Cytoscape's one array", text: `[{"data":{"id":"a"}},{"data":{"id":"b"}},{"data":{"id":"e","source":"a","target":"b"}}]`, graph: "a~b"},
 	{name: "undirected adjacency", text: `{"directed":false,"graph":[["name","x"]],"nodes":[{"id":1},{"id":2}],"adjacency":[[{"id":2,"weight":2}],[{"id":1,"weight":2}]]}`, opt: Options{Weight: "weight"}, graph: "1~2*2"},
+	{name: "Python's NaN, below a comment", text: "// x\n" + `{"nodes":[{"id":"NaN \"I","x":NaN},{"id":2,"x":Infinity}],"links":[{"source":"NaN \"I","target":2,"weight":NaN}]}`, graph: `2~NaN "I`},
 	{name: "only links", text: `{"edges":[[1,2],[2,3]]}`, graph: numbers},
 	{name: "array of pairs", text: "[[1, 2],\n[2, 3]]", graph: numbers},
 	{name: "lines", text: `{"target":"NA","source":"a\nb"}` + "\n" + `{"source":"NA","target":"c","weight":0}` + "\n", graph: "NA~a\nb / c", says: "1 non-link"},

@@ -17,8 +17,10 @@ import (
 // A jsonReader decodes one node, link or record at a time.
 type jsonReader struct {
 	*json.Decoder
-	src   *source
-	since int // bytes given to the decoder for the current value
+	src               *source
+	inString, escaped bool
+	wordBytes         int // of a NaN or Infinity so far
+	since             int // bytes given to the decoder for the current value
 }
 
 func newJSONReader(src *source) *jsonReader {
@@ -42,12 +44,29 @@ func (j *jsonReader) Read(p []byte) (int, error) {
 	if i := bytes.IndexByte(text[1:], '\n'); i >= 0 {
 		text = text[:i+1]
 	}
-	if bytes.HasPrefix(bytes.TrimSpace(text), []byte(codeFence)) {
+	if !j.inString && startsWithAny(view(bytes.TrimSpace(text)), codeFence, "//", "# ") {
 		j.src.pos += len(text)
 		return copy(p, " "), nil
 	}
 	j.src.pos, j.since = j.src.pos+len(text), j.since+len(text)
-	return copy(p, text), nil
+	n := copy(p, text)
+	j.blankNonFinite(p[:n])
+	return n, nil
+}
+
+// blankNonFinite turns the NaN and Infinity that Python writes, which are not JSON, into empty strings.
+func (j *jsonReader) blankNonFinite(text []byte) {
+	for i, c := range text {
+		switch {
+		case j.inString:
+			j.inString, j.escaped = c != '"' || j.escaped, c == '\\' && !j.escaped
+		case c == 'N' || c == 'I' || j.wordBytes > 0 && c >= 'a' && c <= 'z':
+			text[i] = `"" `[min(j.wordBytes, 2)]
+			j.wordBytes++
+		default:
+			j.inString, j.wordBytes = c == '"', 0
+		}
+	}
 }
 
 func (j *jsonReader) locate(err error) error {

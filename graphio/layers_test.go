@@ -44,6 +44,25 @@ func TestWeights(t *testing.T) {
 	})
 }
 
+func TestAmounts(t *testing.T) {
+	for text, want := range map[string]string{
+		"1,234.5": "1234.5 1234.5", "1.234,5": "1234.5 1234.5", "1\u00a0234,5": "1234.5 1234.5", "1,234,567": "1.234567e+06 1.234567e+06", "1,234": "1234 1.234", "1.234": "1.234 1234",
+		"0,125": "0.125 0.125", "0.125": "0.125 0.125", "−3": "-3 -3", "12 %": "0.12 0.12", "１２": "12 12", "1,2,3": "no no", "10.0.0.1": "no no", "1 2": "no no",
+	} {
+		var got []string
+		for _, decimalComma := range []bool{false, true} {
+			if x, ok := parseAmount(text, decimalComma); ok {
+				got = append(got, fmt.Sprint(x))
+			} else {
+				got = append(got, "no")
+			}
+		}
+		if strings.Join(got, " ") != want {
+			t.Errorf("%s: got %s, want %s", text, got, want)
+		}
+	}
+}
+
 func TestDirection(t *testing.T) {
 	directed := Options{Directed: true}
 	runCases(t, []readCase{
@@ -108,6 +127,7 @@ func TestTimes(t *testing.T) {
 	const either = "a,b,when\n1,2,02/01/1970\n"
 	runCases(t, append(cases, []readCase{
 		{name: "any order, with repeats", text: "a,b,when\n1,2,9\n2,3,1\n2,1,4\n", opt: timed, graph: "1~2@4@9 / 2~3@1", says: "using times"},
+		{name: "a spreadsheet's days", text: "a,b,Date\n1,2,45322.3958333333\n", opt: Options{Time: "date"}, graph: "1~2@1706693400"},
 		{name: "either way round", text: either, opt: timed, fails: "line 2: in \"02/01/1970\" and the other dates, the day and month could be either way round"},
 		{name: "settled later", text: either + "2,3,13/01/1970\n", opt: timed, graph: "1~2@86400 / 2~3@1036800"},
 		{name: "settled by the option", text: either, opt: Options{Time: "when", DateOrder: "mdy"}, graph: "1~2@2678400"},

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"math"
 	"strconv"
 	"strings"
 
@@ -31,12 +32,13 @@ type network struct {
 	twoWay       int  // links that were added in both directions
 	waiting      []record
 	waitingBytes int
-	sharesNames  bool // some name is known to be at both ends
+	sharesNames  bool  // some name is known to be at both ends, which spares a pass over the links
+	leastSecond  int64 // of the second ends: the likeliest to be a first end too
 }
 
 // newNetwork starts a graph whose file says this of its sides.
 func newNetwork(in *input, said sidedness) *network {
-	n := &network{input: in, said: said}
+	n := &network{input: in, said: said, leastSecond: math.MaxInt64}
 	for layer, wanted := range map[gravlink.Layers]bool{
 		gravlink.TwoSided: in.sides == "two" || in.sides == "" && said == twoSides,
 		gravlink.Directed: in.directed, gravlink.Weighted: in.usesWeights(), gravlink.Timed: in.time != "",

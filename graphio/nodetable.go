@@ -120,7 +120,8 @@ func (t *nodeTable) findTop(in *input, top sample) sample {
 	at := 0
 	for wide := top.usualWidth(); !in.hasColumnNames && at < min(len(top)-1, maxTitleRows) && top[len(top)-1].filled() > 1; at++ {
 		isSize := at == 0 && wide > 3 && len(top[0].cells) == 2 && isDigits(top[0].cell(0)+top[0].cell(1)) // as above embeddings
-		if !isSize && (isNode(top[at].cell(0)) || top[at].filled() > 1 && !top[at+1].gap || top[at].filled() >= wide && len(top[at].cells) == wide) {
+		isGroups := top[at].filled() < top[at+1].filled() && headsNodes(top[at+1].cell(0)) && !isNode(top[at+1].cell(0))
+		if !isSize && !isGroups && (isNode(top[at].cell(0)) || top[at].filled() > 1 && !top[at+1].gap || top[at].filled() >= wide && len(top[at].cells) == wide) {
 			break
 		}
 	}
@@ -170,7 +171,7 @@ func (t *nodeTable) readRows(in *input, data sample) error {
 	}
 	t.columns = make([]attributeColumn, max(width, t.key+1))
 	for i := range t.columns {
-		t.columns[i].commaIsDecimal = t.separator == ";" || data.anyIn(i, func(c string) bool { return isNumber(c) && !mayGroupThousands(c) && slices.Contains([]byte(c), ',') })
+		t.columns[i].commaIsDecimal = t.separator == ";" || data.anyIn(i, showsDecimalComma)
 	}
 	for rows := (rowReader{src: in.source, sep: t.separator}); ; {
 		err := rows.next()
@@ -183,6 +184,9 @@ func (t *nodeTable) readRows(in *input, data sample) error {
 		case err != nil:
 			return err
 		case view(rows.text) == t.headerText && !in.hasColumnNames:
+			continue
+		case name == "" && len(t.names) == 0 && rows.line == data[0].line && !slices.ContainsFunc(data[0].cells, isNumber) && len(data) > 1 && data[1].cell(t.key) != "": // units
+			in.report.SkippedRows++
 			continue
 		case name == "":
 			return errorAt(rows.line, "%s has no name in its first column", excerpt(rows.text))

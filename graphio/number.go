@@ -2,8 +2,12 @@ package graphio
 
 import (
 	"math"
+	"slices"
 	"strconv"
 	"strings"
+	"unicode"
+
+	"golang.org/x/text/unicode/norm"
 )
 
 // maxFastDigits digits always fit an int64.
@@ -64,4 +68,43 @@ func isNumber(s string) bool {
 func isFraction(s string) bool {
 	x, _ := parseNumber(s)
 	return x != math.Trunc(x)
+}
+
+// parseAmount reads a number as a spreadsheet shows it: with groups of thousands, a true minus or a percent sign.
+func parseAmount(s string, decimalComma bool) (float64, bool) {
+	if x, ok := parseDecimal(s); ok && !(decimalComma && mayGroupThousands(strings.Replace(s, ".", ",", 1))) {
+		return x, true
+	} else if len(s) > 40 || strings.ContainsFunc(s, unicode.IsLetter) && !isNumber(s) {
+		return 0, false
+	}
+	s, percent := strings.CutSuffix(strings.Replace(norm.NFKC.String(s), "−", "-", 1), "%")
+	s = strings.TrimSpace(s)
+	for _, mark := range [...]string{" ", "'", "’", ",", "."} {
+		groups := strings.Split(s, mark)
+		last := groups[len(groups)-1]
+		isPoint := len(groups) == 2 && len(last) == 3 && (mark == "," && decimalComma || mark == "." && !decimalComma)
+		if len(groups) > 1 && !isPoint && !slices.ContainsFunc(groups[1:len(groups)-1], func(g string) bool { return len(g) != 3 }) &&
+			mayGroupThousands(groups[0]+","+last[:strings.IndexAny(last+".", ".,")]) {
+			s = strings.Join(groups, "")
+			break
+		}
+	}
+	x, ok := parseNumber(s)
+	if percent {
+		x /= 100
+	}
+	return x, ok
+}
+
+// mayGroupThousands recognises a number such as 1,234.
+func mayGroupThousands(s string) bool {
+	whole, rest, _ := strings.Cut(strings.TrimPrefix(s, "-"), ",")
+	return len(rest) == 3 && len(whole) <= 3 && isDigits(whole) && isDigits(rest) && whole[0] != '0'
+}
+
+// showsDecimalComma recognises a number whose comma cannot part thousands.
+func showsDecimalComma(s string) bool {
+	whole, rest, _ := strings.Cut(s, ",")
+	_, ok := parseAmount(s, true)
+	return ok && isDigits(rest) && whole != "" && !mayGroupThousands(s)
 }

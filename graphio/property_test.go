@@ -38,7 +38,7 @@ func TestFastPathAgreesWithGeneralPath(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		sep := oneOf(" ", "\t", ",", ";", "|", "  ", ", ").Draw(t, "sep")
 		lead := strings.ReplaceAll(oneOf("", "", " ", "7,", `"7",`).Draw(t, "lead"), ",", sep)
-		tail := strings.ReplaceAll(oneOf("", "", ",", ",0.5", ",1", ",12", ",x,7", ",{'weight': 2}", ",{}", ",{'a': 1}").Draw(t, "tail"), ",", sep) + oneOf("\n", "\r\n").Draw(t, "end")
+		tail := strings.ReplaceAll(oneOf("", "", ",", ",0.5", ",0.12345678901234567", ",1", ",12", ",x,7", ",{'weight': 2}", ",{}", ",{'a': 1}").Draw(t, "tail"), ",", sep) + oneOf("\n", "\r\n").Draw(t, "end")
 		header, columns := "to,from\n", []string{"1", "2"}
 		if strings.Contains(lead, "7") {
 			header, columns = "id,"+header, []string{"2", "3"}

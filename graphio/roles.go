@@ -46,7 +46,7 @@ func (l *layout) findRoles(in *input, data sample) (err error) {
 	l.weight, l.time = chosen("Weight", in.weight), chosen("Time", in.time)
 	last := max(l.ends[0], l.ends[1])
 	isValue := func(i int) bool {
-		return !data.anyIn(i, isWord) || data.holdsNumbers(i) || !data.anyIn(i, func(c string) bool { return isWord(c) && !isTruth(c) })
+		return data.holdsNumbers(i) || !data.anyIn(i, func(c string) bool { _, ok := parseAmount(c, false); return isWord(c) && !ok && !isTruth(c) })
 	}
 	if in.time == "" {
 		l.time = take(func(i int) bool {
@@ -88,7 +88,7 @@ func (l *layout) findRoles(in *input, data sample) (err error) {
 	}
 	if l.weight >= 0 {
 		in.weights.column = l.reference(l.weight)
-		in.weights.decimalComma = data.anyIn(l.weight, func(c string) bool { return strings.Contains(c, ",") && !mayGroupThousands(c) })
+		in.weights.decimalComma = data.anyIn(l.weight, showsDecimalComma)
 	}
 	l.fractionalWeights = data.anyIn(2, func(c string) bool { return isNumber(c) && !isInteger(c) })
 	l.describe(in, data)
@@ -152,6 +152,7 @@ func (l *layout) describe(in *input, data sample) {
 	if l.time >= 0 {
 		in.times.column = l.reference(l.time)
 		in.times.compact = data.allIn(l.time, isCompactDate)
+		in.times.serial = strings.Contains(columnKey(l.name(l.time)), "date") && data.allIn(l.time, isSerialDate)
 	}
 	if l.attributes >= 0 && in.time != "" {
 		in.times.column = in.time

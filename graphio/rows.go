@@ -148,7 +148,7 @@ func (r *rowReader) splitRow() error {
 func (r *rowReader) closesBeforeTab() bool {
 	ahead := r.src.peek(bufferBytes / 4)
 	i := bytes.IndexAny(ahead, "\t\"")
-	return i > 0 && ahead[i] == '"' || i == 0 && ahead[0] == '"' && (len(ahead) == 1 || ahead[1] <= '"')
+	return i >= 0 && ahead[i] == '"' && (i+1 == len(ahead) || ahead[i+1] <= '"')
 }
 
 func (r *rowReader) split() error {

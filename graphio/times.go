@@ -2,6 +2,7 @@ package graphio
 
 import (
 	"errors"
+	"math"
 	"strings"
 	"time"
 )
@@ -10,6 +11,7 @@ import (
 type timeRules struct {
 	column  string // as an option would name it; empty if the file has no times
 	compact bool   // numbers such as 20240131 are dates
+	serial  bool   // numbers are a spreadsheet's days
 
 	numbers, dates bool
 	layout         string // that fitted last
@@ -22,7 +24,10 @@ var errEitherOrder = errors.New("the day and month could be either way round")
 // parse returns a number as it is, and a date in Unix seconds. A date without a zone is UTC.
 func (t *timeRules) parse(text string) (float64, error) {
 	x, isNumber := parseNumber(text)
-	if isNumber && !t.compact {
+	if isNumber && t.serial {
+		const unixDay = 25569
+		t.dates, x = true, math.Round((x-unixDay)*86400)
+	} else if isNumber && !t.compact {
 		t.numbers = true
 	} else {
 		date, err := t.parseDate(text)
@@ -106,6 +111,12 @@ func isDate(cell string) bool {
 func isCompactDate(cell string) bool {
 	_, err := time.Parse("20060102", cell)
 	return err == nil && startsWithAny(cell, "19", "20")
+}
+
+// isSerialDate recognises the years 1954 to 2064 as a spreadsheet counts days.
+func isSerialDate(cell string) bool {
+	x, _ := parseNumber(cell)
+	return x > 20000 && x < 60000
 }
 
 // isUnixTime recognises the years 1980 to 2100, in seconds or thousandths, millionths or billionths of them.

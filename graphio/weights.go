@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"math"
 	"strconv"
-	"strings"
 )
 
 // weightRules decide by their weights which rows are links. What a negative
@@ -29,7 +28,7 @@ func (in *input) parseWeight(text string, line int) (float64, error) {
 		return 1, nil
 	}
 	matters := in.usesWeights() || in.minWeight != nil
-	x, ok := parseNumber(text)
+	x, ok := parseAmount(text, in.weights.decimalComma)
 	switch {
 	case ok && matters && !in.weights.decimalComma && mayGroupThousands(text):
 		return 0, errorAt(line, "the comma in the weight %s may part thousands or decimals; write the number without it, or with a point", excerpt(text))
@@ -38,11 +37,6 @@ func (in *input) parseWeight(text string, line int) (float64, error) {
 		if x = 0; text[0]|0x20 == 't' || text[0]|0x20 == 'y' {
 			x = 1
 		}
-	case strings.HasPrefix(text, "−"):
-		return in.parseWeight("-"+strings.TrimPrefix(text, "−"), line)
-	case strings.HasSuffix(text, "%") && isNumber(strings.TrimSpace(text[:len(text)-1])):
-		x, _ = parseNumber(strings.TrimSpace(text[:len(text)-1]))
-		x /= 100
 	case matters && !isMissingValue(text):
 		return 0, errorAt(line, "the weight %s is not a number", excerpt(text))
 	default:
@@ -52,17 +46,23 @@ func (in *input) parseWeight(text string, line int) (float64, error) {
 	return x, nil
 }
 
-// mayGroupThousands recognises a number such as 1,234.
-func mayGroupThousands(text string) bool {
-	whole, rest, ok := strings.Cut(strings.TrimPrefix(text, "-"), ",")
-	return ok && len(rest) == 3 && len(whole) <= 3 && isDigits(whole) && whole[0] != '0'
+func (w *weightRules) note(x float64) {
+	if x == 1 {
+		w.ones = true
+	} else if x != 0 {
+		w.others, w.fractions = true, w.fractions || x != math.Trunc(x)
+	}
+	if x > 0 && x < 1 && (x < w.leastPositive || w.leastPositive == 0) {
+		w.leastPositive = x
+	}
 }
 
 // isLink reports whether a row of this weight is a link, and counts it if not.
 func (in *input) isLink(x float64, line int) (bool, error) {
 	w := &in.weights
-	w.ones, w.others = w.ones || x == 1, w.others || x != 0 && x != 1 && x == x
-	w.fractions = w.fractions || x != math.Trunc(x) && x == x
+	if x == x {
+		w.note(x)
+	}
 	switch {
 	case in.weight == ignore:
 		return true, nil
@@ -71,12 +71,7 @@ func (in *input) isLink(x float64, line int) (bool, error) {
 		return false, ask(line, "the row has no weight; fill it in", fix("MinWeight", "", "to leave such rows out"))
 	case in.usesWeights() && (x > math.MaxFloat32 || x <= 0 && in.minWeight != nil):
 		return false, errorAt(line, "the weight %g cannot be kept: weights are above 0 and at most %.2g", x, math.MaxFloat32)
-	case in.minWeight != nil, x != x:
-		return true, nil
-	case x > 0:
-		if x < 1 && (x < w.leastPositive || w.leastPositive == 0) {
-			w.leastPositive = x
-		}
+	case in.minWeight != nil, x != x, x > 0:
 		return true, nil
 	case x == 0 && !w.zeros:
 		w.zeros, w.zeroLine = true, line
