@@ -32,6 +32,9 @@ func readDOT(in *input) (*gravlink.Graph, error) {
 	if !bytes.ContainsRune(text, '\n') {
 		text = bytes.ReplaceAll(text, []byte("\r"), []byte("\n"))
 	}
+	if err := checkDOTSize(text); err != nil {
+		return nil, err
+	}
 	file, err := dot.ParseBytes(text)
 	if err != nil {
 		return nil, describeDOTError(err)
@@ -44,6 +47,35 @@ func readDOT(in *input) (*gravlink.Graph, error) {
 		return nil, err
 	}
 	return p.graph()
+}
+
+// checkDOTSize bounds the parser's memory, which follows the words and signs of the text.
+func checkDOTSize(text []byte) error {
+	tokens, depth, inWord, inString := 0, 0, false, false
+	for i := 0; i < len(text); i++ {
+		c := text[i]
+		if inString {
+			if inString = c != '"'; c == '\\' {
+				i++
+			}
+			continue
+		}
+		isWord := c >= 0x80 || c == '_' || c == '.' || c-'0' <= 9 || (c|0x20)-'a' < 26
+		if c > ' ' && !(isWord && inWord) {
+			tokens++
+		}
+		if inWord, inString = isWord, c == '"'; c == '{' {
+			depth++
+		} else if c == '}' {
+			depth--
+		}
+		if depth > maxNesting {
+			return errorAt(1+countLineEnds(text[:i]), "subgraphs are nested deeper than the limit of %d", maxNesting)
+		} else if tokens > maxDOTTokens {
+			return fmt.Errorf("the DOT file has more than the limit of %d words and signs; export the links as CSV", maxDOTTokens)
+		}
+	}
+	return nil
 }
 
 // describeDOTError takes the line from gonum's "line:column: error: cause".

@@ -8,6 +8,7 @@ const (
 	maxColumns      = 1 << 16
 	maxNesting      = 200
 	maxDOTBytes     = 32 << 20 // gonum's parser holds the whole file
+	maxDOTTokens    = 5_000_000
 	maxDOTLinks     = 10_000_000
 	maxWaitingBytes = 256 << 20 // of rows whose dates could be either way round
 

@@ -19,8 +19,9 @@ import (
 
 const (
 	maxUnpackedBytes = 1 << 30
-	maxPartBytes     = 64 << 20 // for each part that is held in memory
-	maxTokenBytes    = 1 << 20  // a cell holds 32,767 characters
+	maxPartBytes     = 64 << 20   // for each part that is held in memory
+	maxTokenBytes    = 1 << 20    // a cell holds 32,767 characters
+	maxCells         = 30_000_000 // with the gaps between them
 	maxNesting       = 200
 
 	// datedRows is how far down a column may first show that it has dates.
@@ -109,17 +110,23 @@ func checkXML(part *zip.File) error {
 	defer r.Close()
 	limited := &io.LimitedReader{R: r}
 	decoder := xml.NewDecoder(limited)
-	for depth := 0; depth <= maxNesting; {
+	for depth, cells := 0, 0; depth <= maxNesting; {
 		limited.N = maxTokenBytes
 		token, err := decoder.Token()
-		switch token.(type) {
+		switch element := token.(type) {
 		case xml.StartElement:
-			depth++
+			if depth++; element.Name.Local == "row" {
+				cells = 0
+			} else if element.Name.Local == "c" && depth > 2 {
+				cells++
+			}
 		case xml.EndElement:
 			depth--
 		}
 		if limited.N == 0 {
 			return fmt.Errorf("a tag or text is longer than the limit of %d MiB", maxTokenBytes>>20)
+		} else if cells > excelize.MaxColumns {
+			return excelize.ErrColumnNumber
 		} else if err == io.EOF {
 			return nil
 		} else if err != nil {
@@ -166,11 +173,11 @@ func (b *book) Rows(name string) ([]string, graphio.RowFunc, error) {
 
 // A sheet has its rows twice: only how a number is shown says that it is a date.
 type sheet struct {
-	raw, shown *excelize.Rows
-	dated      map[int]bool
-	from1904   bool
-	row, width int
-	cells      []graphio.Cell
+	raw, shown        *excelize.Rows
+	dated             map[int]bool
+	from1904          bool
+	row, width, total int
+	cells             []graphio.Cell
 }
 
 func (s *sheet) next() (_ []graphio.Cell, err error) {
@@ -201,6 +208,9 @@ func (s *sheet) next() (_ []graphio.Cell, err error) {
 	// A sheet stores no empty cells at the end of a row, where CSV has them.
 	if s.width = max(s.width, len(values), 2); len(values) > 0 {
 		s.cells = append(s.cells, make([]graphio.Cell, s.width-len(values))...)
+	}
+	if s.total += len(s.cells); s.total > maxCells {
+		return nil, fmt.Errorf("the sheet has more than the limit of %d cells; save it as CSV", maxCells)
 	}
 	return s.cells, err
 }
