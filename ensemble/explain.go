@@ -64,7 +64,8 @@ func (m *Model) reasons(p csr.Pair) (reasons []Reason, err error) {
 		return nil, err
 	}
 	words := m.source.Words(p, table.Row(0))
-	for family, effect := range m.effects(table, odds[0]-math.Log(m.density())) {
+	judge, usual := m.judgeOf(table)
+	for family, effect := range m.effects(judge, table, odds[0]-math.Log(usual)) {
 		if math.Abs(effect) >= leastEffect {
 			reasons = append(reasons, Reason{words[family], effect})
 		}
@@ -75,15 +76,17 @@ func (m *Model) reasons(p csr.Pair) (reasons []Reason, err error) {
 
 // effects divides a pair's whole effect among the families. What the trend and the
 // trees do not account for comes from how often the pair would be drawn.
-func (m *Model) effects(table learn.Table, whole float64) []float64 {
+func (m *Model) effects(judge *learn.Model, table learn.Table, whole float64) []float64 {
 	names, familyOf := m.source.Families()
 	effects := make([]float64, len(names))
-	if m.learned.Odds != nil {
-		for column, effect := range m.learned.Odds.Effects(table) {
+	sampling := &m.learned.Sampling
+	if judge != nil {
+		sampling = &judge.Sampling
+		for column, effect := range judge.Effects(table) {
 			effects[familyOf[column]] += effect
 		}
 	}
-	credit := m.learned.Sampling.Credit(table.Clues[0], whole-floats.Sum(effects))
+	credit := sampling.Credit(table.Clues[0], whole-floats.Sum(effects))
 	for family, name := range names {
 		effects[family] += credit[name]
 	}

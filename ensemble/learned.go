@@ -14,7 +14,8 @@ type learned struct {
 	Evidence evidence.Settings
 	Columns  []string
 	Sampling learn.Sampling
-	Odds     *learn.Model // nil if the network had too few examples
+	Odds     *learn.Model    // nil if the network had too few examples
+	Forecast *learn.Forecast // nil without times, or with too short a log
 	Screens  []search.Screen
 
 	MissingShare, FalseShare float64
@@ -23,8 +24,16 @@ type learned struct {
 // learnFrom also returns the source that it made for the network.
 func learnFrom(ctx context.Context, net *csr.Network, s settings) (*learned, *evidence.Source, error) {
 	source := evidence.New(s.job, net, evidence.Settings{Seed: s.seed, Budget: evidence.BudgetFor(net.Skeleton())})
+	if net.Timed() || s.horizon != nil {
+		return learnFromLog(ctx, source, s)
+	}
+	return learnLinks(ctx, source, learn.NewSampling(source), s)
+}
+
+// learnLinks learns what a link looks like.
+func learnLinks(ctx context.Context, source *evidence.Source, sampling learn.Sampling, s settings) (*learned, *evidence.Source, error) {
 	l := &learned{
-		Evidence: source.Settings, Columns: source.Columns(), Sampling: learn.NewSampling(source),
+		Evidence: source.Settings, Columns: source.Columns(), Sampling: sampling,
 		Screens: make([]search.Screen, len(source.Planes())), MissingShare: s.missingShare, FalseShare: s.falseShare,
 	}
 	lesson, err := learn.NewLesson(ctx, s.job.Step(0, 0.4), source, l.Sampling)

@@ -86,10 +86,10 @@ func (m *Model) Score(u, v int64) (float64, error) {
 // other link are compared only with each other. 0.5 is chance, and is also what a
 // model that could not learn returns.
 func (m *Model) AUC() float64 {
-	if m.check() != nil || m.learned.Odds == nil {
+	if m.check() != nil || m.learned.lister() == nil {
 		return 0.5
 	}
-	return m.learned.Odds.Check.AUC
+	return m.learned.lister().Check.AUC
 }
 
 // Notice returns a sentence for the user if the model's lists deserve little
@@ -98,6 +98,8 @@ func (m *Model) Notice() string {
 	switch {
 	case m.check() != nil:
 		return "the model was not fitted"
+	case m.Forecasts() || m.g.Timed() && m.learned.Odds != nil:
+		return m.forecastNotice()
 	case m.learned.Odds == nil:
 		return fmt.Sprintf("the network is too small or too complete to learn from (links: %d, unlinked pairs: %.0f); pairs are ranked by their short paths and degrees, and the probabilities are little more than the assumed shares",
 			m.g.NumLinks(), m.source.Space().Unlinked())
@@ -109,6 +111,13 @@ func (m *Model) Notice() string {
 
 // logOdds returns log o of each pair of t.
 func (m *Model) logOdds(ctx context.Context, job par.Job, t learn.Table) ([]float64, error) {
+	if m.Forecasts() {
+		return m.forecastOdds(ctx, job, t)
+	}
+	return m.linkOdds(ctx, job, t)
+}
+
+func (m *Model) linkOdds(ctx context.Context, job par.Job, t learn.Table) ([]float64, error) {
 	if m.learned.Odds != nil {
 		return m.learned.Odds.LogOdds(ctx, job, t)
 	}

@@ -19,6 +19,7 @@ type Option struct{ apply func(*settings) }
 type settings struct {
 	seed                     uint64
 	missingShare, falseShare float64
+	horizon                  *float64
 	job                      par.Job
 }
 

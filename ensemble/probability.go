@@ -34,5 +34,8 @@ func (m *Model) probability(logOdds float64, linked bool) float64 {
 	if linked {
 		return 1 - max(squash(m.learned.FalseShare*m.density()/odds), 1e-15)
 	}
+	if m.Forecasts() {
+		return odds / (1 + odds)
+	}
 	return squash(odds * m.learned.MissingShare / (1 - m.learned.MissingShare))
 }

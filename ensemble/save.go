@@ -83,5 +83,10 @@ func (l *learned) restore(net *csr.Network) (*Model, error) {
 			return nil, err
 		}
 	}
+	if l.Forecast != nil {
+		if err := l.Forecast.Validate(len(l.Columns)); err != nil {
+			return nil, err
+		}
+	}
 	return l.on(net)
 }

@@ -13,6 +13,7 @@ type Clues struct {
 	Distance         float32
 	Along            float32 // with direction: Walk3 over the paths u→a←b→v
 	Reverse          bool    // with direction: the target links to the source
+	Heat             float32 // with time: the product of both ends' Source.Heat
 }
 
 // Lone reports whether an end has no other link.
@@ -23,6 +24,9 @@ func (s *Source) Clues(row []float32) Clues {
 	c := s.skeleton.Clues(row)
 	if s.cover != nil {
 		c.Along, c.Reverse = s.cover.Clues(row).Walk3, s.reverse >= 0 && row[s.reverse] > 0
+	}
+	if s.heat >= 0 {
+		c.Heat = row[s.heat]
 	}
 	return c
 }
@@ -46,6 +50,7 @@ func (s *Source) findClues() {
 		p.findClues(s.names)
 	}
 	s.reverse = slices.Index(s.names, "reverse link/exists")
+	s.heat = slices.Index(s.names, "activity/heat")
 }
 
 func (p *Plane) findClues(columns []string) {

@@ -16,11 +16,11 @@ import (
 	"github.com/gravlink/gravlink/internal/par"
 )
 
-var unlimited = Settings{1, Budget{HubSample: 1 << 20, PathSearch: 1 << 20, WalkShare: 1e-9, WalkBelow: 1 << 20}}
+var unlimited = Settings{Seed: 1, Budget: Budget{HubSample: 1 << 20, PathSearch: 1 << 20, WalkShare: 1e-9, WalkBelow: 1 << 20}}
 
 // drawSettings makes budgets so tiny that a small graph reaches every limit.
 func drawSettings(t *rapid.T) Settings {
-	return Settings{rapid.Uint64().Draw(t, "seed"), Budget{
+	return Settings{Seed: rapid.Uint64().Draw(t, "seed"), Budget: Budget{
 		HubSample:  rapid.SampledFrom([]int{1, 2, 3, 5, 8, 100}).Draw(t, "hub sample"),
 		PathSearch: rapid.SampledFrom([]int{2, 10, 1000}).Draw(t, "path search"),
 		WalkShare:  rapid.SampledFrom([]float64{1e-4, 0.02, 0.2}).Draw(t, "walk share"),

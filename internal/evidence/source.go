@@ -15,6 +15,7 @@ import (
 type Settings struct {
 	Seed uint64
 	Budget
+	Time bool // the times of a log are evidence
 }
 
 // Source describes the pairs of one network. It is safe for concurrent use.
@@ -25,10 +26,12 @@ type Source struct {
 	space        pairs.Space
 	keys         []uint64
 	ties         keyed.Hash
-	cover        *Plane // nil without direction
+	cover        *Plane   // nil without direction
+	history      *history // nil without Time
 	skeleton     *Plane
 	planes       []*Plane
 	reverse      int // the column that says whether the reverse link exists
+	heat         int // the column of Clues.Heat
 	pathFamilies int
 	workers      par.Pool[*worker]
 }
@@ -41,7 +44,7 @@ func New(job par.Job, net *csr.Network, settings Settings) *Source {
 	if net.Directed() {
 		s.cover = s.newCover(job)
 	}
-	s.layout = newLayout(s.families())
+	s.layout = newLayout(append(s.families(), s.timeFamilies(job)...))
 	s.findClues()
 	s.workers.New = s.newWorker
 	return s

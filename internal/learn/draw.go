@@ -30,7 +30,11 @@ func (d *Sampling) Links(s *evidence.Source) (examples []Example) {
 // Unlinked returns the unlinked pairs that are examples, each once. Every node
 // makes its own draws from its key, so a change elsewhere leaves them alone.
 func (d *Sampling) Unlinked(s *evidence.Source) []Example {
-	dr := drawer{Source: s, hash: keyed.New(s.Seed, "unlinked")}
+	return d.unlinked(s, keyed.New(s.Seed, "unlinked"))
+}
+
+func (d *Sampling) unlinked(s *evidence.Source, hash keyed.Hash) []Example {
+	dr := drawer{Source: s, hash: hash}
 	g := s.Network().Skeleton()
 	one, degree := func(int32) float64 { return 1 }, func(u int32) float64 { return float64(g.Degree(u)) }
 	dr.match(d.Rates[uniformly], one, one)
@@ -41,6 +45,9 @@ func (d *Sampling) Unlinked(s *evidence.Source) []Example {
 	dr.match(d.Rates[byDegrees], degree, degree)
 	dr.match(d.Rates[byOneDegree], degree, one)
 	dr.match(d.Rates[byOneDegree], one, degree)
+	if rate := d.Rates[byHeat]; rate > 0 {
+		dr.match(rate, func(u int32) float64 { return float64(s.Heat(u, false)) }, func(v int32) float64 { return float64(s.Heat(v, true)) })
+	}
 	skeleton := s.Planes()[0]
 	dr.walk(d.Rates[byTwoHops], skeleton, 2)
 	dr.walk(d.Rates[byThreeHops], skeleton, 3)

@@ -63,7 +63,10 @@ func (d *Sampling) Credit(c evidence.Clues, effect float64) map[string]float64 {
 	if d.Rates[byTwoHops] > 0 {
 		parts["common neighbours"] = counts[byTwoHops]
 	}
-	for _, family := range []string{"degrees", "three-hop paths", "common neighbours"} {
+	if d.Rates[byHeat] > 0 {
+		parts["activity"] = counts[byHeat]
+	}
+	for _, family := range []string{"degrees", "three-hop paths", "common neighbours", "activity"} {
 		if count, ok := parts[family]; ok {
 			parts[family] = max(math.Copysign(1, effect)*(count-counts[uniformly]), 1e-9*counts[uniformly])
 			total += parts[family]

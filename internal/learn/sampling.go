@@ -22,6 +22,7 @@ const (
 	byLongWalks
 	alongLinks // with direction: u→a←b→v
 	byReverse  // with direction: against a link
+	byHeat     // in a forecast: both ends in proportion to how fast they gain links
 	ways
 )
 
@@ -40,6 +41,7 @@ func weights(c evidence.Clues) [ways]float64 {
 	return [ways]float64{
 		uniformly: 1, byDegrees: du * dv, byOneDegree: du + dv,
 		byTwoHops: float64(c.Resource), byThreeHops: float64(c.Walk3), byLongWalks: float64(c.LongWalks), alongLinks: float64(c.Along),
+		byHeat: float64(c.Heat),
 	}
 }
 

@@ -1,0 +1,250 @@
+package evidence
+
+// Paths over decayed weights. Each node follows only its latest partners, which
+// bounds the cost, and loses little since older ties have faded.
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/gravlink/gravlink/internal/csr"
+	"github.com/gravlink/gravlink/internal/par"
+)
+
+// The ways to weigh a tie.
+const (
+	byLastEvent  = iota // half-life 1/16
+	byEvents            // the root of their sum, with half-life 1/4
+	byFirstEvent        // half-life 1/16
+	weighings
+)
+
+// A tie is a node's events with one partner, in either direction.
+type tie struct {
+	node   int32
+	weight [weighings]float32
+}
+
+// recentTies has each node's latest ties, newest first: those that it follows,
+// and one more to stand in for the pair's own.
+type recentTies struct {
+	*history
+	follow  int
+	first   []int
+	ties    []tie
+	inverse [][weighings]float32 // of a node's total weight
+}
+
+func newRecentTies(job par.Job, h *history) *recentTies {
+	g := h.skeleton.Graph
+	r := &recentTies{history: h, follow: min(64, h.HubSample), first: csr.Make[int](g.Nodes() + 1)}
+	for u := range g.Nodes() {
+		r.first[u+1] = r.first[u] + min(g.Degree(int32(u)), r.follow+1)
+	}
+	r.ties, r.inverse = csr.Make[tie](r.first[g.Nodes()]), csr.Make[[weighings]float32](g.Nodes())
+	job.Spread(g.Nodes(), 256, func(lo, hi int) {
+		var all []tie
+		for u := int32(lo); u < int32(hi); u++ {
+			all = appendTies(all[:0], h.of(u))
+			slices.SortFunc(all, func(a, b tie) int {
+				if x, y := a.weight[byLastEvent], b.weight[byLastEvent]; x != y {
+					return cmp.Compare(y, x)
+				}
+				return cmp.Compare(h.ties.Pair(h.keys[u], h.keys[a.node]), h.ties.Pair(h.keys[u], h.keys[b.node]))
+			})
+			copy(r.latest(u), all)
+			r.inverse[u] = inverseTotals(r.latest(u))
+		}
+	})
+	return r
+}
+
+func appendTies(ties []tie, touches []touch) []tie {
+	for len(touches) > 0 {
+		v := touches[0].partner()
+		var b, back bond
+		if b, touches = nextBond(touches); len(touches) > 0 && touches[0].partner() == v {
+			back, touches = nextBond(touches)
+			b.events.add(back.events, 1)
+			b.newest, b.oldest = lesser(b.newest, back.newest), greater(b.oldest, back.oldest)
+		}
+		last, first := faded(b.newest), faded(b.oldest)
+		ties = append(ties, tie{v, [weighings]float32{last.at(1), float32(math.Sqrt(float64(b.events.at(0)))), first.at(1)}})
+	}
+	return ties
+}
+
+func inverseTotals(ties []tie) (inverse [weighings]float32) {
+	const rest = 0.5 // so that a node whose ties have all faded passes little on
+	for k := range inverse {
+		total := float32(rest)
+		for _, t := range ties {
+			total += t.weight[k]
+		}
+		inverse[k] = 1 / total
+	}
+	return inverse
+}
+
+func (r *recentTies) latest(u int32) []tie { return r.ties[r.first[u]:r.first[u+1]] }
+
+// followed appends the ties that u follows if it has none with v.
+func (r *recentTies) followed(dst []tie, u, v int32) []tie {
+	for _, t := range r.latest(u) {
+		if t.node != v && len(dst) < r.follow {
+			dst = append(dst, t)
+		}
+	}
+	return dst
+}
+
+// recentPaths is the paths of two and three hops, each hop weighed by its events.
+// A node in between divides what it passes on by its total weight.
+func recentPaths(job par.Job, h *history) family {
+	r := newRecentTies(job, h)
+	f := family{
+		name: "recent paths",
+		start: func() (fill, fill) {
+			return (&recentProfile{recentTies: r, u: -1, cells: csr.Make[recentCell](len(r.inverse))}).fill, nil
+		},
+		words: func(t telling) string {
+			if h.net.TwoSided() || t.pair("two hops by last event") == 0 {
+				return fmt.Sprintf("three-step paths over recent events carry %.2g from one to the other", t.pair("three hops by last event"))
+			}
+			return fmt.Sprintf("partners that both dealt with lately carry %.2g from one to the other", t.pair("two hops by last event"))
+		},
+		propose: r.newProposer,
+	}
+	kinds := []string{"three hops", "three hops for their weight", "two hops", "two hops undivided", "two hops for their weight"}
+	if h.net.TwoSided() {
+		kinds = kinds[:2]
+	}
+	for _, kind := range kinds {
+		f.pair = append(f.pair, columns(nil, kind+" by last event", kind+" by events", kind+" by first event")...)
+	}
+	return f
+}
+
+// recentCell is what reaches a node in two hops, in whole units so that a tie can be taken out again.
+type recentCell struct {
+	paths [weighings]int64
+	place int64 // among the latest ties of u, plus one
+}
+
+const recentUnit = 1.0 / (1 << 36)
+
+// recentProfile is the nodes within two recent hops of u.
+type recentProfile struct {
+	*recentTies
+	u            int32
+	cells        []recentCell
+	mine, theirs []tie
+}
+
+func (p *recentProfile) focus(u int32) {
+	if p.u >= 0 {
+		for _, a := range p.latest(p.u) {
+			p.cells[a.node] = recentCell{}
+			for _, b := range p.latest(a.node) {
+				p.cells[b.node] = recentCell{}
+			}
+		}
+	}
+	p.u = u
+	for i, a := range p.latest(u) {
+		if p.cells[a.node].place = int64(i + 1); i < p.follow {
+			p.pass(a, 1)
+		}
+	}
+}
+
+// pass adds the paths through a, or with sign −1 takes them out.
+func (p *recentProfile) pass(a tie, sign float32) {
+	var share [weighings]float32
+	for k, inverse := range p.inverse[a.node] {
+		share[k] = sign * a.weight[k] * inverse / recentUnit
+	}
+	for _, b := range p.latest(a.node) {
+		paths := &p.cells[b.node].paths
+		paths[0] += int64(share[0] * b.weight[0])
+		paths[1] += int64(share[1] * b.weight[1])
+		paths[2] += int64(share[2] * b.weight[2])
+	}
+}
+
+// replace has u follow its spare tie in place of that with v, or with sign −1 undoes that.
+func (p *recentProfile) replace(v int32, sign float32) {
+	if own, place := p.latest(p.u), int(p.cells[v].place); place > 0 && place <= p.follow {
+		if p.pass(own[place-1], -sign); len(own) > p.follow {
+			p.pass(own[p.follow], sign)
+		}
+	}
+}
+
+func (p *recentProfile) fill(at *visit, out []float32) {
+	if at.u != p.u {
+		p.focus(at.u)
+	}
+	p.replace(at.v, 1)
+	p.mine, p.theirs = p.followed(p.mine[:0], at.u, at.v), p.followed(p.theirs[:0], at.v, at.u)
+	var three, two, undivided [weighings]float32
+	own := p.latest(at.u)
+	for _, b := range p.theirs {
+		cell := &p.cells[b.node]
+		common := cell.place > 0 && (int(cell.place) <= p.follow || p.mine[p.follow-1].node == b.node)
+		for k, inverse := range p.inverse[b.node] {
+			if three[k] += float32(float32(cell.paths[k]) * recentUnit * inverse * b.weight[k]); common {
+				both := float32(own[cell.place-1].weight[k] * b.weight[k])
+				two[k], undivided[k] = two[k]+float32(both*inverse), undivided[k]+both
+			}
+		}
+	}
+	p.replace(at.v, -1)
+	mine, theirs := inverseTotals(p.mine), inverseTotals(p.theirs)
+	for k := range weighings {
+		ends := mine[k] * theirs[k]
+		values := [...]float32{three[k], three[k] * ends, two[k], undivided[k], undivided[k] * ends}
+		for kind := range len(out) / weighings {
+			out[kind*weighings+k] = values[kind]
+		}
+	}
+}
+
+// newProposer follows the latest ties for two hops, or with two sides for three.
+func (r *recentTies) newProposer() Proposer {
+	type reached struct {
+		node int32
+		mass float32
+	}
+	hops, masses := 2+csr.One(r.net.TwoSided()), csr.Make[float32](len(r.inverse))
+	var front []reached
+	var touched []int32
+	return func(u int32, budget int, offer func(v int32, strength float32)) {
+		front = append(front[:0], reached{u, 1 / r.inverse[u][byLastEvent]})
+		for range hops {
+			width := max(2, min(budget, 2000)/max(len(front), 1))
+			touched = touched[:0]
+			for _, a := range front {
+				ties := r.latest(a.node)
+				for _, b := range ties[:min(len(ties), width)] {
+					if masses[b.node] == 0 {
+						touched = append(touched, b.node)
+					}
+					masses[b.node] += float32(a.mass*r.inverse[a.node][byLastEvent]*b.weight[byLastEvent]) + recentUnit
+				}
+			}
+			front = front[:0]
+			for _, b := range touched {
+				if b != u {
+					front = append(front, reached{b, masses[b]})
+				}
+				masses[b] = 0
+			}
+		}
+		for _, v := range front {
+			offer(v.node, v.mass)
+		}
+	}
+}
