@@ -19,6 +19,8 @@ type learned struct {
 	Screens  []search.Screen
 
 	MissingShare, FalseShare float64
+
+	Notes map[string]string `json:",omitempty"` // the caller's own
 }
 
 // learnFrom also returns the source that it made for the network.

@@ -16,6 +16,10 @@ func (a *app) communitiesCommand() *cobra.Command {
 		Example: "  gravlink communities links.csv",
 		Args:    arguments(0, 1),
 		RunE: func(cmd *cobra.Command, files []string) error {
+			if len(files) > 0 {
+				a.noteUnused(cmd, "communities come from FILE alone", "model")
+				a.model.path = ""
+			}
 			return a.writeOutput(cmd.Context(), func(w io.Writer) error {
 				g, err := a.loadGraph(files)
 				if err != nil {

@@ -39,7 +39,7 @@ func (f *filterFlags) check(cmd *cobra.Command, files []string) error {
 			}
 		})
 	}
-	return refuseSharedStdin(files, f.forPath, f.amongPath, f.exceptPath)
+	return refuseSharedStdin(f.networkPaths(files), f.forPath, f.amongPath, f.exceptPath)
 }
 
 // apply looks the names up in g, and narrows r to them.

@@ -13,7 +13,7 @@ import (
 func (a *app) infoCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "info [FILE]",
-		Short:   "Describe a network: size, components, degrees and clustering",
+		Short:   "Describe a network: size, components, degrees and clustering; with --model, how well that fits",
 		Example: "  gravlink info links.csv",
 		Args:    arguments(0, 1),
 		RunE: func(cmd *cobra.Command, files []string) error {
@@ -36,6 +36,12 @@ func (a *app) gatherFacts(ctx context.Context, files []string) ([]field, error) 
 	if err != nil {
 		return nil, err
 	}
+	var ofModel []field
+	if a.model.loaded != nil {
+		if ofModel, err = a.assessmentFacts(ctx); err != nil {
+			return nil, err
+		}
+	}
 	progress, finish := a.console.progress("counting triangles")
 	defer finish()
 	s, err := gravlink.Summarize(ctx, g, gravlink.Workers(a.workers), gravlink.Progress(progress))
@@ -55,7 +61,7 @@ func (a *app) gatherFacts(ctx context.Context, files []string) ([]field, error) 
 		{"transitivity", graphio.Float(s.Transitivity)},
 		{"self_loops", graphio.Int(report.SelfLoops)},
 		{"repeats", graphio.Int(report.Repeats)},
-	}, layerFacts(g)...), err
+	}, append(layerFacts(g), ofModel...)...), err
 }
 
 // layerFacts are the columns that only some kinds of network have.

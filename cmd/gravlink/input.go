@@ -18,12 +18,20 @@ const stdinName = "standard input"
 
 // loadGraph reads the network that files names, and prints its report. With no
 // file that is standard input, or the embedded network if nothing is piped in.
+// With --model, no file means the model's own network.
 func (a *app) loadGraph(files []string) (*gravlink.Graph, error) {
 	g, _, err := a.loadGraphWithReport(files)
 	return g, err
 }
 
-func (a *app) loadGraphWithReport(files []string) (g *gravlink.Graph, report graphio.Report, err error) {
+func (a *app) loadGraphWithReport(files []string) (*gravlink.Graph, graphio.Report, error) {
+	if a.model.path != "" {
+		return a.loadWithModel(files)
+	}
+	return a.readNetwork(files)
+}
+
+func (a *app) readNetwork(files []string) (g *gravlink.Graph, report graphio.Report, err error) {
 	if slices.Contains(a.input.nodePaths, "-") {
 		if err := refuseSharedStdin(files, a.input.nodePaths...); err != nil {
 			return nil, report, err
@@ -33,6 +41,7 @@ func (a *app) loadGraphWithReport(files []string) (g *gravlink.Graph, report gra
 	case len(files) > 0 && files[0] != "-":
 		if err = a.protectInput(files[0]); err == nil {
 			g, report, err = graphio.ReadFile(files[0], a.input.Options)
+			err = orModelAsFile(err, files[0])
 		}
 	case len(files) > 0 || a.hasPipedInput():
 		if err = a.protectInput("-"); err == nil {

@@ -48,6 +48,8 @@ func (a *app) addMethodFlags(cmd *cobra.Command) {
 		}
 		if method.Name != autoMethod {
 			a.noteUnused(cmd, method.Name+" makes no random choice", "seed")
+		} else if a.model.path != "" {
+			a.noteUnused(cmd, "a saved model keeps the seed that it was fitted with", "seed")
 		}
 		a.noteUnusedLayers(method)
 		return misuse(a.methodConfig(nil).Check(method))
@@ -154,8 +156,20 @@ func (a *app) methodConfig(progress func(done, total int)) methods.Config {
 	}
 }
 
-// fit returns the chosen method's Scorer, and prints its doubts about itself.
-func (a *app) fit(ctx context.Context, g *gravlink.Graph) (gravlink.Scorer, error) {
+// fit returns the chosen method's Scorer for the loaded graph, and prints its doubts about itself.
+func (a *app) fit(ctx context.Context, g *gravlink.Graph) (scorer gravlink.Scorer, err error) {
+	if a.model.loaded != nil {
+		scorer = a.model.loaded
+	} else if scorer, err = a.fitMethod(ctx, g); err != nil {
+		return nil, err
+	}
+	if notice := noticeOf(scorer); notice != "" {
+		a.console.notef("%s", notice)
+	}
+	return scorer, nil
+}
+
+func (a *app) fitMethod(ctx context.Context, g *gravlink.Graph) (gravlink.Scorer, error) {
 	method, err := lookupMethod(a.method.Name)
 	if err != nil {
 		return nil, err
@@ -167,9 +181,6 @@ func (a *app) fit(ctx context.Context, g *gravlink.Graph) (gravlink.Scorer, erro
 		return nil, withRemedy(err)
 	} else if err != nil {
 		return nil, fmt.Errorf("%s: %w", method.Name, err)
-	}
-	if notice := noticeOf(scorer); notice != "" {
-		a.console.notef("%s", notice)
 	}
 	return scorer, nil
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"io"
 	"runtime"
@@ -23,6 +24,7 @@ type app struct {
 	outputPath string
 	format     graphio.OutputFormat // empty until chosen
 	method     methodFlags
+	model      savedModel
 	spark      spark.Config
 	workers    int
 
@@ -68,12 +70,14 @@ With no FILE and nothing piped in, the characters of Les Misérables stand in.`,
 		a.compareCommand(),
 		a.explainCommand(),
 		a.drawCommand(),
+		a.fitCommand(),
 		a.sparkWorkerCommand(),
 	)
 	flags := root.PersistentFlags()
 	flags.StringVarP(&a.outputPath, "output", "o", "", "write to `FILE`, which is replaced only on success")
 	flags.Uint64Var(&a.method.Seed, "seed", 0, "seed `N` of every random choice")
 	flags.IntVar(&a.workers, "workers", 0, "use at most `N` cores (default all)")
+	flags.StringVar(&a.model.path, "model", "", "use the `MODEL` that fit saved, on FILE or else on its own network")
 	a.addInputFlags(root)
 	refuseRepeats(root)
 	return root
@@ -93,7 +97,7 @@ func (a *app) applySharedFlags(cmd *cobra.Command, _ []string) error {
 	if a.outputPath == "-" {
 		a.outputPath = ""
 	}
-	return a.checkInputFlags()
+	return cmp.Or(a.checkInputFlags(), a.checkModelFlag(cmd))
 }
 
 // rankOptions returns the options of a ranking call.

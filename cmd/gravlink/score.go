@@ -22,6 +22,9 @@ func (a *app) scoreCommand() *cobra.Command {
 			if pairsPath == "-" && len(files) > 0 && files[0] == "-" {
 				return misusef("FILE and PAIRS cannot both be standard input")
 			}
+			if pairsPath == "-" && a.model.path == "-" {
+				return misusef("MODEL and PAIRS cannot both be standard input")
+			}
 			return a.writeRows(cmd.Context(), []string{"source", "target", "linked", "score"}, func(rows *graphio.Writer) error {
 				return a.scorePairs(cmd.Context(), rows, files, pairsPath, layout, skipUnknown)
 			})

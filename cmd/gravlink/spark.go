@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
@@ -77,16 +76,12 @@ func (a *app) rankOnSpark(ctx context.Context, load func() (*gravlink.Graph, err
 	}); err != nil {
 		return err
 	}
-	if method, _ := lookupMethod(a.method.Name); !method.Applies(g) { // or every worker would find it out
-		_, err := a.fit(ctx, g)
-		return err
-	}
-	task, err := json.Marshal(sparkTask{Version: version(), Ranking: *r, Method: a.method, Workers: a.workers})
+	job, err := a.sparkJob(ctx, g, *r)
 	if err != nil {
 		return err
 	}
 	result := sparkResult{app: a, session: session, lists: listWriter{ranking: *r, g: g}}
-	if result.parts, err = session.Rank(ctx, g, task); err != nil {
+	if result.parts, err = session.Rank(ctx, job); err != nil {
 		return err
 	}
 	write := result.writeTop
@@ -119,7 +114,7 @@ func (s *sparkResult) writeTop(ctx context.Context, folder string) error {
 	var top []gravlink.Link
 	for part := range s.parts {
 		var links []gravlink.Link
-		if err := s.readPart(ctx, part, func(more []gravlink.Link) error {
+		if err := s.session.ReadPart(ctx, part, func(more []gravlink.Link) error {
 			links = append(links, more...)
 			return nil
 		}); err != nil {
@@ -134,20 +129,12 @@ func (s *sparkResult) writeTop(ctx context.Context, folder string) error {
 func (s *sparkResult) writePerNode(ctx context.Context, folder string) error {
 	for part := range s.parts {
 		if err := s.writeFile(folder, part, func(rows *graphio.Writer) error {
-			return s.readPart(ctx, part, func(list []gravlink.Link) error { return s.lists.write(rows, list) })
+			return s.session.ReadPart(ctx, part, func(list []gravlink.Link) error { return s.lists.write(rows, list) })
 		}); err != nil {
 			return err
 		}
 	}
 	return nil
-}
-
-func (s *sparkResult) readPart(ctx context.Context, part int, visit func([]gravlink.Link) error) error {
-	notice, err := s.session.ReadPart(ctx, part, visit)
-	if part == 0 && notice != "" { // every part fits the same model
-		s.console.notef("%s", notice)
-	}
-	return err
 }
 
 func (s *sparkResult) writeFile(folder string, number int, produce func(*graphio.Writer) error) error {

@@ -25,6 +25,7 @@ type Model struct {
 	Members          []Member
 	Linked, Unlinked Blend
 	Check            Check
+	AtFit            Quality
 }
 
 func newPairFolds(seed uint64, parts int) pairFolds {
@@ -75,7 +76,9 @@ func Train(ctx context.Context, job par.Job, s *evidence.Source, l *Lesson) (m *
 	if err := m.calibrate(ctx, job, claimed, checked); err != nil {
 		return nil, nil, err
 	}
-	return m, claimed.logOdds(m.Linked), nil
+	logOdds = claimed.logOdds(m.Linked)
+	m.AtFit = l.quality(logOdds)
+	return m, logOdds, nil
 }
 
 func (m *Model) calibrate(ctx context.Context, job par.Job, claimed, checked judged) error {

@@ -76,6 +76,12 @@ func Read(r io.Reader, use func(learned []byte)) (*csr.Network, error) {
 	return net, nil
 }
 
+// Starts reports whether r begins as a saved model does.
+func Starts(r io.Reader) bool {
+	start, _ := io.ReadAll(io.LimitReader(r, int64(len(magic)))) // what cannot be read is no model
+	return string(start) == magic
+}
+
 type reader struct {
 	io.Reader
 	sum hash.Hash32 // of all that was read

@@ -69,7 +69,7 @@ def rank(spark: SparkSession, parts: int) -> None:
     for name in WORKER, JOB:
         context.addFile((SCRATCH / name).as_uri())
 
-    # Each part loads the graph and fits again, so the default is the fewest that use every executor.
+    # Each part loads the graph or model again, so the default is the fewest that use every executor.
     executors = count_executors(spark)
     parts = parts or executors
     all_cores = context.defaultParallelism

@@ -1,6 +1,6 @@
 // Package spark spreads a ranking over the executors of an Apache Spark cluster.
 //
-// Spark ships this program and the graph to every executor, runs one worker
+// Spark ships this program and the graph or model to every executor, runs one worker
 // process for each part, retries failures, and brings the links back. Only node
 // IDs and scores come back, so the caller writes names with its ordinary writer.
 // The driver, driver.py, holds no formula and puts no user's text into SQL.
@@ -85,10 +85,10 @@ func (s *Session) Close() {
 	os.RemoveAll(s.staging)
 }
 
-// Rank has the executors call their [RankFunc] with g and task, and returns the
+// Rank has the executors call their [RankFunc] with what job writes, and returns the
 // number of parts, which [Session.ReadPart] can then read.
-func (s *Session) Rank(ctx context.Context, g *gravlink.Graph, task []byte) (parts int, err error) {
-	err = createFile(s.path(jobFile), 0o600, func(w io.Writer) error { return writeJob(w, g, task) })
+func (s *Session) Rank(ctx context.Context, job func(io.Writer) error) (parts int, err error) {
+	err = createFile(s.path(jobFile), 0o600, job)
 	if err == nil {
 		err = s.submit(ctx, s.Master, driverJob{Step: "rank", Parts: s.Parts, URI: s.outputURI()})
 	}
@@ -103,23 +103,22 @@ func (s *Session) Rank(ctx context.Context, g *gravlink.Graph, task []byte) (par
 }
 
 // ReadPart passes the lists of one part to visit, as the worker emitted them.
-// It returns the worker's notice.
-func (s *Session) ReadPart(ctx context.Context, part int, visit func([]gravlink.Link) error) (notice string, err error) {
+func (s *Session) ReadPart(ctx context.Context, part int, visit func([]gravlink.Link) error) error {
 	for index := 0; ctx.Err() == nil; index++ {
 		c, err := readChunk(s.path(chunksFolder, fmt.Sprintf("%d-%d", part, index)))
 		if err != nil {
-			return "", fmt.Errorf("part %d came back incomplete: %w", part, err)
+			return fmt.Errorf("part %d came back incomplete: %w", part, err)
 		}
 		for _, list := range c.Lists {
 			if err := visit(list); err != nil {
-				return "", err
+				return err
 			}
 		}
 		if c.Last {
-			return c.Notice, nil
+			return nil
 		}
 	}
-	return "", ctx.Err()
+	return ctx.Err()
 }
 
 func (s *Session) path(names ...string) string {

@@ -24,15 +24,13 @@ type Assignment struct {
 	Cores       int // what Spark gives the worker
 }
 
-// A RankFunc ranks a part of g, as task says, and passes lists of links to emit.
-// Its notice, if any, is for the user.
-type RankFunc func(ctx context.Context, g *gravlink.Graph, task []byte, assigned Assignment, emit func([]gravlink.Link) error) (notice string, err error)
+// A RankFunc ranks a part of the job that [Session.Rank] shipped, and passes lists of links to emit.
+type RankFunc func(ctx context.Context, job io.Reader, assigned Assignment, emit func([]gravlink.Link) error) error
 
 // A chunk is a stretch of one part's lists, and one row to Spark.
 type chunk struct {
-	Lists  [][]gravlink.Link
-	Notice string
-	Last   bool // its absence reveals a part that was cut short
+	Lists [][]gravlink.Link
+	Last  bool // its absence reveals a part that was cut short
 }
 
 // ChunkLinks is about how many links travel together. A list is never divided.
@@ -54,10 +52,6 @@ func Work(ctx context.Context, stdin io.Reader, stdout io.Writer, rank RankFunc)
 		return err
 	}
 	defer job.Close()
-	g, task, err := readJob(job)
-	if err != nil {
-		return fmt.Errorf("cannot read the shipped graph: %w", err)
-	}
 
 	var pending chunk
 	index, size := 0, 0
@@ -71,7 +65,7 @@ func Work(ctx context.Context, stdin io.Reader, stdout io.Writer, rank RankFunc)
 		index++
 		return err
 	}
-	notice, err := rank(ctx, g, task, assigned, func(links []gravlink.Link) error {
+	err = rank(ctx, job, assigned, func(links []gravlink.Link) error {
 		pending.Lists = append(pending.Lists, links)
 		if size += 1 + len(links); size < ChunkLinks {
 			return nil
@@ -81,7 +75,7 @@ func Work(ctx context.Context, stdin io.Reader, stdout io.Writer, rank RankFunc)
 	if err != nil {
 		return err
 	}
-	pending.Notice, pending.Last = notice, true
+	pending.Last = true
 	return send()
 }
 

@@ -1,0 +1,212 @@
+package main
+
+// --model: a saved model stands in for fitting, and its network for FILE.
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/gravlink/gravlink"
+	"github.com/gravlink/gravlink/ensemble"
+	"github.com/gravlink/gravlink/graphio"
+	"github.com/gravlink/gravlink/internal/saved"
+)
+
+type savedModel struct {
+	path        string
+	replaceable bool            // -o may name it
+	loaded      *ensemble.Model // on the network that the command uses
+}
+
+// checkModelFlag refuses what a saved model has already settled.
+func (a *app) checkModelFlag(cmd *cobra.Command) error {
+	if err := refuseEmpty(cmd, "model"); err != nil || a.model.path == "" {
+		return err
+	}
+	if cmd.Name() == "compare" {
+		return misusef("compare must fit without the links that it hides, and a saved model has seen them; to see how well it fits a network, use info --model")
+	}
+	if method, err := lookupMethod(a.method.Name); err == nil && method.Name != autoMethod {
+		return misusef("a saved model is one of auto, so --model and --method %s contradict each other", method.Name)
+	}
+	for _, name := range []string{"missing-share", "false-share", "horizon"} {
+		if cmd.Flags().Changed(name) {
+			return misusef("--%s is fixed when a model is fitted; give it to gravlink fit, without --model", name)
+		}
+	}
+	return nil
+}
+
+// networkPaths returns the paths from which the network and the model are read.
+func (a *app) networkPaths(files []string) []string {
+	if a.model.path == "" {
+		return files
+	}
+	return append([]string{a.model.path}, files...)
+}
+
+// loadWithModel returns the network of FILE or, with none, that of the model.
+func (a *app) loadWithModel(files []string) (*gravlink.Graph, graphio.Report, error) {
+	if err := refuseSharedStdin(a.networkPaths(files), a.input.nodePaths...); err != nil {
+		return nil, graphio.Report{}, err
+	}
+	model, name, err := a.readModel()
+	if err != nil {
+		return nil, graphio.Report{}, err
+	}
+	if len(files) == 0 {
+		a.model.loaded, a.input.report = model, reportOf(model)
+		return model.Graph(), a.input.report, a.useOwnNetwork(name)
+	}
+	g, report, err := a.readNetwork(files)
+	if err != nil {
+		return nil, report, err
+	}
+	if a.model.loaded, err = model.On(g); err != nil {
+		return nil, report, fmt.Errorf("%s: %w%s", name, err, remedyForKind(err))
+	}
+	learned := notedReport(model)
+	if (g.TwoSided() || g.Directed()) && report.Header && a.input.Columns == nil && !strings.EqualFold(report.Columns[0], report.Columns[1]) &&
+		strings.EqualFold(report.Columns[0], learned.Columns[1]) && strings.EqualFold(report.Columns[1], learned.Columns[0]) {
+		return nil, report, fmt.Errorf("%s learned on links from %q to %q, and these run the other way; add %s", name, learned.Columns[0], learned.Columns[1],
+			a.input.Spell(graphio.Setting{Option: "Columns", Value: report.Columns[1] + "," + report.Columns[0]}))
+	}
+	if model.Note(datesNote) != "" && learned.Dates != report.Dates {
+		a.console.notef("only one of this network and the model's has dates for times; the other's numbers are taken for seconds")
+	}
+	a.console.notef("using the model in %s on this network, without learning again", name)
+	return g, report, nil
+}
+
+func (a *app) readModel() (model *ensemble.Model, name string, err error) {
+	read := func(r io.Reader, file string) (err error) {
+		name = file
+		if model, err = ensemble.Load(r); errors.Is(err, ensemble.ErrNotModel) {
+			return fmt.Errorf("%s: %w; gravlink fit makes one", name, err)
+		} else if err != nil {
+			return fmt.Errorf("%s: %w", name, err)
+		}
+		return nil
+	}
+	reader := a
+	if a.model.replaceable {
+		reader = &app{stdin: a.stdin} // with no -o to protect it from
+	}
+	err = reader.withFile(a.model.path, read)
+	return model, name, err
+}
+
+// useOwnNetwork reports the model's network, and answers the flags that say how to read one.
+func (a *app) useOwnNetwork(name string) error {
+	g, in := a.model.loaded.Graph(), &a.input
+	agrees := map[string]bool{
+		"directed": in.Directed == g.Directed(), "sides": (in.Sides == "two") == g.TwoSided(),
+		"weight": (in.Weight != "none") == g.Weighted(), "time": g.Timed(),
+	}
+	for _, flag := range in.given() {
+		switch agreed, isLayer := agrees[flag]; {
+		case flag == "encoding":
+			a.console.notef("--encoding applies only to the files beside the model")
+		case agreed:
+			a.console.notef("--%s changes nothing here: the model's network is read already", flag)
+		case isLayer:
+			return misusef("--%s contradicts the network in %s; give it to gravlink fit", flag, name)
+		default:
+			return misusef("--%s says how to read a FILE, and there is none", flag)
+		}
+	}
+	a.console.notef("%s: a saved model, with its network of %s and %s", name, count(g.NumNodes(), "node"), count(g.NumLinks(), "link"))
+	// Standard input is left alone, since it may be a script's own or never end.
+	if info := fileInfo(a.stdin); a.model.path != "-" && info != nil && (info.Mode()&os.ModeNamedPipe != 0 || info.Mode().IsRegular()) {
+		a.console.notef("to use the model on a network from standard input, give - as the FILE")
+	}
+	return nil
+}
+
+// remedyForKind names the flag that reads a file as the model's own was read.
+func remedyForKind(err error) string {
+	var kind *ensemble.KindError
+	if !errors.As(err, &kind) {
+		return ""
+	}
+	for _, r := range []struct {
+		layer        gravlink.Layers
+		lacks, extra string
+	}{
+		{gravlink.TwoSided, "if its columns name two kinds of node, add --sides two", "if its columns name one set of nodes, add --sides one"},
+		{gravlink.Directed, "add --directed", "leave out --directed"},
+		{gravlink.Weighted, "name the column of weights with --weight", "leave out --weight"},
+		{gravlink.Timed, "name the column of times with --time", "leave out --time"},
+	} {
+		if kind.Want&^kind.Got&r.layer != 0 {
+			return "; " + r.lacks
+		} else if kind.Got&^kind.Want&r.layer != 0 {
+			return "; " + r.extra
+		}
+	}
+	if len(kind.WantColumns) == 0 {
+		return "; leave out --nodes"
+	}
+	return "; give a table with those columns to --nodes"
+}
+
+// orModelAsFile replaces the error from reading a model as a network.
+func orModelAsFile(err error, path string) error {
+	if info, statErr := os.Stat(path); err == nil || statErr != nil || !info.Mode().IsRegular() {
+		return err
+	}
+	f, openErr := os.Open(path)
+	if openErr != nil {
+		return err
+	}
+	defer f.Close()
+	if saved.Starts(f) {
+		return misusef("%s is a saved model, not a network; give it to --model", path)
+	}
+	return err
+}
+
+// The notes keep what reading other files needs to know of the network's own.
+const (
+	firstColumnNote  = "first column"
+	secondColumnNote = "second column"
+	datesNote        = "dates"
+)
+
+func withNotesOf(model *ensemble.Model, report graphio.Report) *ensemble.Model {
+	return model.WithNote(firstColumnNote, report.Columns[0]).WithNote(secondColumnNote, report.Columns[1]).WithNote(datesNote, strconv.FormatBool(report.Dates))
+}
+
+func notedReport(model *ensemble.Model) graphio.Report {
+	return graphio.Report{Columns: [2]string{model.Note(firstColumnNote), model.Note(secondColumnNote)}, Dates: model.Note(datesNote) == "true"}
+}
+
+func reportOf(model *ensemble.Model) graphio.Report {
+	g, report := model.Graph(), notedReport(model)
+	report.Nodes, report.Links = g.NumNodes(), g.NumLinks()
+	for id := range g.NodeIDs() {
+		if g.Degree(id) == 0 {
+			report.Isolated++
+		}
+	}
+	return report
+}
+
+// assessmentFacts are the columns that info adds for a model.
+func (a *app) assessmentFacts(ctx context.Context) ([]field, error) {
+	progress, finish := a.console.progress("assessing the model")
+	defer finish()
+	x, err := a.model.loaded.Assess(ctx, ensemble.Workers(a.workers), ensemble.Progress(progress))
+	return []field{
+		{"auc_at_fit", graphio.Float(x.AtFit.AUC)}, {"auc_now", graphio.Float(x.Now.AUC)},
+		{"skill_at_fit", graphio.Float(x.AtFit.Skill)}, {"skill_now", graphio.Float(x.Now.Skill)},
+		{"stale", graphio.Bool(x.Stale)},
+	}, err
+}
