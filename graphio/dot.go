@@ -4,25 +4,35 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strconv"
 	"strings"
 
 	"gonum.org/v1/gonum/graph/formats/dot/ast"
 
 	"github.com/gravlink/gravlink"
+	"github.com/gravlink/gravlink/internal/picture"
 )
 
-// A Drawing is what [WriteDOT] marks on a graph. Every field is optional.
+// A Drawing is what [WriteDOT] shows of a graph. Every field is optional, and the
+// zero value draws all of it, unmarked.
 type Drawing struct {
 	Communities *gravlink.Communities // a colour each; core nodes get a bold outline
+	Modularity  bool                  // in place of Communities, colour by the modularity communities of what is drawn
 	Missing     []gravlink.Link       // unlinked pairs, dashed
 	Spurious    []gravlink.Link       // links, red
+
+	// Around draws only these nodes, with their surroundings and the marked pairs.
+	Around []int64
+	// OnlyFindings draws only the marked pairs, with their surroundings. It suits a
+	// graph that is [TooLargeToDraw].
+	OnlyFindings bool
 }
 
-// WriteDOT writes g in Graphviz's DOT language, with a force-directed layout
-// selected. Directed links are arrows, and the nodes of a second side are boxes.
-// Names are shown as plain text, whatever characters they hold. The drawing is
-// built in memory.
+// WriteDOT writes g in Graphviz's DOT language, with a legend and a force-directed
+// layout selected. Directed links are arrows, and the nodes of a second side are
+// boxes. Names are shown as plain text, whatever characters they hold. The drawing
+// is built in memory.
 func WriteDOT(w io.Writer, g *gravlink.Graph, d Drawing) error {
 	if isNil(w) {
 		return errNil("writer")
@@ -32,37 +42,30 @@ func WriteDOT(w io.Writer, g *gravlink.Graph, d Drawing) error {
 	if err := errors.Join(checkMarks(g, d.Missing, false), checkMarks(g, d.Spurious, true)); err != nil {
 		return err
 	}
+	s, err := newScene(g, d)
+	if err != nil {
+		return err
+	}
 	layout := "neato"
-	if g.NumNodes() > maxNeatoNodes {
+	if s.drawn.NumNodes() > maxNeatoNodes {
 		layout = "sfdp"
 	}
-	picture := &ast.Graph{Directed: g.Directed(), Stmts: []ast.Stmt{
-		&ast.AttrStmt{Kind: ast.GraphKind, Attrs: dotAttributes("layout", layout, "overlap", "false", "sep", "+8",
-			"splines", strconv.FormatBool(g.NumLinks() <= maxRoutedLinks), "outputorder", "edgesfirst")},
-		&ast.AttrStmt{Kind: ast.NodeKind, Attrs: dotAttributes("style", "filled", "fillcolor", "white",
+	settings := dotAttributes("layout", layout, "overlap", "false", "sep", "+8", "pack", "24", "pad", "0.2", "fontname", "Helvetica",
+		"splines", strconv.FormatBool(s.drawn.NumLinks() <= maxRoutedLinks), "outputorder", "edgesfirst")
+	dot := &ast.Graph{Directed: g.Directed(), Stmts: []ast.Stmt{
+		&ast.AttrStmt{Kind: ast.GraphKind, Attrs: append(settings, s.legend()...)},
+		&ast.AttrStmt{Kind: ast.NodeKind, Attrs: dotAttributes("style", "filled", "fillcolor", "white", "color", "gray30",
 			"fontname", "Helvetica", "width", "0.4", "height", "0.4", "margin", "0.03")},
 		&ast.AttrStmt{Kind: ast.EdgeKind, Attrs: dotAttributes("color", "gray65")},
 	}}
-	nodes := make(map[int64]*ast.Node, g.NumNodes())
-	for id := range g.NodeIDs() {
-		look := []string{"label", dotLabel(g.Name(id))}
-		if g.TwoSided() {
-			look = append(look, "shape", [...]string{"ellipse", "box"}[endOf(g, id)], "bipartite", strconv.Itoa(endOf(g, id)))
-		}
-		if d.Communities != nil {
-			community, err := d.Communities.Of(id)
-			if err != nil {
-				return fmt.Errorf("the communities belong to another graph: %w", err)
-			}
-			if look = append(look, "fillcolor", communityColour(community)); d.Communities.IsCore(id) {
-				look = append(look, "penwidth", "2.5")
-			}
-		}
+	nodes := make(map[int64]*ast.Node, s.drawn.NumNodes())
+	for id := range s.drawn.NodeIDs() {
+		look := s.look(id, s.community[len(nodes)])
 		nodes[id] = &ast.Node{ID: "n" + strconv.Itoa(len(nodes)+1)}
-		picture.Stmts = append(picture.Stmts, &ast.NodeStmt{Node: nodes[id], Attrs: dotAttributes(look...)})
+		dot.Stmts = append(dot.Stmts, &ast.NodeStmt{Node: nodes[id], Attrs: dotAttributes(look...)})
 	}
 	draw := func(u, v int64, look ...string) {
-		picture.Stmts = append(picture.Stmts, &ast.EdgeStmt{From: nodes[u], To: &ast.Edge{Directed: g.Directed(), Vertex: nodes[v]}, Attrs: dotAttributes(look...)})
+		dot.Stmts = append(dot.Stmts, &ast.EdgeStmt{From: nodes[u], To: &ast.Edge{Directed: g.Directed(), Vertex: nodes[v]}, Attrs: dotAttributes(look...)})
 	}
 	spurious := make(map[gravlink.Pair]bool, len(d.Spurious))
 	for _, l := range d.Spurious {
@@ -70,18 +73,42 @@ func WriteDOT(w io.Writer, g *gravlink.Graph, d Drawing) error {
 			spurious[gravlink.Pair{U: l.V, V: l.U}] = true
 		}
 	}
-	for u, v := range g.Links() {
+	for u, v := range s.drawn.Links() {
 		if spurious[gravlink.Pair{U: u, V: v}] {
-			draw(u, v, "color", "red", "penwidth", "2")
+			draw(u, v, "color", "red", "penwidth", "2.5", "len", markLength)
 		} else {
 			draw(u, v)
 		}
 	}
 	for _, l := range d.Missing {
-		draw(l.U, l.V, "color", "blue3", "style", "dashed", "penwidth", "2")
+		draw(l.U, l.V, "color", "blue3", "style", "dashed", "penwidth", "2.5", "len", markLength)
 	}
-	_, err := fmt.Fprintln(w, picture)
+	_, err = fmt.Fprintln(w, dot)
 	return err
+}
+
+// markLength keeps a marked link long enough to be seen; a plain one has 1.
+const markLength = "1.5"
+
+// look returns the keys and values that describe a node.
+func (s *scene) look(id int64, community int) []string {
+	look := []string{"label", dotLabel(s.whole.Name(id))}
+	if s.whole.TwoSided() {
+		look = append(look, "shape", [...]string{"ellipse", "box"}[endOf(s.whole, id)], "bipartite", strconv.Itoa(endOf(s.whole, id)))
+	}
+	if community != picture.NoCommunity {
+		look = append(look, "fillcolor", communityColour(community))
+	}
+	if s.Communities != nil && s.Communities.IsCore(id) {
+		look = append(look, "color", "black", "penwidth", "2.5")
+	}
+	if s.marked[id] { // a line can pass behind other nodes
+		look = append(look, "fontname", "Helvetica-Bold")
+	}
+	if slices.Contains(s.Around, id) {
+		look = append(look, "peripheries", "2", "fontsize", "20")
+	}
+	return look
 }
 
 // dotAttributes pairs keys with values.

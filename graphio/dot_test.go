@@ -25,7 +25,8 @@ func TestDOTMarks(t *testing.T) {
 	}
 	for part, want := range map[string]int{
 		"--": 7, "dashed": 1, `"red"`: 1, `n1 -- n2 [color="red"`: 1, `n3 -- n4 [color="blue3"`: 1,
-		communityColour(0): 3, communityColour(1): 3,
+		communityColour(0): 3 + 1, communityColour(1): 3 + 1, // and the legend's swatch
+		"6 nodes, 6 links": 1, "to be missing": 1, "to be false": 1, "core node": 1, "Helvetica-Bold": 4,
 	} {
 		if got := strings.Count(out.String(), part); got != want {
 			t.Errorf("%s occurs %d times, want %d, in\n%s", part, got, want, &out)
@@ -33,6 +34,18 @@ func TestDOTMarks(t *testing.T) {
 	}
 	if err := WriteDOT(closedPipe{}, g, drawing); !errors.Is(err, io.ErrClosedPipe) {
 		t.Errorf("closed pipe: got error %v", err)
+	}
+}
+
+func TestDOTRefusesBadDrawings(t *testing.T) {
+	g := mustRead(t, "1 2\n2 3\n")
+	for want, d := range map[error]Drawing{
+		gravlink.ErrUnknownNode: {Around: []int64{9}},
+		gravlink.ErrArgument:    {Modularity: true, Communities: gravlink.DetectCommunities(g)},
+	} {
+		if err := WriteDOT(io.Discard, g, d); !errors.Is(err, want) {
+			t.Errorf("got error %v, want %v", err, want)
+		}
 	}
 }
 
@@ -66,7 +79,7 @@ func TestGraphvizShowsNamesAsText(t *testing.T) {
 		t.Fatal(err)
 	}
 	var source strings.Builder
-	if err := WriteDOT(&source, g, Drawing{}); err != nil {
+	if err := WriteDOT(&source, g, Drawing{Modularity: true}); err != nil {
 		t.Fatal(err)
 	}
 	render := exec.Command("dot", "-Tsvg")

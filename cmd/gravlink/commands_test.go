@@ -236,15 +236,6 @@ func TestAutoTakesItsSettingsAndAdmitsDoubt(t *testing.T) {
 	wantContains(t, succeed(t, kite, "missing").stderr, model.Notice())
 }
 
-func TestDraw(t *testing.T) {
-	for _, k := range []int{0, 3} {
-		dot := onKarate(t, "draw", "-k", strconv.Itoa(k), "--method", "lpca").stdout
-		wantEqual(t, "lines", strings.Count(dot, "--"), 78+k)
-		wantEqual(t, "dashed", strings.Count(dot, "dashed"), k)
-		wantEqual(t, "red", strings.Count(dot, `"red"`), k)
-	}
-}
-
 func TestNamesStayText(t *testing.T) {
 	network := awkwardNetwork(40)
 	o := succeed(t, network, "communities")

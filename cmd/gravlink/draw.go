@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"io"
 	"path/filepath"
@@ -10,54 +11,104 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/gravlink/gravlink"
+	"github.com/gravlink/gravlink/ensemble"
 	"github.com/gravlink/gravlink/graphio"
+	"github.com/gravlink/gravlink/names"
 )
 
+type drawFlags struct {
+	k     int
+	nodes []string
+	whole bool
+}
+
 func (a *app) drawCommand() *cobra.Command {
-	var r ranking
+	var f drawFlags
 	cmd := &cobra.Command{
 		Use:   "draw [FILE]",
 		Short: "Write a Graphviz drawing with communities, missing links and spurious links",
-		Long: `Write the network in Graphviz's DOT language. Each community has a colour and
-core nodes are bold. The top missing links are dashed, and the top spurious
-links are red.`,
-		Example: "  gravlink draw links.csv | dot -Tsvg > links.svg",
-		Args:    arguments(0, 1),
+		Long: `Write the network in Graphviz's DOT language, with a legend. The top missing
+links are dashed, the top spurious links are red, and each community has a
+colour. A large network is drawn as the surroundings of those findings.`,
+		Example: `  gravlink draw links.csv | dot -Tsvg > links.svg
+  gravlink draw --node Cosette | dot -Tpng > cosette.png`,
+		Args: arguments(0, 1),
 		RunE: func(cmd *cobra.Command, files []string) error {
-			if err := r.check(); err != nil {
+			if err := (ranking{K: f.k}).check(); err != nil {
 				return err
+			}
+			if f.whole && f.nodes != nil {
+				return misusef("--whole draws every node, and --node only some; choose one")
 			}
 			if kind := strings.ToLower(filepath.Ext(a.outputPath)); slices.Contains([]string{".svg", ".png", ".pdf", ".jpg"}, kind) {
 				return misusef("draw writes DOT text; for a picture, pipe it to: dot -T%s -o FILE%s", kind[1:], kind)
 			}
-			return a.writeOutput(cmd.Context(), func(w io.Writer) error { return a.draw(cmd.Context(), w, files, r.K) })
+			return a.writeOutput(cmd.Context(), func(w io.Writer) error { return a.draw(cmd.Context(), w, files, f) })
 		},
 	}
-	cmd.Flags().IntVarP(&r.K, "top", "k", 5, "mark `N` missing and N spurious links")
+	cmd.Flags().IntVarP(&f.k, "top", "k", 5, "mark `N` missing and N spurious links")
+	cmd.Flags().StringArrayVar(&f.nodes, "node", nil, "draw only the surroundings of the node `NAME`, with its own findings; repeatable")
+	cmd.Flags().BoolVar(&f.whole, "whole", false, "draw every node, even of a large network")
 	a.addMethodFlags(cmd)
 	return cmd
 }
 
-func (a *app) draw(ctx context.Context, w io.Writer, files []string, k int) error {
+func (a *app) draw(ctx context.Context, w io.Writer, files []string, f drawFlags) error {
 	g, err := a.loadGraph(files)
 	if err != nil {
 		return err
 	}
-	drawing := graphio.Drawing{Communities: gravlink.DetectCommunities(g)}
-	if k == 0 { // nothing to mark, so nothing to fit
-		return graphio.WriteDOT(w, g, drawing)
+	d := graphio.Drawing{Modularity: a.method.Name != "lpca"}
+	if !d.Modularity {
+		d.Communities = gravlink.DetectCommunities(g)
 	}
+	if d.Around, err = findOnEitherSide(g, f.nodes); err != nil {
+		return err
+	}
+	if f.k > 0 { // otherwise there is nothing to fit
+		if err := a.mark(ctx, g, &d, f.k); err != nil {
+			return err
+		}
+	}
+	if d.Around == nil && !f.whole && graphio.TooLargeToDraw(g) {
+		if d.OnlyFindings = len(d.Missing)+len(d.Spurious) > 0; d.OnlyFindings {
+			a.console.notef("the network is too large to read whole, so drawing the surroundings of its findings; --node NAME draws one node's, and --whole everything")
+		} else {
+			a.console.notef("with nothing marked, the whole network is drawn, and may be too large to read; --node NAME draws one node's surroundings")
+		}
+	}
+	return graphio.WriteDOT(w, g, d)
+}
+
+// findOnEitherSide returns the named nodes, ascending. A name that both of two sides have is of the first.
+func findOnEitherSide(g *gravlink.Graph, typed []string) (ids []int64, err error) {
+	for _, name := range typed {
+		id, err := g.IDOn(gravlink.FirstSide, name)
+		if err != nil {
+			if id, err = names.Find(g, name); err != nil {
+				return nil, err
+			}
+		}
+		ids = append(ids, id)
+	}
+	slices.Sort(ids)
+	return slices.Compact(ids), nil
+}
+
+// mark gives a drawing the findings of the network, or of the nodes that it is around.
+func (a *app) mark(ctx context.Context, g *gravlink.Graph, d *graphio.Drawing, k int) error {
 	scorer, err := a.fit(ctx, g)
 	if err != nil {
 		return err
 	}
-	if drawing.Missing, err = a.marks(ctx, scorer, ranking{K: k}); err != nil {
+	if d.Around != nil {
+		return a.markAround(ctx, scorer, d, k)
+	}
+	if d.Missing, err = a.marks(ctx, scorer, ranking{K: k}); err != nil {
 		return err
 	}
-	if drawing.Spurious, err = a.marks(ctx, scorer, ranking{K: k, Spurious: true}); err != nil {
-		return err
-	}
-	return graphio.WriteDOT(w, g, drawing)
+	d.Spurious, err = a.marks(ctx, scorer, ranking{K: k, Spurious: true})
+	return err
 }
 
 func (a *app) marks(ctx context.Context, scorer gravlink.Scorer, r ranking) ([]gravlink.Link, error) {
@@ -68,4 +119,35 @@ func (a *app) marks(ctx context.Context, scorer gravlink.Scorer, r ranking) ([]g
 	a.noteCutOff(scorer.Graph(), links, r)
 	kept, _ := gravlink.Cut(links, r.K)
 	return kept, nil
+}
+
+// markAround marks up to k links of each kind for each node. Every node has a weakest
+// link, so only those that are also among the weakest of the network turn red.
+func (a *app) markAround(ctx context.Context, scorer gravlink.Scorer, d *graphio.Drawing, k int) error {
+	g := scorer.Graph()
+	doubted := max(int(cmp.Or(a.method.FalseShare, ensemble.DefaultFalseShare)*float64(g.NumLinks())), 1)
+	weakest, err := a.topList(ctx, scorer, ranking{K: doubted, Spurious: true})
+	if err != nil {
+		return err
+	}
+	weakest, _ = gravlink.Cut(weakest, doubted)
+	for _, node := range d.Around {
+		var missing []gravlink.Link
+		if g.Side(node) == gravlink.SecondSide {
+			missing, err = gravlink.TopMissing(ctx, scorer, k, gravlink.Among(node), gravlink.Workers(a.workers))
+		} else {
+			missing, err = gravlink.TopMissingFor(ctx, scorer, node, k)
+		}
+		if err != nil {
+			return err
+		}
+		for _, l := range missing {
+			if g.Directed() || !slices.ContainsFunc(d.Missing, func(m gravlink.Link) bool { return m.U == l.V && m.V == l.U }) {
+				d.Missing = append(d.Missing, l)
+			}
+		}
+		own := slices.DeleteFunc(slices.Clone(weakest), func(l gravlink.Link) bool { return l.U != node && l.V != node })
+		d.Spurious = append(d.Spurious, own[:min(k, len(own))]...)
+	}
+	return nil
 }
