@@ -25,6 +25,7 @@ type Config struct {
 	Progress     func(done, total int) // may be nil
 	MissingShare float64               // the assumed share of missing links; 0 for the default
 	FalseShare   float64               // the assumed share of false links; 0 for the default
+	Horizon float64 // how far ahead to forecast a graph with times, in their units; 0 for the default
 }
 
 // Param describes a parameter of a method.
@@ -40,6 +41,9 @@ type Param struct {
 func (c Config) Check(list ...Method) error {
 	if c.Workers < 0 {
 		return fmt.Errorf("%w: %d workers", gravlink.ErrArgument, c.Workers)
+	}
+	if !(c.Horizon >= 0 && c.Horizon <= math.MaxFloat64) {
+		return fmt.Errorf("%w: the horizon is %v, and must be finite and above 0", gravlink.ErrArgument, c.Horizon)
 	}
 	for _, share := range []float64{c.MissingShare, c.FalseShare} {
 		if !(share >= 0 && share < 1) {

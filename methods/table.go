@@ -39,9 +39,15 @@ var table = []Method{
 }
 
 func fitAuto(ctx context.Context, g *gravlink.Graph, c Config, _ []float64) (gravlink.Scorer, error) {
-	model, err := ensemble.Fit(ctx, g, ensemble.Seed(c.Seed), ensemble.Workers(c.Workers), ensemble.Progress(c.Progress),
+	options := []ensemble.Option{
+		ensemble.Seed(c.Seed), ensemble.Workers(c.Workers), ensemble.Progress(c.Progress),
 		ensemble.MissingShare(cmp.Or(c.MissingShare, ensemble.DefaultMissingShare)),
-		ensemble.FalseShare(cmp.Or(c.FalseShare, ensemble.DefaultFalseShare)))
+		ensemble.FalseShare(cmp.Or(c.FalseShare, ensemble.DefaultFalseShare)),
+	}
+	if c.Horizon != 0 {
+		options = append(options, ensemble.Horizon(c.Horizon))
+	}
+	model, err := ensemble.Fit(ctx, g, options...)
 	if err != nil {
 		return nil, err
 	}

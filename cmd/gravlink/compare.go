@@ -55,7 +55,6 @@ ordinary pair: 0.5 is guessing. Rows come best first by precision.`,
 	}
 	c.addFlags(cmd)
 	a.addMethodSettings(cmd)
-	cmd.Flags().Func("horizon", "with --time, look this `DURATION` ahead, such as 30d; a number if the times are numbers (default until the log has grown by a quarter)", a.method.Horizon.set)
 	a.addFormatFlag(cmd)
 	return cmd
 }

@@ -115,6 +115,9 @@ func (a *app) checkComparison(cmd *cobra.Command, c *comparison, files []string)
 		return err
 	}
 	a.noteUnusedShare(cmd, c.task == eval.Spurious)
+	if c.task == eval.Future {
+		a.noteUnused(cmd, forecastsNeedNoShare, "missing-share")
+	}
 	return a.chooseMethods(c)
 }
 

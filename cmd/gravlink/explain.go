@@ -140,6 +140,8 @@ func (e *explanation) describeModel(model *ensemble.Model) error {
 	}
 	if x.Linked {
 		e.linef("Probability that the link is true: %.6g", x.Probability)
+	} else if model.Forecasts() {
+		e.linef("Probability of a first link within the horizon: %.6g", x.Probability)
 	} else {
 		e.linef("Probability that a link is missing: %.6g", x.Probability)
 	}

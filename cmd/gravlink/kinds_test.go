@@ -24,9 +24,11 @@ func ratings() string {
 }
 
 // messages has one message a day among 40 people, on dates or on days counted from 0.
-func messages(dates bool) string {
+func messages(dates bool) string { return messagesOver(300, dates) }
+
+func messagesOver(days int, dates bool) string {
 	text, random := "sender,recipient,sent,size\n", rand.New(rand.NewPCG(1, 2))
-	for day := range 300 {
+	for day := range days {
 		u, sent := random.IntN(40), fmt.Sprint(day)
 		if dates {
 			sent = time.Date(2024, 1, 1+day, 0, 0, 0, 0, time.UTC).Format(time.DateOnly)
@@ -156,4 +158,24 @@ func TestALayerThatNoMethodUsesGetsANotice(t *testing.T) {
 		notices := succeed(t, messages(true), append(strings.Fields(line), layers...)...).stderr
 		wantEqual(t, line, strings.Count(notices, "here: only auto"), unused)
 	}
+}
+
+func TestALongerHorizonPromisesMore(t *testing.T) {
+	network := messagesOver(1000, true)
+	promised := func(flags ...string) (total float64) {
+		for _, row := range linkRows(t, succeed(t, network, append([]string{"missing", "--time", "sent", "-k", "1000"}, flags...)...).stdout) {
+			total += parseFloat(t, row[2])
+		}
+		return total
+	}
+	if short, long := promised("--horizon", "60d"), promised("--horizon", "240d"); !(long > 2*short) {
+		t.Errorf("%v links are promised in 60 days, and %v in 240", short, long)
+	}
+	o := succeed(t, network, "explain", "0", "20", "--time", "sent", "--missing-share", "0.2")
+	wantContains(t, o.stdout, "first link within the horizon")
+	wantContains(t, o.stderr, "--missing-share changes nothing")
+
+	invoke(t, network, "missing", "--time", "sent", "--horizon", "20").wantFailure(t, exitMisuse, "20d")
+	invoke(t, network, "missing", "--horizon", "20d").wantFailure(t, exitMisuse, "with --time")
+	invoke(t, network, "missing", "--time", "sent", "--horizon", "20d", "--method", "recent").wantFailure(t, exitMisuse, "--method auto")
 }

@@ -22,6 +22,8 @@ const (
 	recentMethod = "recent"
 )
 
+const forecastsNeedNoShare = "a forecast learns from the log how many links will come"
+
 // methodFlags are a method and its settings. Spark's workers get them as JSON.
 type methodFlags struct {
 	Name         string
@@ -45,6 +47,9 @@ func (a *app) addMethodFlags(cmd *cobra.Command) {
 		a.method.Name = method.Name
 		if method.Name != autoMethod && (a.method.MissingShare != 0 || a.method.FalseShare != 0) {
 			return misusef("--missing-share and --false-share apply only to --method auto")
+		}
+		if a.method.Horizon.Span != 0 && (method.Name != autoMethod || a.input.Time == "") {
+			return misusef("--horizon applies only to --method auto, with --time")
 		}
 		if method.Name != autoMethod {
 			a.noteUnused(cmd, method.Name+" makes no random choice", "seed")
@@ -100,6 +105,7 @@ func (a *app) noteUnusedLayers(chosen ...methods.Method) {
 func (a *app) noteUnusedShare(cmd *cobra.Command, listsLinks bool) {
 	if listsLinks {
 		a.noteUnused(cmd, "it weighs only the pairs that are not linked", "missing-share")
+		a.noteUnused(cmd, "only the pairs that are not linked are forecast", "horizon")
 	} else {
 		a.noteUnused(cmd, "it weighs only the pairs that are linked", "false-share")
 	}
@@ -111,6 +117,7 @@ func (a *app) addMethodSettings(cmd *cobra.Command) {
 	flags.Func("param", "set an index's parameter as `NAME=VALUE`, such as beta=0.01; repeatable", a.method.setParam)
 	flags.Func("missing-share", fmt.Sprintf("`SHARE` of true links that auto assumes to be missing (default %v)", ensemble.DefaultMissingShare), shareSetter(&a.method.MissingShare))
 	flags.Func("false-share", fmt.Sprintf("`SHARE` of links that auto assumes to be false (default %v)", ensemble.DefaultFalseShare), shareSetter(&a.method.FalseShare))
+	flags.Func("horizon", "with --time, look this `DURATION` ahead, such as 30d; a number if the times are numbers (default until the log has grown by a quarter)", a.method.Horizon.set)
 }
 
 func (m *methodFlags) setParam(text string) error {
@@ -152,7 +159,7 @@ func (a *app) methodConfig(progress func(done, total int)) methods.Config {
 	m := a.method
 	return methods.Config{
 		Params: m.Params, Seed: m.Seed, MissingShare: m.MissingShare, FalseShare: m.FalseShare,
-		Workers: a.workers, Progress: progress,
+		Horizon: m.Horizon.Span, Workers: a.workers, Progress: progress,
 	}
 }
 
@@ -174,6 +181,9 @@ func (a *app) fitMethod(ctx context.Context, g *gravlink.Graph) (gravlink.Scorer
 	if err != nil {
 		return nil, err
 	}
+	if err := a.checkHorizon(g); err != nil {
+		return nil, err
+	}
 	progress, finish := a.console.progress("fitting " + method.Name)
 	scorer, err := method.Fit(ctx, g, a.methodConfig(progress))
 	finish()
@@ -181,6 +191,9 @@ func (a *app) fitMethod(ctx context.Context, g *gravlink.Graph) (gravlink.Scorer
 		return nil, withRemedy(err)
 	} else if err != nil {
 		return nil, fmt.Errorf("%s: %w", method.Name, err)
+	}
+	if model, ok := scorer.(*ensemble.Model); ok && model.Forecasts() && a.method.MissingShare != 0 {
+		a.console.notef("--missing-share changes nothing here: %s", forecastsNeedNoShare)
 	}
 	return scorer, nil
 }

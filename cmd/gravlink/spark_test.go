@@ -93,12 +93,12 @@ func TestSparkPassesOnEveryLayer(t *testing.T) {
 	useFakeSpark(t, runThreeParts)
 	table := tempFile(t, "people.csv", "name,team,age\n1,red,30\n2,red,\n3,blue,40\nnewcomer,red,25\n")
 	for line, network := range map[string]string{
-		"missing --per-node -k 2 --method rp3":                                       ratings(),
-		"spurious --method l3 --node 3 --node 4 -k 2":                                ratings(),
-		"missing --directed --method cosine":                                         messages(false),
-		"spurious --directed --method ra --node 3 --node 4 -k 2":                     messages(false),
-		"missing --time sent --method recent":                                        messages(true),
-		"missing --per-node -k 2 --directed --time sent --weight size --nodes TABLE": messages(true),
+		"missing --per-node -k 2 --method rp3":                                                     ratings(),
+		"spurious --method l3 --node 3 --node 4 -k 2":                                              ratings(),
+		"missing --directed --method cosine":                                                       messages(false),
+		"spurious --directed --method ra --node 3 --node 4 -k 2":                                   messages(false),
+		"missing --time sent --method recent":                                                      messages(true),
+		"missing --per-node -k 2 --directed --time sent --horizon 30d --weight size --nodes TABLE": messages(true),
 	} {
 		args, folder := strings.Fields(line), filepath.Join(t.TempDir(), "out")
 		if args[len(args)-1] == "TABLE" {
