@@ -26,6 +26,7 @@ func main() {
 	err := report.Run([]report.Section{
 		{Name: "seal", Run: seal}, {Name: "auc", Run: auc}, {Name: "precision", Run: precision},
 		{Name: "random", Run: random}, {Name: "recall", Run: recall},
+		{Name: "tables", Run: tables},
 	}, os.Args[1:])
 	if err != nil {
 		log.Fatal(err)

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/gravlink/gravlink/internal/par"
 )
@@ -12,6 +13,9 @@ import (
 type Table struct {
 	Columns []Column
 	Listed  []bool // by node: whether it has a row
+
+	// Derived holds what others have worked out from the table alone, under keys of their own.
+	Derived sync.Map
 }
 
 // Kind says what a Column holds.
@@ -83,8 +87,8 @@ func (n *Network) WithRows(nodes []int32, columns []Values) *Network {
 }
 
 func (t *Table) renumbered(r *Renumbering) *Table {
-	if t == nil {
-		return nil
+	if t == nil || r.moved == nil && r.count == len(t.Listed) {
+		return t
 	}
 	moved := &Table{Columns: make([]Column, len(t.Columns)), Listed: copyRows(t.Listed, 1, false, r.count, r.Moved)}
 	par.Job{}.Spread(len(t.Columns), 1, func(i, _ int) {

@@ -17,11 +17,12 @@ func (s *Source) families() []family {
 	if cover := s.cover; cover != nil {
 		list = append(list, directedPaths(s), degrees(cover), threeHopPaths(cover), lookAlikes(cover))
 	}
+	list = append(list, s.weightFamilies()...)
 	s.pathFamilies = len(list)
 	if s.cover != nil {
 		list = append(list, reverseLink(s, s.cover))
 	}
-	return list
+	return append(list, s.table.families()...)
 }
 
 // PathFamilies returns how many of the first families say nothing of a node without other links.
@@ -55,7 +56,7 @@ func (s *Source) NewProposers() (list []Proposer) {
 			list = append(list, f.propose())
 		}
 	}
-	return list
+	return append(list, s.table.newProposers()...)
 }
 
 type fill func(at *visit, out []float32)

@@ -22,6 +22,9 @@ func (s Settings) Validate() error {
 	if s.HubSample < 1 || s.HubSample > most || s.PathSearch < 1 || s.PathSearch > most || s.WalkBelow < 0 || !(s.WalkShare >= 1e-6 && s.WalkShare <= 1) {
 		return errors.New("its budgets are impossible")
 	}
+	if !s.Table.valid() || s.WeightUnit < 0 {
+		return errors.New("its attributes or its unit of weight are impossible")
+	}
 	return nil
 }
 

@@ -15,7 +15,9 @@ import (
 type Settings struct {
 	Seed uint64
 	Budget
-	Time bool // the times of a log are evidence
+	Table      TablePlan `json:",omitzero"`
+	WeightUnit float64   `json:",omitzero"` // 0 to leave weights unused
+	Time       bool      // the times of a log are evidence
 }
 
 // Source describes the pairs of one network. It is safe for concurrent use.
@@ -30,8 +32,9 @@ type Source struct {
 	history      *history // nil without Time
 	skeleton     *Plane
 	planes       []*Plane
-	reverse      int // the column that says whether the reverse link exists
-	heat         int // the column of Clues.Heat
+	table        *table // nil without attributes
+	reverse      int    // the column that says whether the reverse link exists
+	heat         int    // the column of Clues.Heat
 	pathFamilies int
 	workers      par.Pool[*worker]
 }
@@ -44,6 +47,7 @@ func New(job par.Job, net *csr.Network, settings Settings) *Source {
 	if net.Directed() {
 		s.cover = s.newCover(job)
 	}
+	s.table = s.newTable(job)
 	s.layout = newLayout(append(s.families(), s.timeFamilies(job)...))
 	s.findClues()
 	s.workers.New = s.newWorker

@@ -1,0 +1,147 @@
+package attribute
+
+import (
+	"cmp"
+	"slices"
+	"sync"
+
+	"github.com/gravlink/gravlink/internal/keyed"
+	"github.com/gravlink/gravlink/internal/par"
+)
+
+// Order is the nodes that have values, with alike ones often close to each other.
+type Order struct {
+	Nodes  []int32
+	Places []int32 // by node; −1 without a value
+}
+
+func newOrders(job par.Job, values Values, keys []uint64) []Order {
+	type item struct {
+		key  uint64
+		tie  uint32
+		node int32
+	}
+	orders := make([]Order, values.orderCount())
+	job.Spread(len(orders), 1, func(index, _ int) {
+		items := make([]item, 0, len(keys))
+		for u := range int32(len(keys)) {
+			if values.Has(u) {
+				items = append(items, item{values.orderKey(index, u), uint32(keyed.Hash(index).With(keys[u])), u})
+			}
+		}
+		slices.SortFunc(items, func(a, b item) int {
+			switch {
+			case a.key != b.key:
+				return cmp.Compare(a.key, b.key)
+			case a.tie != b.tie:
+				return cmp.Compare(a.tie, b.tie)
+			}
+			return cmp.Compare(keys[a.node], keys[b.node])
+		})
+		o := Order{make([]int32, len(items)), slices.Repeat([]int32{-1}, len(keys))}
+		for place, it := range items {
+			o.Nodes[place], o.Places[it.node] = it.node, int32(place)
+		}
+		orders[index] = o
+	})
+	return orders
+}
+
+// PeerFinder appends about count nodes, among which those most like u are likely to
+// be. They may repeat, and include u, which has a value. It serves one goroutine.
+type PeerFinder func(dst []int32, u int32, count int) []int32
+
+func (a *Attribute) newPeerFinder(keys []uint64) func() PeerFinder {
+	if t, ok := a.Values.(*TermSets); ok {
+		postings := sync.OnceValue(func() [][]entry { return t.postings(keys) })
+		return func() PeerFinder {
+			return (&termFinder{TermSets: t, postings: postings(), sums: make([]int32, len(keys))}).find
+		}
+	}
+	return func() PeerFinder { return a.findInOrders }
+}
+
+func (a *Attribute) findInOrders(dst []int32, u int32, count int) []int32 {
+	orders := a.Orders()
+	reach := int32(count/(2*len(orders)) + 1)
+	categories, _ := a.Values.(*Categories)
+	for _, o := range orders {
+		for _, v := range o.Nodes[max(o.Places[u]-reach, 0):min(int(o.Places[u]+reach)+1, len(o.Nodes))] {
+			if categories == nil || categories.Codes[v] == categories.Codes[u] {
+				dst = append(dst, v)
+			}
+		}
+	}
+	return dst
+}
+
+// postings returns the nodes of each term, in the order of their keys.
+func (t *TermSets) postings(keys []uint64) [][]entry {
+	nodes, total := make([]int32, len(keys)), 0
+	sizes := make([]int32, len(t.hashes))
+	for u, vector := range t.vectors {
+		nodes[u], total = int32(u), total+len(vector)
+		for _, e := range vector {
+			sizes[e.index]++
+		}
+	}
+	slices.SortFunc(nodes, func(u, v int32) int { return cmp.Compare(keys[u], keys[v]) })
+	lists, all := make([][]entry, len(sizes)), make([]entry, total)
+	for term, size := range sizes {
+		lists[term], all = all[:0:size], all[size:]
+	}
+	for _, u := range nodes {
+		for _, e := range t.vectors[u] {
+			lists[e.index] = append(lists[e.index], entry{u, e.weight})
+		}
+	}
+	return lists
+}
+
+type termFinder struct {
+	*TermSets
+	postings [][]entry
+	sums     []int32 // by node; zero between calls
+	touched  []int32
+}
+
+// find reads the nodes of u's rarest terms, and keeps those that share the most with it.
+func (f *termFinder) find(dst []int32, u int32, count int) []int32 {
+	const readsPerPeer = 16
+	touched, budget := f.touched[:0], readsPerPeer*count
+	for _, e := range f.vectors[u] {
+		list := f.postings[e.index]
+		if len(list) > budget { // each node reads its own stretch
+			list = list[f.hashes[e.index].With(uint64(e.weight)).Below(len(list)-budget):][:budget]
+		}
+		for _, holder := range list {
+			if f.sums[holder.index] == 0 {
+				touched = append(touched, holder.index)
+			}
+			f.sums[holder.index] += e.weight * holder.weight
+		}
+		if budget -= len(list); budget == 0 {
+			break
+		}
+	}
+	const classes = 128
+	var sizes [classes + 1]int
+	class := func(v int32) int { return int(f.sums[v] / (unitWeight * unitWeight / classes)) }
+	for _, v := range touched {
+		sizes[class(v)]++
+	}
+	last := classes
+	for ; last > 0 && sizes[last] < count; last-- {
+		count -= sizes[last]
+	}
+	for _, v := range touched {
+		if k := class(v); k > last {
+			dst = append(dst, v)
+		} else if k == last && count > 0 {
+			dst, count = append(dst, v), count-1
+		}
+		f.sums[v] = 0
+	}
+	f.touched = touched
+	return dst
+}

@@ -1,0 +1,154 @@
+package attribute
+
+// An attribute matters if linked nodes, nodes with a common neighbour, or nodes of
+// like degree are more (or less) alike than after the values are dealt out anew.
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/gravlink/gravlink/internal/csr"
+	"github.com/gravlink/gravlink/internal/keyed"
+	"github.com/gravlink/gravlink/internal/par"
+)
+
+// The kinds of pair in a survey.
+const (
+	linked = iota
+	siblings
+	likeDegree
+	relations
+)
+
+// survey is a sample of a network's nodes, and of related pairs among them.
+type survey struct {
+	rows
+	net   *csr.Network
+	pairs [relations][]csr.Pair // of rows
+}
+
+func newSurvey(net *csr.Network, keys []uint64, centres int) *survey {
+	const perCentre = 4
+	s, g, rowOf := &survey{rows: rows{table: net.Table()}, net: net}, net.Skeleton(), map[int32]int32{}
+	row := func(u int32) int32 {
+		if _, seen := rowOf[u]; !seen {
+			rowOf[u], s.nodes = int32(len(s.nodes)), append(s.nodes, u)
+		}
+		return rowOf[u]
+	}
+	relate := func(relation int, u, v int32) {
+		s.pairs[relation] = append(s.pairs[relation], csr.Pair{U: row(u), V: row(v)})
+	}
+	var sides [2][]int32
+	for u := range int32(g.Nodes()) {
+		if side := csr.One(net.Second(u)); g.Degree(u) > 0 {
+			sides[side] = append(sides[side], u)
+		}
+	}
+	for _, nodes := range sides {
+		nodes = keyed.New(0, "survey").Least(nodes, centres, func(u int32) uint64 { return keys[u] })
+		for _, u := range nodes {
+			some := keyed.Hash(keys[u]).Least(g.Neighbours(u), perCentre, func(v int32) uint64 { return keys[v] })
+			slices.SortStableFunc(some, func(a, b int32) int { return cmp.Compare(net.Way(u, a), net.Way(u, b)) })
+			for i, v := range some {
+				if relate(linked, u, v); i > 0 && net.Way(u, v)&net.Way(u, some[i-1]) != 0 {
+					relate(siblings, some[i-1], v)
+				}
+			}
+		}
+		slices.SortStableFunc(nodes, func(u, v int32) int { return cmp.Compare(g.Degree(u), g.Degree(v)) })
+		for i, u := range nodes {
+			for _, v := range nodes[max(i-3, 0):i] {
+				relate(likeDegree, u, v)
+			}
+		}
+	}
+	s.count = len(s.nodes)
+	return s
+}
+
+// known returns the pairs of a relation whose ends both have values.
+func (s *survey) known(values Values, relation int) []csr.Pair {
+	return slices.DeleteFunc(slices.Clone(s.pairs[relation]), func(p csr.Pair) bool { return !values.Has(p.U) || !values.Has(p.V) })
+}
+
+// close returns the pairs that should be alike: linked ones or, where those are not, siblings.
+func (s *survey) close(values Values) []csr.Pair {
+	if pairs := s.known(values, linked); len(pairs) > 0 && !s.net.TwoSided() {
+		return pairs
+	}
+	return s.known(values, siblings)
+}
+
+// rate completes a spec, and returns by how many standard errors it differs from chance.
+func (s *survey) rate(spec *Spec) (strength float64) {
+	values := spec.read(par.Job{Workers: 1}, s.rows)
+	var sides [2][]int32
+	var sizes [2]int
+	for row, u := range s.nodes {
+		side := csr.One(s.net.Second(u))
+		if sizes[side]++; values.Has(int32(row)) {
+			sides[side] = append(sides[side], int32(row))
+		}
+	}
+	for side, rows := range sides {
+		spec.Sides[side] = len(rows) > 0 || !s.net.TwoSided()
+		spec.Gaps = spec.Gaps || len(rows) > 0 && len(rows) < sizes[side]
+	}
+	if p, ok := values.(*Points); ok {
+		spec.Near = p.medianDistance(s.close(values))
+		p.near = spec.Near
+	}
+	gauge := values.NewGauge()
+	for _, relation := range []int{likeDegree, linked, siblings} {
+		if pairs := s.known(values, relation); len(pairs) > 0 {
+			seen, chance, deviation := s.against(gauge, pairs, sides)
+			strength = max(strength, math.Abs(seen-chance)/deviation)
+			spec.Chance, spec.Usual = float32(chance/float64(len(pairs))), float32(seen/float64(len(pairs)))
+		}
+	}
+	return strength
+}
+
+// against returns the total likeness of pairs, and its mean and deviation when each side's values are moved round.
+func (s *survey) against(gauge Gauge, pairs []csr.Pair, sides [2][]int32) (seen, chance, deviation float64) {
+	const deals = 16
+	dealt, one := make([]int32, s.count), make([]float32, 0, 1)
+	var squares float64
+	for deal := range 1 + deals {
+		for _, rows := range sides {
+			for i, row := range rows {
+				j := keyed.Hash(deal).With(uint64(i)).Below(i + 1)
+				if dealt[row] = row; deal > 0 {
+					dealt[row], dealt[rows[j]] = dealt[rows[j]], row
+				}
+			}
+		}
+		total := 0.0
+		for _, p := range pairs {
+			total += float64(gauge.Compare(one, dealt[p.U], dealt[p.V:p.V+1])[0])
+		}
+		if deal == 0 {
+			seen = total
+		} else {
+			chance, squares = chance+total/deals, squares+total*total/deals
+		}
+	}
+	// The 1 keeps a match or two among rare values from counting as proof.
+	return seen, chance, math.Sqrt(max(squares-chance*chance, 0)*deals/(deals-1) + 1)
+}
+
+// medianDistance is of the pairs that differ.
+func (p *Points) medianDistance(pairs []csr.Pair) float32 {
+	var distances []float32
+	for _, pair := range pairs {
+		if d := p.Distance(pair.U, pair.V); d > 1e-9 {
+			distances = append(distances, d)
+		}
+	}
+	if slices.Sort(distances); len(distances) == 0 {
+		return 1
+	}
+	return distances[len(distances)/2]
+}

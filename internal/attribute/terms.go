@@ -1,0 +1,274 @@
+package attribute
+
+// Weights are whole numbers, so that sums do not depend on their order.
+
+import (
+	"cmp"
+	"iter"
+	"math"
+	"slices"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/gravlink/gravlink/internal/csr"
+	"github.com/gravlink/gravlink/internal/keyed"
+	"github.com/gravlink/gravlink/internal/par"
+)
+
+const (
+	mostTerms  = 64 // of a node: those of the greatest weight
+	unitWeight = 1 << 12
+)
+
+type entry struct{ index, weight int32 }
+
+// TermSets is the Values of Terms: a sparse vector of length unitWeight for each node.
+type TermSets struct {
+	vectors [][]entry // less the terms that no other node has
+	counts  []int32   // by node, those included
+	hashes  []keyed.Hash
+	holders []int32 // by term, the number of nodes that have it
+
+}
+
+// words yields the runs of letters and digits. In scripts that put no spaces
+// between words, each sign is one.
+func words(text string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		start := 0
+		for i, r := range text {
+			alone := r >= 0x2e80 && unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana)
+			if !alone && (unicode.IsLetter(r) || unicode.IsDigit(r) || r >= utf8.RuneSelf && unicode.IsMark(r)) {
+				continue
+			}
+			_, size := utf8.DecodeRuneInString(text[i:])
+			if i > start && !yield(text[start:i]) || alone && !yield(text[i:i+size]) {
+				return
+			}
+			start = i + size
+		}
+		if start < len(text) {
+			yield(text[start:])
+		}
+	}
+}
+
+func wordHash(h keyed.Hash, word string) keyed.Hash {
+	for _, r := range word {
+		h = (h ^ keyed.Hash(unicode.ToLower(r))) * 0x100000001b3
+	}
+	return h.With(0)
+}
+
+type mention struct {
+	term  keyed.Hash
+	count float32
+}
+
+// appendMentions appends the terms of u in one column. A cell of a pooled number or of features is a term where it is not 0.
+func appendMentions(dst []mention, c *csr.Column, salt keyed.Hash, u int32) []mention {
+	switch {
+	case c.Kind == csr.Features:
+		for j, x := range c.Vector(u) {
+			if x != 0 {
+				dst = append(dst, mention{salt.With(uint64(2*j + csr.One(x < 0))), max(x, -x)})
+			}
+		}
+	case c.Kind == csr.Numbers:
+		if x := c.Numbers[u]; x > 0 || x < 0 {
+			dst = append(dst, mention{salt.With(uint64(csr.One(x < 0))), 1})
+		}
+	case c.Codes[u] < 0:
+	case c.Kind == csr.Categories:
+		dst = append(dst, mention{keyed.New(uint64(salt), c.Values[c.Codes[u]]), 1})
+	default:
+		for word := range words(c.Values[c.Codes[u]]) {
+			dst = append(dst, mention{wordHash(salt, word), 1})
+		}
+	}
+	return dst
+}
+
+func saltOf(c *csr.Column) keyed.Hash { return keyed.New(uint64(c.Kind), c.Name) }
+
+// merged adds up the mentions of each term.
+func merged(list []mention) []mention {
+	slices.SortFunc(list, func(a, b mention) int { return cmp.Compare(a.term, b.term) })
+	kept := list[:0]
+	for _, m := range list {
+		if last := len(kept) - 1; last >= 0 && kept[last].term == m.term {
+			kept[last].count += m.count
+		} else {
+			kept = append(kept, m)
+		}
+	}
+	return kept
+}
+
+func readTerms(job par.Job, r rows, columns []*csr.Column) *TermSets {
+	t := &TermSets{vectors: make([][]entry, r.count), counts: make([]int32, r.count)}
+	salts := make([]keyed.Hash, len(columns))
+	for i, c := range columns {
+		salts[i] = saltOf(c)
+	}
+	const batch = 1 << 14 // bounds the mentions held at once
+	known, ids, mentions := 0, map[keyed.Hash]int32{}, make([][]mention, min(batch, r.count))
+	for first := 0; first < r.count; first += batch {
+		some := mentions[:min(batch, r.count-first)]
+		job.Spread(len(some), 256, func(lo, hi int) {
+			for i := lo; i < hi; i++ {
+				list := some[i][:0]
+				for j, c := range columns {
+					list = appendMentions(list, c, salts[j], r.node(first+i))
+				}
+				some[i] = merged(list)
+			}
+		})
+		for i, list := range some {
+			t.add(first+i, list, ids)
+			known += csr.One(len(list) > 0)
+		}
+	}
+	rarity := make([]float32, len(t.holders))
+	for term, holders := range t.holders {
+		rarity[term] = float32(math.Log(float64(known+1) / float64(holders)))
+	}
+	job.Spread(r.count, 256, func(lo, hi int) {
+		for u := lo; u < hi; u++ {
+			t.vectors[u] = t.weigh(t.vectors[u], rarity)
+		}
+	})
+	return t
+}
+
+// add keeps the square root of each count in the bits of its weight, until weigh.
+func (t *TermSets) add(u int, list []mention, ids map[keyed.Hash]int32) {
+	t.vectors[u], t.counts[u] = make([]entry, len(list)), int32(len(list))
+	for i, m := range list {
+		id, seen := ids[m.term]
+		if !seen {
+			id = int32(len(t.hashes))
+			ids[m.term], t.hashes, t.holders = id, append(t.hashes, m.term), append(t.holders, 0)
+		}
+		t.holders[id]++
+		t.vectors[u][i] = entry{id, int32(math.Float32bits(float32(math.Sqrt(float64(m.count)))))}
+	}
+}
+
+// weigh returns a vector with its final weights, the rarest term first.
+func (t *TermSets) weigh(vector []entry, rarity []float32) []entry {
+	weight := func(e entry) float32 { return math.Float32frombits(uint32(e.weight)) * rarity[e.index] }
+	shared := func(e entry) float32 { return weight(e) * float32(csr.One(t.holders[e.index] > 1)) }
+	if len(vector) > mostTerms {
+		slices.SortStableFunc(vector, func(a, b entry) int { return cmp.Compare(shared(b), shared(a)) })
+		vector = slices.Clone(vector[:mostTerms])
+	}
+	squares := 0.0
+	for _, e := range vector {
+		squares += float64(weight(e)) * float64(weight(e))
+	}
+	kept := vector[:0]
+	for _, e := range vector {
+		if shared(e) > 0 {
+			kept = append(kept, entry{e.index, max(1, int32(float64(weight(e))*unitWeight/math.Sqrt(squares)))})
+		}
+	}
+	slices.SortStableFunc(kept, func(a, b entry) int { return cmp.Compare(t.holders[a.index], t.holders[b.index]) })
+	return kept
+}
+
+// Has implements Values.
+func (t *TermSets) Has(u int32) bool { return t.counts[u] > 0 }
+
+// Own implements Values.
+func (t *TermSets) Own(u int32) float32 { return float32(t.counts[u]) }
+
+// NewGauge implements Values.
+func (t *TermSets) NewGauge() Gauge {
+	return &termGauge{TermSets: t, sums: make([]int32, len(t.hashes))}
+}
+
+// SharedWords returns the words that u and v both have in a column of text, the rarest first.
+func (t *TermSets) SharedWords(c *csr.Column, u, v int32) (list []string) {
+	if !t.Has(u) || !t.Has(v) {
+		return nil
+	}
+	spelling := map[keyed.Hash]string{}
+	for word := range words(c.Values[c.Codes[u]]) {
+		spelling[wordHash(saltOf(c), word)] = word
+	}
+	for _, e := range t.vectors[u] {
+		if slices.ContainsFunc(t.vectors[v], func(f entry) bool { return f.index == e.index }) {
+			list = append(list, spelling[t.hashes[e.index]])
+		}
+	}
+	return list
+}
+
+func (t *TermSets) orderCount() int { return 4 }
+
+// orderKey is two min-hashes: each picks a term, in proportion to its squared weight.
+func (t *TermSets) orderKey(order int, u int32) (key uint64) {
+	for pick := range 2 {
+		least, chosen := math.Inf(1), keyed.Hash(0)
+		for _, e := range t.vectors[u] {
+			h := t.hashes[e.index].With(uint64(2*order + pick))
+			if wait := h.Share() / float64(e.weight*e.weight); wait < least {
+				least, chosen = wait, h
+			}
+		}
+		key = key<<32 | uint64(uint32(chosen))
+	}
+	return key
+}
+
+type termGauge struct {
+	*TermSets
+	sums []int32 // by term; zero between calls
+}
+
+func (g *termGauge) dot(v int32) (sum int64) {
+	for _, e := range g.vectors[v] {
+		sum += int64(g.sums[e.index]) * int64(e.weight)
+	}
+	return sum
+}
+
+func (g *termGauge) Compare(dst []float32, u int32, others []int32) []float32 {
+	for _, e := range g.vectors[u] {
+		g.sums[e.index] = e.weight
+	}
+	for _, v := range others {
+		dst = append(dst, float32(g.dot(v))/(unitWeight*unitWeight))
+	}
+	for _, e := range g.vectors[u] {
+		g.sums[e.index] = 0
+	}
+	return dst
+}
+
+func (g *termGauge) Blend(a, b []Part) float32 {
+	aa, ab := g.products(a, b)
+	bb, _ := g.products(b, nil)
+	return cosine(ab, aa, bb)
+}
+
+// products returns a·a and a·b.
+func (g *termGauge) products(a, b []Part) (aa, ab int64) {
+	sums := g.sums
+	for _, p := range a {
+		for _, e := range g.vectors[p.Node] {
+			sums[e.index] += p.Weight * e.weight
+		}
+	}
+	for _, p := range b {
+		ab += int64(p.Weight) * g.dot(p.Node)
+	}
+	for _, p := range a {
+		for _, e := range g.vectors[p.Node] {
+			sum := int64(sums[e.index])
+			aa, sums[e.index] = aa+sum*sum, 0
+		}
+	}
+	return aa, ab
+}

@@ -1,0 +1,146 @@
+package evidence
+
+// How often two categories link. Were only the pair's own link left out, the count
+// would be one lower for every link than for the unlinked pairs of the same two
+// values, and trees would read the label from it. So all pairs fall into folds by
+// their keys, and a pair, linked or not, sees only the links of the other folds.
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/gravlink/gravlink/internal/attribute"
+	"github.com/gravlink/gravlink/internal/csr"
+	"github.com/gravlink/gravlink/internal/keyed"
+	"github.com/gravlink/gravlink/internal/par"
+)
+
+const mixFolds = 4
+
+// byFold counts links.
+type byFold [mixFolds]int32
+
+func (c *byFold) without(fold int) (total float32) {
+	for f, links := range c {
+		total += float32(links * int32(csr.One(f != fold)))
+	}
+	return total
+}
+
+func (c *byFold) add(other byFold) {
+	for f, links := range other {
+		c[f] += links
+	}
+}
+
+type mixCell struct {
+	code  int32 // of the second end
+	links byFold
+}
+
+// mix counts the links from each value of the first end to each of the second.
+// A link without direction counts from both of its ends.
+type mix struct {
+	*table
+	name   string
+	ends   [2]*attribute.Categories
+	hash   keyed.Hash
+	cells  [][]mixCell // by the first end's code, ascending
+	sizes  [2][]int32  // by end and code: the nodes that can be that end
+	totals [2][]byFold
+	all    byFold
+}
+
+func mixColumns() []column { return columns(nil, "density", "lift") }
+
+func (t *table) newMix(job par.Job, first, second trait) *mix {
+	m := &mix{table: t, name: first.Name(), hash: keyed.New(t.Seed, "mix")}
+	if first.Name() != second.Name() {
+		m.name += " and " + second.Name()
+	}
+	for end, tr := range [2]trait{first, second} {
+		m.ends[end] = tr.Values.(*attribute.Categories)
+		m.sizes[end], m.totals[end] = make([]int32, len(m.ends[end].Names)), make([]byFold, len(m.ends[end].Names))
+	}
+	members := make([][]int32, len(m.sizes[0]))
+	for u := range int32(len(t.keys)) {
+		if code := m.ends[0].Codes[u]; code >= 0 && t.space.IsSource(u) {
+			members[code] = append(members[code], u)
+			m.sizes[0][code]++
+		}
+		if code := m.ends[1].Codes[u]; code >= 0 && t.space.IsTarget(u) {
+			m.sizes[1][code]++
+		}
+	}
+	m.cells = make([][]mixCell, len(members))
+	job.Spread(len(members), 1+len(members)/64, func(lo, hi int) {
+		counts := make([]byFold, len(m.sizes[1]))
+		for code := lo; code < hi; code++ {
+			m.cells[code] = m.countFrom(members[code], counts)
+		}
+	})
+	for code, cells := range m.cells {
+		for _, cell := range cells {
+			m.totals[0][code].add(cell.links)
+			m.totals[1][cell.code].add(cell.links)
+			m.all.add(cell.links)
+		}
+	}
+	return m
+}
+
+// countFrom leaves counts all zero, as it finds them.
+func (m *mix) countFrom(nodes []int32, counts []byFold) (cells []mixCell) {
+	for _, u := range nodes {
+		for _, v := range m.along.Graph.Neighbours(u) {
+			v = m.along.original(v)
+			if code := m.ends[1].Codes[v]; code >= 0 {
+				if counts[code] == (byFold{}) {
+					cells = append(cells, mixCell{code: code})
+				}
+				counts[code][m.fold(u, v)]++
+			}
+		}
+	}
+	slices.SortFunc(cells, func(a, b mixCell) int { return cmp.Compare(a.code, b.code) })
+	for i, cell := range cells {
+		cells[i].links, counts[cell.code] = counts[cell.code], byFold{}
+	}
+	return cells
+}
+
+func (m *mix) fold(u, v int32) int { return m.hash.Pair(m.keys[u], m.keys[v]).Below(mixFolds) }
+
+func (m *mix) fill(at *visit, out []float32) {
+	const scale = mixFolds / (mixFolds - 1.0)
+	codes, fold := [2]int32{m.ends[0].Codes[at.u], m.ends[1].Codes[at.v]}, m.fold(at.u, at.v)
+	if codes[0] < 0 || codes[1] < 0 {
+		put(out, 0, 1)
+		return
+	}
+	var links float32
+	cells := m.cells[codes[0]]
+	if i, found := slices.BinarySearchFunc(cells, codes[1], func(c mixCell, code int32) int { return cmp.Compare(c.code, code) }); found {
+		links = cells[i].links.without(fold)
+	}
+	totals := [2]float32{m.totals[0][codes[0]].without(fold), m.totals[1][codes[1]].without(fold)}
+	possible := float32(m.sizes[0][codes[0]]) * float32(m.sizes[1][codes[1]])
+	put(out, scale*links/possible, (links+1)/(ratio(totals[0]*totals[1], m.all.without(fold))+1))
+}
+
+func (m *mix) family() family {
+	return family{
+		name:  "links by " + m.name,
+		pair:  mixColumns(),
+		start: func() (fill, fill) { return m.fill, nil },
+		words: func(t telling) string {
+			a, b := m.ends[0].Codes[t.stops[0].u], m.ends[1].Codes[t.stops[1].u]
+			if a < 0 || b < 0 {
+				return m.name + ": one of the two has no value"
+			}
+			return fmt.Sprintf("%s: nodes with %q link to nodes with %q about %.2g times as often as their numbers of links suggest",
+				m.name, m.ends[0].Names[a], m.ends[1].Names[b], t.pair("lift"))
+		},
+	}
+}

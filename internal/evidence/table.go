@@ -1,0 +1,177 @@
+package evidence
+
+import (
+	"fmt"
+	"slices"
+	"sync/atomic"
+
+	"github.com/gravlink/gravlink/internal/attribute"
+	"github.com/gravlink/gravlink/internal/csr"
+	"github.com/gravlink/gravlink/internal/keyed"
+	"github.com/gravlink/gravlink/internal/par"
+)
+
+// TablePlan is what a model reads from a node table. It finds columns by name, and
+// one that a table lacks is all gaps.
+type TablePlan struct {
+	Attributes []attribute.Spec
+	// Mixes are pairs of categories among Attributes, of the first end and of the
+	// second, whose values' links are counted.
+	Mixes [][2]int
+}
+
+// More columns of evidence would double the time to learn.
+const mostTableColumns = 60
+
+// tableRoom returns how many columns a table may have beside the network's other layers.
+func tableRoom(net *csr.Network) int {
+	const mostColumns = 256 // that trees take
+	if !net.Timed() {
+		return mostTableColumns
+	}
+	empty := net.Induced(func(int32) bool { return false })
+	others := New(par.Job{Workers: 1}, empty, Settings{Budget: Budget{HubSample: 1}, WeightUnit: 1, Time: true}).Width()
+	return min(mostTableColumns, mostColumns-others)
+}
+
+// PlanTable returns the plan for the columns that have to do with a network's links.
+func PlanTable(job par.Job, net *csr.Network) (plan TablePlan) {
+	const (
+		mostInFull = 3
+		mostMixes  = 3
+		mostValues = 4096 // of a category in a mix
+	)
+	if net.Table() == nil {
+		return plan
+	}
+	room, mixable := tableRoom(net)-mostMixes*len(mixColumns()), []int(nil)
+	for _, spec := range attribute.Choose(job, net, csr.PerNode(net.Skeleton(), job, net.Key)) {
+		spec.Brief = len(plan.Attributes) >= mostInFull
+		pair, end := likenessColumns(&spec)
+		if room -= len(pair) + 2*len(end); room < 0 {
+			break
+		}
+		if spec.Kind == attribute.Category && len(spec.Columns[0].In(net.Table()).Values) <= mostValues {
+			mixable = append(mixable, len(plan.Attributes))
+		}
+		plan.Attributes = append(plan.Attributes, spec)
+	}
+	for _, i := range mixable {
+		for _, j := range mixable {
+			if len(plan.Mixes) < mostMixes && (i == j || net.TwoSided()) && plan.Attributes[i].Sides[0] && plan.Attributes[j].Sides[1] {
+				plan.Mixes = append(plan.Mixes, [2]int{i, j})
+			}
+		}
+	}
+	return plan
+}
+
+// Used returns the names of the columns that the plan reads.
+func (p TablePlan) Used() (names []string) {
+	for _, spec := range p.Attributes {
+		for _, r := range spec.Columns {
+			names = append(names, r.Name)
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+func (p TablePlan) valid() bool {
+	category := func(i int) bool { return i >= 0 && i < len(p.Attributes) && p.Attributes[i].Kind == attribute.Category }
+	return len(p.Attributes)+len(p.Mixes) <= mostTableColumns &&
+		!slices.ContainsFunc(p.Attributes, func(s attribute.Spec) bool { return !s.Valid() }) &&
+		!slices.ContainsFunc(p.Mixes, func(m [2]int) bool { return !category(m[0]) || !category(m[1]) })
+}
+
+// trait is one attribute of the plan, on this network.
+type trait struct {
+	*attribute.Spec
+	*attribute.Attribute
+}
+
+// table is the plan on one network.
+type table struct {
+	*Source
+	traits []trait
+	mixes  []*mix
+	// around has all of a node's links. On along, a pair's first end has only those
+	// that it made and the second those that it received; without direction it is around.
+	around, along *handfuls
+}
+
+// newTable returns nil if the plan is empty.
+func (s *Source) newTable(job par.Job) *table {
+	if len(s.Table.Attributes) == 0 {
+		return nil
+	}
+	t := &table{Source: s, around: newHandfuls(s.skeleton)}
+	if t.along = t.around; s.cover != nil {
+		t.along = newHandfuls(s.cover)
+	}
+	for i := range s.Table.Attributes {
+		spec := &s.Table.Attributes[i]
+		t.traits = append(t.traits, trait{spec, spec.Prepare(job, s.net, s.keys)})
+	}
+	for _, m := range s.Table.Mixes {
+		t.mixes = append(t.mixes, t.newMix(job, t.traits[m[0]], t.traits[m[1]]))
+	}
+	return t
+}
+
+func (t *table) families() (list []family) {
+	if t == nil {
+		return nil
+	}
+	for _, tr := range t.traits {
+		list = append(list, likeness(t, tr))
+	}
+	for _, m := range t.mixes {
+		list = append(list, m.family())
+	}
+	for i := range list { // two sides may each have a column of one name
+		list[i].name = fmt.Sprintf("table %d %s", i+1, list[i].name)
+	}
+	return list
+}
+
+// handfuls gives a few neighbours of each node: those whose keys hash lowest.
+type handfuls struct {
+	*Plane
+	hash   keyed.Hash
+	sorted []atomic.Pointer[[]int32] // made when first needed
+}
+
+const largestHandful = 128
+
+func newHandfuls(p *Plane) *handfuls {
+	return &handfuls{p, keyed.New(p.source.Seed, "handful"), make([]atomic.Pointer[[]int32], p.Graph.Nodes())}
+}
+
+// of appends up to limit neighbours of u, as the given end of a pair, other than without.
+func (h *handfuls) of(dst []int32, u int32, second bool, without int32, limit int) []int32 {
+	if second {
+		u += h.Shift
+	}
+	list, limit := h.Graph.Neighbours(u), min(limit, h.source.HubSample)
+	if len(list) > limit {
+		sorted := h.sorted[u].Load()
+		if sorted == nil {
+			least := h.hash.With(h.key(u)).Least(list, largestHandful+1, h.key)
+			sorted = &least
+			h.sorted[u].Store(sorted)
+		}
+		list = *sorted
+	}
+	for _, a := range list {
+		if a = h.original(a); a != without {
+			dst = append(dst, a)
+			if limit--; limit == 0 {
+				break
+			}
+		}
+	}
+	return dst
+}
+
+func (at *visit) stripped(u int32) bool { return false }

@@ -1,0 +1,130 @@
+package evidence
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/gravlink/gravlink/internal/csr"
+)
+
+// weightedTwoHops is the paths u–z–v, with a and b the weights of their links and s a node's strength.
+//
+//	resource  Σ a·b/s(z)
+//	walk      the same over √(s(u)·s(v))
+//	overlap   Σ min(a, b) over s(u) + s(v) − Σ min(a, b)
+//	mean      of √(a·b)
+//	best      the greatest min(a, b)
+func weightedTwoHops(l *loads) family {
+	return family{
+		name: "weighted two-hop paths",
+		pair: columns(nil, "resource", "walk", "overlap", "mean", "best"),
+		start: func() (fill, fill) {
+			var common []int32
+			return func(at *visit, out []float32) {
+				if common = at.profiles[l.index].appendCommon(common[:0], at.v); len(common) > 0 {
+					fillWeightedTwoHops(l, at.u, at.v, common, out)
+				}
+			}, nil
+		},
+		words: func(t telling) string {
+			if t.pair("best") == 0 {
+				return "no two-step path carries weight between them"
+			}
+			return fmt.Sprintf("by weight their links overlap by %.0f%%, and both links of their best two-step path weigh %.3g or more",
+				100*t.pair("overlap"), t.WeightUnit*float64(t.pair("best")))
+		},
+	}
+}
+
+func fillWeightedTwoHops(l *loads, u, v int32, common []int32, out []float32) {
+	var resource, shared, roots float64
+	var best float32
+	ours, theirs, i, j := l.of(u).weights, l.of(v).weights, 0, 0
+	for _, z := range common {
+		i, j = seek(l.Graph.Neighbours(u), i, z), seek(l.Graph.Neighbours(v), j, z)
+		a, b := ours[i], theirs[j]
+		resource += float64(a * b / float32(l.of(z).strength))
+		shared, roots, best = shared+float64(lesser(a, b)), roots+float64(root(a*b)), greater(best, lesser(a, b))
+	}
+	su, sv := l.strength(u, v), l.strength(v, u)
+	put(out, float32(resource), float32(resource)/root(su*sv), float32(shared)/(su+sv-float32(shared)), float32(roots)/float32(len(common)), best)
+}
+
+func root(x float32) float32 { return float32(math.Sqrt(float64(x))) }
+
+// seek returns the place of z in an ascending list, at or after from.
+func seek(list []int32, from int, z int32) int {
+	const stride = 16
+	if from+stride < len(list) && list[from+stride] < z {
+		i, _ := slices.BinarySearch(list[from:], z)
+		return from + i
+	}
+	for list[from] != z {
+		from++
+	}
+	return from
+}
+
+// weightedThreeHops is the paths u–a–b–v that follow the heaviest links of u, of a
+// and of v. With r(b) = Σ w(u,a)·w(a,b)/s(a), the weight that reaches b:
+//
+//	walk  Σ r(b)·w(b,v)/s(b) over √(s(u)·s(v))
+//	mean  Σ r(b)·w(b,v) over s(u)·s(v)
+//	best  the greatest r(b) over √(s(u)·s(b))
+func weightedThreeHops(l *loads) family {
+	return family{
+		name: "weighted three-hop paths",
+		end:  columns(nil, "walk", "mean", "best"),
+		start: func() (fill, fill) {
+			return nil, (&spreader{loads: l, reached: csr.Make[float32](l.Graph.Nodes())}).fill
+		},
+		words: func(t telling) string {
+			if chance := t.end(0, "walk"); chance+t.end(1, "walk") > 0 {
+				return fmt.Sprintf("three-step paths along heavy links carry %.2g%% of the weight of their links", 50*(chance+t.end(1, "walk")))
+			}
+			return "no three-step path along heavy links joins them"
+		},
+	}
+}
+
+// spreader keeps r for as long as the links that it started from stay the same.
+type spreader struct {
+	*loads
+	first, ties []weighed
+	reached     []float32
+	touched     []int32
+}
+
+func (s *spreader) fill(at *visit, out []float32) {
+	u, v := at.on(s.Plane).u, at.on(s.Plane).v
+	if s.ties = s.heaviest(s.ties[:0], u, v); !slices.Equal(s.ties, s.first) {
+		s.first = append(s.first[:0], s.ties...)
+		s.spread()
+	}
+	var walk, mean, best float32
+	s.ties = s.heaviest(s.ties[:0], v, u)
+	for _, b := range s.ties {
+		if r := s.reached[b.node]; r > 0 {
+			strength := float32(s.of(b.node).strength)
+			walk, mean, best = walk+r*b.weight/strength, mean+float32(r*b.weight), greater(best, r/root(strength))
+		}
+	}
+	su, sv := s.strength(u, v), s.strength(v, u)
+	put(out, ratio(walk, root(su*sv)), ratio(mean, su*sv), ratio(best, root(su)))
+}
+
+func (s *spreader) spread() {
+	for _, b := range s.touched {
+		s.reached[b] = 0
+	}
+	s.touched = s.touched[:0]
+	for _, a := range s.first {
+		next := s.of(a.node)
+		share := a.weight / float32(next.strength)
+		for _, b := range next.heaviest {
+			s.reached[b.node] += float32(share * b.weight)
+			s.touched = append(s.touched, b.node)
+		}
+	}
+}

@@ -1,0 +1,169 @@
+package evidence
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"sync/atomic"
+
+	"github.com/gravlink/gravlink/internal/csr"
+	"github.com/gravlink/gravlink/internal/keyed"
+)
+
+// WeightUnit returns the geometric mean of a network's weights, or 0 if it has none.
+// Evidence counts weights in that unit, so their own does not matter.
+func WeightUnit(net *csr.Network) float64 {
+	const grain = 1 << 20 // whole numbers add up alike in any order
+	var logs, links int64
+	for u := int32(0); net.Weighted() && int(u) < net.Skeleton().Nodes(); u++ {
+		for _, w := range net.Weights(u) {
+			if w > 0 {
+				logs, links = logs+int64(math.Round(grain*math.Log2(min(float64(w), math.MaxFloat32)))), links+1
+			}
+		}
+	}
+	if links == 0 {
+		return 0
+	}
+	return math.Exp2(float64(logs) / float64(links) / grain)
+}
+
+// scaled returns a weight in the unit, on a grid on which sums are exact.
+func (s *Source) scaled(weight float64) float32 {
+	const grid = 1 << 12
+	if weight == 0 {
+		return 0
+	}
+	return float32(min(max(math.Round(weight/s.WeightUnit*grid), 1), grid*grid) / grid)
+}
+
+// Three-hop paths follow only this many links of a node: its heaviest.
+const heavyLinks = 20
+
+type weighed struct {
+	node   int32
+	weight float32
+}
+
+// load is the weights of one node's links.
+type load struct {
+	weights  []float32 // parallel to its neighbours
+	heaviest []weighed     // one more than is followed, in case one is the pair's own link
+	strength float64
+}
+
+// loads has those of a plane's nodes, each made when first needed.
+type loads struct {
+	*Plane
+	made []atomic.Pointer[load]
+}
+
+func newLoads(p *Plane) *loads { return &loads{p, make([]atomic.Pointer[load], p.Graph.Nodes())} }
+
+// weight is that of the i-th link of x. On the skeleton, both directions add up.
+func (l *loads) weight(x int32, i int) float32 {
+	net, y := l.source.net, l.Graph.Neighbours(x)[i]
+	switch {
+	case l.Shift > 0:
+		return l.source.scaled(float64(net.Weight(min(x, y), max(x, y)-l.Shift)))
+	case net.Directed():
+		return l.source.scaled(float64(net.Weights(x)[i]) + float64(net.Weight(y, x)))
+	}
+	return l.source.scaled(float64(net.Weights(x)[i]))
+}
+
+func (l *loads) of(x int32) *load {
+	if made := l.made[x].Load(); made != nil {
+		return made
+	}
+	made, hash := &load{weights: make([]float32, l.Graph.Degree(x))}, keyed.New(l.source.Seed, "heavy").With(l.key(x))
+	heavier := func(a, b weighed) int {
+		if a.weight != b.weight {
+			return cmp.Compare(b.weight, a.weight)
+		}
+		return cmp.Compare(hash.With(l.key(a.node)), hash.With(l.key(b.node)))
+	}
+	made.heaviest = make([]weighed, 0, min(len(made.weights), heavyLinks+1))
+	for i, y := range l.Graph.Neighbours(x) {
+		t, list := weighed{y, l.weight(x, i)}, made.heaviest
+		made.weights[i], made.strength = t.weight, made.strength+float64(t.weight)
+		if len(list) <= heavyLinks || heavier(t, list[heavyLinks]) < 0 {
+			list = list[:min(len(list), heavyLinks)]
+			place, _ := slices.BinarySearchFunc(list, t, heavier)
+			made.heaviest = slices.Insert(list, place, t)
+		}
+	}
+	l.made[x].Store(made)
+	return made
+}
+
+// strength returns the total weight of the links of x, but for one to without.
+func (l *loads) strength(x, without int32) float32 {
+	own := l.of(x)
+	if i, linked := slices.BinarySearch(l.Graph.Neighbours(x), without); linked {
+		return float32(own.strength - float64(own.weights[i]))
+	}
+	return float32(own.strength)
+}
+
+// heaviest appends the links of x that are followed.
+func (l *loads) heaviest(dst []weighed, x, without int32) []weighed {
+	limit := len(dst) + min(heavyLinks, l.source.HubSample)
+	for _, t := range l.of(x).heaviest {
+		if t.node != without && len(dst) < limit {
+			dst = append(dst, t)
+		}
+	}
+	return dst
+}
+
+func (s *Source) weightFamilies() (list []family) {
+	if s.WeightUnit == 0 || !s.net.Weighted() {
+		return nil
+	}
+	along := newLoads(s.skeleton)
+	if !s.net.TwoSided() {
+		list = append(list, weightedTwoHops(along))
+	}
+	if s.cover != nil {
+		along = newLoads(s.cover)
+	}
+	return append(list, strengths(along), weightedThreeHops(along))
+}
+
+// strengths is the weights of each end's other links, and that of the reverse link.
+func strengths(l *loads) family {
+	s := l.source
+	f := family{
+		name: "strengths",
+		end:  columns(blurStrength, "strength", "mean weight"),
+		start: func() (fill, fill) {
+			return func(at *visit, out []float32) {
+					put(out, s.scaled(float64(s.net.Weight(at.v, at.u))))
+				}, func(at *visit, out []float32) {
+					seen := at.on(l.Plane)
+					strength := l.strength(seen.u, seen.v)
+					put(out, strength, ratio(strength, seen.du))
+				}
+		},
+		words: func(t telling) string {
+			format := "the %[1]slinks of %[2]s weigh %.3[3]g in all, and those of %[4]s %.3[5]g"
+			if l.Shift > 0 {
+				format = "the %[1]slinks from %[2]s weigh %.3[3]g in all, and those to %[4]s %.3[5]g"
+			}
+			text := fmt.Sprintf(format, t.other, t.names[0], s.WeightUnit*float64(t.end(0, "strength")), t.names[1], s.WeightUnit*float64(t.end(1, "strength")))
+			if l.Shift > 0 && t.pair("reverse") > 0 {
+				text += fmt.Sprintf("; the reverse link weighs %.3g", s.net.Weight(t.stops[1].u, t.stops[0].u))
+			}
+			return text
+		},
+	}
+	if l.Shift > 0 {
+		f.pair = columns(nil, "reverse")
+	}
+	return f
+}
+
+// Even among nodes of low degree, a strength may be one node's alone.
+func blurStrength(float32) float32 { return 0.15 }
