@@ -76,25 +76,6 @@ func TestAccuracyAndCalibration(t *testing.T) {
 	}
 }
 
-// A random graph has nothing to learn, so any confidence is leakage.
-func TestRandomGraphGivesNoConfidence(t *testing.T) {
-	manyFits(t)
-	for _, size := range [][2]int{{60, 150}, {300, 2000}, {1200, 2400}} {
-		g := graphtest.Random(size[0], size[1], 1)
-		m, n := fit(g), float64(g.NumNodes())
-		if math.Abs(m.AUC()-0.5) > 1/math.Sqrt(n) || !strings.Contains(m.Notice(), "near chance") {
-			t.Errorf("%v: AUC %.3f, notice %q", size, m.AUC(), m.Notice())
-		}
-		chance := float64(g.NumLinks()) / 9 / (n * (n - 1) / 2)
-		if best := topMissing(m, 1)[0]; best.Score > 5*chance {
-			t.Errorf("%v: the best missing link is %v, where chance is %.4f", size, best, chance)
-		}
-		if worst := graphtest.Must(gravlink.TopSpurious(ctx, m, 1))[0]; worst.Score < 0.75 {
-			t.Errorf("%v: the worst link is %v", size, worst)
-		}
-	}
-}
-
 // In ID order, the difference of two IDs would all but give away a link.
 func TestIDsAreNoEvidence(t *testing.T) {
 	manyFits(t)

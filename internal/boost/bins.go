@@ -41,9 +41,9 @@ func NewBins(rows []float32, width int, job par.Job) *Bins {
 
 // quantiles shares the bins among the values that remain, so that one very
 // common value uses up only one. An edge lies a little above its value, so that
-// rounding noise, which may differ between the labels, never decides a bin.
+// it does not part a hub's links, described at one degree less, from its other pairs.
 func quantiles(sorted []float32) (edges []float32) {
-	const noise = 5e-4
+	const noise = 0.015
 	margin := func(x float32) float32 { return noise * max(x, -x) }
 	for bins := maxBins; bins > 1 && len(sorted) > 0; bins-- {
 		value, largest := sorted[len(sorted)/bins], sorted[len(sorted)-1]

@@ -76,7 +76,7 @@ type blur func(degree float32) float32
 // Below this degree, many nodes share the same degree and overlaps.
 const rareDegree = 8
 
-func blurOwn(degree float32) float32 { return min(0.2, 4/(degree+1)) }
+func blurOwn(degree float32) float32 { return min(0.2, max(4/(degree+1), 0.04)) }
 
 func blurDegree(degree float32) float32 { return min(blurOwn(degree), blurOverlap(degree)) }
 

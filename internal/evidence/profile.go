@@ -167,6 +167,9 @@ type sight struct {
 	covered           float32 // the b within two hops of u
 	paths, cosines    float32 // Σ c and Σ c/√d(b)
 	resource, walk    float32 // Σ r and Σ r/d(b)
+	spread, strong    float32 // Σ r/√d(b) and Σ r²/d(b)
+	bestShare         float32 // the highest c/(d(b) + 2)
+	cast              float32 // Σ of the squared cosine of u and b
 	bestResource      float32
 	overlap           float32    // Σ of the Jaccard overlap of u and b
 	best, nextBest    float32    // its two highest values
@@ -203,7 +206,7 @@ func (p *profile) look(u, v int32, linked bool) *sight {
 }
 
 func (p *profile) scan(s *sight) {
-	var covered, paths, cosines, resource, walk, overlap, support, unsupported float64
+	var spread, strong, covered, paths, cosines, resource, walk, overlap, support, unsupported float64
 	var mild, sharp, sharpest int64
 	theirs, stride, scale := p.sample(s.v, s.linked), float32(p.own.stride), p.cosineScale()
 	seen := len(theirs.nodes)
@@ -232,6 +235,9 @@ func (p *profile) scan(s *sight) {
 		cosines += float64(c * facts.inverseRoot)
 		resource += float64(r)
 		walk += float64(r * facts.inverse)
+		spread += float64(r * facts.inverseRoot)
+		strong += float64(r * r * facts.inverse)
+		s.bestShare = greater(s.bestShare, shared/(facts.degree+2))
 		s.bestResource = greater(s.bestResource, r)
 		jaccard := shared / union
 		overlap += float64(jaccard)
@@ -246,6 +252,7 @@ func (p *profile) scan(s *sight) {
 	each := float64(s.dv) / float64(max(seen, 1))
 	s.covered, s.paths, s.cosines = float32(covered*each), float32(paths*each), float32(cosines*each)
 	s.resource, s.walk, s.overlap = float32(resource*each), float32(walk*each), float32(overlap*each)
+	s.spread, s.strong, s.cast = float32(spread*each), float32(strong*each), float32(float64(mild)*voteUnit*each)
 	s.support, s.unsupported = float32(support*each), float32(unsupported*each)
 	for i, cast := range [...]int64{mild, sharp, sharpest} {
 		s.votes[i] = float32(float64(cast) * each / float64(s.around.votes[i]+1))

@@ -10,14 +10,14 @@ func threeHopPaths(p *Plane) family {
 	return family{
 		name: p.prefix + "three-hop paths",
 		pair: columns(nil, "count", "density"),
-		end:  columns(nil, "walk", "walk per link", "cosines", "resource"),
+		end:  columns(nil, "walk", "walk per link", "cosines", "resource", "spread", "strong", "squared cosines"),
 		start: func() (fill, fill) {
 			return func(at *visit, out []float32) {
 					s := at.on(p)
 					put(out, s.paths, ratio(s.paths, s.du*s.dv))
 				}, func(at *visit, out []float32) {
 					s := at.on(p)
-					put(out, s.walk, ratio(s.walk, float32(math.Sqrt(float64(s.du*s.dv)))), s.cosines, ratio(s.resource, s.dv))
+					put(out, s.walk, ratio(s.walk, float32(math.Sqrt(float64(s.du*s.dv)))), s.cosines, ratio(s.resource, s.dv), ratio(s.spread, float32(math.Sqrt(float64(s.du)))), s.strong, s.cast)
 				}
 		},
 		words: func(t telling) string {

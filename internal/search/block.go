@@ -22,7 +22,6 @@ type member struct {
 // block is the lane of all pairs between two sets of nodes, each in random order.
 type block struct {
 	sides   [2][]int32
-	enough  int
 	step    int // the pairs of each sort to ask about in this round
 	tried   []csr.Pair
 	anchors [2]int32
@@ -111,7 +110,7 @@ func (b *block) pays(scores []float64, floor float64) bool {
 	if b.step < explored {
 		return len(scores) == 0 || above(scores, floor*(0.25+0.75*float64(b.step)/explored)) > 0
 	}
-	return above(scores, floor) >= min(b.enough, len(scores)/explored+1)
+	return above(scores, floor) > len(scores)/1000
 }
 
 // products is a heap of places in two sorted lists, by the product of their scores.

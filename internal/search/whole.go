@@ -48,7 +48,7 @@ func (s *Searcher) TopMissing(ctx context.Context, job par.Job, space pairs.Spac
 		for a, from := range sources {
 			for b, to := range targets {
 				if len(from) > 0 && len(to) > 0 && (a <= b || !mirrored) {
-					q.lanes = append(q.lanes, &block{sides: [2][]int32{from, to}, enough: enough})
+					q.lanes = append(q.lanes, &block{sides: [2][]int32{from, to}})
 				}
 			}
 		}
