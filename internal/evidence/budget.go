@@ -24,7 +24,7 @@ func BudgetFor(g *csr.Graph) Budget {
 	case m > 2_000_000:
 		b = Budget{HubSample: 128, PathSearch: 500, WalkShare: 4e-3, WalkBelow: 4}
 	case m > 50_000:
-		b = Budget{HubSample: 256, PathSearch: 1000, WalkShare: 2e-3, WalkBelow: 16}
+		b = Budget{HubSample: 256, PathSearch: 1000, WalkShare: 2e-3, WalkBelow: 8}
 	}
 	squares := 0.0
 	for u := range int32(g.Nodes()) {

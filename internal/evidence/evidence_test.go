@@ -126,7 +126,7 @@ func TestSamplesStandForTheWhole(t *testing.T) {
 	s := newSource(net, exact)
 	want, got := describe(s, list...), describe(newSource(net, sampled), list...)
 	for column, name := range s.Columns() {
-		sums := []string{"three-hop paths/", "common neighbours/count", "common neighbours/resource", "first support", "second support", "clustering", "mean neighbour"}
+		sums := []string{"paths/count", "first walk", "second walk", "first cosines", "second cosines", "spread", "common neighbours/count", "common neighbours/resource", "first support", "second support", "clustering", "mean neighbour"}
 		if !slices.ContainsFunc(sums, func(part string) bool { return strings.Contains(name, part) }) {
 			continue
 		}

@@ -26,6 +26,9 @@ func naiveEnd(m graphtest.Matrix, u, v int) map[string]float64 {
 			r += 1 / m.Degree(a)
 		}
 		cosine := c * c / (du * m.Degree(b))
+		if du >= 12 && c < 2 {
+			cosine = 0
+		}
 		all[0], all[1] = all[0]+cosine, all[1]+cosine*cosine
 		if x["surroundings/squares"] += c * (c - 1) / max(du*(du-1), 1); m[u][b] {
 			x["surroundings/clustering"] += c / (du * (du - 1))

@@ -2,6 +2,7 @@ package evidence
 
 import (
 	"math"
+	"sync/atomic"
 
 	"github.com/gravlink/gravlink/internal/csr"
 	"github.com/gravlink/gravlink/internal/keyed"
@@ -19,7 +20,8 @@ type Plane struct {
 	index  int    // in Source.planes
 	nodes  []nodeFacts
 	hubs   []hub
-	clues  []int // their columns
+	known  []atomic.Pointer[totals] // by node, once a profile has worked them out
+	clues  []int                    // their columns
 }
 
 type nodeFacts struct {
@@ -45,6 +47,7 @@ func (s *Source) newPlane(job par.Job, g *csr.Graph, shift int32, prefix string)
 		d := float64(g.Degree(u))
 		return nodeFacts{degree: float32(d), inverse: float32(1 / max(d, 1)), inverseRoot: float32(1 / math.Sqrt(max(d, 1)))}
 	})
+	p.known = make([]atomic.Pointer[totals], g.Nodes())
 	var hubs []int32
 	for u := range int32(g.Nodes()) {
 		if g.Degree(u) > s.HubSample {

@@ -33,6 +33,7 @@ type profile struct {
 	degree  float32
 	cells   []cell
 	touched []int32
+	voters  []int32
 	marked  bool // adjacent is set; a giant's neighbours are searched for instead
 	totals  totals
 	sight   sight
@@ -64,8 +65,17 @@ func (p *profile) focus(u int32, linked bool) {
 	if p.linked, p.degree = linked, p.nodes[u].degree; linked {
 		p.degree--
 	}
+	if known := p.known[u].Load(); known != nil && !linked {
+		p.totals = *known
+		return
+	}
 	p.totals = totals{}
 	p.tally(&p.totals, p.touched, 1)
+	const worthKeeping = 256 // nodes
+	if !linked && len(p.touched) >= worthKeeping {
+		kept := p.totals
+		p.known[u].Store(&kept)
+	}
 }
 
 func (p *profile) build(u int32, own sample) {
@@ -132,19 +142,21 @@ func (p *profile) cosineScale() float32 {
 	return float32(p.own.stride) * float32(p.own.stride) / greater(p.degree, 1)
 }
 
-// tally adds nodes other than u to t, or with sign −1 takes them out.
+// voteFrom returns the fewest paths with which a node votes. Around a node of many
+// links, those with one path are most of the work and no look-alikes.
+func (p *profile) voteFrom() int32 {
+	const manyLinks = 12
+	return 1 + int32(csr.One(p.degree >= manyLinks))
+}
+
+// tally adds nodes to t, or with sign −1 takes them out.
 func (p *profile) tally(t *totals, nodes []int32, sign int64) {
-	var reach, triangles, open, squares, mild, sharp, sharpest int64
-	scale, cells, facts, u := p.cosineScale(), p.cells, p.nodes, p.u
-	for _, b := range nodes {
-		c := cells[b]
-		if b == u {
-			continue
-		}
-		paths, inside := int64(c.paths()), -int64(c/followed&1)
-		triangles += paths & inside
-		open += int64(c>>32) &^ inside
-		reach += -paths >> 63 & 1 &^ inside
+	p.voters = csr.Resize(p.voters, len(nodes))
+	reach, triangles, open, voters := sift(p.cells, nodes, p.voters, p.voteFrom())
+	var squares, mild, sharp, sharpest int64
+	scale, cells, facts := p.cosineScale(), p.cells, p.nodes
+	for _, b := range voters {
+		paths := int64(cells[b].paths())
 		squares += paths * (paths - 1)
 		x, y, z := votes(float32(paths*paths) * scale * facts[b].inverse)
 		mild, sharp, sharpest = mild+x, sharp+y, sharpest+z
@@ -152,6 +164,21 @@ func (p *profile) tally(t *totals, nodes []int32, sign int64) {
 	t.reach, t.triangles, t.open = t.reach+sign*reach, t.triangles+sign*triangles, t.open+sign*open
 	t.squares += uint64(sign * squares)
 	t.votes = [3]int64{t.votes[0] + sign*mild, t.votes[1] + sign*sharp, t.votes[2] + sign*sharpest}
+}
+
+//go:noinline
+func sift(cells []cell, nodes, spare []int32, least int32) (reach, triangles, open int64, voters []int32) {
+	count := 0
+	for _, b := range nodes {
+		c := cells[b]
+		paths, inside := int64(c.paths()), -int64(c/followed&1)
+		triangles += paths & inside
+		open += int64(c>>32) &^ inside
+		reach += -paths >> 63 & 1 &^ inside
+		spare[count] = b
+		count += csr.One(c.paths() >= least)
+	}
+	return reach, triangles, open, spare[:count]
 }
 
 // sight is what u sees of a partner v, in the graph without their link. Below, b
@@ -186,18 +213,18 @@ func (p *profile) look(u, v int32, linked bool) *sight {
 	if linked {
 		s.dv--
 	}
-	// v is left out of the totals for every pair, since its degree depends on the link.
-	p.tally(&s.around, []int32{v}, -1)
-	if p.cells[v]&followed == 0 {
-		p.scan(s)
-		return s
+	var list []int32 // the paths through the link, which are taken out for a while
+	var step cell
+	if p.cells[v]&followed != 0 {
+		list, step = p.step(v)
+		p.tally(&s.around, list, -1)
+		for _, b := range list {
+			p.cells[b] -= step
+		}
+		p.tally(&s.around, list, 1)
 	}
-	list, step := p.step(v)
-	p.tally(&s.around, list, -1)
-	for _, b := range list {
-		p.cells[b] -= step
-	}
-	p.tally(&s.around, list, 1)
+	// Both ends are left out of the totals for every pair, since their degrees depend on the link.
+	p.tally(&s.around, []int32{u, v}, -1)
 	p.scan(s)
 	for _, b := range list {
 		p.cells[b] += step
@@ -209,7 +236,7 @@ func (p *profile) scan(s *sight) {
 	var spread, strong, covered, paths, cosines, resource, walk, overlap, support, unsupported float64
 	var mild, sharp, sharpest int64
 	theirs, stride, scale := p.sample(s.v, s.linked), float32(p.own.stride), p.cosineScale()
-	seen := len(theirs.nodes)
+	seen, voteFrom := len(theirs.nodes), int64(p.voteFrom())
 	for _, b := range theirs.nodes {
 		cell := p.cells[b]
 		if b == s.u {
@@ -246,8 +273,10 @@ func (p *profile) scan(s *sight) {
 				s.best, s.nextBest, s.closest = jaccard, s.best, b
 			}
 		}
-		x, y, z := votes(float32(int64(cell.paths())*int64(cell.paths())) * scale * facts.inverse)
-		mild, sharp, sharpest = mild+x, sharp+y, sharpest+z
+		if n := int64(cell.paths()); n >= voteFrom {
+			x, y, z := votes(float32(n*n) * scale * facts.inverse)
+			mild, sharp, sharpest = mild+x, sharp+y, sharpest+z
+		}
 	}
 	each := float64(s.dv) / float64(max(seen, 1))
 	s.covered, s.paths, s.cosines = float32(covered*each), float32(paths*each), float32(cosines*each)

@@ -36,12 +36,12 @@ func newPairFolds(seed uint64, parts int) pairFolds {
 func (l *Lesson) recipes(seed uint64) (scoring, checking recipe) {
 	scoring = recipe{
 		folds:  newPairFolds(seed, 4),
-		trend:  trendSettings{bends: K("H",23), steps: min(K("STEPS",800), 150+len(l.Examples)/25), batch: 192, ridge: K("RIDGE",5.0)},
-		forest: boost.Settings{Trees: K("TREES",120), Leaves: 24, Depth: 7, Rate: 0.1, Penalty: K("PEN",20.0), MinWeight: 5.0, FeatureShare: 0.3, RowBudget: K("RB",12000), Seed: seed},
+		trend:  trendSettings{bends: 23, steps: min(800, 150+len(l.Examples)/25), batch: 192, ridge: 5.0},
+		forest: boost.Settings{Trees: 120, Leaves: 24, Depth: 7, Rate: 0.1, Penalty: 20.0, MinWeight: 5.0, FeatureShare: 0.3, RowBudget: 12000, Seed: seed},
 	}
 	if l.LinkShare < 1 { // half of plenty of examples is enough for a member
-		scoring.folds = newPairFolds(seed, K("LPARTS",2))
-		scoring.forest.Trees, scoring.forest.Rate = K("LTREES",100), K("LRATE",0.15)
+		scoring.folds = newPairFolds(seed, 2)
+		scoring.forest.Trees, scoring.forest.Rate = 100, 0.15
 	}
 	return scoring, recipe{
 		folds:  nodeFolds{keyed.New(seed, "node folds")},

@@ -57,7 +57,7 @@ func NewSampling(s *evidence.Source) Sampling {
 	case net.TwoSided():
 		shares = [ways]float64{uniformly: 0.1, byDegrees: 0.1, byOneDegree: 0.05, byThreeHops: 0.75}
 		totals = [ways]float64{space.Size(), links * links, links * n, links, links, links}
-		mostLinks, mostDraws = K("ML2",2.0)*mostLinks, K("MD2",3.0)*mostDraws
+		mostLinks, mostDraws = 2.0*mostLinks, 3.0*mostDraws
 	case net.Directed():
 		shares[byTwoHops], shares[byThreeHops], shares[alongLinks], shares[byReverse] = 0.3, 0.1, 0.3, 0.1
 		totals = [ways]float64{space.Size(), arcs * arcs, 2 * arcs * n, arcs, arcs, 3 * arcs, links, arcs - links}

@@ -5,7 +5,6 @@ import (
 	"math"
 	"slices"
 
-	"github.com/gravlink/gravlink/internal/evidence"
 	"github.com/gravlink/gravlink/internal/pairs"
 	"github.com/gravlink/gravlink/internal/par"
 	"github.com/gravlink/gravlink/internal/rank"
@@ -48,8 +47,8 @@ func (s *Searcher) lanesOf(c *crew, q *quest, space pairs.Space, u int32, length
 		}
 		return []lane{&ranked{list: all, first: math.MaxInt}}
 	}
-	size, first := times(10, length, 100), times(2, length, evidence.Knob("FIRST",4))
-	budget := evidence.Knob("NB",8000)
+	size, first := times(10, length, 100), times(2, length, 4)
+	budget := 8000
 	for i, scout := range c.scouts {
 		list := newShortlist(size, q.wants)
 		scout.explore(u, budget, [kinds]*shortlist{list, list, list})
