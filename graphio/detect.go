@@ -17,7 +17,10 @@ const (
 // detectFormat tells the format from the start of the text. File names are no
 // guide, since pipes have none and .txt and .net hold anything; but SIF has no other mark.
 func detectFormat(head []byte, name string) (string, error) {
-	if name = strings.ToLower(name); path.Ext(name) == ".sif" || path.Ext(strings.TrimSuffix(name, path.Ext(name))) == ".sif" && listed(" .gz .bz2 .xz .zst ", path.Ext(name)) {
+	if name = strings.ToLower(name); listed(" .gz .bz2 .xz .zst ", path.Ext(name)) {
+		name = strings.TrimSuffix(name, path.Ext(name))
+	}
+	if path.Ext(name) == ".sif" {
 		return formatSIF, nil
 	}
 	var lines []string // lower case, without comments
@@ -120,7 +123,9 @@ func foreignFormat(head []byte, lines []string) string {
 	}
 	switch line := lines[0]; {
 	case line == "graph" || startsWithAny(line, "graph ", "graph{", "digraph", "strict graph", "strict digraph"):
-		if _, body, opens := strings.Cut(line, "{"); opens && !startsWithAny(body, "}", "'") && !(isAttributes("{"+body) && strings.Contains(body, `":`)) || len(lines) > 1 && lines[1][0] == '{' && !strings.Contains(line, "[") {
+		_, body, opens := strings.Cut(line, "{")
+		isDictionary := startsWithAny(body, "}", "'") || strings.HasSuffix(body, "}") && strings.Contains(body, `":`) // after a node called graph
+		if opens && !isDictionary || len(lines) > 1 && lines[1][0] == '{' && !strings.Contains(line, "[") {
 			return formatDOT
 		}
 	case startsWithAny(line, "p edge ", "p sp ", "p col ") && len(strings.Fields(line)) == 4:

@@ -2,7 +2,6 @@ package graphio
 
 import (
 	"bytes"
-	"fmt"
 	"slices"
 	"strings"
 )
@@ -123,8 +122,8 @@ func (e *edgeList) checkWidth() error {
 	case n < e.minCells && e.header != nil, e.header == nil && e.differsByWeight():
 		return nil
 	}
-	return &Error{Line: e.line, Err: fmt.Errorf("%s has %d columns where %d are expected; quote a name that holds the separator (%s), and write one link a row (adjacency lists are not read)",
-		excerpt(e.text), n, e.maxCells, e.sep)}
+	return errorAt(e.line, "%s has %d columns where %d are expected; quote a name that holds the separator (%s), and write one link a row (adjacency lists are not read)",
+		excerpt(e.text), n, e.maxCells, e.sep)
 }
 
 // differsByWeight reports whether the row has, or lacks, a third cell that can

@@ -85,7 +85,9 @@ func (l *layout) findEnds(in *input, data sample) error {
 	case len(able) < 2:
 		l.ends = [2]int(used)
 		p := profiles(data, used[:2])
-		if both, _ := common(p[0], p[1]); l.header == nil && len(used) == 2 || both > 0 && (l.header == nil || l.name(used[0]) != "" && !namesAttribute(l.name(used[1]))) {
+		both, _ := common(p[0], p[1])
+		isGrouping := nounOf(l.name(used[0])) != "" && columnKey(l.name(used[0])) != "target" && listed(" class category type kind ", columnKey(l.name(used[1])))
+		if len(used) == 2 && (l.header == nil || isGrouping) || both > 0 && (l.header == nil || l.name(used[0]) != "" && !namesAttribute(l.name(used[1]))) {
 			return nil
 		}
 		return l.askColumns(data, "no two columns look like the ends of a link")
@@ -127,40 +129,49 @@ func (l *layout) testEnds(data sample, columns []profile, byName bool) error {
 	a, b, c := columns[0], columns[1], columns[2]
 	_, shared := common(a, b)
 	_, next := common(b, c)
-	var rivals []int
-	most := 0
-	for j, q := range columns[2:] {
-		for _, p := range columns[:j+2] {
-			both, share := common(p, q)
-			wins := shared == 0 || a.numbers && a.rowID
-			if p.numbers { // which coincide by chance
-				wins = share >= 0.5 && share > 2*shared || share >= 0.1 && share > 2*shared && (!a.sorted || a.clock || shared == 0 && p.index != a.index) ||
-					both >= 20 && share >= 0.7 && 1-share < (1-shared)/2
-				wins = wins && (!byName || b.handful || listed(partnerWords, nounOf(l.name(q.index))))
-			}
-			if wins && both > most && !p.handful && !q.handful && !p.rowID && !q.rowID && !(p.clock && q.clock) {
-				rivals, most = []int{min(p.index, q.index), max(p.index, q.index)}, both
-			}
-		}
-	}
-	isRival := func(p profile) bool {
-		return !p.handful && !p.rowID && !p.clock && (!p.numbers && !byName || a.handful || b.handful)
+	rivals := l.findRivals(columns, shared, byName)
+	isKindOfLink := !b.numbers && shared == 0 && len(b.values) <= min((len(data)+1)/2, len(a.values), len(c.values))
+	countsRows := a.rowID && !c.handful && (len(data) >= 10 && shared < 0.75 || next >= 0.4 && len(b.values) < len(data))
+	couldBeEnd := func(p profile) bool {
+		return p.isPlain() && !p.clock && (!p.numbers && !byName || a.handful || b.handful)
 	}
 	switch {
-	case l.header == nil && slices.Equal(rivals, []int{a.index, c.index}) && !b.numbers && shared == 0 && len(b.values) <= min((len(data)+1)/2, len(a.values), len(c.values)):
-		l.ends[1], l.triples = c.index, c.index == 2 // a node, a kind of link and a node
+	case l.header == nil && isKindOfLink && slices.Equal(rivals, []int{a.index, c.index}):
+		l.ends[1], l.triples = c.index, c.index == 2
 		l.fansOut = l.triples && !data.isEven() && !(data.holdsNumbers(3) && (!c.numbers || l.isNoEnd(data, 3)))
 	case rivals != nil:
 		return l.askColumns(data, "other columns look more like the ends of the links than "+l.title(a.index)+" and "+l.title(b.index), rivals...)
-	case !byName && (a.clock && !data.anyIn(b.index, isUnixTime) || a.rowID && !c.handful && (len(data) >= 10 && shared < 0.75 || next >= 0.4 && len(b.values) < len(data))):
+	case !byName && (countsRows || a.clock && !data.anyIn(b.index, isUnixTime)):
 		if len(columns) == 3 {
 			rivals = []int{b.index, c.index}
 		}
 		return l.askColumns(data, "column "+l.title(a.index)+" may be a row id or a clock", rivals...)
-	case shared == 0 && slices.ContainsFunc(columns[2:], isRival):
+	case shared == 0 && slices.ContainsFunc(columns[2:], couldBeEnd):
 		return l.askColumns(data, "no two columns share their values, so any two could be the ends of the links")
 	}
 	return nil
+}
+
+func (p profile) isPlain() bool { return !p.handful && !p.rowID }
+
+// findRivals returns the pair with the most values in common, of those that clearly beat the first two's share.
+func (l *layout) findRivals(columns []profile, shared float64, byName bool) (rivals []int) {
+	a, b, most := columns[0], columns[1], 0
+	for j, q := range columns[2:] {
+		for _, p := range columns[:j+2] {
+			both, share := common(p, q)
+			wins := shared == 0 || a.numbers && a.rowID
+			if p.numbers { // Numbers coincide by chance, and a sorted end shows too little of what it shares.
+				fair := !a.sorted || a.clock || shared == 0 && p.index != a.index
+				wins = share > 2*shared && (share >= 0.5 || share >= 0.1 && fair) || both >= 20 && share >= 0.7 && 1-share < (1-shared)/2
+				wins = wins && (!byName || b.handful || listed(partnerWords, nounOf(l.name(q.index))))
+			}
+			if wins && both > most && p.isPlain() && q.isPlain() && !(p.clock && q.clock) {
+				rivals, most = []int{min(p.index, q.index), max(p.index, q.index)}, both
+			}
+		}
+	}
+	return rivals
 }
 
 // askColumns shows the columns, and suggests the ends if they are given.

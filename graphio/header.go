@@ -123,13 +123,3 @@ func isOwnHeader(s sample) bool {
 	}
 	return false
 }
-
-// indexOfColumn finds a column by position from 1 or by name, or returns -1.
-func indexOfColumn(header []string, column string) int {
-	if position, ok := parseCount([]byte(column)); ok {
-		return int(min(position, maxColumns+1)) - 1
-	} else if i := slices.Index(header, column); i >= 0 || columnKey(column) == "" {
-		return i
-	}
-	return slices.IndexFunc(header, func(c string) bool { return columnKey(c) == columnKey(column) })
-}

@@ -92,6 +92,7 @@ func TestSides(t *testing.T) {
 		{name: "asked for", text: "1 1\n1 2\n", opt: two, graph: "1~1 / 1~2 / two sides"},
 		{name: "unknown words", text: "widget,gadget\n1,2\n2,3\n", fails: "--sides two"},
 		{name: "unknown words, nothing in common", text: "widget,gadget\n1,3\n2,3\n", graph: "1~3 / 2~3"},
+		{name: "things and their classes", text: "student,class\n1,1\n2,1\n", fails: "--sides two"},
 		{name: "one word twice", text: "product,related_product\n1,2\n2,3\n", graph: numbers},
 		{name: "KONECT as one", text: "% bip unweighted\n% 2 1 3\n1 1\n1 2\n", opt: one, graph: "L1~R1 / L1~R2 / R3", says: "L1"},
 		{name: "NetworkX", text: marked("1", "0"), graph: "y~x / two sides"},
@@ -107,7 +108,8 @@ func TestSides(t *testing.T) {
 		}
 		return text
 	}
-	for text, want := range map[string]bool{grid(10, 10): true, grid(9, 30): false, grid(100, 100) + "100 5\n": false, repeatRows(30, "a%[1]d b%[1]d\n"): false} {
+	for text, want := range map[string]bool{grid(10, 10): true, grid(9, 30): false, strings.ReplaceAll(grid(200, 10), "\n", ".0\n"): false,
+		grid(100, 100) + "100 5\n": false, repeatRows(30, "a%[1]d b%[1]d\n"): false} {
 		if g, _, err := Read(strings.NewReader(text), Options{}); err != nil || g.TwoSided() != want {
 			t.Errorf("%.20q…: two sides should be %v; error %v", text, want, err)
 		}

@@ -3,7 +3,6 @@ package graphio
 import (
 	"errors"
 	"slices"
-	"strconv"
 	"strings"
 )
 
@@ -189,19 +188,4 @@ func (l *layout) measure(in *input, data sample) {
 	for l.minCells = l.maxCells; l.minCells > 2 && data.allIn(l.minCells-1, isEmpty); {
 		l.minCells--
 	}
-}
-
-func (l *layout) name(column int) string { return sampleRow{cells: l.header}.cell(column) }
-
-// title is how a message calls a column.
-func (l *layout) title(column int) string {
-	return Column{Name: l.name(column)}.title(column)
-}
-
-// reference is how an option can call a column, with no need for quotes.
-func (l *layout) reference(column int) string {
-	if name := l.name(column); isWord(name) && !strings.EqualFold(name, "none") && isPlainWord(name) && indexOfColumn(l.header, name) == column {
-		return name
-	}
-	return strconv.Itoa(column + 1)
 }

@@ -33,7 +33,7 @@ func readLinks(in *input, fast bool) (*gravlink.Graph, error) {
 		return nil, err
 	}
 	r := &linkReader{edgeList: list, net: newNetwork(in, list.sides)}
-	r.net.prefixed, r.net.sharesNames = list.bipartite && in.sides == "one", list.sharesNames
+	r.net.prefixed, r.net.sharesNames = list.bipartite && in.sides == "one", list.sharesNames || list.respelled
 	if in.time != "" && in.times.column == "" {
 		return nil, errNoTimes(in)
 	}

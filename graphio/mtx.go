@@ -136,7 +136,7 @@ func (p *mtxReader) readSizes() error {
 			if counts != nil {
 				commented = counts
 			}
-		case commented != nil && (counts == nil || counts[0] != counts[1] && counts[0] <= commented[0] && counts[1] <= commented[1] && !slices.Equal(counts[:2], commented[:2]) && commented[0] == commented[1]):
+		case commented != nil && (counts == nil || isEntryOf(commented, counts)):
 			sizes = commented // as some collections have them; this line is the first entry
 			continue
 		case counts == nil:
@@ -162,6 +162,11 @@ func (p *mtxReader) readSizes() error {
 		p.entries = nodes * (nodes + 1) / 2
 	}
 	return checkDeclaredNodes(p.line, nodes, p.entries)
+}
+
+// isEntryOf reports whether a line fits in a square matrix of these sizes, and is not itself the sizes of one.
+func isEntryOf(sizes, line []int64) bool {
+	return sizes[0] == sizes[1] && line[0] != line[1] && max(line[0], line[1]) <= sizes[0]
 }
 
 // parseCounts returns the first n words of a line, if they are counts.

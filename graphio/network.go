@@ -188,11 +188,11 @@ func (n *network) judgeSides() error {
 	}
 	const fewestNodes = 10
 	switch ends := n.builder.Ends(); {
-	case ends.Both == 0 && min(ends.First, ends.Second) >= fewestNodes && ends.Links > ends.First+ends.Second:
+	case ends.Both == 0 && !n.sharesNames && min(ends.First, ends.Second) >= fewestNodes && ends.Links > ends.First+ends.Second:
 		n.builder.Layers |= gravlink.TwoSided
 		n.doubt(0, "no name is in both columns, so they are two sides", fix("Sides", "one", "if any two nodes could be linked"))
-	case ends.Both > 0 && n.said == doubted:
-		return askSides(0, fmt.Sprintf("the columns %s and %s both hold whole numbers, %d of them in common", n.report.Columns[0], n.report.Columns[1], ends.Both))
+	case (ends.Both > 0 || n.sharesNames) && n.said == doubted:
+		return askSides(0, fmt.Sprintf("the columns %s and %s both hold whole numbers, some of them in common", n.report.Columns[0], n.report.Columns[1]))
 	}
 	return nil
 }

@@ -112,7 +112,9 @@ func (t *nodeTable) read(in *input) (_ *gravlink.Graph, err error) {
 // findTop consumes the titles and the header, and returns the rest of the sample.
 func (t *nodeTable) findTop(in *input, top sample) sample {
 	isNode := func(name string) bool { _, err := findName(t.find, name); return err == nil }
-	if t.separator == blanks && in.separator == "" && (top.count(func(r sampleRow) bool { return isNode(r.text) }) > top.count(func(r sampleRow) bool { return len(r.cells) > 1 && isNode(r.cell(0)) })) {
+	wholeLines := top.count(func(r sampleRow) bool { return isNode(r.text) })
+	firstCells := top.count(func(r sampleRow) bool { return len(r.cells) > 1 && isNode(r.cell(0)) })
+	if t.separator == blanks && in.separator == "" && wholeLines > firstCells {
 		text, _ := peekSample(in.source, sampleLines) // a list of names, which may hold spaces
 		t.separator = "\t"
 		top = splitSample(text, in.source, t.separator)
@@ -136,7 +138,8 @@ func (t *nodeTable) findTop(in *input, top sample) sample {
 		if data.all(func(r sampleRow) bool { return len(r.cells) == len(t.header)+1 }) && !data.allIn(len(t.header), isEmpty) { // R's row names
 			t.header = append([]string{""}, t.header...)
 		}
-		if t.header[0] == "" && len(t.header) > 1 && data.increases(0) && (headsNodes(t.header[1]) && !names(" name label ", t.header[1]) || data.anyIn(1, func(c string) bool { return isWord(c) && isNode(c) })) {
+		secondHasNames := headsNodes(t.name(1)) && !names(" name label ", t.name(1)) || data.anyIn(1, func(c string) bool { return isWord(c) && isNode(c) })
+		if t.header[0] == "" && len(t.header) > 1 && data.increases(0) && secondHasNames {
 			t.key = 1 // after an index from pandas or R
 		}
 	}
@@ -173,6 +176,7 @@ func (t *nodeTable) readRows(in *input, data sample) error {
 	for i := range t.columns {
 		t.columns[i].commaIsDecimal = t.separator == ";" || data.anyIn(i, showsDecimalComma)
 	}
+	hasUnits := len(data) > 1 && data[1].cell(t.key) != "" && !slices.ContainsFunc(data[0].cells, isNumber)
 	for rows := (rowReader{src: in.source, sep: t.separator}); ; {
 		err := rows.next()
 		name := string(removeApostrophe([]byte(rows.cell(t.key))))
@@ -185,7 +189,7 @@ func (t *nodeTable) readRows(in *input, data sample) error {
 			return err
 		case view(rows.text) == t.headerText && !in.hasColumnNames:
 			continue
-		case name == "" && len(t.names) == 0 && rows.line == data[0].line && !slices.ContainsFunc(data[0].cells, isNumber) && len(data) > 1 && data[1].cell(t.key) != "": // units
+		case name == "" && rows.line == data[0].line && hasUnits:
 			in.report.SkippedRows++
 			continue
 		case name == "":

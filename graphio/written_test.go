@@ -68,7 +68,7 @@ func TestEveryToolsFileGivesTheSameNetwork(t *testing.T) {
 
 func TestCutFilesGiveNoGraph(t *testing.T) {
 	for name, data := range writtenFiles(t) {
-		if strings.Contains(".csv .jsonl .edgelist", filepath.Ext(name)+" ") || name == "networkx.edgelist" {
+		if strings.Contains(".csv .jsonl .edgelist ", filepath.Ext(name)+" ") {
 			continue // which can end after any row
 		}
 		data = bytes.TrimRight(data, "\r\n")
@@ -76,6 +76,16 @@ func TestCutFilesGiveNoGraph(t *testing.T) {
 			if got, err := asCSV(bytes.NewReader(data[:n]), graphio.Options{}); !errors.As(err, new(*graphio.Error)) {
 				t.Errorf("%s cut to %d of %d bytes: got %q, %v", name, n, len(data), got, err)
 			}
+		}
+	}
+}
+
+func TestLargeWindowsAreRefused(t *testing.T) {
+	packed := writtenFiles(t)["pandas.csv.xz"]
+	packed[bytes.Index(packed, []byte("\x21\x01"))+2] = 40 // a dictionary of 4 GiB
+	for _, text := range []string{string(packed), "\x28\xb5\x2f\xfd\x00\xa8\x21\x00\x001 2\n"} {
+		if _, err := asCSV(strings.NewReader(text), graphio.Options{}); err == nil || !strings.Contains(err.Error(), "limit of 128 MiB") {
+			t.Errorf("%.6q: got error %v", text, err)
 		}
 	}
 }

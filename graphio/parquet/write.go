@@ -32,7 +32,7 @@ type encoder struct {
 	columns []string
 	like    []graphio.Cell
 
-	file   *parquet.Writer
+	file   *parquet.GenericWriter[any]
 	kinds  []parquet.Kind
 	row    [1]parquet.Row
 	closed bool
@@ -69,7 +69,7 @@ func (e *encoder) start(first []graphio.Cell) error {
 		group.fields = append(group.fields, parquet.Group{name: group.Group[name]}.Fields()...)
 		e.kinds = append(e.kinds, leaf.Type().Kind())
 	}
-	e.file = parquet.NewWriter(e.out, parquet.NewSchema("rows", group),
+	e.file = parquet.NewGenericWriter[any](e.out, parquet.NewSchema("rows", group),
 		parquet.Compression(&parquet.Snappy), parquet.MaxRowsPerRowGroup(groupRows),
 		parquet.DefaultEncodingFor(parquet.ByteArray, &parquet.Plain)) // which every reader knows
 	return nil
