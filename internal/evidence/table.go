@@ -29,8 +29,9 @@ func tableRoom(net *csr.Network) int {
 	if !net.Timed() {
 		return mostTableColumns
 	}
-	empty := net.Induced(func(int32) bool { return false })
-	others := New(par.Job{Workers: 1}, empty, Settings{Budget: Budget{HubSample: 1}, WeightUnit: 1, Time: true}).Width()
+	link := net.Skeleton().Arc(0)
+	tiny := net.Induced(func(u int32) bool { return u == link.U || u == link.V })
+	others := New(par.Job{Workers: 1}, tiny, Settings{Budget: Budget{HubSample: 1}, WeightUnit: 1, Time: true}).Width()
 	return min(mostTableColumns, mostColumns-others)
 }
 
@@ -41,7 +42,7 @@ func PlanTable(job par.Job, net *csr.Network) (plan TablePlan) {
 		mostMixes  = 3
 		mostValues = 4096 // of a category in a mix
 	)
-	if net.Table() == nil {
+	if net.Table() == nil || net.Links() == 0 {
 		return plan
 	}
 	room, mixable := tableRoom(net)-mostMixes*len(mixColumns()), []int(nil)
