@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"io"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -82,6 +83,7 @@ func (a *app) addNodeTable(g *gravlink.Graph, path string, network *graphio.Repo
 		for _, line := range append([]string{report.String()}, report.Notices...) {
 			a.console.notef("%s", line)
 		}
+		network.Notices = append(network.Notices, strings.ReplaceAll(report.String(), name, filepath.Base(name))) // for gravlink report
 		network.Nodes, network.Isolated = network.Nodes+report.Joined, network.Isolated+report.Joined
 		return nil
 	})

@@ -70,6 +70,7 @@ With no FILE and nothing piped in, the characters of Les Misérables stand in.`,
 		a.compareCommand(),
 		a.explainCommand(),
 		a.drawCommand(),
+		a.reportCommand(),
 		a.fitCommand(),
 		a.sparkWorkerCommand(),
 	)

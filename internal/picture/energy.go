@@ -18,7 +18,7 @@ type energy struct {
 
 // of returns the energy with the free nodes at x, and sets its gradient.
 func (e *energy) of(x, gradient []float64) (total float64) {
-	const gap, edgeWeight = 12, 0.01
+	const gap, edgeWeight = 16, 0.01
 	at, slope := e.centres(x), make([]r2.Vec, len(e.Labels))
 	for u := len(e.Fixed); u < len(at); u++ {
 		for v := range u {
@@ -32,7 +32,7 @@ func (e *energy) of(x, gradient []float64) (total float64) {
 		}
 		if len(e.Fixed) == 2 {
 			half := r2.Scale(0.5, r2.Sub(e.Fixed[1], e.Fixed[0]))
-			cost, push := e.overlap(r2.Sub(at[u], r2.Add(e.Fixed[0], half)), r2.Vec{X: half.X + e.Labels[u].X/2, Y: e.Labels[u].Y + gap})
+			cost, push := e.overlap(r2.Sub(at[u], r2.Add(e.Fixed[0], half)), r2.Vec{X: half.X + e.Labels[u].X/2, Y: e.Labels[u].Y + 2*gap})
 			total, slope[u] = total+cost, r2.Add(slope[u], push)
 		}
 		off, room := r2.Sub(at[u], r2.Scale(0.5, e.Frame)), r2.Scale(0.5, r2.Sub(e.Frame, e.Labels[u]))

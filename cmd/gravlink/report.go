@@ -1,0 +1,59 @@
+package main
+
+import (
+	"context"
+	"io"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/gravlink/gravlink/report"
+)
+
+func (a *app) reportCommand() *cobra.Command {
+	var options report.Options
+	cmd := &cobra.Command{
+		Use:   "report [FILE] -o report.html",
+		Short: "Write one HTML page with the findings, their reasons, and how far to trust them",
+		Long: `Write one HTML page that works offline: lists of missing links, doubtful links
+and suspect nodes, with the reasons and a picture for each row; a held-out test
+of each list; and what the network is and how it was read.`,
+		Example: "  gravlink report links.csv -o report.html",
+		Args:    arguments(0, 1),
+		RunE: func(cmd *cobra.Command, files []string) error {
+			switch kind := strings.ToLower(filepath.Ext(a.outputPath)); {
+			case options.Rows < 1:
+				return misusef("-k is %d, and must be at least 1", options.Rows)
+			case a.writesToTerminal():
+				return misusef("a report is an HTML page; name a file for it, as in -o report.html")
+			case slices.Contains([]string{".pdf", ".csv", ".xlsx", ".docx", ".md", ".png"}, kind):
+				return misusef("a report is an HTML page, not %s; end the name in .html", kind)
+			}
+			return a.writeOutput(cmd.Context(), func(w io.Writer) error { return a.report(cmd.Context(), w, files, options) })
+		},
+	}
+	cmd.Flags().IntVarP(&options.Rows, "top", "k", report.DefaultRows, "list at most `N` rows of each kind")
+	cmd.Flags().StringVar(&options.Title, "title", "", "head the page with `TEXT` (default the name of FILE)")
+	a.addMethodFlags(cmd)
+	return cmd
+}
+
+func (a *app) report(ctx context.Context, w io.Writer, files []string, options report.Options) error {
+	g, source, err := a.loadGraphWithReport(files)
+	if err != nil {
+		return err
+	}
+	if options.Scorer, err = a.fit(ctx, g); err != nil {
+		return err
+	}
+	progress, finish := a.console.progress("ranking and testing")
+	options.Source, options.Method, options.Config = &source, a.method.Name, a.methodConfig(progress)
+	warnings, err := report.Write(ctx, w, options.Scorer.Graph(), options)
+	finish()
+	for _, warning := range warnings {
+		a.console.notef("%s", warning)
+	}
+	return err
+}

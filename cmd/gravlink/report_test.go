@@ -1,0 +1,28 @@
+package main
+
+import (
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+func TestReport(t *testing.T) {
+	network := tempFile(t, "links.csv", awkwardNetwork(40)+"n20,n20\n")
+	nodes := tempFile(t, "nodes.csv", "name,team\nn20,red\nn21,blue\n")
+	path := filepath.Join(t.TempDir(), "report.html")
+	succeed(t, "", "report", network, "--nodes", nodes, "--method", "katz", "--param", "beta=0.02", "-k", "3", "-o", path)
+	page := fileText(t, path)
+	wantContains(t, page, "<title>links.csv", "41 nodes", "separator comma", "1 self-loop", "nodes.csv", "beta = 0.02")
+	wantEqual(t, "rows", strings.Count(page, "<template>"), 2*3)
+	wantEqual(t, "a folder is named", strings.Contains(page, filepath.Dir(filepath.Dir(network))), false)
+
+	first := linkRows(t, onKarate(t, "missing", "--method", "ra").stdout)[0]
+	page = onKarate(t, "report", "--method", "ra", "--title", "The club").stdout
+	wantContains(t, page, "<title>The club", `aria-live="polite"><h3><bdi>`+first[0]+`</bdi> <span class="joint">and</span> <bdi>`+first[1]+"<")
+}
+
+func TestReportWarnsAndRefuses(t *testing.T) {
+	wantContains(t, succeed(t, "a,b\nb,c\n", "report").stderr, "missing links: untested")
+	invoke(t, "", "report", "-k", "0").wantFailure(t, exitMisuse, "at least 1")
+	invoke(t, "", "report", "-o", filepath.Join(t.TempDir(), "report.pdf")).wantFailure(t, exitMisuse, ".html")
+}

@@ -1,0 +1,147 @@
+package report
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/gravlink/gravlink"
+	"github.com/gravlink/gravlink/ensemble"
+	"github.com/gravlink/gravlink/graphio"
+	"github.com/gravlink/gravlink/internal/csr"
+)
+
+// A network is what the page says of the network itself.
+type network struct {
+	Size                    string
+	Shape, Reading, Scoring []fact
+	Notices                 []string // of the reader
+	summary                 gravlink.Summary
+}
+
+type fact struct{ Name, Value string }
+
+// facts pairs names with values, and leaves out those with no value.
+func facts(pairs ...string) (list []fact) {
+	for i := 0; i < len(pairs); i += 2 {
+		if pairs[i+1] != "" {
+			list = append(list, fact{pairs[i], pairs[i+1]})
+		}
+	}
+	return list
+}
+
+func (s *study) title() string {
+	if s.Title == "" && s.Source != nil && s.Source.File != "" {
+		return plain(filepath.Base(s.Source.File), maxName)
+	}
+	return plain(cmp.Or(s.Title, "Network report"), maxName)
+}
+
+func (s *study) describe(ctx context.Context) (n network, err error) {
+	g := s.g
+	if n.summary, err = gravlink.Summarize(ctx, g, gravlink.Workers(s.job.Workers)); err != nil {
+		return n, err
+	}
+	n.Size = count(g.NumNodes(), "node") + " and " + count(g.NumLinks(), "link")
+	kind, triangles := "Undirected", ""
+	if g.TwoSided() {
+		first, second := (*csr.Network)(g).Sides()
+		ends := s.endTitles()
+		kind = fmt.Sprintf("Two sides: %s (%s) and %s (%s)", inline(ends[0]), number(len(first)), inline(ends[1]), number(len(second)))
+	} else {
+		triangles = fmt.Sprintf("%s; on average, %s of the pairs of a node’s neighbours are linked", number(n.summary.Triangles), percent(n.summary.Clustering))
+	}
+	if g.Directed() {
+		kind = "Directed"
+	}
+	if g.Weighted() {
+		kind += ", with weights"
+	}
+	pieces := "One, in which every node can be reached"
+	if n.summary.Components != 1 {
+		pieces = fmt.Sprintf("%s; the largest has %s", number(n.summary.Components), count(n.summary.LargestComponent, "node"))
+	}
+	n.Shape = facts("Size", n.Size, "Kind", kind, "Times", s.period(), "Pieces", pieces,
+		"Neighbours", fmt.Sprintf("From %s to %s for a node; the median is %s", number(n.summary.MinDegree), number(n.summary.MaxDegree), decimal(n.summary.MedianDegree)),
+		"Density", percent(n.summary.Density)+" of the possible pairs are linked", "Triangles", triangles)
+	n.Scoring = s.scoring()
+	if s.Source != nil {
+		n.Reading, n.Notices = reading(*s.Source)
+	}
+	return n, nil
+}
+
+// endTitles names the two ends of a pair: two sides go by their columns, if those have names.
+func (s *study) endTitles() [2]string {
+	switch {
+	case s.g.TwoSided() && s.Source != nil && s.Source.Header:
+		return [2]string{plain(s.Source.Columns[0], 30), plain(s.Source.Columns[1], 30)}
+	case s.g.TwoSided():
+		return [2]string{"First side", "Second side"}
+	case s.g.Directed():
+		return [2]string{"From", "To"}
+	}
+	return [2]string{"Node", "Other node"}
+}
+
+func (s *study) period() string {
+	events := (*csr.Network)(s.g).Events()
+	if len(events) == 0 {
+		return ""
+	}
+	moment := func(t float64) string {
+		if s.Source != nil && s.Source.Dates {
+			return time.Unix(int64(t), 0).UTC().Format("2 January 2006")
+		}
+		return strconv.FormatFloat(t, 'g', 15, 64)
+	}
+	return fmt.Sprintf("%s, from %s to %s", count(len(events), "event"), moment(events[0].Time), moment(events[len(events)-1].Time))
+}
+
+func (s *study) scoring() []fact {
+	var params []string
+	for _, p := range s.method.Params() {
+		value := p.Default
+		for _, key := range []string{p.Name, s.method.Name + "." + p.Name} {
+			if given, ok := s.Config.Params[key]; ok {
+				value = given
+			}
+		}
+		params = append(params, fmt.Sprint(p.Name, " = ", value))
+	}
+	assumed := ""
+	if s.model != nil {
+		assumed = percent(cmp.Or(s.Config.FalseShare, ensemble.DefaultFalseShare)) + " of the links are false"
+		if !s.forecasts() {
+			assumed += ", and " + percent(cmp.Or(s.Config.MissingShare, ensemble.DefaultMissingShare)) + " of the true links are missing"
+		}
+		assumed += ". A network does not reveal this: if it is cleaner, the probabilities are too high"
+	}
+	return facts("Method", s.method.Name+": "+s.method.Description, "Parameters", strings.Join(params, ", "),
+		"Assumed", assumed, "Seed", strconv.FormatUint(s.Config.Seed, 10))
+}
+
+// reading describes a file without its folder, which is no business of whoever gets the page.
+func reading(r graphio.Report) (list []fact, notices []string) {
+	const most = 12
+	path := r.File
+	if path != "" {
+		r.File = filepath.Base(path)
+	}
+	for _, notice := range r.Notices[:min(len(r.Notices), most)] {
+		notices = append(notices, plain(strings.ReplaceAll(notice, path, r.File), maxSentence))
+	}
+	if len(r.Notices) > most {
+		notices = append(notices, fmt.Sprintf("and %d more", len(r.Notices)-most))
+	}
+	file := r.File
+	r.File = ""
+	_, understood, _ := strings.Cut(r.String(), "; ") // after the size
+	understood, dropped, _ := strings.Cut(understood, "; dropped ")
+	return facts("File", plain(file, maxName), "Read as", plain(understood, maxSentence), "Left out", plain(dropped, maxSentence)), notices
+}

@@ -1,0 +1,133 @@
+// Package report writes what was found in a network as one HTML page, for someone
+// who will act on it or pass it on.
+//
+// The page has sortable, searchable lists of missing links, doubtful links and
+// suspect nodes, each row with its reasons and a picture of its surroundings; a
+// held-out test of each list; and what the network is and how it was read. It needs
+// no connection, and is smaller than 2 MB whatever the network.
+package report
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"sync"
+
+	"gonum.org/v1/gonum/graph"
+
+	"github.com/gravlink/gravlink"
+	"github.com/gravlink/gravlink/ensemble"
+	"github.com/gravlink/gravlink/graphio"
+	"github.com/gravlink/gravlink/internal/par"
+	"github.com/gravlink/gravlink/methods"
+)
+
+// DefaultRows is the length of each list unless [Options] gives another.
+const DefaultRows = 100
+
+// Options says what a report is of. The zero value gives every default.
+type Options struct {
+	Title  string          // by default the name of Source's file
+	Source *graphio.Report // how the network was read, if from a file
+	Rows   int             // the most in each list
+
+	Method string         // a name in package methods; "auto" by default
+	Config methods.Config // its settings; the seed, workers and progress are also the report's
+
+	// Scorer is the method already fitted on the network, such as a saved model. It
+	// gives the lists. The tests fit their own, since this one has seen the answers.
+	Scorer gravlink.Scorer
+}
+
+// Write writes the report on g to w. It returns, a sentence each, what the page
+// warns of: a list that should not be relied on, or lists that were cut to fit.
+//
+// It fits the method up to four times, once for the lists and once for each test,
+// and up to sixteen times on a small network. The same network and options give the
+// same bytes. Nothing is written if it fails before the page is complete.
+func Write(ctx context.Context, w io.Writer, g graph.Graph, options Options) (warnings []string, err error) {
+	if ctx == nil || w == nil {
+		return nil, fmt.Errorf("%w: a report needs a context and a writer", gravlink.ErrArgument)
+	}
+	s, err := newStudy(ctx, gravlink.NewGraph(g), options)
+	if err != nil {
+		return nil, err
+	}
+	p, err := s.page(ctx)
+	if err != nil {
+		return nil, err
+	}
+	html, err := p.render()
+	if err != nil {
+		return nil, err
+	}
+	if _, err := w.Write(html); err != nil {
+		return nil, err
+	}
+	s.job.Step(0, 1).Report(1, 1)
+	return p.warnings(), nil
+}
+
+// A study is a network with its fitted method.
+type study struct {
+	Options
+	g      *gravlink.Graph
+	method methods.Method
+	model  *ensemble.Model // the Scorer, if it gives probabilities
+	job    par.Job
+
+	communities func() *gravlink.Communities // LPCA's
+}
+
+func newStudy(ctx context.Context, g *gravlink.Graph, o Options) (s *study, err error) {
+	switch {
+	case o.Rows < 0:
+		return nil, fmt.Errorf("%w: Rows is %d, and must not be negative", gravlink.ErrArgument, o.Rows)
+	case o.Scorer != nil && o.Scorer.Graph() != g:
+		return nil, fmt.Errorf("%w: the Scorer is of another graph; report on its own Graph", gravlink.ErrArgument)
+	}
+	o.Rows = cmp.Or(o.Rows, DefaultRows)
+	s = &study{Options: o, g: g, job: par.Job{Workers: o.Config.Workers, Progress: o.Config.Progress}}
+	s.communities = sync.OnceValue(func() *gravlink.Communities { return gravlink.DetectCommunities(g) })
+	if s.method, err = methods.Lookup(cmp.Or(o.Method, "auto")); err != nil {
+		return nil, err
+	}
+	if s.Scorer == nil {
+		s.Config.Progress = s.job.Step(0, 0.2).Progress
+		if s.Scorer, err = s.method.Fit(ctx, g, s.Config); err != nil {
+			return nil, err
+		}
+	}
+	if s.model, _ = s.Scorer.(*ensemble.Model); (s.model != nil) != (s.method.Name == "auto") {
+		return nil, fmt.Errorf("%w: the Scorer is not of the method %q, which the tests would measure", gravlink.ErrArgument, s.method.Name)
+	}
+	return s, s.Config.Check(s.method)
+}
+
+func (s *study) page(ctx context.Context) (p *page, err error) {
+	p = &page{Title: s.title(), Method: s.method, Asked: s.Rows}
+	if p.Network, err = s.describe(ctx); err != nil {
+		return nil, err
+	}
+	questions := []question{s.missingLinks(), s.doubtfulLinks()}
+	if s.model != nil {
+		p.Notice, questions = sentence(s.model.Notice()), append(questions, s.suspectNodes(p.Network.summary))
+	}
+	for i, q := range questions {
+		job := s.job.Step(0.2, 1).Step(float64(i)/float64(len(questions)), float64(i+1)/float64(len(questions)))
+		list := &list{wording: q.wording, Columns: q.columns, Probabilities: s.model != nil}
+		if list.Rows, err = q.rows(ctx, job.Step(0, 0.3), min(s.Rows, maxRows+1)); err != nil {
+			return nil, err
+		}
+		t, err := s.test(ctx, job.Step(0.3, 1), q)
+		if err != nil {
+			return nil, err
+		}
+		if list.Trust, err = s.judge(t, q); err != nil {
+			return nil, err
+		}
+		p.Lists = append(p.Lists, list)
+	}
+	return p, nil
+}

@@ -1,0 +1,235 @@
+package report
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"html"
+	"io"
+	"math/rand/v2"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+	"unicode/utf8"
+
+	"github.com/gravlink/gravlink"
+	"github.com/gravlink/gravlink/baselines"
+	"github.com/gravlink/gravlink/eval"
+	"github.com/gravlink/gravlink/graphio"
+	"github.com/gravlink/gravlink/internal/graphtest"
+	"github.com/gravlink/gravlink/internal/par"
+	"github.com/gravlink/gravlink/methods"
+)
+
+func write(t *testing.T, g *gravlink.Graph, options Options) (page string, warnings []string) {
+	t.Helper()
+	var b strings.Builder
+	warnings, err := Write(t.Context(), &b, g, options)
+	if err != nil {
+		t.Fatal(err)
+	}
+	// ZgotmplZ is what html/template writes for a value that it refuses.
+	if bad := regexp.MustCompile(`NaN|[-+]Inf|%!|ZgotmplZ|https?://`).FindString(regexp.MustCompile(`base64,[^"]*`).ReplaceAllString(b.String(), "")); bad != "" || !utf8.ValidString(b.String()) {
+		t.Errorf("the page has %q, or is not UTF-8", bad)
+	}
+	return b.String(), warnings
+}
+
+func wantText(t *testing.T, page string, parts ...string) {
+	t.Helper()
+	page = html.UnescapeString(page)
+	for _, part := range parts {
+		if !strings.Contains(page, part) {
+			t.Errorf("the page lacks %q", part)
+		}
+	}
+}
+
+// groups returns a network of tight groups of ten, whose links come in random order.
+func groups(nodes int, layers gravlink.Layers, name func(int) string) *gravlink.Graph {
+	b, random := gravlink.Builder{Layers: layers}, rand.New(rand.NewPCG(1, 2))
+	for i := range 5 * nodes {
+		u := random.IntN(nodes)
+		var values gravlink.Values
+		if layers&gravlink.Weighted != 0 {
+			values.Weight = 2.5
+		}
+		if layers&gravlink.Timed != 0 {
+			values.Time = float64(86400 * i)
+		}
+		b.AddNamedLinkWith(name(u), name(u/10*10+random.IntN(10)), values)
+	}
+	return graphtest.Must(b.Graph())
+}
+
+func numbered(i int) string { return fmt.Sprint("n", i) }
+
+func TestDefaultReport(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it fits fifteen models")
+	}
+	page, _ := write(t, graphtest.LesMiserables(), Options{Rows: 30})
+	wantText(t, page, "77 nodes and 254 links", `id="missing"`, `id="doubtful"`, `id="suspects"`, "The list ends at the weakest 25.",
+		"25 links (10%) were hidden", "13 false links (5%) were added", "1 random node got 20 false links",
+		"The probability that this link is missing is", "What multiplied or divided the odds that this link is false")
+	if charts := strings.Count(page, "<img"); charts != 4 || strings.Contains(page, "Do not rely on these lists") {
+		t.Errorf("%d charts, or a warning", charts)
+	}
+}
+
+func TestKindsOfNetwork(t *testing.T) {
+	source := &graphio.Report{File: "/home/ann/shop.csv", Header: true, Columns: [2]string{"buyer", "item"}, Dates: true, Notices: []string{"/home/ann/shop.csv:3: odd"}}
+	for _, c := range []struct {
+		layers gravlink.Layers
+		method string
+		want   []string
+	}{
+		{0, "lpca", []string{"The forces behind the score", "They are in one community"}},
+		{gravlink.Directed, "ra", []string{">From<", "→", `class="heads"`, "Where the score comes from"}},
+		{gravlink.TwoSided, "rp3", []string{">buyer<", "Two sides: buyer (100) and item (100)", "Square corners: item"}},
+		{gravlink.Weighted, "ra", []string{">Weight<", ">2.5<", "with weights"}},
+		{gravlink.Timed, "ra", []string{"a forecast", "The end of the log was held back", "January 1970 to"}},
+		{gravlink.Timed | gravlink.TwoSided | gravlink.Weighted, "auto", []string{"The end of the log was held back", "Promised against found"}},
+	} {
+		if c.method == "auto" && testing.Short() {
+			continue
+		}
+		page, _ := write(t, groups(100, c.layers, numbered), Options{Method: c.method, Rows: 10, Source: source})
+		wantText(t, page, append(c.want, "<h1><bdi>shop.csv", "shop.csv:3: odd")...)
+		if strings.Contains(page, "/home/ann") {
+			t.Error("the page gives away the file's folder")
+		}
+	}
+}
+
+func TestEveryTinyNetworkIsUntested(t *testing.T) {
+	networks := []*gravlink.Graph{nil}
+	for m := range graphtest.All(3) {
+		networks = append(networks, m.Graph())
+	}
+	for _, g := range networks {
+		page, _ := write(t, g, Options{})
+		wantText(t, page, "Do not rely on these lists", "Untested")
+	}
+}
+
+func TestRandomNetworkIsNotTrusted(t *testing.T) {
+	for seed, method := range []string{"auto", "ra", "pa", "l3", "lpca"} {
+		if method == "auto" && testing.Short() {
+			continue
+		}
+		page, warnings := write(t, graphtest.Random(200, 1000, uint64(seed)), Options{Method: method, Rows: 5})
+		for _, list := range []string{"missing links: do not rely", "doubtful links: do not rely"} {
+			if !slices.ContainsFunc(warnings, func(w string) bool { return strings.HasPrefix(w, list) }) {
+				t.Errorf("%s: %q is not among %q", method, list, warnings)
+			}
+		}
+		wantText(t, page, "Do not rely on it")
+	}
+	if _, warnings := write(t, groups(200, 0, numbered), Options{Method: "ra", Rows: 5}); warnings != nil {
+		t.Errorf("a network of tight groups: %q", warnings)
+	}
+}
+
+func TestTrialAgreesWithEval(t *testing.T) {
+	for _, layers := range []gravlink.Layers{0, gravlink.Directed, gravlink.TwoSided, gravlink.Timed} {
+		s := graphtest.Must(newStudy(t.Context(), groups(900, layers, numbered), Options{Method: "l3", Config: methods.Config{Seed: 3}}))
+		for _, q := range []question{s.missingLinks(), s.doubtfulLinks()} {
+			got := graphtest.Must(s.test(t.Context(), par.Job{}, q))
+			split := graphtest.Must(eval.NewSplit(s.g, q.task, append(q.split, eval.Seed(3))...))
+			fit := graphtest.Must(methods.ForEval(methods.Config{}, s.method))[0].Fit
+			want := graphtest.Must(eval.Measure(t.Context(), split, fit, eval.ListLength(got.judged())))
+			if hits := upTo(got.own.found, got.judged()); got.repeats != 1 || hits != float64(want.Hits) || hits == 0 {
+				t.Errorf("layers %d, %s: %v hits in %d repeats, want %d in one", layers, q.task, hits, got.repeats, want.Hits)
+			}
+		}
+	}
+}
+
+func TestVerdict(t *testing.T) {
+	for _, c := range []struct {
+		found, listed, chance float64
+		want                  string
+	}{
+		{0, 0, 0.1, "bad"}, {0, 100, 1e-9, "bad"}, {2, 100, 0.001, "bad"}, {12, 100, 0.05, "bad"}, {90, 100, 0.5, "bad"},
+		{5, 100, 0.001, "weak"}, {20, 100, 0.05, "fair"}, {50, 100, 0.05, "good"}, {3, 3, 1, "bad"},
+	} {
+		if got := verdict(c.found, c.listed, c.chance).Class; got != c.want {
+			t.Errorf("%+v: got %s", c, got)
+		}
+	}
+}
+
+func TestPromise(t *testing.T) {
+	for found, want := range map[float64]string{20: "too high", 45: "no real gap", 80: "too cautious"} {
+		got := trial{repeats: 1, own: tally{listed: []float64{100}, promised: []float64{50}, found: []float64{found}}}.promise()
+		if !strings.Contains(got, want) {
+			t.Errorf("%v of a promised 50: %s", found, got)
+		}
+	}
+}
+
+func TestLongNamesAndListsFit(t *testing.T) {
+	long := func(i int) string { return strings.Repeat(`"&😀`, 2000) + numbered(i) }
+	page, warnings := write(t, groups(300, gravlink.Directed, long), Options{Method: "ra", Rows: 1 << 40, Title: long(0)})
+	if len(page) >= 2_000_000 || len(page) < 1_500_000 {
+		t.Errorf("the page has %d bytes", len(page))
+	}
+	wantText(t, page, "The list is cut to", "…")
+	wantText(t, strings.Join(warnings, "\n"), "the lists are cut to")
+}
+
+func TestSameBytesForAnyWorkers(t *testing.T) {
+	g := graphtest.Karate()
+	one, _ := write(t, g, Options{Rows: 10, Config: methods.Config{Workers: 1}})
+	three, _ := write(t, g, Options{Rows: 10, Config: methods.Config{Workers: 3}})
+	if one != three {
+		t.Error("the pages differ")
+	}
+}
+
+func TestBadArguments(t *testing.T) {
+	g := graphtest.Karate()
+	cancelled, cancel := context.WithCancel(t.Context())
+	cancel()
+	for i, c := range []struct {
+		ctx     context.Context
+		options Options
+		want    error
+	}{
+		{nil, Options{}, gravlink.ErrArgument},
+		{t.Context(), Options{Rows: -1}, gravlink.ErrArgument},
+		{t.Context(), Options{Method: "best"}, methods.ErrUnknown},
+		{t.Context(), Options{Method: "recent"}, gravlink.ErrInapplicable},
+		{t.Context(), Options{Scorer: baselines.RA(g)}, gravlink.ErrArgument},
+		{t.Context(), Options{Method: "ra", Scorer: baselines.RA(graphtest.Star(3))}, gravlink.ErrArgument},
+		{cancelled, Options{Method: "ra"}, context.Canceled},
+	} {
+		var page strings.Builder
+		if _, err := Write(c.ctx, &page, g, c.options); !errors.Is(err, c.want) || page.Len() > 0 {
+			t.Errorf("case %d: got %d bytes and error %v, want %v", i, page.Len(), err, c.want)
+		}
+	}
+	reader, writer := io.Pipe()
+	reader.Close()
+	if _, err := Write(t.Context(), writer, g, Options{Method: "ra", Rows: 1}); !errors.Is(err, io.ErrClosedPipe) {
+		t.Errorf("closed pipe: got error %v", err)
+	}
+}
+
+func TestText(t *testing.T) {
+	long := strings.Repeat("x", 500) + "end"
+	for got, want := range map[string]string{
+		plain("a\u202eb\n\xff", 20): `a\u202eb\n` + "\ufffd",
+		plain("abcdefghijkl", 7):    "abcd…kl",
+		withNames("שלום 3 has 2, and ש has 1", []string{"ש", "שלום 3", "2"}): "\u2068שלום 3\u2069 has 2, and \u2068ש\u2069 has 1",
+		withNames(long+" and "+long+" share 2", []string{long}):              inline(long) + " and " + inline(long) + " share 2",
+		percent(0.9996) + percent(0.004) + percent(1e-9) + percent(0.5):      ">99.9%0.4%<0.1%50%",
+		number(1234567) + " " + decimal(2.04) + " " + decimal(1234.5):        "1,234,567 2 1,235",
+	} {
+		if got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}

@@ -1,0 +1,112 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/unicode/bidi"
+)
+
+// The most characters that are shown of a name, and of a sentence that may hold names.
+const (
+	maxName     = 120
+	maxSentence = 600
+)
+
+// plain spells out the characters that are invisible or would reorder the text
+// around them, and cuts the middle from what is longer than most: long names, such
+// as addresses, often differ only at their ends.
+func plain(text string, most int) string {
+	var b strings.Builder
+	for _, r := range shorten(text, most) {
+		if unicode.In(r, unicode.Cc, unicode.Bidi_Control, unicode.Zl, unicode.Zp) {
+			b.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
+		} else {
+			b.WriteRune(r)
+		}
+	}
+	return b.String()
+}
+
+func shorten(text string, most int) string {
+	runes := []rune(text)
+	if tail := (most - 1) / 3; len(runes) > most {
+		return string(runes[:most-1-tail]) + "…" + string(runes[len(runes)-tail:])
+	}
+	return string(runes)
+}
+
+// inline prepares a name for a sentence, where one in a right-to-left script would
+// take the numbers and commas beside it along.
+func inline(name string) string {
+	const isolate, end = "\u2068", "\u2069"
+	name = plain(name, maxName/2)
+	if strings.ContainsFunc(name, func(r rune) bool {
+		properties, _ := bidi.LookupRune(r)
+		return properties.Class() == bidi.R || properties.Class() == bidi.AL
+	}) {
+		return isolate + name + end
+	}
+	return name
+}
+
+// withNames prepares a text that came with some of these names already in it.
+func withNames(text string, names []string) string {
+	names = slices.DeleteFunc(slices.Clone(names), func(name string) bool { return !strings.Contains(text, name) })
+	slices.SortStableFunc(names, func(a, b string) int { return len(b) - len(a) }) // one may be a part of another
+	var changes []string
+	for _, name := range names {
+		changes = append(changes, plain(name, len(name)), inline(name))
+	}
+	return shorten(strings.NewReplacer(changes...).Replace(plain(text, len(text))), maxSentence)
+}
+
+// sentence gives a message of the library a capital and a full stop.
+func sentence(text string) string {
+	if text == "" {
+		return ""
+	}
+	first, size := utf8.DecodeRuneInString(text)
+	return string(unicode.ToUpper(first)) + text[size:] + "."
+}
+
+// number writes 1234567 as 1,234,567.
+func number(n int) string {
+	digits := strconv.Itoa(n)
+	for i := len(digits) - 3; i > 0; i -= 3 {
+		digits = digits[:i] + "," + digits[i:]
+	}
+	return digits
+}
+
+func count(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return number(n) + " " + noun
+}
+
+// percent never rounds a share to none or all.
+func percent(share float64) string {
+	switch {
+	case share > 0 && share < 0.001:
+		return "<0.1%"
+	case share > 0.999 && share < 1:
+		return ">99.9%"
+	case share > 0 && share < 0.01, share > 0.99 && share < 1:
+		return fmt.Sprintf("%.1f%%", 100*share)
+	}
+	return fmt.Sprintf("%.0f%%", 100*share)
+}
+
+// decimal writes a mean or a ratio with as many places as matter.
+func decimal(x float64) string {
+	if x >= 9.95 {
+		return number(int(min(x, 2e9) + 0.5))
+	}
+	return strings.TrimSuffix(strconv.FormatFloat(x, 'f', 1, 64), ".0")
+}

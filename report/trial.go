@@ -1,0 +1,156 @@
+package report
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/gravlink/gravlink"
+	"github.com/gravlink/gravlink/eval"
+	"github.com/gravlink/gravlink/internal/csr"
+	"github.com/gravlink/gravlink/internal/pairs"
+	"github.com/gravlink/gravlink/internal/par"
+	"github.com/gravlink/gravlink/methods"
+)
+
+const (
+	hiddenShare  = 0.1
+	plantedShare = 0.05
+
+	judgedRows  = 100  // the top of a list, on which its verdict rests
+	deepest     = 1000 // rows that a test reads
+	mostRepeats = 5
+	fewestLinks = 3  // hidden or added in one repeat; fewer test nothing
+	fewestSpam  = 15 // false links, below which a node is hardly bad
+)
+
+// A trial is the held-out test of one list, over all its repeats.
+type trial struct {
+	repeats int     // 0 if the network is too small to test
+	changed int     // the links hidden or added in one repeat
+	planted int     // what there is to find in one repeat: those links, or their bad nodes
+	chance  float64 // that a row picked at random is right
+	own     tally
+	rule    tally // of the simple rule that did best, if any applies
+}
+
+// A tally is how a method's lists did, place by place, summed over the repeats.
+type tally struct {
+	method                  methods.Method
+	listed, found, promised []float64
+}
+
+// judged returns the length of the top of the list. Past the number planted, even a perfect list is wrong.
+func (t trial) judged() int { return min(judgedRows, t.planted) }
+
+// upTo sums the first n places.
+func upTo(places []float64, n int) float64 { return floats.Sum(places[:min(n, len(places))]) }
+
+// test damages the network, and sees how much of the damage the method and some simple
+// rules find. A small network is tested several times, but a log has only one end.
+func (s *study) test(ctx context.Context, job par.Job, q question) (t trial, err error) {
+	tallies := []tally{{method: s.method}}
+	if !q.ofNode {
+		tallies = append(tallies, s.simpleRules()...)
+	}
+	for repeats := 1; t.repeats < repeats; t.repeats++ {
+		split, err := eval.NewSplit(s.g, q.task, slices.Concat(q.split, []eval.Option{eval.Seed(s.Config.Seed + uint64(t.repeats)), eval.Negatives(1)})...)
+		if errors.Is(err, eval.ErrTooFew) {
+			return trial{}, nil
+		} else if err != nil {
+			return t, err
+		}
+		truth := t.note(split, q)
+		if t.changed < fewestLinks || q.ofNode && t.changed < fewestSpam {
+			return trial{}, nil
+		}
+		if q.task != eval.Future {
+			repeats = min((judgedRows+t.changed-1)/t.changed, mostRepeats)
+		}
+		if q.ofNode { // a few nodes hold all the changed links
+			repeats = min(max(repeats, (2*mostRepeats+t.planted-1)/t.planted), mostRepeats)
+		}
+		depth := max(min(s.Rows, maxRows), judgedRows, min(t.planted, deepest))
+		for i := range tallies {
+			step := par.Job{Workers: job.Workers}
+			if i == 0 {
+				step = job.Step(float64(t.repeats)/float64(repeats), float64(t.repeats+1)/float64(repeats))
+			}
+			scorer, err := tallies[i].method.Fit(ctx, split.Graph(), s.testConfig(i == 0, step.Step(0, 0.6)))
+			if err != nil {
+				return t, err
+			}
+			list, err := q.answer(ctx, scorer, depth, step.Step(0.6, 1))
+			if err != nil {
+				return t, err
+			}
+			tallies[i].add(list, truth)
+		}
+	}
+	t.own = tallies[0]
+	for i, rule := range tallies[1:] {
+		if i == 0 || upTo(rule.found, t.judged()) > upTo(t.rule.found, t.judged()) {
+			t.rule = rule
+		}
+	}
+	return t, nil
+}
+
+// note records the sizes of a split, and returns the right answers.
+func (t *trial) note(split *eval.Split, q question) map[gravlink.Pair]bool {
+	space, positives := pairs.Of((*csr.Network)(split.Graph())), split.Positives()
+	t.changed = len(positives)
+	candidates := space.Unlinked()
+	if q.ofNode {
+		candidates, positives = float64(split.Graph().NumNodes()), nil
+		for _, id := range split.BadNodes() {
+			positives = append(positives, gravlink.Pair{U: id, V: id})
+		}
+	} else if q.task == eval.Spurious {
+		candidates = float64(space.Links())
+	}
+	t.planted, t.chance = len(positives), float64(len(positives))/candidates
+	truth := make(map[gravlink.Pair]bool, len(positives))
+	for _, p := range positives {
+		truth[p] = true
+	}
+	return truth
+}
+
+// testConfig tells the method the shares that the test really damages, so that what it
+// promises can be held against what it finds. The simple rules keep their defaults.
+func (s *study) testConfig(own bool, job par.Job) methods.Config {
+	if !own {
+		return methods.Config{Workers: job.Workers}
+	}
+	c := s.Config
+	if c.Progress = job.Progress; s.model != nil {
+		c.MissingShare, c.FalseShare = hiddenShare, plantedShare/(1+plantedShare)
+	}
+	return c
+}
+
+// simpleRules are what one would try without a model: shared neighbours, three-step
+// walks, popularity and recent activity, where they apply and are quick.
+func (s *study) simpleRules() (rules []tally) {
+	quick, _ := methods.Affordable(s.g)
+	for _, m := range quick {
+		if m.Name != s.method.Name && slices.Contains([]string{"ra", "rp3", "pa", "recent"}, m.Name) {
+			rules = append(rules, tally{method: m})
+		}
+	}
+	return rules
+}
+
+func (t *tally) add(list []gravlink.Link, truth map[gravlink.Pair]bool) {
+	for place, l := range list {
+		if place == len(t.listed) {
+			t.listed, t.found, t.promised = append(t.listed, 0), append(t.found, 0), append(t.promised, 0)
+		}
+		t.listed[place]++
+		t.found[place] += float64(csr.One(truth[gravlink.Pair{U: l.U, V: l.V}]))
+		t.promised[place] += l.Score
+	}
+}

@@ -1,0 +1,132 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+
+	"gonum.org/v1/gonum/stat/distuv"
+
+	"github.com/gravlink/gravlink/eval"
+)
+
+// trust is what the page says of a trial.
+type trust struct {
+	Level          level
+	Summary        string // the result in a sentence or two
+	Protocol       string // empty if there was no test
+	Rule           string // the simple rule, if any
+	Promise        string // promised against found, for a method that gives probabilities
+	Hits, Promises figure
+	Table          [][]string // the charts' figures; the first row is the titles
+}
+
+// A level is a verdict on a list.
+type level struct{ Label, Class string }
+
+// Warns reports whether the list must not be relied on.
+func (l level) Warns() bool { return l.Class == "bad" }
+
+// verdict rests on the top of the list. To count at all it must find twice what chance
+// does, and more than chance would one time in a thousand.
+func verdict(found, listed, chance float64) level {
+	const luck = 0.001
+	switch {
+	case found == 0 || found < 2*chance*listed || (distuv.Binomial{N: listed, P: chance}).Survival(found-1) > luck:
+		return level{"Do not rely on it", "bad"}
+	case found < 0.2*listed:
+		return level{"Weak leads only", "weak"}
+	case found < 0.5*listed:
+		return level{"Worth checking", "fair"}
+	}
+	return level{"Strong at the top", "good"}
+}
+
+func (s *study) judge(t trial, q question) (r trust, err error) {
+	if t.repeats == 0 {
+		r.Level, r.Summary = level{"Untested", "bad"}, "The network is too small or too complete to test, so take this list for a guess."
+		if q.task == eval.Future {
+			r.Summary = "Too few new links form at the end of the log to test on, so take this list for a guess."
+		}
+		return r, nil
+	}
+	n := t.judged()
+	found, listed := upTo(t.own.found, n), upTo(t.own.listed, n)
+	r.Level, r.Protocol = verdict(found, listed, t.chance), s.protocol(t, q)
+	if listed == 0 {
+		r.Summary = "In a test, the method listed nothing."
+		return r, nil
+	}
+	top := "the first " + count(min(n, len(t.own.listed)), "row") + " were"
+	if n == 1 || len(t.own.listed) == 1 {
+		top = "the first rows were"
+	}
+	r.Summary = fmt.Sprintf("In a test, %s of %s right; guessing gets %s.", percent(found/listed), top, percent(t.chance))
+	if r.Level.Warns() {
+		r.Summary += " That is not clearly better than chance."
+	} else if s.model != nil && s.model.Notice() != "" {
+		r.Level = verdict(0, listed, t.chance)
+		r.Summary += " But the model found too little to learn from."
+	}
+	if ruleFound := upTo(t.rule.found, n); t.rule.method.Name != "" {
+		r.Rule = t.rule.method.Name
+		r.Summary += fmt.Sprintf(" The best simple rule got %s.", percent(ruleFound/float64(n*t.repeats)))
+		r.Protocol += fmt.Sprintf(" The simple rule that did best is %s (%s).", r.Rule, t.rule.method.Description)
+	}
+	if q.ofNode {
+		return r, nil
+	}
+	r.Table = t.table(s.model != nil)
+	if r.Hits, err = t.hitsFigure(q); err != nil || s.model == nil {
+		return r, err
+	}
+	r.Promise = t.promise()
+	r.Promises, err = t.promisesFigure()
+	return r, err
+}
+
+func (s *study) protocol(t trial, q question) string {
+	var text string
+	switch {
+	case q.task == eval.Future:
+		text = fmt.Sprintf("The end of the log was held back, in which %s of known nodes first linked. The method was fitted afresh on what came before, and asked what would follow.", count(t.planted, "pair"))
+	case q.ofNode:
+		text = fmt.Sprintf("On a copy of the network, %s got %s to random partners. The method was fitted afresh, and asked for its suspects.", count(t.planted, "random node"), count(t.changed, "false link"))
+	case q.task == eval.Spurious:
+		text = fmt.Sprintf("%s (%s) were added to a copy of the network. The method was fitted afresh, and asked to find them.", count(t.changed, "false link"), percent(plantedShare))
+	default:
+		text = fmt.Sprintf("%s (%s) were hidden. The method was fitted afresh on the rest, and asked to find them.", count(t.changed, "link"), percent(hiddenShare))
+	}
+	if t.repeats > 1 {
+		text += fmt.Sprintf(" The figures are means of %d such tests.", t.repeats)
+	}
+	return text
+}
+
+// promise compares the sum of the probabilities with the hits. They differ if by a
+// fifth, and by more than twice the standard error.
+func (t trial) promise() string {
+	n := len(t.own.listed)
+	promised, found := upTo(t.own.promised, n), upTo(t.own.found, n)
+	text := fmt.Sprintf("The probabilities of the first %s promised %s right, and %s were. ", count(n, "row"), t.mean(promised), t.mean(found))
+	switch gap := promised - found; {
+	case gap*gap <= 4*max(promised, 1) || max(gap, -gap) <= promised/5:
+		return text + "The test finds no real gap between the two."
+	case gap > 0:
+		return text + "They are too high: go by the order of the list, not by the numbers."
+	}
+	return text + "They are too cautious."
+}
+
+func (t trial) mean(sum float64) string { return decimal(sum / float64(t.repeats)) }
+
+func (t trial) table(promises bool) [][]string {
+	longest := len(t.own.listed)
+	rows := [][]string{{"First rows", "Right", "Promised", "Simple rule", "Guessing"}}
+	for _, n := range append(slices.DeleteFunc([]int{10, 25, 50, 100, 250, 500}, func(n int) bool { return n >= longest }), longest) {
+		rows = append(rows, []string{number(n), t.mean(upTo(t.own.found, n)), t.mean(upTo(t.own.promised, n)), t.mean(upTo(t.rule.found, n)), decimal(t.chance * float64(n))})
+	}
+	for i := 0; i < len(rows) && !promises; i++ {
+		rows[i] = slices.Delete(rows[i], 2, 3)
+	}
+	return rows
+}
