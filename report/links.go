@@ -46,11 +46,13 @@ func (s *study) missingLinks() question {
 	}}
 	if s.g.Timed() {
 		q.task, q.split = eval.Future, nil
-		q.Planted = "later links"
+		if q.Planted = "later links"; s.Config.Horizon > 0 {
+			q.split = []eval.Option{eval.Horizon(s.Config.Horizon)}
+		}
 		q.Caveat = "The test holds only while the network goes on growing as it did. Newcomers cannot be foreseen."
 	}
 	if s.forecasts() {
-		q.About = "Pairs that are not linked yet, and are the most likely to link before the log has grown by a quarter."
+		q.About = "Pairs that are not linked yet, and are the most likely to link " + s.horizon() + "."
 		q.Title, q.Claim, q.Likely = "Missing links: a forecast", "this link will form", "to form"
 	}
 	return s.aboutLinks(q, gravlink.TopMissing)

@@ -4,13 +4,13 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"math"
 	"path/filepath"
 	"strconv"
 	"strings"
 	"time"
 
 	"github.com/gravlink/gravlink"
-	"github.com/gravlink/gravlink/ensemble"
 	"github.com/gravlink/gravlink/graphio"
 	"github.com/gravlink/gravlink/internal/csr"
 )
@@ -103,6 +103,21 @@ func (s *study) period() string {
 	return fmt.Sprintf("%s, from %s to %s", count(len(events), "event"), moment(events[0].Time), moment(events[len(events)-1].Time))
 }
 
+// horizon says how far a forecast looks.
+func (s *study) horizon() string {
+	const day = 24 * 60 * 60
+	switch span := s.Config.Horizon; {
+	case span == 0:
+		return "before the log has grown by a quarter"
+	case s.Source == nil || !s.Source.Dates:
+		return "within " + strconv.FormatFloat(span, 'f', -1, 64) + " units of time from the log’s end"
+	case math.Mod(span, day) == 0:
+		return "within " + count(int(span/day), "day") + " of the log’s end"
+	default:
+		return fmt.Sprintf("within %.4g hours of the log’s end", span/3600)
+	}
+}
+
 func (s *study) scoring() []fact {
 	var params []string
 	for _, p := range s.method.Params() {
@@ -116,9 +131,9 @@ func (s *study) scoring() []fact {
 	}
 	assumed := ""
 	if s.model != nil {
-		assumed = percent(cmp.Or(s.Config.FalseShare, ensemble.DefaultFalseShare)) + " of the links are false"
+		assumed = percent(s.Config.FalseShare) + " of the links are false"
 		if !s.forecasts() {
-			assumed += ", and " + percent(cmp.Or(s.Config.MissingShare, ensemble.DefaultMissingShare)) + " of the true links are missing"
+			assumed += ", and " + percent(s.Config.MissingShare) + " of the true links are missing"
 		}
 		assumed += ". A network does not reveal this: if it is cleaner, the probabilities are too high"
 	}
@@ -138,6 +153,9 @@ func reading(r graphio.Report) (list []fact, notices []string) {
 	}
 	if len(r.Notices) > most {
 		notices = append(notices, fmt.Sprintf("and %d more", len(r.Notices)-most))
+	}
+	if r.Format == "" && r.Roles == nil { // not from a reader
+		return nil, notices
 	}
 	file := r.File
 	r.File = ""

@@ -36,7 +36,8 @@ type Options struct {
 	Config methods.Config // its settings; the seed, workers and progress are also the report's
 
 	// Scorer is the method already fitted on the network, such as a saved model. It
-	// gives the lists. The tests fit their own, since this one has seen the answers.
+	// gives the lists. The tests fit their own, since this one has seen the answers;
+	// a model's own seed, shares and horizon replace those of Config.
 	Scorer gravlink.Scorer
 }
 
@@ -101,6 +102,11 @@ func newStudy(ctx context.Context, g *gravlink.Graph, o Options) (s *study, err 
 	}
 	if s.model, _ = s.Scorer.(*ensemble.Model); (s.model != nil) != (s.method.Name == "auto") {
 		return nil, fmt.Errorf("%w: the Scorer is not of the method %q, which the tests would measure", gravlink.ErrArgument, s.method.Name)
+	}
+	if s.model != nil {
+		f := s.model.Fitting()
+		s.Config.Seed, s.Config.MissingShare, s.Config.FalseShare = f.Seed, f.MissingShare, f.FalseShare
+		s.Config.Horizon = cmp.Or(f.Horizon, s.Config.Horizon)
 	}
 	return s, s.Config.Check(s.method)
 }

@@ -83,19 +83,20 @@ func TestKindsOfNetwork(t *testing.T) {
 	for _, c := range []struct {
 		layers gravlink.Layers
 		method string
+		days   float64
 		want   []string
 	}{
-		{0, "lpca", []string{"The forces behind the score", "They are in one community"}},
-		{gravlink.Directed, "ra", []string{">From<", "→", `class="heads"`, "Where the score comes from"}},
-		{gravlink.TwoSided, "rp3", []string{">buyer<", "Two sides: buyer (100) and item (100)", "Square corners: item"}},
-		{gravlink.Weighted, "ra", []string{">Weight<", ">2.5<", "with weights"}},
-		{gravlink.Timed, "ra", []string{"a forecast", "The end of the log was held back", "January 1970 to"}},
-		{gravlink.Timed | gravlink.TwoSided | gravlink.Weighted, "auto", []string{"The end of the log was held back", "Promised against found"}},
+		{0, "lpca", 0, []string{"The forces behind the score", "They are in one community"}},
+		{gravlink.Directed, "ra", 0, []string{">From<", "→", `class="heads"`, "Where the score comes from"}},
+		{gravlink.TwoSided, "rp3", 0, []string{">buyer<", "Two sides: buyer (100) and item (100)", "Square corners: item"}},
+		{gravlink.Weighted, "ra", 0, []string{">Weight<", ">2.5<", "with weights"}},
+		{gravlink.Timed, "ra", 0, []string{"a forecast", "The end of the log was held back", "January 1970 to"}},
+		{gravlink.Timed | gravlink.TwoSided | gravlink.Weighted, "auto", 90, []string{"within 90 days of", "The end of the log was held back", "Promised against found"}},
 	} {
 		if c.method == "auto" && testing.Short() {
 			continue
 		}
-		page, _ := write(t, groups(100, c.layers, numbered), Options{Method: c.method, Rows: 10, Source: source})
+		page, _ := write(t, groups(100, c.layers, numbered), Options{Method: c.method, Rows: 10, Source: source, Config: methods.Config{Horizon: c.days * 86400}})
 		wantText(t, page, append(c.want, "<h1><bdi>shop.csv", "shop.csv:3: odd")...)
 		if strings.Contains(page, "/home/ann") {
 			t.Error("the page gives away the file's folder")

@@ -48,6 +48,9 @@ func (a *app) report(ctx context.Context, w io.Writer, files []string, options r
 	if options.Scorer, err = a.fit(ctx, g); err != nil {
 		return err
 	}
+	if a.model.loaded != nil {
+		source.Notices = append(source.Notices, "The lists come from the saved model "+filepath.Base(a.model.path)+". The tests are of models fitted afresh, so they would not show that it is stale.")
+	}
 	progress, finish := a.console.progress("ranking and testing")
 	options.Source, options.Method, options.Config = &source, a.method.Name, a.methodConfig(progress)
 	warnings, err := report.Write(ctx, w, options.Scorer.Graph(), options)

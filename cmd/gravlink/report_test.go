@@ -21,6 +21,12 @@ func TestReport(t *testing.T) {
 	wantContains(t, page, "<title>The club", `aria-live="polite"><h3><bdi>`+first[0]+`</bdi> <span class="joint">and</span> <bdi>`+first[1]+"<")
 }
 
+func TestReportOfASavedModel(t *testing.T) {
+	model := filepath.Join(t.TempDir(), "club.model")
+	succeed(t, "a,b\nb,c\nc,d\n", "fit", "--false-share", "0.2", "--seed", "7", "-o", model)
+	wantContains(t, succeed(t, "", "report", "--model", model).stdout, "the saved model club.model", "20% of the links are false", "<dd>7</dd>")
+}
+
 func TestReportWarnsAndRefuses(t *testing.T) {
 	wantContains(t, succeed(t, "a,b\nb,c\n", "report").stderr, "missing links: untested")
 	invoke(t, "", "report", "-k", "0").wantFailure(t, exitMisuse, "at least 1")

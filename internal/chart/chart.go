@@ -1,5 +1,5 @@
 // Package chart draws line charts. It is the only user of gonum/plot, which the
-// library's packages must not depend on.
+// library's core packages must not depend on.
 package chart
 
 import (
