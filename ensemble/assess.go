@@ -7,20 +7,25 @@ import (
 
 	"github.com/gravlink/gravlink"
 	"github.com/gravlink/gravlink/internal/learn"
+	"github.com/gravlink/gravlink/internal/par"
 )
 
 // Assessment compares how well a model fitted the graph that it learned on with
 // how well it fits its present one.
 type Assessment struct {
 	AtFit, Now Quality
-	// Stale advises a new [Fit]: Skill has fallen by more than 0.05 and by more
-	// than three standard errors, or a graph that was too small to learn from is so no longer.
+	// Headroom is the Skill that the model would gain if only its probabilities were
+	// brought into line with the present graph. A new fit gains about that or more.
+	Headroom float64
+	// Stale advises a new [Fit]: Headroom is clearly above 0.02, the graph has half as
+	// many links again as it had, or it was too small to learn from and is so no longer.
 	Stale bool
 }
 
 // Quality is how well a model tells a graph's links, each described as if it were
 // absent, from its unlinked pairs. No pair is judged by trees that saw it.
 type Quality struct {
+	Links int // of the graph
 	// AUC is the chance that a link ranks above a random unlinked pair. The trees
 	// may have seen the nodes, so it can be a little above [Model.AUC].
 	AUC float64
@@ -49,8 +54,8 @@ func (m *Model) Assess(ctx context.Context, options ...Option) (Assessment, erro
 	case !reflect.DeepEqual(s, defaults):
 		return Assessment{}, fmt.Errorf("%w: Assess learns nothing, so it takes only Workers and Progress", gravlink.ErrArgument)
 	}
-	judge, atFit, now := m.learned.Odds, learn.Quality{AUC: 0.5}, learn.Quality{AUC: 0.5}
-	lesson, err := learn.NewLesson(ctx, job, m.source, learn.NewSampling(m.source))
+	lesson, err := m.presentLesson(ctx, job)
+	judge, atFit, now := m.learned.lister(), learn.Quality{AUC: 0.5}, learn.Quality{AUC: 0.5}
 	if judge != nil {
 		if atFit = judge.AtFit; lesson != nil && err == nil {
 			now, err = judge.Quality(ctx, job, lesson)
@@ -59,7 +64,16 @@ func (m *Model) Assess(ctx context.Context, options ...Option) (Assessment, erro
 	if err != nil {
 		return Assessment{}, err
 	}
-	const leastFall = 0.05
-	fallen := atFit.Skill-now.Skill > max(leastFall, 3*now.Noise)
-	return Assessment{Quality{atFit.AUC, atFit.Skill}, Quality{now.AUC, now.Skill}, fallen || judge == nil && lesson != nil}, nil
+	a := Assessment{AtFit: Quality{m.learned.Links, atFit.AUC, atFit.Skill}, Now: Quality{m.g.NumLinks(), now.AUC, now.Skill}, Headroom: max(0, now.Headroom-atFit.Headroom)}
+	const leastHeadroom, noise, mostGrowth = 0.02, 10, 1.5 // noise is in units of one example
+	a.Stale = lesson != nil && (judge == nil || a.Headroom > leastHeadroom+noise/float64(now.Examples) || float64(a.Now.Links) > mostGrowth*float64(a.AtFit.Links))
+	return a, nil
+}
+
+// presentLesson returns what the model would learn from now, or nil if that is too little.
+func (m *Model) presentLesson(ctx context.Context, job par.Job) (*learn.Lesson, error) {
+	if m.Forecasts() {
+		return m.learned.Forecast.Lesson(ctx, job, m.source)
+	}
+	return learn.NewLesson(ctx, job, m.source, learn.NewSampling(m.source))
 }

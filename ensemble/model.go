@@ -25,6 +25,8 @@ type Model struct {
 	learned     *learned
 	source      *evidence.Source
 	communities func() *gravlink.Communities
+
+	islandShifts func() islandShifts
 }
 
 type handle = rank.Handle
@@ -51,6 +53,7 @@ func Fit(ctx context.Context, g graph.Graph, options ...Option) (*Model, error) 
 func newModel(l *learned, source *evidence.Source) *Model {
 	m := &Model{g: (*gravlink.Graph)(source.Network()), learned: l, source: source}
 	m.communities = sync.OnceValue(func() *gravlink.Communities { return gravlink.DetectCommunities(m.g) })
+	m.islandShifts = sync.OnceValue(m.findIslandShifts)
 	m.handle = rank.NewHandle(m, rank.NewRanker(source.Network(), search.New(source, l.Screens, m.scorePairs)))
 	return m
 }
@@ -111,6 +114,14 @@ func (m *Model) Notice() string {
 
 // logOdds returns log o of each pair of t.
 func (m *Model) logOdds(ctx context.Context, job par.Job, t learn.Table) ([]float64, error) {
+	odds, err := m.learnedOdds(ctx, job, t)
+	if err == nil {
+		m.restrainIslands(t, odds)
+	}
+	return odds, err
+}
+
+func (m *Model) learnedOdds(ctx context.Context, job par.Job, t learn.Table) ([]float64, error) {
 	if m.Forecasts() {
 		return m.forecastOdds(ctx, job, t)
 	}

@@ -205,8 +205,9 @@ func (a *app) assessmentFacts(ctx context.Context) ([]field, error) {
 	defer finish()
 	x, err := a.model.loaded.Assess(ctx, ensemble.Workers(a.workers), ensemble.Progress(progress))
 	return []field{
+		{"links_at_fit", graphio.Int(x.AtFit.Links)},
 		{"auc_at_fit", graphio.Float(x.AtFit.AUC)}, {"auc_now", graphio.Float(x.Now.AUC)},
 		{"skill_at_fit", graphio.Float(x.AtFit.Skill)}, {"skill_now", graphio.Float(x.Now.Skill)},
-		{"stale", graphio.Bool(x.Stale)},
+		{"headroom", graphio.Float(x.Headroom)}, {"stale", graphio.Bool(x.Stale)},
 	}, err
 }

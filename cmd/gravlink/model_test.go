@@ -67,12 +67,12 @@ func TestInfoSaysHowWellAModelFits(t *testing.T) {
 	model := fitted(t, awkwardNetwork(100))
 	facts := func(stdin string, args ...string) []string {
 		lines := strings.Fields(succeed(t, stdin, append(args, "info", "--model", model)...).stdout)
-		wantContains(t, lines[0], "nodes,links,isolated,", ",auc_at_fit,auc_now,skill_at_fit,skill_now,stale")
+		wantContains(t, lines[0], "nodes,links,isolated,", ",auc_at_fit,auc_now,skill_at_fit,skill_now,headroom,stale")
 		return strings.Split(lines[1], ",")
 	}
 	own := facts("")
 	n := len(own)
-	wantEqual(t, "its own network", strings.Join([]string{own[0], own[2], own[n-4], own[n-2], own[n-1]}, " "), "101 1 "+own[n-5]+" "+own[n-3]+" false")
+	wantEqual(t, "its own network", strings.Join([]string{own[0], own[2], own[n-5], own[n-3], own[n-2], own[n-1]}, " "), "101 1 "+own[n-6]+" "+own[n-4]+" 0 false")
 	lines := strings.Fields(succeed(t, ratings(), "info", "-", "--sides", "one", "--model", model).stdout)
 	wantEqual(t, "stale on another", strings.HasSuffix(lines[1], ",true"), true)
 }

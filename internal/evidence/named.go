@@ -35,6 +35,12 @@ func NewNamed(job par.Job, net *csr.Network, settings Settings, columns []string
 	return s, s.serve(columns)
 }
 
+// On returns a Source with the same settings and columns for a network of the same kind.
+func (s *Source) On(job par.Job, net *csr.Network) *Source {
+	other, _ := NewNamed(job, net, s.Settings, s.names) // the kind decides the names
+	return other
+}
+
 func (s *Source) serve(columns []string) error {
 	if slices.Equal(columns, s.names) {
 		return nil

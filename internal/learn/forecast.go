@@ -39,7 +39,8 @@ type past struct {
 	next []csr.Pair // the pairs that first link within the window, in order
 }
 
-func lookBack(job par.Job, now *csr.Network, settings evidence.Settings, m moment) past {
+func lookBack(job par.Job, s *evidence.Source, m moment) past {
+	now := s.Network()
 	then := now.Until(m.at)
 	places, known := make([]int32, then.Skeleton().Nodes()), int32(0)
 	for u := range places {
@@ -50,7 +51,7 @@ func lookBack(job par.Job, now *csr.Network, settings evidence.Settings, m momen
 	if int(known) < len(places) {
 		then = then.Induced(func(u int32) bool { return places[u] >= 0 })
 	}
-	p, events := past{Source: evidence.New(job, then, settings)}, log(now.Events())
+	p, events := past{Source: s.On(job, then)}, log(now.Events())
 	for _, e := range events[events.by(m.at):events.by(m.until)] {
 		if u, v := places[e.U], places[e.V]; u >= 0 && v >= 0 && !p.Space().Linked(u, v) {
 			p.next = append(p.next, csr.Pair{U: u, V: v})
@@ -107,24 +108,41 @@ func (p past) teach(ctx context.Context, job par.Job, l *Lesson, index int) erro
 	return nil
 }
 
-// NewForecast learns from the log of s, whose settings ask for time. It also returns
-// its examples' rows and log-odds. If the log is too short to look back on, all are nil.
-func NewForecast(ctx context.Context, job par.Job, s *evidence.Source, horizon float64) (*Forecast, evidence.Rows, []float64, error) {
-	moments := log(s.Network().Events()).moments(horizon, 6)
-	f, l, exposure := &Forecast{Horizon: horizon}, &Lesson{}, 0.0
+// Lesson returns what a forecast to the same horizon would learn from the log of s, or
+// nil if that is too short to look back on.
+func (f *Forecast) Lesson(ctx context.Context, job par.Job, s *evidence.Source) (*Lesson, error) {
+	l, _, err := (&Forecast{Horizon: f.Horizon}).gather(ctx, job, s)
+	return l, err
+}
+
+// gather sets Renewal, and returns the lesson with the mean exposure of its moments.
+func (f *Forecast) gather(ctx context.Context, job par.Job, s *evidence.Source) (l *Lesson, exposure float64, err error) {
+	moments := log(s.Network().Events()).moments(f.Horizon, 6)
+	l = &Lesson{}
 	for i, m := range moments {
-		p := lookBack(job.Quiet(), s.Network(), s.Settings, m)
+		p := lookBack(job.Quiet(), s, m)
 		if i == 0 {
 			l.Sampling = p.sampling(12000, 4000)
 			f.Renewal = (float64(len(p.next)) + 1) / float64(p.Space().Links()) / m.exposure
 		}
 		exposure += m.exposure / float64(len(moments))
-		if err := p.teach(ctx, job.Step(0.5*float64(i)/float64(len(moments)), 0.5*float64(i+1)/float64(len(moments))), l, i); err != nil {
-			return nil, evidence.Rows{}, nil, err
+		if err := p.teach(ctx, job.Step(float64(i)/float64(len(moments)), float64(i+1)/float64(len(moments))), l, i); err != nil {
+			return nil, 0, err
 		}
 	}
 	if !Enough(l.Examples) {
-		return nil, evidence.Rows{}, nil, ctx.Err()
+		return nil, 0, ctx.Err()
+	}
+	return l, exposure, nil
+}
+
+// NewForecast learns from the log of s, whose settings ask for time. It also returns
+// its examples' rows and log-odds. If the log is too short to look back on, all are nil.
+func NewForecast(ctx context.Context, job par.Job, s *evidence.Source, horizon float64) (*Forecast, evidence.Rows, []float64, error) {
+	f := &Forecast{Horizon: horizon}
+	l, exposure, err := f.gather(ctx, job.Step(0, 0.5), s)
+	if l == nil {
+		return nil, evidence.Rows{}, nil, err
 	}
 	model, logOdds, err := Train(ctx, job.Step(0.5, 1), s, l)
 	if err != nil {

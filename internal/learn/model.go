@@ -76,9 +76,8 @@ func Train(ctx context.Context, job par.Job, s *evidence.Source, l *Lesson) (m *
 	if err := m.calibrate(ctx, job, claimed, checked); err != nil {
 		return nil, nil, err
 	}
-	logOdds = claimed.logOdds(m.Linked)
-	m.AtFit = l.quality(logOdds)
-	return m, logOdds, nil
+	m.AtFit = m.quality(claimed)
+	return m, claimed.logOdds(m.Linked), nil
 }
 
 func (m *Model) calibrate(ctx context.Context, job par.Job, claimed, checked judged) error {
