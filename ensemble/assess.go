@@ -73,7 +73,11 @@ func (m *Model) Assess(ctx context.Context, options ...Option) (Assessment, erro
 // presentLesson returns what the model would learn from now, or nil if that is too little.
 func (m *Model) presentLesson(ctx context.Context, job par.Job) (*learn.Lesson, error) {
 	if m.Forecasts() {
-		return m.learned.Forecast.Lesson(ctx, job, m.source)
+		past, err := learn.NewHindsight(ctx, job, m.source, m.learned.Forecast.Horizon)
+		if past == nil {
+			return nil, err
+		}
+		return &past.Lesson, nil
 	}
 	return learn.NewLesson(ctx, job, m.source, learn.NewSampling(m.source))
 }

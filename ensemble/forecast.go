@@ -40,15 +40,21 @@ func learnFromLog(ctx context.Context, timeless *evidence.Source, s settings) (*
 	withTime := timeless.Settings
 	withTime.Time = true
 	source := evidence.New(s.job, net, withTime)
-	forecast, rows, logOdds, err := learn.NewForecast(ctx, s.job.Step(0, 0.7), source, horizon)
+	past, err := learn.NewHindsight(ctx, s.job.Step(0, 0.3), source, horizon)
 	if err != nil {
 		return nil, nil, err
 	}
-	if s.job = s.job.Step(0.7, 1); forecast == nil {
+	if past == nil {
+		s.job = s.job.Step(0.3, 1)
 		return learnLinks(ctx, timeless, learn.NewSampling(timeless), s)
 	}
-	screens := search.NewScreens(source, rows, logOdds)
-	l, _, err := learnLinks(ctx, source, learn.NewSampling(source).Thinned(0.4), s)
+	forecast, logOdds, err := past.Forecast(ctx, s.job.Step(0.3, 0.6), source)
+	if err != nil {
+		return nil, nil, err
+	}
+	screens := search.NewScreens(source, past.Rows, logOdds)
+	s.job = s.job.Step(0.6, 1)
+	l, _, err := learnLinks(ctx, source, learn.NewSampling(source).Thinned(), s)
 	if err != nil {
 		return nil, nil, err
 	}

@@ -15,6 +15,7 @@ func (s *Source) timeFamilies(job par.Job) []family {
 	if !s.Time {
 		return nil
 	}
+	job = job.Quiet()
 	s.history = s.newHistory(job)
 	list := []family{activity(s.history), recentPaths(job, s.history)}
 	if s.net.Directed() {
@@ -29,6 +30,7 @@ func (r *record) heat() float32 { return r.gained.at(1) + r.kept.at(2) }
 // Heat returns a first guess at how fast u is gaining links, as a pair's first or
 // second end. Clues.Heat is the product for both ends. It needs Settings.Time.
 func (s *Source) Heat(u int32, second bool) float32 {
+	s.history.read()
 	return s.history.record(u, s.history.roleOf(second)).heat()
 }
 
@@ -51,6 +53,7 @@ func activity(h *history) family {
 		end: slices.Concat(byHalfLife("events", lives[:]), byHalfLife("new partners", lives[:]), byHalfLife("partners", lives[:3]),
 			columns(blurRecord, "events per link", "idle", "since a new partner", "age", "new partners per age")),
 		start: func() (fill, fill) {
+			h.read()
 			return func(at *visit, out []float32) {
 					linked := at.on(h.skeleton).linked
 					a, b := h.without(at.u, at.v, sends, linked), h.without(at.v, at.u, h.roleOf(true), linked)
@@ -126,6 +129,7 @@ func replies(h *history) family {
 		pair: columns(nil, "events", "recent events", "since the last", "since the first"),
 		end:  columns(blurRecord, "events", "new partners", "latest partners", "idle", "age"),
 		start: func() (fill, fill) {
+			h.read()
 			return func(at *visit, out []float32) {
 					b := h.bond(at.u, at.v, receives)
 					put(out, float32(b.count), b.events.at(1), b.newest, b.oldest)

@@ -8,6 +8,7 @@ package evidence
 import (
 	"math"
 	"slices"
+	"sync"
 
 	"github.com/gravlink/gravlink/internal/csr"
 	"github.com/gravlink/gravlink/internal/par"
@@ -129,12 +130,20 @@ type history struct {
 	touches []touch
 	roles   int
 	records []record // by node, and then by role
+	// read fills the rest at its first call, so that loading or changing a model does not wait for it.
+	read func()
 }
 
 func (s *Source) newHistory(job par.Job) *history {
-	n := s.skeleton.Graph.Nodes()
-	h := &history{Source: s, start: csr.Make[int](n + 1), roles: 1 + csr.One(s.net.Directed())}
-	h.gather(s.net.Events())
+	h := &history{Source: s, roles: 1 + csr.One(s.net.Directed())}
+	h.read = sync.OnceFunc(func() { h.sumUp(job) })
+	return h
+}
+
+func (h *history) sumUp(job par.Job) {
+	n := h.skeleton.Graph.Nodes()
+	h.start = csr.Make[int](n + 1)
+	h.gather(h.net.Events())
 	h.records = csr.Make[record](n * h.roles)
 	job.Spread(n, 256, func(lo, hi int) {
 		for u := lo; u < hi; u++ {
@@ -149,7 +158,6 @@ func (s *Source) newHistory(job par.Job) *history {
 			}
 		}
 	})
-	return h
 }
 
 // gather gives each event to both its ends. Events of one time share their mean age.

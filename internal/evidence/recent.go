@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"sync"
 
 	"github.com/gravlink/gravlink/internal/csr"
 	"github.com/gravlink/gravlink/internal/par"
@@ -38,6 +39,7 @@ type recentTies struct {
 }
 
 func newRecentTies(job par.Job, h *history) *recentTies {
+	h.read()
 	g := h.skeleton.Graph
 	r := &recentTies{history: h, follow: min(64, h.HubSample), first: csr.Make[int](g.Nodes() + 1)}
 	for u := range g.Nodes() {
@@ -103,34 +105,43 @@ func (r *recentTies) followed(dst []tie, u, v int32) []tie {
 // recentPaths is the paths of two and three hops, each hop weighed by its events.
 // A node in between divides what it passes on by its total weight.
 func recentPaths(job par.Job, h *history) family {
-	r := newRecentTies(job, h)
+	ties := sync.OnceValue(func() *recentTies { return newRecentTies(job, h) })
+	byWeighing := func(kinds ...string) (list []column) {
+		for _, kind := range kinds {
+			list = append(list, columns(nil, kind+" by last event", kind+" by events", kind+" by first event")...)
+		}
+		return list
+	}
 	f := family{
 		name: "recent paths",
+		pair: byWeighing("three hops", "three hops for their weight"),
 		start: func() (fill, fill) {
-			return (&recentProfile{recentTies: r, u: -1, cells: csr.Make[recentCell](len(r.inverse))}).fill, nil
+			return (&recentProfile{recentTies: ties(), u: -1, cells: csr.Make[recentCell](h.skeleton.Graph.Nodes())}).fill, nil
 		},
-		words: func(t telling) string {
-			if h.net.TwoSided() || t.pair("two hops by last event") == 0 {
-				return fmt.Sprintf("three-step paths over recent events carry %.2g from one to the other", t.pair("three hops by last event"))
-			}
-			return fmt.Sprintf("partners that both dealt with lately carry %.2g from one to the other", t.pair("two hops by last event"))
-		},
-		propose: r.newProposer,
+		words:   tellRecentPaths,
+		propose: func() Proposer { return ties().newProposer() },
 	}
-	kinds := []string{"three hops", "three hops for their weight", "two hops", "two hops undivided", "two hops for their weight"}
-	if h.net.TwoSided() {
-		kinds = kinds[:2]
-	}
-	for _, kind := range kinds {
-		f.pair = append(f.pair, columns(nil, kind+" by last event", kind+" by events", kind+" by first event")...)
+	if !h.net.TwoSided() {
+		f.pair = slices.Concat(f.pair, byWeighing("two hops", "two hops undivided", "two hops for their weight"),
+			columns(nil, "met at once", "first met at once", "met about the same time", "best bridge", "likeness"))
 	}
 	return f
+}
+
+func tellRecentPaths(t telling) string {
+	if !t.net.TwoSided() && t.pair("two hops by last event") > 0 {
+		return fmt.Sprintf("the partners that they share weigh %.2g, where one that both have just dealt with weighs 1", t.pair("two hops undivided by last event"))
+	}
+	if carried := t.pair("three hops by last event"); carried > 0 {
+		return fmt.Sprintf("three-step paths over recent events carry %.2g from one to the other", carried)
+	}
+	return "no short path over recent events joins them"
 }
 
 // recentCell is what reaches a node in two hops, in whole units so that a tie can be taken out again.
 type recentCell struct {
 	paths [weighings]int64
-	place int64 // among the latest ties of u, plus one
+	place int // among the latest ties of u, plus one
 }
 
 const recentUnit = 1.0 / (1 << 36)
@@ -154,7 +165,7 @@ func (p *recentProfile) focus(u int32) {
 	}
 	p.u = u
 	for i, a := range p.latest(u) {
-		if p.cells[a.node].place = int64(i + 1); i < p.follow {
+		if p.cells[a.node].place = i + 1; i < p.follow {
 			p.pass(a, 1)
 		}
 	}
@@ -176,7 +187,7 @@ func (p *recentProfile) pass(a tie, sign float32) {
 
 // replace has u follow its spare tie in place of that with v, or with sign −1 undoes that.
 func (p *recentProfile) replace(v int32, sign float32) {
-	if own, place := p.latest(p.u), int(p.cells[v].place); place > 0 && place <= p.follow {
+	if own, place := p.latest(p.u), p.cells[v].place; place > 0 && place <= p.follow {
 		if p.pass(own[place-1], -sign); len(own) > p.follow {
 			p.pass(own[p.follow], sign)
 		}
@@ -187,29 +198,54 @@ func (p *recentProfile) fill(at *visit, out []float32) {
 	if at.u != p.u {
 		p.focus(at.u)
 	}
-	p.replace(at.v, 1)
 	p.mine, p.theirs = p.followed(p.mine[:0], at.u, at.v), p.followed(p.theirs[:0], at.v, at.u)
-	var three, two, undivided [weighings]float32
-	own := p.latest(at.u)
+	var three [weighings]float32
+	var two bridges
+	p.replace(at.v, 1)
 	for _, b := range p.theirs {
-		cell := &p.cells[b.node]
-		common := cell.place > 0 && (int(cell.place) <= p.follow || p.mine[p.follow-1].node == b.node)
-		for k, inverse := range p.inverse[b.node] {
-			if three[k] += float32(float32(cell.paths[k]) * recentUnit * inverse * b.weight[k]); common {
-				both := float32(own[cell.place-1].weight[k] * b.weight[k])
-				two[k], undivided[k] = two[k]+float32(both*inverse), undivided[k]+both
-			}
+		cell, inverse := &p.cells[b.node], &p.inverse[b.node]
+		for k := range three {
+			three[k] += float32(float32(cell.paths[k]) * recentUnit * inverse[k] * b.weight[k])
+		}
+		if cell.place > 0 && (cell.place <= p.follow || p.mine[p.follow-1].node == b.node) {
+			two.add(p.latest(at.u)[cell.place-1], b, inverse)
 		}
 	}
 	p.replace(at.v, -1)
 	mine, theirs := inverseTotals(p.mine), inverseTotals(p.theirs)
 	for k := range weighings {
 		ends := mine[k] * theirs[k]
-		values := [...]float32{three[k], three[k] * ends, two[k], undivided[k], undivided[k] * ends}
-		for kind := range len(out) / weighings {
-			out[kind*weighings+k] = values[kind]
+		if out[k], out[weighings+k] = three[k], three[k]*ends; len(out) > 2*weighings {
+			out[2*weighings+k], out[3*weighings+k], out[4*weighings+k] = two.divided[k], two.undivided[k], two.undivided[k]*ends
 		}
 	}
+	if len(out) > 2*weighings {
+		put(out[5*weighings:], two.atOnce, two.firstAtOnce, two.near, two.best, two.shared/(1/mine[byEvents]+1/theirs[byEvents]))
+	}
+}
+
+// bridges sums up the paths of two hops.
+type bridges struct {
+	divided, undivided [weighings]float32
+	// Two ties whose weights agree had their events together, as when one message goes to both.
+	atOnce, firstAtOnce, near float32
+	best, shared              float32 // the greatest and the sum of each path's weaker tie
+}
+
+func (s *bridges) add(a, b tie, inverse *[weighings]float32) {
+	for k := range weighings {
+		both := float32(a.weight[k] * b.weight[k])
+		s.divided[k], s.undivided[k] = s.divided[k]+float32(both*inverse[k]), s.undivided[k]+both
+	}
+	agreeing := func(k int, share float32) float32 {
+		if x, y := a.weight[k], b.weight[k]; lesser(x, y) > share*greater(x, y) {
+			return float32(math.Sqrt(float64(x)))
+		}
+		return 0
+	}
+	s.atOnce, s.firstAtOnce, s.near = s.atOnce+agreeing(byLastEvent, 0.999), s.firstAtOnce+agreeing(byFirstEvent, 0.999), s.near+agreeing(byLastEvent, 0.9)
+	weaker := lesser(a.weight[byEvents], b.weight[byEvents])
+	s.best, s.shared = greater(s.best, weaker), s.shared+weaker
 }
 
 // newProposer follows the latest ties for two hops, or with two sides for three.

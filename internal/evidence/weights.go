@@ -49,7 +49,7 @@ type weighed struct {
 // load is the weights of one node's links.
 type load struct {
 	weights  []float32 // parallel to its neighbours
-	heaviest []weighed     // one more than is followed, in case one is the pair's own link
+	heaviest []weighed // one more than is followed, in case one is the pair's own link
 	strength float64
 }
 

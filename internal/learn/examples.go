@@ -40,6 +40,7 @@ type Lesson struct {
 	Nodes    int
 	// Positives and Negatives are the numbers of pairs that the examples stand for.
 	Positives, Negatives float64
+	adjust               func(scoring *recipe) // nil for the usual recipe
 }
 
 // A model needs this many links, and as many uniformly drawn unlinked pairs.
@@ -58,6 +59,9 @@ func Enough(examples []Example) bool {
 // and unlinked pairs. If there are not Enough of them, it returns nil.
 func NewLesson(ctx context.Context, job par.Job, s *evidence.Source, sampling Sampling) (_ *Lesson, err error) {
 	l := &Lesson{Sampling: sampling, Nodes: s.Network().Skeleton().Nodes(), Positives: float64(s.Space().Links()), Negatives: s.Space().Unlinked()}
+	if s.Time {
+		l.adjust = lighten
+	}
 	var drawn [2][]Example
 	job.Spread(2, 1, func(i, _ int) { drawn[i] = []func(*evidence.Source) []Example{l.Links, l.Unlinked}[i](s) })
 	if l.Examples = append(drawn[0], drawn[1]...); !Enough(l.Examples) {

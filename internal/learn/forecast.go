@@ -8,21 +8,19 @@ import (
 	"context"
 	"errors"
 	"math"
-	"slices"
 
 	"github.com/gravlink/gravlink/internal/csr"
 	"github.com/gravlink/gravlink/internal/evidence"
-	"github.com/gravlink/gravlink/internal/keyed"
 	"github.com/gravlink/gravlink/internal/par"
 	"github.com/gravlink/gravlink/internal/stored"
 )
 
-// Forecast gives the log-odds of a first link within the horizon. It is plain data.
+// Forecast is a Model whose odds are those of a first link within a horizon. It is plain data.
 type Forecast struct {
 	Model   *Model
-	Horizon float64 // in the log's units, or 0 for Growth
-	Density float64 // first links for each pair that stays unlinked
-	Renewal float64 // first links for each link
+	Horizon float64 // in the log's units, or 0 for a quarter more events
+	Density float64 // the odds for a pair chosen at random
+	Renewal float64 // first links within the horizon, for each link
 }
 
 // Validate refuses a loaded Forecast that could not score rows of this width.
@@ -33,134 +31,107 @@ func (f *Forecast) Validate(width int) error {
 	return f.Model.Validate(width)
 }
 
-// past is the log at one moment, on the nodes that were known by then.
-type past struct {
-	*evidence.Source
-	next []csr.Pair // the pairs that first link within the window, in order
+// Hindsight is the lesson of a log's earlier moments, the latest first.
+type Hindsight struct {
+	Lesson
+	horizon  float64
+	latest   int     // the examples of the last few moments
+	horizons float64 // how many of them a window holds
+	renewal  float64 // first links within the last window, for each link
 }
 
-func lookBack(job par.Job, s *evidence.Source, m moment) past {
-	now := s.Network()
-	then := now.Until(m.at)
-	places, known := make([]int32, then.Skeleton().Nodes()), int32(0)
-	for u := range places {
-		if places[u] = -1; then.Skeleton().Degree(int32(u)) > 0 {
-			places[u], known = known, known+1
-		}
+// NewHindsight looks back on the log of s, whose settings ask for time. A horizon
+// of 0 is until the log has grown by a quarter. If the log is too short, it returns nil.
+func NewHindsight(ctx context.Context, job par.Job, s *evidence.Source, horizon float64) (*Hindsight, error) {
+	events, wanted := timeline(s.Network().Events()), defaultGrowth
+	if horizon > 0 {
+		wanted = events.growthWithin(horizon)
 	}
-	if int(known) < len(places) {
-		then = then.Induced(func(u int32) bool { return places[u] >= 0 })
+	if !(wanted > 0) {
+		return nil, nil
 	}
-	p, events := past{Source: s.On(job, then)}, log(now.Events())
-	for _, e := range events[events.by(m.at):events.by(m.until)] {
-		if u, v := places[e.U], places[e.V]; u >= 0 && v >= 0 && !p.Space().Linked(u, v) {
-			p.next = append(p.next, csr.Pair{U: u, V: v})
-		}
-	}
-	slices.SortFunc(p.next, csr.ComparePairs)
-	p.next = slices.Compact(p.next)
-	return p
-}
-
-// sampling returns how to draw about this many pairs, many of them among the recently active.
-func (p past) sampling(draws, links float64) Sampling {
-	const byHeatShare = 0.3
-	d := NewSampling(p.Source)
-	d.LinkShare = min(1, links/float64(max(len(p.next), 1)))
-	scale := (1 - byHeatShare) * min(1, 0.2*draws/(d.Rates[uniformly]*p.Space().Size()))
-	for way := range d.Rates {
-		d.Rates[way] *= scale
-	}
-	var from, to float64
-	for u := range int32(p.Network().Skeleton().Nodes()) {
-		from += (&drawer{Source: p.Source}).starts(u) * float64(p.Heat(u, false))
-		to += float64(csr.One(p.Space().IsTarget(u))) * float64(p.Heat(u, true))
-	}
-	d.Rates[byHeat] = byHeatShare * min(draws, p.Space().Size()) / max(from*to, 1)
-	return d
-}
-
-// teach adds the examples of one moment to l.
-func (p past) teach(ctx context.Context, job par.Job, l *Lesson, index int) error {
-	var examples []Example
-	hash := keyed.New(p.Seed, "moment").With(uint64(index)) // each makes its own draws
-	for _, q := range p.next {
-		if hash.Pair(p.Key(q.U), p.Key(q.V)).Share() < l.LinkShare {
-			examples = append(examples, Example{Pair: q, Positive: true})
-		}
-	}
-	examples = append(examples, slices.DeleteFunc(l.unlinked(p.Source, hash), func(e Example) bool {
-		_, links := slices.BinarySearchFunc(p.next, e.Pair, csr.ComparePairs)
-		return links
-	})...)
-	list := make([]csr.Pair, len(examples))
-	for i, e := range examples {
-		list[i] = e.Pair
-	}
-	t, err := Describe(ctx, job, p.Source, list)
-	if err != nil {
-		return err
-	}
-	l.Width, l.Values, l.Keys = t.Width, append(l.Values, t.Values...), append(l.Keys, t.Keys...)
-	l.Clues, l.Linked, l.Examples = append(l.Clues, t.Clues...), append(l.Linked, t.Linked...), append(l.Examples, examples...)
-	l.Nodes = max(l.Nodes, p.Network().Skeleton().Nodes())
-	l.Positives, l.Negatives = l.Positives+float64(len(p.next)), l.Negatives+p.Space().Unlinked()-float64(len(p.next))
-	return nil
-}
-
-// Lesson returns what a forecast to the same horizon would learn from the log of s, or
-// nil if that is too short to look back on.
-func (f *Forecast) Lesson(ctx context.Context, job par.Job, s *evidence.Source) (*Lesson, error) {
-	l, _, err := (&Forecast{Horizon: f.Horizon}).gather(ctx, job, s)
-	return l, err
-}
-
-// gather sets Renewal, and returns the lesson with the mean exposure of its moments.
-func (f *Forecast) gather(ctx context.Context, job par.Job, s *evidence.Source) (l *Lesson, exposure float64, err error) {
-	moments := log(s.Network().Events()).moments(f.Horizon, 6)
-	l = &Lesson{}
+	const latestMoments = 3
+	h, growth := &Hindsight{Lesson: Lesson{adjust: steady}, horizon: horizon}, 0.0
+	moments := events.moments(teachingGrowth(job.Quiet(), s, wanted), momentsFor(len(events)))
 	for i, m := range moments {
 		p := lookBack(job.Quiet(), s, m)
+		if p.Space().Size() == 0 {
+			break
+		}
 		if i == 0 {
-			l.Sampling = p.sampling(12000, 4000)
-			f.Renewal = (float64(len(p.next)) + 1) / float64(p.Space().Links()) / m.exposure
+			h.Sampling, growth = p.sampling(), m.growth()
+			h.horizons, h.renewal = growth/wanted, float64(len(p.next)+1)/float64(p.Space().Links())
 		}
-		exposure += m.exposure / float64(len(moments))
-		if err := p.teach(ctx, job.Step(float64(i)/float64(len(moments)), float64(i+1)/float64(len(moments))), l, i); err != nil {
-			return nil, 0, err
+		if err := p.teach(ctx, job.Step(float64(i)/float64(len(moments)), float64(i+1)/float64(len(moments))), &h.Lesson, growth); err != nil {
+			return nil, err
+		}
+		if i < latestMoments {
+			h.latest = len(h.Examples)
 		}
 	}
-	if !Enough(l.Examples) {
-		return nil, 0, ctx.Err()
+	if !Enough(h.Examples) {
+		return nil, ctx.Err()
 	}
-	return l, exposure, nil
+	return h, nil
 }
 
-// NewForecast learns from the log of s, whose settings ask for time. It also returns
-// its examples' rows and log-odds. If the log is too short to look back on, all are nil.
-func NewForecast(ctx context.Context, job par.Job, s *evidence.Source, horizon float64) (*Forecast, evidence.Rows, []float64, error) {
-	f := &Forecast{Horizon: horizon}
-	l, exposure, err := f.gather(ctx, job.Step(0, 0.5), s)
-	if l == nil {
-		return nil, evidence.Rows{}, nil, err
+// momentsFor looks back less often on a long log, where each look builds a large network.
+func momentsFor(events int) int {
+	if events > 1_000_000 {
+		return 2
 	}
-	model, logOdds, err := Train(ctx, job.Step(0.5, 1), s, l)
-	if err != nil {
-		return nil, evidence.Rows{}, nil, err
-	}
-	f.Model, f.Density = model, l.Positives/l.Negatives/exposure
-	for lone := range model.Unlinked.Constant {
-		model.Unlinked.Constant[lone] -= math.Log(exposure)
-	}
-	return f, l.Rows, logOdds, nil
+	return 4
 }
 
-// Thinned returns the sampling that takes a share of the examples, where there are plenty.
-func (d Sampling) Thinned(share float64) Sampling {
-	for way := range d.Rates {
-		d.Rates[way] *= share
+// teachingGrowth widens a short horizon until it should hold enough first links to learn from.
+func teachingGrowth(job par.Job, s *evidence.Source, wanted float64) float64 {
+	const enough = 500
+	events := timeline(s.Network().Events())
+	m := events.momentTo(len(events), defaultGrowth)
+	if wanted >= defaultGrowth || m.known == 0 {
+		return wanted
 	}
+	links := len(lookBack(job, s, m).next)
+	return max(wanted, min(defaultGrowth, m.growth()*enough/float64(links)))
+}
+
+// lighten halves the committee, and what each member learns, as a log needs two.
+func lighten(r *recipe) {
+	r.folds = newPairFolds(r.forest.Seed, 2)
+	r.forest.Trees, r.forest.RowBudget, r.trend.bends, r.trend.steps = r.forest.Trees*2/3, r.forest.RowBudget*2/3, r.trend.bends/2, r.trend.steps/2
+}
+
+// steady also keeps members simple: the fine detail of one moment seldom holds at the next.
+func steady(r *recipe) {
+	lighten(r)
+	r.forest.Trees, r.forest.Rate, r.forest.Leaves, r.forest.Depth, r.forest.MinWeight, r.trend.ridge = 100, 0.1, 8, 5, 10, 20
+}
+
+// Thinned returns the sampling for the links of a log, which share its time with a forecast.
+func (d Sampling) Thinned() Sampling {
+	d.scale(0.4)
 	return d
+}
+
+// Forecast learns the lesson. It also returns the log-odds of each example, as Train does.
+func (h *Hindsight) Forecast(ctx context.Context, job par.Job, s *evidence.Source) (*Forecast, []float64, error) {
+	m, logOdds, err := Train(ctx, job, s, &h.Lesson)
+	if err != nil {
+		return nil, nil, err
+	}
+	// The level follows the latest moments, and then the length of the horizon.
+	list := make([]observation, h.latest)
+	for i := range list {
+		list[i] = observation{offset: logOdds[i] + math.Log(h.LinkShare) - logChance(h.logDraws(h.Clues[i])), target: float64(csr.One(h.Examples[i].Positive))}
+		list[i].terms[0] = 1
+	}
+	const leastShare = 1e-12 // of a window, so that a vanishing horizon leaves pairs in order
+	share := max(1/h.horizons, leastShare)
+	shift := regress(list)[0] + math.Log(share)
+	for lone := range m.Unlinked.Constant {
+		m.Unlinked.Constant[lone] += shift
+	}
+	return &Forecast{m, h.horizon, h.Positives / h.Negatives * share, h.renewal * share}, logOdds, nil
 }
 
 // Subset returns some rows of t, which are ascending.

@@ -65,6 +65,9 @@ func Train(ctx context.Context, job par.Job, s *evidence.Source, l *Lesson) (m *
 		return members, l.judged(verdicts), err
 	}
 	scoring, checking := l.recipes(s.Seed)
+	if l.adjust != nil {
+		l.adjust(&scoring)
+	}
 	var claimed judged
 	if m.Members, claimed, err = heldOut(job.Step(0, 0.8), scoring); err != nil {
 		return nil, nil, err

@@ -1,63 +1,81 @@
 package learn
 
+// A horizon is measured as growth: the events that it will hold, for each event so
+// far. Windows of equal growth are alike on the clock that the evidence uses, even
+// where the log's pace has changed.
+
 import (
 	"math"
+	"slices"
 	"sort"
 
 	"github.com/gravlink/gravlink/internal/csr"
 )
 
-// Growth is the default horizon: until the log has this share more events.
-const Growth = 0.25
+const defaultGrowth = 0.25
 
-// moment is a time to look back to, and the end of what it is to foresee.
-type moment struct {
-	at, until float64
-	// exposure is how many horizons lie between the two.
-	exposure float64
-}
-
-// log is events in order of time.
-type log []csr.Event
+// timeline is a network's events, in order of time.
+type timeline []csr.Event
 
 // by returns the number of events up to and including time t.
-func (l log) by(t float64) int { return sort.Search(len(l), func(i int) bool { return l[i].Time > t }) }
-
-// windowTo returns the moment whose horizon ends at a time, if the log reaches back
-// that far. A horizon of 0 is the default. Events of one time stay together.
-func (l log) windowTo(until, horizon float64) (m moment, ok bool) {
-	all := l.by(until)
-	known := l.by(until - horizon)
-	if horizon == 0 {
-		known = int(math.Round(float64(all) / (1 + Growth)))
-	}
-	if known = min(known, l.by(math.Nextafter(until, math.Inf(-1)))); known == 0 {
-		return moment{}, false
-	}
-	if horizon > 0 {
-		return moment{until - horizon, until, 1}, true
-	}
-	at := l[known-1].Time
-	return moment{at, until, (float64(all)/float64(l.by(at)) - 1) / Growth}, true
+func (l timeline) by(t float64) int {
+	return sort.Search(len(l), func(i int) bool { return l[i].Time > t })
 }
 
-// moments returns up to count of them, the latest first. Each window ends in the
-// middle of the one before, so a first link is seen from near and from far.
-func (l log) moments(horizon float64, count int) (list []moment) {
+// before returns the number of events earlier than time t.
+func (l timeline) before(t float64) int {
+	return sort.Search(len(l), func(i int) bool { return l[i].Time >= t })
+}
+
+// growthWithin returns the growth over a horizon, at the pace of the last such
+// span, or of a longer one if that held few events. It returns 0 for a horizon
+// that the log does not cover twice.
+func (l timeline) growthWithin(horizon float64) float64 {
 	if len(l) == 0 {
-		return nil
+		return 0
 	}
-	for until := l[len(l)-1].Time; len(list) < count; {
-		m, ok := l.windowTo(until, horizon)
-		if !ok {
-			break
-		}
+	end := l[len(l)-1].Time
+	if horizon > end/2-l[0].Time/2 {
+		return 0
+	}
+	const steadyShare, steadyEvents = 0.02, 200
+	steady := min(max(int(steadyShare*float64(len(l))), steadyEvents), len(l)/5)
+	from := min(end-horizon, l[min(len(l)-steady, l.before(end))-1].Time)
+	return float64(len(l)-l.by(from)) / float64(len(l)) * horizon / (end - from)
+}
+
+// A moment knows the first events of a log, and is to foresee those up to an end.
+type moment struct{ known, end int }
+
+func (m moment) growth() float64 { return float64(m.end-m.known) / float64(m.known) }
+
+// momentTo returns the moment from which the log grows so much by an end, as nearly
+// as events of one time can stay together. It knows nothing if there is none.
+func (l timeline) momentTo(end int, growth float64) moment {
+	if end == 0 {
+		return moment{}
+	}
+	known := min(int(math.Round(float64(end)/(1+growth))), l.before(l[end-1].Time))
+	if known == 0 {
+		return moment{}
+	}
+	return moment{l.by(l[known-1].Time), end}
+}
+
+// moments returns up to count of them, the latest first. Each window ends in the middle
+// of the one before, so that a first link is seen from near and from far. One more
+// has the last half window, as the latest events are the most like the next.
+func (l timeline) moments(growth float64, count int) (list []moment) {
+	for m := l.momentTo(len(l), growth); m.known > 0 && len(list) < count; {
 		list = append(list, m)
-		if until = until - horizon/2; horizon == 0 {
-			if until = l[(l.by(m.at)+l.by(m.until))/2-1].Time; until == m.until {
-				until = m.at
-			}
+		middle := l.by(l[(m.known+m.end)/2-1].Time)
+		if middle == m.end {
+			middle = m.known
 		}
+		m = l.momentTo(middle, growth)
+	}
+	if half := l.momentTo(len(l), growth/(2+growth)); len(list) > 0 && half != list[0] {
+		list = slices.Insert(list, 1, half)
 	}
 	return list
 }
