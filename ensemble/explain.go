@@ -63,9 +63,14 @@ func (m *Model) reasons(p csr.Pair) (reasons []Reason, err error) {
 	if err != nil {
 		return nil, err
 	}
-	words := m.source.Words(p, table.Row(0))
-	judge, usual := m.judgeOf(table)
-	for family, effect := range m.effects(judge, table, odds[0]-math.Log(usual)) {
+	words, effects, err := m.newcomerEffects(ctx, job, p)
+	if err != nil {
+		return nil, err
+	}
+	if judge, usual := m.judgeOf(table); words == nil {
+		words, effects = m.source.Words(p, table.Row(0)), m.effects(judge, table, odds[0]-math.Log(usual))
+	}
+	for family, effect := range effects {
 		if math.Abs(effect) >= leastEffect {
 			reasons = append(reasons, Reason{words[family], effect})
 		}

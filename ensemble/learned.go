@@ -11,12 +11,13 @@ import (
 
 // learned is all of a Model but its network: plain data, with nothing of any node.
 type learned struct {
-	Evidence evidence.Settings
-	Columns  []string
-	Sampling learn.Sampling
-	Odds     *learn.Model    // nil if the network had too few examples
-	Forecast *learn.Forecast // nil without times, or with too short a log
-	Screens  []search.Screen
+	Evidence  evidence.Settings
+	Columns   []string
+	Sampling  learn.Sampling
+	Odds      *learn.Model    // nil if the network had too few examples
+	Forecast  *learn.Forecast // nil without times, or with too short a log
+	Newcomers *newcomers      `json:",omitzero"` // nil without attributes
+	Screens   []search.Screen
 
 	MissingShare, FalseShare float64
 
@@ -52,5 +53,8 @@ func learnLinks(ctx context.Context, source *evidence.Source, sampling learn.Sam
 		return nil, nil, err
 	}
 	l.Screens = search.NewScreens(source, lesson.Rows, logOdds)
+	if err := l.learnNewcomers(ctx, s.job, source); err != nil {
+		return nil, nil, err
+	}
 	return l, source, ctx.Err()
 }

@@ -24,6 +24,7 @@ type Model struct {
 	g           *gravlink.Graph
 	learned     *learned
 	source      *evidence.Source
+	reception   *reception
 	communities func() *gravlink.Communities
 
 	islandShifts func() islandShifts
@@ -52,6 +53,7 @@ func Fit(ctx context.Context, g graph.Graph, options ...Option) (*Model, error) 
 // newModel puts what was learned on the network of source.
 func newModel(l *learned, source *evidence.Source) *Model {
 	m := &Model{g: (*gravlink.Graph)(source.Network()), learned: l, source: source}
+	m.reception, _ = l.newReception(source) // learned.on has checked its columns
 	m.communities = sync.OnceValue(func() *gravlink.Communities { return gravlink.DetectCommunities(m.g) })
 	m.islandShifts = sync.OnceValue(m.findIslandShifts)
 	m.handle = rank.NewHandle(m, rank.NewRanker(source.Network(), search.New(source, l.Screens, m.scorePairs)))
@@ -154,6 +156,9 @@ func (m *Model) scorePairs(ctx context.Context, job par.Job, pairs []csr.Pair) (
 		}
 		for i, p := range some {
 			scores = append(scores, m.probability(odds[i], space.Linked(p.U, p.V)))
+		}
+		if err := m.welcome(ctx, job, some, scores[len(scores)-len(some):]); err != nil {
+			return nil, err
 		}
 	}
 	return scores, ctx.Err()

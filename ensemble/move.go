@@ -51,6 +51,9 @@ func (l *learned) on(net *csr.Network) (*Model, error) {
 	if len(l.Screens) != len(source.Planes()) {
 		return nil, errors.New("it was learned on another kind of network")
 	}
+	if _, err := l.newReception(source); err != nil {
+		return nil, err
+	}
 	return newModel(l, source), nil
 }
 

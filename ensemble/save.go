@@ -73,7 +73,7 @@ func (l *learned) restore(net *csr.Network) (*Model, error) {
 	if len(l.Columns) == 0 || len(l.Columns) > mostColumns {
 		return nil, fmt.Errorf("it has %d columns of evidence", len(l.Columns))
 	}
-	for _, err := range []error{l.Evidence.Validate(), l.Sampling.Validate()} {
+	for _, err := range []error{l.Evidence.Validate(), l.Sampling.Validate(), l.Newcomers.validate(mostColumns)} {
 		if err != nil {
 			return nil, err
 		}

@@ -110,7 +110,7 @@ func citeseer() error {
 	return nil
 }
 
-// newcomers strips 100 nodes of Eu-core, of those with ten links or more, and asks for their lists.
+// newcomers strips 100 nodes of Eu-core, of those that have links, and asks for their lists.
 func newcomers() error {
 	const stripped, k, draws = 100, 10, 3
 	both, err := openTabled("paper/email-Eu-core.csv", "attributes/email-Eu-core-nodes.csv")
@@ -120,7 +120,7 @@ func newcomers() error {
 	var precision, promised [2]float64
 	for i, g := range both {
 		for draw := range uint64(draws) {
-			nodes := slices.DeleteFunc(slices.Collect(g.NodeIDs()), func(u int64) bool { return g.From(u).Len() < k })
+			nodes := slices.DeleteFunc(slices.Collect(g.NodeIDs()), func(u int64) bool { return g.From(u).Len() == 0 })
 			rand.New(rand.NewPCG(draw, 0)).Shuffle(len(nodes), func(a, b int) { nodes[a], nodes[b] = nodes[b], nodes[a] })
 			hits, total, err := suggestToStripped(g, nodes[:stripped], k)
 			if err != nil {

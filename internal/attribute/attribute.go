@@ -111,8 +111,9 @@ type Part struct{ Node, Weight int32 }
 // Attribute is a Spec on one table.
 type Attribute struct {
 	Values
-	Orders func() []Order // built when first asked for
-	Peers  func() PeerFinder
+	Complete bool           // every node has a value
+	Orders   func() []Order // built when first asked for
+	Peers    func() PeerFinder
 }
 
 // Prepare returns the attribute on a network. Columns that it lacks are all gaps.
@@ -126,6 +127,10 @@ func (s *Spec) Prepare(job par.Job, net *csr.Network, keys []uint64) *Attribute 
 	}
 	job = par.Job{Workers: job.Workers}
 	a := &Attribute{Values: s.read(job, rows{table: table, count: len(keys)})}
+	a.Complete = true
+	for u := int32(0); a.Complete && int(u) < len(keys); u++ {
+		a.Complete = a.Has(u)
+	}
 	a.Orders = sync.OnceValue(func() []Order { return newOrders(job, a.Values, keys) })
 	a.Peers = a.newPeerFinder(keys)
 	table.Derived.Store(recipe, weak.Make(a))

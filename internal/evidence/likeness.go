@@ -46,6 +46,7 @@ func likenessColumns(s *attribute.Spec) (pair, end []column) {
 	add(&end, number || full && (rich || s.Kind == attribute.Category), blurValue, "own")
 	add(&end, true, blurOverlap, "mean")
 	add(&end, full && s.Kind != attribute.Category, blurOverlap, "best")
+	add(&end, full && s.Kind == attribute.Category, blurOverlap, "reach")
 	add(&end, full && s.Shared(), blurOverlap, "loyalty")
 	return pair, end
 }
@@ -81,7 +82,7 @@ func (c *comparer) ofPair(at *visit, column string) float32 {
 		return squeeze(0)
 	}
 	for end, p := range [2]csr.Pair{{U: at.u, V: at.v}, {U: at.v, V: at.u}} {
-		if c.parts[end] = c.surround(c.parts[end][:0], at, p, column == "two hops"); len(c.parts[end]) == 0 {
+		if c.parts[end] = c.surround(c.parts[end][:0], p, column == "two hops"); len(c.parts[end]) == 0 {
 			return c.Usual
 		}
 	}
@@ -92,10 +93,10 @@ func (c *comparer) ofPair(at *visit, column string) float32 {
 func squeeze(x float32) float32 { return 1 + x/(1+max(x, -x)) }
 
 // surround appends p.U and the nodes within a hop or two of it, but never p.V.
-func (c *comparer) surround(parts []attribute.Part, at *visit, p csr.Pair, twoHops bool) []attribute.Part {
+func (c *comparer) surround(parts []attribute.Part, p csr.Pair, twoHops bool) []attribute.Part {
 	const whole, firstHop, bothHops = 720, 12, 5
 	add := func(u int32, weight int) {
-		if u != p.V && c.Has(u) {
+		if c.Has(u) {
 			parts = append(parts, attribute.Part{Node: u, Weight: int32(weight)})
 		}
 	}
@@ -104,13 +105,13 @@ func (c *comparer) surround(parts []attribute.Part, at *visit, p csr.Pair, twoHo
 		limit = bothHops
 	}
 	c.neighbours = c.neighbours[:0]
-	if !at.stripped(p.U) {
-		c.neighbours = c.around.of(c.neighbours, p.U, false, p.V, limit)
+	if !c.stripped(p.U, p.V) {
+		c.neighbours = c.around.of(c.neighbours, p.U, false, p, limit)
 	}
 	add(p.U, whole/min(len(c.neighbours)+1, 3))
 	for _, a := range c.neighbours {
 		if add(a, whole/(len(c.neighbours)+1)); twoHops {
-			c.further = c.around.of(c.further[:0], a, false, p.U, limit)
+			c.further = c.around.of(c.further[:0], a, false, p, limit)
 			for _, b := range c.further {
 				add(b, whole/(len(c.neighbours)+1)*2/(len(c.further)+1))
 			}
@@ -122,7 +123,9 @@ func (c *comparer) surround(parts []attribute.Part, at *visit, p csr.Pair, twoHo
 // handful is how many of an end's neighbours are compared.
 func (tr trait) handful() int {
 	switch {
-	case tr.Brief || tr.Kind == attribute.Terms || tr.Kind == attribute.Direction:
+	case tr.Kind == attribute.Terms || tr.Kind == attribute.Direction:
+		return 16 >> csr.One(tr.Brief)
+	case tr.Brief:
 		return 24
 	case tr.Kind == attribute.Category:
 		return largestHandful
@@ -133,8 +136,10 @@ func (tr trait) handful() int {
 // meet compares the visited end's neighbours with the other end.
 func (c *comparer) meet(at *visit) {
 	c.neighbours, c.found = c.neighbours[:0], c.found[:0]
-	if !at.stripped(at.u) && (!c.net.TwoSided() || c.Sides[csr.One(!at.second)]) {
-		c.neighbours = c.along.of(c.neighbours, at.u, at.second, at.v, c.handful())
+	if !c.stripped(at.u, at.v) && (!c.net.TwoSided() || c.Sides[csr.One(!at.second)]) {
+		c.neighbours = c.along.of(c.neighbours, at.u, at.second, csr.Pair{U: at.u, V: at.v}, c.handful())
+	}
+	if !c.Complete {
 		c.neighbours = slices.DeleteFunc(c.neighbours, func(a int32) bool { return !c.Has(a) })
 	}
 	if c.Has(at.v) {
@@ -156,6 +161,8 @@ func (c *comparer) ofEnd(at *visit, column string) float32 {
 		}
 	}
 	switch {
+	case len(c.found) == 0 && column == "reach":
+		return 0
 	case len(c.neighbours) == 0:
 		return c.Chance
 	case len(c.found) == 0:
@@ -166,6 +173,10 @@ func (c *comparer) ofEnd(at *visit, column string) float32 {
 	total := 0.0
 	for _, x := range c.found {
 		total += float64(x)
+	}
+	if column == "reach" { // the share of the other end's category that this end is linked to
+		total = (total*float64(c.linksAlong(at))/float64(len(c.found)) + 0.1) / float64(c.Own(at.v)+1)
+		return float32(total)
 	}
 	return float32(total / float64(len(c.found)))
 }

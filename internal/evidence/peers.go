@@ -13,6 +13,9 @@ import (
 	"github.com/gravlink/gravlink/internal/csr"
 )
 
+// Only this many attributes of a node are searched for peers.
+const leadingTraits = 3
+
 type peer struct {
 	node  int32
 	ratio float32 // how many times more alike than chance
@@ -46,9 +49,8 @@ func (t *table) newProposers() []Proposer {
 
 // leading returns the places of the first few attributes that u has.
 func (t *table) leading(dst []int, u int32) []int {
-	const most = 3
 	for i, tr := range t.traits {
-		if len(dst) < most && tr.Has(u) {
+		if len(dst) < leadingTraits && tr.Has(u) {
 			dst = append(dst, i)
 		}
 	}
@@ -111,7 +113,7 @@ func (m *matchmaker) proposePeers(u int32, budget int, offer func(v int32, stren
 		}
 	}
 	if m.net.TwoSided() {
-		m.own = m.along.of(m.own[:0], u, false, -1, min(1+count/8, 4*mostNeighbours))
+		m.own = m.along.of(m.own[:0], u, false, csr.Pair{U: u, V: u}, min(1+count/8, 4*mostNeighbours))
 		for _, a := range m.own {
 			for _, p := range m.find(a, count/len(m.own)) {
 				m.vote(p.node, p.ratio/float32(len(m.own)))
@@ -132,7 +134,7 @@ func (m *matchmaker) proposeByVotes(u int32, budget int, offer func(v int32, str
 	total := float32(1)
 	for _, p := range peers {
 		if budget > 0 && m.net.Second(p.node) == m.net.Second(u) {
-			m.own = m.along.of(m.own[:0], p.node, false, u, min(budget, largestHandful))
+			m.own = m.along.of(m.own[:0], p.node, false, csr.Pair{U: u, V: u}, min(budget, largestHandful))
 			for _, v := range m.own {
 				m.vote(v, p.ratio)
 			}

@@ -72,6 +72,9 @@ func (s *Source) Ends(p csr.Pair) csr.Pair {
 	if s.space.Ordered() {
 		return s.space.Canonical(p.U, p.V)
 	}
+	if s.table != nil && s.table.strips {
+		return s.newcomerLast(p)
+	}
 	du, dv := s.skeleton.Graph.Degree(p.U), s.skeleton.Graph.Degree(p.V)
 	if du < dv || du == dv && s.ties.With(s.keys[p.U]).With(s.keys[p.V]) < s.ties.With(s.keys[p.V]).With(s.keys[p.U]) {
 		return csr.Pair{U: p.V, V: p.U}

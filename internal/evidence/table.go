@@ -21,7 +21,7 @@ type TablePlan struct {
 }
 
 // More columns of evidence would double the time to learn.
-const mostTableColumns = 60
+const mostTableColumns = 50
 
 // tableRoom returns how many columns a table may have beside the network's other layers.
 func tableRoom(net *csr.Network) int {
@@ -38,28 +38,30 @@ func tableRoom(net *csr.Network) int {
 // PlanTable returns the plan for the columns that have to do with a network's links.
 func PlanTable(job par.Job, net *csr.Network) (plan TablePlan) {
 	const (
-		mostInFull = 3
-		mostMixes  = 3
-		mostValues = 4096 // of a category in a mix
+		roomForFull = 24 // with less left, an attribute is brief
+		mostMixes   = 3
+		mostValues  = 4096 // of a category in a mix
 	)
 	if net.Table() == nil || net.Links() == 0 {
 		return plan
 	}
-	room, mixable := tableRoom(net)-mostMixes*len(mixColumns()), []int(nil)
+	room, mixable := tableRoom(net), []int(nil)
 	for _, spec := range attribute.Choose(job, net, csr.PerNode(net.Skeleton(), job, net.Key)) {
-		spec.Brief = len(plan.Attributes) >= mostInFull
+		spec.Brief = room < roomForFull
 		pair, end := likenessColumns(&spec)
-		if room -= len(pair) + 2*len(end); room < 0 {
+		width := len(pair) + 2*len(end)
+		mixes := len(mixable) < mostMixes && spec.Kind == attribute.Category && len(spec.Columns[0].In(net.Table()).Values) <= mostValues
+		if width += csr.One(mixes) * len(mixColumns()); width > room {
 			break
 		}
-		if spec.Kind == attribute.Category && len(spec.Columns[0].In(net.Table()).Values) <= mostValues {
+		if mixes {
 			mixable = append(mixable, len(plan.Attributes))
 		}
-		plan.Attributes = append(plan.Attributes, spec)
+		room, plan.Attributes = room-width, append(plan.Attributes, spec)
 	}
 	for _, i := range mixable {
 		for _, j := range mixable {
-			if len(plan.Mixes) < mostMixes && (i == j || net.TwoSided()) && plan.Attributes[i].Sides[0] && plan.Attributes[j].Sides[1] {
+			if len(plan.Mixes) < len(mixable) && (i == j || net.TwoSided()) && plan.Attributes[i].Sides[0] && plan.Attributes[j].Sides[1] {
 				plan.Mixes = append(plan.Mixes, [2]int{i, j})
 			}
 		}
@@ -99,6 +101,7 @@ type table struct {
 	// around has all of a node's links. On along, a pair's first end has only those
 	// that it made and the second those that it received; without direction it is around.
 	around, along *handfuls
+	strips        bool // it is of a Source for newcomers
 }
 
 // newTable returns nil if the plan is empty.
@@ -128,12 +131,19 @@ func (t *table) families() (list []family) {
 		list = append(list, likeness(t, tr))
 	}
 	for _, m := range t.mixes {
-		list = append(list, m.family())
+		list = append(list, m.family(t))
 	}
 	for i := range list { // two sides may each have a column of one name
 		list[i].name = fmt.Sprintf("table %d %s", i+1, list[i].name)
 	}
 	return list
+}
+
+// linksAlong returns how many other links the visited end has on the plane of along.
+func (t *table) linksAlong(at *visit) float32 {
+	shift := t.along.Shift * int32(csr.One(at.second))
+	u, v := at.u+shift, at.v+t.along.Shift-shift
+	return float32(t.along.Graph.Degree(u) - csr.One(t.along.Graph.Linked(u, v)))
 }
 
 // handfuls gives a few neighbours of each node: those whose keys hash lowest.
@@ -149,8 +159,8 @@ func newHandfuls(p *Plane) *handfuls {
 	return &handfuls{p, keyed.New(p.source.Seed, "handful"), make([]atomic.Pointer[[]int32], p.Graph.Nodes())}
 }
 
-// of appends up to limit neighbours of u, as the given end of a pair, other than without.
-func (h *handfuls) of(dst []int32, u int32, second bool, without int32, limit int) []int32 {
+// of appends up to limit neighbours of u, as the given end of a pair, other than the nodes of without.
+func (h *handfuls) of(dst []int32, u int32, second bool, without csr.Pair, limit int) []int32 {
 	if second {
 		u += h.Shift
 	}
@@ -158,14 +168,14 @@ func (h *handfuls) of(dst []int32, u int32, second bool, without int32, limit in
 	if len(list) > limit {
 		sorted := h.sorted[u].Load()
 		if sorted == nil {
-			least := h.hash.With(h.key(u)).Least(list, largestHandful+1, h.key)
+			least := h.hash.With(h.key(u)).Least(list, largestHandful+2, h.key)
 			sorted = &least
 			h.sorted[u].Store(sorted)
 		}
 		list = *sorted
 	}
 	for _, a := range list {
-		if a = h.original(a); a != without {
+		if a = h.original(a); a != without.U && a != without.V {
 			dst = append(dst, a)
 			if limit--; limit == 0 {
 				break
@@ -174,5 +184,3 @@ func (h *handfuls) of(dst []int32, u int32, second bool, without int32, limit in
 	}
 	return dst
 }
-
-func (at *visit) stripped(u int32) bool { return false }

@@ -144,7 +144,7 @@ func TestUnitOfWeightDoesNotMatter(t *testing.T) {
 			rows[i] = describe(s, somePairs(t, net, 40)...)
 		}
 		for i, want := range rows[0].Values {
-			if got := rows[1].Values[i]; !(math.Abs(float64(got-want)) <= 1e-3*float64(want)) {
+			if got := rows[1].Values[i]; !(math.Abs(float64(got-want)) <= 1e-3*math.Abs(float64(want))) {
 				t.Fatalf("%s is %v, and %v in another unit", s.Columns()[i%s.Width()], want, got)
 			}
 		}
@@ -177,8 +177,24 @@ func TestAllLayersLeaveRoomForATable(t *testing.T) {
 		b.AddLinkWith(1, 2, gravlink.Values{Weight: 1})
 		net, settings := (*csr.Network)(graphtest.Must(b.Graph())), unlimited
 		settings.Time, settings.WeightUnit = net.Timed(), 1
-		if width, room := newSource(net, settings).Width(), tableRoom(net); width+room > 256 || room < 20 {
+		if width, room := newSource(net, settings).Width(), tableRoom(net); width+room > 256 || room < 12 {
 			t.Errorf("the other layers take %d columns, and leave a table %d", width, room)
 		}
 	}
+}
+
+func TestNewcomerIsDescribedAsIfItHadNoLinks(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		net, settings := drawRich(t)
+		s := newSource(net, settings).ForNewcomers()
+		for _, p := range somePairs(t, net, 10) {
+			gone := slices.DeleteFunc(slices.Collect(pairs.Of(net).EachLink), func(link csr.Pair) bool {
+				return !(s.table.stripped(p.U, p.V) && (link.U == p.U || link.V == p.U) || s.table.stripped(p.V, p.U) && (link.U == p.V || link.V == p.V))
+			})
+			// A partner that is left without links would be a newcomer too.
+			if left := s.DegreesLeft(p); left[0]+left[1] > 0 || s.table.stripped(p.U, p.V) && s.table.stripped(p.V, p.U) {
+				sameRow(t, s, "stripped", describe(s, p).Row(0), describe(newSource(net.Without(gone), settings).ForNewcomers(), p).Row(0))
+			}
+		}
+	})
 }

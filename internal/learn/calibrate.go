@@ -51,7 +51,7 @@ func (j judged) refine(b Blend, freeVerdict, freeDraws float64) Blend {
 		lone := j.Clues[i].Lone()
 		list[k] = observation{
 			terms:  [termCount]float64{freeVerdict * j.verdicts[i], freeDraws * j.logDraws[i], float64(csr.One(lone)), 1},
-			offset: b.logOdds(j.verdicts[i], j.logDraws[i], lone) + math.Log(j.LinkShare) - logChance(j.logDraws[i]),
+			offset: b.logOdds(j.verdicts[i], j.logDraws[i], lone) + math.Log(j.LinkShare) - j.logChance(i, j.logDraws[i]),
 			target: float64(csr.One(j.Examples[i].Positive)),
 		}
 	}
@@ -77,7 +77,7 @@ func (j judged) level(verdict, draws float64) Blend {
 		if lone := csr.One(j.Clues[i].Lone()); j.Examples[i].Positive {
 			links[lone] += 1 / j.LinkShare
 		} else {
-			expected[lone] += math.Exp(odds - logChance(j.logDraws[i]))
+			expected[lone] += math.Exp(odds - j.logChance(i, j.logDraws[i]))
 		}
 	}
 	all := math.Log((links[0] + links[1]) / (expected[0] + expected[1]))
@@ -93,7 +93,7 @@ func (j judged) level(verdict, draws float64) Blend {
 func (j judged) together(b Blend, rows []int, verdicts []float64) Blend {
 	list := make([]observation, len(rows))
 	for k, i := range rows {
-		lone, sampling := j.Clues[i].Lone(), math.Log(j.LinkShare)-logChance(j.logDraws[i])
+		lone, sampling := j.Clues[i].Lone(), math.Log(j.LinkShare)-j.logChance(i, j.logDraws[i])
 		const tenth = -math.Ln10 // weighs pairs as a list does, by their probability
 		whole := b.logOdds(verdicts[k], j.logDraws[i], lone) + sampling + tenth
 		list[k] = observation{

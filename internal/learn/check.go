@@ -89,7 +89,7 @@ func (j judged) topLift(odds []float64) float64 {
 	for _, r := range order {
 		if j.Examples[r.i].Positive {
 			links += 1 / j.LinkShare
-		} else if unlinked += math.Exp(-logChance(j.logDraws[r.i])); unlinked >= top {
+		} else if unlinked += math.Exp(-j.logChance(r.i, j.logDraws[r.i])); unlinked >= top {
 			break
 		}
 	}

@@ -13,7 +13,8 @@ import (
 type Example struct {
 	csr.Pair
 	Positive bool
-	Uniform  bool // drawn uniformly, so fit to measure an AUC with
+	Uniform  bool    // drawn uniformly, so fit to measure an AUC with
+	Alike    float32 // how often Sampling.Alike is expected to draw it, were it unlinked
 }
 
 // Links returns the links that are examples.
@@ -64,6 +65,7 @@ func (d *Sampling) unlinked(s *evidence.Source, hash keyed.Hash) []Example {
 			}
 		}
 	}
+	dr.alike(d.Alike)
 	slices.SortFunc(dr.examples, func(a, b Example) int {
 		if a.U != b.U {
 			return cmp.Compare(a.U, b.U)

@@ -67,6 +67,7 @@ func NewLesson(ctx context.Context, job par.Job, s *evidence.Source, sampling Sa
 	if l.Examples = append(drawn[0], drawn[1]...); !Enough(l.Examples) {
 		return nil, ctx.Err()
 	}
+	l.noteAlike(job, s, l.Examples)
 	list := make([]csr.Pair, len(l.Examples))
 	for i, e := range l.Examples {
 		list[i] = e.Pair

@@ -122,7 +122,7 @@ func (h *Hindsight) Forecast(ctx context.Context, job par.Job, s *evidence.Sourc
 	// The level follows the latest moments, and then the length of the horizon.
 	list := make([]observation, h.latest)
 	for i := range list {
-		list[i] = observation{offset: logOdds[i] + math.Log(h.LinkShare) - logChance(h.logDraws(h.Clues[i])), target: float64(csr.One(h.Examples[i].Positive))}
+		list[i] = observation{offset: logOdds[i] + math.Log(h.LinkShare) - h.logChance(i, h.logDraws(h.Clues[i])), target: float64(csr.One(h.Examples[i].Positive))}
 		list[i].terms[0] = 1
 	}
 	const leastShare = 1e-12 // of a window, so that a vanishing horizon leaves pairs in order

@@ -56,7 +56,7 @@ func (m *Model) newTraining(job par.Job, s *evidence.Source, l *Lesson) *trainin
 			s.Blur(row, noise.Pair(l.Keys[i][0], l.Keys[i][1]))
 			m.prepare(t.inputs, i, row)
 			logDraws := l.logDraws(l.Clues[i])
-			t.positive[i], t.offsets[i] = l.Examples[i].Positive, trustInDraws*logDraws-logChance(logDraws)
+			t.positive[i], t.offsets[i] = l.Examples[i].Positive, trustInDraws*logDraws-l.logChance(i, logDraws)
 		}
 	})
 	positives, mean := 0.0, 0.0

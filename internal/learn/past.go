@@ -62,6 +62,7 @@ func (d *Sampling) scale(factor float64) {
 	for way := range d.Rates {
 		d.Rates[way] *= factor
 	}
+	d.Alike *= factor
 }
 
 // examples returns first links and pairs that stayed unlinked. A window of more growth
@@ -84,6 +85,7 @@ func (p past) examples(d *Sampling, growth float64) (list []Example) {
 // teach adds the moment to a lesson on windows of this growth.
 func (p past) teach(ctx context.Context, job par.Job, l *Lesson, growth float64) error {
 	examples := p.examples(&l.Sampling, growth)
+	l.noteAlike(job, p.Source, examples)
 	list := make([]csr.Pair, len(examples))
 	for i, e := range examples {
 		list[i] = e.Pair

@@ -61,7 +61,7 @@ func (l *Lesson) comparable() []int {
 func (j judged) skill(rows []int, logOdds []float64) float64 {
 	var links, loss float64
 	for _, i := range rows {
-		wrong := logOdds[i] + math.Log(j.LinkShare) - logChance(j.logDraws[i]) // the log-odds within the sample
+		wrong := logOdds[i] + math.Log(j.LinkShare) - j.logChance(i, j.logDraws[i]) // the log-odds within the sample
 		if j.Examples[i].Positive {
 			links, wrong = links+1, -wrong
 		}

@@ -31,6 +31,7 @@ const (
 type Sampling struct {
 	LinkShare float64 // the chance that a link is an example
 	Rates     [ways]float64
+	Alike     float64 `json:",omitzero"` // the rate of pairs that are alike in the node table
 }
 
 func weights(c evidence.Clues) [ways]float64 {
@@ -69,7 +70,7 @@ func NewSampling(s *evidence.Source) Sampling {
 	for way, share := range shares {
 		d.Rates[way] = min(share*min(mostDraws, max(fewestDraws, drawsPerLink*links))/max(totals[way], 1), mostRate(way))
 	}
-	return d
+	return d.withAlike(s, min(mostDraws, max(fewestDraws, drawsPerLink*links)))
 }
 
 // mostRate keeps a way that draws among few pairs from drawing each many times over.
@@ -97,6 +98,3 @@ func (d *Sampling) logDraws(c evidence.Clues) float64 {
 	}
 	return math.Log(total)
 }
-
-// logChance returns the logarithm of the chance of being drawn at least once.
-func logChance(logDraws float64) float64 { return math.Log(-math.Expm1(-math.Exp(logDraws))) }

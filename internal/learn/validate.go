@@ -35,7 +35,7 @@ func (b Blend) valid() bool { return stored.Moderate(b.Verdict, b.Draws, b.Const
 // Validate refuses a loaded Sampling under which some pair has no chance.
 func (d *Sampling) Validate() error {
 	const leastRate = 1e-30
-	if !(d.LinkShare > 0 && d.LinkShare <= 1) || d.Rates[uniformly] < leastRate || slices.Min(d.Rates[:]) < 0 || !stored.Moderate(d.Rates[:]...) {
+	if !(d.LinkShare > 0 && d.LinkShare <= 1) || d.Rates[uniformly] < leastRate || slices.Min(d.Rates[:]) < 0 || !stored.Moderate(d.Rates[:]...) || !(d.Alike >= 0 && d.Alike <= 1e6) {
 		return errors.New("its sampling is impossible")
 	}
 	return nil

@@ -1,0 +1,87 @@
+package evidence
+
+// Walks never draw two alike nodes that no path joins, and uniform draws seldom do,
+// so a model would not learn how many such pairs are unlinked. These draws step
+// along an attribute's order, by a distance whose logarithm is uniform. A node
+// steps from itself; with two sides, also from a few of its neighbours.
+
+import (
+	"math"
+	"slices"
+
+	"github.com/gravlink/gravlink/internal/attribute"
+	"github.com/gravlink/gravlink/internal/csr"
+	"github.com/gravlink/gravlink/internal/keyed"
+)
+
+// Alike draws pairs that the node table speaks for, with a known chance. It serves one goroutine.
+type Alike struct {
+	*table
+	orders   []attribute.Order
+	logReach float64
+	fromSelf bool
+	anchors  []int32
+}
+
+// NewAlike returns nil without attributes.
+func (s *Source) NewAlike() *Alike {
+	const farthest = 4096
+	if s.table == nil {
+		return nil
+	}
+	a := &Alike{table: s.table, logReach: math.Log(min(2+float64(len(s.keys))/4, farthest))}
+	for _, tr := range s.table.traits[:min(len(s.table.traits), leadingTraits)] {
+		a.orders, a.fromSelf = append(a.orders, tr.Orders()...), a.fromSelf || tr.Shared()
+	}
+	return a
+}
+
+// anchorsOf returns the nodes from which u steps, were it not linked to v.
+func (a *Alike) anchorsOf(u, v int32) []int32 {
+	const mostNeighbours = 6
+	if a.anchors = a.anchors[:0]; a.net.TwoSided() && !a.stripped(u, v) {
+		a.anchors = a.around.of(a.anchors, u, false, csr.Pair{U: u, V: v}, mostNeighbours)
+	}
+	if a.fromSelf {
+		a.anchors = append(a.anchors, u)
+	}
+	return slices.DeleteFunc(a.anchors, func(x int32) bool { return !slices.ContainsFunc(a.traits, func(tr trait) bool { return tr.Has(x) }) })
+}
+
+// Starts returns how many draws u begins for each unit of a pair's weight.
+func (a *Alike) Starts(u int32) float64 { return float64(len(a.anchorsOf(u, u))) }
+
+// Draw returns a partner for u, which Starts some draws, or −1.
+func (a *Alike) Draw(u int32, h keyed.Hash) int32 {
+	anchors, o := a.anchorsOf(u, u), a.orders[h.With(1).Below(len(a.orders))]
+	step := int(math.Exp(h.With(2).Share()*a.logReach)) * (2*h.With(3).Below(2) - 1)
+	// The anchors' order follows positions, so the one whose hash is least is taken.
+	from := int(o.Places[h.Least(anchors, 1, a.Key)[0]])
+	if from < 0 || from+step < 0 || from+step >= len(o.Nodes) {
+		return -1
+	}
+	return o.Nodes[from+step]
+}
+
+// Weight returns how often a pair would be drawn, were it unlinked, if each node
+// began as many draws as it Starts. With direction, u draws only u→v.
+func (a *Alike) Weight(p csr.Pair) float64 {
+	if a.net.Directed() {
+		return a.weightFrom(p.U, p.V)
+	}
+	return a.weightFrom(p.U, p.V) + a.weightFrom(p.V, p.U)
+}
+
+func (a *Alike) weightFrom(u, v int32) (weight float64) {
+	anchors := a.anchorsOf(u, v)
+	for _, o := range a.orders {
+		for _, x := range anchors {
+			if from, to := o.Places[x], o.Places[v]; from >= 0 && to >= 0 && from != to {
+				if step := math.Abs(float64(to - from)); step < math.Exp(a.logReach) {
+					weight += float64(float32(min(math.Log(step+1), a.logReach) - math.Log(step)))
+				}
+			}
+		}
+	}
+	return weight / (2 * a.logReach * float64(len(a.orders)))
+}

@@ -1,0 +1,93 @@
+package evidence
+
+// Few links have an end with no other link, and such ends are not like newcomers,
+// who will have as many links as anyone. So a second Source describes any pair as
+// if one of its ends, or both, had no links at all. It needs no paths.
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/gravlink/gravlink/internal/csr"
+	"github.com/gravlink/gravlink/internal/keyed"
+)
+
+// ForNewcomers returns the Source that strips an end of each pair of its links, or nil
+// without attributes. That end is the one which has none, or else one chosen by the keys.
+func (s *Source) ForNewcomers() *Source {
+	if s.table == nil {
+		return nil
+	}
+	skeleton, t := *s.skeleton, *s.table
+	n := &Source{Settings: s.Settings, net: s.net, space: s.space, keys: s.keys, ties: s.ties, skeleton: &skeleton, table: &t, pathFamilies: 1}
+	t.Source, t.strips = n, true
+	n.layout = newLayout(append([]family{degreesLeft(&t)}, t.families()...))
+	n.findClues()
+	skeleton.findClues(n.names)
+	n.workers.New = n.newWorker
+	return n
+}
+
+// NamedForNewcomers is ForNewcomers with exactly these columns, as in [NewNamed].
+func (s *Source) NamedForNewcomers(columns []string) (*Source, error) {
+	n := s.ForNewcomers()
+	if n == nil {
+		return nil, fmt.Errorf("%w on attributes", ErrNoColumn)
+	}
+	err := n.serve(columns)
+	n.skeleton.findClues(n.names)
+	return n, err
+}
+
+// stripped reports whether u is taken to have no links, in its pair with v.
+func (t *table) stripped(u, v int32) bool {
+	const bothShare = 0.1
+	if t == nil || !t.strips {
+		return false
+	}
+	if g := t.skeleton.Graph; g.Degree(u) == 0 || g.Degree(v) == 0 {
+		return g.Degree(u) == 0
+	}
+	h := keyed.Hash(t.Seed).Pair(t.keys[u], t.keys[v])
+	return h.Share() < bothShare || h.With(t.keys[u]) < h.With(t.keys[v])
+}
+
+// DegreesLeft returns those of a pair's ends, but for their own link, and 0 for a stripped end.
+func (s *Source) DegreesLeft(p csr.Pair) (degrees [2]float32) {
+	own := csr.One(s.skeleton.Graph.Linked(p.U, p.V))
+	for end, q := range [2]csr.Pair{p, {U: p.V, V: p.U}} {
+		if !s.table.stripped(q.U, q.V) {
+			degrees[end] = float32(s.skeleton.Graph.Degree(q.U) - own)
+		}
+	}
+	return degrees
+}
+
+// newcomerLast orders a pair without showing the degree of a stripped end.
+func (s *Source) newcomerLast(p csr.Pair) csr.Pair {
+	first, second := s.table.stripped(p.U, p.V), s.table.stripped(p.V, p.U)
+	if first && (!second || s.keys[p.U] < s.keys[p.V]) {
+		return csr.Pair{U: p.V, V: p.U}
+	}
+	return p
+}
+
+// degreesLeft is the links of the end that keeps them.
+func degreesLeft(t *table) family {
+	f := family{name: "degrees", end: columns(blurDegree, "degree")}
+	if t.net.Directed() {
+		f.end = slices.Concat(f.end, columns(blurDegree, "degree this way"))
+	}
+	f.start = func() (fill, fill) {
+		return nil, func(at *visit, out []float32) {
+			if out[0] = t.DegreesLeft(csr.Pair{U: at.u, V: at.v})[0]; out[0] > 0 && t.net.Directed() {
+				out[1] = t.linksAlong(at)
+			}
+		}
+	}
+	f.words = func(t telling) string {
+		return fmt.Sprintf("%s has %s and %s has %s; a node without any is taken for a newcomer, who will link like others",
+			t.names[0], count(t.end(0, "degree"), "link"), t.names[1], count(t.end(1, "degree"), "link"))
+	}
+	return f
+}
