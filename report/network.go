@@ -86,7 +86,7 @@ func (s *study) endTitles() [2]string {
 	case s.g.Directed():
 		return [2]string{"From", "To"}
 	}
-	return [2]string{"Node", "Other node"}
+	return [2]string{"Node", "Other\u00a0node"}
 }
 
 func (s *study) period() string {
@@ -94,13 +94,16 @@ func (s *study) period() string {
 	if len(events) == 0 {
 		return ""
 	}
-	moment := func(t float64) string {
-		if s.Source != nil && s.Source.Dates {
-			return time.Unix(int64(t), 0).UTC().Format("2 January 2006")
-		}
-		return strconv.FormatFloat(t, 'g', 15, 64)
+	const year1973, year2286 = 1e8, 1e10
+	first, last, size := events[0].Time, events[len(events)-1].Time, count(len(events), "event")
+	date := func(t float64) string { return time.Unix(int64(t), 0).UTC().Format("2 January 2006") }
+	switch dates := fmt.Sprintf("%s, from %s to %s", size, date(first), date(last)); {
+	case s.Source != nil && s.Source.Dates:
+		return dates
+	case first >= year1973 && last <= year2286:
+		return dates + " if the times are Unix seconds"
 	}
-	return fmt.Sprintf("%s, from %s to %s", count(len(events), "event"), moment(events[0].Time), moment(events[len(events)-1].Time))
+	return fmt.Sprintf("%s, from %.15g to %.15g", size, first, last)
 }
 
 // horizon says how far a forecast looks.

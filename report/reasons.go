@@ -23,7 +23,7 @@ func (s *study) pairFacts(l gravlink.Link, shared []int64) []string {
 		names = append(names, fmt.Sprintf("and %s more", number(len(shared)-most)))
 	}
 	if len(shared) > 0 {
-		facts = append(facts, fmt.Sprintf("They share %s: %s.", number(len(shared)), strings.Join(names, ", ")))
+		facts = append(facts, fmt.Sprintf("They share %s: %s.", count(len(shared), "neighbour"), strings.Join(names, ", ")))
 	} else if !s.g.TwoSided() {
 		facts = append(facts, "They share none.")
 	}
@@ -46,6 +46,9 @@ func (s *study) explainModel(r *row, l gravlink.Link, claim string) error {
 		if decimal(factor) != "1" {
 			r.Reasons = append(r.Reasons, reason{size, withNames(x.Text, names), against})
 		}
+	}
+	if r.Reasons == nil {
+		r.Lead += " No evidence sets it apart from other pairs."
 	}
 	return err
 }

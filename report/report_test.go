@@ -164,8 +164,8 @@ func TestVerdict(t *testing.T) {
 
 func TestPromise(t *testing.T) {
 	for found, want := range map[float64]string{20: "too high", 45: "no real gap", 80: "too cautious"} {
-		got := trial{repeats: 1, own: tally{listed: []float64{100}, promised: []float64{50}, found: []float64{found}}}.promise()
-		if !strings.Contains(got, want) {
+		got, overstated := trial{repeats: 1, own: tally{listed: []float64{100}, promised: []float64{50}, found: []float64{found}}}.promise()
+		if !strings.Contains(got, want) || overstated != (want == "too high") {
 			t.Errorf("%v of a promised 50: %s", found, got)
 		}
 	}

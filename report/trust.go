@@ -16,6 +16,7 @@ type trust struct {
 	Protocol       string // empty if there was no test
 	Rule           string // the simple rule, if any
 	Promise        string // promised against found, for a method that gives probabilities
+	Overstated     bool   // it found much less than it promised
 	Hits, Promises figure
 	Table          [][]string // the charts' figures; the first row is the titles
 }
@@ -56,11 +57,11 @@ func (s *study) judge(t trial, q question) (r trust, err error) {
 		r.Summary = "In a test, the method listed nothing."
 		return r, nil
 	}
-	top := "the first " + count(min(n, len(t.own.listed)), "row") + " were"
-	if n == 1 || len(t.own.listed) == 1 {
-		top = "the first rows were"
+	result := fmt.Sprintf("the first row was right %s of the time", percent(found/listed))
+	if rows := min(n, len(t.own.listed)); rows > 1 {
+		result = fmt.Sprintf("%s of the first %d rows were right", percent(found/listed), rows)
 	}
-	r.Summary = fmt.Sprintf("In a test, %s of %s right; guessing gets %s.", percent(found/listed), top, percent(t.chance))
+	r.Summary = fmt.Sprintf("In a test, %s; guessing gets %s.", result, percent(t.chance))
 	if r.Level.Warns() {
 		r.Summary += " That is not clearly better than chance."
 	} else if s.model != nil && s.model.Notice() != "" {
@@ -79,7 +80,7 @@ func (s *study) judge(t trial, q question) (r trust, err error) {
 	if r.Hits, err = t.hitsFigure(q); err != nil || s.model == nil {
 		return r, err
 	}
-	r.Promise = t.promise()
+	r.Promise, r.Overstated = t.promise()
 	r.Promises, err = t.promisesFigure()
 	return r, err
 }
@@ -104,17 +105,17 @@ func (s *study) protocol(t trial, q question) string {
 
 // promise compares the sum of the probabilities with the hits. They differ if by a
 // fifth, and by more than twice the standard error.
-func (t trial) promise() string {
+func (t trial) promise() (text string, overstated bool) {
 	n := len(t.own.listed)
 	promised, found := upTo(t.own.promised, n), upTo(t.own.found, n)
-	text := fmt.Sprintf("The probabilities of the first %s promised %s right, and %s were. ", count(n, "row"), t.mean(promised), t.mean(found))
+	text = fmt.Sprintf("In the test, the probabilities of the first %s promised %s hits, and there were %s. ", count(n, "row"), t.mean(promised), t.mean(found))
 	switch gap := promised - found; {
 	case gap*gap <= 4*max(promised, 1) || max(gap, -gap) <= promised/5:
-		return text + "The test finds no real gap between the two."
+		return text + "That is no real gap.", false
 	case gap > 0:
-		return text + "They are too high: go by the order of the list, not by the numbers."
+		return text + "So they are too high: go by the order of the list, not by the numbers.", true
 	}
-	return text + "They are too cautious."
+	return text + "So they are too cautious.", false
 }
 
 func (t trial) mean(sum float64) string { return decimal(sum / float64(t.repeats)) }

@@ -48,6 +48,10 @@ func (a *app) report(ctx context.Context, w io.Writer, files []string, options r
 	if options.Scorer, err = a.fit(ctx, g); err != nil {
 		return err
 	}
+	source.Dates = source.Dates || a.method.Horizon.HasUnit // which takes numbers for Unix seconds
+	if options.Title == "" && source.File == stdinName {
+		options.Title = "A network from standard input"
+	}
 	if a.model.loaded != nil {
 		source.Notices = append(source.Notices, "The lists come from the saved model "+filepath.Base(a.model.path)+". The tests are of models fitted afresh, so they would not show that it is stale.")
 	}
