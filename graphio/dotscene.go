@@ -58,7 +58,7 @@ func newScene(g *gravlink.Graph, d Drawing) (*scene, error) {
 
 // surroundings shares a readable number of nodes among what the drawing is about.
 func (s *scene) surroundings() (shown picture.Selection, err error) {
-	const forNodes, leastPerNode, forPairs, mostPerPair, mostPerPairOfNode = 50, 6, 100, 16, 4
+	const forNodes, leastPerNode, forPairs, mostPerPair, mostPerPairOfNode = 41, 6, 100, 16, 4
 	net, marks, perPair := (*csr.Network)(s.whole), slices.Concat(s.Missing, s.Spurious), mostPerPair
 	for _, id := range s.Around {
 		u, err := net.Locate(id)
@@ -84,18 +84,15 @@ func (s *scene) legend() []*ast.Attr {
 	row := func(sample, meaning string) {
 		fmt.Fprintf(&rows, `<TR><TD>%s</TD><TD ALIGN="LEFT">%s</TD></TR>`, sample, meaning)
 	}
-	line := func(colour, strokes string) string {
-		return `<FONT COLOR="` + colour + `"><B>` + strokes + `</B></FONT>`
-	}
 	fmt.Fprintf(&rows, `<TR><TD COLSPAN="2" ALIGN="LEFT"><B>%s</B></TD></TR>`, s.caption())
 	if len(s.Missing) > 0 {
-		row(line("#0000cd", "– – –"), "Most likely to be missing")
+		row(blocks(6, 2, slices.Repeat([]string{"#0000cd"}, 5)...), "Most likely to be missing")
 	}
 	if len(s.Spurious) > 0 {
-		row(line("#ff0000", "———"), "Most likely to be false")
+		row(blocks(42, 2, "#ff0000"), "Most likely to be false")
 	}
 	if s.drawn.NumLinks() > 0 {
-		row(line("#a6a6a6", "———"), "Link")
+		row(blocks(42, 1, "#a6a6a6"), "Link")
 	}
 	if swatches := s.swatches(); swatches != "" && s.Modularity {
 		row(swatches, "Communities of what is drawn, by modularity")
@@ -130,14 +127,25 @@ func (s *scene) caption() string {
 // swatches returns a row of the first few colours in use, if any is.
 func (s *scene) swatches() string {
 	const most = 6
-	var cells []string
+	var colours []string
 	for _, community := range slices.Compact(slices.Sorted(slices.Values(s.community))) {
-		if community != picture.NoCommunity && len(cells) < most {
-			cells = append(cells, `<TD WIDTH="12" HEIGHT="12" FIXEDSIZE="TRUE" BGCOLOR="`+communityColour(community)+`"></TD>`)
+		if community != picture.NoCommunity && len(colours) < most {
+			colours = append(colours, communityColour(community))
 		}
 	}
-	if cells == nil {
+	if colours == nil {
 		return ""
 	}
-	return `<TABLE BORDER="0" CELLSPACING="1"><TR>` + strings.Join(cells, "") + `</TR></TABLE>`
+	return blocks(12, 12, colours...)
+}
+
+// blocks returns a row of coloured rectangles. Thin ones serve as lines.
+func blocks(width, height int, colours ...string) string {
+	const gap = 3
+	var cells strings.Builder
+	for _, colour := range colours {
+		fmt.Fprintf(&cells, `<TD WIDTH="%d" HEIGHT="%d" FIXEDSIZE="TRUE" BGCOLOR="%s"></TD>`, width, height, colour)
+	}
+	return fmt.Sprintf(`<TABLE BORDER="0" CELLPADDING="0" CELLSPACING="%d" WIDTH="%d" HEIGHT="%d" FIXEDSIZE="TRUE"><TR>%s</TR></TABLE>`,
+		gap, len(colours)*(width+gap)+gap, height+2*gap, &cells)
 }

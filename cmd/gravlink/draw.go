@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"io"
 	"path/filepath"
@@ -124,8 +123,11 @@ func (a *app) marks(ctx context.Context, scorer gravlink.Scorer, r ranking) ([]g
 // markAround marks up to k links of each kind for each node. Every node has a weakest
 // link, so only those that are also among the weakest of the network turn red.
 func (a *app) markAround(ctx context.Context, scorer gravlink.Scorer, d *graphio.Drawing, k int) error {
-	g := scorer.Graph()
-	doubted := max(int(cmp.Or(a.method.FalseShare, ensemble.DefaultFalseShare)*float64(g.NumLinks())), 1)
+	g, share := scorer.Graph(), ensemble.DefaultFalseShare
+	if model, ok := scorer.(*ensemble.Model); ok {
+		share = model.Fitting().FalseShare
+	}
+	doubted := max(int(share*float64(g.NumLinks())), 1)
 	weakest, err := a.topList(ctx, scorer, ranking{K: doubted, Spurious: true})
 	if err != nil {
 		return err

@@ -12,7 +12,7 @@ import (
 	"github.com/gravlink/gravlink/internal/csr"
 )
 
-// Past these sizes gonum's Louvain method takes more than about a second.
+// gonum's Louvain method is slow on large graphs, so it sees no more than this.
 const (
 	maxLouvainNodes = 3000
 	maxLouvainLinks = 30_000
