@@ -7,7 +7,6 @@ package ensemble
 // island is expected to lack only a few links. The order of its suggestions stays.
 
 import (
-	"cmp"
 	"context"
 	"math"
 	"slices"
@@ -111,7 +110,7 @@ func (m *Model) someOf(nodes []int32, end int) []int32 {
 	const most = 16
 	space := m.source.Space()
 	nodes = slices.DeleteFunc(slices.Clone(nodes), func(u int32) bool { return end == 0 && !space.IsSource(u) || end == 1 && !space.IsTarget(u) })
-	slices.SortFunc(nodes, func(u, v int32) int { return cmp.Compare(m.source.Key(u), m.source.Key(v)) })
+	m.source.SortByKey(nodes)
 	return nodes[:min(len(nodes), most)]
 }
 
@@ -131,7 +130,7 @@ func (m *Model) expectedLinks(nodes []int32, end int) (expected float64) {
 			drawn = append(drawn, v)
 		}
 	}
-	slices.SortFunc(drawn, func(u, v int32) int { return cmp.Compare(s.Key(u), s.Key(v)) }) // so that the sum is free of positions
+	s.SortByKey(drawn) // so that the sum is free of positions
 	var list []csr.Pair
 	var chances []float64
 	for i, v := range drawn {

@@ -3,7 +3,6 @@ package ensemble
 import (
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"gonum.org/v1/gonum/graph"
@@ -29,15 +28,24 @@ func (m *Model) Apply(changes gravlink.Changes) (*Model, error) {
 }
 
 // On returns a model that scores a snapshot of g with what m learned. The graph
-// need share no node with that of m, but must have the same layers and the same
-// columns of attributes, or the error is a [*KindError].
+// need share no node with that of m, but must have the same layers and every attribute
+// that m uses, and no table if m has none. Otherwise the error is a [*KindError].
 func (m *Model) On(g graph.Graph) (*Model, error) {
 	if err := m.check(); err != nil {
 		return nil, err
 	}
 	other := gravlink.NewGraph(g)
-	e := &KindError{m.g.Layers(), other.Layers(), attributesOf(m.g), attributesOf(other)}
-	if e.Want != e.Got || !slices.Equal(e.WantColumns, e.GotColumns) {
+	e := &KindError{Want: m.g.Layers(), Got: other.Layers()}
+	lacks, table := false, (*csr.Network)(other).Table()
+	for _, spec := range m.learned.Evidence.Table.Attributes {
+		for _, column := range spec.Columns {
+			e.WantColumns, lacks = append(e.WantColumns, describeColumn(column.Name, column.Kind, column.Width)), lacks || column.In(table) == nil
+		}
+	}
+	if e.Want != e.Got || lacks || table != nil && len(table.Columns) > 0 && m.source.Network().Table() == nil {
+		for i := 0; table != nil && i < len(table.Columns); i++ {
+			e.GotColumns = append(e.GotColumns, describeColumn(table.Columns[i].Name, table.Columns[i].Kind, table.Columns[i].Width))
+		}
 		return nil, e
 	}
 	return m.learned.on((*csr.Network)(other))
@@ -61,14 +69,14 @@ func (l *learned) on(net *csr.Network) (*Model, error) {
 // It wraps [gravlink.ErrInapplicable].
 type KindError struct {
 	Want, Got               gravlink.Layers // of the model, and of the graph
-	WantColumns, GotColumns []string        // of their node tables, such as `"age" (numbers)`
+	WantColumns, GotColumns []string        // the attributes that the model uses and the graph has, such as `"age" (numbers)`
 }
 
 func (e *KindError) Error() string {
 	if e.Want != e.Got {
 		return fmt.Sprintf("the model learned on a network that is %s, and this one is %s", kindOf(e.Want), kindOf(e.Got))
 	}
-	return fmt.Sprintf("the model learned on nodes with %s, and these have %s", listOf(e.WantColumns), listOf(e.GotColumns))
+	return fmt.Sprintf("the model uses %s, and these nodes have %s", listOf(e.WantColumns), listOf(e.GotColumns))
 }
 
 func (e *KindError) Unwrap() error { return gravlink.ErrInapplicable }
@@ -93,17 +101,14 @@ func listOf(columns []string) string {
 	if len(columns) == 0 {
 		return "no attributes"
 	}
+	const most = 12
+	if len(columns) > most {
+		columns = append(columns[:most:most], fmt.Sprint("and ", len(columns)-most, " more"))
+	}
 	return "the attributes " + strings.Join(columns, ", ")
 }
 
-func attributesOf(g *gravlink.Graph) (list []string) {
-	table := (*csr.Network)(g).Table()
-	if table == nil {
-		return nil
-	}
-	for _, c := range table.Columns {
-		kind := []string{csr.Numbers: "numbers", csr.Categories: "categories", csr.Text: "text", csr.Features: fmt.Sprint(c.Width, " features")}[c.Kind]
-		list = append(list, fmt.Sprintf("%q (%s)", c.Name, kind))
-	}
-	return list
+func describeColumn(name string, kind csr.Kind, width int) string {
+	kinds := map[csr.Kind]string{csr.Numbers: "numbers", csr.Categories: "categories", csr.Text: "text", csr.Features: fmt.Sprint(width, " features")}
+	return fmt.Sprintf("%q (%s)", name, kinds[kind])
 }

@@ -173,8 +173,16 @@ func TestOnlyTheSameKindOfGraphIsTaken(t *testing.T) {
 			}
 		}
 	})
-	withAgeAsText := graphtest.Must(kind{}.graph(5).Apply(gravlink.Changes{Rows: []gravlink.Table{{Names: []string{"n1"}, Columns: []gravlink.Column{gravlink.TextColumn("age", []string{"old"})}}}}))
-	if _, err := (kind{table: true}).model().On(withAgeAsText); err == nil || !strings.Contains(err.Error(), `"age" (numbers)`) || !strings.Contains(err.Error(), `"age" (text)`) {
+	k := kind{table: true}
+	table := k.rows(0, 5)
+	slices.Reverse(table.Columns)
+	table.Columns = append(table.Columns, gravlink.NumberColumn("shoe size", make([]float64, 5)))
+	if _, err := k.model().On(graphtest.Must(k.log(5).Graph().Apply(gravlink.Changes{Rows: []gravlink.Table{table}}))); err != nil {
+		t.Errorf("with one more column, and another order: %v", err)
+	}
+	table.Columns = []gravlink.Column{gravlink.TextColumn("age", make([]string, 5))}
+	if _, err := k.model().On(graphtest.Must(k.log(5).Graph().Apply(gravlink.Changes{Rows: []gravlink.Table{table}}))); err == nil ||
+		!strings.Contains(err.Error(), `"town" (categories)`) || !strings.Contains(err.Error(), `"age" (text)`) {
 		t.Errorf("with other attributes: %v", err)
 	}
 }

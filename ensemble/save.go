@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"strings"
+	"sync"
 
 	"github.com/gravlink/gravlink"
 	"github.com/gravlink/gravlink/internal/csr"
@@ -45,13 +46,21 @@ func Load(r io.Reader) (*Model, error) {
 	if r == nil {
 		return nil, fmt.Errorf("%w: the reader is nil", gravlink.ErrArgument)
 	}
-	l, decoded := new(learned), make(chan error, 1)
-	net, err := saved.Read(r, func(text []byte) { go func() { decoded <- stored.Decode(text, l) }() })
-	if err != nil {
+	l := new(learned)
+	var decoding sync.WaitGroup
+	var decodeErr error
+	net, err := saved.Read(r, func(text []byte) {
+		decoding.Add(1)
+		go func() {
+			defer decoding.Done()
+			decodeErr = stored.Decode(text, l)
+		}()
+	})
+	if decoding.Wait(); err != nil {
 		return nil, err
 	}
 	var m *Model
-	if err = <-decoded; err == nil {
+	if err = decodeErr; err == nil {
 		m, err = l.restore(net)
 	}
 	switch {

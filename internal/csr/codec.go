@@ -105,7 +105,7 @@ func Read(r io.Reader) (*Network, error) {
 	}
 	n := Assemble(count, nodes, layers, rows)
 	d.require(len(ends) == 0 && n.labelsDiffer())
-	if events := d.getEvents(n); d.require(timed || len(events) == 0) && timed {
+	if events := d.getEvents(n, timed); timed {
 		n.events = events
 	}
 	if hasTable {
@@ -130,19 +130,30 @@ func (n *Network) labelsDiffer() bool {
 	return true
 }
 
-func (d *decoder) getEvents(n *Network) []Event {
+func (d *decoder) getEvents(n *Network, timed bool) []Event {
 	us, vs, times, weights := get[int32](d), get[int32](d), get[float64](d), get[float32](d)
 	if !d.require(len(vs) == len(us) && len(times) == len(us) && len(weights) == len(us)) {
 		return nil
 	}
+	if !timed {
+		d.require(len(us) == 0)
+		return nil
+	}
 	events, count := make([]Event, len(us)), uint32(n.skeleton.Nodes())
+	logged, links := make([]bool, len(n.skeleton.adj)), 0
 	for i := range events {
 		e := Event{us[i], vs[i], times[i], weights[i]}
-		if events[i] = e; !d.require(uint32(e.U) < count && uint32(e.V) < count && n.Canonical(e.U, e.V) == e.Pair() && n.Way(e.U, e.V)&Out != 0 &&
+		if events[i] = e; !d.require(uint32(e.U) < count && uint32(e.V) < count && n.Canonical(e.U, e.V) == e.Pair() &&
 			math.Abs(e.Time) <= math.MaxFloat64 && !badWeight(e.Weight) && (i == 0 || compareEvents(events[i-1], e) <= 0)) {
 			return nil
 		}
+		place, linked := slices.BinarySearch(n.skeleton.Neighbours(e.U), e.V)
+		if place += n.skeleton.start[e.U]; !d.require(linked && (!n.Directed() || n.ways[place]&Out != 0)) {
+			return nil
+		}
+		links, logged[place] = links+One(!logged[place]), true
 	}
+	d.require(links == n.Links()) // each has an event
 	return events
 }
 

@@ -7,8 +7,8 @@ import (
 	"github.com/gravlink/gravlink/internal/par"
 )
 
-// A changed copy of a network. Only the lists that change are merged anew; the
-// runs between them are copied in bulk, so a few changes cost about as much as
+// A changed copy of a network. Only the entries that change are worked out;
+// the runs between them are copied in bulk, so a few changes cost about as much as
 // copying the arrays.
 
 // Relink returns the network on the renumbered nodes, without the links in remove
@@ -71,8 +71,7 @@ type change struct {
 	weight     float32
 }
 
-// changes returns both ends of every change, in order. A node that only loses a
-// neighbour that has left gets one that does nothing.
+// changes returns both ends of every change, in order.
 func (r *Renumbering) changes(remove []Pair, add []Event) []change {
 	forth, back := Out|In, Out|In
 	if r.from.Directed() {
@@ -85,58 +84,73 @@ func (r *Renumbering) changes(remove []Pair, add []Event) []change {
 	for _, e := range add {
 		changes = append(changes, change{e.Pair(), 0, forth, e.Weight}, change{Pair{e.V, e.U}, 0, back, e.Weight * float32(back&Out)})
 	}
-	bereft := make([]bool, len(r.moved))
-	for gone, place := range r.moved {
-		if place >= 0 {
-			continue
-		}
-		for _, v := range r.from.skeleton.Neighbours(int32(gone)) {
-			if u := r.moved[v]; u >= 0 && !bereft[v] {
-				changes, bereft[v] = append(changes, change{Pair: Pair{u, u}}), true
-			}
-		}
-	}
 	slices.SortFunc(changes, func(a, b change) int { return ComparePairs(a.Pair, b.Pair) })
 	return changes
 }
 
-// lists is the arrays that run parallel in a Network.
-type lists struct {
-	adj     []int32
-	ways    []Way
-	weights []float32
+// entry is V in the list of U, after all its changes.
+type entry struct {
+	Pair
+	way    Way // 0 if V is not in the list
+	was    bool
+	weight float32
 }
 
-// run is a stretch of the new arrays, copied from the old or from merged lists.
+// entries applies the changes to the old entries. origins holds each node's old place, or −1.
+func (r *Renumbering) entries(changes []change, origins []int32) (entries []entry) {
+	for len(changes) > 0 {
+		p, way, weight := changes[0].Pair, Way(0), 0.0
+		if u, v := origins[p.U], origins[p.V]; u >= 0 && v >= 0 {
+			if way = r.from.Way(u, v); way != 0 && r.from.Weighted() {
+				weight = float64(r.from.Weight(u, v))
+			}
+		}
+		was, set, added := way != 0, Way(0), 0.0
+		for ; len(changes) > 0 && changes[0].Pair == p; changes = changes[1:] {
+			way, set, added = way&^changes[0].clear, set|changes[0].set, added+float64(changes[0].weight)
+		}
+		entries = append(entries, entry{p, way | set, was, narrow(weight*float64(way&Out) + added)})
+	}
+	return entries
+}
+
+// run is a stretch of the old arrays and its place in the new. One with entries is a single list.
 type run struct {
-	to, from, length int
-	merged           bool
+	to, from, end int
+	entries       []entry
 }
 
 func (r *Renumbering) copyLists(n *Network, changes []change) {
 	const longestRun = 1 << 16 // so that workers share them
 	old := &r.from.skeleton
-	var merged lists
+	origins, start := slices.Repeat([]int32{-1}, r.count), Make[int](r.count+1) // start first counts the neighbours that left
+	for u := range int32(old.Nodes()) {
+		if place := r.Moved(u); place >= 0 {
+			origins[place] = u
+			continue
+		}
+		for _, v := range old.Neighbours(u) {
+			if place := r.moved[v]; place >= 0 {
+				start[place+1]--
+			}
+		}
+	}
 	var runs []run
-	start, was := Make[int](r.count+1), int32(0) // was is the next old node
-	for u := range int32(r.count) {
-		for int(was) < old.Nodes() && r.Moved(was) < 0 {
-			was++
-		}
+	entries := r.entries(changes, origins)
+	for u, origin := range origins {
 		next := run{to: start[u]}
-		if int(was) < old.Nodes() && r.Moved(was) == u {
-			next.from, next.length = old.start[was], old.Degree(was)
-			was++
+		if origin >= 0 {
+			next.from, next.end = old.start[origin], old.start[origin+1]
 		}
-		if len(changes) > 0 && changes[0].U == u {
-			first := len(merged.adj)
-			changes = r.merge(&merged, next, changes)
-			next = run{start[u], first, len(merged.adj) - first, true}
+		start[u+1] += start[u] + next.end - next.from
+		own := 0
+		for ; own < len(entries) && int(entries[own].U) == u; own++ {
+			start[u+1] += One(entries[own].way != 0) - One(entries[own].was)
 		}
-		start[u+1] = start[u] + next.length
-		if last := len(runs) - 1; last >= 0 && runs[last].merged == next.merged && runs[last].from+runs[last].length == next.from && runs[last].length < longestRun {
-			runs[last].length += next.length
-		} else if next.length > 0 {
+		next.entries, entries = entries[:own], entries[own:]
+		if last := len(runs) - 1; last >= 0 && own+len(runs[last].entries) == 0 && runs[last].end == next.from && next.from-runs[last].from < longestRun {
+			runs[last].end = next.end
+		} else if start[u+1] > start[u] {
 			runs = append(runs, next)
 		}
 	}
@@ -149,56 +163,61 @@ func (r *Renumbering) copyLists(n *Network, changes []change) {
 	}
 	par.Job{}.Spread(len(runs), 16, func(lo, hi int) {
 		for _, run := range runs[lo:hi] {
-			source := lists{old.adj, r.from.ways, r.from.weights}
-			if run.merged {
-				source = merged
-			}
-			to := n.skeleton.adj[run.to:][:run.length]
-			if copy(to, source.adj[run.from:]); !run.merged && r.moved != nil {
-				for i, v := range to {
-					to[i] = r.moved[v]
-				}
-			}
-			if n.Directed() {
-				copy(n.ways[run.to:][:run.length], source.ways[run.from:])
-			}
-			if n.Weighted() {
-				copy(n.weights[run.to:][:run.length], source.weights[run.from:])
-			}
+			r.copyRun(n, run)
 		}
 	})
 }
 
-// merge appends one old list with the first node's changes, and returns the other changes.
-func (r *Renumbering) merge(merged *lists, list run, changes []change) []change {
-	old, u := r.from, changes[0].U
-	pending := func() bool { return len(changes) > 0 && changes[0].U == u }
-	for i, end := list.from, list.from+list.length; i < end || pending(); {
-		v, way, weight := int32(math.MaxInt32), Way(0), 0.0
-		if i < end {
-			v = r.Moved(old.skeleton.adj[i])
+func (r *Renumbering) copyRun(n *Network, run run) {
+	for _, e := range run.entries {
+		r.copyBelow(n, &run, e.V)
+		if run.from += One(e.was); e.way == 0 {
+			continue
 		}
-		if pending() && changes[0].V < v {
-			v = changes[0].V
-		} else {
-			if way = Out | In; old.Directed() {
-				way = old.ways[i]
-			}
-			if old.Weighted() {
-				weight = float64(old.weights[i])
-			}
-			i++
+		if n.skeleton.adj[run.to] = e.V; n.Directed() {
+			n.ways[run.to] = e.way
 		}
-		set, added := Way(0), 0.0
-		for ; pending() && changes[0].V == v; changes = changes[1:] {
-			way, set, added = way&^changes[0].clear, set|changes[0].set, added+float64(changes[0].weight)
+		if n.Weighted() {
+			n.weights[run.to] = e.weight
 		}
-		if v >= 0 && way|set != 0 {
-			merged.adj, merged.ways = append(merged.adj, v), append(merged.ways, way|set)
-			merged.weights = append(merged.weights, narrow(weight*float64(way&Out)+added))
-		}
+		run.to++
 	}
-	return changes
+	r.copyBelow(n, &run, math.MaxInt32)
+}
+
+// copyBelow moves a run on to its first node that is now at limit or later, and drops those that left.
+func (r *Renumbering) copyBelow(n *Network, run *run, limit int32) {
+	for run.from < run.end {
+		from, count := r.from.skeleton.adj[run.from:run.end], 0
+		if to := n.skeleton.adj[run.to:]; r.moved != nil {
+			count = renumberBelow(to, from, r.moved, limit)
+		} else {
+			count, _ = slices.BinarySearch(from, limit) // a run of many lists has no limit
+			copy(to, from[:count])
+		}
+		if n.Directed() {
+			copy(n.ways[run.to:], r.from.ways[run.from:][:count])
+		}
+		if n.Weighted() {
+			copy(n.weights[run.to:], r.from.weights[run.from:][:count])
+		}
+		if run.to, run.from = run.to+count, run.from+count; count == len(from) || r.Moved(from[count]) >= 0 {
+			return
+		}
+		run.from++
+	}
+}
+
+// renumberBelow copies nodes up to the first that has left, or is now at limit or later.
+func renumberBelow(to, from, moved []int32, limit int32) (count int) {
+	for i, v := range from {
+		place := moved[v]
+		if uint32(place) >= uint32(limit) {
+			return i
+		}
+		to[i] = place
+	}
+	return len(from)
 }
 
 // events merges add into the log. Nodes keep their order, and so do the old events.

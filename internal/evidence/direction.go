@@ -11,12 +11,7 @@ import (
 // node once as a source and once as a target. Look-alikes there are nodes with
 // like targets, or with like sources.
 func (s *Source) newCover(job par.Job) *Plane {
-	n, links := int32(s.skeleton.Graph.Nodes()), make([]csr.Pair, 0, s.space.Links())
-	for p := range s.space.EachLink {
-		links = append(links, csr.Pair{U: p.U, V: p.V + n})
-	}
-	cover, _ := csr.Build(2*int(n), links)
-	return s.newPlane(job, cover, n, "directed ")
+	return s.newPlane(job, s.net.Cover(job), int32(s.skeleton.Graph.Nodes()), "directed ")
 }
 
 // reverseLink is whether the target already links to the source, and how each end returns links.

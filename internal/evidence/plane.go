@@ -2,6 +2,7 @@ package evidence
 
 import (
 	"math"
+	"slices"
 	"sync/atomic"
 
 	"github.com/gravlink/gravlink/internal/csr"
@@ -72,9 +73,15 @@ func (p *Plane) stride(degree int) int { return (degree-1)/p.source.HubSample + 
 func (p *Plane) thin(u int32, degree int) sample {
 	s := sample{make([]int32, 0, p.source.HubSample), p.stride(degree)}
 	own := keyed.New(p.source.Seed, "hub").With(p.key(u))
-	for _, a := range p.Graph.Neighbours(u) {
-		if own.With(p.key(a)).Below(s.stride) == 0 {
-			s.nodes = append(s.nodes, a)
+	var keys [256]uint64 // gathered first, so that their loads overlap
+	for some := range slices.Chunk(p.Graph.Neighbours(u), len(keys)) {
+		for i, a := range some {
+			keys[i] = p.key(a)
+		}
+		for i, a := range some {
+			if own.With(keys[i]).Below(s.stride) == 0 {
+				s.nodes = append(s.nodes, a)
+			}
 		}
 	}
 	return s

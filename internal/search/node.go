@@ -72,13 +72,15 @@ func (s *Searcher) offerStrangers(list *shortlist, scout *scout, u int32) {
 	const decline = 0.25
 	near := len(list.items)
 	strangers := &shortlist{size: list.size, wants: list.wants, bar: list.bar}
-	for level, nodes := range s.targets() {
+	heads := s.heads()
+	for level := range levels {
 		g := newGlimpse(float32(scout.g.Degree(u)), 0, 0, 0, 0, 0, farthest)
 		g.level[partnerDegree] = uint8(level)
 		estimate, taken := scout.screen.estimate(&g), 0
-		for _, v := range nodes {
+		for i := 0; ; i++ {
+			v, ok := s.target(heads, level, i)
 			promise := estimate - decline*float32(math.Log1p(float64(taken)))
-			if promise < strangers.bar.estimate || taken == list.size {
+			if !ok || promise < strangers.bar.estimate || taken == list.size {
 				break
 			}
 			if list.wants(u, v) {

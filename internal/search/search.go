@@ -5,10 +5,8 @@
 package search
 
 import (
-	"cmp"
 	"context"
 	"math"
-	"slices"
 	"sync"
 
 	"github.com/gravlink/gravlink/internal/csr"
@@ -28,6 +26,7 @@ type Searcher struct {
 	score   Score
 	crews   par.Pool[*crew]
 	targets func() *classes
+	heads   func() *heads
 }
 
 // crew is one goroutine's ways to find candidates.
@@ -47,31 +46,13 @@ func New(source *evidence.Source, screens []Screen, score Score) *Searcher {
 		return c
 	}
 	s.targets = sync.OnceValue(func() *classes { return s.classify(1, s.space.IsTarget) })
+	s.heads = sync.OnceValue(func() *heads { return s.findHeads(2048) })
 	return s
 }
 
 // ScorePairs implements rank.Searcher.
 func (s *Searcher) ScorePairs(ctx context.Context, job par.Job, batch []csr.Pair) ([]float64, error) {
 	return s.score(ctx, job, batch)
-}
-
-// classes is some nodes by the level of their degree, each level in random order.
-type classes [levels][]int32
-
-// classify sorts the chosen nodes by their degree as the first end of a pair, 0, or the second, 1.
-func (s *Searcher) classify(end int32, chosen func(u int32) bool) *classes {
-	planes := s.source.Planes()
-	plane, c := planes[len(planes)-1], new(classes)
-	for u := range int32(planes[0].Graph.Nodes()) {
-		if chosen(u) {
-			level := degreeLevel(float32(plane.Graph.Degree(u + end*plane.Shift)))
-			c[level] = append(c[level], u)
-		}
-	}
-	for _, nodes := range c {
-		slices.SortFunc(nodes, func(u, v int32) int { return cmp.Compare(s.source.Key(u), s.source.Key(v)) })
-	}
-	return c
 }
 
 // times returns factor·k + more, short of overflow.

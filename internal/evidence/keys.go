@@ -1,0 +1,40 @@
+package evidence
+
+import (
+	"cmp"
+	"math/bits"
+	"slices"
+)
+
+// SortByKey puts nodes in a random order that is free of their positions. Keys are
+// uniform, so their first bits deal the nodes into buckets of a few, in linear time.
+func (s *Source) SortByKey(nodes []int32) {
+	shift := 64 - bits.Len(uint(len(nodes)/2))
+	ends := make([]int32, 1<<(64-shift)+1)
+	for _, u := range nodes {
+		ends[s.keys[u]>>shift+1]++
+	}
+	for i := range ends[1:] {
+		ends[i+1] += ends[i]
+	}
+	type keyed struct {
+		key  uint64
+		node int32
+	}
+	dealt := make([]keyed, len(nodes))
+	for _, u := range nodes {
+		end := &ends[s.keys[u]>>shift]
+		dealt[*end] = keyed{s.keys[u], u}
+		*end++
+	}
+	first := int32(0)
+	for _, end := range ends {
+		if end-first > 1 {
+			slices.SortFunc(dealt[first:end], func(a, b keyed) int { return cmp.Compare(a.key, b.key) })
+		}
+		first = end
+	}
+	for i, k := range dealt {
+		nodes[i] = k.node
+	}
+}
