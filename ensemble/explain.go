@@ -63,6 +63,11 @@ func (m *Model) reasons(p csr.Pair) (reasons []Reason, err error) {
 	if err != nil {
 		return nil, err
 	}
+	if table.Linked[0] {
+		if reasons, err = m.doubtReasons(ctx, p, table, odds); err != nil {
+			return nil, err
+		}
+	}
 	words, effects, err := m.newcomerEffects(ctx, job, p)
 	if err != nil {
 		return nil, err

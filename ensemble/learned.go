@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/gravlink/gravlink/internal/csr"
+	"github.com/gravlink/gravlink/internal/doubt"
 	"github.com/gravlink/gravlink/internal/evidence"
 	"github.com/gravlink/gravlink/internal/learn"
 	"github.com/gravlink/gravlink/internal/search"
@@ -18,6 +19,8 @@ type learned struct {
 	Forecast  *learn.Forecast // nil without times, or with too short a log
 	Newcomers *newcomers      `json:",omitzero"` // nil without attributes
 	Screens   []search.Screen
+	Strays    doubt.Strays
+	BadNodes  *doubt.Deferred // nil if structure says too little
 
 	MissingShare, FalseShare float64
 
@@ -53,6 +56,8 @@ func learnLinks(ctx context.Context, source *evidence.Source, sampling learn.Sam
 		return nil, nil, err
 	}
 	l.Screens = search.NewScreens(source, lesson.Rows, logOdds)
+	l.Strays = doubt.LearnStrays(source, lesson, logOdds, l.Odds.Check)
+	l.deferBadNodes(source)
 	if err := l.learnNewcomers(ctx, s.job, source); err != nil {
 		return nil, nil, err
 	}

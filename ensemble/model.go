@@ -10,6 +10,7 @@ import (
 
 	"github.com/gravlink/gravlink"
 	"github.com/gravlink/gravlink/internal/csr"
+	"github.com/gravlink/gravlink/internal/doubt"
 	"github.com/gravlink/gravlink/internal/evidence"
 	"github.com/gravlink/gravlink/internal/learn"
 	"github.com/gravlink/gravlink/internal/par"
@@ -25,6 +26,7 @@ type Model struct {
 	learned     *learned
 	source      *evidence.Source
 	reception   *reception
+	judge       *doubt.Judge
 	communities func() *gravlink.Communities
 
 	islandShifts func() islandShifts
@@ -54,6 +56,7 @@ func Fit(ctx context.Context, g graph.Graph, options ...Option) (*Model, error) 
 func newModel(l *learned, source *evidence.Source) *Model {
 	m := &Model{g: (*gravlink.Graph)(source.Network()), learned: l, source: source}
 	m.reception, _ = l.newReception(source) // learned.on has checked its columns
+	m.judge = doubt.NewJudge(l.BadNodes, source, oddsOfLinks(l.Odds, source))
 	m.communities = sync.OnceValue(func() *gravlink.Communities { return gravlink.DetectCommunities(m.g) })
 	m.islandShifts = sync.OnceValue(m.findIslandShifts)
 	m.handle = rank.NewHandle(m, rank.NewRanker(source.Network(), search.New(source, l.Screens, m.scorePairs)))
@@ -143,7 +146,7 @@ func (m *Model) linkOdds(ctx context.Context, job par.Job, t learn.Table) ([]flo
 
 func (m *Model) scorePairs(ctx context.Context, job par.Job, pairs []csr.Pair) ([]float64, error) {
 	const batch = 1 << 17 // bounds the evidence held at once
-	scores, total, space := make([]float64, 0, len(pairs)), float64(len(pairs)), m.source.Space()
+	scores, total := make([]float64, 0, len(pairs)), float64(len(pairs))
 	for len(scores) < len(pairs) {
 		some := pairs[len(scores):min(len(scores)+batch, len(pairs))]
 		table, err := learn.Describe(ctx, job.Step(float64(len(scores))/total, float64(len(scores)+len(some))/total), m.source, some)
@@ -154,8 +157,11 @@ func (m *Model) scorePairs(ctx context.Context, job par.Job, pairs []csr.Pair) (
 		if err != nil {
 			return nil, err
 		}
-		for i, p := range some {
-			scores = append(scores, m.probability(odds[i], space.Linked(p.U, p.V)))
+		for _, logOdds := range odds {
+			scores = append(scores, m.probability(logOdds))
+		}
+		if err := m.scoreLinks(ctx, job, some, table, odds, scores[len(scores)-len(some):]); err != nil {
+			return nil, err
 		}
 		if err := m.welcome(ctx, job, some, scores[len(scores)-len(some):]); err != nil {
 			return nil, err

@@ -182,7 +182,7 @@ func (m *Model) newcomerEffects(ctx context.Context, job par.Job, p csr.Pair) (w
 	names, familyOf := m.reception.source.Families()
 	effects = make([]float64, len(names))
 	// What the columns do not account for is that the node is new: the degrees tell of that.
-	effects[0] = math.Log(score[0] / m.probability(math.Log(m.density()), false))
+	effects[0] = math.Log(score[0] / m.probability(math.Log(m.density())))
 	for column, effect := range m.learned.Newcomers.Odds.Effects(table) {
 		effects[familyOf[column]], effects[0] = effects[familyOf[column]]+effect, effects[0]-effect
 	}

@@ -4,21 +4,30 @@ package ensemble
 // each unlinked pair with the same evidence. If a share t of the true links is
 // hidden at random, there are t/(1−t) hidden links for each seen one with that
 // evidence, so an unlinked pair is a missing link with probability o·t/(1−t).
-// If a share f of the m links was added at random among U unlinked pairs, a link
-// is false with probability f·m/(U·o).
+// Links are left to doubt.go.
 
 import "math"
+
+const knee = 0.75
 
 // squash turns an expected count into a probability. The count exceeds 1 where
 // the assumed share is too high for a kind of pair; a tail that nears 1 slowly
 // keeps such pairs in order.
 func squash(expected float64) float64 {
-	const knee = 0.75
 	if expected <= knee {
 		return expected
 	}
 	return 1 - (1-knee)*(1-knee)/(expected-2*knee+1)
 }
+
+func unsquash(probability float64) float64 {
+	if probability <= knee {
+		return probability
+	}
+	return (1-knee)*(1-knee)/(1-probability) + 2*knee - 1
+}
+
+func oddsOf(logOdds float64) float64 { return math.Exp(min(max(logOdds, -40), 20)) }
 
 // density returns o for a pair of which nothing is known. A few links prove no
 // network dense, so those only count up to the odds at which it gets the missing share.
@@ -28,12 +37,9 @@ func (m *Model) density() float64 {
 	return max(min(max(links, 1)/unlinked, 1-m.learned.MissingShare), (links-few)/unlinked)
 }
 
-// probability returns the chance that a pair is truly linked, given log o.
-func (m *Model) probability(logOdds float64, linked bool) float64 {
-	odds := math.Exp(min(max(logOdds, -40), 20))
-	if linked {
-		return 1 - max(squash(m.learned.FalseShare*m.density()/odds), 1e-15)
-	}
+// probability returns the chance that an unlinked pair is truly linked, given log o.
+func (m *Model) probability(logOdds float64) float64 {
+	odds := oddsOf(logOdds)
 	if m.Forecasts() {
 		return odds / (1 + odds)
 	}

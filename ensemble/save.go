@@ -82,7 +82,7 @@ func (l *learned) restore(net *csr.Network) (*Model, error) {
 	if len(l.Columns) == 0 || len(l.Columns) > mostColumns {
 		return nil, fmt.Errorf("it has %d columns of evidence", len(l.Columns))
 	}
-	for _, err := range []error{l.Evidence.Validate(), l.Sampling.Validate(), l.Newcomers.validate(mostColumns)} {
+	for _, err := range []error{l.Evidence.Validate(), l.Sampling.Validate(), l.Strays.Validate(), l.Newcomers.validate(mostColumns)} {
 		if err != nil {
 			return nil, err
 		}
@@ -97,5 +97,12 @@ func (l *learned) restore(net *csr.Network) (*Model, error) {
 			return nil, err
 		}
 	}
-	return l.on(net)
+	if l.Odds == nil && l.BadNodes != nil {
+		return nil, errors.New("it knows of bad nodes but not of links")
+	}
+	m, err := l.on(net)
+	if err != nil {
+		return nil, err
+	}
+	return m, l.BadNodes.Validate(m.source.GlanceWidth())
 }

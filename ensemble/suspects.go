@@ -4,48 +4,70 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/gravlink/gravlink"
 	"github.com/gravlink/gravlink/internal/csr"
+	"github.com/gravlink/gravlink/internal/evidence"
 )
 
-// Suspect is a node whose links look false as a whole.
+// Suspect is a node whose links look false as a whole, as those of a spam account
+// or a sticky protein do.
 type Suspect struct {
 	Node     int64
 	Links    int     // with direction, those in and out
 	Doubtful int     // of those, how many score below one half
-	Score    float64 // from 0 to 1, and the higher the more suspect
+	Score    float64 // the probability that it chose many of its partners blindly
 }
 
-// Suspects returns up to k nodes, the most suspect first. Of the options, it
-// takes [Workers] and [Progress].
+// Suspects returns up to k nodes, the most suspect first. It leaves out those
+// with a probability below 0.001, so a sound network may have none. Of the options
+// it takes [Workers] and [Progress]. It costs less than scoring every link.
 func (m *Model) Suspects(ctx context.Context, k int, options ...Option) ([]Suspect, error) {
 	if err := m.check(); err != nil {
 		return nil, err
 	}
 	s, err := newSettings(options)
+	switch {
+	case err != nil:
+		return nil, err
+	case ctx == nil:
+		return nil, fmt.Errorf("%w: the context is nil", gravlink.ErrArgument)
+	case k < 0:
+		return nil, fmt.Errorf("%w: k is %d, and must not be negative", gravlink.ErrArgument, k)
+	case s.seed != 0 || s.missingShare != DefaultMissingShare || s.falseShare != DefaultFalseShare || s.horizon != nil:
+		return nil, fmt.Errorf("%w: Suspects takes only Workers and Progress; the other options are for Fit", gravlink.ErrArgument)
+	}
+	chances, err := m.judge.Suspects(ctx, s.job)
 	if err != nil {
 		return nil, err
 	}
-	if ctx == nil || k < 0 {
-		return nil, fmt.Errorf("%w: the context is nil, or k is negative", gravlink.ErrArgument)
-	}
-	links := slices.Collect(m.source.Space().EachLink)
-	scores, err := m.scorePairs(ctx, s.job, links)
-	if err != nil {
-		return nil, err
-	}
-	list := make([]Suspect, m.g.NumNodes())
-	for i, p := range links {
-		for _, u := range []int32{p.U, p.V} {
-			list[u].Node = m.source.Network().ID(u)
-			list[u].Links++
-			list[u].Doubtful += csr.One(scores[i] < 0.5)
-			list[u].Score = float64(list[u].Doubtful) / float64(list[u].Links+1)
+	net := m.source.Network()
+	nodes := slices.SortedFunc(maps.Keys(chances), func(u, v int32) int {
+		return cmp.Or(cmp.Compare(chances[v], chances[u]), cmp.Compare(net.Key(u), net.Key(v)))
+	})
+	list := make([]Suspect, min(k, len(nodes)))
+	for i := range list {
+		scores, err := m.scorePairs(ctx, s.job.Quiet(), m.linksOf(nodes[i]))
+		if err != nil {
+			return nil, err
+		}
+		list[i] = Suspect{Node: net.ID(nodes[i]), Links: len(scores), Score: chances[nodes[i]]}
+		for _, score := range scores {
+			list[i].Doubtful += csr.One(score < 0.5)
 		}
 	}
-	list = slices.DeleteFunc(list, func(s Suspect) bool { return s.Doubtful == 0 })
-	slices.SortStableFunc(list, func(a, b Suspect) int { return cmp.Compare(b.Score, a.Score) })
-	return list[:min(k, len(list))], nil
+	return list, ctx.Err()
+}
+
+func (m *Model) linksOf(u int32) (links []csr.Pair) {
+	for _, e := range []evidence.End{{Node: u}, {Node: u, Second: true}} {
+		partners, shift := m.source.Partners(e)
+		for _, v := range partners {
+			p := e.Pair(v - shift)
+			links = append(links, m.source.Space().Canonical(p.U, p.V))
+		}
+	}
+	return links
 }

@@ -27,6 +27,7 @@ func main() {
 		{Name: "seal", Run: seal}, {Name: "auc", Run: auc}, {Name: "precision", Run: precision},
 		{Name: "random", Run: random}, {Name: "recall", Run: recall},
 		{Name: "tables", Run: tables},
+		{Name: "false", Run: falseLinks}, {Name: "false-large", Run: falseLinksAtScale},
 	}, os.Args[1:])
 	if err != nil {
 		log.Fatal(err)

@@ -64,6 +64,7 @@ With no FILE and nothing piped in, the characters of Les Misérables stand in.`,
 	root.AddCommand(
 		a.missingCommand(),
 		a.spuriousCommand(),
+		a.suspectsCommand(),
 		a.scoreCommand(),
 		a.communitiesCommand(),
 		a.infoCommand(),

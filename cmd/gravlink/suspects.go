@@ -1,0 +1,77 @@
+package main
+
+import (
+	"context"
+	"io"
+
+	"github.com/spf13/cobra"
+
+	"github.com/gravlink/gravlink"
+	"github.com/gravlink/gravlink/ensemble"
+	"github.com/gravlink/gravlink/graphio"
+)
+
+func (a *app) suspectsCommand() *cobra.Command {
+	var k int
+	cmd := &cobra.Command{
+		Use:   "suspects [FILE]",
+		Short: "List the nodes whose links look false as a whole, highest score first",
+		Long: `List the nodes whose links look false as a whole, such as spam accounts.
+
+The score is the probability that a node chose many of its partners blindly, and
+"doubtful" counts those of its links that are more likely false than true.
+Nodes that score below 0.001 are left out.`,
+		Example: "  gravlink suspects links.csv -k 50",
+		Args:    arguments(0, 1),
+		RunE: func(cmd *cobra.Command, files []string) error {
+			if err := (ranking{K: k}).check(); err != nil {
+				return err
+			}
+			if a.method.Name != autoMethod {
+				return misusef("only --method auto finds suspects; %s scores single links, which spurious lists", a.method.Name)
+			}
+			a.noteUnusedShare(cmd, true)
+			return a.writeOutput(cmd.Context(), func(w io.Writer) error { return a.listSuspects(cmd.Context(), w, files, k) })
+		},
+	}
+	cmd.Flags().IntVarP(&k, "top", "k", defaultK, "list at most `N` nodes")
+	a.addMethodFlags(cmd)
+	for _, name := range []string{"method", "param", "missing-share", "horizon"} {
+		cmd.Flags().Lookup(name).Hidden = true
+	}
+	a.addFormatFlag(cmd)
+	return cmd
+}
+
+func (a *app) listSuspects(ctx context.Context, w io.Writer, files []string, k int) error {
+	g, err := a.loadGraph(files)
+	if err != nil {
+		return err
+	}
+	scorer, err := a.fit(ctx, g)
+	if err != nil {
+		return err
+	}
+	progress, finish := a.console.progress("examining nodes")
+	suspects, err := scorer.(*ensemble.Model).Suspects(ctx, k, ensemble.Workers(a.workers), ensemble.Progress(progress))
+	if finish(); err != nil {
+		return err
+	}
+	columns := []string{"node", "links", "doubtful", "score"}
+	if g.TwoSided() { // a name can be on both
+		columns = append(columns, "side")
+	}
+	rows, sides := newRowWriter(w, a.outputFormat(), columns...), map[gravlink.Side]int{gravlink.FirstSide: 1, gravlink.SecondSide: 2}
+	for _, s := range suspects {
+		cells := [...]graphio.Cell{graphio.Name(g.Name(s.Node)), graphio.Int(s.Links), graphio.Int(s.Doubtful), graphio.Float(s.Score), graphio.Int(sides[g.Side(s.Node)])}
+		_ = rows.Write(cells[:len(columns)]...) // Close returns the first error
+	}
+	if err := rows.Close(); err != nil {
+		return err
+	}
+	a.noteApostrophes(rows.Apostrophes())
+	if k > 0 && (len(suspects) == 0 || suspects[0].Score < 0.5) {
+		a.console.notef("no node is likely to be bad; spurious lists single doubtful links")
+	}
+	return nil
+}

@@ -1,0 +1,137 @@
+package ensemble
+
+// A link is false if it strayed in alone, or if a bad node chose it blindly. If a
+// share f of the m links fell at random among U unlinked pairs, a link is one of
+// them with probability f·m/(U·o), times what makes its pair a likelier target.
+
+import (
+	"context"
+	"fmt"
+	"math"
+
+	"github.com/gravlink/gravlink/internal/csr"
+	"github.com/gravlink/gravlink/internal/doubt"
+	"github.com/gravlink/gravlink/internal/evidence"
+	"github.com/gravlink/gravlink/internal/learn"
+	"github.com/gravlink/gravlink/internal/par"
+)
+
+// deferBadNodes has l learn of bad nodes on the network of source, when first asked.
+func (l *learned) deferBadNodes(source *evidence.Source) {
+	if odds := l.Odds; !odds.Check.NearChance() {
+		l.BadNodes = doubt.Defer(func(ctx context.Context, job par.Job) (*doubt.BadNodes, error) {
+			return doubt.LearnBadNodes(ctx, job, source, oddsOfLinks(odds, source))
+		})
+	}
+}
+
+func oddsOfLinks(odds *learn.Model, source *evidence.Source) doubt.LogOdds {
+	return func(ctx context.Context, links []csr.Pair) ([]float64, error) {
+		job := par.Job{Workers: 1}
+		table, err := learn.Describe(ctx, job, source, links)
+		if err != nil {
+			return nil, err
+		}
+		return odds.LogOdds(ctx, job, table)
+	}
+}
+
+// doubts is all that bears on one link.
+type doubts struct {
+	stray  float64 // the expected count of strays like it, at the usual share
+	blames [2]doubt.Blame
+}
+
+// doubtsOn returns those of some links, given their clues and log o.
+func (m *Model) doubtsOn(ctx context.Context, job par.Job, links []csr.Pair, clues []evidence.Clues, logOdds []float64) ([]doubts, error) {
+	blames, fromBadNodes, err := m.judge.Blame(ctx, job, links, logOdds)
+	if err != nil {
+		return nil, err
+	}
+	const leastStrays = doubt.UsualShare / 10
+	list, strays := make([]doubts, len(links)), max(doubt.UsualShare-fromBadNodes, leastStrays)*m.density()
+	for i, link := range links {
+		favour := m.learned.Strays.Favour(m.source, link, clues[i]) * m.weightFactor(link)
+		list[i] = doubts{strays * favour / oddsOf(logOdds[i]), blames[i]}
+	}
+	return list, nil
+}
+
+func (m *Model) weightFactor(link csr.Pair) float64 {
+	if m.learned.Strays.Weights == nil {
+		return 1
+	}
+	return m.learned.Strays.Weights.Factor(float64(m.source.Network().Weight(link.U, link.V)))
+}
+
+// truth returns the probability that a link is true.
+func (m *Model) truth(d doubts) float64 {
+	const least = 1e-15
+	chance := 1 - (1-d.blames[0].Link)*(1-d.blames[1].Link)*(1-squash(d.stray))
+	return 1 - min(max(squash(unsquash(min(chance, 1-least))*m.learned.FalseShare/doubt.UsualShare), least), 1-least)
+}
+
+// scoreLinks puts the score of each link among the pairs of t in its place.
+func (m *Model) scoreLinks(ctx context.Context, job par.Job, pairs []csr.Pair, t learn.Table, logOdds, scores []float64) error {
+	var places []int
+	for i, linked := range t.Linked {
+		if linked {
+			places = append(places, i)
+		}
+	}
+	if places == nil {
+		return nil
+	}
+	links, clues, odds := make([]csr.Pair, len(places)), make([]evidence.Clues, len(places)), make([]float64, len(places))
+	for k, i := range places {
+		links[k], clues[k], odds[k] = m.source.Space().Canonical(pairs[i].U, pairs[i].V), t.Clues[i], logOdds[i]
+	}
+	list, err := m.doubtsOn(ctx, job.Quiet(), links, clues, odds)
+	for k, d := range list {
+		scores[places[k]] = m.truth(d)
+	}
+	return err
+}
+
+// doubtReasons returns what moves a link's odds besides the evidence on its pair.
+func (m *Model) doubtReasons(ctx context.Context, p csr.Pair, t learn.Table, logOdds []float64) ([]Reason, error) {
+	net, link, strays := m.source.Network(), m.source.Space().Canonical(p.U, p.V), m.learned.Strays
+	list, err := m.doubtsOn(ctx, par.Job{}, []csr.Pair{link}, t.Clues, logOdds)
+	if err != nil {
+		return nil, err
+	}
+	var reasons []Reason
+	const notable = 1.2
+	logit := func(d doubts) float64 { return math.Log(m.truth(d) / (1 - m.truth(d))) }
+	for side, e := range m.source.EndsOf(link) {
+		without := list[0]
+		without.blames[side] = doubt.Blame{}
+		if effect := logit(list[0]) - logit(without); effect < -math.Log(notable) {
+			reasons = append(reasons, Reason{m.accusation(e, list[0].blames[side].Node), effect})
+		}
+	}
+	if favour := strays.Favour(m.source, link, t.Clues[0]); favour > notable {
+		text := "stray links often join nodes that are this close"
+		if byDegree, nearby := strays.Aims(m.source, link, t.Clues[0]); byDegree > nearby {
+			text = "stray links often join nodes with this many links"
+		}
+		reasons = append(reasons, Reason{text, -math.Log(favour)})
+	}
+	if w := strays.Weights; w != nil {
+		weight, supported := net.Weight(link.U, link.V), "heavier"
+		if w.Slope < 0 {
+			supported = "lighter"
+		}
+		text := fmt.Sprintf("its weight, %v, ranks at %.0f out of 100 among the links, and here the %s ones have more support", weight, 100*w.Rank(float64(weight)), supported)
+		reasons = append(reasons, Reason{text, -math.Log(m.weightFactor(link))})
+	}
+	return reasons, nil
+}
+
+func (m *Model) accusation(e evidence.End, chance float64) string {
+	net, links := m.source.Network(), "links"
+	if net.Directed() {
+		links = map[bool]string{false: "outgoing links", true: "incoming links"}[e.Second]
+	}
+	return fmt.Sprintf("%s is a suspect node (probability %.2g): many of its %d %s look blindly chosen", net.Name(e.Node), chance, m.source.LinksOf(e), links)
+}
