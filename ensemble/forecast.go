@@ -54,7 +54,7 @@ func learnFromLog(ctx context.Context, timeless *evidence.Source, s settings) (*
 	}
 	screens := search.NewScreens(source, past.Rows, logOdds)
 	s.job = s.job.Step(0.6, 1)
-	l, _, err := learnLinks(ctx, source, learn.NewSampling(source).Thinned(), s)
+	l, _, err := learnLinks(ctx, source, learn.Thinned(source), s)
 	if err != nil {
 		return nil, nil, err
 	}

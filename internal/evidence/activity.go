@@ -15,9 +15,8 @@ func (s *Source) timeFamilies(job par.Job) []family {
 	if !s.Time {
 		return nil
 	}
-	job = job.Quiet()
-	s.history = s.newHistory(job)
-	list := []family{activity(s.history), recentPaths(job, s.history)}
+	s.history = s.newHistory(job.Quiet())
+	list := []family{activity(s.history), recentPaths(s.history)}
 	if s.net.Directed() {
 		list = append(list, replies(s.history))
 	}

@@ -26,7 +26,7 @@ const fadingUnit = 1.0 / (1 << 30)
 
 // faded returns what is left of one event of this age.
 func faded(age float32) (f fading) {
-	left := math.Exp2(-4 * float64(age))
+	left := math.Exp(-4 * math.Ln2 * float64(age))
 	for i := 0; i < rates && left >= fadingUnit; i++ {
 		f[i] = int64(left / fadingUnit)
 		left *= left
@@ -35,7 +35,7 @@ func faded(age float32) (f fading) {
 	return f
 }
 
-func (f *fading) add(other fading, sign int64) {
+func (f *fading) add(other *fading, sign int64) {
 	for i, x := range other {
 		f[i] += sign * x
 	}
@@ -66,19 +66,22 @@ const never = 1
 
 // bond sums up the events of one link.
 type bond struct {
-	events         fading
-	count          int64
-	newest, oldest float32
+	events, last, first fading
+	count               int64
+	newest, oldest      float32
 }
 
-// nextBond reads the link that touches begins with, and returns the touches after it.
-func nextBond(touches []touch) (bond, []touch) {
-	b := bond{newest: touches[0].age()}
+// read sums up the link that touches begins with, and returns the touches after it.
+func (b *bond) read(touches []touch) []touch {
+	*b = bond{newest: touches[0].age()}
 	for link := touches[0] >> 32; len(touches) > 0 && touches[0]>>32 == link; touches = touches[1:] {
 		b.count, b.oldest = b.count+1, touches[0].age()
-		b.events.add(faded(b.oldest), 1)
+		if b.first = faded(b.oldest); b.count == 1 {
+			b.last = b.first
+		}
+		b.events.add(&b.first, 1)
 	}
-	return b, touches
+	return touches
 }
 
 // least is the two least of some values, so that any one can be left out.
@@ -101,14 +104,14 @@ type record struct {
 	debut        least // minus the age of the first event
 }
 
-func (r *record) tally(b bond, sign int64) {
-	r.events.add(b.events, sign)
-	r.gained.add(faded(b.oldest), sign)
-	r.kept.add(faded(b.newest), sign)
+func (r *record) tally(b *bond, sign int64) {
+	r.events.add(&b.events, sign)
+	r.gained.add(&b.first, sign)
+	r.kept.add(&b.last, sign)
 	r.count, r.links = r.count+sign*b.count, r.links+sign
 }
 
-func (r *record) add(b bond) {
+func (r *record) add(b *bond) {
 	r.tally(b, 1)
 	r.idle.add(b.newest)
 	r.stale.add(b.oldest)
@@ -116,7 +119,7 @@ func (r *record) add(b bond) {
 }
 
 // drop may be called once.
-func (r *record) drop(b bond) {
+func (r *record) drop(b *bond) {
 	r.tally(b, -1)
 	r.idle.drop(b.newest)
 	r.stale.drop(b.oldest)
@@ -130,6 +133,7 @@ type history struct {
 	touches []touch
 	roles   int
 	records []record // by node, and then by role
+	recentTies
 	// read fills the rest at its first call, so that loading or changing a model does not wait for it.
 	read func()
 }
@@ -145,19 +149,35 @@ func (h *history) sumUp(job par.Job) {
 	h.start = csr.Make[int](n + 1)
 	h.gather(h.net.Events())
 	h.records = csr.Make[record](n * h.roles)
+	h.recentTies = newRecentTies(h.skeleton.Graph, min(mostFollowed, h.HubSample))
 	job.Spread(n, 256, func(lo, hi int) {
-		for u := lo; u < hi; u++ {
-			touches, records := h.of(int32(u)), h.records[u*h.roles:][:h.roles]
-			for role := range records {
-				records[role] = record{idle: least{never, never}, stale: least{never, never}}
-			}
-			for slices.Sort(touches); len(touches) > 0; {
-				b, rest := nextBond(touches)
-				records[touches[0].role()].add(b)
-				touches = rest
-			}
+		var ties []tie
+		for u := int32(lo); u < int32(hi); u++ {
+			ties = h.sumUpNode(u, ties[:0])
+			h.keepLatest(u, ties, h.keys)
 		}
 	})
+}
+
+// sumUpNode fills the records of u, and appends its ties.
+func (h *history) sumUpNode(u int32, ties []tie) []tie {
+	for role := range h.roles {
+		*h.record(u, role) = record{idle: least{never, never}, stale: least{never, never}}
+	}
+	var b, back bond
+	touches := h.of(u)
+	for slices.Sort(touches); len(touches) > 0; {
+		head := touches[0]
+		touches = b.read(touches)
+		if h.record(u, head.role()).add(&b); len(touches) > 0 && touches[0].partner() == head.partner() {
+			touches = back.read(touches)
+			h.record(u, receives).add(&back)
+			b.events.add(&back.events, 1)
+			b.last[1], b.first[1] = max(b.last[1], back.last[1]), min(b.first[1], back.first[1])
+		}
+		ties = append(ties, tie{head.partner(), [weighings]float32{b.last.at(1), float32(math.Sqrt(float64(b.events.at(0)))), b.first.at(1)}})
+	}
+	return ties
 }
 
 // gather gives each event to both its ends. Events of one time share their mean age.
@@ -193,12 +213,11 @@ func (h *history) record(u int32, role int) *record { return &h.records[int(u)*h
 
 // bond returns the link with v in which u has this role. Its count is 0 if there is none.
 func (h *history) bond(u, v int32, role int) bond {
-	touches, link := h.of(u), newTouch(v, role, 0)
+	b, touches, link := bond{newest: never, oldest: never}, h.of(u), newTouch(v, role, 0)
 	if i, _ := slices.BinarySearch(touches, link); i < len(touches) && touches[i]>>32 == link>>32 {
-		b, _ := nextBond(touches[i:])
-		return b
+		b.read(touches[i:])
 	}
-	return bond{newest: never, oldest: never}
+	return b
 }
 
 // without returns the record of u in a role, less its link with v.
@@ -206,7 +225,7 @@ func (h *history) without(u, v int32, role int, linked bool) record {
 	r := *h.record(u, role)
 	if linked {
 		if b := h.bond(u, v, role); b.count > 0 {
-			r.drop(b)
+			r.drop(&b)
 		}
 	}
 	return r

@@ -8,10 +8,9 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"sync"
 
 	"github.com/gravlink/gravlink/internal/csr"
-	"github.com/gravlink/gravlink/internal/par"
+	"github.com/gravlink/gravlink/internal/keyed"
 )
 
 // The ways to weigh a tie.
@@ -28,54 +27,36 @@ type tie struct {
 	weight [weighings]float32
 }
 
+const mostFollowed = 64
+
 // recentTies has each node's latest ties, newest first: those that it follows,
 // and one more to stand in for the pair's own.
 type recentTies struct {
-	*history
 	follow  int
 	first   []int
-	ties    []tie
+	kept    []tie
 	inverse [][weighings]float32 // of a node's total weight
 }
 
-func newRecentTies(job par.Job, h *history) *recentTies {
-	h.read()
-	g := h.skeleton.Graph
-	r := &recentTies{history: h, follow: min(64, h.HubSample), first: csr.Make[int](g.Nodes() + 1)}
+func newRecentTies(g *csr.Graph, follow int) recentTies {
+	first := csr.Make[int](g.Nodes() + 1)
 	for u := range g.Nodes() {
-		r.first[u+1] = r.first[u] + min(g.Degree(int32(u)), r.follow+1)
+		first[u+1] = first[u] + min(g.Degree(int32(u)), follow+1)
 	}
-	r.ties, r.inverse = csr.Make[tie](r.first[g.Nodes()]), csr.Make[[weighings]float32](g.Nodes())
-	job.Spread(g.Nodes(), 256, func(lo, hi int) {
-		var all []tie
-		for u := int32(lo); u < int32(hi); u++ {
-			all = appendTies(all[:0], h.of(u))
-			slices.SortFunc(all, func(a, b tie) int {
-				if x, y := a.weight[byLastEvent], b.weight[byLastEvent]; x != y {
-					return cmp.Compare(y, x)
-				}
-				return cmp.Compare(h.ties.Pair(h.keys[u], h.keys[a.node]), h.ties.Pair(h.keys[u], h.keys[b.node]))
-			})
-			copy(r.latest(u), all)
-			r.inverse[u] = inverseTotals(r.latest(u))
-		}
-	})
-	return r
+	return recentTies{follow, first, csr.Make[tie](first[g.Nodes()]), csr.Make[[weighings]float32](g.Nodes())}
 }
 
-func appendTies(ties []tie, touches []touch) []tie {
-	for len(touches) > 0 {
-		v := touches[0].partner()
-		var b, back bond
-		if b, touches = nextBond(touches); len(touches) > 0 && touches[0].partner() == v {
-			back, touches = nextBond(touches)
-			b.events.add(back.events, 1)
-			b.newest, b.oldest = lesser(b.newest, back.newest), greater(b.oldest, back.oldest)
+// keepLatest chooses among all the ties of u. Each node orders equal ones in its own way.
+func (r *recentTies) keepLatest(u int32, all []tie, keys []uint64) {
+	own := keyed.Hash(keys[u])
+	slices.SortFunc(all, func(a, b tie) int {
+		if x, y := a.weight[byLastEvent], b.weight[byLastEvent]; x != y {
+			return csr.One(x < y) - csr.One(x > y)
 		}
-		last, first := faded(b.newest), faded(b.oldest)
-		ties = append(ties, tie{v, [weighings]float32{last.at(1), float32(math.Sqrt(float64(b.events.at(0)))), first.at(1)}})
-	}
-	return ties
+		return cmp.Compare(own.With(keys[a.node]), own.With(keys[b.node]))
+	})
+	copy(r.latest(u), all)
+	r.inverse[u] = inverseTotals(r.latest(u))
 }
 
 func inverseTotals(ties []tie) (inverse [weighings]float32) {
@@ -90,7 +71,7 @@ func inverseTotals(ties []tie) (inverse [weighings]float32) {
 	return inverse
 }
 
-func (r *recentTies) latest(u int32) []tie { return r.ties[r.first[u]:r.first[u+1]] }
+func (r *recentTies) latest(u int32) []tie { return r.kept[r.first[u]:r.first[u+1]] }
 
 // followed appends the ties that u follows if it has none with v.
 func (r *recentTies) followed(dst []tie, u, v int32) []tie {
@@ -104,8 +85,7 @@ func (r *recentTies) followed(dst []tie, u, v int32) []tie {
 
 // recentPaths is the paths of two and three hops, each hop weighed by its events.
 // A node in between divides what it passes on by its total weight.
-func recentPaths(job par.Job, h *history) family {
-	ties := sync.OnceValue(func() *recentTies { return newRecentTies(job, h) })
+func recentPaths(h *history) family {
 	byWeighing := func(kinds ...string) (list []column) {
 		for _, kind := range kinds {
 			list = append(list, columns(nil, kind+" by last event", kind+" by events", kind+" by first event")...)
@@ -116,10 +96,14 @@ func recentPaths(job par.Job, h *history) family {
 		name: "recent paths",
 		pair: byWeighing("three hops", "three hops for their weight"),
 		start: func() (fill, fill) {
-			return (&recentProfile{recentTies: ties(), u: -1, cells: csr.Make[recentCell](h.skeleton.Graph.Nodes())}).fill, nil
+			h.read()
+			return (&recentProfile{recentTies: &h.recentTies, u: -1, cells: csr.Make[recentCell](h.skeleton.Graph.Nodes())}).fill, nil
 		},
-		words:   tellRecentPaths,
-		propose: func() Proposer { return ties().newProposer() },
+		words: tellRecentPaths,
+		propose: func() Proposer {
+			h.read()
+			return h.recentTies.newProposer(2 + csr.One(h.net.TwoSided()))
+		},
 	}
 	if !h.net.TwoSided() {
 		f.pair = slices.Concat(f.pair, byWeighing("two hops", "two hops undivided", "two hops for their weight"),
@@ -248,13 +232,13 @@ func (s *bridges) add(a, b tie, inverse *[weighings]float32) {
 	s.best, s.shared = greater(s.best, weaker), s.shared+weaker
 }
 
-// newProposer follows the latest ties for two hops, or with two sides for three.
-func (r *recentTies) newProposer() Proposer {
+// newProposer follows the latest ties for some hops.
+func (r *recentTies) newProposer(hops int) Proposer {
 	type reached struct {
 		node int32
 		mass float32
 	}
-	hops, masses := 2+csr.One(r.net.TwoSided()), csr.Make[float32](len(r.inverse))
+	masses := csr.Make[float32](len(r.inverse))
 	var front []reached
 	var touched []int32
 	return func(u int32, budget int, offer func(v int32, strength float32)) {

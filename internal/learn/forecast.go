@@ -50,22 +50,21 @@ func NewHindsight(ctx context.Context, job par.Job, s *evidence.Source, horizon 
 	if !(wanted > 0) {
 		return nil, nil
 	}
-	const latestMoments = 3
 	h, growth := &Hindsight{Lesson: Lesson{adjust: steady}, horizon: horizon}, 0.0
-	moments := events.moments(teachingGrowth(job.Quiet(), s, wanted), momentsFor(len(events)))
+	moments := momentsFor(s.Network(), wanted)
 	for i, m := range moments {
 		p := lookBack(job.Quiet(), s, m)
 		if p.Space().Size() == 0 {
 			break
 		}
 		if i == 0 {
-			h.Sampling, growth = p.sampling(), m.growth()
+			h.Sampling, growth = p.sampling(len(moments)), m.growth()
 			h.horizons, h.renewal = growth/wanted, float64(len(p.next)+1)/float64(p.Space().Links())
 		}
 		if err := p.teach(ctx, job.Step(float64(i)/float64(len(moments)), float64(i+1)/float64(len(moments))), &h.Lesson, growth); err != nil {
 			return nil, err
 		}
-		if i < latestMoments {
+		if i <= max(len(moments)/2, 2) {
 			h.latest = len(h.Examples)
 		}
 	}
@@ -73,26 +72,6 @@ func NewHindsight(ctx context.Context, job par.Job, s *evidence.Source, horizon 
 		return nil, ctx.Err()
 	}
 	return h, nil
-}
-
-// momentsFor looks back less often on a long log, where each look builds a large network.
-func momentsFor(events int) int {
-	if events > 1_000_000 {
-		return 2
-	}
-	return 4
-}
-
-// teachingGrowth widens a short horizon until it should hold enough first links to learn from.
-func teachingGrowth(job par.Job, s *evidence.Source, wanted float64) float64 {
-	const enough = 500
-	events := timeline(s.Network().Events())
-	m := events.momentTo(len(events), defaultGrowth)
-	if wanted >= defaultGrowth || m.known == 0 {
-		return wanted
-	}
-	links := len(lookBack(job, s, m).next)
-	return max(wanted, min(defaultGrowth, m.growth()*enough/float64(links)))
 }
 
 // lighten halves the committee, and what each member learns, as a log needs two.
@@ -108,8 +87,11 @@ func steady(r *recipe) {
 }
 
 // Thinned returns the sampling for the links of a log, which share its time with a forecast.
-func (d Sampling) Thinned() Sampling {
-	d.scale(0.4)
+func Thinned(s *evidence.Source) Sampling {
+	const mostLinks, shareOfDraws = 15_000, 0.4
+	d := NewSampling(s)
+	d.LinkShare = min(d.LinkShare, mostLinks/float64(s.Space().Links()))
+	d.scale(shareOfDraws)
 	return d
 }
 

@@ -10,6 +10,8 @@ import (
 	"sort"
 
 	"github.com/gravlink/gravlink/internal/csr"
+	"github.com/gravlink/gravlink/internal/keyed"
+	"github.com/gravlink/gravlink/internal/par"
 )
 
 const defaultGrowth = 0.25
@@ -62,20 +64,65 @@ func (l timeline) momentTo(end int, growth float64) moment {
 	return moment{l.by(l[known-1].Time), end}
 }
 
-// moments returns up to count of them, the latest first. Each window ends in the middle
-// of the one before, so that a first link is seen from near and from far. One more
-// has the last half window, as the latest events are the most like the next.
+// moments returns up to count of them, the latest first. Long windows overlap by half,
+// as a log holds few of them. One more moment has the last half window, since the
+// latest events are the most like the next.
 func (l timeline) moments(growth float64, count int) (list []moment) {
+	const long = 0.08
 	for m := l.momentTo(len(l), growth); m.known > 0 && len(list) < count; {
 		list = append(list, m)
-		middle := l.by(l[(m.known+m.end)/2-1].Time)
-		if middle == m.end {
-			middle = m.known
+		end := l.by(l[(m.known+m.end)/2-1].Time)
+		if end == m.end || growth < long {
+			end = m.known
 		}
-		m = l.momentTo(middle, growth)
+		m = l.momentTo(end, growth)
 	}
 	if half := l.momentTo(len(l), growth/(2+growth)); len(list) > 0 && half != list[0] {
 		list = slices.Insert(list, 1, half)
 	}
 	return list
+}
+
+// momentsFor returns those to learn from for a horizon of this growth. Where a window
+// holds few first links it takes more of them, and only then wider ones, since
+// what comes at once differs from what comes in the end.
+func momentsFor(net *csr.Network, growth float64) []moment {
+	const (
+		enoughLinks, plenty = 1000, 4000 // in all windows; in one
+		fewest, usual, most = 2, 4, 12
+		affordableEvents    = 1_500_000 // in all moments, each of which builds a network
+	)
+	events := timeline(net.Events())
+	last := events.momentTo(len(events), defaultGrowth)
+	if last.known == 0 {
+		return nil
+	}
+	linksPerGrowth := float64(1+firstLinks(net, last)) / last.growth()
+	count := usual
+	if links := linksPerGrowth * growth; links > plenty {
+		count = fewest
+	} else if growth < defaultGrowth {
+		count = max(usual, int(min(enoughLinks/links, most)))
+	}
+	count = max(fewest, min(count, affordableEvents/len(events)))
+	return events.moments(max(growth, min(defaultGrowth, enoughLinks/float64(count)/linksPerGrowth)), count)
+}
+
+// firstLinks returns about how many pairs of known nodes first link in a moment's window.
+func firstLinks(net *csr.Network, m moment) (count int) {
+	const enoughEvents = 200_000
+	events := net.Events()[:m.end]
+	stride := 1 + len(events)/enoughEvents // one pair in so many is counted
+	known, seen := make([]bool, net.Skeleton().Nodes()), map[csr.Pair]bool{}
+	keys := csr.PerNode(net.Skeleton(), par.Job{Workers: 1}, net.Key)
+	for i, e := range events {
+		if i < m.known {
+			known[e.U], known[e.V] = true, true
+		}
+		if keyed.Hash(0).Pair(keys[e.U], keys[e.V]).Below(stride) == 0 && !seen[e.Pair()] {
+			seen[e.Pair()] = true
+			count += stride * csr.One(i >= m.known && known[e.U] && known[e.V])
+		}
+	}
+	return count
 }

@@ -41,11 +41,11 @@ func lookBack(job par.Job, s *evidence.Source, m moment) past {
 	return p
 }
 
-// sampling returns how to draw the examples of a moment like this one. Many of the
+// sampling returns how to draw the examples of some moments like this one. Many of the
 // pairs that stay unlinked are drawn among the recently active, as first links are.
-func (p past) sampling() Sampling {
-	const mostLinks, mostDraws, heatShare = 4000, 16_000, 0.3
-	d := NewSampling(p.Source)
+func (p past) sampling(moments int) Sampling {
+	const mostLinks, heatShare = 5000, 0.3
+	d, mostDraws := NewSampling(p.Source), min(18_000, 80_000/float64(moments))
 	usual := 5 * d.Rates[uniformly] * p.Space().Size() // about a fifth of the draws are uniform
 	d.LinkShare = min(1, mostLinks/float64(max(len(p.next), 1)))
 	d.scale((1 - heatShare) * min(1, mostDraws/usual))

@@ -1,0 +1,122 @@
+package learn
+
+import (
+	"context"
+	"math"
+	"slices"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"github.com/gravlink/gravlink"
+	"github.com/gravlink/gravlink/internal/csr"
+	"github.com/gravlink/gravlink/internal/evidence"
+	"github.com/gravlink/gravlink/internal/generate"
+	"github.com/gravlink/gravlink/internal/graphtest"
+	"github.com/gravlink/gravlink/internal/par"
+)
+
+func timedSource(g *gravlink.Graph) *evidence.Source {
+	settings := evidence.Settings{Time: true, Budget: evidence.Budget{HubSample: 64, PathSearch: 100, WalkShare: 0.01, WalkBelow: 4}}
+	if g.Weighted() {
+		settings.WeightUnit = 1
+	}
+	return evidence.New(par.Job{}, (*csr.Network)(g), settings)
+}
+
+// A moment's examples must have the rows that they have in a log that ends there, and
+// which knows no later event, weight or node. Their labels are all that the future gives.
+func TestNothingAfterAMomentReachesItsEvidence(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		log := graphtest.DrawLog(t, graphtest.DrawLayers(t)|gravlink.Timed, 20)
+		s := timedSource(log.Graph())
+		events := timeline(s.Network().Events())
+		moments := events.moments(rapid.Float64Range(0.01, 1).Draw(t, "growth"), 4)
+		if len(moments) == 0 {
+			t.Skip("no moment")
+		}
+		m := rapid.SampledFrom(moments).Draw(t, "moment")
+		ended, first := graphtest.Log{Layers: log.Layers}, map[[2]gravlink.NamedNode]bool{}
+		for _, row := range log.Rows {
+			if row.Time <= events[m.known-1].Time && (row.U != row.V || s.Network().TwoSided()) {
+				ended.Rows = append(ended.Rows, row)
+			} else if row.Time <= events[m.end-1].Time {
+				first[log.Ends(row)] = true
+			}
+		}
+		p, alone := lookBack(par.Job{}, s, m), timedSource(ended.Graph())
+		if got, want := p.Network().Skeleton().Nodes(), alone.Network().Skeleton().Nodes(); got != want {
+			t.Fatalf("the moment has %d nodes, and %d were known", got, want)
+		}
+		l := &Lesson{Sampling: p.sampling(1)}
+		if err := p.teach(context.Background(), par.Job{}, l, m.growth()); err != nil {
+			t.Fatal(err)
+		}
+		places, same := map[uint64]int32{}, []csr.Pair{}
+		for u := range int32(alone.Network().Skeleton().Nodes()) {
+			places[alone.Key(u)] = u
+		}
+		for _, keys := range l.Keys {
+			same = append(same, csr.Pair{U: places[keys[0]], V: places[keys[1]]})
+		}
+		want := graphtest.Must(Describe(context.Background(), par.Job{}, alone, same))
+		for i, e := range l.Examples {
+			ends := log.Ends(gravlink.NamedLink{U: p.Network().Name(e.U), V: p.Network().Name(e.V)})
+			if !slices.Equal(l.Row(i), want.Row(i)) {
+				t.Fatalf("%v has the row\n%v, and without the future\n%v", ends, l.Row(i), want.Row(i))
+			}
+			if want.Linked[i] || e.Positive != first[ends] {
+				t.Fatalf("%v: linked %v, labelled %v, and links in the window %v", ends, want.Linked[i], e.Positive, first[ends])
+			}
+		}
+	})
+}
+
+func TestMomentsKeepEventsOfOneTimeTogether(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		var events timeline
+		for _, time := range slices.Sorted(slices.Values(rapid.SliceOfN(rapid.IntRange(0, 30), 0, 200).Draw(t, "times"))) {
+			events = append(events, csr.Event{Time: float64(time)})
+		}
+		list := events.moments(rapid.Float64Range(1e-9, 2).Draw(t, "growth"), 4)
+		if several := len(events) > 0 && events[0].Time < events[len(events)-1].Time; several != (len(list) > 0) {
+			t.Fatalf("%d moments", len(list))
+		}
+		between := func(i int) bool { return i == len(events) || events[i-1].Time < events[i].Time }
+		for i, m := range list {
+			if m.known < 1 || m.known >= m.end || !between(m.known) || !between(m.end) || slices.Index(list, m) < i {
+				t.Fatalf("moment %d of %v", i, list)
+			}
+		}
+		if growth := events.growthWithin(rapid.Float64Range(1e-9, 40).Draw(t, "horizon")); !(growth >= 0 && growth <= 1) {
+			t.Fatalf("the growth is %v", growth)
+		}
+	})
+}
+
+// Weighted by their chances, the examples must add up to the pairs that they stand for.
+func TestExamplesOfAMomentStandForAllPairs(t *testing.T) {
+	for _, kind := range []gravlink.Layers{0, gravlink.Directed, gravlink.TwoSided} {
+		b := gravlink.Builder{Layers: kind | gravlink.Timed}
+		generate.Log(400, 4000, 1, func(u, v int64, time float64) { b.AddLinkWith(u, v, gravlink.Values{Time: time}) })
+		s := timedSource(graphtest.Must(b.Graph()))
+		p := lookBack(par.Job{}, s, moment{3200, 4000})
+		for _, growth := range []float64{0.125, 0.25, 0.5} {
+			l := &Lesson{Sampling: p.sampling(1)}
+			if err := p.teach(context.Background(), par.Job{}, l, growth); err != nil {
+				t.Fatal(err)
+			}
+			var links, unlinked float64
+			for i, e := range l.Examples {
+				if e.Positive {
+					links += 1 / l.LinkShare
+				} else {
+					unlinked += math.Exp(-l.logChance(i, l.logDraws(l.Clues[i])))
+				}
+			}
+			if math.Abs(links/l.Positives-1) > 0.2 || math.Abs(unlinked/l.Negatives-1) > 0.05 {
+				t.Errorf("layers %v, growth %v: the examples stand for %.0f and %.0f pairs, want %.0f and %.0f", kind, growth, links, unlinked, l.Positives, l.Negatives)
+			}
+		}
+	}
+}
