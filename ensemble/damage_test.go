@@ -147,6 +147,13 @@ func checkRefusedOrSound(t *testing.T, what string, learned, network []byte) {
 	}
 }
 
+func parsed(text []byte) (root any) {
+	d := json.NewDecoder(bytes.NewReader(text))
+	d.UseNumber()
+	err := d.Decode(&root)
+	return graphtest.Must(root, err)
+}
+
 // spoil calls try with each of a series of bad values in each place of a JSON value.
 // Of a list, the first item stands for all.
 func spoil(path string, value any, set func(any), try func(what string)) {
@@ -185,11 +192,7 @@ func TestImpossibleContentsAreRefusedOrHarmless(t *testing.T) {
 	k := kinds[len(kinds)-2]
 	learned, _ := sectionsOf(k.model())
 	_, network := sectionsOf(graphtest.Must(k.model().On(k.graph(12))))
-	var root any
-	d := json.NewDecoder(bytes.NewReader(learned))
-	if d.UseNumber(); d.Decode(&root) != nil {
-		t.Fatal("not JSON")
-	}
+	root := parsed(learned)
 	spoil("", root, func(x any) { root = x }, func(what string) {
 		checkRefusedOrSound(t, what, graphtest.Must(json.Marshal(root)), network)
 	})

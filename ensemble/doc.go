@@ -25,4 +25,10 @@
 //
 // [Model.AUC] is the model's own held-out accuracy, [Model.Notice] says when its
 // lists deserve little trust, and [Model.Explain] gives the reasons for a score.
+//
+// # Keeping a model
+//
+// [Model.Save] and [Load] keep a model with its graph. [Model.Apply] and [Model.On]
+// use what it learned on a changed or another graph, and [Model.Assess] says when
+// it is time to fit again.
 package ensemble

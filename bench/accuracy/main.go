@@ -26,7 +26,7 @@ func main() {
 	err := report.Run([]report.Section{
 		{Name: "seal", Run: seal}, {Name: "auc", Run: auc}, {Name: "precision", Run: precision},
 		{Name: "random", Run: random}, {Name: "recall", Run: recall},
-		{Name: "tables", Run: tables}, {Name: "time", Run: future},
+		{Name: "tables", Run: tables}, {Name: "drift", Run: drift}, {Name: "time", Run: future},
 		{Name: "false", Run: falseLinks}, {Name: "false-large", Run: falseLinksAtScale},
 	}, os.Args[1:])
 	if err != nil {

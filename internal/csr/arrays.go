@@ -1,6 +1,6 @@
 package csr
 
-// The arrays that a network is written as; codec.go has the format.
+// The arrays that a network is written as; docs/models.md has the format.
 
 import (
 	"encoding/binary"

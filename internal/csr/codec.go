@@ -1,21 +1,7 @@
 package csr
 
-// A network is written as a series of arrays: a little-endian uint64 count, then
-// that many little-endian values. Strings are two arrays, their uint32 lengths and
-// all their bytes. An array that a network has no use for is empty. In order:
-//
-//	bool     directed, two-sided, weighted, timed, named, has a table
-//	int32    for each node, the number of canonical links that start at it
-//	int32    the other end of each link, ascending for each node
-//	float32  the weight of each link
-//	int64    the IDs, unless they are 0…n−1
-//	strings  the names
-//	bool     for each node, whether it is of the second side
-//	int32, int32, float64, float32   the events' U, V, time and weight
-//
-// A table follows as: bool, who has a row; strings, the columns' names; uint8,
-// their kinds; and for each column float64 numbers, int32 codes, strings of
-// values and float32 vectors. What the source dropped is not kept.
+// A network is written as a series of arrays. It is part of a saved model, so the
+// format is fixed; docs/models.md describes it. What the source dropped is not kept.
 
 import (
 	"errors"

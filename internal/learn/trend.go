@@ -13,14 +13,15 @@ import (
 	"gonum.org/v1/gonum/blas/gonum"
 
 	"github.com/gravlink/gravlink/internal/boost"
+	"github.com/gravlink/gravlink/internal/stored"
 )
 
 // Trend is a linear term plus one layer of bends, which makes it a small neural network:
 //
 //	w₀·x + Σ Out[j]·bend(wⱼ·x)
 type Trend struct {
-	Weights []float32 // w₀, w₁, …, one after another
-	Out     []float32 // Out[0] is unused
+	Weights stored.Packed[float32] // w₀, w₁, …, one after another
+	Out     []float32              // Out[0] is unused
 }
 
 // bend returns an S-shaped curve between −1 and 1, and its slope.

@@ -1,0 +1,175 @@
+// Command service answers from a saved model over HTTP on loopback, and takes new
+// links while it serves. It saves over the file when asked, and when it is stopped.
+//
+//	gravlink fit links.csv -o links.model
+//	go run ./examples/service links.model
+//
+//	curl 'localhost:8080/suggestions?node=Ann&k=5&among=Bob&among=Eve&except=Eve'
+//	curl localhost:8080/links --json '[{"U": "Zoe", "V": "Ann"}]'
+//	curl localhost:8080/assessment
+//	curl -X PUT localhost:8080/saved
+package main
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"flag"
+	"fmt"
+	"log"
+	"net"
+	"net/http"
+	"os"
+	"os/signal"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"syscall"
+	"time"
+
+	"github.com/gravlink/gravlink"
+	"github.com/gravlink/gravlink/ensemble"
+	"github.com/gravlink/gravlink/graphio"
+	"github.com/gravlink/gravlink/names"
+)
+
+func main() {
+	port := flag.Int("port", 8080, "the port on 127.0.0.1")
+	if flag.Parse(); flag.NArg() != 1 {
+		log.Fatal("usage: service [-port N] MODEL")
+	}
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	listener, err := net.Listen("tcp", fmt.Sprint("127.0.0.1:", *port))
+	if err == nil {
+		err = serve(ctx, listener, flag.Arg(0))
+	}
+	if err != nil {
+		log.Fatal(err)
+	}
+}
+
+// A model never changes, so readers need no lock: a writer makes the next one and swaps it in.
+type service struct {
+	path    string
+	model   atomic.Pointer[ensemble.Model]
+	writing sync.Mutex
+}
+
+func serve(ctx context.Context, listener net.Listener, path string) error {
+	file, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	model, err := ensemble.Load(file)
+	if file.Close(); err != nil {
+		return err
+	}
+	s, routes := &service{path: path}, http.NewServeMux()
+	s.model.Store(model)
+	routes.Handle("GET /suggestions", handler(s.suggest))
+	routes.Handle("POST /links", handler(s.addLinks))
+	routes.Handle("GET /assessment", handler(func(r *http.Request) (any, error) { return s.model.Load().Assess(r.Context()) }))
+	routes.Handle("PUT /saved", handler(func(*http.Request) (any, error) { return "saved", s.save() }))
+
+	server := &http.Server{Handler: http.MaxBytesHandler(routes, 16<<20), ReadTimeout: time.Minute}
+	failed := make(chan error, 1)
+	go func() { failed <- server.Serve(listener) }()
+	select {
+	case err = <-failed:
+	case <-ctx.Done():
+	}
+	return errors.Join(err, server.Shutdown(context.Background()), s.save())
+}
+
+// badRequest marks an error as the client's.
+type badRequest struct{ error }
+
+func handler(answer func(*http.Request) (any, error)) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		switch value, err := answer(r); {
+		case errors.Is(err, gravlink.ErrUnknownNode):
+			http.Error(w, err.Error(), http.StatusNotFound)
+		case errors.As(err, new(badRequest)):
+			http.Error(w, err.Error(), http.StatusBadRequest)
+		case err != nil:
+			http.Error(w, err.Error(), http.StatusInternalServerError)
+		default:
+			w.Header().Set("Content-Type", "application/json")
+			json.NewEncoder(w).Encode(value)
+		}
+	}
+}
+
+type suggestion struct {
+	Node  string
+	Score float64
+}
+
+func (s *service) suggest(r *http.Request) (any, error) {
+	model, query := s.model.Load(), r.URL.Query()
+	g := model.Graph()
+	k, err := strconv.Atoi(cmp.Or(query.Get("k"), "10"))
+	if err != nil || k < 0 || k > 1000 {
+		return nil, badRequest{errors.New("k must be from 0 to 1000")}
+	}
+	node, err := names.FindOn(g, gravlink.FirstSide, query.Get("node"))
+	if err != nil {
+		return nil, err
+	}
+	var filters []gravlink.Option
+	if query.Has("among") {
+		filters = append(filters, gravlink.Among(targets(g, query["among"])...))
+	}
+	for _, v := range targets(g, query["except"]) {
+		if v != node {
+			filters = append(filters, gravlink.Except(gravlink.Pair{U: node, V: v}))
+		}
+	}
+	links, err := gravlink.TopMissingFor(r.Context(), model, node, k, filters...)
+	list := make([]suggestion, len(links))
+	for i, link := range links {
+		list[i] = suggestion{g.Name(link.V), link.Score}
+	}
+	return list, err
+}
+
+// targets skips the names that are not in g, since those are never suggested anyway.
+func targets(g *gravlink.Graph, list []string) (ids []int64) {
+	for _, name := range list {
+		if id, err := g.IDOn(gravlink.SecondSide, name); err == nil {
+			ids = append(ids, id)
+		}
+	}
+	return ids
+}
+
+func (s *service) addLinks(r *http.Request) (any, error) {
+	if !strings.HasPrefix(r.Header.Get("Content-Type"), "application/json") { // which a web page cannot send unasked
+		return nil, badRequest{errors.New("send application/json")}
+	}
+	var links []gravlink.NamedLink
+	if err := json.NewDecoder(r.Body).Decode(&links); err != nil {
+		return nil, badRequest{err}
+	}
+	if slices.ContainsFunc(links, func(l gravlink.NamedLink) bool { return l.U == "" || l.V == "" }) {
+		return nil, badRequest{errors.New("a link needs U and V")}
+	}
+	s.writing.Lock()
+	defer s.writing.Unlock()
+	changed, err := s.model.Load().Apply(gravlink.Changes{AddLinks: links})
+	if err != nil {
+		return nil, badRequest{err}
+	}
+	s.model.Store(changed)
+	return map[string]int{"Links": changed.Graph().NumLinks()}, nil
+}
+
+func (s *service) save() error {
+	s.writing.Lock() // or an older model could be written last
+	defer s.writing.Unlock()
+	return graphio.ReplaceFile(s.path, s.model.Load().Save)
+}

@@ -1,0 +1,135 @@
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/gravlink/gravlink/ensemble"
+	"github.com/gravlink/gravlink/graphio"
+	"github.com/gravlink/gravlink/internal/graphtest"
+)
+
+type client struct {
+	t    *testing.T
+	url  string
+	stop func()
+}
+
+func start(t *testing.T, path string) client {
+	listener := graphtest.Must(net.Listen("tcp", "127.0.0.1:0"))
+	ctx, cancel := context.WithCancel(context.Background())
+	done := make(chan error, 1)
+	go func() { done <- serve(ctx, listener, path) }()
+	c := client{t, "http://" + listener.Addr().String(), sync.OnceFunc(func() {
+		http.DefaultClient.CloseIdleConnections()
+		cancel()
+		if err := <-done; err != nil {
+			t.Error(err)
+		}
+	})}
+	t.Cleanup(c.stop)
+	return c
+}
+
+func (c client) call(want int, method, path, body string) string {
+	request := graphtest.Must(http.NewRequest(method, c.url+path, strings.NewReader(body)))
+	request.Header.Set("Content-Type", "application/json")
+	response := graphtest.Must(http.DefaultClient.Do(request))
+	defer response.Body.Close()
+	text := string(graphtest.Must(io.ReadAll(response.Body)))
+	if response.StatusCode != want {
+		c.t.Errorf("%s %s: status %d, want %d: %s", method, path, response.StatusCode, want, text)
+	}
+	return text
+}
+
+func (c client) suggestions(query string) (list []suggestion) {
+	if err := json.Unmarshal([]byte(c.call(http.StatusOK, "GET", "/suggestions?"+query, "")), &list); err != nil {
+		c.t.Error(err)
+	}
+	return list
+}
+
+var karateModel = sync.OnceValue(func() *ensemble.Model { return graphtest.Must(ensemble.Fit(context.Background(), graphtest.Karate())) })
+
+func savedModel(t *testing.T) string {
+	path := filepath.Join(t.TempDir(), "karate.model")
+	if err := graphio.ReplaceFile(path, karateModel().Save); err != nil {
+		t.Fatal(err)
+	}
+	return path
+}
+
+func TestReadersAndAWriterAndARestart(t *testing.T) {
+	const newcomers = 8
+	path := savedModel(t)
+	c := start(t, path)
+	var readers sync.WaitGroup
+	writing, finish := context.WithCancel(t.Context())
+	for reader := range 3 {
+		readers.Add(1)
+		go func() {
+			defer readers.Done()
+			for first := true; first || writing.Err() == nil; first = false {
+				if list := c.suggestions(fmt.Sprint("k=3&node=", 10+reader)); len(list) != 3 {
+					t.Errorf("a reader gets %v", list)
+				}
+			}
+		}()
+	}
+	for i := range newcomers {
+		c.call(http.StatusOK, "POST", "/links", fmt.Sprintf(`[{"U": "new%d", "V": "5"}, {"U": "new%[1]d", "V": "6"}]`, i))
+		if list := c.suggestions(fmt.Sprint("node=new", i)); len(list) != 10 {
+			t.Errorf("a newcomer gets %v", list)
+		}
+		c.call(http.StatusOK, "PUT", "/saved", "")
+	}
+	finish()
+	readers.Wait()
+
+	// What a crash would leave is the file as it is now.
+	left := filepath.Join(t.TempDir(), "left.model")
+	if err := os.WriteFile(left, graphtest.Must(os.ReadFile(path)), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	afterCrash := start(t, left)
+	for i := range newcomers {
+		query := fmt.Sprint("node=new", i)
+		if got, want := afterCrash.suggestions(query), c.suggestions(query); !slices.Equal(got, want) {
+			t.Errorf("after a crash, %s gets %v, not %v", query, got, want)
+		}
+	}
+	c.call(http.StatusOK, "POST", "/links", `[{"U": "last", "V": "1"}]`)
+	want := c.suggestions("node=last")
+	c.stop()
+	if got := start(t, path).suggestions("node=last"); !slices.Equal(got, want) {
+		t.Errorf("after a stop, the last node gets %v, not %v", got, want)
+	}
+}
+
+func TestFiltersAndMistakes(t *testing.T) {
+	c := start(t, savedModel(t))
+	// 1 is linked to 2 already, and not to 10, 17 or 34.
+	if list := c.suggestions("node=1&among=2&among=17&among=34&among=nobody&except=34&except=1"); len(list) != 1 || list[0].Node != "17" {
+		t.Errorf("with filters: %v", list)
+	}
+	c.call(http.StatusNotFound, "GET", "/suggestions?node=nobody", "")
+	c.call(http.StatusBadRequest, "GET", "/suggestions?node=1&k=-1", "")
+	for _, body := range []string{`{`, `[{"source": "1", "target": "10"}]`, `[{"U": "1", "V": "10", "Weight": -1}]`} {
+		c.call(http.StatusBadRequest, "POST", "/links", body)
+	}
+	var a ensemble.Assessment
+	if err := json.Unmarshal([]byte(c.call(http.StatusOK, "GET", "/assessment", "")), &a); err != nil || a.Now.Links != 78 || a.Stale {
+		t.Errorf("assessment %+v, %v", a, err)
+	}
+}
