@@ -19,7 +19,7 @@ import (
 func TestSampleIsTheLowestHashes(t *testing.T) {
 	for _, leaves := range []int{1, mostExamined, mostExamined + 1, 5000} {
 		net := (*csr.Network)(graphtest.Star(leaves))
-		s := evidence.New(par.Job{}, net, evidence.Settings{Seed: 5, Budget: evidence.BudgetFor(net.Skeleton())})
+		s := evidence.New(par.Job{}, net, evidence.Settings{Seed: 5, Budget: evidence.BudgetFor(net)})
 		own := keyed.New(5, "examined").With(net.Key(0))
 		want := slices.SortedFunc(slices.Values(net.Skeleton().Neighbours(0)), func(a, b int32) int {
 			return cmp.Compare(own.With(net.Key(a)), own.With(net.Key(b)))

@@ -17,7 +17,8 @@ type Budget struct {
 
 // BudgetFor returns limits that tighten as a graph grows: there are more pairs to
 // describe, and once the graph outgrows the cache each step costs more.
-func BudgetFor(g *csr.Graph) Budget {
+func BudgetFor(net *csr.Network) Budget {
+	g := net.Skeleton()
 	n, m := float64(g.Nodes()), float64(g.Links())
 	b := Budget{HubSample: 256, PathSearch: 2000, WalkShare: 1e-3, WalkBelow: 64}
 	switch {
@@ -33,9 +34,13 @@ func BudgetFor(g *csr.Graph) Budget {
 	if b.LongWalks = squares <= 6*2*m; b.LongWalks {
 		b.WalkBelow, b.WalkShare = math.MaxInt32, b.WalkShare/2
 	}
+	// With two sides, look-alikes are all that there is to go by.
+	if net.TwoSided() && squares <= 5e8 {
+		b.HubSample = 2048
+	}
 	// Where every node is a hub, samples would hide the look-alikes that say most.
 	const affordableSteps, mostProfiles = 2e10, 1e5
-	for size := float64(2 * b.HubSample); size <= 8*m/n*2 && size*size*math.Min(n, mostProfiles) <= affordableSteps; size *= 2 {
+	for size := float64(2 * b.HubSample); size <= 8*(2*m/n) && size*size*math.Min(n, mostProfiles) <= affordableSteps; size *= 2 {
 		b.HubSample = int(size)
 	}
 	return b

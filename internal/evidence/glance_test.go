@@ -14,7 +14,7 @@ import (
 func TestGlanceLeavesTheLinkOut(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		net := (*csr.Network)(graphtest.DrawLog(t, graphtest.DrawLayers(t), 9).Graph())
-		settings := Settings{Budget: BudgetFor(net.Skeleton())}
+		settings := Settings{Budget: BudgetFor(net)}
 		settings.HubSample = rapid.SampledFrom([]int{2, 256}).Draw(t, "hub sample")
 		s := New(par.Job{Workers: 1}, net, settings)
 		for link := range s.Space().EachLink {

@@ -17,7 +17,7 @@ func threeHopPaths(p *Plane) family {
 					put(out, s.paths, ratio(s.paths, s.du*s.dv))
 				}, func(at *visit, out []float32) {
 					s := at.on(p)
-					put(out, s.walk, ratio(s.walk, float32(math.Sqrt(float64(s.du*s.dv)))), s.cosines, ratio(s.resource, s.dv), ratio(s.spread, float32(math.Sqrt(float64(s.du)))), s.strong, s.cast)
+					put(out, s.walk, ratio(s.walk, s.du*float32(math.Sqrt(float64(s.dv)))), s.cosines, ratio(s.resource, s.dv), ratio(s.spread, float32(math.Sqrt(float64(s.du)))), s.strong, s.cast)
 				}
 		},
 		words: func(t telling) string {

@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/gravlink/gravlink/internal/boost"
+	"github.com/gravlink/gravlink/internal/csr"
 	"github.com/gravlink/gravlink/internal/par"
 )
 
@@ -14,15 +15,11 @@ import (
 // that learned from the same examples.
 type Member struct {
 	Trend  Trend
-	Forest *boost.Forest
+	Forest *boost.Forest // may be nil
 }
 
-// recipe is how a committee is trained.
-type recipe struct {
-	folds
-	trend  trendSettings
-	forest boost.Settings
-}
+// voices returns how many verdicts the member's is the mean of.
+func (m *Member) voices() int { return 1 + csr.One(m.Forest != nil) }
 
 func (t *training) train(ctx context.Context, job par.Job, r recipe) ([]Member, error) {
 	members := make([]Member, r.count())
@@ -34,6 +31,9 @@ func (t *training) train(ctx context.Context, job par.Job, r recipe) ([]Member, 
 		if task >= len(members) {
 			members[member].Trend, err = t.fitTrend(ctx, seen, r.trend, seed)
 			return err
+		}
+		if r.forest.Trees == 0 {
+			return nil
 		}
 		reported, settings := 0, r.forest
 		settings.Seed = seed
@@ -88,7 +88,7 @@ func (m *Model) verdicts(ctx context.Context, job par.Job, members []Member, n i
 		b.judges = b.judges[:0]
 		for i := lo; i < hi; i++ {
 			values, judges := row(i)
-			m.prepare(b.inputs, i-lo, values)
+			m.prepare(b.inputs, i-lo, values, members[0].Forest != nil)
 			b.judges = append(b.judges, judges)
 		}
 		for index := range members {
@@ -107,8 +107,10 @@ func (b *bench) hear(member *Member, bit uint, means []float64) {
 			b.sums = append(b.sums, float64(member.Trend.apply(b.scaled.Row(i), b.units[:len(member.Trend.Out)])))
 		}
 	}
-	member.Forest.Add(b.rows, b.sums)
+	if member.Forest != nil {
+		member.Forest.Add(b.rows, b.sums)
+	}
 	for j, i := range b.places {
-		means[i] += b.sums[j] / float64(2*bits.OnesCount(b.judges[i]))
+		means[i] += b.sums[j] / float64(member.voices()*bits.OnesCount(b.judges[i]))
 	}
 }

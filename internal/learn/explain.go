@@ -14,14 +14,16 @@ import (
 // by its part in each of a trend's terms.
 func (m *Model) Effects(t Table) []float64 {
 	in, judges, effects := m.newInputs(1), m.judges(t, 0), make([]float64, t.Width)
-	m.prepare(in, 0, t.Row(0))
+	m.prepare(in, 0, t.Row(0), true)
 	for i, member := range m.Members {
 		if judges>>i&1 == 1 {
-			member.Forest.Attribute(in.bins, effects)
+			if member.Forest != nil {
+				member.Forest.Attribute(in.bins, effects)
+			}
 			member.Trend.attribute(in.scaled.Values, m.Usual, effects)
 		}
 	}
-	floats.Scale(m.blendFor(t, 0).Verdict/float64(2*bits.OnesCount(judges)), effects)
+	floats.Scale(m.blendFor(t, 0).Verdict/float64(m.Members[0].voices()*bits.OnesCount(judges)), effects)
 	return effects
 }
 

@@ -24,8 +24,10 @@ func (m *Model) newInputs(rows int) inputs {
 	return inputs{width, make([]uint8, rows*width), evidence.Rows{Values: make([]float32, rows*ScaledWidth(width)), Width: ScaledWidth(width)}}
 }
 
-func (m *Model) prepare(in inputs, i int, row []float32) {
-	m.Bins.Apply(in.bins[i*in.width:], row)
+func (m *Model) prepare(in inputs, i int, row []float32, forTrees bool) {
+	if forTrees {
+		m.Bins.Apply(in.bins[i*in.width:], row)
+	}
 	scaled := in.scaled.Row(i)
 	for j, x := range row {
 		scaled[j] = m.Scales[j].apply(x)
@@ -54,7 +56,7 @@ func (m *Model) newTraining(job par.Job, s *evidence.Source, l *Lesson) *trainin
 		for i := lo; i < hi; i++ {
 			row = append(row[:0], l.Row(i)...)
 			s.Blur(row, noise.Pair(l.Keys[i][0], l.Keys[i][1]))
-			m.prepare(t.inputs, i, row)
+			m.prepare(t.inputs, i, row, true)
 			logDraws := l.logDraws(l.Clues[i])
 			t.positive[i], t.offsets[i] = l.Examples[i].Positive, trustInDraws*logDraws-l.logChance(i, logDraws)
 		}

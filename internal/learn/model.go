@@ -32,24 +32,6 @@ func newPairFolds(seed uint64, parts int) pairFolds {
 	return pairFolds{keyed.New(seed, "folds"), parts}
 }
 
-// recipes returns that of the committee that scores, and of the one that checks.
-func (l *Lesson) recipes(seed uint64) (scoring, checking recipe) {
-	scoring = recipe{
-		folds:  newPairFolds(seed, 4),
-		trend:  trendSettings{bends: 23, steps: min(800, 150+len(l.Examples)/25), batch: 192, ridge: 5.0},
-		forest: boost.Settings{Trees: 120, Leaves: 24, Depth: 7, Rate: 0.1, Penalty: 20.0, MinWeight: 5.0, FeatureShare: 0.3, RowBudget: 12000, Seed: seed},
-	}
-	if l.LinkShare < 1 { // half of plenty of examples is enough for a member
-		scoring.folds = newPairFolds(seed, 2)
-		scoring.forest.Trees, scoring.forest.Rate = 100, 0.15
-	}
-	return scoring, recipe{
-		folds:  nodeFolds{keyed.New(seed, "node folds")},
-		trend:  trendSettings{bends: 7, steps: 120, batch: 128, ridge: 5},
-		forest: boost.Settings{Trees: 24, Leaves: 16, Depth: 6, Rate: 0.35, Penalty: 15, MinWeight: 3, FeatureShare: 0.3, RowBudget: 3000, Seed: seed},
-	}
-}
-
 // Train learns a lesson on the columns of s. It also returns log o of each
 // example, from the member that did not see it.
 func Train(ctx context.Context, job par.Job, s *evidence.Source, l *Lesson) (m *Model, logOdds []float64, err error) {

@@ -44,7 +44,7 @@ func (t *Trend) apply(x, sums []float32) float32 {
 // trendSettings shape a trend.
 type trendSettings struct {
 	bends, steps, batch int
-	ridge               float64
+	rate, ridge         float64
 }
 
 // fitTrend minimises the logistic loss on some rows by Adam's method, with steps that shrink to nothing.
@@ -57,8 +57,8 @@ func (t *training) fitTrend(ctx context.Context, rows []int, s trendSettings, se
 	}
 	mean, spread := make([]float32, len(all)), make([]float32, len(all))
 	sums, pulls, ridge := make([]float32, units), make([]float32, units), float32(s.ridge/float64(len(rows)))
-	linear := float32(10.0)
-	next, rate0 := len(rows), 0.02
+	const linear = 10 // times the ridge more for w₀, whose term has no bound
+	next := len(rows)
 	for step := range s.steps {
 		if step%64 == 0 && ctx.Err() != nil {
 			return Trend{}, ctx.Err()
@@ -83,7 +83,7 @@ func (t *training) fitTrend(ctx context.Context, rows []int, s trendSettings, se
 			}
 			gonum.Implementation{}.Sger(units, width, 1, pulls, 1, x, 1, gradient, width)
 		}
-		rate := float32(rate0 * min(float64(step+1)/20, 1-float64(step)/float64(s.steps)) * math.Sqrt(1-math.Pow(0.99, float64(step+1))))
+		rate := float32(s.rate * min(float64(step+1)/20, 1-float64(step)/float64(s.steps)) * math.Sqrt(1-math.Pow(0.99, float64(step+1))))
 		for i, sum := range gradient {
 			g := sum/float32(s.batch) + ridge*all[i]
 			if i < width-1 {

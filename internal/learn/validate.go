@@ -13,7 +13,7 @@ func (m *Model) Validate(width int) error {
 	switch {
 	case m.Bins.Width() != width || len(m.Scales) != width || len(m.Usual) != ScaledWidth(width):
 		return errors.New("its parts disagree on the number of columns")
-	case len(m.Members) == 0 || len(m.Members) > mostMembers || slices.ContainsFunc(m.Members, func(member Member) bool { return !member.valid(width) }):
+	case len(m.Members) == 0 || len(m.Members) > mostMembers || slices.ContainsFunc(m.Members, func(member Member) bool { return !member.valid(width) || member.voices() != m.Members[0].voices() }):
 		return errors.New("its trees or trends are impossible")
 	case !stored.Moderate(m.Usual...) || slices.ContainsFunc(m.Scales, func(s Scale) bool { return !stored.Moderate(s.Mean, s.Gain) }):
 		return errors.New("its scales are impossible")
@@ -26,7 +26,7 @@ func (m *Model) Validate(width int) error {
 func (m Member) valid(width int) bool {
 	const mostUnits = 1024
 	units := len(m.Trend.Out)
-	return m.Forest.Width() == width && units > 0 && units <= mostUnits && len(m.Trend.Weights) == units*ScaledWidth(width) &&
+	return (m.Forest == nil || m.Forest.Width() == width) && units > 0 && units <= mostUnits && len(m.Trend.Weights) == units*ScaledWidth(width) &&
 		stored.Moderate(m.Trend.Weights...) && stored.Moderate(m.Trend.Out...)
 }
 
