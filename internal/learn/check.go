@@ -84,7 +84,7 @@ func (j judged) topLift(odds []float64) float64 {
 		}
 		return cmp.Compare(a.tie, b.tie)
 	})
-	top := min(max(j.Positives/10, fewestExamples), j.Negatives/4)
+	top := min(max(j.Positives/10, j.leastTop, fewestExamples), j.Negatives/4)
 	var links, unlinked float64
 	for _, r := range order {
 		if j.Examples[r.i].Positive {

@@ -41,6 +41,7 @@ type Lesson struct {
 	// Positives and Negatives are the numbers of pairs that the examples stand for.
 	Positives, Negatives float64
 	adjust               func(scoring *recipe) // nil for the usual recipe
+	leastTop             float64               // the fewest unlinked pairs that make the top of a list
 }
 
 // A model needs this many links, and as many uniformly drawn unlinked pairs.

@@ -71,6 +71,7 @@ func NewHindsight(ctx context.Context, job par.Job, s *evidence.Source, horizon 
 	if !Enough(h.Examples) {
 		return nil, ctx.Err()
 	}
+	h.leastTop = 3 * h.Positives // first links are rare even at the top, and a short list would measure luck
 	return h, nil
 }
 
