@@ -49,6 +49,10 @@ func Choose(job par.Job, net *csr.Network, keys []uint64) (specs []Spec) {
 		}
 		chosen = append(chosen, s.pool(numbers, 2, s.numbersTogether), s.pool(terms, 4, termsTogether))
 	}
+	// A column that says far less than its group adds little to it.
+	singles = slices.DeleteFunc(singles, func(c candidate) bool {
+		return slices.ContainsFunc(chosen, func(group candidate) bool { return 3*c.strength < group.strength && slices.Contains(group.Columns, c.Columns[0]) })
+	})
 	for _, c := range append(chosen, singles...) {
 		if c.matters() {
 			specs = append(specs, c.Spec)

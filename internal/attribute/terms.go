@@ -190,6 +190,7 @@ func (t *TermSets) NewGauge() Gauge {
 
 // SharedWords returns the words that u and v both have in a column of text, the rarest first.
 func (t *TermSets) SharedWords(c *csr.Column, u, v int32) (list []string) {
+	const least = unitWeight * unitWeight / 200 // a word that adds less to the cosine is not worth naming
 	if !t.Has(u) || !t.Has(v) {
 		return nil
 	}
@@ -198,7 +199,7 @@ func (t *TermSets) SharedWords(c *csr.Column, u, v int32) (list []string) {
 		spelling[wordHash(saltOf(c), word)] = word
 	}
 	for _, e := range t.vectors[u] {
-		if slices.ContainsFunc(t.vectors[v], func(f entry) bool { return f.index == e.index }) {
+		if slices.ContainsFunc(t.vectors[v], func(f entry) bool { return f.index == e.index && e.weight*f.weight >= least }) {
 			list = append(list, spelling[t.hashes[e.index]])
 		}
 	}

@@ -250,7 +250,7 @@ func (tr trait) relation(t telling, u, v int32) string {
 		case tr.Kind == attribute.Direction:
 			return fmt.Sprintf("have a cosine of %.2f", 1-distance*distance/2)
 		default:
-			return fmt.Sprintf("are %.2g times as far apart as is usual for nodes that are close in the network", distance/float64(tr.Near))
+			return fmt.Sprintf("differ %.2g times as much as related nodes usually do", distance/float64(tr.Near))
 		}
 	}
 	panic("evidence: categories have words of their own")
