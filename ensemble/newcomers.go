@@ -90,7 +90,6 @@ type reception struct {
 
 // newReception returns nil if nothing was learned for newcomers.
 func (l *learned) newReception(source *evidence.Source) (*reception, error) {
-	const leastChance = 0.1
 	if l.Newcomers == nil {
 		return nil, nil
 	}
@@ -103,7 +102,9 @@ func (l *learned) newReception(source *evidence.Source) (*reception, error) {
 			if !source.Network().TwoSided() {
 				room /= 2
 			}
-			chances[side] = min(max(1-l.Newcomers.Quiet[side]*c.nodes/lone, leastChance), room)
+			// A small chance remains, worth half a link, which orders a lone node's list.
+			least := min(0.1, (c.nodes-c.lone)/max(2*c.arcs, 1))
+			chances[side] = min(max(1-l.Newcomers.Quiet[side]*c.nodes/lone, least), room)
 		}
 		return chances
 	})}, err

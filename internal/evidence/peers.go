@@ -6,7 +6,6 @@ package evidence
 
 import (
 	"cmp"
-	"math"
 	"slices"
 
 	"github.com/gravlink/gravlink/internal/attribute"
@@ -99,27 +98,23 @@ func (m *matchmaker) find(u int32, count int) []peer {
 	return m.peers
 }
 
-// appeal is how much a node's links speak for one more.
-func (t *table) appeal(u int32, second bool) float32 {
-	return float32(math.Sqrt(float64(t.along.Graph.Degree(u+t.along.Shift*int32(csr.One(second))) + 1)))
-}
-
 func (m *matchmaker) proposePeers(u int32, budget int, offer func(v int32, strength float32)) {
-	const stepsPerPeer, mostPeers, mostNeighbours = 24, 400, 4
-	count, own := min(budget/stepsPerPeer, mostPeers), m.appeal(u, false)
+	const stepsPerPeer, mostPeers, mostNeighbours = 24, 200, 16
+	count := min(budget/stepsPerPeer, mostPeers)
 	if !m.net.TwoSided() || slices.ContainsFunc(m.traits, func(tr trait) bool { return tr.Shared() }) {
 		for _, p := range m.find(u, count) {
-			offer(p.node, p.ratio*own*m.appeal(p.node, true))
+			degree := m.skeleton.nodes[p.node].degree // only decides between equals
+			offer(p.node, p.ratio*(1+degree/(degree+10)/100))
 		}
 	}
 	if m.net.TwoSided() {
-		m.own = m.along.of(m.own[:0], u, false, csr.Pair{U: u, V: u}, min(1+count/8, 4*mostNeighbours))
+		m.own = m.along.of(m.own[:0], u, false, csr.Pair{U: u, V: u}, min(1+count/8, mostNeighbours))
 		for _, a := range m.own {
 			for _, p := range m.find(a, count/len(m.own)) {
 				m.vote(p.node, p.ratio/float32(len(m.own)))
 			}
 		}
-		m.offerVotes(func(v int32, votes float32) { offer(v, votes*own*m.appeal(v, true)) })
+		m.offerVotes(offer)
 	}
 }
 
@@ -131,17 +126,16 @@ func (m *matchmaker) proposeByVotes(u int32, budget int, offer func(v int32, str
 	}
 	peers := m.find(u, min(budget/stepsPerPeer, mostPeers))
 	slices.SortStableFunc(peers, func(a, b peer) int { return cmp.Compare(b.ratio, a.ratio) })
-	total := float32(1)
 	for _, p := range peers {
 		if budget > 0 && m.net.Second(p.node) == m.net.Second(u) {
 			m.own = m.along.of(m.own[:0], p.node, false, csr.Pair{U: u, V: u}, min(budget, largestHandful))
 			for _, v := range m.own {
 				m.vote(v, p.ratio)
 			}
-			budget, total = budget-2*len(m.own), total+p.ratio
+			budget -= 2 * len(m.own)
 		}
 	}
-	m.offerVotes(func(v int32, votes float32) { offer(v, votes/total) })
+	m.offerVotes(offer)
 }
 
 func (m *matchmaker) vote(v int32, weight float32) {
