@@ -64,7 +64,20 @@ func TestTextsAreComparedByTheirCosine(t *testing.T) {
 			})
 			return floats.ScaleTo(vector, 1/floats.Norm(vector, 2), vector)
 		})
+		gauge := a.NewGauge()
 		for v := 1; v < n; v++ {
+			mean := floats.AddScaledTo(make([]float64, len(vocabulary)), vectors[0], 2, vectors[v/2])
+			// Words that only one text has are left out of a blend.
+			shared := func(x []float64) []float64 {
+				return column(len(x), func(j int) float64 {
+					return x[j] * float64(csr.One(len(slices.DeleteFunc(slices.Clone(vectors), func(y []float64) bool { return y[j] == 0 })) > 1))
+				})
+			}
+			x, y := shared(mean), shared(vectors[v])
+			want := floats.Dot(x, y) / max(floats.Norm(x, 2)*floats.Norm(y, 2), 1e-9)
+			if got := gauge.Blend([]Part{{0, 100}, {int32(v / 2), 200}}, []Part{{int32(v), 7}}); math.Abs(float64(got)-want) > 1e-2 {
+				t.Fatalf("a blend is %v like text %d, want %v", got, v, want)
+			}
 			if got, want := a.NewGauge().Compare(nil, 0, []int32{int32(v)})[0], floats.Dot(vectors[0], vectors[v]); math.Abs(float64(got)-want) > 2e-3 {
 				t.Fatalf("texts 0 and %d are %v alike, want %v", v, got, want)
 			}

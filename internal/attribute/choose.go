@@ -51,7 +51,9 @@ func Choose(job par.Job, net *csr.Network, keys []uint64) (specs []Spec) {
 	}
 	// A column that says far less than its group adds little to it.
 	singles = slices.DeleteFunc(singles, func(c candidate) bool {
-		return slices.ContainsFunc(chosen, func(group candidate) bool { return 3*c.strength < group.strength && slices.Contains(group.Columns, c.Columns[0]) })
+		return slices.ContainsFunc(chosen, func(group candidate) bool {
+			return 3*c.strength < group.strength && slices.Contains(group.Columns, c.Columns[0])
+		})
 	})
 	for _, c := range append(chosen, singles...) {
 		if c.matters() {

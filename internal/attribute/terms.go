@@ -125,7 +125,7 @@ func readTerms(job par.Job, r rows, columns []*csr.Column) *TermSets {
 			}
 		})
 		for i, list := range some {
-			t.add(first+i, list, ids)
+			t.record(first+i, list, ids)
 			known += csr.One(len(list) > 0)
 		}
 	}
@@ -141,8 +141,8 @@ func readTerms(job par.Job, r rows, columns []*csr.Column) *TermSets {
 	return t
 }
 
-// add keeps the square root of each count in the bits of its weight, until weigh.
-func (t *TermSets) add(u int, list []mention, ids map[keyed.Hash]int32) {
+// record keeps the square root of each count in the bits of its weight, until weigh.
+func (t *TermSets) record(u int, list []mention, ids map[keyed.Hash]int32) {
 	t.vectors[u], t.counts[u] = make([]entry, len(list)), int32(len(list))
 	for i, m := range list {
 		id, seen := ids[m.term]
@@ -226,6 +226,12 @@ func (t *TermSets) orderKey(order int, u int32) (key uint64) {
 type termGauge struct {
 	*TermSets
 	sums []int32 // by term; zero between calls
+
+	// The first mean of the last Blend, which the next often shares.
+	parts   []Part
+	first   []int32
+	squares int64
+	terms   [2][]int32 // that each mean has
 }
 
 func (g *termGauge) dot(v int32) (sum int64) {
@@ -249,27 +255,38 @@ func (g *termGauge) Compare(dst []float32, u int32, others []int32) []float32 {
 }
 
 func (g *termGauge) Blend(a, b []Part) float32 {
-	aa, ab := g.products(a, b)
-	bb, _ := g.products(b, nil)
-	return cosine(ab, aa, bb)
+	if g.first == nil {
+		g.first = make([]int32, len(g.sums))
+	}
+	if !slices.Equal(a, g.parts) {
+		for _, term := range g.terms[0] {
+			g.first[term] = 0
+		}
+		g.parts, g.terms[0], g.squares = append(g.parts[:0], a...), g.add(g.first, g.terms[0][:0], a), 0
+		for _, term := range g.terms[0] {
+			g.squares += int64(g.first[term]) * int64(g.first[term])
+		}
+	}
+	var ab, bb int64
+	g.terms[1] = g.add(g.sums, g.terms[1][:0], b)
+	for _, term := range g.terms[1] {
+		sum := int64(g.sums[term])
+		ab, bb, g.sums[term] = ab+sum*int64(g.first[term]), bb+sum*sum, 0
+	}
+	return cosine(ab, g.squares, bb)
 }
 
-// products returns a·a and a·b.
-func (g *termGauge) products(a, b []Part) (aa, ab int64) {
-	sums := g.sums
-	for _, p := range a {
-		for _, e := range g.vectors[p.Node] {
-			sums[e.index] += p.Weight * e.weight
+// add puts a weighted sum into sums, and appends each of its terms once.
+func (t *TermSets) add(sums, terms []int32, parts []Part) []int32 {
+	for _, p := range parts {
+		vector, count := t.vectors[p.Node], len(terms)
+		terms = slices.Grow(terms, len(vector))[:count+len(vector)]
+		for _, e := range vector {
+			old := sums[e.index]
+			terms[count], sums[e.index] = e.index, old+p.Weight*e.weight
+			count += csr.One(old == 0)
 		}
+		terms = terms[:count]
 	}
-	for _, p := range b {
-		ab += int64(p.Weight) * g.dot(p.Node)
-	}
-	for _, p := range a {
-		for _, e := range g.vectors[p.Node] {
-			sum := int64(sums[e.index])
-			aa, sums[e.index] = aa+sum*sum, 0
-		}
-	}
-	return aa, ab
+	return terms
 }

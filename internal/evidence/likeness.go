@@ -16,7 +16,7 @@ func likeness(t *table, tr trait) family {
 	f := family{name: tr.Name(), words: tr.words}
 	f.pair, f.end = likenessColumns(tr.Spec)
 	f.start = func() (fill, fill) {
-		c := &comparer{table: t, trait: tr, gauge: tr.NewGauge()}
+		c := &comparer{table: t, trait: tr, gauge: tr.NewGauge(), wide: tr.NewGauge()}
 		return func(at *visit, out []float32) {
 				for i, column := range f.pair {
 					out[i] = c.ofPair(at, column.name)
@@ -58,11 +58,11 @@ func blurValue(float32) float32 { return 0.1 }
 type comparer struct {
 	*table
 	trait
-	gauge      attribute.Gauge
-	neighbours []int32 // of the visited end, that have values
-	further    []int32
-	found      []float32 // their likeness to the other end
-	parts      [2][]attribute.Part
+	gauge, wide attribute.Gauge // the second blends two hops; each remembers its last blend
+	neighbours  []int32         // of the visited end, that have values
+	further     []int32
+	found       []float32 // their likeness to the other end
+	parts       [2][]attribute.Part
 }
 
 func (c *comparer) ofPair(at *visit, column string) float32 {
@@ -85,6 +85,9 @@ func (c *comparer) ofPair(at *visit, column string) float32 {
 		if c.parts[end] = c.surround(c.parts[end][:0], p, column == "two hops"); len(c.parts[end]) == 0 {
 			return c.Usual
 		}
+	}
+	if column == "two hops" {
+		return c.wide.Blend(c.parts[0], c.parts[1])
 	}
 	return c.gauge.Blend(c.parts[0], c.parts[1])
 }
