@@ -114,7 +114,6 @@ func (w *town) checkNewcomers(t *testing.T, m *Model, column string) {
 			t.Errorf("no reason names %q: %v", column, e.Reasons)
 		}
 	}
-	t.Logf("%.0f right, %.1f promised, %.0f found", right, promised, found)
 	if right < 0.75*k*townNewcomers {
 		t.Errorf("%.0f of %d suggestions are in the right group", right, k*townNewcomers)
 	}

@@ -173,7 +173,7 @@ func weightedPaths() error {
 	for _, n := range []struct {
 		name, file string
 		splits     int
-	}{{"Krogan", "weighted/krogan.csv.gz", 2}, {"C. elegans N2U", "weighted/celegans-n2u.csv", 8}} {
+	}{{"Krogan", "weighted/krogan.csv.gz", 2}, {"C. elegans N2U", "weighted/celegans-n2u.csv", 5}} {
 		var both [2]*gravlink.Graph
 		for i, weight := range []string{"none", "weight"} {
 			path, err := datasets.Path(n.file)

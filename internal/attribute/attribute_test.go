@@ -116,7 +116,7 @@ func TestPeersHoldTheMostAlike(t *testing.T) {
 			}
 			slices.Sort(all)
 		}
-		if t.Logf("%s: %d", name, found); found < 80*nearest {
+		if found < 80*nearest {
 			t.Errorf("%s: peers hold %d of the %d most alike", name, found, 100*nearest)
 		}
 	}
@@ -135,7 +135,7 @@ func TestNoiseIsSeldomChosen(t *testing.T) {
 			gravlink.FeatureColumn("features", mat.NewDense(n, 12, column(12*n, func(int) float64 { return random.Float64() }))))
 		chosen += len(Choose(par.Job{}, net, keys))
 	}
-	if t.Log(chosen); chosen > 4 {
+	if chosen > 4 {
 		t.Errorf("%d of %d columns of noise were chosen", chosen, 5*trials)
 	}
 }

@@ -32,6 +32,7 @@ func likeness(t *table, tr trait) family {
 }
 
 func likenessColumns(s *attribute.Spec) (pair, end []column) {
+	const rareMatch = 1e-3 // the size of a larger category would name it
 	add := func(list *[]column, wanted bool, b blur, name string) {
 		if wanted {
 			*list = append(*list, column{name: name, blur: b})
@@ -41,9 +42,10 @@ func likenessColumns(s *attribute.Spec) (pair, end []column) {
 	add(&pair, s.Gaps, nil, "known")
 	add(&pair, s.Shared(), nil, "ends")
 	add(&pair, s.Shared() && full && number, nil, "difference")
+	add(&pair, s.Shared() && s.Kind == attribute.Category && s.Chance < rareMatch, nil, "rarity")
 	add(&pair, full, nil, "one hop")
 	add(&pair, full && rich, nil, "two hops")
-	add(&end, number || full && (rich || s.Kind == attribute.Category), blurValue, "own")
+	add(&end, number || full && rich, blurValue, "own")
 	add(&end, true, blurOverlap, "mean")
 	add(&end, full && s.Kind != attribute.Category, blurOverlap, "best")
 	add(&end, full && s.Kind == attribute.Category, blurOverlap, "reach")
@@ -76,6 +78,10 @@ func (c *comparer) ofPair(at *visit, column string) float32 {
 		return c.found[0]
 	case column == "ends":
 		return c.Usual
+	case column == "rarity" && both:
+		return c.ofPair(at, "ends") / c.Own(at.u)
+	case column == "rarity":
+		return 0
 	case column == "difference" && both:
 		return squeeze(c.Own(at.u) - c.Own(at.v))
 	case column == "difference":

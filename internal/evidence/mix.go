@@ -118,58 +118,28 @@ func (m *mix) countFrom(nodes []int32, counts []byFold) (cells []mixCell) {
 
 func (m *mix) fold(u, v int32) int { return m.hash.Pair(m.keys[u], m.keys[v]).Below(mixFolds) }
 
-func (m *mix) fill(t *table, at *visit, out []float32) {
+func (m *mix) fill(at *visit, out []float32) {
 	const scale = mixFolds / (mixFolds - 1.0)
-	codes, fold := [2]int32{m.ends[0].Codes[at.u], m.ends[1].Codes[at.v]}, m.fold(at.u, at.v)
-	if codes[0] < 0 || codes[1] < 0 {
+	a, b, fold := m.ends[0].Codes[at.u], m.ends[1].Codes[at.v], m.fold(at.u, at.v)
+	if a < 0 || b < 0 {
 		put(out, 0, 1)
 		return
 	}
-	c := mixCounts{0, [2]float32{m.totals[0][codes[0]].without(fold), m.totals[1][codes[1]].without(fold)}, m.all.without(fold)}
-	cells := m.cells[codes[0]]
-	if i, found := slices.BinarySearchFunc(cells, codes[1], func(c mixCell, code int32) int { return cmp.Compare(c.code, code) }); found {
-		c.between = cells[i].links.without(fold)
+	var links float32
+	if i, found := slices.BinarySearchFunc(m.cells[a], b, func(c mixCell, code int32) int { return cmp.Compare(c.code, code) }); found {
+		links = m.cells[a][i].links.without(fold)
 	}
-	for _, p := range [2]csr.Pair{{U: at.u, V: at.v}, {U: at.v, V: at.u}} {
-		if t.stripped(p.U, p.V) {
-			m.takeOut(&c, p.U, codes, fold)
-		}
-	}
-	possible := float32(m.sizes[0][codes[0]]) * float32(m.sizes[1][codes[1]])
-	put(out, scale*max(c.between, 0)/possible, (max(c.between, 0)+1)/(ratio(max(c.ends[0], 0)*max(c.ends[1], 0), c.all)+1))
+	expected := ratio(m.totals[0][a].without(fold)*m.totals[1][b].without(fold), m.all.without(fold))
+	put(out, scale*links/(float32(m.sizes[0][a])*float32(m.sizes[1][b])), (links+1)/(expected+1))
 }
 
-// mixCounts are the links between two values, those of each value at its end, and all.
-type mixCounts struct {
-	between float32
-	ends    [2]float32
-	all     float32
-}
-
-// takeOut subtracts the links of u that are not in the fold.
-func (m *mix) takeOut(c *mixCounts, u int32, codes [2]int32, fold int) {
-	for i, v := range m.skeleton.Graph.Neighbours(u) {
-		ways := csr.Out | csr.In
-		if m.net.Directed() {
-			ways = m.net.Ways(u)[i]
-		}
-		for way, p := range [2]csr.Pair{{U: u, V: v}, {U: v, V: u}} {
-			a, b := m.ends[0].Codes[p.U], m.ends[1].Codes[p.V]
-			if ways&[2]csr.Way{csr.Out, csr.In}[way] != 0 && a >= 0 && b >= 0 && m.space.IsSource(p.U) && m.fold(u, v) != fold {
-				first, second := float32(csr.One(a == codes[0])), float32(csr.One(b == codes[1]))
-				*c = mixCounts{c.between - first*second, [2]float32{c.ends[0] - first, c.ends[1] - second}, c.all - 1}
-			}
-		}
-	}
-}
-
-func (m *mix) family(t *table) family {
+func (m *mix) family() family {
 	return family{
 		name: "links by " + m.name,
 		pair: mixColumns(),
 		start: func() (fill, fill) {
 			m.counted()
-			return func(at *visit, out []float32) { m.fill(t, at, out) }, nil
+			return m.fill, nil
 		},
 		words: func(t telling) string {
 			a, b := m.ends[0].Codes[t.stops[0].u], m.ends[1].Codes[t.stops[1].u]

@@ -83,7 +83,7 @@ func TestCategoriesAreAsDefined(t *testing.T) {
 				}
 			}
 			want := map[string]float64{
-				"1 colour/ends": one(a == b), "1 colour/first own": sizeA,
+				"1 colour/ends": one(a == b), "1 colour/rarity": one(a == b) / sizeA,
 				"links by colour/density": between / 0.75 / sizeA / sizeB, "links by colour/lift": (between + 1) / (from*to/max(all, 1) + 1),
 			}
 			if known > 0 {

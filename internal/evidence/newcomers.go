@@ -20,7 +20,8 @@ func (s *Source) ForNewcomers() *Source {
 	}
 	skeleton, t := *s.skeleton, *s.table
 	n := &Source{Settings: s.Settings, net: s.net, space: s.space, keys: s.keys, ties: s.ties, skeleton: &skeleton, table: &t, pathFamilies: 1}
-	t.Source, t.strips = n, true
+	// A mix less a node's links would show how many it had.
+	t.Source, t.strips, t.mixes = n, true, nil
 	n.layout = newLayout(append([]family{degreesLeft(&t)}, t.families()...))
 	n.findClues()
 	skeleton.findClues(n.names)

@@ -131,7 +131,7 @@ func (t *table) families() (list []family) {
 		list = append(list, likeness(t, tr))
 	}
 	for _, m := range t.mixes {
-		list = append(list, m.family(t))
+		list = append(list, m.family())
 	}
 	for i := range list { // two sides may each have a column of one name
 		list[i].name = fmt.Sprintf("table %d %s", i+1, list[i].name)

@@ -63,6 +63,7 @@ func everyAttribute() TablePlan {
 		a := &plan.Attributes[i]
 		a.Near, a.Chance, a.Usual, a.Sides, a.Gaps = 0.5, 0.125, 0.25, [2]bool{true, true}, true
 	}
+	plan.Attributes[0].Chance = 1e-4
 	return plan
 }
 
