@@ -78,6 +78,22 @@ func TestDefaultReport(t *testing.T) {
 	}
 }
 
+func TestSpamNodeIsTheFirstSuspect(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it fits a model")
+	}
+	var spam gravlink.Changes
+	for i := range 30 {
+		spam.AddLinks = append(spam.AddLinks, gravlink.NamedLink{U: "spam", V: numbered(10 * i)})
+	}
+	s := graphtest.Must(newStudy(t.Context(), graphtest.Must(groups(300, 0, numbered).Apply(spam)), Options{}))
+	rows := graphtest.Must(s.suspectNodes(gravlink.Summary{}).rows(t.Context(), par.Job{}, 3))
+	if len(rows) == 0 || rows[0].Names[0] != "spam" || len(rows[0].Reasons) != 5 || rows[0].Sketch.Mark == "" {
+		t.Fatalf("got %+v", rows)
+	}
+	wantText(t, strings.Join(rows[0].Facts, " ")+rows[0].Sketch.Caption, "of 30.", "0% are linked", "Shows 13 of its 30 neighbours")
+}
+
 func TestKindsOfNetwork(t *testing.T) {
 	source := &graphio.Report{File: "/home/ann/shop.csv", Header: true, Columns: [2]string{"buyer", "item"}, Dates: true, Notices: []string{"/home/ann/shop.csv:3: odd"}}
 	for _, c := range []struct {
@@ -182,9 +198,12 @@ func TestLongNamesAndListsFit(t *testing.T) {
 }
 
 func TestSameBytesForAnyWorkers(t *testing.T) {
-	g := graphtest.Karate()
-	one, _ := write(t, g, Options{Rows: 10, Config: methods.Config{Workers: 1}})
-	three, _ := write(t, g, Options{Rows: 10, Config: methods.Config{Workers: 3}})
+	g, method := graphtest.Karate(), "auto"
+	if testing.Short() {
+		method = "ra"
+	}
+	one, _ := write(t, g, Options{Method: method, Rows: 10, Config: methods.Config{Workers: 1}})
+	three, _ := write(t, g, Options{Method: method, Rows: 10, Config: methods.Config{Workers: 3}})
 	if one != three {
 		t.Error("the pages differ")
 	}

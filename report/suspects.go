@@ -21,7 +21,7 @@ func (s *study) suspectNodes(summary gravlink.Summary) question {
 		wording: wording{
 			ID: "suspects", Title: "Suspects", Command: "suspects",
 			About:   "Nodes whose links look false as a whole, as those of a spam account or a sticky protein do.",
-			Claim:   "this node is bad",
+			Claim:   "this node chose many of its partners blindly",
 			Likely:  "bad",
 			Planted: "bad nodes",
 			Caveat:  "The bad nodes linked to anyone. Those that choose their partners with care are harder to catch.",
@@ -38,6 +38,8 @@ func (s *study) suspectNodes(summary gravlink.Summary) question {
 	}
 	q.rows = func(ctx context.Context, job par.Job, k int) ([]row, error) {
 		suspects, err := s.model.Suspects(ctx, k, ensemble.Workers(job.Workers), ensemble.Progress(job.Progress))
+		// Whoever is named on a page that is passed on stands accused, however small the figure.
+		suspects = slices.DeleteFunc(suspects, func(s ensemble.Suspect) bool { return s.Score < 0.01 })
 		rows := make([]row, len(suspects))
 		for i := 0; i < len(suspects) && err == nil; i++ {
 			rows[i], err = s.suspectRow(ctx, suspects[i], summary)

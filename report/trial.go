@@ -19,11 +19,12 @@ const (
 	hiddenShare  = 0.1
 	plantedShare = 0.05
 
-	judgedRows  = 100  // the top of a list, on which its verdict rests
-	deepest     = 1000 // rows that a test reads
-	mostRepeats = 5
-	fewestLinks = 3  // hidden or added in one repeat; fewer test nothing
-	fewestSpam  = 15 // false links, below which a node is hardly bad
+	judgedRows     = 100  // the top of a list, on which its verdict rests
+	deepest        = 1000 // rows that a test reads
+	mostRepeats    = 5
+	enoughBadNodes = 10 // over all repeats
+	fewestLinks    = 3  // hidden or added in one repeat; fewer test nothing
+	fewestSpam     = 15 // false links, below which a node is hardly bad
 )
 
 // A trial is the held-out test of one list, over all its repeats.
@@ -69,10 +70,10 @@ func (s *study) test(ctx context.Context, job par.Job, q question) (t trial, err
 		if q.task != eval.Future {
 			repeats = min((judgedRows+t.changed-1)/t.changed, mostRepeats)
 		}
-		if q.ofNode { // a few nodes hold all the changed links
-			repeats = min(max(repeats, (2*mostRepeats+t.planted-1)/t.planted), mostRepeats)
-		}
 		depth := max(min(s.Rows, maxRows), judgedRows, min(t.planted, deepest))
+		if q.ofNode { // a few nodes hold all the changed links, and they get no chart
+			repeats, depth = min(max(repeats, (enoughBadNodes+t.planted-1)/t.planted), mostRepeats), t.judged()
+		}
 		for i := range tallies {
 			step := par.Job{Workers: job.Workers}
 			if i == 0 {
