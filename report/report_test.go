@@ -107,7 +107,7 @@ func TestKindsOfNetwork(t *testing.T) {
 		{gravlink.TwoSided, "rp3", 0, []string{">buyer<", "Two sides: buyer (100) and item (100)", "Square corners: item"}},
 		{gravlink.Weighted, "ra", 0, []string{">Weight<", ">2.5<", "with weights"}},
 		{gravlink.Timed, "ra", 0, []string{"a forecast", "The end of the log was held back", "January 1970 to"}},
-		{gravlink.Timed | gravlink.TwoSided | gravlink.Weighted, "auto", 90, []string{"within 90 days of", "The end of the log was held back", "Promised against found"}},
+		{gravlink.Timed | gravlink.TwoSided | gravlink.Weighted, "auto", 90, []string{"within 90 days of", "The end of the log was held back", "Promised against found", "The test leaves them out"}},
 	} {
 		if c.method == "auto" && testing.Short() {
 			continue
@@ -178,10 +178,23 @@ func TestVerdict(t *testing.T) {
 	}
 }
 
+func TestAFailedTopGivesWayToALongerList(t *testing.T) {
+	for _, c := range []struct {
+		top, rest float64
+		want      int
+	}{{0.5, 0.3, 100}, {0.1, 0.3, 700}, {0.05, 0.05, 100}} {
+		found := slices.Concat(slices.Repeat([]float64{c.top}, 100), slices.Repeat([]float64{c.rest}, 600))
+		got := trial{planted: 700, chance: 0.05, own: tally{listed: slices.Repeat([]float64{1}, 700), found: found}}.decisive()
+		if got != c.want {
+			t.Errorf("%+v: the verdict rests on %d rows", c, got)
+		}
+	}
+}
+
 func TestPromise(t *testing.T) {
-	for found, want := range map[float64]string{20: "too high", 45: "no real gap", 80: "too cautious"} {
+	for found, want := range map[float64]string{20: "too few", 45: "no real gap", 80: "too cautious"} {
 		got, overstated := trial{repeats: 1, own: tally{listed: []float64{100}, promised: []float64{50}, found: []float64{found}}}.promise()
-		if !strings.Contains(got, want) || overstated != (want == "too high") {
+		if !strings.Contains(got, want) || overstated != (want == "too few") {
 			t.Errorf("%v of a promised 50: %s", found, got)
 		}
 	}

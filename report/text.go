@@ -97,7 +97,7 @@ func percent(share float64) string {
 		return "<0.1%"
 	case share > 0.999 && share < 1:
 		return ">99.9%"
-	case share > 0 && share < 0.01, share > 0.99 && share < 1:
+	case share > 0 && share < 0.01, share > 0.9905 && share < 1:
 		return fmt.Sprintf("%.1f%%", 100*share)
 	}
 	return fmt.Sprintf("%.0f%%", 100*share)

@@ -56,8 +56,12 @@ func (s *study) test(ctx context.Context, job par.Job, q question) (t trial, err
 	if !q.ofNode {
 		tallies = append(tallies, s.simpleRules()...)
 	}
+	g := s.g
+	if s.testsWithoutWeights(q) {
+		g = (*gravlink.Graph)((*csr.Network)(g).Unweighted())
+	}
 	for repeats := 1; t.repeats < repeats; t.repeats++ {
-		split, err := eval.NewSplit(s.g, q.task, slices.Concat(q.split, []eval.Option{eval.Seed(s.Config.Seed + uint64(t.repeats)), eval.Negatives(1)})...)
+		split, err := eval.NewSplit(g, q.task, slices.Concat(q.split, []eval.Option{eval.Seed(s.Config.Seed + uint64(t.repeats)), eval.Negatives(1)})...)
 		if errors.Is(err, eval.ErrTooFew) {
 			return trial{}, nil
 		} else if err != nil {
@@ -97,6 +101,12 @@ func (s *study) test(ctx context.Context, job par.Job, q question) (t trial, err
 		}
 	}
 	return t, nil
+}
+
+// testsWithoutWeights is true where false links are planted. They would get ordinary weights,
+// and a model that rightly doubts the network's own lightest links would seem to fail.
+func (s *study) testsWithoutWeights(q question) bool {
+	return q.task == eval.Spurious && s.g.Weighted() && s.model != nil
 }
 
 // note records the sizes of a split, and returns the right answers.

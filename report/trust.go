@@ -39,7 +39,18 @@ func verdict(found, listed, chance float64) level {
 	case found < 0.5*listed:
 		return level{"Worth checking", "fair"}
 	}
-	return level{"Strong at the top", "good"}
+	return level{"Strong in tests", "good"}
+}
+
+// decisive returns the rows on which the verdict rests. A failed top gives way to a longer
+// list that passes: the top may be full of the network's own faults, which count as misses.
+func (t trial) decisive() int {
+	for _, n := range []int{t.judged(), min(t.planted, len(t.own.listed))} {
+		if !verdict(upTo(t.own.found, n), upTo(t.own.listed, n), t.chance).Warns() {
+			return n
+		}
+	}
+	return t.judged()
 }
 
 func (s *study) judge(t trial, q question) (r trust, err error) {
@@ -50,18 +61,20 @@ func (s *study) judge(t trial, q question) (r trust, err error) {
 		}
 		return r, nil
 	}
-	n := t.judged()
+	n := t.decisive()
 	found, listed := upTo(t.own.found, n), upTo(t.own.listed, n)
 	r.Level, r.Protocol = verdict(found, listed, t.chance), s.protocol(t, q)
 	if listed == 0 {
 		r.Summary = "In a test, the method listed nothing."
 		return r, nil
 	}
-	result := fmt.Sprintf("the first row was right %s of the time", percent(found/listed))
-	if rows := min(n, len(t.own.listed)); rows > 1 {
-		result = fmt.Sprintf("%s of the first %d rows were right", percent(found/listed), rows)
+	r.Summary = fmt.Sprintf("In a test, %s of the first %s were right; guessing gets %s.", percent(found/listed), count(min(n, len(t.own.listed)), "row"), percent(t.chance))
+	if q.ofNode {
+		r.Summary = fmt.Sprintf("In tests, %.0f of %d planted bad nodes came out on top.", found, n*t.repeats)
+		if n < t.planted {
+			r.Summary = fmt.Sprintf("In a test with planted bad nodes, %.0f of the first %.0f rows were right.", found, listed)
+		}
 	}
-	r.Summary = fmt.Sprintf("In a test, %s; guessing gets %s.", result, percent(t.chance))
 	if r.Level.Warns() {
 		r.Summary += " That is not clearly better than chance."
 	} else if s.model != nil && s.model.Notice() != "" {
@@ -73,6 +86,9 @@ func (s *study) judge(t trial, q question) (r trust, err error) {
 		r.Summary += fmt.Sprintf(" The best simple rule got %s.", percent(ruleFound/float64(n*t.repeats)))
 		r.Protocol += fmt.Sprintf(" The simple rule that did best is %s (%s).", r.Rule, t.rule.method.Description)
 	}
+	if top := t.judged(); n > top {
+		r.Summary += fmt.Sprintf(" Of the first %d rows only %s were right.", top, percent(upTo(t.own.found, top)/upTo(t.own.listed, top)))
+	}
 	if q.ofNode {
 		return r, nil
 	}
@@ -80,7 +96,9 @@ func (s *study) judge(t trial, q question) (r trust, err error) {
 	if r.Hits, err = t.hitsFigure(q); err != nil || s.model == nil {
 		return r, err
 	}
-	r.Promise, r.Overstated = t.promise()
+	if r.Promise, r.Overstated = t.promise(); r.Overstated && q.task == eval.Spurious {
+		r.Promise += " False links that the network already had may account for some of the gap."
+	}
 	r.Promises, err = t.promisesFigure()
 	return r, err
 }
@@ -97,8 +115,15 @@ func (s *study) protocol(t trial, q question) string {
 	default:
 		text = fmt.Sprintf("%s (%s) were hidden. The method was fitted afresh on the rest, and asked to find them.", count(t.changed, "link"), percent(hiddenShare))
 	}
+	if s.testsWithoutWeights(q) {
+		text += " The list also uses the weights. The test leaves them out, since no one knows what false links weigh."
+	}
 	if t.repeats > 1 {
-		text += fmt.Sprintf(" The figures are means of %d such tests.", t.repeats)
+		text += fmt.Sprintf(" This was done %d times", t.repeats)
+		if !q.ofNode {
+			text += ", and the figures are means"
+		}
+		text += "."
 	}
 	return text
 }
@@ -113,9 +138,9 @@ func (t trial) promise() (text string, overstated bool) {
 	case gap*gap <= 4*max(promised, 1) || max(gap, -gap) <= promised/5:
 		return text + "That is no real gap.", false
 	case gap > 0:
-		return text + "So they are too high: go by the order of the list, not by the numbers.", true
+		return text + "That is too few: go by the order of the list, not by the numbers.", true
 	}
-	return text + "So they are too cautious.", false
+	return text + "So the probabilities are too cautious.", false
 }
 
 func (t trial) mean(sum float64) string { return decimal(sum / float64(t.repeats)) }

@@ -58,6 +58,16 @@ func (n *Network) With(links []Pair) *Network {
 	return same.Relink(nil, add)
 }
 
+// Unweighted returns the network without its weights.
+func (n *Network) Unweighted() *Network {
+	plain := *n
+	plain.weights, plain.events = nil, slices.Clone(n.events)
+	for i := range plain.events {
+		plain.events[i].Weight = 1
+	}
+	return &plain
+}
+
 // Induced returns the network on the nodes that keep accepts, with their IDs.
 func (n *Network) Induced(keep func(u int32) bool) *Network {
 	fewer, _ := n.Renumber(slices.DeleteFunc(upTo(n.skeleton.Nodes()), keep), nil) // only new nodes can fail
