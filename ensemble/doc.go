@@ -14,6 +14,11 @@
 // rates of [MissingShare] and [FalseShare]. Nothing in a network reveals those
 // rates: wrong ones scale the probabilities, but leave each list's order alone.
 //
+// # Time
+//
+// On a graph with times, the model learns by looking back within the log, and the
+// score of an unlinked pair is the chance of a first link within the [Horizon].
+//
 // # Lists
 //
 // Spurious links are ranked exhaustively. Missing links are not, except in a

@@ -98,6 +98,11 @@ func (m *Model) forecastOdds(ctx context.Context, job par.Job, t learn.Table) ([
 	return all, nil
 }
 
+// meanGain returns the first links that the mean node gains within the horizon.
+func (m *Model) meanGain() float64 {
+	return m.learned.Forecast.Renewal * 2 * float64(max(m.g.NumLinks(), 1)) / float64(m.g.NumNodes())
+}
+
 // judgeOf returns the model behind the first pair of t, or nil, and its odds for a pair chosen at random.
 func (m *Model) judgeOf(t learn.Table) (judge *learn.Model, usual float64) {
 	switch f := m.learned.Forecast; {

@@ -3,6 +3,7 @@ package ensemble_test
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -169,6 +170,21 @@ func TestForecastIsExplainedSavedAndMoved(t *testing.T) {
 	graphtest.SameLinks(t, "two workers", topMissing(fit(earlier.Graph(), ensemble.Workers(2)), 50), topMissing(earlier, 50))
 }
 
+// A node that only ever wrote to itself is in the log, with no link.
+func TestNodeWithoutAPastLeadsNoForecast(t *testing.T) {
+	const lone = 1000
+	b := gravlink.Builder{Layers: gravlink.Timed}
+	generate.Log(lone, 2500, 1, func(u, v int64, time float64) { b.AddLinkWith(u, v, gravlink.Values{Time: time}) })
+	b.AddLinkWith(lone, lone, gravlink.Values{})
+	m, expected := fit(graphtest.Must(b.Graph())), 0.0
+	for _, l := range graphtest.Must(gravlink.TopMissingFor(ctx, m, lone, lone)) {
+		expected += l.Score
+	}
+	if !m.Forecasts() || expected > 2 || slices.ContainsFunc(topMissing(m, 100), func(l gravlink.Link) bool { return l.V == lone }) {
+		t.Errorf("it is expected to gain %.1f links, or is in the top 100; notice %q", expected, m.Notice())
+	}
+}
+
 func TestForecastUsesANodeTable(t *testing.T) {
 	manyFits(t)
 	const n, teams = 300, 15
@@ -190,6 +206,27 @@ func TestForecastUsesANodeTable(t *testing.T) {
 	for _, l := range append(topMissing(m, 200), graphtest.Must(gravlink.TopMissingFor(ctx, m, n, 5))...) {
 		if !m.Forecasts() || l.U%teams != l.V%teams {
 			t.Fatalf("%v crosses teams; notice %q", l, m.Notice())
+		}
+	}
+}
+
+// BenchmarkLog fits and lists a generated log, without and with its times.
+func BenchmarkLog(b *testing.B) {
+	for _, events := range []int{1e6, 1e7} {
+		for _, layers := range []gravlink.Layers{0, gravlink.Timed} {
+			b.Run(fmt.Sprintf("events=%d/timed=%v", events, layers != 0), func(b *testing.B) {
+				log := gravlink.Builder{Layers: layers}
+				generate.Log(events/10, events, 1, func(u, v int64, time float64) {
+					if layers == 0 {
+						time = 0
+					}
+					log.AddLinkWith(u, v, gravlink.Values{Time: time})
+				})
+				g := graphtest.Must(log.Graph())
+				for b.Loop() {
+					topMissing(fit(g), 1000)
+				}
+			})
 		}
 	}
 }

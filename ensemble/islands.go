@@ -92,10 +92,14 @@ func (m *Model) findIslandShifts() (shifts islandShifts) {
 	}
 	found := findIslands(m.source.Network().Skeleton())
 	for kind, count := range found.counts {
-		if count <= m.learned.Islands[kind] {
+		pastless := m.Forecasts() && kind == loneNode && count > 0
+		if count <= m.learned.Islands[kind] && !pastless {
 			continue
 		}
 		most := mostIslandLinks * float64(count) / float64(len(found.nodes[kind])) // for each node
+		if pastless {
+			most = min(most, m.meanGain())
+		}
 		for end := range 2 {
 			if shifts[kind][end] = shifts[kind][0]; end == 0 || m.source.Space().Ordered() {
 				shifts[kind][end] = min(0, math.Log(most/m.expectedLinks(m.someOf(found.nodes[kind], end), end)))
