@@ -63,7 +63,7 @@ func auc() error {
 
 func random() error {
 	report.Header("Nodes", "Links", "AUC: missing", "spurious", "the model's own", "Highest probability", "Chance")
-	for _, size := range [][2]int{{300, 2000}, {2000, 10_000}} {
+	for _, size := range [][2]int{{300, 2000}, {2000, 10_000}, {1000, 346_000}, {30_000, 100_000}, {14_000, 2_400_000}} {
 		var b gravlink.Builder
 		generate.Uniform(size[0], size[1], 1, b.AddLink)
 		g, err := b.Graph()
@@ -72,7 +72,7 @@ func random() error {
 		}
 		cells := []string{fmt.Sprint(g.NumNodes()), fmt.Sprint(g.NumLinks())}
 		for _, task := range tasks {
-			all, err := compare(g, task, []string{"auto"}, eval.Negatives(5000), eval.OnlyAUC())
+			all, err := compare(g, task, []string{"auto"}, eval.Repeats(max(1, min(5, 50_000/g.NumLinks()))), eval.Share(min(0.1, 5000/float64(g.NumLinks()))), eval.Negatives(5000), eval.OnlyAUC())
 			if err != nil {
 				return err
 			}

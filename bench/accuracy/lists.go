@@ -2,11 +2,11 @@ package main
 
 import (
 	"fmt"
-	"math"
 	"slices"
 
 	"github.com/gravlink/gravlink"
 	"github.com/gravlink/gravlink/bench/internal/report"
+	"github.com/gravlink/gravlink/ensemble"
 	"github.com/gravlink/gravlink/eval"
 	"github.com/gravlink/gravlink/internal/datasets"
 )
@@ -25,11 +25,7 @@ func precision() error {
 				cells[i] = figure(summary.Precision.Mean)
 				means[i] += summary.Precision.Mean / float64(len(datasets.Paper))
 			}
-			var promised, found float64
-			for _, r := range all[0].Results {
-				promised, found = promised+r.ScoreTotal, found+float64(r.Hits)
-			}
-			report.Row(name, fmt.Sprint(splits(g)), cells[0], cells[1], cells[2], fmt.Sprintf("%.2f", promised/found))
+			report.Row(name, fmt.Sprint(splits(g)), cells[0], cells[1], cells[2], promisedOverFound(all[0]))
 			return nil
 		}
 	}
@@ -50,62 +46,54 @@ func precision() error {
 	})
 }
 
-// recall measures the pool of candidates on one split of each network.
-func recall() error {
-	const mostNodes = 2000 // for which all pairs are scored
-	report.Header("Network", "Candidates", "Of the hidden links", "Of the top L over all pairs")
-	return eachNetwork(slices.Concat(datasets.Paper[2:], datasets.Large), func(name string, g *gravlink.Graph) error {
+// lists measures, on one split of each network, how complete the search is, and how
+// far the top of the list depends on the seed.
+func lists() error {
+	files := slices.Concat(datasets.Paper, []string{"benchmark/yeast.mtx", "benchmark/power.mtx", "benchmark/router.mtx"}, datasets.Large)
+	report.Header("Network", "Hidden links above the cut-off", "of which listed", "Top 100 shared by two seeds")
+	meanShared := 0.0
+	err := eachNetwork(files, func(name string, g *gravlink.Graph) error {
 		split, err := eval.NewSplit(g, eval.Missing)
 		if err != nil {
 			return err
 		}
-		model, err := auto(ctx, split.Graph())
-		if err != nil {
-			return err
-		}
-		links, err := gravlink.TopMissing(ctx, model, math.MaxInt)
-		if err != nil {
-			return err
-		}
-		pool := map[gravlink.Pair]bool{}
-		for _, l := range links {
-			pool[gravlink.Pair{U: l.U, V: l.V}] = true
-		}
-		share := func(pairs []gravlink.Pair) string {
-			total := len(pairs)
-			missed := slices.DeleteFunc(pairs, func(p gravlink.Pair) bool { return pool[p] })
-			return fmt.Sprintf("%.1f%%", 100*float64(total-len(missed))/float64(total))
-		}
-		ofBest := ""
-		if g.NumNodes() <= mostNodes {
-			best, err := exhaustiveTop(model, len(split.Positives()))
+		var models [2]*ensemble.Model
+		either := map[gravlink.Pair]bool{}
+		for seed := range models {
+			if models[seed], err = ensemble.Fit(ctx, split.Graph(), ensemble.Seed(uint64(seed))); err != nil {
+				return err
+			}
+			top, err := gravlink.TopMissing(ctx, models[seed], 100)
 			if err != nil {
 				return err
 			}
-			ofBest = share(best)
+			for _, l := range top {
+				either[gravlink.Pair{U: l.U, V: l.V}] = true
+			}
 		}
-		report.Row(name, fmt.Sprint(len(pool)), share(slices.Clone(split.Positives())), ofBest)
-		return nil
+		above, listed, err := completeness(models[0], split.Positives())
+		report.Row(name, fmt.Sprint(above), fmt.Sprint(listed), fmt.Sprint(200-len(either)))
+		meanShared += float64(200-len(either)) / float64(len(files))
+		return err
 	})
+	report.Row("mean", "", "", fmt.Sprintf("%.1f", meanShared))
+	return err
 }
 
-func exhaustiveTop(s gravlink.Scorer, k int) (pairs []gravlink.Pair, err error) {
-	g := s.Graph()
-	for u := range g.NodeIDs() {
-		for v := range g.NodeIDs() {
-			if u < v && !g.HasEdgeBetween(u, v) {
-				pairs = append(pairs, gravlink.Pair{U: u, V: v})
+// completeness counts the hidden links that score above the last of a list as long
+// as they are many, and those of them that are in it.
+func completeness(s gravlink.Scorer, hidden []gravlink.Pair) (above, listed int, err error) {
+	list, err := gravlink.TopMissing(ctx, s, len(hidden))
+	if err != nil {
+		return 0, 0, err
+	}
+	scores, err := gravlink.ScorePairs(ctx, s, hidden)
+	for i, score := range scores {
+		if score > list[len(list)-1].Score {
+			if above++; slices.Contains(list, gravlink.Link{U: hidden[i].U, V: hidden[i].V, Score: score}) {
+				listed++
 			}
 		}
 	}
-	scores, err := gravlink.ScorePairs(ctx, s, pairs)
-	links := make([]gravlink.Link, len(scores))
-	for i, score := range scores {
-		links[i] = gravlink.Link{U: pairs[i].U, V: pairs[i].V, Score: score}
-	}
-	pairs = pairs[:0]
-	for _, l := range gravlink.MergeMissing(k, links) {
-		pairs = append(pairs, gravlink.Pair{U: l.U, V: l.V})
-	}
-	return pairs, err
+	return above, listed, err
 }

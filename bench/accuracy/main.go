@@ -25,7 +25,8 @@ func main() {
 	log.SetFlags(0)
 	err := report.Run([]report.Section{
 		{Name: "seal", Run: seal}, {Name: "auc", Run: auc}, {Name: "precision", Run: precision},
-		{Name: "random", Run: random}, {Name: "recall", Run: recall},
+		{Name: "random", Run: random}, {Name: "lists", Run: lists},
+		{Name: "dense", Run: dense}, {Name: "two-sided", Run: twoSided}, {Name: "directed", Run: directed},
 		{Name: "tables", Run: tables}, {Name: "drift", Run: drift}, {Name: "time", Run: future},
 		{Name: "false", Run: falseLinks}, {Name: "false-large", Run: falseLinksAtScale},
 	}, os.Args[1:])
@@ -38,7 +39,7 @@ func auto(ctx context.Context, g *gravlink.Graph) (gravlink.Scorer, error) {
 	return ensemble.Fit(ctx, g)
 }
 
-func compare(g *gravlink.Graph, task eval.Task, names []string, options ...eval.Option) ([]eval.Summary, error) {
+func fitsOf(names ...string) ([]eval.Method, error) {
 	list := make([]methods.Method, len(names))
 	for i, name := range names {
 		var err error
@@ -46,11 +47,23 @@ func compare(g *gravlink.Graph, task eval.Task, names []string, options ...eval.
 			return nil, err
 		}
 	}
-	fits, err := methods.ForEval(methods.Config{}, list...)
+	return methods.ForEval(methods.Config{}, list...)
+}
+
+func compare(g *gravlink.Graph, task eval.Task, names []string, options ...eval.Option) ([]eval.Summary, error) {
+	fits, err := fitsOf(names...)
 	if err != nil {
 		return nil, err
 	}
 	return eval.Compare(ctx, g, task, fits, options...)
+}
+
+func promisedOverFound(s eval.Summary) string {
+	var promised, found float64
+	for _, r := range s.Results {
+		promised, found = promised+r.ScoreTotal, found+float64(r.Hits)
+	}
+	return fmt.Sprintf("%.2f", promised/found)
 }
 
 // repeats gives small networks more splits, since each hides so few links.

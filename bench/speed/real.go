@@ -134,17 +134,6 @@ func (b *bench) workers() error {
 	return network("generated, 1 million links", path, 1)
 }
 
-func (b *bench) auto() error {
-	report.Header("Network", "Fit and top 1000", "Against the baseline's ranking", "Peak memory")
-	return eachNetwork(datasets.Large, func(name, path string) error {
-		r, err := measure(min(b.rounds, 3), b.theirs(path), b.ours(path, "auto 1000"))
-		if err == nil {
-			report.Row(name, duration(r[1].rank()), fmt.Sprintf("%.0f×", r[1].rank()/r[0].rank()), mebibytes(r[1].peak()))
-		}
-		return err
-	})
-}
-
 func (b *bench) walks() error {
 	jobs, cells := []string{"cra", "l3", "si", "katz", "kdlp", "rwr"}, []string{"Gnutella 08"}
 	report.Header(append([]string{"Network"}, jobs...)...)
@@ -170,7 +159,7 @@ func (b *bench) node() error {
 		return err
 	}
 	report.Header("Method", "Median", "99th percentile", "Allocated for each call")
-	for _, name := range []string{"ra", "jaccard", "lpca", "auto"} {
+	for _, name := range []string{"ra", "jaccard", "lpca"} {
 		method, _ := methods.Lookup(name)
 		scorer, err := method.Fit(ctx, g, methods.Config{})
 		if err != nil {

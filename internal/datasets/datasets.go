@@ -3,16 +3,11 @@
 package datasets
 
 import (
-	"context"
-	"encoding/csv"
 	"errors"
 	"os"
 	"path/filepath"
-	"slices"
-	"strconv"
 
 	"github.com/gravlink/gravlink"
-	"github.com/gravlink/gravlink/eval"
 	"github.com/gravlink/gravlink/graphio"
 )
 
@@ -46,80 +41,4 @@ func Open(name string) (*gravlink.Graph, error) {
 	}
 	g, _, err := graphio.ReadFile(path, graphio.Options{})
 	return g, err
-}
-
-// FixedSplit is a training graph with the pairs to test on.
-type FixedSplit struct {
-	Graph            *gravlink.Graph
-	Hidden, Unlinked []gravlink.Pair
-}
-
-// FixedSplits returns the ten published splits of one of the SEAL networks.
-func FixedSplits(name string) ([]FixedSplit, error) {
-	g, err := Open("benchmark/" + name + ".mtx")
-	if err != nil {
-		return nil, err
-	}
-	path, _ := Path("benchmark/" + name + "-splits.csv")
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	rows, err := csv.NewReader(file).ReadAll()
-	if err != nil {
-		return nil, err
-	}
-	var splits []FixedSplit
-	for i, row := range rows[1:] { // split, source, target, hidden
-		if row[0] != rows[i][0] {
-			splits = append(splits, FixedSplit{})
-		}
-		u, errU := strconv.ParseInt(row[1], 10, 64)
-		v, errV := strconv.ParseInt(row[2], 10, 64)
-		if err := errors.Join(errU, errV); err != nil {
-			return nil, err
-		}
-		list := &splits[len(splits)-1].Unlinked
-		if row[3] == "1" {
-			list = &splits[len(splits)-1].Hidden
-		}
-		*list = append(*list, gravlink.Pair{U: min(u, v), V: max(u, v)})
-	}
-	for i := range splits {
-		if splits[i].Graph, err = without(g, splits[i].Hidden); err != nil {
-			return nil, err
-		}
-	}
-	return splits, nil
-}
-
-func without(g *gravlink.Graph, links []gravlink.Pair) (*gravlink.Graph, error) {
-	hidden := map[gravlink.Pair]bool{}
-	for _, link := range links {
-		hidden[link] = true
-	}
-	var b gravlink.Builder
-	for u := range g.NodeIDs() {
-		b.AddNode(u)
-	}
-	for u, v := range g.Links() {
-		if !hidden[gravlink.Pair{U: u, V: v}] {
-			b.AddLink(u, v)
-		}
-	}
-	return b.Graph()
-}
-
-// AUC fits a method on the split and tests it.
-func (s FixedSplit) AUC(ctx context.Context, fit eval.Fit) (float64, error) {
-	scorer, err := fit(ctx, s.Graph)
-	if err != nil {
-		return 0, err
-	}
-	scores, err := gravlink.ScorePairs(ctx, scorer, slices.Concat(s.Hidden, s.Unlinked))
-	if err != nil {
-		return 0, err
-	}
-	return eval.AUC(scores[:len(s.Hidden)], scores[len(s.Hidden):])
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/gravlink/gravlink"
 	"github.com/gravlink/gravlink/internal/csr"
+	"github.com/gravlink/gravlink/internal/generate"
 	"github.com/gravlink/gravlink/internal/graphtest"
 	"github.com/gravlink/gravlink/internal/pairs"
 	"github.com/gravlink/gravlink/internal/par"
@@ -90,6 +91,36 @@ func TestRowDoesNotDependOnItsBatch(t *testing.T) {
 			sameRow(t, s, "in a batch", rows.Row(i), describe(s, p).Row(0))
 		}
 	})
+}
+
+// The second time, profiles' totals are known, and only the paths into the shared node are taken.
+func TestOneNodesPairsMatchWholeProfiles(t *testing.T) {
+	for _, layers := range []gravlink.Layers{0, gravlink.Directed, gravlink.TwoSided} {
+		b := gravlink.Builder{Layers: layers}
+		generate.Clustered(1500, 12, 1, b.AddLink)
+		net, settings := (*csr.Network)(graphtest.Must(b.Graph())), unlimited
+		settings.HubSample, settings.WalkBelow = 40, 0
+		order, taken := net.Skeleton().ByDegree(), false
+		for _, u := range []int32{order[0], order[100], order[1000]} {
+			var list []csr.Pair
+			for _, v := range order[:300] {
+				if pairs.Of(net).Possible(u, v) {
+					list = append(list, csr.Pair{U: u, V: v})
+				}
+			}
+			s := newSource(net, settings)
+			whole, partial := describe(s, list...), describe(s, list...)
+			for i := range list {
+				sameRow(t, s, "through the paths into one node", partial.Row(i), whole.Row(i))
+			}
+			for range 2 { // workers
+				taken = s.workers.Get().at.profiles[0].inbound != nil || taken
+			}
+		}
+		if !taken {
+			t.Errorf("%v: the shortcut was never taken", layers)
+		}
+	}
 }
 
 // A node with a name that is no number puts all others in the order of their digits.

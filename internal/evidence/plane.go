@@ -16,13 +16,14 @@ type Plane struct {
 	Graph *csr.Graph
 	Shift int32 // added to a pair's second end to give its node here
 
-	source *Source
-	prefix string // of the names of its families
-	index  int    // in Source.planes
-	nodes  []nodeFacts
-	hubs   []hub
-	known  []atomic.Pointer[totals] // by node, once a profile has worked them out
-	clues  []int                    // their columns
+	source  *Source
+	prefix  string // of the names of its families
+	index   int    // in Source.planes
+	nodes   []nodeFacts
+	hubs    []hub
+	hubHash keyed.Hash
+	known   []atomic.Pointer[totals] // by node, once a profile has worked them out
+	clues   []int                    // their columns
 }
 
 type nodeFacts struct {
@@ -42,7 +43,7 @@ type sample struct {
 type hub struct{ whole, lessOne sample }
 
 func (s *Source) newPlane(job par.Job, g *csr.Graph, shift int32, prefix string) *Plane {
-	p := &Plane{Graph: g, Shift: shift, source: s, prefix: prefix, index: len(s.planes)}
+	p := &Plane{Graph: g, Shift: shift, source: s, prefix: prefix, index: len(s.planes), hubHash: keyed.New(s.Seed, "hub")}
 	s.planes = append(s.planes, p)
 	p.nodes = csr.PerNode(g, job, func(u int32) nodeFacts {
 		d := float64(g.Degree(u))
@@ -72,7 +73,7 @@ func (p *Plane) stride(degree int) int { return (degree-1)/p.source.HubSample + 
 
 func (p *Plane) thin(u int32, degree int) sample {
 	s := sample{make([]int32, 0, p.source.HubSample), p.stride(degree)}
-	own := keyed.New(p.source.Seed, "hub").With(p.key(u))
+	own := p.hubHash.With(p.key(u))
 	var keys [256]uint64 // gathered first, so that their loads overlap
 	for some := range slices.Chunk(p.Graph.Neighbours(u), len(keys)) {
 		for i, a := range some {

@@ -35,6 +35,8 @@ type profile struct {
 	touched []int32
 	voters  []int32
 	marked  bool // adjacent is set; a giant's neighbours are searched for instead
+	partial bool // only the cells for one partner are filled
+	inbound *inbound
 	totals  totals
 	sight   sight
 }
@@ -55,12 +57,16 @@ func newProfile(p *Plane) *profile {
 
 // focus prepares for pairs of u that are all linked, or all not.
 func (p *profile) focus(u int32, linked bool) {
-	if u == p.u && linked == p.linked {
+	if u == p.u && linked == p.linked && !p.partial {
 		return
 	}
 	own := p.sample(u, linked)
-	if u != p.u || own.stride != p.own.stride {
-		p.build(u, own)
+	if u != p.u || own.stride != p.own.stride || p.partial {
+		p.mark(u, own)
+		for _, a := range own.nodes {
+			list, step := p.step(a)
+			p.touched = follow(p.cells, p.touched, list, step)
+		}
 	}
 	if p.linked, p.degree = linked, p.nodes[u].degree; linked {
 		p.degree--
@@ -78,12 +84,29 @@ func (p *profile) focus(u int32, linked bool) {
 	}
 }
 
-func (p *profile) build(u int32, own sample) {
+// focusOn is focus for one unlinked pair, through the paths into v. It reports whether it could.
+func (p *profile) focusOn(u, v int32) bool {
+	known := p.known[u].Load()
+	if known == nil {
+		return false
+	}
+	in := p.inboundTo(v)
+	if in == nil {
+		return false
+	}
+	p.mark(u, p.sample(u, false))
+	p.followInbound(in)
+	p.partial, p.linked, p.degree, p.totals = true, false, p.nodes[u].degree, *known
+	return true
+}
+
+// mark starts the profile of u with its neighbours.
+func (p *profile) mark(u int32, own sample) {
 	for _, b := range p.touched {
 		p.cells[b] = 0
 	}
 	const giant = 64 // times the sample; marking more would cost more than the profile
-	p.u, p.own, p.marked = u, own, own.stride <= giant
+	p.u, p.own, p.marked, p.partial = u, own, own.stride <= giant, false
 	touched := append(p.touched[:0], own.nodes...)
 	if p.marked {
 		touched = append(touched[:0], p.Graph.Neighbours(u)...)
@@ -93,10 +116,6 @@ func (p *profile) build(u int32, own sample) {
 	}
 	for _, a := range own.nodes {
 		p.cells[a] |= followed
-	}
-	for _, a := range own.nodes {
-		list, step := p.step(a)
-		touched = follow(p.cells, touched, list, step)
 	}
 	p.touched = touched
 }
@@ -179,113 +198,6 @@ func sift(cells []cell, nodes, spare []int32, least int32) (reach, triangles, op
 		count += csr.One(c.paths() >= least)
 	}
 	return reach, triangles, open, spare[:count]
-}
-
-// sight is what u sees of a partner v, in the graph without their link. Below, b
-// is a neighbour of v, c the number of its neighbours that u has too, and r the
-// sum of 1/d over those. Sums are scaled up to all of a hub's neighbours.
-type sight struct {
-	u, v   int32 // in the plane
-	linked bool
-	du, dv float32
-	own    sample // may hold v
-	around totals // of u, with v left out
-
-	covered           float32 // the b within two hops of u
-	paths, cosines    float32 // Σ c and Σ c/√d(b)
-	resource, walk    float32 // Σ r and Σ r/d(b)
-	spread, strong    float32 // Σ r/√d(b) and Σ r²/d(b)
-	bestShare         float32 // the highest c/(d(b) + 2)
-	cast              float32 // Σ of the squared cosine of u and b
-	bestResource      float32
-	overlap           float32    // Σ of the Jaccard overlap of u and b
-	best, nextBest    float32    // its two highest values
-	closest           int32      // the b with the best
-	votes             [3]float32 // the share of all the votes around u that the b have
-	support, bestAlly float32    // among common neighbours: Σ c/d(b), and the best overlap
-	unsupported       float32    // common neighbours with c = 0
-}
-
-func (p *profile) look(u, v int32, linked bool) *sight {
-	p.focus(u, linked)
-	s := &p.sight
-	*s = sight{u: u, v: v, linked: linked, du: p.degree, dv: p.nodes[v].degree, own: p.own, around: p.totals}
-	if linked {
-		s.dv--
-	}
-	var list []int32 // the paths through the link, which are taken out for a while
-	var step cell
-	if p.cells[v]&followed != 0 {
-		list, step = p.step(v)
-		p.tally(&s.around, list, -1)
-		for _, b := range list {
-			p.cells[b] -= step
-		}
-		p.tally(&s.around, list, 1)
-	}
-	// Both ends are left out of the totals for every pair, since their degrees depend on the link.
-	p.tally(&s.around, []int32{u, v}, -1)
-	p.scan(s)
-	for _, b := range list {
-		p.cells[b] += step
-	}
-	return s
-}
-
-func (p *profile) scan(s *sight) {
-	var spread, strong, covered, paths, cosines, resource, walk, overlap, support, unsupported float64
-	var mild, sharp, sharpest int64
-	theirs, stride, scale := p.sample(s.v, s.linked), float32(p.own.stride), p.cosineScale()
-	seen, voteFrom := len(theirs.nodes), int64(p.voteFrom())
-	for _, b := range theirs.nodes {
-		cell := p.cells[b]
-		if b == s.u {
-			seen--
-			continue
-		}
-		common := cell&adjacent != 0 || !p.marked && p.Graph.Linked(s.u, b)
-		if cell.paths() == 0 && !common {
-			continue
-		}
-		facts, c, r := &p.nodes[b], float32(cell.paths())*stride, cell.resource()*stride
-		shared := lesser(c, lesser(s.du, facts.degree))
-		union := s.du + facts.degree - shared
-		if common {
-			support += float64(c * facts.inverse)
-			s.bestAlly = greater(s.bestAlly, (shared+2)/union)
-			if c == 0 {
-				unsupported++
-			}
-		}
-		covered++
-		paths += float64(c)
-		cosines += float64(c * facts.inverseRoot)
-		resource += float64(r)
-		walk += float64(r * facts.inverse)
-		spread += float64(r * facts.inverseRoot)
-		strong += float64(r * r * facts.inverse)
-		s.bestShare = greater(s.bestShare, shared/(facts.degree+2))
-		s.bestResource = greater(s.bestResource, r)
-		jaccard := shared / union
-		overlap += float64(jaccard)
-		if jaccard > s.nextBest {
-			if s.nextBest = jaccard; jaccard > s.best {
-				s.best, s.nextBest, s.closest = jaccard, s.best, b
-			}
-		}
-		if n := int64(cell.paths()); n >= voteFrom {
-			x, y, z := votes(float32(n*n) * scale * facts.inverse)
-			mild, sharp, sharpest = mild+x, sharp+y, sharpest+z
-		}
-	}
-	each := float64(s.dv) / float64(max(seen, 1))
-	s.covered, s.paths, s.cosines = float32(covered*each), float32(paths*each), float32(cosines*each)
-	s.resource, s.walk, s.overlap = float32(resource*each), float32(walk*each), float32(overlap*each)
-	s.spread, s.strong, s.cast = float32(spread*each), float32(strong*each), float32(float64(mild)*voteUnit*each)
-	s.support, s.unsupported = float32(support*each), float32(unsupported*each)
-	for i, cast := range [...]int64{mild, sharp, sharpest} {
-		s.votes[i] = float32(float64(cast) * each / float64(s.around.votes[i]+1))
-	}
 }
 
 // appendCommon appends all the common neighbours of u and v to dst, ascending.

@@ -1,7 +1,6 @@
 package evidence
 
 import (
-	"cmp"
 	"context"
 	"slices"
 
@@ -108,8 +107,9 @@ const (
 // the two-hop profile of a node is built once for all its pairs.
 func (s *Source) Describe(ctx context.Context, job par.Job, list []csr.Pair) (Rows, error) {
 	rows := Rows{csr.Make[float32](len(list) * s.filled), s.filled}
-	groups := s.stops(job, list)
+	groups, shared := s.stops(job, list), sharedEnd(list)
 	err := s.workers.Each(ctx, job, len(groups), 1+len(groups)/2048, func(w *worker, lo, hi int) error {
+		w.shared = shared
 		for _, group := range groups[lo:hi] {
 			for i, stop := range group {
 				if i%256 == 255 && ctx.Err() != nil {
@@ -136,9 +136,7 @@ func (s *Source) stops(job par.Job, list []csr.Pair) (groups [][]stop) {
 			stops[2*i], stops[2*i+1] = stop{p.U, p.V, int32(i), flags}, stop{p.V, p.U, int32(i), flags | fromSecond}
 		}
 	})
-	slices.SortFunc(stops, func(a, b stop) int {
-		return cmp.Compare(int64(a.u)<<8|int64(a.flags), int64(b.u)<<8|int64(b.flags))
-	})
+	stops = sortedByNode(stops)
 	const longest = 4096 // so that workers can share a hub
 	for lo, hi := 0, 1; hi <= len(stops); hi++ {
 		if hi == len(stops) || stops[hi].u != stops[lo].u || hi-lo == longest {
@@ -146,6 +144,20 @@ func (s *Source) stops(job par.Job, list []csr.Pair) (groups [][]stop) {
 		}
 	}
 	return groups
+}
+
+// sortedByNode sorts plain integers, which is several times faster than sorting stops.
+func sortedByNode(stops []stop) []stop {
+	const placeBits = 29
+	keys, sorted := make([]uint64, len(stops)), make([]stop, len(stops))
+	for i, s := range stops {
+		keys[i] = uint64(s.u)<<32 | uint64(s.flags)<<placeBits | uint64(i)
+	}
+	slices.Sort(keys)
+	for i, key := range keys {
+		sorted[i] = stops[key&(1<<placeBits-1)]
+	}
+	return sorted
 }
 
 // visit is a pair, seen from its end u.
@@ -160,12 +172,13 @@ func (at *visit) on(p *Plane) *sight { return &at.profiles[p.index].sight }
 
 type worker struct {
 	*Source
-	at    visit
-	fills [][2]fill // by family: for the pair, and for an end
+	at     visit
+	shared int32     // the node that is in every pair of the batch, or −1
+	fills  [][2]fill // by family: for the pair, and for an end
 }
 
 func (s *Source) newWorker() *worker {
-	w := &worker{Source: s}
+	w := &worker{Source: s, shared: -1}
 	for _, p := range s.planes {
 		w.at.profiles = append(w.at.profiles, newProfile(p))
 	}
@@ -183,7 +196,7 @@ func (w *worker) visit(stop stop) {
 		if w.at.second {
 			u, v = stop.u+p.Shift, stop.v
 		}
-		p.look(u, v, linked || i == 0 && stop.flags&linkedInSkeleton != 0)
+		p.look(u, v, linked || i == 0 && stop.flags&linkedInSkeleton != 0, stop.v == w.shared)
 	}
 }
 

@@ -67,7 +67,7 @@ func (s *Searcher) gather(ctx context.Context, job par.Job, q *quest, sources []
 	const grain = 64
 	slices.Sort(sources)
 	g := s.source.Network().Skeleton()
-	reads := 3e6 * math.Sqrt(float64(length)/shortestSearch)
+	reads := 2e6 * math.Sqrt(float64(length)/shortestSearch)
 	effort := min(max(reads/float64(g.Volume(sources)+len(sources)), 6), 1e4)
 	all := make([][]*shortlist, job.Goroutines())
 	job.Workers = len(all)

@@ -1,0 +1,63 @@
+package ensemble_test
+
+import (
+	"errors"
+	"testing"
+
+	"github.com/gravlink/gravlink"
+	"github.com/gravlink/gravlink/ensemble"
+	"github.com/gravlink/gravlink/eval"
+	"github.com/gravlink/gravlink/internal/datasets"
+	"github.com/gravlink/gravlink/internal/graphtest"
+)
+
+func needsData(t *testing.T) {
+	if _, err := datasets.Path(""); errors.Is(err, datasets.ErrUnset) {
+		t.Skip(err)
+	}
+	manyFits(t)
+}
+
+// The power grid needs long walks, where the other benchmark networks need short paths.
+func TestAheadOfSEAL(t *testing.T) {
+	needsData(t)
+	for name, published := range map[string]float64{"usair": 0.9662, "power": 0.8761} {
+		if auc := graphtest.Must(graphtest.Must(datasets.FixedSplits(name))[0].AUC(ctx, auto)); auc < published+0.015 {
+			t.Errorf("%s: AUC %.4f, where SEAL has %.4f", name, auc, published)
+		}
+	}
+}
+
+func TestDenseNetwork(t *testing.T) {
+	needsData(t)
+	split := graphtest.Must(datasets.DenseSplit())
+	scores := graphtest.Must(split.Score(ctx, auto))
+	if auc := graphtest.Must(eval.AUC(scores.Hidden, scores.Unlinked)); auc < 0.99 || scores.Hits(20) < 0.25 {
+		t.Errorf("AUC %.4f, Hits@20 %.3f", auc, scores.Hits(20))
+	}
+}
+
+func TestSmallNetworkKeepsItsPromise(t *testing.T) {
+	needsData(t)
+	g := graphtest.Must(datasets.Open(datasets.Paper[0]))
+	var promised, found float64
+	for _, r := range graphtest.Must(eval.Compare(ctx, g, eval.Missing, []eval.Method{{Name: "auto", Fit: auto}}, eval.Repeats(40)))[0].Results {
+		promised, found = promised+r.ScoreTotal, found+float64(r.Hits)
+	}
+	if promised > 1.3*found || found > 1.3*promised {
+		t.Errorf("the lists promised %.0f links and held %.0f", promised, found)
+	}
+}
+
+func TestSeedsAgreeOnTheTop(t *testing.T) {
+	needsData(t)
+	g, either := graphtest.Must(datasets.Open(datasets.Paper[2])), map[gravlink.Pair]bool{}
+	for seed := range uint64(2) {
+		for _, l := range topMissing(fit(g, ensemble.Seed(seed)), 100) {
+			either[gravlink.Pair{U: l.U, V: l.V}] = true
+		}
+	}
+	if shared := 200 - len(either); shared < 80 {
+		t.Errorf("two seeds share %d of the top 100", shared)
+	}
+}

@@ -1,0 +1,110 @@
+package evidence
+
+// sight is what u sees of a partner v, in the graph without their link. Below, b
+// is a neighbour of v, c the number of its neighbours that u has too, and r the
+// sum of 1/d over those. Sums are scaled up to all of a hub's neighbours.
+type sight struct {
+	u, v   int32 // in the plane
+	linked bool
+	du, dv float32
+	own    sample // may hold v
+	around totals // of u, with v left out
+
+	covered           float32 // the b within two hops of u
+	paths, cosines    float32 // Σ c and Σ c/√d(b)
+	resource, walk    float32 // Σ r and Σ r/d(b)
+	spread, strong    float32 // Σ r/√d(b) and Σ r²/d(b)
+	bestShare         float32 // the highest c/(d(b) + 2)
+	cast              float32 // Σ of the squared cosine of u and b
+	bestResource      float32
+	overlap           float32    // Σ of the Jaccard overlap of u and b
+	best, nextBest    float32    // its two highest values
+	closest           int32      // the b with the best
+	votes             [3]float32 // the share of all the votes around u that the b have
+	support, bestAlly float32    // among common neighbours: Σ c/d(b), and the best overlap
+	unsupported       float32    // common neighbours with c = 0
+}
+
+// look fills the sight. often says that many other nodes will look at v too.
+func (p *profile) look(u, v int32, linked, often bool) {
+	if linked || !often || !p.focusOn(u, v) {
+		p.focus(u, linked)
+	}
+	s := &p.sight
+	*s = sight{u: u, v: v, linked: linked, du: p.degree, dv: p.nodes[v].degree, own: p.own, around: p.totals}
+	if linked {
+		s.dv--
+	}
+	var list []int32 // the paths through the link, which are taken out for a while
+	var step cell
+	if p.cells[v]&followed != 0 {
+		list, step = p.step(v)
+		p.tally(&s.around, list, -1)
+		for _, b := range list {
+			p.cells[b] -= step
+		}
+		p.tally(&s.around, list, 1)
+	}
+	// Both ends are left out of the totals for every pair, since their degrees depend on the link.
+	p.tally(&s.around, []int32{u, v}, -1)
+	p.scan(s)
+	for _, b := range list {
+		p.cells[b] += step
+	}
+}
+
+func (p *profile) scan(s *sight) {
+	var spread, strong, covered, paths, cosines, resource, walk, overlap, support, unsupported float64
+	var mild, sharp, sharpest int64
+	theirs, stride, scale := p.sample(s.v, s.linked), float32(p.own.stride), p.cosineScale()
+	seen, voteFrom := len(theirs.nodes), int64(p.voteFrom())
+	for _, b := range theirs.nodes {
+		cell := p.cells[b]
+		if b == s.u {
+			seen--
+			continue
+		}
+		common := cell&adjacent != 0 || !p.marked && p.Graph.Linked(s.u, b)
+		if cell.paths() == 0 && !common {
+			continue
+		}
+		facts, c, r := &p.nodes[b], float32(cell.paths())*stride, cell.resource()*stride
+		shared := lesser(c, lesser(s.du, facts.degree))
+		union := s.du + facts.degree - shared
+		if common {
+			support += float64(c * facts.inverse)
+			s.bestAlly = greater(s.bestAlly, (shared+2)/union)
+			if c == 0 {
+				unsupported++
+			}
+		}
+		covered++
+		paths += float64(c)
+		cosines += float64(c * facts.inverseRoot)
+		resource += float64(r)
+		walk += float64(r * facts.inverse)
+		spread += float64(r * facts.inverseRoot)
+		strong += float64(r * r * facts.inverse)
+		s.bestShare = greater(s.bestShare, shared/(facts.degree+2))
+		s.bestResource = greater(s.bestResource, r)
+		jaccard := shared / union
+		overlap += float64(jaccard)
+		if jaccard > s.nextBest {
+			if s.nextBest = jaccard; jaccard > s.best {
+				s.best, s.nextBest, s.closest = jaccard, s.best, b
+			}
+		}
+		if n := int64(cell.paths()); n >= voteFrom {
+			x, y, z := votes(float32(n*n) * scale * facts.inverse)
+			mild, sharp, sharpest = mild+x, sharp+y, sharpest+z
+		}
+	}
+	each := float64(s.dv) / float64(max(seen, 1))
+	s.covered, s.paths, s.cosines = float32(covered*each), float32(paths*each), float32(cosines*each)
+	s.resource, s.walk, s.overlap = float32(resource*each), float32(walk*each), float32(overlap*each)
+	s.spread, s.strong, s.cast = float32(spread*each), float32(strong*each), float32(float64(mild)*voteUnit*each)
+	s.support, s.unsupported = float32(support*each), float32(unsupported*each)
+	for i, cast := range [...]int64{mild, sharp, sharpest} {
+		s.votes[i] = float32(float64(cast) * each / float64(s.around.votes[i]+1))
+	}
+}

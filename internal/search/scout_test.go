@@ -1,0 +1,57 @@
+package search
+
+import (
+	"math"
+	"slices"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"github.com/gravlink/gravlink/internal/csr"
+	"github.com/gravlink/gravlink/internal/evidence"
+	"github.com/gravlink/gravlink/internal/graphtest"
+	"github.com/gravlink/gravlink/internal/par"
+)
+
+func anyPair(_, _ int32) bool { return true }
+
+func TestShortlistGivesTheBestInOrder(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		list, all := newShortlist(rapid.IntRange(1, 30).Draw(t, "size"), anyPair), []candidate{}
+		for v, estimate := range rapid.SliceOfN(rapid.IntRange(-5, 5), 0, 200).Draw(t, "estimates") {
+			list.offer(float32(estimate), 0, int32(v))
+			all = append(all, candidate{float32(estimate), csr.Pair{V: int32(v)}})
+		}
+		slices.SortStableFunc(all, func(a, b candidate) int { return int(b.estimate - a.estimate) })
+		list.trim()
+		got := slices.Concat(list.take(rapid.IntRange(0, 10).Draw(t, "first")), list.take(math.MaxInt))
+		if want := all[:min(len(all), list.size)]; !slices.Equal(got, want) {
+			t.Fatalf("got %v, want %v", got, want)
+		}
+	})
+}
+
+// With an ample budget a scout finds every node within six hops, once, and within three sees what its row holds.
+func TestScoutMatchesTheEvidence(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		net := (*csr.Network)(graphtest.Draw(t, 20).Graph())
+		s := evidence.New(par.Job{}, net, evidence.Settings{Budget: evidence.Budget{HubSample: 100, PathSearch: 1e6, WalkShare: 1e-9, WalkBelow: 1e6}})
+		scout := newScout(s.Planes()[0], new(Screen), true, false)
+		for u := range int32(net.Skeleton().Nodes()) {
+			scout.explore(u, 1, [kinds]*shortlist{newShortlist(1, anyPair), newShortlist(1, anyPair), newShortlist(1, anyPair)}) // must leave no trace
+			list := newShortlist(100, anyPair)
+			scout.explore(u, 1e6, [kinds]*shortlist{list, list, list})
+			for v := range int32(net.Skeleton().Nodes()) {
+				found := slices.DeleteFunc(slices.Clone(list.items), func(c candidate) bool { return c.V != v })
+				var clues evidence.Clues
+				if u != v && !net.Skeleton().Linked(u, v) {
+					clues = s.Clues(graphtest.Must(s.Describe(t.Context(), par.Job{Workers: 1}, []csr.Pair{{U: u, V: v}})).Row(0))
+				}
+				near := clues.Distance >= 2 && clues.Distance < farthest
+				if len(found) != csr.One(near) || near && clues.Distance <= 3 && math.Abs(float64(found[0].estimate-glimpseOf(clues, 0).weight)) > 0.01 {
+					t.Fatalf("%d–%d has the clues %+v, and is found as %v", u, v, clues, found)
+				}
+			}
+		}
+	})
+}
