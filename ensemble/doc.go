@@ -3,9 +3,10 @@
 //
 // [Fit] treats the network's own links, each described as if it were absent, as
 // examples of what a link looks like, and unlinked pairs as examples of what it
-// does not. Gradient-boosted trees learn the difference from degrees, common
-// neighbours, paths, walks, attractive force, significant influence, communities
-// and eigenvectors. No pair is judged by trees that saw it.
+// does not. Boosted trees and a small neural network learn the difference from
+// degrees, common neighbours, paths, look-alikes and walks, and from the graph's
+// direction, sides, weights, times and node table. No link is judged by a model
+// that saw it.
 //
 // # Probabilities
 //
@@ -22,9 +23,9 @@
 // # Lists
 //
 // Spurious links are ranked exhaustively. Missing links are not, except in a
-// small graph: a pool of candidates is drawn from cheap indices and scored. The
-// pool does not depend on k, so a short list is the start of a longer one, and no
-// list is longer than the pool. A pair has one score, whichever call asks.
+// small graph: the model steers a search, which widens for as long as it adds to
+// the list. A list is as long as asked for, if there are that many pairs. A pair
+// has one score, whichever call asks.
 //
 // # Trust
 //

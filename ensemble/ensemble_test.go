@@ -96,7 +96,7 @@ func TestSmallGraphIsRankedExhaustively(t *testing.T) {
 	}
 }
 
-func TestOneScoreAndOnePool(t *testing.T) {
+func TestOneScoreAndOneList(t *testing.T) {
 	t.Parallel()
 	g := ring(300, inOrder)
 	m := fit(g, ensemble.Seed(3), ensemble.Workers(1))

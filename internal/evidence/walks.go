@@ -30,10 +30,13 @@ func walks(p *Plane) family {
 			return w.fill, nil
 		},
 		words: func(t telling) string {
-			if t.pair("damped") == 0 {
-				return "short random walks from the two were not seen to meet"
+			switch {
+			case t.pair("damped") > 0:
+				return fmt.Sprintf("random walks from the two meet about %.1f times as often as those from any two nodes", t.pair("damped"))
+			case t.from(0, p).paths >= float32(t.WalkBelow):
+				return "so many short paths join them that longer ones need no look"
 			}
-			return fmt.Sprintf("short random walks from the two overlap by %.0f%%", 100*max(t.pair("cosine 1"), t.pair("cosine 2")))
+			return "random walks from the two were not seen to meet"
 		},
 	}
 	for i := 1; i < stretches; i++ {
