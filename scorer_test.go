@@ -131,3 +131,23 @@ func TestAnEmbeddedModelLendsItsBestPairs(t *testing.T) {
 		t.Errorf("%d calls for about 45,000 pairs", calls.Load())
 	}
 }
+
+func TestThePoolOfAnEmbeddedModelWidens(t *testing.T) {
+	ctx := t.Context()
+	model := graphtest.Must(ensemble.Fit(ctx, graphtest.Random(210, 300, 1)))
+	keepFew := func(u, v int64, score float64) float64 { return score * float64((u+v)%70/69) }
+	for name, adjust := range map[string]func(u, v int64, score float64) float64{
+		"keeps few":      keepFew,
+		"turns it round": func(_, _ int64, score float64) float64 { return 1 - score },
+	} {
+		s := adjusted{model, adjust, new(atomic.Int64)}
+		every := funcScorer{model.Graph(), s.Score}
+		for _, u := range []int64{3, 100} {
+			graphtest.SameLinks(t, name, graphtest.Must(gravlink.TopMissingFor(ctx, s, u, 3)), graphtest.Must(gravlink.TopMissingFor(ctx, every, u, 3)))
+		}
+	}
+	whole := graphtest.Must(gravlink.TopMissing(ctx, adjusted{model, keepFew, new(atomic.Int64)}, 250)) // of about 300, half of them in the first pool
+	if len(whole) != 250 {
+		t.Errorf("%d links of 250", len(whole))
+	}
+}

@@ -19,7 +19,7 @@ type custom struct {
 	space pairs.Space
 	score func(u, v int64) (float64, error)
 	// candidates is nil if every pair is one.
-	candidates func(ctx context.Context, space pairs.Space, u int32, k int) ([]int64, error)
+	candidates func(ctx context.Context, u int32) ([]int64, error)
 }
 
 // Custom returns the Searcher for a user's Scorer. candidates is its method of
@@ -32,13 +32,11 @@ func Custom(net *csr.Network, score func(u, v int64) (float64, error), candidate
 		switch {
 		case inner != nil && c.outgrows(inner, candidates):
 		case candidates != nil:
-			c.candidates = func(_ context.Context, _ pairs.Space, u int32, _ int) ([]int64, error) {
-				return candidates(net.ID(u)), nil
-			}
+			c.candidates = func(_ context.Context, u int32) ([]int64, error) { return candidates(net.ID(u)), nil }
+		case inner != nil && inner.isExact():
+			c.candidates = inner.candidates
 		case inner != nil:
-			if c.candidates = inner.Candidates; !inner.IsExact() {
-				s.model = inner
-			}
+			s.pooled = &rescorer{s.Searcher, inner}
 		}
 	})
 	return s
@@ -51,10 +49,10 @@ func (c *custom) outgrows(inner *Ranker, candidates func(u int64) []int64) bool 
 	const fewPairs, samples = 20_000, 512
 	ctx, net, random := context.Background(), c.space.Network(), rand.New(rand.NewPCG(1, 1))
 	inherits := func(u int32) bool {
-		if candidates == nil {
-			return true
+		if candidates == nil || !inner.isExact() { // a model has none to inherit
+			return candidates == nil
 		}
-		inherited, _ := inner.Candidates(ctx, c.space, u, 0)
+		inherited, _ := inner.candidates(ctx, u)
 		return slices.Equal(inherited, candidates(net.ID(u)))
 	}
 	if c.space.Size() <= fewPairs {
@@ -65,7 +63,7 @@ func (c *custom) outgrows(inner *Ranker, candidates func(u int64) []int64) bool 
 		}
 		return true
 	}
-	for i := 0; i < samples && inner.IsExact(); i++ {
+	for i := 0; i < samples && inner.isExact(); i++ {
 		p := c.space.Uniform(random)
 		if c.space.Linked(p.U, p.V) {
 			continue
@@ -137,7 +135,7 @@ func (c *custom) Suggest(ctx context.Context, u, after int32, top *Top) (err err
 }
 
 func (c *custom) offerCandidates(ctx context.Context, u int32, top *Top) error {
-	ids, err := c.candidates(ctx, top.space, u, top.k)
+	ids, err := c.candidates(ctx, u)
 	if err != nil {
 		return err
 	}
@@ -157,25 +155,27 @@ func (c *custom) offerCandidates(ctx context.Context, u int32, top *Top) error {
 type customSearcher struct {
 	Searcher
 	custom *custom
-	choose func()  // sets the candidates and the model
-	model  *Ranker // an embedded Scorer that is not exact
+	choose func()    // sets custom.candidates or pooled
+	pooled *rescorer // if the Scorer embeds a model
 }
 
 func (s *customSearcher) Lists(ctx context.Context, job par.Job, space pairs.Space, nodes []int32, k int) ([][]Link, error) {
-	s.choose()
+	if s.choose(); s.pooled != nil {
+		return s.pooled.Lists(ctx, job, space, nodes, k)
+	}
 	return s.Searcher.Lists(ctx, job, space, nodes, k)
 }
 
 func (s *customSearcher) TopMissing(ctx context.Context, job par.Job, space pairs.Space, k int) ([]Link, error) {
 	switch s.choose(); {
-	case s.model != nil:
-		return s.rescore(ctx, job, space, k)
+	case s.pooled != nil:
+		return s.pooled.TopMissing(ctx, job, space, k)
 	case s.custom.candidates == nil || space.Ordered():
 		return s.Searcher.TopMissing(ctx, job, space, k)
 	}
 	// Either end may name a pair, so every node is asked, and 2k are kept.
 	g := space.Network().Skeleton()
-	best, shard := NewSharedTop(space, 2*min(k, math.MaxInt/2)), ShardOf(job, g)
+	best, shard := newSharedTop(space, 2*min(k, math.MaxInt/2)), ShardOf(job, g)
 	workers := par.Pool[*custom]{New: func() *custom { return s.custom }}
 	err := Scan(ctx, job, &workers, g.Nodes(), best, func(c *custom, u int32, top *Top) error {
 		if !shard.Has(u) {
@@ -185,23 +185,4 @@ func (s *customSearcher) TopMissing(ctx context.Context, job par.Job, space pair
 	})
 	links := slices.CompactFunc(best.Sorted(), func(a, b Link) bool { return a.Pair == b.Pair })
 	return links[:min(k, len(links))], err
-}
-
-// rescore ranks the model's best pairs, which are the same in every shard.
-func (s *customSearcher) rescore(ctx context.Context, job par.Job, space pairs.Space, k int) ([]Link, error) {
-	const fewest, perWanted = 10_000, 4
-	whole, shard := job.Step(0, 0.5), ShardOf(job, space.Network().Skeleton())
-	whole.Parts = 0
-	pool, err := s.model.TopMissing(ctx, whole, space, max(fewest, perWanted*min(k, math.MaxInt/perWanted)))
-	if err != nil {
-		return nil, err
-	}
-	best, workers := NewSharedTop(space, k), par.Pool[*custom]{New: func() *custom { return s.custom }}
-	err = Scan(ctx, job.Step(0.5, 1), &workers, len(pool), best, func(c *custom, i int32, top *Top) error {
-		if !shard.Has(pool[i].U) {
-			return nil
-		}
-		return c.offer(ctx, pool[i].U, pool[i].V, top)
-	})
-	return best.Sorted(), err
 }

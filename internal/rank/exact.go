@@ -47,7 +47,7 @@ func (w *exactWorker) score(ctx context.Context, u int32) ([]float64, error) {
 }
 
 func (e *exact) TopMissing(ctx context.Context, job par.Job, space pairs.Space, k int) ([]Link, error) {
-	best := NewSharedTop(space, k)
+	best := newSharedTop(space, k)
 	if e.bothWays {
 		if err := e.offerLinks(ctx, job.Step(0, 0.2), best, reversed); err != nil {
 			return nil, err
@@ -178,12 +178,12 @@ func (e *exact) scoreOne(p csr.Pair) (float64, error) {
 }
 
 func (e *exact) ScorePairs(ctx context.Context, job par.Job, batch []csr.Pair) ([]float64, error) {
-	groups := GroupBy(len(batch), func(i int) csr.Pair { return e.fromOwner(batch[i]) })
+	groups := groupBy(len(batch), func(i int) csr.Pair { return e.fromOwner(batch[i]) })
 	out := make([]float64, len(batch))
 	return out, e.workers.Each(ctx, job, len(groups), 1, func(w *exactWorker, g, _ int) error {
 		w.targets = w.targets[:0]
-		for _, entry := range groups[g] {
-			w.targets = append(w.targets, entry.V)
+		for _, p := range groups[g] {
+			w.targets = append(w.targets, p.V)
 		}
 		scores, err := w.score(ctx, groups[g][0].U)
 		for i, score := range scores {

@@ -7,22 +7,22 @@ import (
 	"github.com/gravlink/gravlink/internal/csr"
 )
 
-// Entry is a pair, source first, and its place in a batch.
-type Entry struct {
+// entry is a pair, source first, and its place in a batch.
+type entry struct {
 	csr.Pair
 	Index int
 }
 
-// GroupBy gathers n pairs by source. Long groups are cut, so that workers can
+// groupBy gathers n pairs by source. Long groups are cut, so that workers can
 // share a hub.
-func GroupBy(n int, pair func(i int) csr.Pair) [][]Entry {
+func groupBy(n int, pair func(i int) csr.Pair) [][]entry {
 	const longest = 8192
-	entries := make([]Entry, n)
+	entries := make([]entry, n)
 	for i := range entries {
-		entries[i] = Entry{pair(i), i}
+		entries[i] = entry{pair(i), i}
 	}
-	slices.SortFunc(entries, func(a, b Entry) int { return cmp.Compare(a.U, b.U) })
-	var groups [][]Entry
+	slices.SortFunc(entries, func(a, b entry) int { return cmp.Compare(a.U, b.U) })
+	var groups [][]entry
 	for lo, hi := 0, 1; hi <= n; hi++ {
 		if hi == n || entries[hi].U != entries[lo].U || hi-lo == longest {
 			groups, lo = append(groups, entries[lo:hi]), hi

@@ -72,6 +72,6 @@ func Candidates(h *Handle, id int64) []int64 {
 	if !ok {
 		return nil
 	}
-	ids, _ := h.ranker.Candidates(context.Background(), pairs.Of(h.ranker.net), u, 0) // Score reports what can fail
+	ids, _ := h.ranker.candidates(context.Background(), u) // Score reports what can fail
 	return ids
 }

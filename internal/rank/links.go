@@ -20,7 +20,7 @@ const (
 
 // TopSpurious returns the k links with the lowest scores, k > 0.
 func (r *Ranker) TopSpurious(ctx context.Context, job par.Job, space pairs.Space, k int) ([]Link, error) {
-	worst := NewSharedTop(space, k)
+	worst := newSharedTop(space, k)
 	var err error
 	if e, ok := r.Searcher.(*exact); ok {
 		err = e.offerLinks(ctx, job, worst, doubted)

@@ -59,24 +59,21 @@ func NewRanker(net *csr.Network, searcher Searcher) *Ranker {
 // Network returns the network that is ranked.
 func (r *Ranker) Network() *csr.Network { return r.net }
 
-// IsExact reports whether lists are exact, and every pair outside Candidates scores 0.
-func (r *Ranker) IsExact() bool {
+// isExact reports whether lists are exact, and every pair outside candidates scores 0.
+func (r *Ranker) isExact() bool {
 	_, ok := r.Searcher.(*exact)
 	return ok
 }
 
-// Candidates returns the IDs of the nodes that u may be missing a link to,
-// ascending: all that score anything if the Ranker is exact, and otherwise the
-// best few hundred, or several times k.
-func (r *Ranker) Candidates(ctx context.Context, space pairs.Space, u int32, k int) (ids []int64, err error) {
-	const fewest, perWanted = 200, 4
-	var links []Link
-	if e, ok := r.Searcher.(*exact); ok {
-		links, err = e.support(ctx, u)
-	} else {
-		links, err = r.TopFor(ctx, space, u, max(fewest, perWanted*min(k, r.net.Skeleton().Nodes())))
+// candidates returns the IDs of the nodes that u is not linked to and scores
+// anything with, ascending. Only an exact Ranker has any.
+func (r *Ranker) candidates(ctx context.Context, u int32) ([]int64, error) {
+	e, ok := r.Searcher.(*exact)
+	if !ok {
+		return nil, nil
 	}
-	ids = make([]int64, len(links))
+	links, err := e.support(ctx, u)
+	ids := make([]int64, len(links))
 	for i, link := range links {
 		ids[i] = r.net.ID(link.U ^ link.V ^ u)
 	}

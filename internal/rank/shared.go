@@ -16,8 +16,8 @@ type SharedTop struct {
 	top *Top
 }
 
-// NewSharedTop returns an empty list of at most k pairs of the space, k > 0.
-func NewSharedTop(space pairs.Space, k int) *SharedTop { return &SharedTop{top: NewTop(space, k)} }
+// newSharedTop returns an empty list of at most k pairs of the space, k > 0.
+func newSharedTop(space pairs.Space, k int) *SharedTop { return &SharedTop{top: NewTop(space, k)} }
 
 // Draft returns an empty list with the shared bar.
 func (s *SharedTop) Draft() *Top {
