@@ -63,7 +63,9 @@ func Measure(ctx context.Context, split *Split, fit Fit, options ...Option) (Res
 }
 
 func (s *Split) measure(ctx context.Context, fit Fit, job par.Job) (Result, error) {
-	if err := ctx.Err(); err != nil {
+	if ctx == nil {
+		return Result{}, invalid("the context is nil")
+	} else if err := ctx.Err(); err != nil {
 		return Result{}, err
 	}
 	start := time.Now()
@@ -71,8 +73,11 @@ func (s *Split) measure(ctx context.Context, fit Fit, job par.Job) (Result, erro
 	if err != nil {
 		return Result{}, err
 	}
+	if _, err := gravlink.ScorePairs(ctx, scorer, nil); err != nil { // it is nil, or does not apply
+		return Result{}, err
+	}
 	// A Scorer made beforehand, on the whole graph, has seen the answers.
-	if scorer == nil || scorer.Graph() != s.training {
+	if scorer.Graph() != s.training {
 		return Result{}, invalid("the method must return a Scorer of the training graph that it is given")
 	}
 	t := trial{s, scorer}

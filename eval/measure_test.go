@@ -14,6 +14,19 @@ import (
 	"github.com/gravlink/gravlink/eval"
 )
 
+func TestANilContextOrScorerIsAnError(t *testing.T) {
+	var noContext context.Context
+	split := must(eval.NewSplit(lesMiserables(), eval.Missing))
+	_, measuring := eval.Measure(noContext, split, fitRA)
+	_, comparing := eval.Compare(noContext, lesMiserables(), eval.Missing, []eval.Method{{Name: "ra", Fit: fitRA}})
+	_, fitting := eval.Measure(t.Context(), split, func(context.Context, *gravlink.Graph) (gravlink.Scorer, error) { return (*formula)(nil), nil })
+	for i, err := range []error{measuring, comparing, fitting} {
+		if !errors.Is(err, gravlink.ErrArgument) {
+			t.Errorf("call %d gives %v", i, err)
+		}
+	}
+}
+
 func TestMeasureAgreesWithScoringEveryPair(t *testing.T) {
 	for _, task := range bothTasks {
 		split := must(eval.NewSplit(lesMiserables(), task))
