@@ -151,6 +151,9 @@ func (a *app) loadTestLinks(c comparison, g *gravlink.Graph) ([]gravlink.Pair, e
 	if err != nil {
 		return nil, err
 	}
+	if ends := a.input.report.Columns; a.input.Columns == nil && a.swapsColumns(g, second.input.report) {
+		return nil, fmt.Errorf("--test %s has the network's columns the other way round; add --columns %s,%s", c.testPath, ends[0], ends[1])
+	}
 	match := eval.MatchLinks(g, other)
 	links, others, why := match.New, match.Shared, "already in the network"
 	if c.task == eval.Spurious {

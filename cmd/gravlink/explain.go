@@ -51,7 +51,9 @@ func (a *app) explain(ctx context.Context, w io.Writer, files []string, first, s
 		first, second = second, first
 	}
 	e := explanation{g: g, Pair: pair, first: first, second: second}
-	e.introduce()
+	if e.introduce(); first == second { // two sides can share a name
+		e.first, e.second = first+" (first side)", second+" (second side)"
+	}
 	if a.method.Name == "lpca" {
 		err = e.describeLPCA()
 	} else {

@@ -44,22 +44,21 @@ func (f *filterFlags) check(cmd *cobra.Command, files []string) error {
 
 // apply looks the names up in g, and narrows r to them.
 func (f *filterFlags) apply(g *gravlink.Graph, r *ranking) error {
-	findSource, findTarget := finder(g, gravlink.FirstSide), finder(g, gravlink.SecondSide)
 	var err error
 	if f.forPath != "" {
-		if r.For, err = f.readNodeList(f.forPath, findSource); err != nil {
+		if r.For, err = f.readNodeList(f.forPath, g, gravlink.FirstSide); err != nil {
 			return err
 		}
 	}
 	for _, name := range f.nodes {
-		node, err := findSource(name)
+		node, err := finder(g, gravlink.FirstSide)(name)
 		if err != nil {
 			return err
 		}
 		r.For = append(r.For, node)
 	}
 	if f.amongPath != "" {
-		if r.Among, err = f.readNodeList(f.amongPath, findTarget); err != nil {
+		if r.Among, err = f.readNodeList(f.amongPath, g, gravlink.SecondSide); err != nil {
 			return err
 		}
 	}
@@ -70,8 +69,11 @@ func (f *filterFlags) apply(g *gravlink.Graph, r *ranking) error {
 		return nil
 	}
 	excluded, err := f.readPairs(f.exceptPath, f.exceptLayout)
-	if err == nil {
-		_, r.Except, err = excluded.find(g, true) // a pair with an unknown node is never listed anyway
+	if err != nil {
+		return err
 	}
+	// A self-loop, or a pair with an unknown node, is never listed anyway.
+	excluded.named = slices.DeleteFunc(excluded.named, func(p graphio.NamedPair) bool { return p.U == p.V && !g.TwoSided() })
+	_, r.Except, err = excluded.find(g, true)
 	return err
 }

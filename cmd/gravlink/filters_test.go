@@ -33,7 +33,7 @@ func TestFiltersApplyBeforeTheCut(t *testing.T) {
 	among := []string{"2", "9", "14", "20", "31", "32", "34"}
 	filters := []string{
 		"--among", tempFile(t, "among.txt", strings.Join(among, "\n")),
-		"--except", tempFile(t, "except.csv", "source,target\n34,2\n1,32\n1,stranger\n"),
+		"--except", tempFile(t, "except.csv", "source,target\n34,2\n1,32\n1,stranger\n9,9\n"),
 	}
 	for _, line := range []string{"missing", "missing --per-node", "missing --node 1", "spurious", "spurious --node 1 --node 32"} {
 		args, ownLists := strings.Fields(line+" --method ra"), strings.Contains(line, "node")

@@ -73,6 +73,19 @@ func TestNamesOfTwoSidesStayApart(t *testing.T) {
 	invoke(t, shop, "explain", "ann", "ann").wantFailure(t, exitFailure, "it is of the first side")
 }
 
+func TestAFileOfTheOtherSideIsNotMisread(t *testing.T) {
+	run := func(args ...string) outcome { return invoke(t, ratings(), append(args, "--method", "pa")...) }
+	products, customers := tempFile(t, "products.csv", "product_id\n3\n5\n"), tempFile(t, "both.csv", "Customer_ID,product_id\n3,4\n")
+	run("missing", "--for", products).wantFailure(t, exitFailure, "products.csv", "first side (customer_id)")
+	run("spurious", "--among", customers).wantFailure(t, exitFailure, "both.csv", "second side (product_id)")
+	wantContains(t, run("missing", "--for", customers, "--among", products).stdout, "\n3,5,")
+
+	swapped := tempFile(t, "later.csv", "product_id,customer_id\n1,0\n2,1\n")
+	run("compare", "--test", swapped).wantFailure(t, exitFailure, "--columns customer_id,product_id")
+	wantContains(t, run("compare", "--test", swapped, "--columns", "customer_id,product_id").stderr, "testing on 2 links")
+	wantContains(t, succeed(t, ratings(), "explain", "5", "5", "--method", "lpca").stdout, "between 5 (first side) and its", "between 5 (second side) and its")
+}
+
 func TestDirectedPairsAreOrdered(t *testing.T) {
 	directed := func(args ...string) string { return succeed(t, follows, append(args, "--directed")...).stdout }
 	wantContains(t, directed("missing", "--method", "cn"), "\na,c,1\n", "\na,d,1\n", "\nd,a,1\n")

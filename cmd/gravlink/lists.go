@@ -48,8 +48,7 @@ func (a *app) readPairs(path string, layout *graphio.Options) (*pairList, error)
 // find prints the list's report, and returns its pairs by name and by ID.
 func (l *pairList) find(g *gravlink.Graph, skipUnknown bool) ([]graphio.NamedPair, []gravlink.Pair, error) {
 	l.printReport(l.report)
-	if own, network := l.report.Columns, l.input.report.Columns; l.report.Header && (g.TwoSided() || g.Directed()) &&
-		strings.EqualFold(own[0], network[1]) && strings.EqualFold(own[1], network[0]) && !strings.EqualFold(own[0], "source") && !l.chosenColumns {
+	if !l.chosenColumns && l.swapsColumns(g, l.report) {
 		l.console.notef("%s: swapped the columns, to match those of the network", l.report.File)
 		for i, p := range l.named {
 			l.named[i].U, l.named[i].V = p.V, p.U
@@ -74,8 +73,27 @@ func (l *pairList) find(g *gravlink.Graph, skipUnknown bool) ([]graphio.NamedPai
 	return named, pairs, err
 }
 
-// readNodeList returns the nodes that the file at path names, in its order.
-func (a *app) readNodeList(path string, find func(name string) (int64, error)) (ids []int64, err error) {
+// swapsColumns reports whether another file has the network's two columns the
+// other way round, and their order matters.
+func (a *app) swapsColumns(g *gravlink.Graph, other graphio.Report) bool {
+	return other.Header && (g.TwoSided() || g.Directed()) && a.headsEnd(other.Columns[0], 1) && a.headsEnd(other.Columns[1], 0)
+}
+
+// headsEnd reports whether a heading is that of the network's first (0) or second
+// (1) column alone. Our own output says source and target, whatever the network did.
+func (a *app) headsEnd(heading string, end int) bool {
+	network := a.input.report.Columns
+	return strings.EqualFold(heading, network[end]) && !strings.EqualFold(heading, network[1-end]) && !strings.EqualFold(network[1], "source")
+}
+
+// readNodeList returns the nodes of one side that the file at path names, in its order.
+func (a *app) readNodeList(path string, g *gravlink.Graph, side gravlink.Side) (ids []int64, err error) {
+	onSide, firstName := finder(g, side), ""
+	find := func(name string) (int64, error) {
+		firstName = cmp.Or(firstName, name)
+		return onSide(name)
+	}
+	otherEnd := map[gravlink.Side]int{gravlink.FirstSide: 1, gravlink.SecondSide: 0}[side]
 	err = a.withFile(path, func(r io.Reader, name string) (err error) {
 		options := readingOptions("")
 		options.Name, options.Encoding = name, a.input.Encoding
@@ -83,6 +101,9 @@ func (a *app) readNodeList(path string, find func(name string) (int64, error)) (
 		ids, report, err = graphio.ReadNodeList(r, find, options)
 		for _, notice := range report.Notices {
 			a.console.notef("%s: %s", name, notice)
+		}
+		if report.Header && g.TwoSided() && a.headsEnd(firstName, otherEnd) { // the names can be on both sides
+			return fmt.Errorf("%s: its first column is %s, but nodes of the %s (%s) are wanted; --columns can swap the sides", name, firstName, side, a.input.report.Columns[1-otherEnd])
 		}
 		return err
 	})
