@@ -25,7 +25,7 @@ type Config struct {
 	Progress     func(done, total int) // may be nil
 	MissingShare float64               // the assumed share of missing links; 0 for the default
 	FalseShare   float64               // the assumed share of false links; 0 for the default
-	Horizon float64 // how far ahead to forecast a graph with times, in their units; 0 for the default
+	Horizon      float64               // how far ahead to forecast a graph with times, in their units; 0 for the default
 }
 
 // Param describes a parameter of a method.

@@ -35,12 +35,6 @@ func (g *Graph) Nodes() int { return max(len(g.start)-1, 0) }
 // Links returns the number of links.
 func (g *Graph) Links() int { return len(g.adj) / 2 }
 
-// UnlinkedPairs returns the number of pairs without a link.
-func (g *Graph) UnlinkedPairs() float64 {
-	n := float64(g.Nodes())
-	return n*(n-1)/2 - float64(g.Links())
-}
-
 // Degree returns the number of neighbours of u.
 func (g *Graph) Degree(u int32) int { return g.start[u+1] - g.start[u] }
 
