@@ -17,8 +17,8 @@ type Assessment struct {
 	// Headroom is the Skill that the model would gain if only its probabilities were
 	// brought into line with the present graph. A new fit gains about that or more.
 	Headroom float64
-	// Stale advises a new [Fit]: Headroom is clearly above 0.02, the graph has half as
-	// many links again as it had, or it was too small to learn from and is so no longer.
+	// Stale advises a new [Fit]: Headroom is clearly above 0.02, the graph has grown by
+	// over a quarter of its links, or it was too small to learn from and is so no longer.
 	Stale bool
 }
 
@@ -65,7 +65,7 @@ func (m *Model) Assess(ctx context.Context, options ...Option) (Assessment, erro
 		return Assessment{}, err
 	}
 	a := Assessment{AtFit: Quality{m.learned.Links, atFit.AUC, atFit.Skill}, Now: Quality{m.g.NumLinks(), now.AUC, now.Skill}, Headroom: max(0, now.Headroom-atFit.Headroom)}
-	const leastHeadroom, noise, mostGrowth = 0.02, 10, 1.5 // noise is in units of one example
+	const leastHeadroom, noise, mostGrowth = 0.02, 10, 1.25 // noise is in units of one example
 	a.Stale = lesson != nil && (judge == nil || a.Headroom > leastHeadroom+noise/float64(now.Examples) || float64(a.Now.Links) > mostGrowth*float64(a.AtFit.Links))
 	return a, nil
 }
