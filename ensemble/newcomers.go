@@ -18,7 +18,7 @@ import (
 )
 
 // TableColumns returns the names of the columns of the node table that the model
-// uses, in order. It found no sign that the others have to do with the links.
+// uses, in order. The others say little or nothing about the links.
 func (m *Model) TableColumns() []string {
 	if m.check() != nil || m.learned.lister() == nil {
 		return nil

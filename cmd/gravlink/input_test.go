@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -64,4 +65,16 @@ func TestReadingFlagsAreNeverIgnored(t *testing.T) {
 			t.Errorf("%q: got status %d and %s", args, got.status, got.stderr)
 		}
 	}
+}
+
+func TestUnusedColumnsOfANodeTableAreNamed(t *testing.T) {
+	links, nodes := "source,target\n", "node,team,coin\n"
+	for u := range 60 {
+		nodes += fmt.Sprintf("%d,t%d,heads\n", u, u/6)
+		for v := u/6*6 + u%2; v < u-u%2; v++ {
+			links += fmt.Sprintf("%d,%d\n", u, v)
+		}
+	}
+	got := succeed(t, links, "missing", "-", "--nodes", tempFile(t, "nodes.csv", nodes))
+	wantContains(t, got.stderr, "nothing about the links: \"coin\"\n")
 }

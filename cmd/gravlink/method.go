@@ -13,6 +13,7 @@ import (
 
 	"github.com/gravlink/gravlink"
 	"github.com/gravlink/gravlink/ensemble"
+	"github.com/gravlink/gravlink/internal/csr"
 	"github.com/gravlink/gravlink/methods"
 	"github.com/gravlink/gravlink/names"
 )
@@ -172,8 +173,27 @@ func (a *app) fit(ctx context.Context, g *gravlink.Graph) (scorer gravlink.Score
 	}
 	if notice := noticeOf(scorer); notice != "" {
 		a.console.notef("%s", notice)
+	} else if model, ok := scorer.(*ensemble.Model); ok {
+		a.noteUnusedColumns(model)
 	}
 	return scorer, nil
+}
+
+func (a *app) noteUnusedColumns(model *ensemble.Model) {
+	const most = 10
+	table, used := (*csr.Network)(model.Graph()).Table(), model.TableColumns()
+	var names []string
+	for i := 0; table != nil && i < len(table.Columns); i++ {
+		if name := table.Columns[i].Name; !slices.Contains(used, name) {
+			names = append(names, strconv.Quote(name))
+		}
+	}
+	if len(names) > most {
+		names = append(names[:most], fmt.Sprint("and ", len(names)-most, " more"))
+	}
+	if len(names) > 0 {
+		a.console.notef("auto leaves out the columns of the node table that say little or nothing about the links: %s", strings.Join(names, ", "))
+	}
 }
 
 func (a *app) fitMethod(ctx context.Context, g *gravlink.Graph) (gravlink.Scorer, error) {

@@ -50,7 +50,8 @@ type Ref struct {
 	Width int
 }
 
-func refOf(c *csr.Column) Ref { return Ref{c.Name, c.Kind, c.Width} }
+// refOf mends the name as saving it would.
+func refOf(c *csr.Column) Ref { return Ref{strings.ToValidUTF8(c.Name, "\uFFFD"), c.Kind, c.Width} }
 
 // In returns the column, or nil if the table lacks it.
 func (r Ref) In(t *csr.Table) *csr.Column {
