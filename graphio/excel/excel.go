@@ -23,8 +23,9 @@ const (
 	maxTokenBytes    = 1 << 20    // a cell holds 32,767 characters
 	maxCells         = 30_000_000 // with the gaps between them
 	maxNesting       = 200
+	maxMerges        = 2_000_000
 
-	// datedRows is how far down a column may first show that it has dates.
+	// datedRows is how far down each number is checked for being a date. Below, it is like the last in its column.
 	datedRows = 1000
 )
 
@@ -45,18 +46,20 @@ type book struct {
 	*excelize.File
 	sheets []string
 	open   []*excelize.Rows
+	merged map[string]merges // by part
 }
 
 func open(file io.ReaderAt, size int64) (_ graphio.Book, err error) {
 	defer explain(&err)
-	if err := checkParts(file, size); err != nil {
+	merged := map[string]merges{}
+	if err := checkParts(file, size, merged); err != nil {
 		return nil, err
 	}
 	f, err := excelize.OpenReader(io.NewSectionReader(file, 0, size), excelize.Options{UnzipSizeLimit: maxUnpackedBytes, UnzipXMLSizeLimit: 16 << 20})
 	if err != nil {
 		return nil, err
 	}
-	b := &book{File: f}
+	b := &book{File: f, merged: merged}
 	for _, name := range f.GetSheetList() {
 		if visible, _ := f.GetSheetVisible(name); visible && b.hasCells(name) {
 			b.sheets = append(b.sheets, name)
@@ -79,8 +82,8 @@ func explain(err *error) {
 }
 
 // checkParts holds the workbook to the limits. It also finds broken XML, which
-// excelize would take for the end of a sheet.
-func checkParts(file io.ReaderAt, size int64) error {
+// excelize would take for the end of a sheet, and notes the merged cells.
+func checkParts(file io.ReaderAt, size int64, merged map[string]merges) error {
 	archive, err := zip.NewReader(file, size)
 	if err != nil {
 		return err
@@ -92,17 +95,20 @@ func checkParts(file io.ReaderAt, size int64) error {
 			return fmt.Errorf("it unpacks to more than the limit of %d MiB, or %d MiB for a part that is no sheet; save the sheet as CSV", maxUnpackedBytes>>20, maxPartBytes>>20)
 		}
 	}
+	room := maxMerges
 	for _, part := range archive.File {
 		if strings.HasPrefix(part.Name, "xl/") && strings.HasSuffix(part.Name, ".xml") {
-			if err := checkXML(part); err != nil {
+			merged[part.Name] = merges{}
+			if err := checkXML(part, merged[part.Name], room); err != nil {
 				return fmt.Errorf("its part %q is damaged: %w", part.Name, err)
 			}
+			room -= len(merged[part.Name])
 		}
 	}
 	return nil
 }
 
-func checkXML(part *zip.File) error {
+func checkXML(part *zip.File, merged merges, room int) error {
 	r, err := part.Open()
 	if err != nil {
 		return err
@@ -119,6 +125,8 @@ func checkXML(part *zip.File) error {
 				cells = 0
 			} else if element.Name.Local == "c" && depth > 2 {
 				cells++
+			} else if element.Name.Local == "mergeCell" {
+				merged.add(element)
 			}
 		case xml.EndElement:
 			depth--
@@ -127,6 +135,8 @@ func checkXML(part *zip.File) error {
 			return fmt.Errorf("a tag or text is longer than the limit of %d MiB", maxTokenBytes>>20)
 		} else if cells > excelize.MaxColumns {
 			return excelize.ErrColumnNumber
+		} else if len(merged) > room {
+			return fmt.Errorf("more cells are merged than the limit of %d", maxMerges)
 		} else if err == io.EOF {
 			return nil
 		} else if err != nil {
@@ -168,11 +178,13 @@ func (b *book) Rows(name string) ([]string, graphio.RowFunc, error) {
 	}
 	b.open = append(b.open, raw, shown)
 	s := &sheet{raw: raw, shown: shown, dated: map[int]bool{}, from1904: properties.Date1904 != nil && *properties.Date1904}
+	s.merges = b.merged[b.partOf(name)]
 	return nil, s.next, nil
 }
 
 // A sheet has its rows twice: only how a number is shown says that it is a date.
 type sheet struct {
+	filler
 	raw, shown        *excelize.Rows
 	dated             map[int]bool
 	from1904          bool
@@ -192,17 +204,19 @@ func (s *sheet) next() (_ []graphio.Cell, err error) {
 	if err == nil && s.row <= datedRows && s.shown.Next() {
 		shown, err = s.shown.Columns()
 	}
-	s.cells = s.cells[:0]
 	for i, value := range values {
 		number, notNumber := strconv.ParseFloat(value, 64)
-		if notNumber == nil && i < len(shown) && shown[i] != value && looksLikeDate(shown[i]) {
-			s.dated[i] = true
+		if notNumber == nil && i < len(shown) {
+			s.dated[i] = looksLikeDate(shown[i], value)
 		}
 		if s.dated[i] && notNumber == nil {
 			if date, err := excelize.ExcelDateToTime(number, s.from1904); err == nil && date.Year() <= 9999 {
-				value = date.Round(time.Millisecond).Format(time.RFC3339Nano)
+				values[i] = date.Round(time.Millisecond).Format(time.RFC3339Nano)
 			}
 		}
+	}
+	s.cells, values = s.cells[:0], s.fill(s.row, values)
+	for _, value := range values {
 		s.cells = append(s.cells, graphio.Text(value))
 	}
 	// A sheet stores no empty cells at the end of a row, where CSV has them.
@@ -215,10 +229,11 @@ func (s *sheet) next() (_ []graphio.Cell, err error) {
 	return s.cells, err
 }
 
-// looksLikeDate tells a shown date or time from a shown amount.
-func looksLikeDate(shown string) bool {
+// looksLikeDate tells a shown date or time from an amount, or an id such as 012-34-5678.
+func looksLikeDate(shown, value string) bool {
+	digits := strings.Join(strings.FieldsFunc(shown, func(r rune) bool { return r < '0' || r > '9' }), "")
 	shown = strings.Trim(shown, "-( ")
-	if _, err := strconv.ParseFloat(shown, 64); err == nil {
+	if _, err := strconv.ParseFloat(shown, 64); err == nil || strings.TrimLeft(digits, "0") == value {
 		return false
 	}
 	for month := time.January; month <= time.December; month++ {

@@ -23,7 +23,7 @@ func workbook(t *testing.T, rows [][]any, sheets ...string) []byte {
 			corner, _ := excelize.CoordinatesToCellName(2, i+2)
 			f.SetSheetRow(sheet, corner, &row)
 		}
-		f.SetColStyle(sheet, "B:C", thousands)
+		f.SetCellStyle(sheet, "B3", "B9", thousands)
 	}
 	file, err := f.WriteToBuffer()
 	if err != nil {
@@ -51,6 +51,14 @@ func withSheet(file []byte, change func(string) string) []byte {
 	return out.Bytes()
 }
 
+func TestDatesAreToldFromNumbers(t *testing.T) {
+	for shown, want := range map[string]bool{"01-31-24": true, "31-Jan": true, "45,322": false, "000-04-5322": false, "45322": false} {
+		if got := looksLikeDate(shown, "45322"); got != want {
+			t.Errorf("%s: got %v", shown, got)
+		}
+	}
+}
+
 func TestWorkbooks(t *testing.T) {
 	day := time.Date(1970, 1, 2, 0, 0, 30, 0, time.UTC)
 	rows := [][]any{{"from", "to", "when"}, {1234567, 2, day}, {2, 3, day}, {4}}
@@ -68,9 +76,13 @@ func TestWorkbooks(t *testing.T) {
 		"no such sheet":        {two, graphio.Options{Sheet: "c"}, `no sheet "c"`},
 		"empty":                {workbook(t, nil), graphio.Options{}, "every sheet is empty"},
 		"the row of a fault":   {workbook(t, append(rows, []any{5, 6, "soon"}), "Data"), graphio.Options{Time: "when"}, "row 6: cannot read the time"},
-		"broken sheet":         {withSheet(plain, func(s string) string { return s[:strings.LastIndex(s, "<row")] }), graphio.Options{}, "is damaged"},
-		"too far down":         {withSheet(plain, func(s string) string { return strings.Replace(s, `<row r="5"`, `<row r="2000000000"`, 1) }), graphio.Options{}, "exceeds"},
-		"deep":                 {withSheet(plain, func(string) string { return strings.Repeat("<a>", 1000) }), graphio.Options{}, "limit"},
+		"a date above the ids": {workbook(t, append([][]any{{"Saved", day}, {}}, rows...), "Data"), graphio.Options{}, links},
+		"merged cells": {withSheet(workbook(t, [][]any{{"from", "to", "size"}, {nil, nil, "(kg)"}, {"a", "b", 1}, {nil, "c", 1}, {nil, "d", 1}}, "Data"), func(s string) string {
+			return strings.Replace(s, "</sheetData>", `</sheetData><mergeCells><mergeCell ref="B2:B3"/><mergeCell ref="C2:C3"/><mergeCell ref="B4:B5"/></mergeCells>`, 1)
+		}), graphio.Options{}, "source,target\na,b\na,c\nd,\n"},
+		"broken sheet": {withSheet(plain, func(s string) string { return s[:strings.LastIndex(s, "<row")] }), graphio.Options{}, "is damaged"},
+		"too far down": {withSheet(plain, func(s string) string { return strings.Replace(s, `<row r="5"`, `<row r="2000000000"`, 1) }), graphio.Options{}, "exceeds"},
+		"deep":         {withSheet(plain, func(string) string { return strings.Repeat("<a>", 1000) }), graphio.Options{}, "limit"},
 	} {
 		c.opt.Extensions = []graphio.Extension{Extension()}
 		var got strings.Builder
