@@ -170,5 +170,5 @@ func (e *edgeList) nodeIn(column int) []byte {
 // something else, so that the writer must quote it.
 func meansMoreUnquoted(name string) bool {
 	return hasCommentMark(name) || isMissingValue(name) || isTotal(name) || name == "source" ||
-		strings.HasPrefix(name, byteOrderMark) || startsWithAny(name, "(", "[", "// ") || usualSpelling(name, true) != name
+		strings.HasPrefix(name, byteOrderMark) || startsWithAny(name, "(", "[", "// ") || strings.Contains(name, "---") || usualSpelling(name, true) != name
 }

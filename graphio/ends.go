@@ -49,7 +49,7 @@ func common(a, b profile) (both int, share float64) {
 // isNoEnd reports whether a column's name or values leave no doubt.
 func (l *layout) isNoEnd(data sample, i int) bool {
 	name := l.name(i)
-	return name == "" && i < len(l.header)-1 || startsWithAny(name, "Unnamed", "__index") || namesAttribute(name) ||
+	return name == "" && i < len(l.header)-1 || namesIndex(name) || namesAttribute(name) ||
 		data.holdsNumbers(i) && (data.anyIn(i, isFraction) || i > 1 && names(labelWords, name)) ||
 		data.allIn(i, isDate) || data.allIn(i, isAttributes) || data.allIn(i, isArrow)
 }
@@ -71,14 +71,16 @@ func (l *layout) findEnds(in *input, data sample) error {
 		l.header == nil && data.allIn(able[1], isWord) && data.allIn(able[2], isWord) && !data.isConstant(able[1])) {
 		able = able[1:]
 	}
-	named := slices.DeleteFunc(namedEnds(l.header), func(e [2]int) bool { return data.allIn(e[0], isDate) })
+	named := slices.DeleteFunc(namedEnds(l.header), func(e [2]int) bool { // from and to may be a span of time
+		return data.allIn(e[0], isDate) || len(able) > 3 && e[0] > able[1] && data.allIn(e[0], isYear)
+	})
 	switch {
 	case len(used) < 2:
 		return errorAt(data[0].line, "found no links: only one column has names in it")
 	case len(named) > 0 && l.separator == blanks && named[0][0]+named[0][1] > 1 && data.usualWidth() < len(l.header):
 		return l.askColumns(data, "the header has more words than the rows have columns")
 	case len(named) > 0:
-		if l.ends = named[0]; len(able) < 2 || max(l.ends[0], l.ends[1]) <= able[1] || len(named) == 1 && (nouns == nil || nouns[0] >= min(l.ends[0], l.ends[1])) {
+		if l.ends = named[0]; len(able) < 2 || max(l.ends[0], l.ends[1]) <= able[1] || len(named) == 1 && l.ends[0] < l.ends[1] && (nouns == nil || nouns[0] >= l.ends[0]) {
 			return nil
 		}
 		return l.chooseNamed(in.deepSample(l, data), named)

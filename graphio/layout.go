@@ -80,6 +80,9 @@ func findLayout(in *input) (*layout, error) {
 		if err == nil {
 			err = l.findEnds(in, data)
 		}
+		if err == nil {
+			err = l.checkOneNodeACell(data)
+		}
 	}
 	if err != nil {
 		return nil, err

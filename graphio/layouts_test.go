@@ -53,6 +53,9 @@ var commonLayouts = []struct {
 	{header: "match_num,winner_id,winner_name,loser_id,loser_name", row: "{k},{u},Al {u},{v},Al {v}", mayAsk: true},
 	{header: "step,amount,nameOrig,nameDest,isFraud", row: "{t},{x},C{u},C{v},0", mayAsk: true},
 	{header: "user,city,friend", row: "{u},500{k},{v}", mayAsk: true},
+	{header: "person,partner,from,to", row: "p{u},p{v},199{w},199{k}"},
+	{header: "Src Port,Src IP,Dst IP,Bytes", row: "80,10.0.0.{u},10.0.0.{v},{k}"},
+	{header: "p,q,__index_level_0__", row: "n{u},n{v},{k}"},
 	{header: "Mentor,Pupil", row: "p{u},p{v}", mayAsk: true},
 	{header: "userId,movieId,rating,timestamp", row: "{u},{v},{x},96498270{k}", twoSets: true},
 	{header: "user_id:token\titem_id:token\trating:float", row: "{u}\t{v}\t{w}", twoSets: true},
@@ -61,6 +64,22 @@ var commonLayouts = []struct {
 	{header: "#Drug\tGene", row: "DB{u}\tP{v}", twoSets: true},
 	{row: "A{u}X,B00{v},{w},136581120{k}", twoSets: true},
 	{header: "order_id,product_id,reordered_on", row: "{u},{v},{d}", twoSets: true, mayAsk: true},
+}
+
+func TestExportsAndTheirOddColumns(t *testing.T) {
+	runCases(t, []readCase{
+		{name: "psql", text: " src | dst\n-----+-----\n 1 | 2\n 2 | 3\n(2 rows)\n", graph: "1~2 / 2~3"},
+		{name: "a count that splits like a link", text: "src dst\na b\nb c\n(2 rows)\n", graph: "a~b / b~c"},
+		{name: "sqlcmd", text: "src,dst\n---,---\na,b\n\n(1 rows affected)\n", graph: "a~b"},
+		{name: "a typed weight", text: "from,to,weight:int,x:int\na,b,0,1\nb,c,2,1\n", graph: "b~c / a", says: "left out 1 row"},
+		{name: "a weight with a remark", text: "from,to,Rating (0-5),x\na,b,0,1\nb,c,2,1\n", graph: "b~c / a", says: "left out 1 row"},
+		{name: "labels after a row id", text: "id,from,to,same\n1,a,b,0\n2,b,c,1\n", fails: "column same has zeros"},
+		{name: "a source of data", text: "tf,target,source\na,b,db\nb,c,db\nc,a,web\n", fails: "leaves doubt"},
+		{name: "lists in cells", text: "source,target\na,b;c\nb,c\nc,a;b;d\n", fails: `"b;c" looks like a list`},
+		{name: "commas in names", text: "source,target\nTexas,\"Paris, Texas\"\n", graph: "Paris, Texas~Texas"},
+		{name: "visits", text: "1\t2024-01-31\t1\n1\t2024-02-01\t2\n", fails: "--sides two"},
+		{name: "a time that can be read", text: "from,to,day,ts\na,b,Monday,5\n", graph: "a~b", says: "--time ts"},
+	})
 }
 
 // Each layout gives the right network, at once or with the flags that its errors suggest.

@@ -178,7 +178,7 @@ func (r *linkReader) graph() (*gravlink.Graph, error) {
 		return nil, err
 	}
 	if r.rated && r.in.sides == "" && !g.TwoSided() && g.Dropped().SelfLoops > 0 {
-		return nil, askSides(0, "the rows look like ratings, and some have the same number at both ends")
+		return nil, askSides(0, "the rows look like ratings or visits, and some have the same number at both ends")
 	}
 	if r.header == nil && r.in.header == "" && !r.konect && !r.fansOut {
 		if err := r.judgeFirstRow(g); err != nil {

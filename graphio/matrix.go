@@ -1,6 +1,9 @@
 package graphio
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // checkShape refuses the tables of numbers or names that have no link a row.
 // It suggests no option, since any two of their columns give a wrong network.
@@ -17,6 +20,20 @@ func checkShape(rows, data sample, wholeFile bool) error {
 		return errorAt(line, "%s has punctuation around its names; remove it", excerpt(data[0].text))
 	}
 	return nil
+}
+
+// checkOneNodeACell asks if many of the second ends are lists of other rows' nodes.
+func (l *layout) checkOneNodeACell(data sample) error {
+	isNode := func(name string) bool { return data.has(l.ends[0], strings.Trim(name, ` []{}'"`)) }
+	lists := slices.DeleteFunc(slices.Clone(data), func(r sampleRow) bool {
+		parts := strings.FieldsFunc(r.cell(l.ends[1]), func(c rune) bool { return c == ',' || c == ';' || c == '|' })
+		return len(parts) < 2 || len(slices.DeleteFunc(parts, isNode)) > len(parts)-2
+	})
+	if 4*len(lists) <= len(data) {
+		return nil
+	}
+	return ask(lists[0].line, excerpt(lists[0].cell(l.ends[1]))+" looks like a list of nodes; write one link a row",
+		fix("Columns", "", "to name the two ends if it is one name"))
 }
 
 // isMatrix recognises an adjacency or incidence matrix, with or without labels.

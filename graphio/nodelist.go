@@ -8,7 +8,8 @@ import (
 
 // ReadNodeList returns the nodes that r names, one a row or in the first column
 // of a table, in order. Find gives the ID of a name, as [gravlink.Graph.ID]
-// does. A name that it refuses is an [*Error], unless it heads the column.
+// does. A name that it refuses is an [*Error], unless it heads the column;
+// a heading is the first of [Report.Columns].
 func ReadNodeList(r io.Reader, find func(name string) (int64, error), opt Options) ([]int64, Report, error) {
 	if find == nil {
 		return nil, Report{}, errNil("function that finds names")
@@ -30,8 +31,20 @@ func openNodeRows(in *input, what string) (*layout, sample, error) {
 	l, rows, _, err := startLayout(in)
 	if err == errNoRows {
 		err = errNoNodes
+	} else if err == nil && l.separator == blanks && in.separator == "" && rows.all(func(r sampleRow) bool { return endsIn(",;")(r.text) }) {
+		l.separator = separator(rows[0].text[len(rows[0].text)-1:]) // before a spreadsheet's empty second column
+		rows = in.sampleBy(l.separator, sampleLines)
 	}
 	return l, rows, err
+}
+
+// startsWithIndex reports whether the names are in the second column, after row numbers from pandas, R or a ranking.
+func startsWithIndex(header []string, data sample, isNode func(string) bool) bool {
+	if len(header) < 2 || header[0] != "" && !namesIndex(header[0]) && !listed(" index rank ", columnKey(header[0])) || !data.allIn(0, isDigits) {
+		return false
+	}
+	headed := headsNodes(header[1]) && !names(" name label ", header[1]) || len(header) == 2 && listed(" 0 x ", header[1])
+	return data.anyIn(1, func(c string) bool { return (headed || isWord(c)) && isNode(c) })
 }
 
 func readNodeList(in *input, find func(string) (int64, error)) (ids []int64, err error) {
@@ -39,12 +52,14 @@ func readNodeList(in *input, find func(string) (int64, error)) (ids []int64, err
 	if err != nil {
 		return nil, err
 	}
-	if l.separator == blanks && in.separator == "" {
-		l.separator = "\t" // names have spaces
-	}
-	column := 0
-	if len(top) > 1 && top[0].cell(0) == "" && top[1:].increases(0) { // an index from pandas or R
+	column, isNode := 0, func(name string) bool { _, err := findName(find, name); return err == nil }
+	if startsWithIndex(top[0].cells, top[1:], isNode) {
 		column = 1
+	} else if row := top[0]; len(top) == 1 && isNode(row.cell(0)) && isNode(row.cell(1)) && !isNode(row.text) {
+		return nil, errorAt(row.line, "%s has several names; write one a line", excerpt(row.text))
+	}
+	if l.separator == blanks && in.separator == "" {
+		l.separator, column = "\t", 0 // names have spaces
 	}
 	rows := rowReader{src: in.source, sep: l.separator}
 	for first := true; ; first = false {
@@ -61,8 +76,8 @@ func readNodeList(in *input, find func(string) (int64, error)) (ids []int64, err
 			}
 		}
 		switch {
-		case first && (in.header == "yes" || column == 1 || in.header == "" && err != nil && (headsNodes(name) || isWord(name) && top[1:].holdsNumbers(0))):
-			in.report.Header = true
+		case first && (in.header == "yes" || column == 1 || in.header == "" && err != nil && (name == "" || headsNodes(name) || isWord(name) && top[1:].holdsNumbers(0))):
+			in.report.Header, in.report.Columns[0] = true, name
 		case err != nil:
 			return nil, &Error{Line: rows.line, Err: err}
 		default:

@@ -115,9 +115,7 @@ func (t *nodeTable) findTop(in *input, top sample) sample {
 	wholeLines := top.count(func(r sampleRow) bool { return isNode(r.text) })
 	firstCells := top.count(func(r sampleRow) bool { return len(r.cells) > 1 && isNode(r.cell(0)) })
 	if t.separator == blanks && in.separator == "" && wholeLines > firstCells {
-		text, _ := peekSample(in.source, sampleLines) // a list of names, which may hold spaces
-		t.separator = "\t"
-		top = splitSample(text, in.source, t.separator)
+		t.separator, top = "\t", in.sampleBy("\t", sampleLines) // a list of names, which may hold spaces
 	}
 	at := 0
 	for wide := top.usualWidth(); !in.hasColumnNames && at < min(len(top)-1, maxTitleRows) && top[len(top)-1].filled() > 1; at++ {
@@ -138,9 +136,8 @@ func (t *nodeTable) findTop(in *input, top sample) sample {
 		if data.all(func(r sampleRow) bool { return len(r.cells) == len(t.header)+1 }) && !data.allIn(len(t.header), isEmpty) { // R's row names
 			t.header = append([]string{""}, t.header...)
 		}
-		secondHasNames := headsNodes(t.name(1)) && !names(" name label ", t.name(1)) || data.anyIn(1, func(c string) bool { return isWord(c) && isNode(c) })
-		if t.header[0] == "" && len(t.header) > 1 && data.increases(0) && secondHasNames {
-			t.key = 1 // after an index from pandas or R
+		if startsWithIndex(t.header, data, isNode) {
+			t.key = 1
 		}
 	}
 	for len(data) > 0 && t.key < len(data[0].cells)-1 && t.name(t.key) == "" && data.allIn(t.key, isEmpty) {

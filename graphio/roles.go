@@ -73,7 +73,7 @@ func (f *roleFinder) findTime() {
 			if f.konect {
 				return i == 3
 			}
-			return names(timeWords, f.name(i)) && !data.allIn(i, isEmpty) || data.allIn(i, isDate) || f.name(i) == "" && isClock(data, i, i > f.ends[1])
+			return names(timeWords, f.name(i)) && (data.holdsNumbers(i) || data.anyIn(i, isDate)) || data.allIn(i, isDate) || f.name(i) == "" && isClock(data, i, i > f.ends[1])
 		})
 	}
 	if f.time >= 0 {
@@ -103,6 +103,9 @@ func (f *roleFinder) findWeight() {
 	}
 	if weights.unsure = f.weight < 0 && f.attributes < 0 && !f.fansOut; weights.unsure {
 		// Numbers after the ends are most likely weights, though only a name would say so.
+		f.free = slices.DeleteFunc(f.free, func(i int) bool { // row ids
+			return namesIndex(f.name(i)) || i == 0 && (f.name(i) == "" || listed(indexWords, columnKey(f.name(i))))
+		})
 		f.weight = f.take(func(i int) bool {
 			name := f.name(i)
 			isOther := namesAttribute(name) || nounOf(name) != "" || listed(indexWords, columnKey(name)) || slices.Contains(splitWords(name), "id")

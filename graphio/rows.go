@@ -81,13 +81,16 @@ func isComment(line string) bool {
 	return rest == "" || isBlank(rest[0])
 }
 
-// isDecoration recognises the fences and rules that come with pasted text.
+// isDecoration recognises the fences, rules and counts that come with pasted text or a database's output.
 func isDecoration(line string) bool {
 	switch line[0] {
 	case '`':
 		return strings.HasPrefix(line, codeFence) && !strings.ContainsAny(line, ",;|\t ")
 	case '-', '|', ':', '+':
-		return strings.Contains(line, "---") && strings.Trim(line, "-|:+ \t") == ""
+		return strings.Contains(line, "---") && strings.Trim(line, "-|:+,; \t") == ""
+	case '(':
+		number, rest, _ := strings.Cut(line[1:], " ")
+		return isDigits(number) && (rest == "rows)" || rest == "row)" || rest == "rows affected)" || rest == "row affected)")
 	}
 	return false
 }

@@ -65,8 +65,12 @@ func peekSample(src *source, most int) (text []byte, wholeFile bool) {
 
 // deepSample returns more of the rows that data starts.
 func (in *input) deepSample(l *layout, data sample) sample {
-	text, _ := peekSample(in.source, deepLines)
-	return slices.DeleteFunc(splitSample(text, in.source, l.separator), func(r sampleRow) bool { return r.line < data[0].line })
+	return slices.DeleteFunc(in.sampleBy(l.separator, deepLines), func(r sampleRow) bool { return r.line < data[0].line })
+}
+
+func (in *input) sampleBy(sep separator, lines int) sample {
+	text, _ := peekSample(in.source, lines)
+	return splitSample(text, in.source, sep)
 }
 
 // splitSample splits the text that is next in src. A row with bad

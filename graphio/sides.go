@@ -20,7 +20,7 @@ type sidedColumns struct {
 	sides       sidedness
 	sharesNames bool // some name is at both ends
 	respelled   bool // one end has 7.0 for 7, as pandas writes a column with gaps, so the names cannot be compared yet
-	rated       bool // the rows are two numbers, a grade and a time, under no header
+	rated       bool // the rows are two numbers with a grade and a time, or a time between them, under no header
 }
 
 func (l *layout) judgeSides(data sample) {
@@ -38,8 +38,8 @@ func (l *layout) judgeSides(data sample) {
 	}
 	hasPoint := func(c string) bool { return strings.HasSuffix(c, ".0") }
 	l.respelled = l.numbered && data.anyIn(l.ends[0], hasPoint) != data.anyIn(l.ends[1], hasPoint)
-	l.rated = l.sides == unsaid && l.header == nil && l.numbered && l.weight == 2 && l.time == 3 && !data.isConstant(2) &&
-		data.allIn(2, func(c string) bool { x, _ := parseNumber(c); return x > 0 && x <= 10 })
+	l.rated = l.sides == unsaid && l.header == nil && l.numbered && (l.ends[0] < l.time && l.time < l.ends[1] ||
+		l.weight == 2 && l.time == 3 && !data.isConstant(2) && data.allIn(2, func(c string) bool { x, _ := parseNumber(c); return x > 0 && x <= 10 }))
 }
 
 // sidesOfNames judges the names of the two columns.

@@ -46,6 +46,9 @@ func (t *timeRules) parseDate(text string) (time.Time, error) {
 	if !strings.ContainsAny(text, "bcdefghijklnoqrsuvwxy") { // am and pm, but no month's name
 		text = strings.ToUpper(text)
 	}
+	if at := strings.Index(text, " ("); at > 5 && strings.ContainsAny(text[at-5:at-4], "+-") { // mail names the zone after its offset
+		text = text[:at]
+	}
 	text = strings.ReplaceAll(strings.TrimSuffix(strings.TrimSuffix(text, " UTC"), " GMT"), "\u202f", " ")
 	if date, err := time.Parse(t.layout, text); err == nil && t.layout != "" {
 		return date, nil
@@ -75,9 +78,10 @@ func (t *timeRules) parseDate(text string) (time.Time, error) {
 
 // The layouts of package time, with bars between them.
 const (
-	plainDates = "2006-1-2|2006/1/2|2006.1.2|20060102|2006-01|2 Jan 2006|2-Jan-2006|2-Jan-06|2 January 2006|Jan 2, 2006|January 2, 2006|Jan 2 2006|Mon, 2 Jan 2006"
-	clocks     = "T15:04:05|T15:04|T150405| 15:04:05| 15:04| 3:04:05 PM| 3:04 PM| 3:04PM|, 15:04:05|, 15:04|, 3:04:05 PM|, 3:04 PM"
-	zones      = "|Z07:00|Z0700|Z07| Z07:00| Z0700"
+	plainDates = "2006-1-2|2006/1/2|2006.1.2|20060102|2006-01|2 Jan 2006|2-Jan-2006|2-Jan-06|2 January 2006|Jan 2, 2006|January 2, 2006|Jan 2 2006|Mon, 2 Jan 2006|" +
+		"Mon Jan 2 15:04:05 2006|Mon Jan 2 15:04:05 -0700 2006|2/Jan/2006:15:04:05 -0700"
+	clocks = "T15:04:05|T15:04|T150405| 15:04:05| 15:04| 3:04:05 PM| 3:04 PM| 3:04PM|, 15:04:05|, 15:04|, 3:04:05 PM|, 3:04 PM"
+	zones  = "|Z07:00|Z0700|Z07| Z07:00| Z0700"
 )
 
 // parseAny returns the first layout that fits: one of dates, with any clock and zone.
@@ -111,6 +115,10 @@ func isDate(cell string) bool {
 func isCompactDate(cell string) bool {
 	_, err := time.Parse("20060102", cell)
 	return err == nil && startsWithAny(cell, "19", "20")
+}
+
+func isYear(cell string) bool {
+	return len(cell) == 4 && isDigits(cell) && cell >= "1500" && cell < "2100"
 }
 
 // isSerialDate recognises the years 1954 to 2064 as a spreadsheet counts days.

@@ -13,6 +13,7 @@ const (
 	timeWords    = " time timestamp date datetime ts t when at created epoch unixtime year month week day "
 	indexWords   = " id index idx row no x key edge edgeid linkid rowid "
 	otherWords   = " type kind class category relation rel predicate layer split fold part key port distance dist length cost duration delay km latitude longitude lat lon note "
+	typeWords    = " int long float double string token boolean "
 	genericWords = " id ids name node vertex index idx no number code symbol numeric entity interactor v var col column "
 
 	// Pairs of words for the two ends, the surest first. Those from sender on imply a direction.
@@ -44,9 +45,13 @@ func listed(list, word string) bool {
 }
 
 // splitWords parts a name at punctuation, digits and capitals, and before a final "id".
+// It drops a type, as in rating:float.
 func splitWords(name string) (words []string) {
 	var spaced strings.Builder
 	last := ' '
+	if at := strings.LastIndexByte(name, ':'); at > 0 && listed(typeWords, name[at+1:]) {
+		name = name[:at]
+	}
 	for _, r := range name[:min(len(name), 100)] {
 		if unicode.IsUpper(r) && unicode.IsLower(last) || unicode.IsDigit(r) != unicode.IsDigit(last) {
 			spaced.WriteByte(' ')
@@ -69,13 +74,20 @@ func splitWords(name string) (words []string) {
 func columnKey(name string) string { return strings.Join(splitWords(name), "") }
 
 // names reports whether a column's name ends in a word of the list, or starts with one, as in date_sent.
+// A remark in brackets, such as a unit, does not count.
 func names(list, column string) bool {
+	if at := strings.IndexAny(column, "(["); at > 0 && endsIn(")]")(column) && names(list, column[:at]) {
+		return true
+	}
 	words := splitWords(column)
 	if n := len(words); n > 1 {
 		return len(words[n-1]) > 1 && listed(list, words[n-1]) || listed(" num count date time ", words[0]) && listed(list, words[0])
 	}
 	return len(words) == 1 && listed(list, words[0])
 }
+
+// namesIndex recognises what pandas calls an index without a name.
+func namesIndex(column string) bool { return startsWithAny(column, "Unnamed", "__index") }
 
 func namesAttribute(column string) bool { return names(weightWords+timeWords+otherWords, column) }
 

@@ -48,8 +48,26 @@ func TestResultsReadBackAsPairs(t *testing.T) {
 }
 
 func TestPairsFollowTheNetworksColumns(t *testing.T) {
-	got := succeed(t, "user,item\n1,1\n1,2\n2,1\n3,1\n", "score", "--method", "pa", tempFile(t, "pairs.csv", "item,user\n2,3\n"))
+	for _, pairs := range []string{"item,user\n2,3\n", "movie_id,User ID\n2,3\n", "userId,movieId\n3,2\n", "source,target\n3,2\n"} {
+		got := succeed(t, "user,item\n1,1\n1,2\n2,1\n3,1\n", "score", "--method", "pa", tempFile(t, "pairs.csv", pairs))
+		wantEqual(t, pairs, got.stdout, "source,target,linked,score\n3,2,false,1\n")
+	}
+}
+
+func TestNumberedColumnsOfPairsAreNotSwapped(t *testing.T) {
+	got := succeed(t, "1,1\n1,2\n2,1\n3,1\n", "score", "--sides", "two", "--method", "pa", tempFile(t, "pairs.csv", ",0,1\n0,3,2\n"))
 	wantEqual(t, "rows", got.stdout, "source,target,linked,score\n3,2,false,1\n")
+}
+
+func TestNoPairIsLostAsAHeader(t *testing.T) {
+	const network = "ann,bob\nbob,cy\ncy,di\n"
+	pairs := tempFile(t, "pairs.csv", "ann,cy,inf\nbob,di,1\ndi,bob,2\n")
+	if got := invoke(t, network, "score", "--method", "cn", pairs); got.status != exitFailure || !strings.Contains(got.stderr, "--pairs-header no") {
+		t.Errorf("got %s%s", got.stdout, got.stderr)
+	}
+	if got := succeed(t, network, "score", "--method", "cn", pairs, "--pairs-header", "no").stdout; !strings.Contains(got, "\nann,cy,") {
+		t.Errorf("got %s", got)
+	}
 }
 
 func TestNodeTablesJoinTheNetwork(t *testing.T) {

@@ -28,6 +28,7 @@ type pairList struct {
 	named         []graphio.NamedPair
 	report        graphio.Report
 	chosenColumns bool
+	guessedHeader bool
 }
 
 // readPairs reads the pairs at path, with the layout that addPairsFlags gave.
@@ -41,6 +42,8 @@ func (a *app) readPairs(path string, layout *graphio.Options) (*pairList, error)
 	return list, a.withFile(path, func(r io.Reader, name string) (err error) {
 		options.Name = name
 		list.named, list.report, err = graphio.ReadPairs(r, options)
+		list.guessedHeader = list.report.Header && options.Header != "yes" && !list.chosenColumns && list.report.Format == "edgelist" &&
+			strings.Trim(list.report.Columns[0], "0123456789") != "" // a column without a name has its number
 		return err
 	})
 }
@@ -48,6 +51,11 @@ func (a *app) readPairs(path string, layout *graphio.Options) (*pairList, error)
 // find prints the list's report, and returns its pairs by name and by ID.
 func (l *pairList) find(g *gravlink.Graph, skipUnknown bool) ([]graphio.NamedPair, []gravlink.Pair, error) {
 	l.printReport(l.report)
+	own := l.report.Columns
+	if _, _, unknown := graphio.FindPairs(g, []graphio.NamedPair{{U: own[0], V: own[1]}}, false); unknown == nil && l.guessedHeader && own[0] != "source" {
+		return nil, nil, fmt.Errorf("%s: the header %q, %q is also a pair of nodes; use --pairs-header yes if it names the columns, or --pairs-header no if it is a pair",
+			l.report.File, own[0], own[1])
+	}
 	if !l.chosenColumns && l.swapsColumns(g, l.report) {
 		l.console.notef("%s: swapped the columns, to match those of the network", l.report.File)
 		for i, p := range l.named {
@@ -76,34 +84,42 @@ func (l *pairList) find(g *gravlink.Graph, skipUnknown bool) ([]graphio.NamedPai
 // swapsColumns reports whether another file has the network's two columns the
 // other way round, and their order matters.
 func (a *app) swapsColumns(g *gravlink.Graph, other graphio.Report) bool {
-	return other.Header && (g.TwoSided() || g.Directed()) && a.headsEnd(other.Columns[0], 1) && a.headsEnd(other.Columns[1], 0)
+	first, second := a.headsEnd(other.Columns[0], 1), a.headsEnd(other.Columns[1], 0)
+	// With two sides one heading is enough, if it names a kind of thing.
+	namesKind := func(heading string) bool {
+		return strings.Trim(headingKey(heading), "0123456789") != "" && headingKey(heading) != "target"
+	}
+	return other.Header && ((g.TwoSided() || g.Directed()) && first && second ||
+		g.TwoSided() && (first && namesKind(other.Columns[0]) || second && namesKind(other.Columns[1])))
 }
 
 // headsEnd reports whether a heading is that of the network's first (0) or second
 // (1) column alone. Our own output says source and target, whatever the network did.
 func (a *app) headsEnd(heading string, end int) bool {
 	network := a.input.report.Columns
-	return strings.EqualFold(heading, network[end]) && !strings.EqualFold(heading, network[1-end]) && !strings.EqualFold(network[1], "source")
+	key := headingKey(heading)
+	return key == headingKey(network[end]) && key != headingKey(network[1-end]) && !strings.EqualFold(network[1], "source")
+}
+
+// headingKey is the same for user, user_id and userId.
+func headingKey(heading string) string {
+	plain := strings.NewReplacer("_", "", "-", "", " ", "", ".", "").Replace(strings.ToLower(heading))
+	return cmp.Or(strings.TrimSuffix(plain, "id"), plain)
 }
 
 // readNodeList returns the nodes of one side that the file at path names, in its order.
 func (a *app) readNodeList(path string, g *gravlink.Graph, side gravlink.Side) (ids []int64, err error) {
-	onSide, firstName := finder(g, side), ""
-	find := func(name string) (int64, error) {
-		firstName = cmp.Or(firstName, name)
-		return onSide(name)
-	}
 	otherEnd := map[gravlink.Side]int{gravlink.FirstSide: 1, gravlink.SecondSide: 0}[side]
 	err = a.withFile(path, func(r io.Reader, name string) (err error) {
 		options := readingOptions("")
 		options.Name, options.Encoding = name, a.input.Encoding
 		var report graphio.Report
-		ids, report, err = graphio.ReadNodeList(r, find, options)
+		ids, report, err = graphio.ReadNodeList(r, finder(g, side), options)
 		for _, notice := range report.Notices {
 			a.console.notef("%s: %s", name, notice)
 		}
-		if report.Header && g.TwoSided() && a.headsEnd(firstName, otherEnd) { // the names can be on both sides
-			return fmt.Errorf("%s: its first column is %s, but nodes of the %s (%s) are wanted; --columns can swap the sides", name, firstName, side, a.input.report.Columns[1-otherEnd])
+		if report.Header && g.TwoSided() && a.headsEnd(report.Columns[0], otherEnd) { // the names can be on both sides
+			return fmt.Errorf("%s: its first column is %s, but nodes of the %s (%s) are wanted; --columns can swap the sides", name, report.Columns[0], side, a.input.report.Columns[1-otherEnd])
 		}
 		return err
 	})
