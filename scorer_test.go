@@ -146,8 +146,11 @@ func TestThePoolOfAnEmbeddedModelWidens(t *testing.T) {
 			graphtest.SameLinks(t, name, graphtest.Must(gravlink.TopMissingFor(ctx, s, u, 3)), graphtest.Must(gravlink.TopMissingFor(ctx, every, u, 3)))
 		}
 	}
-	whole := graphtest.Must(gravlink.TopMissing(ctx, adjusted{model, keepFew, new(atomic.Int64)}, 250)) // of about 300, half of them in the first pool
-	if len(whole) != 250 {
-		t.Errorf("%d links of 250", len(whole))
+	few, k := adjusted{model, keepFew, new(atomic.Int64)}, 250 // of about 300, half of them in the first pool
+	var parts [2][]gravlink.Link
+	for part := range parts {
+		parts[part] = graphtest.Must(gravlink.TopMissing(ctx, few, k, gravlink.Shard(part, len(parts))))
 	}
+	rare := gravlink.Where(func(u, v int64) bool { return keepFew(u, v, 1) == 1 })
+	graphtest.SameLinks(t, "shards", gravlink.MergeMissing(k, parts[:]...), graphtest.Must(gravlink.TopMissing(ctx, model, k, rare)))
 }
