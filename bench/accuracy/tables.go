@@ -166,32 +166,25 @@ func airports() error {
 	if err != nil {
 		return err
 	}
-	return contrastPrecision("Airports", both, 2)
+	return contrastPrecision("Airports", both)
 }
 
 func weightedPaths() error {
-	for _, n := range []struct {
-		name, file string
-		splits     int
-	}{{"Krogan", "weighted/krogan.csv.gz", 2}, {"C. elegans N2U", "weighted/celegans-n2u.csv", 5}} {
-		var both [2]*gravlink.Graph
-		for i, weight := range []string{"none", "weight"} {
-			path, err := datasets.Path(n.file)
-			if err != nil {
-				return err
-			}
-			if both[i], _, err = graphio.ReadFile(path, graphio.Options{Weight: weight}); err != nil {
-				return err
-			}
-		}
-		if err := contrastPrecision(n.name+", weights", both, n.splits); err != nil {
+	path, err := datasets.Path("weighted/krogan.csv.gz")
+	if err != nil {
+		return err
+	}
+	var both [2]*gravlink.Graph
+	for i, weight := range []string{"none", "weight"} {
+		if both[i], _, err = graphio.ReadFile(path, graphio.Options{Weight: weight}); err != nil {
 			return err
 		}
 	}
-	return nil
+	return contrastPrecision("Krogan, weights", both)
 }
 
-func contrastPrecision(name string, both [2]*gravlink.Graph, splits int) error {
+func contrastPrecision(name string, both [2]*gravlink.Graph) error {
+	const splits = 2
 	var precision, calibration [2]float64
 	for i, g := range both {
 		all, err := compare(g, eval.Missing, []string{"auto"}, eval.Repeats(splits), eval.Negatives(1000))
