@@ -88,6 +88,23 @@ func TestOneHoleInAGrid(t *testing.T) {
 	}
 }
 
+func TestNoReverseLinkWhereNoneIsReturned(t *testing.T) {
+	manyFits(t)
+	random := rand.New(rand.NewPCG(1, 1))
+	g := build(gravlink.Directed, func(link func(u, v int64)) {
+		for u := range int64(400) {
+			if random.IntN(8) > 0 {
+				link(u, (u+1)%400)
+			}
+		}
+	})
+	for _, l := range topMissing(fit(g), 100) {
+		if g.HasLink(l.V, l.U) {
+			t.Fatalf("%v is listed", l)
+		}
+	}
+}
+
 func TestListsAreAsLongAsAsked(t *testing.T) {
 	manyFits(t)
 	m := fit(build(0, func(link func(u, v int64)) { generate.Uniform(320, 250, 1, link) }))
@@ -149,7 +166,8 @@ func TestRandomGraphGivesNoConfidence(t *testing.T) {
 		{"with isolated nodes", 0, 200, 1000, 100},
 		{"half of all pairs", 0, 400, 55_000, 0},
 		{"large", 0, 20_000, 70_000, 0},
-		{"directed", gravlink.Directed, 300, 3000, 0},
+		{"few leaves", 0, 600, 1700, 0},
+		{"directed", gravlink.Directed, 500, 2000, 0},
 		{"two-sided", gravlink.TwoSided, 300, 3000, 0},
 	} {
 		t.Run(c.name, func(t *testing.T) {

@@ -22,7 +22,7 @@ func (s *Source) Words(p csr.Pair, row []float32) (sentences []string) {
 	t := telling{worker: s.workers.Get(), row: row}
 	for _, group := range s.stops(par.Job{Workers: 1}, []csr.Pair{p}) {
 		end := group[0].flags & fromSecond
-		t.stops[end], t.names[end] = group[0], s.net.Name(group[0].u)
+		t.stops[end], t.names[end] = group[0], s.nameOf(group[0].u)
 	}
 	if t.stops[0].flags&linkedInSkeleton != 0 {
 		t.other = "other "
@@ -34,6 +34,15 @@ func (s *Source) Words(p csr.Pair, row []float32) (sentences []string) {
 	}
 	s.workers.Put(t.worker)
 	return sentences
+}
+
+// nameOf says the side too, if the other side has a node of the same name.
+func (s *Source) nameOf(u int32) string {
+	label := s.net.Label(u)
+	if _, twin := s.net.FindLabel(csr.Label{Name: label.Name, Second: !label.Second}); twin && s.net.TwoSided() {
+		return label.Name + [...]string{" (first side)", " (second side)"}[csr.One(label.Second)]
+	}
+	return label.Name
 }
 
 func named(list []column, name string) int {

@@ -3,8 +3,11 @@ package learn
 import (
 	"math"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/gravlink/gravlink/internal/boost"
 	"github.com/gravlink/gravlink/internal/csr"
+	"github.com/gravlink/gravlink/internal/evidence"
 )
 
 // Blend turns a committee's verdict into log o. How often a pair is drawn is itself
@@ -12,11 +15,35 @@ import (
 // their judges did not see.
 type Blend struct {
 	Verdict, Draws float64
-	Constant       [2]float64 // for other pairs, and for those with a lone end
+	Constant       [kinds]float64
 }
 
-func (b Blend) logOdds(verdict, logDraws float64, lone bool) float64 {
-	return b.Verdict*verdict + b.Draws*logDraws + b.Constant[csr.One(lone)]
+// The kinds of pair that have a level of their own, since it says little about the others.
+const (
+	ordinary = iota
+	lone     // an end has no other link
+	reverse  // the target links to the source
+	kinds
+)
+
+func kindOf(c evidence.Clues) int {
+	switch {
+	case c.Reverse:
+		return reverse
+	case c.Lone():
+		return lone
+	}
+	return ordinary
+}
+
+// shifted returns the blend with log o raised for every kind.
+func (b Blend) shifted(by float64) Blend {
+	floats.AddConst(by, b.Constant[:])
+	return b
+}
+
+func (b Blend) logOdds(verdict, logDraws float64, c evidence.Clues) float64 {
+	return b.Verdict*verdict + b.Draws*logDraws + b.Constant[kindOf(c)]
 }
 
 // judged is a lesson's examples with one committee's verdicts.
@@ -36,7 +63,7 @@ func (l *Lesson) judged(verdicts []float64) judged {
 func (j judged) logOdds(b Blend) []float64 {
 	odds := make([]float64, len(j.verdicts))
 	for i, verdict := range j.verdicts {
-		odds[i] = b.logOdds(verdict, j.logDraws[i], j.Clues[i].Lone())
+		odds[i] = b.logOdds(verdict, j.logDraws[i], j.Clues[i])
 	}
 	return odds
 }
@@ -48,15 +75,16 @@ func (j judged) refine(b Blend, freeVerdict, freeDraws float64) Blend {
 	list := make([]observation, min(len(j.verdicts), enough))
 	for k := range list {
 		i := k * len(j.verdicts) / len(list)
-		lone := j.Clues[i].Lone()
+		kind := kindOf(j.Clues[i])
 		list[k] = observation{
-			terms:  [termCount]float64{freeVerdict * j.verdicts[i], freeDraws * j.logDraws[i], float64(csr.One(lone)), 1},
-			offset: b.logOdds(j.verdicts[i], j.logDraws[i], lone) + math.Log(j.LinkShare) - j.logChance(i, j.logDraws[i]),
+			terms:  [termCount]float64{freeVerdict * j.verdicts[i], freeDraws * j.logDraws[i], 1, float64(csr.One(kind == lone)), float64(csr.One(kind == reverse))},
+			offset: b.logOdds(j.verdicts[i], j.logDraws[i], j.Clues[i]) + math.Log(j.LinkShare) - j.logChance(i, j.logDraws[i]),
 			target: float64(csr.One(j.Examples[i].Positive)),
 		}
 	}
 	w := regress(list)
-	return Blend{b.Verdict + w[0], b.Draws + w[1], [2]float64{b.Constant[0] + w[3], b.Constant[1] + w[3] + w[2]}}
+	b.Verdict, b.Draws, b.Constant[lone], b.Constant[reverse] = b.Verdict+w[0], b.Draws+w[1], b.Constant[lone]+w[3], b.Constant[reverse]+w[4]
+	return b.shifted(w[2])
 }
 
 // fit keeps a small positive weight on the committee even where it is worse than
@@ -72,17 +100,41 @@ func (j judged) fit() Blend {
 // level returns the blend of these weights that expects about as many links as there are.
 func (j judged) level(verdict, draws float64) Blend {
 	b := Blend{Verdict: verdict, Draws: draws}
-	var links, expected [2]float64
+	var links, expected [kinds]float64
 	for i, odds := range j.logOdds(b) {
-		if lone := csr.One(j.Clues[i].Lone()); j.Examples[i].Positive {
-			links[lone] += 1 / j.LinkShare
+		if kind := kindOf(j.Clues[i]); j.Examples[i].Positive {
+			links[kind] += 1 / j.LinkShare
 		} else {
-			expected[lone] += math.Exp(odds - j.logChance(i, j.logDraws[i]))
+			expected[kind] += math.Exp(odds - j.logChance(i, j.logDraws[i]))
 		}
 	}
-	all := math.Log((links[0] + links[1]) / (expected[0] + expected[1]))
-	for lone := range 2 { // half a link each keeps an empty kind finite
-		b.Constant[lone] = all + math.Log((links[lone]+0.5)/(expected[lone]*math.Exp(all)+0.5))
+	all := math.Log(floats.Sum(links[:]) / floats.Sum(expected[:]))
+	for kind := range kinds { // half a link each keeps an empty kind finite
+		b.Constant[kind] = all + math.Log((links[kind]+0.5)/(expected[kind]*math.Exp(all)+0.5))
+	}
+	return b
+}
+
+// shrink keeps a share of the differences between pairs. A kind keeps its own level
+// only if that is three standard errors from the ordinary one.
+func (j judged) shrink(b Blend, share float64) Blend {
+	b = j.refine(j.level(share*b.Verdict, share*b.Draws), 0, 0)
+	var links, others [kinds]float64
+	for i, e := range j.Examples {
+		switch kind := kindOf(j.Clues[i]); {
+		case e.Positive:
+			links[kind]++
+		case kind == lone: // counts the isolated nodes, whose pairs rise and fall together
+			others[kind] += math.Exp(-j.logChance(i, j.logDraws[i])) / float64(j.Nodes)
+		default:
+			others[kind]++
+		}
+	}
+	for _, kind := range []int{lone, reverse} {
+		variance := 2/(links[kind]+1) + 1/(others[kind]+1) // links come in twos where they are returned
+		if gap := b.Constant[kind] - b.Constant[ordinary]; gap*gap < 9*variance {
+			b.Constant[kind] = b.Constant[ordinary]
+		}
 	}
 	return b
 }
@@ -93,9 +145,9 @@ func (j judged) level(verdict, draws float64) Blend {
 func (j judged) together(b Blend, rows []int, verdicts []float64) Blend {
 	list := make([]observation, len(rows))
 	for k, i := range rows {
-		lone, sampling := j.Clues[i].Lone(), math.Log(j.LinkShare)-j.logChance(i, j.logDraws[i])
+		sampling := math.Log(j.LinkShare) - j.logChance(i, j.logDraws[i])
 		const tenth = -math.Ln10 // weighs pairs as a list does, by their probability
-		whole := b.logOdds(verdicts[k], j.logDraws[i], lone) + sampling + tenth
+		whole := b.logOdds(verdicts[k], j.logDraws[i], j.Clues[i]) + sampling + tenth
 		list[k] = observation{
 			terms:  [termCount]float64{b.Verdict * verdicts[k], 1},
 			offset: whole,
@@ -103,5 +155,6 @@ func (j judged) together(b Blend, rows []int, verdicts []float64) Blend {
 		}
 	}
 	w := regress(list)
-	return Blend{b.Verdict * max(1+w[0], 0.5), b.Draws, [2]float64{b.Constant[0] + w[1], b.Constant[1] + w[1]}}
+	b.Verdict *= max(1+w[0], 0.5)
+	return b.shifted(w[1])
 }

@@ -111,9 +111,7 @@ func (h *Hindsight) Forecast(ctx context.Context, job par.Job, s *evidence.Sourc
 	const leastShare = 1e-12 // of a window, so that a vanishing horizon leaves pairs in order
 	share := max(1/h.horizons, leastShare)
 	shift := regress(list)[0] + math.Log(share)
-	for lone := range m.Unlinked.Constant {
-		m.Unlinked.Constant[lone] += shift
-	}
+	m.Unlinked = m.Unlinked.shifted(shift)
 	return &Forecast{m, h.horizon, h.Positives / h.Negatives * share, h.renewal * share}, logOdds, nil
 }
 

@@ -71,7 +71,7 @@ func (m *Model) calibrate(ctx context.Context, job par.Job, claimed, checked jud
 	checkedOdds := checked.logOdds(blends[1])
 	m.Linked, m.Check = blends[0], checked.check(checkedOdds)
 	if share := claimed.confidence(m.Check, claimed.logOdds(m.Linked), checkedOdds); share < 1 {
-		m.Linked = claimed.refine(claimed.level(share*m.Linked.Verdict, share*m.Linked.Draws), 0, 0)
+		m.Linked = claimed.shrink(m.Linked, share)
 	}
 
 	const enough = 12_000
@@ -107,7 +107,7 @@ func (m *Model) blendFor(t Table, i int) *Blend {
 func (m *Model) LogOdds(ctx context.Context, job par.Job, t Table) ([]float64, error) {
 	odds, err := m.verdicts(ctx, job, m.Members, len(t.Keys), func(i int) ([]float32, uint) { return t.Row(i), m.judges(t, i) })
 	for i, verdict := range odds {
-		odds[i] = m.blendFor(t, i).logOdds(verdict, m.Sampling.logDraws(t.Clues[i]), t.Clues[i].Lone())
+		odds[i] = m.blendFor(t, i).logOdds(verdict, m.Sampling.logDraws(t.Clues[i]), t.Clues[i])
 	}
 	return odds, err
 }

@@ -33,7 +33,7 @@ func (m *Model) quality(j judged) Quality {
 	rows, odds := j.comparable(), make([]float64, len(j.verdicts))
 	var scores [2][]float64
 	for _, i := range rows {
-		odds[i] = m.Linked.logOdds(j.verdicts[i], m.Sampling.logDraws(j.Clues[i]), j.Clues[i].Lone())
+		odds[i] = m.Linked.logOdds(j.verdicts[i], m.Sampling.logDraws(j.Clues[i]), j.Clues[i])
 		if e := j.Examples[i]; e.Positive || e.Uniform {
 			scores[csr.One(e.Positive)] = append(scores[csr.One(e.Positive)], odds[i])
 		}

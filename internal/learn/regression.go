@@ -8,7 +8,7 @@ import (
 	"github.com/gravlink/gravlink/internal/boost"
 )
 
-const termCount = 4
+const termCount = 5
 
 // observation is a label, or the chance of one, with its terms and a known part of its log-odds.
 type observation struct {

@@ -30,7 +30,9 @@ func (m Member) valid(width int) bool {
 		stored.Moderate(m.Trend.Weights...) && stored.Moderate(m.Trend.Out...)
 }
 
-func (b Blend) valid() bool { return stored.Moderate(b.Verdict, b.Draws, b.Constant[0], b.Constant[1]) }
+func (b Blend) valid() bool {
+	return stored.Moderate(b.Verdict, b.Draws) && stored.Moderate(b.Constant[:]...)
+}
 
 // Validate refuses a loaded Sampling under which some pair has no chance.
 func (d *Sampling) Validate() error {
