@@ -82,7 +82,7 @@ func (x examiner) reconsider(r ratios, e evidence.End, partner int32, logOdds fl
 	const say, leeway, mostCut = 0.3, 4, 10
 	other, links := evidence.End{Node: partner, Second: x.source.Space().Ordered() && !e.Second}, float64(x.source.LinksOf(e))
 	blind := links / max(peers(x.source, other)-links, 1) / bounded(logOdds)
-	for manner, second := range (ratios{anyone: blind, byDegree: blind * popularity(x.source, other)}) {
+	for manner, second := range (ratios{anyone: blind, byDegree: blind * popularity(x.source, other, true)}) {
 		r[manner] = max(min(r[manner]*math.Pow(second, say), leeway*second), r[manner]/mostCut)
 	}
 	return r

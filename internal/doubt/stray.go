@@ -4,6 +4,7 @@
 package doubt
 
 import (
+	"cmp"
 	"errors"
 	"math"
 	"slices"
@@ -28,11 +29,13 @@ func LearnStrays(s *evidence.Source, lesson *learn.Lesson, logOdds []float64, ch
 	if check.NearChance() {
 		return strays
 	}
-	// Strays that fall anywhere get the share that the network has room for. The
-	// others cannot be told from true links by their number, and divide the rest.
-	const leastByDegree, mostAimed, nearby, ample = 0.1, 0.8, 0.3, 0.8 * UsualShare
-	aimed := min(max(1-roomForUniform(lesson, logOdds)/ample, leastByDegree), mostAimed)
-	strays.Nearby = nearby * (aimed - leastByDegree)
+	// Each kind gets the share that the network has room for, and passes on the rest.
+	// Nearby strays come last: they look so like true links that there is always room.
+	const ample, leastByDegree, mostAimed, leastNearby, mostNearby = 0.8 * UsualShare, 0.1, 0.8, 0.3, 0.7
+	anywhere := room(lesson, logOdds, 0.5, func(learn.Example) float64 { return 1 })
+	byDegree := room(lesson, logOdds, 0.2, func(e learn.Example) float64 { return bothPopular(s, e.Pair, e.Positive) })
+	aimed := min(max(1-anywhere/ample, leastByDegree), mostAimed)
+	strays.Nearby = (aimed - leastByDegree) * min(max(1-byDegree/ample, leastNearby), mostNearby)
 	strays.ByDegree = aimed - strays.Nearby
 	if s.Network().Weighted() {
 		var weights, risks []float64
@@ -48,24 +51,35 @@ func LearnStrays(s *evidence.Source, lesson *learn.Lesson, logOdds []float64, ch
 	return strays
 }
 
-// roomForUniform returns the largest share of the links that can have fallen
-// uniformly: some of those would be among the least likely of all pairs.
-func roomForUniform(lesson *learn.Lesson, logOdds []float64) float64 {
-	const unlikely = 0.5 // of the pairs
-	var uniform []float64
-	for i, e := range lesson.Examples {
-		if e.Uniform {
-			uniform = append(uniform, logOdds[i])
-		}
-	}
-	slices.Sort(uniform)
-	limit, links, below := uniform[int(unlikely*float64(len(uniform)))], 0, 0
-	for i, e := range lesson.Examples {
+// room returns the largest share of the links that can be strays of one kind. It
+// takes the least likely pairs, on which some part of those would fall, and counts the links there.
+func room(lesson *learn.Lesson, logOdds []float64, part float64, favour func(learn.Example) float64) float64 {
+	type pair struct{ odds, strays, links float64 }
+	const enough = 20_000
+	var list []pair
+	var all pair
+	for i := 0; i < len(logOdds); i += 1 + len(logOdds)/enough {
+		e := lesson.Examples[i]
+		p := pair{odds: bounded(logOdds[i]) / favour(e)}
 		if e.Positive {
-			links, below = links+1, below+csr.One(logOdds[i] <= limit)
+			p.links = 1
+		} else {
+			p.strays = favour(e) * lesson.StandsFor(i)
 		}
+		list, all.strays, all.links = append(list, p), all.strays+p.strays, all.links+p.links
 	}
-	return float64(below) / float64(links) / unlikely
+	slices.SortFunc(list, func(a, b pair) int { return cmp.Compare(a.odds, b.odds) })
+	var sum pair
+	for _, p := range list {
+		if sum.strays >= part*all.strays && p.odds > sum.odds {
+			break
+		}
+		sum = pair{p.odds, sum.strays + p.strays, sum.links + p.links}
+	}
+	if sum.strays == 0 || all.links == 0 {
+		return 1
+	}
+	return sum.links / all.links / (sum.strays / all.strays)
 }
 
 // Favour returns how many times more often a stray falls on a link's pair than on a random one.
@@ -76,14 +90,13 @@ func (strays Strays) Favour(s *evidence.Source, link csr.Pair, c evidence.Clues)
 
 // Aims returns the parts of Favour that come from the degrees and from short paths.
 func (strays Strays) Aims(s *evidence.Source, link csr.Pair, c evidence.Clues) (byDegree, nearby float64) {
-	ends := s.EndsOf(link)
 	walks, starts := float64(c.Resource), 1/max(float64(c.Degrees[0]), 1)
 	if s.Network().TwoSided() {
 		walks = float64(c.Walk3)
 	} else if !s.Space().Ordered() {
 		starts = (starts + 1/max(float64(c.Degrees[1]), 1)) / 2
 	}
-	return popularity(s, ends[0]) * popularity(s, ends[1]) * strays.ByDegree, strays.Nearby * walks * starts * peers(s, ends[1])
+	return strays.ByDegree * bothPopular(s, link, true), strays.Nearby * walks * starts * float64(s.Space().Targets())
 }
 
 // peers returns how many nodes can take the place of an end.
@@ -94,11 +107,16 @@ func peers(s *evidence.Source, e evidence.End) float64 {
 	return float64(s.Space().Sources())
 }
 
-// popularity returns the other links of a link's end, over the mean among its peers.
-func popularity(s *evidence.Source, e evidence.End) float64 {
+func bothPopular(s *evidence.Source, p csr.Pair, linked bool) float64 {
+	ends := s.EndsOf(p)
+	return popularity(s, ends[0], linked) * popularity(s, ends[1], linked)
+}
+
+// popularity returns the other links of a pair's end, over the mean among its peers.
+func popularity(s *evidence.Source, e evidence.End, linked bool) float64 {
 	const lone = 0.1 // stands for no other link, which is unlikely and not impossible
 	ends := s.Space().Links() * (2 - csr.One(s.Space().Ordered()))
-	return (float64(s.LinksOf(e)-1) + lone) * peers(s, e) / float64(ends)
+	return (float64(s.LinksOf(e)-csr.One(linked)) + lone) * peers(s, e) / float64(ends)
 }
 
 // bounded returns e^x within limits that keep products finite.
