@@ -114,7 +114,7 @@ func (h *history) hottest() func() Proposer {
 	return func() Proposer {
 		return func(u int32, budget int, offer func(v int32, strength float32)) {
 			list, own := targets(), h.Heat(u, false)+fadingUnit
-			for _, v := range list[:min(len(list), budget)] {
+			for _, v := range list[:min(len(list), h.effort(u, budget))] {
 				offer(v.node, own*v.heat)
 			}
 		}

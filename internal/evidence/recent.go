@@ -232,6 +232,16 @@ func (s *bridges) add(a, b tie, inverse *[weighings]float32) {
 	s.best, s.shared = greater(s.best, weaker), s.shared+weaker
 }
 
+// effort cuts a proposer's budget by how long u has been idle, as a forecast seldom lists such nodes.
+func (r *recentTies) effort(u int32, budget int) int {
+	const leastShare = 1.0 / 16
+	share := float32(leastShare)
+	if ties := r.latest(u); len(ties) > 0 {
+		share = greater(share, ties[0].weight[byLastEvent])
+	}
+	return int(share * float32(budget))
+}
+
 // newProposer follows the latest ties for some hops.
 func (r *recentTies) newProposer(hops int) Proposer {
 	type reached struct {
@@ -243,8 +253,9 @@ func (r *recentTies) newProposer(hops int) Proposer {
 	var touched []int32
 	return func(u int32, budget int, offer func(v int32, strength float32)) {
 		front = append(front[:0], reached{u, 1 / r.inverse[u][byLastEvent]})
+		budget = min(r.effort(u, budget), 2000)
 		for range hops {
-			width := max(2, min(budget, 2000)/max(len(front), 1))
+			width := max(1, budget/max(len(front), 1))
 			touched = touched[:0]
 			for _, a := range front {
 				ties := r.latest(a.node)

@@ -65,8 +65,8 @@ func (l timeline) momentTo(end int, growth float64) moment {
 }
 
 // moments returns up to count of them, the latest first. Long windows overlap by half,
-// as a log holds few of them. One more moment has the last half window, since the
-// latest events are the most like the next.
+// as a log holds few of them. If there are several, one more has the last half window,
+// since the latest events are the most like the next.
 func (l timeline) moments(growth float64, count int) (list []moment) {
 	const long = 0.08
 	for m := l.momentTo(len(l), growth); m.known > 0 && len(list) < count; {
@@ -77,7 +77,7 @@ func (l timeline) moments(growth float64, count int) (list []moment) {
 		}
 		m = l.momentTo(end, growth)
 	}
-	if half := l.momentTo(len(l), growth/(2+growth)); len(list) > 0 && half != list[0] {
+	if half := l.momentTo(len(l), growth/(2+growth)); len(list) > 1 && half != list[0] {
 		list = slices.Insert(list, 1, half)
 	}
 	return list
@@ -89,7 +89,7 @@ func (l timeline) moments(growth float64, count int) (list []moment) {
 func momentsFor(net *csr.Network, growth float64) []moment {
 	const (
 		enoughLinks, plenty = 1000, 4000 // in all windows; in one
-		fewest, usual, most = 2, 4, 12
+		few, usual, most    = 2, 4, 12
 		affordableEvents    = 1_500_000 // in all moments, each of which builds a network
 	)
 	events := timeline(net.Events())
@@ -100,11 +100,11 @@ func momentsFor(net *csr.Network, growth float64) []moment {
 	linksPerGrowth := float64(1+firstLinks(net, last)) / last.growth()
 	count := usual
 	if links := linksPerGrowth * growth; links > plenty {
-		count = fewest
+		count = few
 	} else if growth < defaultGrowth {
 		count = max(usual, int(min(enoughLinks/links, most)))
 	}
-	count = max(fewest, min(count, affordableEvents/len(events)))
+	count = max(1, min(count, affordableEvents/len(events)))
 	return events.moments(max(growth, min(defaultGrowth, enoughLinks/float64(count)/linksPerGrowth)), count)
 }
 

@@ -44,10 +44,10 @@ func lookBack(job par.Job, s *evidence.Source, m moment) past {
 // sampling returns how to draw the examples of some moments like this one. Many of the
 // pairs that stay unlinked are drawn among the recently active, as first links are.
 func (p past) sampling(moments int) Sampling {
-	const mostLinks, heatShare = 5000, 0.3
-	d, mostDraws := NewSampling(p.Source), min(18_000, 80_000/float64(moments))
+	const drawsPerLink, heatShare = 3, 0.3
+	d, mostDraws := NewSampling(p.Source), min(30_000+10_000*float64(moments), 80_000)/float64(moments)
 	usual := 5 * d.Rates[uniformly] * p.Space().Size() // about a fifth of the draws are uniform
-	d.LinkShare = min(1, mostLinks/float64(max(len(p.next), 1)))
+	d.LinkShare = min(1, mostDraws/drawsPerLink/float64(max(len(p.next), 1)))
 	d.scale((1 - heatShare) * min(1, mostDraws/usual))
 	var from, to float64
 	for u := range int32(p.Network().Skeleton().Nodes()) {
