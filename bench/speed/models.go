@@ -51,7 +51,7 @@ func (b *bench) models() error {
 		if err := errors.Join(kind.write(small, 50_000), kind.write(large, 10_000_000)); err != nil {
 			return err
 		}
-		if err := b.modelRow("10 million links, "+kind.name, small, large, kind.Options, min(b.rounds, 5)); err != nil {
+		if err := b.modelRow("10 million links, "+kind.name, small, large, kind.Options, min(b.rounds, 3)); err != nil {
 			return err
 		}
 	}

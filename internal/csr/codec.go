@@ -75,22 +75,24 @@ func Read(r io.Reader) (*Network, error) {
 	if count == 0 && named {
 		nodes.Names = []string{}
 	}
-	rows := Rows{Pairs: make([]Pair, 0, len(ends)), Weights: project(weights, func(w float32) float64 { return float64(w) })}
+	rest := ends
 	for u, links := range counts {
-		if !d.require(links >= 0 && int(links) <= len(ends) && ascends(ends[:links])) {
+		if !d.require(links >= 0 && int(links) <= len(rest) && ascends(rest[:links])) {
 			return nil, d.err
 		}
-		for _, v := range ends[:links] {
+		for _, v := range rest[:links] {
 			if !d.require(v >= 0 && int(v) < count && int(v) != u &&
 				(layers.Directed || twoSided && !nodes.Second[u] && nodes.Second[v] || !twoSided && u < int(v))) {
 				return nil, d.err
 			}
-			rows.Pairs = append(rows.Pairs, Pair{int32(u), v})
 		}
-		ends = ends[links:]
+		rest = rest[links:]
 	}
-	n := Assemble(count, nodes, layers, rows)
-	d.require(len(ends) == 0 && n.labelsDiffer())
+	if !d.require(len(rest) == 0) {
+		return nil, d.err
+	}
+	n := starts{counts, ends, weights}.network(nodes, layers)
+	d.require(n.labelsDiffer())
 	if events := d.getEvents(n, timed); timed {
 		n.events = events
 	}

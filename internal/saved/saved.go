@@ -136,8 +136,12 @@ func (r *reader) header() (h header, err error) {
 	return h, err
 }
 
-// upTo allocates only for the bytes that are there.
-func (r *reader) upTo(n int64) ([]byte, error) { return io.ReadAll(io.LimitReader(r, n)) }
+// upTo allocates beyond a first megabyte only for the bytes that are there.
+func (r *reader) upTo(n int64) ([]byte, error) {
+	buffer := bytes.NewBuffer(make([]byte, 0, min(n, 1<<20)+bytes.MinRead))
+	_, err := buffer.ReadFrom(io.LimitReader(r, n))
+	return buffer.Bytes(), err
+}
 
 func (r *reader) checksum() error {
 	want, got := r.sum.Sum32(), uint32(0)
