@@ -1,5 +1,6 @@
 // Command service answers from a saved model over HTTP on loopback, and takes new
-// links while it serves. It saves over the file when asked, and when it is stopped.
+// links while it serves. If it has new links, it saves over the file when asked,
+// and when it is stopped. With times, a link needs a "Time"; dates are Unix seconds.
 //
 //	gravlink fit links.csv -o links.model
 //	go run ./examples/service links.model
@@ -57,6 +58,7 @@ type service struct {
 	path    string
 	model   atomic.Pointer[ensemble.Model]
 	writing sync.Mutex
+	unsaved bool // under writing
 }
 
 func serve(ctx context.Context, listener net.Listener, path string) error {
@@ -152,11 +154,18 @@ func (s *service) addLinks(r *http.Request) (any, error) {
 		return nil, badRequest{errors.New("send application/json")}
 	}
 	var links []gravlink.NamedLink
-	if err := json.NewDecoder(r.Body).Decode(&links); err != nil {
+	decoder := json.NewDecoder(r.Body)
+	decoder.DisallowUnknownFields()
+	if err := decoder.Decode(&links); err != nil {
 		return nil, badRequest{err}
+	} else if decoder.More() {
+		return nil, badRequest{errors.New("send one array of links")}
 	}
 	if slices.ContainsFunc(links, func(l gravlink.NamedLink) bool { return l.U == "" || l.V == "" }) {
 		return nil, badRequest{errors.New("a link needs U and V")}
+	}
+	if s.model.Load().Graph().Timed() && slices.ContainsFunc(links, func(l gravlink.NamedLink) bool { return l.Time == 0 }) {
+		return nil, badRequest{errors.New("a link needs a Time")} // or it would be the oldest event
 	}
 	s.writing.Lock()
 	defer s.writing.Unlock()
@@ -165,11 +174,17 @@ func (s *service) addLinks(r *http.Request) (any, error) {
 		return nil, badRequest{err}
 	}
 	s.model.Store(changed)
+	s.unsaved = true
 	return map[string]int{"Links": changed.Graph().NumLinks()}, nil
 }
 
 func (s *service) save() error {
 	s.writing.Lock() // or an older model could be written last
 	defer s.writing.Unlock()
-	return graphio.ReplaceFile(s.path, s.model.Load().Save)
+	if !s.unsaved { // the file may be a new fit by now
+		return nil
+	}
+	err := graphio.ReplaceFile(s.path, s.model.Load().Save)
+	s.unsaved = err != nil
+	return err
 }

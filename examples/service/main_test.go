@@ -117,6 +117,33 @@ func TestReadersAndAWriterAndARestart(t *testing.T) {
 	}
 }
 
+func TestStoppingKeepsANewFit(t *testing.T) {
+	path := savedModel(t)
+	c := start(t, path)
+	c.call(http.StatusOK, "POST", "/links", `[{"U": "new", "V": "1"}]`)
+	c.call(http.StatusOK, "PUT", "/saved", "")
+	if err := os.WriteFile(path, []byte("a new fit"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	if c.stop(); string(graphtest.Must(os.ReadFile(path))) != "a new fit" {
+		t.Error("the old model was written over the new one")
+	}
+}
+
+func TestALinkOfALogNeedsItsTime(t *testing.T) {
+	g, _, err := graphio.Read(strings.NewReader("source,target,time\na,b,1\nb,c,2\n"), graphio.Options{Time: "time"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	path := filepath.Join(t.TempDir(), "log.model")
+	if err := graphio.ReplaceFile(path, graphtest.Must(ensemble.Fit(t.Context(), g)).Save); err != nil {
+		t.Fatal(err)
+	}
+	c := start(t, path)
+	c.call(http.StatusBadRequest, "POST", "/links", `[{"U": "a", "V": "c"}]`)
+	c.call(http.StatusOK, "POST", "/links", `[{"U": "a", "V": "c", "Time": 3}]`)
+}
+
 func TestFiltersAndMistakes(t *testing.T) {
 	c := start(t, savedModel(t))
 	// 1 is linked to 2 already, and not to 10, 17 or 34.
@@ -125,7 +152,8 @@ func TestFiltersAndMistakes(t *testing.T) {
 	}
 	c.call(http.StatusNotFound, "GET", "/suggestions?node=nobody", "")
 	c.call(http.StatusBadRequest, "GET", "/suggestions?node=1&k=-1", "")
-	for _, body := range []string{`{`, `[{"source": "1", "target": "10"}]`, `[{"U": "1", "V": "10", "Weight": -1}]`} {
+	for _, body := range []string{`{`, `[{"source": "1", "target": "10"}]`, `[{"U": "1", "V": "10", "Weight": -1}]`,
+		`[{"U": "1", "V": "10", "Wieght": 2}]`, `[{"U": "1", "V": "10"}] [{"U": "1", "V": "17"}]`} {
 		c.call(http.StatusBadRequest, "POST", "/links", body)
 	}
 	var a ensemble.Assessment
