@@ -16,6 +16,8 @@ import (
 	"github.com/gravlink/gravlink"
 	"github.com/gravlink/gravlink/ensemble"
 	"github.com/gravlink/gravlink/graphio"
+	"github.com/gravlink/gravlink/internal/csr"
+	"github.com/gravlink/gravlink/internal/evidence"
 	"github.com/gravlink/gravlink/internal/saved"
 )
 
@@ -81,8 +83,18 @@ func (a *app) loadWithModel(files []string) (*gravlink.Graph, graphio.Report, er
 	if model.Note(datesNote) != "" && learned.Dates != report.Dates {
 		a.console.notef("only one of this network and the model's has dates for times; the other's numbers are taken for seconds")
 	}
+	a.noteWeightUnit(model.Graph(), g)
 	a.console.notef("using the model in %s on this network, without learning again", name)
 	return g, report, nil
+}
+
+// noteWeightUnit warns of weights on another scale, which a model takes at face value.
+func (a *app) noteWeightUnit(own, other *gravlink.Graph) {
+	const notable = 2
+	was, is := evidence.WeightUnit((*csr.Network)(own)), evidence.WeightUnit((*csr.Network)(other))
+	if min(was, is) > 0 && max(was, is) > notable*min(was, is) {
+		a.console.notef("a typical weight is %.3g here and %.3g in the model's network; if their units differ, the scores are wrong: convert the weights, or fit again", is, was)
+	}
 }
 
 func (a *app) readModel() (model *ensemble.Model, name string, err error) {
@@ -130,12 +142,13 @@ func (a *app) useOwnNetwork(name string) error {
 	return nil
 }
 
-// remedyForKind names the flag that reads a file as the model's own was read.
+// remedyForKind names the flags that read a file as the model's own was read.
 func remedyForKind(err error) string {
 	var kind *ensemble.KindError
 	if !errors.As(err, &kind) {
 		return ""
 	}
+	remedies := ""
 	for _, r := range []struct {
 		layer        gravlink.Layers
 		lacks, extra string
@@ -146,12 +159,15 @@ func remedyForKind(err error) string {
 		{gravlink.Timed, "name the column of times with --time", "leave out --time"},
 	} {
 		if kind.Want&^kind.Got&r.layer != 0 {
-			return "; " + r.lacks
+			remedies += "; " + r.lacks
 		} else if kind.Got&^kind.Want&r.layer != 0 {
-			return "; " + r.extra
+			remedies += "; " + r.extra
 		}
 	}
-	if len(kind.WantColumns) == 0 {
+	switch {
+	case remedies != "":
+		return remedies
+	case len(kind.WantColumns) == 0:
 		return "; leave out --nodes"
 	}
 	return "; give a table with those columns to --nodes"

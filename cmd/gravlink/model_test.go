@@ -63,6 +63,13 @@ func TestModelOnAnotherNetwork(t *testing.T) {
 	wantEqual(t, "saved with the other network", succeed(t, "", "missing", "--model", model, "--node", "newcomer", "-k", "3").stdout, o.stdout)
 }
 
+func TestModelOnWeightsOfAnotherUnit(t *testing.T) {
+	const shares, percents = "source,target,w\na,b,0.5\nb,c,0.5\n", "source,target,w\na,b,50\nb,c,50\n"
+	args := []string{"spurious", "-", "--weight", "w", "--model", fitted(t, shares, "--weight", "w")}
+	wantContains(t, succeed(t, percents, args...).stderr, "a typical weight is 50 here and 0.5 in the model's")
+	wantEqual(t, "a notice for the same unit", strings.Contains(succeed(t, shares, args...).stderr, "typical weight"), false)
+}
+
 func TestInfoSaysHowWellAModelFits(t *testing.T) {
 	model := fitted(t, awkwardNetwork(100))
 	facts := func(stdin string, args ...string) []string {
@@ -118,6 +125,7 @@ func TestModelMistakes(t *testing.T) {
 			invoke(t, "", args...).wantFailure(t, c.status, c.says)
 		})
 	}
+	invoke(t, "", "missing", "--model", model, links, "--directed", "--weight", "w").wantFailure(t, exitFailure, "leave out --directed; leave out --weight")
 	wantEqual(t, "the model after failures", fileText(t, model), whole)
 	wantEqual(t, "beside it", listing(t, filepath.Dir(model)), "links.model")
 	wantContains(t, succeed(t, "", "missing", "--model", rated, "--seed", "2", "--sides", "two").stderr, "--seed changes nothing", "--sides changes nothing")
