@@ -11,9 +11,10 @@
 // # Probabilities
 //
 // A score is the probability that the pair is truly linked. It assumes that
-// links went missing, and false ones were added, uniformly at random, at the
-// rates of [MissingShare] and [FalseShare]. Nothing in a network reveals those
-// rates: wrong ones scale the probabilities, but leave each list's order alone.
+// links went missing at random, at the rate of [MissingShare], and that
+// [FalseShare] of them are false: strays, or brought by the nodes that
+// [Model.Suspects] lists. Nothing in a network reveals those rates: wrong ones
+// scale the probabilities, but leave each list's order alone.
 //
 // # Time
 //

@@ -2,9 +2,9 @@ package ensemble
 
 // In a connected network, a pair that no other path joins is always a link, and a model
 // learns that. A new node without links, or a few that link only to each other, would
-// then seem to lack a link to everyone, and fill every list. So on a network with more
-// such islands than the model learned with, their odds are lowered together, until an
-// island is expected to lack only a few links. The order of its suggestions stays.
+// then seem to lack a link to everyone, and fill every list. So the odds of such islands are
+// lowered together, until one is expected to lack only a few links at the default missing
+// share. The order of its suggestions stays.
 
 import (
 	"context"
@@ -92,8 +92,8 @@ func (m *Model) findIslandShifts() (shifts islandShifts) {
 	}
 	found := findIslands(m.source.Network().Skeleton())
 	for kind, count := range found.counts {
-		pastless := m.Forecasts() && kind == loneNode && count > 0
-		if count <= m.learned.Islands[kind] && !pastless {
+		pastless := m.Forecasts() && kind == loneNode
+		if count == 0 {
 			continue
 		}
 		most := mostIslandLinks * float64(count) / float64(len(found.nodes[kind])) // for each node
@@ -155,5 +155,5 @@ func (m *Model) expectedLinks(nodes []int32, end int) (expected float64) {
 	if m.Forecasts() {
 		return expected
 	}
-	return expected * m.learned.MissingShare / (1 - m.learned.MissingShare)
+	return expected * DefaultMissingShare / (1 - DefaultMissingShare)
 }

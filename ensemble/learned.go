@@ -25,8 +25,7 @@ type learned struct {
 	MissingShare, FalseShare float64
 
 	// Of the network that was learned from.
-	Links   int
-	Islands [islandKinds]int
+	Links int
 
 	Notes map[string]string `json:",omitempty"` // the caller's own
 }
@@ -45,7 +44,7 @@ func learnLinks(ctx context.Context, source *evidence.Source, sampling learn.Sam
 	l := &learned{
 		Evidence: source.Settings, Columns: source.Columns(), Sampling: sampling,
 		Screens: make([]search.Screen, len(source.Planes())), MissingShare: s.missingShare, FalseShare: s.falseShare,
-		Links: source.Space().Links(), Islands: findIslands(source.Network().Skeleton()).counts,
+		Links: source.Space().Links(),
 	}
 	lesson, err := learn.NewLesson(ctx, s.job.Step(0, 0.4), source, l.Sampling)
 	if err != nil || lesson == nil {

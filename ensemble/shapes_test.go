@@ -105,6 +105,25 @@ func TestNoReverseLinkWhereNoneIsReturned(t *testing.T) {
 	}
 }
 
+func TestOneIsolatedNodeDoesNotFillTheList(t *testing.T) {
+	manyFits(t)
+	const alone = 1000
+	g := build(0, func(link func(u, v int64)) {
+		generate.Clustered(300, 2, 1, link)
+		for u := range int64(150) {
+			link(u, 300+u) // leaves, whose links teach that a lone node has one
+		}
+		link(alone, alone)
+	})
+	expected := 0.0
+	for _, l := range graphtest.Must(gravlink.TopMissingFor(ctx, fit(g), alone, alone)) {
+		expected += l.Score
+	}
+	if expected > 3 {
+		t.Errorf("the node is expected to lack %.1f links", expected)
+	}
+}
+
 func TestListsAreAsLongAsAsked(t *testing.T) {
 	manyFits(t)
 	m := fit(build(0, func(link func(u, v int64)) { generate.Uniform(320, 250, 1, link) }))

@@ -20,13 +20,14 @@ type Score func(ctx context.Context, job par.Job, batch []csr.Pair) ([]float64, 
 
 // Searcher implements rank.Searcher for one model on one network.
 type Searcher struct {
-	source  *evidence.Source
-	space   pairs.Space
-	screens []Screen
-	score   Score
-	crews   par.Pool[*crew]
-	targets func() *classes
-	heads   func() *heads
+	source     *evidence.Source
+	space      pairs.Space
+	screens    []Screen
+	score      Score
+	affordable int // the total degree of the sources that are all scouted without a trial
+	crews      par.Pool[*crew]
+	targets    func() *classes
+	heads      func() *heads
 }
 
 // crew is one goroutine's ways to find candidates.
@@ -37,7 +38,7 @@ type crew struct {
 
 // New returns the Searcher that steers by a screen for each plane of the source.
 func New(source *evidence.Source, screens []Screen, score Score) *Searcher {
-	s := &Searcher{source: source, space: source.Space(), screens: screens, score: score}
+	s := &Searcher{source: source, space: source.Space(), screens: screens, score: score, affordable: 8_000_000}
 	s.crews.New = func() *crew {
 		c := &crew{proposers: source.NewProposers()}
 		for i, plane := range source.Planes() {

@@ -23,7 +23,6 @@ func (s *Searcher) TopMissing(ctx context.Context, job par.Job, space pairs.Spac
 	length := max(k, shortestSearch)
 	q := s.newQuest(rank.NewTop(space, length), times(64, length, 100_000))
 	sources, targets := s.classify(0, space.HasList), s.classify(1, space.Suggests)
-	enough := 1 + min(length, math.MaxInt32)/200
 	if from, to := slices.Concat(sources[:]...), slices.Concat(targets[:]...); min(float64(len(from))*float64(len(to)), space.Unlinked()) <= fewPairs {
 		all := newShortlist(math.MaxInt, q.wants)
 		for _, u := range from {
@@ -33,14 +32,7 @@ func (s *Searcher) TopMissing(ctx context.Context, job par.Job, space pairs.Spac
 		}
 		q.lanes = []lane{&ranked{list: all, first: math.MaxInt}}
 	} else {
-		lists, err := s.gather(ctx, job.Step(0, 0.6), q, from, length)
-		if err != nil {
-			return nil, err
-		}
-		for _, list := range lists {
-			q.lanes = append(q.lanes, &ranked{list: list, first: length, enough: enough})
-		}
-		if err := s.pursue(ctx, job, []*quest{q}); err != nil {
+		if err := s.searchNear(ctx, job.Step(0, 0.8), q, sources, length); err != nil {
 			return nil, err
 		}
 		job.Step(0, 1).Report(9, 10)
@@ -59,49 +51,4 @@ func (s *Searcher) TopMissing(ctx context.Context, job par.Job, space pairs.Spac
 	job.Step(0, 1).Report(1, 1)
 	links, shard := q.top.Sorted(), rank.ShardOf(job, s.source.Network().Skeleton())
 	return slices.DeleteFunc(links[:min(k, len(links))], func(l rank.Link) bool { return !shard.Has(l.U) }), nil
-}
-
-// gather returns a shortlist for each kind of candidate, from all sources. The
-// links that it may read are shared among them by degree.
-func (s *Searcher) gather(ctx context.Context, job par.Job, q *quest, sources []int32, length int) ([]*shortlist, error) {
-	const grain = 64
-	slices.Sort(sources)
-	g := s.source.Network().Skeleton()
-	reads := 2e6 * math.Sqrt(float64(length)/shortestSearch)
-	effort := min(max(reads/float64(g.Volume(sources)+len(sources)), 6), 1e4)
-	all := make([][]*shortlist, job.Goroutines())
-	job.Workers = len(all)
-	err := job.Each(ctx, len(sources), grain, func(worker, lo, hi int) error {
-		c := s.crews.Get()
-		for len(all[worker]) < kinds*len(c.scouts)+len(c.proposers) {
-			all[worker] = append(all[worker], newShortlist(times(32, length, fewPairs), q.wants))
-		}
-		lists := all[worker]
-		for _, u := range sources[lo:hi] {
-			budget := int(min(effort*float64(g.Degree(u)+1), 1e5))
-			for i, scout := range c.scouts {
-				scout.explore(u, budget, [kinds]*shortlist(lists[kinds*i:]))
-			}
-			for i, propose := range c.proposers {
-				list := lists[kinds*len(c.scouts)+i]
-				propose(u, budget, func(v int32, strength float32) { list.offer(strength, u, v) })
-			}
-		}
-		s.crews.Put(c)
-		return nil
-	})
-	var merged []*shortlist
-	for _, lists := range all {
-		if merged == nil {
-			merged = lists
-			continue
-		}
-		for i, list := range lists {
-			merged[i].items = append(merged[i].items, list.items...)
-		}
-	}
-	for _, list := range merged {
-		list.trim()
-	}
-	return merged, err
 }
