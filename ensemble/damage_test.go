@@ -202,9 +202,10 @@ func TestImpossibleContentsAreRefusedOrHarmless(t *testing.T) {
 // It overwrites a stretch of a real model's JSON, since that is too long to be an input.
 func FuzzLoad(f *testing.F) {
 	var texts [][]byte
-	for i, k := range []kind{{}, kinds[len(kinds)-2], kinds[len(kinds)-1]} {
-		learned, _ := sectionsOf(k.model())
-		_, network := sectionsOf(graphtest.Must(k.model().On(k.graph(5))))
+	for i, name := range []string{"plain", "directed", "two-sided"} {
+		m := graphtest.Must(loadOld("testdata/version1/" + name + ".model.gz")) // a fit is too slow while fuzzing
+		learned, _ := sectionsOf(m)
+		_, network := sectionsOf(graphtest.Must(m.On(kind{m.Graph().Layers(), i > 0}.graph(5))))
 		texts = append(texts, learned)
 		for _, field := range []string{`"HubSample":`, `"Lefts":"`, `"Gain":`, `"Verdict":`, `"Tables":"`} {
 			f.Add(uint8(i), uint32(bytes.Index(learned, []byte(field))+len(field)), []byte("1"), network)

@@ -1,0 +1,137 @@
+package ensemble
+
+import (
+	"bytes"
+	"compress/gzip"
+	"context"
+	"encoding/json"
+	"errors"
+	"flag"
+	"fmt"
+	"math"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/gravlink/gravlink"
+	"github.com/gravlink/gravlink/internal/graphtest"
+	"github.com/gravlink/gravlink/internal/saved"
+)
+
+var writeModels = flag.Bool("write-models", false, "write the files of the present format into testdata; never for one that was released")
+
+// promisedAnswers adds scores of pairs of every sort to answersOf, before and after a change.
+func promisedAnswers(m *Model) (answers []answer) {
+	values := kind{layers: m.Graph().Layers()}.values(2, 6*kindNodes)
+	changed := graphtest.Must(m.Apply(gravlink.Changes{
+		AddNodes: []gravlink.NamedNode{{Name: "alone", Side: gravlink.FirstSide}},
+		AddLinks: []gravlink.NamedLink{{U: "new", V: "n5", Values: values}, {U: "one", V: "other", Values: values}},
+	}))
+	for _, m := range []*Model{m, changed} {
+		answers = append(answers, graphtest.Must(answersOf(m))...)
+		g := m.Graph()
+		for _, first := range []string{"n0", "n7", "n40", "hub", "rowed", "alone", "new", "one"} {
+			for _, second := range []string{"n3", "n9", "n12", "n41", "n60"} {
+				if u, err := g.IDOn(gravlink.FirstSide, first); err == nil {
+					score := graphtest.Must(m.Score(u, graphtest.Must(g.IDOn(gravlink.SecondSide, second))))
+					answers = append(answers, answer{"score " + first + " " + second, score})
+				}
+			}
+		}
+	}
+	return answers
+}
+
+func loadOld(path string) (*Model, error) {
+	return Load(graphtest.Must(gzip.NewReader(bytes.NewReader(graphtest.Must(os.ReadFile(path))))))
+}
+
+func TestOldFilesKeepTheirAnswers(t *testing.T) {
+	if *writeModels {
+		writeOldFiles(t, fmt.Sprint("testdata/version", saved.Version))
+	}
+	paths, _ := filepath.Glob("testdata/version*/*.model.gz")
+	if len(paths) == 0 {
+		t.Fatal("there are no files")
+	}
+	for _, path := range paths {
+		m, err := loadOld(path)
+		if err != nil {
+			t.Fatal(path, ": ", err)
+		}
+		got := promisedAnswers(m)
+		want := slices.Collect(strings.Lines(string(graphtest.Must(os.ReadFile(strings.TrimSuffix(path, "model.gz") + "txt")))))
+		if len(got) != len(want) {
+			t.Fatalf("%s gives %d answers, not %d", path, len(got), len(want))
+		}
+		for i, line := range want {
+			about, number, _ := strings.Cut(strings.TrimSpace(line), "\t")
+			// Another processor may round differently.
+			if value := graphtest.Must(strconv.ParseFloat(number, 64)); got[i].About != about || !(math.Abs(got[i].Value-value) <= 1e-4*math.Abs(value)) {
+				t.Errorf("%s, answer %d: %v, want %s %v; docs/models.md says how to change a column", path, i+1, got[i], about, value)
+				break
+			}
+		}
+	}
+}
+
+// writeOldFiles writes models that between them have every column, and hubs to sample.
+func writeOldFiles(t *testing.T, folder string) {
+	if err := os.MkdirAll(folder, 0o777); err != nil {
+		t.Fatal(err)
+	}
+	covered := map[string]bool{}
+	for name, k := range map[string]kind{"plain": {}, "attributes": {gravlink.Weighted, true}, "directed": kinds[len(kinds)-2], "two-sided": kinds[len(kinds)-1]} {
+		log := k.log(kindNodes)
+		if k.table {
+			for i := range 300 { // more than a sample holds
+				log.Rows = append(log.Rows, gravlink.NamedLink{U: "hub", V: nodeName(3 * i), Values: k.values(1+i%3, i)})
+			}
+		}
+		g := k.withRows(log.Graph(), kindNodes)
+		if k.table {
+			newcomer := k.rows(10, 11)
+			newcomer.Names[0] = "rowed"
+			g = graphtest.Must(g.Apply(gravlink.Changes{Rows: []gravlink.Table{newcomer}}))
+		}
+		m := thinned(graphtest.Must(Fit(context.Background(), g, Seed(1))).WithNote("about", name))
+		for _, column := range m.learned.Columns {
+			covered[column] = true
+		}
+		var file, answers bytes.Buffer
+		packer := graphtest.Must(gzip.NewWriterLevel(&file, gzip.BestCompression))
+		for _, a := range promisedAnswers(m) {
+			fmt.Fprintf(&answers, "%s\t%.9g\n", a.About, a.Value)
+		}
+		path := filepath.Join(folder, name)
+		if err := errors.Join(m.Save(packer), packer.Close(), os.WriteFile(path+".model.gz", file.Bytes(), 0o666), os.WriteFile(path+".txt", answers.Bytes(), 0o666)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	for _, k := range kinds {
+		if missed := slices.DeleteFunc(slices.Clone(k.model().learned.Columns), func(c string) bool { return covered[c] }); len(missed) > 0 {
+			t.Errorf("no file has these columns of a network that is %s: %q", k, missed)
+		}
+	}
+}
+
+// thinned keeps two members of each committee, for a small file. Their trends still read every column.
+func thinned(m *Model) *Model {
+	var thin func(value any)
+	thin = func(value any) {
+		fields, _ := value.(map[string]any)
+		for name, field := range fields {
+			if members, ok := field.([]any); ok && name == "Members" {
+				fields[name] = members[:min(len(members), 2)]
+			}
+			thin(field)
+		}
+	}
+	learned, network := sectionsOf(m)
+	root := parsed(learned)
+	thin(root)
+	return graphtest.Must(loadSections(graphtest.Must(json.Marshal(root)), network))
+}
