@@ -22,7 +22,12 @@ func needsData(t *testing.T) {
 func TestAheadOfSEAL(t *testing.T) {
 	needsData(t)
 	for name, published := range map[string]float64{"usair": 0.9662, "power": 0.8761} {
-		if auc := graphtest.Must(graphtest.Must(datasets.FixedSplits(name))[0].AUC(ctx, auto)); auc < published+0.015 {
+		const splits = 3 // the published figure is a mean too
+		auc := 0.0
+		for _, split := range graphtest.Must(datasets.FixedSplits(name))[:splits] {
+			auc += graphtest.Must(split.AUC(ctx, auto)) / splits
+		}
+		if auc < published+0.015 {
 			t.Errorf("%s: AUC %.4f, where SEAL has %.4f", name, auc, published)
 		}
 	}

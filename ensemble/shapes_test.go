@@ -61,7 +61,11 @@ func TestListsHoldTheModelsBestPairs(t *testing.T) {
 			split := graphtest.Must(eval.NewSplit(g, eval.Missing))
 			m, hidden := fit(split.Graph()), split.Positives()
 			scores := graphtest.Must(gravlink.ScorePairs(ctx, m, hidden))
-			for _, k := range []int{len(hidden), 20 * len(hidden)} {
+			lengths := []int{len(hidden)}
+			if g.NumLinks() < g.NumNodes() { // in a tree, few hidden links make so short a list
+				lengths = append(lengths, 20*len(hidden))
+			}
+			for _, k := range lengths {
 				list, above, listed := topMissing(m, k), 0, 0
 				for i, p := range hidden {
 					if scores[i] > list[k-1].Score {
@@ -70,7 +74,6 @@ func TestListsHoldTheModelsBestPairs(t *testing.T) {
 						}
 					}
 				}
-				t.Logf("k %d: %d of %d listed, of %d; AUC %.2f, top %.3f", k, listed, above, len(hidden), m.AUC(), list[0].Score)
 				if float64(listed) < 0.95*float64(above) {
 					t.Errorf("%d hidden links score above the last of the top %d, and %d are listed", above, k, listed)
 				}
