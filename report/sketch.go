@@ -12,6 +12,7 @@ import (
 	"github.com/gravlink/gravlink"
 	"github.com/gravlink/gravlink/internal/csr"
 	"github.com/gravlink/gravlink/internal/picture"
+	"github.com/gravlink/gravlink/internal/placing"
 )
 
 // The measures of a sketch, which page.html and page.css share.
@@ -74,7 +75,7 @@ func (s *study) shownOf(shown, all int, whose string) string {
 // A marked pair is drawn whether it is linked or not.
 func draw(net *csr.Network, nodes []int32, fixed []r2.Vec, marked map[gravlink.Pair]bool) (k sketch) {
 	g := net.Skeleton()
-	plan := picture.Sketch{Frame: r2.Vec{X: frameWidth - 2, Y: frameHeight - 2}, Fixed: fixed}
+	plan := placing.Sketch{Frame: r2.Vec{X: frameWidth - 2, Y: frameHeight - 2}, Fixed: fixed}
 	for i, u := range nodes {
 		l := newLabel(plain(net.Name(u), maxName/2))
 		if i < len(fixed) {

@@ -1,5 +1,5 @@
 // Package picture decides what a drawing of a network shows: which nodes stand for
-// the surroundings of a pair or a node, in which colours, and where.
+// the surroundings of a pair or a node, and in which colours.
 package picture
 
 import (

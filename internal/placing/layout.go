@@ -1,4 +1,5 @@
-package picture
+// Package placing lays out the labels of a small drawing.
+package placing
 
 import (
 	"math"
