@@ -1,11 +1,7 @@
 package main
 
 import (
-	"compress/gzip"
-	"encoding/csv"
 	"fmt"
-	"io"
-	"os"
 	"slices"
 	"strings"
 
@@ -85,13 +81,9 @@ func contestants(g *gravlink.Graph) []string {
 func doubtful() error {
 	report.Header("Network", "AUC without weights", "AUC with weights")
 	for _, name := range []string{"krogan.csv.gz", "celegans-n2u.csv"} {
-		path, err := datasets.Path("weighted/" + name)
-		if err != nil {
-			return err
-		}
 		row := []string{strings.Split(name, ".")[0]}
 		for _, weight := range []string{"none", "weight"} {
-			auc, err := confirmedAUC(path, weight)
+			auc, err := confirmedAUC("weighted/"+name, weight)
 			if err != nil {
 				return fmt.Errorf("%s: %w", name, err)
 			}
@@ -102,7 +94,11 @@ func doubtful() error {
 	return nil
 }
 
-func confirmedAUC(path, weight string) (float64, error) {
+func confirmedAUC(name, weight string) (float64, error) {
+	path, err := datasets.Path(name)
+	if err != nil {
+		return 0, err
+	}
 	g, _, err := graphio.ReadFile(path, graphio.Options{Weight: weight})
 	if err != nil {
 		return 0, err
@@ -111,7 +107,7 @@ func confirmedAUC(path, weight string) (float64, error) {
 	if err != nil {
 		return 0, err
 	}
-	rows, err := readRows(path) // source, target, weight, confirmed
+	rows, err := datasets.Rows(name) // source, target, weight, confirmed
 	if err != nil {
 		return 0, err
 	}
@@ -132,19 +128,4 @@ func confirmedAUC(path, weight string) (float64, error) {
 		}
 	}
 	return eval.AUC(scores[0], scores[1])
-}
-
-func readRows(path string) ([][]string, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	var r io.Reader = file
-	if strings.HasSuffix(path, ".gz") {
-		if r, err = gzip.NewReader(file); err != nil {
-			return nil, err
-		}
-	}
-	return csv.NewReader(r).ReadAll()
 }
