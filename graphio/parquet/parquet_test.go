@@ -83,3 +83,11 @@ func TestCellsKeepTheirMeaning(t *testing.T) {
 		t.Errorf("text that starts like Parquet: %v", err)
 	}
 }
+
+// Version 2 pages hold booleans in runs, which an earlier release of the library decoded wrongly.
+func TestRunsOfBooleans(t *testing.T) {
+	g, _, err := graphio.ReadFile("testdata/boolean-runs.parquet", graphio.Options{Extensions: []graphio.Extension{Extension()}})
+	if err != nil || g.NumLinks() != 40 {
+		t.Errorf("got %d links of 40, and error %v", g.NumLinks(), err)
+	}
+}

@@ -14,6 +14,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/parquet-go/parquet-go"
+	"github.com/parquet-go/parquet-go/format"
 
 	"github.com/gravlink/gravlink/graphio"
 )
@@ -154,31 +155,34 @@ func (c *column) fill() (err error) {
 // converter returns what makes a cell of a column's value.
 func converter(t parquet.Type) func(parquet.Value) graphio.Cell {
 	instant := func(t time.Time) graphio.Cell { return graphio.Text(t.UTC().Format(time.RFC3339Nano)) }
-	logical := t.LogicalType()
-	switch {
-	case t.Kind() == parquet.Int96: // Spark's: nanoseconds of the day, and the Julian day
+	if t.Kind() == parquet.Int96 { // Spark's: nanoseconds of the day, and the Julian day
 		return func(v parquet.Value) graphio.Cell {
 			const unixDay = 2440588
 			x := v.Int96()
 			return instant(time.Unix((int64(x[2])-unixDay)*86400, int64(x[1])<<32|int64(x[0])))
 		}
-	case logical == nil:
-	case logical.Timestamp != nil && logical.Timestamp.Unit.Millis != nil:
-		return func(v parquet.Value) graphio.Cell { return instant(time.UnixMilli(v.Int64())) }
-	case logical.Timestamp != nil && logical.Timestamp.Unit.Micros != nil:
-		return func(v parquet.Value) graphio.Cell { return instant(time.UnixMicro(v.Int64())) }
-	case logical.Timestamp != nil:
-		return func(v parquet.Value) graphio.Cell { return instant(time.Unix(0, v.Int64())) }
-	case logical.Date != nil:
+	} else if t.LogicalType() == nil {
+		return plain
+	}
+	switch logical := t.LogicalType().Value.(type) {
+	case *format.TimestampType:
+		perSecond := int64(time.Second / logical.Unit.Value.Duration())
+		return func(v parquet.Value) graphio.Cell {
+			return instant(time.Unix(v.Int64()/perSecond, v.Int64()%perSecond*(1e9/perSecond)))
+		}
+	case *format.DateType:
 		return func(v parquet.Value) graphio.Cell { return instant(time.Unix(int64(v.Int32())*86400, 0)) }
-	case logical.Decimal != nil:
-		return func(v parquet.Value) graphio.Cell { return decimal(v, int(min(logical.Decimal.Scale, 100))) }
-	case logical.UUID != nil:
+	case *format.DecimalType:
+		return func(v parquet.Value) graphio.Cell { return decimal(v, int(min(logical.Scale, 100))) }
+	case *format.UUIDType:
 		return func(v parquet.Value) graphio.Cell {
 			b := v.ByteArray()
 			return graphio.Name(fmt.Sprintf("%x-%x-%x-%x-%x", b[:4], b[4:6], b[6:8], b[8:10], b[10:]))
 		}
-	case logical.Integer != nil && !logical.Integer.IsSigned:
+	case *format.IntType:
+		if logical.IsSigned {
+			break
+		}
 		return func(v parquet.Value) graphio.Cell {
 			if v.Kind() == parquet.Int32 {
 				return graphio.Text(strconv.FormatUint(uint64(v.Uint32()), 10))
