@@ -15,8 +15,8 @@ import (
 //
 // Numbered and named calls mix freely: node 7 is the node named "7". If every
 // name is an int64 in its plain decimal form, that is the node's ID. Otherwise
-// IDs count from 0 in the byte order of the names. With two sides they count
-// through the first side and then the second, each in one of those orders: ask
+// IDs count from 0 in the byte order of the names. If two sides share a number,
+// the first keeps its numbers and the second gets IDs that are no node's number: ask
 // [Graph.IDOn]. The graph never depends on the order of the calls. Self-loops
 // are dropped and counted; a node with only a self-loop stays, isolated.
 type Builder struct {
@@ -33,6 +33,8 @@ type Builder struct {
 	thin      bool // small IDs are interned too
 	selfLoops int
 	err       error // about the first bad link
+
+	consecutive bool // two sides get the IDs from 0, as the rows and columns of a matrix do
 }
 
 // Values is what a link carries besides its ends.

@@ -33,9 +33,9 @@ type NamedNode struct {
 }
 
 // Apply returns a new graph with the changes, and leaves g as it is. Every node
-// that stays keeps its ID. A new node's name is its ID while that holds for every
-// node; otherwise new nodes get the IDs after the largest of g. By names, the
-// result equals a graph built afresh, but for the rounding of added weights.
+// that stays keeps its ID, and that of a removed node never passes to another. A new
+// node's name is its ID while that holds for every node; otherwise ask [Graph.IDOn].
+// By names, the result equals a graph built afresh, but for the rounding of added weights.
 //
 // It costs about a copy of the graph's arrays, so apply changes in batches. To
 // remove what is not there gives [ErrUnknownNode] or [ErrNotLinked]; to add what

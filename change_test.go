@@ -128,7 +128,9 @@ func TestApplyCopiesLongRuns(t *testing.T) {
 			b.AddLink(u, v)
 		}
 	}
-	if !reflect.DeepEqual(changed, graphtest.Must(b.Graph())) {
+	afresh := graphtest.Must(b.Graph())
+	if !slices.Equal(slices.Collect(changed.NodeIDs()), slices.Collect(afresh.NodeIDs())) ||
+		!reflect.DeepEqual((*csr.Network)(changed).Skeleton(), (*csr.Network)(afresh).Skeleton()) {
 		t.Error("the graph differs from one built afresh")
 	}
 }

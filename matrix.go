@@ -21,7 +21,7 @@ import (
 // Any other shape, a NaN or a bad weight gives [ErrMatrix]. A [mat.NonZeroDoer]
 // is read in time proportional to its entries, any other matrix in O(n²).
 func FromMatrix(m mat.Matrix, layers ...Layers) (*Graph, error) {
-	var b Builder
+	b := Builder{consecutive: true}
 	for _, layer := range layers {
 		b.Layers |= layer
 	}

@@ -1,6 +1,10 @@
 package gravlink
 
-import "github.com/gravlink/gravlink/internal/csr"
+import (
+	"slices"
+
+	"github.com/gravlink/gravlink/internal/csr"
+)
 
 // EndCounts says how the names in a [Builder]'s links fall between their two
 // ends, from which a caller can judge whether they are of two sides.
@@ -56,7 +60,8 @@ func (b *Builder) splitSides(nodes *csr.Nodes, n int) (count int, ok bool) {
 		}
 	}
 	joint := csr.NewNetwork(&csr.Graph{}, *nodes)
-	*nodes = csr.Nodes{Names: make([]string, 0, n), Second: make([]bool, 0, n)}
+	var origins []int32 // each node's place in joint, through the first side and then the second
+	var second []bool
 	for side, place := range places {
 		for _, block := range b.lone[side].blocks() {
 			for _, p := range block.Pairs {
@@ -65,9 +70,30 @@ func (b *Builder) splitSides(nodes *csr.Nodes, n int) (count int, ok bool) {
 		}
 		for u := range int32(n) {
 			if place[u] == 1 {
-				place[u] = int32(len(nodes.Names))
-				nodes.Names, nodes.Second = append(nodes.Names, joint.Name(u)), append(nodes.Second, side == 1)
+				origins, second = append(origins, u), append(second, side == 1)
 			}
+		}
+	}
+	if count = len(origins); count > csr.MaxNodes {
+		return 0, false
+	}
+	*nodes = csr.Nodes{Second: make([]bool, count)}
+	if joint.Named() || b.consecutive || count > n {
+		nodes.Names = make([]string, count)
+	}
+	var final []int32
+	if !joint.Named() && !b.consecutive {
+		nodes.IDs = sideIDs(joint, origins, second, count > n)
+		final = sortKeys(nodes.IDs)
+	}
+	for i, u := range origins {
+		place := int32(i)
+		if final != nil {
+			place = final[i]
+		}
+		places[csr.One(second[i])][u], nodes.Second[place] = place, second[i]
+		if nodes.Names != nil {
+			nodes.Names[place] = joint.Name(u)
 		}
 	}
 	for _, block := range b.links.blocks() {
@@ -75,5 +101,27 @@ func (b *Builder) splitSides(nodes *csr.Nodes, n int) (count int, ok bool) {
 			block.Pairs[i] = csr.Pair{U: places[0][p.U], V: places[1][p.V]}
 		}
 	}
-	return len(nodes.Names), len(nodes.Names) <= csr.MaxNodes
+	return count, true
+}
+
+// sideIDs returns the IDs of numbered nodes, so that no node's number is another's ID by
+// accident. Each keeps its number, but if the sides share some, the second gets IDs far from all.
+func sideIDs(joint *csr.Network, origins []int32, second []bool, shared bool) []int64 {
+	ids := make([]int64, len(origins))
+	for i, u := range origins {
+		ids[i] = joint.ID(u)
+	}
+	if !shared {
+		return ids
+	}
+	moved, start := ids[slices.Index(second, true):], int64(csr.FarID)
+	for _, number := range slices.Sorted(slices.Values(ids)) {
+		if number >= start && number < start+int64(len(moved)) {
+			start = number + 1
+		}
+	}
+	for i := range moved {
+		moved[i] = start + int64(i)
+	}
+	return ids
 }

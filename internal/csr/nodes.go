@@ -23,7 +23,15 @@ type Nodes struct {
 	IDs    []int64  // ascending; nil when the IDs are 0…n−1
 	Names  []string // distinct within a side; nil when the IDs are the names
 	Second []bool   // nil unless there are two sides
+
+	// Removed has the IDs that no new node may take from a removed one, by side and ascending.
+	// The largest is enough, unless two sides both have their IDs for names.
+	Removed [2][]int64
 }
+
+// FarID is where IDs start that must not be mistaken for the numbers that name nodes.
+// JavaScript still holds them exactly.
+const FarID = 1_000_000_000_000_000
 
 // ID returns the ID of node u.
 func (n *Network) ID(u int32) int64 {

@@ -27,7 +27,7 @@ func (r *Renumbering) Moved(u int32) int32 {
 
 // Renumber takes out the nodes gone and adds fresh, which are distinct and not
 // among those that stay. A fresh name is its node's ID if that holds for all
-// nodes; otherwise fresh nodes get the IDs after the largest, by side and name.
+// nodes; otherwise fresh nodes get the IDs after the largest ever used, by side and name.
 func (n *Network) Renumber(gone []int32, fresh []Label) (*Renumbering, error) {
 	old := n.skeleton.Nodes()
 	r := &Renumbering{from: n, to: n.sameNodes(), count: old}
@@ -41,11 +41,12 @@ func (n *Network) Renumber(gone []int32, fresh []Label) (*Renumbering, error) {
 	for _, u := range gone {
 		r.moved[u] = -1
 	}
-	arrivals, named, err := r.assignIDs(fresh)
+	removed := n.removedWith(gone)
+	arrivals, named, err := n.assignIDs(fresh, removed)
 	if err != nil {
 		return nil, err
 	}
-	nodes := Nodes{IDs: make([]int64, 0, old+len(fresh))}
+	nodes := Nodes{IDs: make([]int64, 0, old+len(fresh)), Removed: removed}
 	if named {
 		nodes.Names = make([]string, 0, cap(nodes.IDs))
 	}
@@ -102,14 +103,33 @@ type arrival struct {
 	index int // among the fresh labels
 }
 
+// removedWith returns Nodes.Removed once these nodes have left too.
+func (n *Network) removedWith(gone []int32) (removed [2][]int64) {
+	for side, ids := range n.nodes.Removed {
+		ids = slices.Clone(ids)
+		for _, u := range gone {
+			if One(n.Second(u)) == side {
+				ids = append(ids, n.ID(u))
+			}
+		}
+		slices.Sort(ids)
+		if len(ids) > 1 && (n.Named() || !n.TwoSided()) {
+			ids = []int64{ids[len(ids)-1]}
+		}
+		removed[side] = slices.Compact(ids)
+	}
+	return removed
+}
+
 // assignIDs returns the fresh nodes by ID, and whether names must be kept apart from IDs.
-func (r *Renumbering) assignIDs(fresh []Label) (arrivals []arrival, named bool, err error) {
-	n := r.from
+func (n *Network) assignIDs(fresh []Label, removed [2][]int64) (arrivals []arrival, named bool, err error) {
 	arrivals, named = make([]arrival, len(fresh)), n.Named()
 	for i, label := range fresh {
 		id, number := ParseID(label.Name)
-		u, taken := n.Find(id) // by the other side
-		arrivals[i], named = arrival{id, i}, named || !number || taken && r.moved[u] >= 0
+		u, exists := n.Find(id)
+		_, wasOtherSide := slices.BinarySearch(removed[One(!label.Second)], id)
+		isOtherSide := exists && n.Second(u) != label.Second
+		arrivals[i], named = arrival{id, i}, named || !number || isOtherSide || wasOtherSide
 	}
 	slices.SortFunc(arrivals, func(a, b arrival) int { return cmp.Compare(a.id, b.id) })
 	for i := 1; i < len(arrivals); i++ {
@@ -121,6 +141,12 @@ func (r *Renumbering) assignIDs(fresh []Label) (arrivals []arrival, named bool, 
 	last := int64(-1)
 	if old := n.skeleton.Nodes(); old > 0 {
 		last = n.ID(int32(old - 1))
+	}
+	for _, id := range slices.Concat(removed[:]...) {
+		last = max(last, id)
+	}
+	if n.TwoSided() && !n.Named() { // the numbers of later nodes would soon reach the next IDs
+		last = max(last, FarID-1)
 	}
 	if last > math.MaxInt64-int64(len(fresh)) {
 		return nil, true, fmt.Errorf("%w: no IDs are left after %d for nodes with names", ErrArgument, last)
