@@ -120,6 +120,23 @@ func TestOneScoreAndOneList(t *testing.T) {
 	}
 }
 
+// The command asks for one more than -k, to see a tie.
+func TestAShortListIsTheStartOfALongerOne(t *testing.T) {
+	manyFits(t)
+	m := fit(graphtest.Clustered(1500, 6, 1))
+	for _, lengths := range [][]int{{11, 10, 3}, {21, 20, 12}} {
+		for u := range int64(200) {
+			long := graphtest.Must(gravlink.TopMissingFor(ctx, m, u, lengths[0]))
+			for _, k := range lengths[1:] {
+				graphtest.SameLinks(t, "a node's list", graphtest.Must(gravlink.TopMissingFor(ctx, m, u, k)), long[:k])
+			}
+		}
+	}
+	for _, lengths := range [][2]int{{501, 499}, {1001, 902}} {
+		graphtest.SameLinks(t, "the whole list", topMissing(m, lengths[1]), topMissing(m, lengths[0])[:lengths[1]])
+	}
+}
+
 // Complete cliques less one link push the odds far past what the assumed share allows.
 func TestCertainPairsKeepTheirOrder(t *testing.T) {
 	manyFits(t)

@@ -13,7 +13,7 @@ import (
 // Lists implements rank.Searcher. A node's list does not depend on the other nodes asked for.
 func (s *Searcher) Lists(ctx context.Context, job par.Job, space pairs.Space, nodes []int32, k int) ([][]rank.Link, error) {
 	const shortest = 10 // as shortestSearch, for one node
-	length, quests := max(k, shortest), make([]*quest, len(nodes))
+	length, quests := searchLength(k, shortest), make([]*quest, len(nodes))
 	err := s.crews.Each(ctx, job.Quiet(), len(nodes), 1, func(c *crew, i, _ int) error {
 		quests[i] = s.newQuest(rank.NewTopFor(space, nodes[i], length), math.MaxInt)
 		if space.HasList(nodes[i]) {

@@ -56,5 +56,19 @@ func (s *Searcher) ScorePairs(ctx context.Context, job par.Job, batch []csr.Pair
 	return s.score(ctx, job, batch)
 }
 
+// searchLength returns the length of the list to search for, when k pairs are asked for. A longer
+// search can find better pairs, so lengths share one: those up to the next round number, with one
+// digit that is not 0, and one more, which callers ask for to see a tie at the cut-off.
+func searchLength(k, shortest int) int {
+	if k > math.MaxInt/2 {
+		return k
+	}
+	length, unit := max(k-1, shortest), 1
+	for length/unit >= 10 {
+		unit *= 10
+	}
+	return (length+unit-1)/unit*unit + 1
+}
+
 // times returns factor·k + more, short of overflow.
 func times(factor, k, more int) int { return factor*min(k, math.MaxInt/(4*factor)) + more }

@@ -20,7 +20,7 @@ const (
 // TopMissing implements rank.Searcher. Each shard makes the whole search, which
 // is steered by the whole list, and returns its part of that.
 func (s *Searcher) TopMissing(ctx context.Context, job par.Job, space pairs.Space, k int) ([]rank.Link, error) {
-	length := max(k, shortestSearch)
+	length := searchLength(k, shortestSearch)
 	q := s.newQuest(rank.NewTop(space, length), times(64, length, 100_000))
 	sources, targets := s.classify(0, space.HasList), s.classify(1, space.Suggests)
 	if from, to := slices.Concat(sources[:]...), slices.Concat(targets[:]...); min(float64(len(from))*float64(len(to)), space.Unlinked()) <= fewPairs {
