@@ -73,7 +73,7 @@ func (m *Model) Assess(ctx context.Context, options ...Option) (Assessment, erro
 // presentLesson returns what the model would learn from now, or nil if that is too little.
 func (m *Model) presentLesson(ctx context.Context, job par.Job) (*learn.Lesson, error) {
 	if m.Forecasts() {
-		past, err := learn.NewHindsight(ctx, job, m.source, m.learned.Forecast.Horizon)
+		past, err := learn.NewHindsight(ctx, job, m.source, m.learned.Horizon)
 		if past == nil {
 			return nil, err
 		}

@@ -28,19 +28,20 @@ func sealed(version, learnedBytes uint32, learned, network []byte) (file []byte)
 	return file
 }
 
-func sectionsOf(m *Model) (learned, network []byte) {
-	file := fileOf(m)
+func sectionsOf(m *Model) (learned, network []byte) { return sectionsIn(fileOf(m)) }
+
+func sectionsIn(file []byte) (learned, network []byte) {
 	end := 24 + int(binary.LittleEndian.Uint32(file[16:]))
 	return file[24:end:end], file[end+4 : len(file)-4]
 }
 
 func loadSections(learned, network []byte) (*Model, error) {
-	return Load(bytes.NewReader(sealed(1, uint32(len(learned)), learned, network)))
+	return Load(bytes.NewReader(sealed(2, uint32(len(learned)), learned, network)))
 }
 
 func TestFormatIsAsDocumented(t *testing.T) {
 	learned, network := sectionsOf(kind{}.model())
-	if !json.Valid(learned) || !bytes.Equal(sealed(1, uint32(len(learned)), learned, network), fileOf(kind{}.model())) {
+	if !json.Valid(learned) || !bytes.Equal(sealed(2, uint32(len(learned)), learned, network), fileOf(kind{}.model())) {
 		t.Error("the file is not a header, JSON and a network, each with its checksum")
 	}
 }
@@ -50,7 +51,7 @@ func TestFilesThatAreRefused(t *testing.T) {
 	directed, _ := sectionsOf(kinds[1].model())
 	edited := func(old, with string) []byte {
 		text := bytes.Replace(learned, []byte(old), []byte(with), 1)
-		return sealed(1, uint32(len(text)), text, network)
+		return sealed(2, uint32(len(text)), text, network)
 	}
 	whole := fileOf(kind{}.model())
 	for name, c := range map[string]struct {
@@ -58,17 +59,18 @@ func TestFilesThatAreRefused(t *testing.T) {
 		want error
 		says string
 	}{
-		"empty":           {nil, ErrNotModel, "empty"},
-		"an edge list":    {[]byte("source,target\na,b\n"), ErrNotModel, ""},
-		"sent as text":    {bytes.ReplaceAll(whole, []byte("\r\n"), []byte("\n")), ErrNotModel, ""},
-		"cut":             {whole[:len(whole)/2], ErrDamaged, "cut short"},
-		"appended to":     {slices.Concat(whole, whole), ErrDamaged, "follows its end"},
-		"version 0":       {sealed(0, uint32(len(learned)), learned, network), ErrDamaged, "header"},
-		"version 2":       {sealed(2, 1<<31, nil, nil), ErrNewer, "version 2"},
-		"a new column":    {edited("degrees/first degree", "telepathy/score"), ErrNewer, "telepathy/score"},
-		"a new field":     {edited(`{`, `{"Oracle":1,`), ErrNewer, "Oracle"},
-		"a new tree part": {edited(`"Sizes":`, `"Oracle":1,"Sizes":`), ErrNewer, "Oracle"},
-		"NaN":             {edited(`"MissingShare":0.2`, `"MissingShare":NaN`), ErrDamaged, ""},
+		"empty":            {nil, ErrNotModel, "empty"},
+		"an edge list":     {[]byte("source,target\na,b\n"), ErrNotModel, ""},
+		"sent as text":     {bytes.ReplaceAll(whole, []byte("\r\n"), []byte("\n")), ErrNotModel, ""},
+		"cut":              {whole[:len(whole)/2], ErrDamaged, "cut short"},
+		"appended to":      {slices.Concat(whole, whole), ErrDamaged, "follows its end"},
+		"version 0":        {sealed(0, uint32(len(learned)), learned, network), ErrDamaged, "header"},
+		"version 3":        {sealed(3, 1<<31, nil, nil), ErrNewer, "version 3"},
+		"version 1, empty": {sealed(1, 2, []byte("{}"), network[:len(network)-16]), ErrDamaged, "missing share"},
+		"a new column":     {edited("degrees/first degree", "telepathy/score"), ErrDamaged, "another kind"},
+		"a new field":      {edited(`{`, `{"Oracle":1,`), ErrDamaged, "Oracle"},
+		"a new tree part":  {edited(`"Sizes":`, `"Oracle":1,"Sizes":`), ErrDamaged, "Oracle"},
+		"NaN":              {edited(`"MissingShare":0.2`, `"MissingShare":NaN`), ErrDamaged, ""},
 	} {
 		if _, err := Load(bytes.NewReader(c.file)); !errors.Is(err, c.want) || !strings.Contains(err.Error(), c.says) {
 			t.Errorf("%s: %v; want %v and %q", name, err, c.want, c.says)
@@ -105,11 +107,11 @@ func TestFalseSizesAllocateLittle(t *testing.T) {
 	screens, members := many(`{"Screens":[%s]}`), many(`{"Odds":{"Members":[%s]}}`)
 	_, network := sectionsOf(kind{}.model())
 	for name, file := range map[string][]byte{
-		"4 GB of JSON": sealed(1, 1<<32-1, nil, nil),
-		"8 MB of JSON": sealed(1, 8<<20, nil, nil),
-		"2⁶⁰ values":   sealed(1, uint32(len(learned)), learned, binary.LittleEndian.AppendUint64(nil, 1<<60)),
-		"many screens": sealed(1, uint32(len(screens)), screens, network),
-		"many members": sealed(1, uint32(len(members)), members, network),
+		"4 GB of JSON": sealed(2, 1<<32-1, nil, nil),
+		"8 MB of JSON": sealed(2, 8<<20, nil, nil),
+		"2⁶⁰ values":   sealed(2, uint32(len(learned)), learned, binary.LittleEndian.AppendUint64(nil, 1<<60)),
+		"many screens": sealed(2, uint32(len(screens)), screens, network),
+		"many members": sealed(2, uint32(len(members)), members, network),
 	} {
 		var before, after runtime.MemStats
 		runtime.ReadMemStats(&before)
@@ -131,7 +133,7 @@ func checkRefusedOrSound(t *testing.T, what string, learned, network []byte) {
 	}()
 	m, err := loadSections(learned, network)
 	if err != nil {
-		if !errors.Is(err, ErrDamaged) && !errors.Is(err, ErrNewer) {
+		if !errors.Is(err, ErrDamaged) {
 			t.Fatal(err)
 		}
 		return
@@ -203,7 +205,7 @@ func TestImpossibleContentsAreRefusedOrHarmless(t *testing.T) {
 func FuzzLoad(f *testing.F) {
 	var texts [][]byte
 	for i, name := range []string{"plain", "directed", "two-sided"} {
-		m := graphtest.Must(loadOld("testdata/version1/" + name + ".model.gz")) // a fit is too slow while fuzzing
+		m := graphtest.Must(loadKept("testdata/version2/" + name + ".model.gz")) // a fit is too slow while fuzzing
 		learned, _ := sectionsOf(m)
 		_, network := sectionsOf(graphtest.Must(m.On(kind{m.Graph().Layers(), i > 0}.graph(5))))
 		texts = append(texts, learned)

@@ -14,7 +14,7 @@ func (m *Model) Fitting() Fitting {
 	}
 	f := Fitting{Seed: m.learned.Evidence.Seed, MissingShare: m.learned.MissingShare, FalseShare: m.learned.FalseShare}
 	if m.Forecasts() {
-		f.Horizon = m.learned.Forecast.Horizon
+		f.Horizon = m.learned.Horizon
 	}
 	return f
 }

@@ -29,13 +29,11 @@ func (m *Model) Forecasts() bool { return m.check() == nil && m.learned.Forecast
 
 func learnFromLog(ctx context.Context, timeless *evidence.Source, s settings) (*learned, *evidence.Source, error) {
 	net, horizon := timeless.Network(), 0.0
+	if !net.Timed() {
+		return nil, nil, fmt.Errorf("%w: a horizon needs a graph with times", gravlink.ErrArgument)
+	}
 	if s.horizon != nil {
-		switch horizon = *s.horizon; {
-		case !net.Timed():
-			return nil, nil, fmt.Errorf("%w: a horizon needs a graph with times", gravlink.ErrArgument)
-		case !(horizon > 0) || math.IsInf(horizon, 1):
-			return nil, nil, fmt.Errorf("%w: the horizon is %v, and must be finite and above 0", gravlink.ErrArgument, horizon)
-		}
+		horizon = *s.horizon
 	}
 	withTime := timeless.Settings
 	withTime.Time = true

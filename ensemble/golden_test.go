@@ -8,6 +8,8 @@ import (
 	"errors"
 	"flag"
 	"fmt"
+	"io"
+	"maps"
 	"math"
 	"os"
 	"path/filepath"
@@ -18,6 +20,7 @@ import (
 
 	"github.com/gravlink/gravlink"
 	"github.com/gravlink/gravlink/internal/graphtest"
+	"github.com/gravlink/gravlink/internal/learn"
 	"github.com/gravlink/gravlink/internal/saved"
 )
 
@@ -45,20 +48,63 @@ func promisedAnswers(m *Model) (answers []answer) {
 	return answers
 }
 
-func loadOld(path string) (*Model, error) {
-	return Load(graphtest.Must(gzip.NewReader(bytes.NewReader(graphtest.Must(os.ReadFile(path))))))
+func unpacked(path string) []byte {
+	packed := bytes.NewReader(graphtest.Must(os.ReadFile(path)))
+	return graphtest.Must(io.ReadAll(graphtest.Must(gzip.NewReader(packed))))
 }
 
-func TestOldFilesKeepTheirAnswers(t *testing.T) {
-	if *writeModels {
-		writeOldFiles(t, fmt.Sprint("testdata/version", saved.Version))
+func loadKept(path string) (*Model, error) { return Load(bytes.NewReader(unpacked(path))) }
+
+func TestFilesOfVersion1OpenWhole(t *testing.T) {
+	usual := Fitting{Seed: 1, MissingShare: DefaultMissingShare, FalseShare: DefaultFalseShare}
+	for name, want := range map[string]Fitting{
+		"plain": usual, "attributes": usual, "directed": usual, "two-sided": usual,
+		"settings": {Seed: 9, MissingShare: 0.3, FalseShare: 0.02, Horizon: 60},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			file := unpacked("testdata/version1/" + name + ".model.gz")
+			m := graphtest.Must(Load(bytes.NewReader(file)))
+			text, network := sectionsIn(file)
+			var old struct {
+				Odds     struct{ Check learn.Check }
+				Forecast *struct{ Model struct{ Check learn.Check } }
+				Notes    map[string]string
+			}
+			if err := json.Unmarshal(text, &old); err != nil {
+				t.Fatal(err)
+			}
+			if !m.Refitted() || m.Fitting() != want || len(old.Notes) == 0 || !maps.Equal(m.learned.Notes, old.Notes) {
+				t.Errorf("refitted: %v, with %+v and the notes %q", m.Refitted(), m.Fitting(), m.learned.Notes)
+			}
+			if _, now := sectionsOf(m); !bytes.HasPrefix(now, network) {
+				t.Error("the network changed")
+			}
+			was := old.Odds.Check
+			if old.Forecast != nil {
+				was = old.Forecast.Model.Check
+			}
+			if m.Forecasts() != (old.Forecast != nil) || m.AUC() < was.AUC-was.Noise {
+				t.Errorf("the AUC went from %.3f to %.3f", was.AUC, m.AUC())
+			}
+			if graphtest.Must(Load(bytes.NewReader(fileOf(m)))).Refitted() {
+				t.Error("it was saved in the old format")
+			}
+		})
 	}
-	paths, _ := filepath.Glob("testdata/version*/*.model.gz")
+}
+
+func TestFilesOfThisVersionKeepTheirAnswers(t *testing.T) {
+	folder := fmt.Sprint("testdata/version", saved.Version)
+	if *writeModels {
+		writeFiles(t, folder)
+	}
+	paths, _ := filepath.Glob(folder + "/*.model.gz")
 	if len(paths) == 0 {
 		t.Fatal("there are no files")
 	}
 	for _, path := range paths {
-		m, err := loadOld(path)
+		m, err := loadKept(path)
 		if err != nil {
 			t.Fatal(path, ": ", err)
 		}
@@ -71,15 +117,15 @@ func TestOldFilesKeepTheirAnswers(t *testing.T) {
 			about, number, _ := strings.Cut(strings.TrimSpace(line), "\t")
 			// Another processor may round differently.
 			if value := graphtest.Must(strconv.ParseFloat(number, 64)); got[i].About != about || !(math.Abs(got[i].Value-value) <= 1e-4*math.Abs(value)) {
-				t.Errorf("%s, answer %d: %v, want %s %v; docs/models.md says how to change a column", path, i+1, got[i], about, value)
+				t.Errorf("%s, answer %d: %v, want %s %v; other answers need a new version", path, i+1, got[i], about, value)
 				break
 			}
 		}
 	}
 }
 
-// writeOldFiles writes models that between them have every column, and hubs to sample.
-func writeOldFiles(t *testing.T, folder string) {
+// writeFiles writes models that between them have every column, and hubs to sample.
+func writeFiles(t *testing.T, folder string) {
 	if err := os.MkdirAll(folder, 0o777); err != nil {
 		t.Fatal(err)
 	}

@@ -23,11 +23,31 @@ type learned struct {
 	BadNodes  *doubt.Deferred // nil if structure says too little
 
 	MissingShare, FalseShare float64
+	Horizon                  float64 // as asked for, or 0
 
 	// Of the network that was learned from.
 	Links int
 
 	Notes map[string]string `json:",omitempty"` // the caller's own
+}
+
+// settings returns those that l was fitted with.
+func (l *learned) settings() settings {
+	s := settings{seed: l.Evidence.Seed, missingShare: l.MissingShare, falseShare: l.FalseShare}
+	if l.Horizon != 0 {
+		s.horizon = &l.Horizon
+	}
+	return s
+}
+
+// refit returns a model of net that has only the settings and the notes of l.
+func (l *learned) refit(net *csr.Network) (*Model, error) {
+	fresh, source, err := learnFrom(context.Background(), net, l.settings())
+	if err != nil {
+		return nil, err
+	}
+	fresh.Notes = l.Notes
+	return newModel(fresh, source), nil
 }
 
 // learnFrom also returns the source that it made for the network.
@@ -45,6 +65,9 @@ func learnLinks(ctx context.Context, source *evidence.Source, sampling learn.Sam
 		Evidence: source.Settings, Columns: source.Columns(), Sampling: sampling,
 		Screens: make([]search.Screen, len(source.Planes())), MissingShare: s.missingShare, FalseShare: s.falseShare,
 		Links: source.Space().Links(),
+	}
+	if s.horizon != nil {
+		l.Horizon = *s.horizon
 	}
 	lesson, err := learn.NewLesson(ctx, s.job.Step(0, 0.4), source, l.Sampling)
 	if err != nil || lesson == nil {

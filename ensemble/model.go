@@ -28,6 +28,7 @@ type Model struct {
 	reception   *reception
 	judge       *doubt.Judge
 	communities func() *gravlink.Communities
+	refitted    bool // by Load
 
 	islandShifts func() islandShifts
 }
@@ -55,7 +56,7 @@ func Fit(ctx context.Context, g graph.Graph, options ...Option) (*Model, error) 
 // newModel puts what was learned on the network of source.
 func newModel(l *learned, source *evidence.Source) *Model {
 	m := &Model{g: (*gravlink.Graph)(source.Network()), learned: l, source: source}
-	m.reception, _ = l.newReception(source) // learned.on has checked its columns
+	m.reception = l.newReception(source)
 	m.judge = doubt.NewJudge(l.BadNodes, source, oddsOfLinks(l.Odds, source))
 	m.communities = sync.OnceValue(func() *gravlink.Communities { return gravlink.DetectCommunities(m.g) })
 	m.islandShifts = sync.OnceValue(m.findIslandShifts)

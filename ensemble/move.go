@@ -1,7 +1,6 @@
 package ensemble
 
 import (
-	"errors"
 	"fmt"
 	"strings"
 
@@ -48,21 +47,7 @@ func (m *Model) On(g graph.Graph) (*Model, error) {
 		}
 		return nil, e
 	}
-	return m.learned.on((*csr.Network)(other))
-}
-
-func (l *learned) on(net *csr.Network) (*Model, error) {
-	source, err := evidence.NewNamed(par.Job{}, net, l.Evidence, l.Columns)
-	if err != nil {
-		return nil, err
-	}
-	if len(l.Screens) != len(source.Planes()) {
-		return nil, errors.New("it was learned on another kind of network")
-	}
-	if _, err := l.newReception(source); err != nil {
-		return nil, err
-	}
-	return newModel(l, source), nil
+	return newModel(m.learned, evidence.New(par.Job{}, (*csr.Network)(other), m.learned.Evidence)), nil
 }
 
 // KindError says that a graph is not of the kind that a model learned on.

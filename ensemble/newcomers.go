@@ -28,9 +28,8 @@ func (m *Model) TableColumns() []string {
 
 // newcomers is what is learned for nodes with attributes and no links.
 type newcomers struct {
-	Columns []string
-	Odds    *learn.Model
-	Quiet   [2]float64 // by side: the share of nodes that lack links without being newcomers
+	Odds  *learn.Model
+	Quiet [2]float64 // by side: the share of nodes that lack links without being newcomers
 }
 
 // census counts one side's nodes.
@@ -64,7 +63,7 @@ func (l *learned) learnNewcomers(ctx context.Context, job par.Job, source *evide
 	}
 	odds, err := learn.TrainForNewcomers(ctx, job.Quiet(), source, stripped)
 	if odds != nil {
-		l.Newcomers = &newcomers{Columns: stripped.Columns(), Odds: odds}
+		l.Newcomers = &newcomers{Odds: odds}
 		for side, c := range censusOf(source.Network()) {
 			l.Newcomers.Quiet[side] = c.quiet(l.missingOdds()) / max(c.nodes, 1)
 		}
@@ -72,14 +71,15 @@ func (l *learned) learnNewcomers(ctx context.Context, job par.Job, source *evide
 	return err
 }
 
-func (n *newcomers) validate(mostColumns int) error {
-	switch {
-	case n == nil:
+func (n *newcomers) validate(source *evidence.Source) error {
+	if n == nil {
 		return nil
-	case n.Odds == nil || len(n.Columns) == 0 || len(n.Columns) > mostColumns || min(n.Quiet[0], n.Quiet[1]) < 0:
+	}
+	stripped := source.ForNewcomers()
+	if stripped == nil || n.Odds == nil || min(n.Quiet[0], n.Quiet[1]) < 0 {
 		return errors.New("what it learned for newcomers is impossible")
 	}
-	return n.Odds.Validate(len(n.Columns))
+	return n.Odds.Validate(stripped.Width())
 }
 
 // reception is newcomers on one network.
@@ -89,12 +89,11 @@ type reception struct {
 }
 
 // newReception returns nil if nothing was learned for newcomers.
-func (l *learned) newReception(source *evidence.Source) (*reception, error) {
+func (l *learned) newReception(source *evidence.Source) *reception {
 	if l.Newcomers == nil {
-		return nil, nil
+		return nil
 	}
-	stripped, err := source.NamedForNewcomers(l.Newcomers.Columns)
-	return &reception{stripped, sync.OnceValue(func() (chances [2]float64) {
+	return &reception{source.ForNewcomers(), sync.OnceValue(func() (chances [2]float64) {
 		for side, c := range censusOf(source.Network()) {
 			lone := max(c.lone, 1)
 			// Newcomers cannot have more links between them than are missing.
@@ -107,7 +106,7 @@ func (l *learned) newReception(source *evidence.Source) (*reception, error) {
 			chances[side] = min(max(1-l.Newcomers.Quiet[side]*c.nodes/lone, least), room)
 		}
 		return chances
-	})}, err
+	})}
 }
 
 // newcomerChance returns the chance that the lone ends of a pair are newcomers, or 0 if it has none.

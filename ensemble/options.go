@@ -2,6 +2,7 @@ package ensemble
 
 import (
 	"fmt"
+	"math"
 
 	"github.com/gravlink/gravlink"
 	"github.com/gravlink/gravlink/internal/par"
@@ -52,13 +53,22 @@ func newSettings(options []Option) (settings, error) {
 			option.apply(&s)
 		}
 	}
+	return s, s.check()
+}
+
+func (s settings) check() error {
+	invalid := func(format string, value any) error {
+		return fmt.Errorf("%w: "+format, gravlink.ErrArgument, value)
+	}
 	switch {
 	case !(s.missingShare > 0 && s.missingShare < 1):
-		return s, fmt.Errorf("%w: the missing share is %v, and must lie between 0 and 1", gravlink.ErrArgument, s.missingShare)
+		return invalid("the missing share is %v, and must lie between 0 and 1", s.missingShare)
 	case !(s.falseShare > 0 && s.falseShare < 1):
-		return s, fmt.Errorf("%w: the false share is %v, and must lie between 0 and 1", gravlink.ErrArgument, s.falseShare)
+		return invalid("the false share is %v, and must lie between 0 and 1", s.falseShare)
+	case s.horizon != nil && !(*s.horizon > 0 && *s.horizon <= math.MaxFloat64):
+		return invalid("the horizon is %v, and must be finite and above 0", *s.horizon)
 	case s.job.Workers < 0:
-		return s, fmt.Errorf("%w: %d workers", gravlink.ErrArgument, s.job.Workers)
+		return invalid("%d workers", s.job.Workers)
 	}
-	return s, nil
+	return nil
 }

@@ -1,16 +1,18 @@
 package ensemble
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
-	"strings"
+	"slices"
 	"sync"
 
 	"github.com/gravlink/gravlink"
 	"github.com/gravlink/gravlink/internal/csr"
 	"github.com/gravlink/gravlink/internal/evidence"
+	"github.com/gravlink/gravlink/internal/par"
 	"github.com/gravlink/gravlink/internal/saved"
 	"github.com/gravlink/gravlink/internal/stored"
 )
@@ -40,69 +42,57 @@ func (m *Model) Save(w io.Writer) error {
 	return saved.Write(w, text, m.source.Network().Write)
 }
 
-// Load reads r to its end, and returns the model that [Model.Save] wrote there.
-// It gives the same answers as that one, and its nodes have the same IDs.
+// Load reads r to its end, and returns the model that [Model.Save] wrote there. Its
+// nodes have the same IDs, and it gives the same answers as that one. A file of an
+// earlier format is the exception: see [Model.Refitted].
 func Load(r io.Reader) (*Model, error) {
 	if r == nil {
 		return nil, fmt.Errorf("%w: the reader is nil", gravlink.ErrArgument)
 	}
-	l := new(learned)
+	l, restore := new(learned), (*learned).restore
 	var decoding sync.WaitGroup
 	var decodeErr error
-	net, err := saved.Read(r, func(text []byte) {
-		decoding.Add(1)
-		go func() {
-			defer decoding.Done()
-			decodeErr = stored.Decode(text, l)
-		}()
+	net, err := saved.Read(r, func(version uint32, text []byte) {
+		if version == 1 {
+			decodeErr, restore = l.decodeVersion1(text), (*learned).migrate
+			return
+		}
+		decoding.Go(func() { decodeErr = stored.Decode(text, l) })
 	})
 	if decoding.Wait(); err != nil {
 		return nil, err
 	}
 	var m *Model
-	if err = decodeErr; err == nil {
-		m, err = l.restore(net)
+	if err = cmp.Or(decodeErr, l.settings().check()); err == nil {
+		m, err = restore(l, net)
 	}
-	switch {
-	case err == nil:
-		return m, nil
-	// The checksums held, so a later version wrote these names.
-	case errors.Is(err, evidence.ErrNoColumn), strings.HasPrefix(err.Error(), "json: unknown field"):
-		return nil, fmt.Errorf("%w: %v", ErrNewer, err)
+	if err != nil {
+		return nil, fmt.Errorf("%w: %v", ErrDamaged, err)
 	}
-	return nil, fmt.Errorf("%w: %v", ErrDamaged, err)
+	return m, nil
 }
 
 // restore trusts nothing in l: what passes here must be safe to score with.
 func (l *learned) restore(net *csr.Network) (*Model, error) {
-	const mostColumns = 256
-	if !(l.MissingShare > 0 && l.MissingShare < 1 && l.FalseShare > 0 && l.FalseShare < 1) {
-		return nil, errors.New("its assumed shares are impossible")
+	if err := cmp.Or(l.Evidence.Validate(), l.Sampling.Validate(), l.Strays.Validate()); err != nil {
+		return nil, err
 	}
-	if len(l.Columns) == 0 || len(l.Columns) > mostColumns {
-		return nil, fmt.Errorf("it has %d columns of evidence", len(l.Columns))
-	}
-	for _, err := range []error{l.Evidence.Validate(), l.Sampling.Validate(), l.Strays.Validate(), l.Newcomers.validate(mostColumns)} {
-		if err != nil {
-			return nil, err
-		}
-	}
-	if l.Odds != nil {
-		if err := l.Odds.Validate(len(l.Columns)); err != nil {
-			return nil, err
-		}
-	}
-	if l.Forecast != nil {
-		if err := l.Forecast.Validate(len(l.Columns)); err != nil {
-			return nil, err
-		}
+	source := evidence.New(par.Job{}, net, l.Evidence)
+	if !slices.Equal(l.Columns, source.Columns()) || len(l.Screens) != len(source.Planes()) {
+		return nil, errors.New("it was learned on another kind of network")
 	}
 	if l.Odds == nil && l.BadNodes != nil {
 		return nil, errors.New("it knows of bad nodes but not of links")
 	}
-	m, err := l.on(net)
+	err := cmp.Or(l.Newcomers.validate(source), l.BadNodes.Validate(source.GlanceWidth()))
+	if err == nil && l.Odds != nil {
+		err = l.Odds.Validate(source.Width())
+	}
+	if err == nil && l.Forecast != nil {
+		err = l.Forecast.Validate(source.Width())
+	}
 	if err != nil {
 		return nil, err
 	}
-	return m, l.BadNodes.Validate(m.source.GlanceWidth())
+	return newModel(l, source), nil
 }

@@ -20,7 +20,7 @@ func (a *app) fitCommand() *cobra.Command {
 
 Other commands then take --model MODEL in place of FILE, or beside a FILE to use
 the model on that network without learning again. So does this one, which then
-saves the same model with the other network.`,
+saves the same model with the other network, or with no FILE in today's format.`,
 		Example: `  gravlink fit links.csv -o links.model
   gravlink missing --model links.model --node Ann
   gravlink missing --model links.model today.csv`,
@@ -33,8 +33,6 @@ saves the same model with the other network.`,
 				return misusef("a model is binary; name a file with -o, or redirect the output")
 			case slices.Contains([]string{".csv", ".tsv", ".jsonl", ".parquet", ".json", ".gz", ".zst", ".xz", ".zip"}, extension):
 				return misusef("a model has a format of its own, not %s; choose a name such as links.model", extension)
-			case a.model.path != "" && len(files) == 0:
-				return misusef("fit --model saves that model with another network, and needs the FILE")
 			}
 			a.model.replaceable = true
 			return a.writeOutput(cmd.Context(), func(w io.Writer) error { return a.saveModel(cmd.Context(), w, files) })

@@ -111,7 +111,10 @@ func (a *app) readModel() (model *ensemble.Model, name string, err error) {
 	if a.model.replaceable {
 		reader = &app{stdin: a.stdin} // with no -o to protect it from
 	}
-	err = reader.withFile(a.model.path, read)
+	if err = reader.withFile(a.model.path, read); model.Refitted() {
+		a.console.notef("%s has an earlier format, so it was fitted again on its own network, and scores can differ; "+
+			"to do that once, save it with gravlink fit --model %[1]s -o NEW", name)
+	}
 	return model, name, err
 }
 

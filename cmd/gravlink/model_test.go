@@ -1,11 +1,14 @@
 package main
 
 import (
+	"compress/gzip"
+	"io"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 
+	"github.com/gravlink/gravlink/internal/graphtest"
 	"github.com/gravlink/gravlink/internal/samples"
 )
 
@@ -50,6 +53,18 @@ func TestEveryCommandTakesAModel(t *testing.T) {
 	// A model can be piped, and the pairs can.
 	want := succeed(t, "1,34\n", "score", "--model", model, "-").stdout
 	wantEqual(t, "piped", succeed(t, onKarate(t, "fit").stdout, "score", "--model", "-", pairs).stdout, want)
+}
+
+func TestModelOfAnEarlierFormat(t *testing.T) {
+	packed := strings.NewReader(fileText(t, "../../ensemble/testdata/version1/plain.model.gz"))
+	model := tempFile(t, "old.model", string(graphtest.Must(io.ReadAll(graphtest.Must(gzip.NewReader(packed))))))
+	before, old := fileText(t, model), succeed(t, "", "missing", "--model", model)
+	wantContains(t, old.stderr, "earlier format", "fitted again")
+	wantEqual(t, "the file after loading", fileText(t, model), before)
+	succeed(t, "", "fit", "--model", model, "-o", model)
+	saved := succeed(t, "", "missing", "--model", model)
+	wantEqual(t, "the list once it is saved", saved.stdout, old.stdout)
+	wantEqual(t, "a notice once it is saved", strings.Contains(saved.stderr, "earlier format"), false)
 }
 
 func TestModelOnAnotherNetwork(t *testing.T) {
@@ -114,7 +129,6 @@ func TestModelMistakes(t *testing.T) {
 		"compare --model MODEL":                    {exitMisuse, "info --model"},
 		"fit LINKS --method ra -o NEW":             {exitMisuse, "learns nothing"},
 		"fit LINKS -o NEW.csv":                     {exitMisuse, "format of its own"},
-		"fit --model MODEL -o NEW":                 {exitMisuse, "needs the FILE"},
 		"fit NEW -o MODEL":                         {exitFailure, "new"},
 	} {
 		t.Run(line, func(t *testing.T) {

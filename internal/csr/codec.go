@@ -50,15 +50,31 @@ func (n *Network) Write(w io.Writer) error {
 			put(e, c.Vectors)
 		}
 	}
+	put(e, n.nodes.Removed[0])
+	put(e, n.nodes.Removed[1])
 	return e.err
 }
 
 // Read reads what [Network.Write] wrote, and no further. Memory follows the bytes
 // that are really there, and data that breaks a rule of a Network gives [ErrDamaged].
 func Read(r io.Reader) (*Network, error) {
+	n, err := ReadVersion1(r)
+	if err != nil {
+		return nil, err
+	}
+	d := &decoder{r: r}
+	n.nodes.Removed = [2][]int64{get[int64](d), get[int64](d)}
+	if !d.require(ascends(n.nodes.Removed[0]) && ascends(n.nodes.Removed[1])) {
+		return nil, d.err
+	}
+	return n, nil
+}
+
+// ReadVersion1 is Read for a model file of that version, which ends before the IDs of removed nodes.
+func ReadVersion1(r io.Reader) (*Network, error) {
 	d := &decoder{r: r}
 	flags, counts, ends, weights := get[bool](d), get[int32](d), get[int32](d), get[float32](d)
-	nodes := Nodes{get[int64](d), d.getStrings(), get[bool](d)}
+	nodes := Nodes{IDs: get[int64](d), Names: d.getStrings(), Second: get[bool](d)}
 	if !d.require(len(flags) == 6 && len(counts) < math.MaxInt32) {
 		return nil, d.err
 	}

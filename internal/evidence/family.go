@@ -41,8 +41,6 @@ type family struct {
 	// propose, if not nil, returns one goroutine's way to find the pairs that
 	// this family speaks for and that short paths may not reach.
 	propose func() Proposer
-	// formerly maps the full names that columns had in saved models to their present ones.
-	formerly map[string]string
 }
 
 // Proposer offers likely partners of u, in about budget steps. Strengths are
@@ -61,7 +59,7 @@ func (s *Source) NewProposers() (list []Proposer) {
 
 type fill func(at *visit, out []float32)
 
-// column is named within its family. Saved models find it by that name.
+// column is named within its family.
 type column struct {
 	name string
 	blur blur

@@ -10,9 +10,7 @@ import (
 // first end, and those of the second.
 type layout struct {
 	placed []placed
-	filled int      // the number of columns that the families fill
-	picks  []int    // those of them that are served, or nil for all
-	names  []string // of those served
+	names  []string // of the columns
 }
 
 type placed struct {
@@ -35,7 +33,6 @@ func newLayout(families []family) (l layout) {
 			}
 		}
 	}
-	l.filled = len(l.names)
 	return l
 }
 
@@ -51,7 +48,7 @@ func (l *layout) Families() (names []string, of []int) {
 		names = append(names, f.name)
 		of = append(of, slices.Repeat([]int{i}, len(f.pair)+2*len(f.end))...)
 	}
-	return names, picked(l, of)
+	return names, of
 }
 
 // Blur adds training's noise to a row.

@@ -29,17 +29,6 @@ func (s *Source) ForNewcomers() *Source {
 	return n
 }
 
-// NamedForNewcomers is ForNewcomers with exactly these columns, as in [NewNamed].
-func (s *Source) NamedForNewcomers(columns []string) (*Source, error) {
-	n := s.ForNewcomers()
-	if n == nil {
-		return nil, fmt.Errorf("%w on attributes", ErrNoColumn)
-	}
-	err := n.serve(columns)
-	n.skeleton.findClues(n.names)
-	return n, err
-}
-
 // stripped reports whether u is taken to have no links, in its pair with v.
 func (t *table) stripped(u, v int32) bool {
 	const bothShare = 0.1

@@ -2,6 +2,7 @@ package evidence
 
 import (
 	"context"
+	"errors"
 	"slices"
 
 	"github.com/gravlink/gravlink/internal/csr"
@@ -17,6 +18,19 @@ type Settings struct {
 	Table      TablePlan `json:",omitzero"`
 	WeightUnit float64   `json:",omitzero"` // 0 to leave weights unused
 	Time       bool      // the times of a log are evidence
+}
+
+// Validate refuses loaded Settings that would divide by zero or all but never finish.
+func (s Settings) Validate() error {
+	const most = 1 << 20
+	if min(s.HubSample, s.PathSearch) < 1 || max(s.HubSample, s.PathSearch) > most ||
+		s.WalkBelow < 0 || !(s.WalkShare >= 1e-6 && s.WalkShare <= 1) {
+		return errors.New("its budgets are impossible")
+	}
+	if !s.Table.valid() || s.WeightUnit < 0 {
+		return errors.New("its attributes or its unit of weight are impossible")
+	}
+	return nil
 }
 
 // Source describes the pairs of one network. It is safe for concurrent use.
@@ -106,7 +120,7 @@ const (
 // Describe returns a row for each pair. It visits the pairs node by node, so that
 // the two-hop profile of a node is built once for all its pairs.
 func (s *Source) Describe(ctx context.Context, job par.Job, list []csr.Pair) (Rows, error) {
-	rows := Rows{csr.Make[float32](len(list) * s.filled), s.filled}
+	rows := Rows{csr.Make[float32](len(list) * s.Width()), s.Width()}
 	groups, shared := s.stops(job, list), sharedEnd(list)
 	err := s.workers.Each(ctx, job, len(groups), 1+len(groups)/2048, func(w *worker, lo, hi int) error {
 		w.shared = shared
@@ -120,7 +134,7 @@ func (s *Source) Describe(ctx context.Context, job par.Job, list []csr.Pair) (Ro
 		}
 		return nil
 	})
-	return Rows{picked(&s.layout, rows.Values), s.Width()}, err
+	return rows, err
 }
 
 func (s *Source) stops(job par.Job, list []csr.Pair) (groups [][]stop) {

@@ -27,7 +27,6 @@ func (s *Source) Words(p csr.Pair, row []float32) (sentences []string) {
 	if t.stops[0].flags&linkedInSkeleton != 0 {
 		t.other = "other "
 	}
-	t.row = t.filledRow()
 	for i := range s.placed {
 		t.family = &s.placed[i]
 		sentences = append(sentences, t.family.words(t))

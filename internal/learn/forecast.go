@@ -18,14 +18,13 @@ import (
 // Forecast is a Model whose odds are those of a first link within a horizon. It is plain data.
 type Forecast struct {
 	Model   *Model
-	Horizon float64 // in the log's units, or 0 for a quarter more events
 	Density float64 // the odds for a pair chosen at random
 	Renewal float64 // first links within the horizon, for each link
 }
 
 // Validate refuses a loaded Forecast that could not score rows of this width.
 func (f *Forecast) Validate(width int) error {
-	if f.Model == nil || f.Horizon < 0 || !(f.Density > 0 && f.Renewal > 0) || !stored.Moderate(f.Density, f.Renewal) {
+	if f.Model == nil || !(f.Density > 0 && f.Renewal > 0) || !stored.Moderate(f.Density, f.Renewal) {
 		return errors.New("its forecast is impossible")
 	}
 	return f.Model.Validate(width)
@@ -34,7 +33,6 @@ func (f *Forecast) Validate(width int) error {
 // Hindsight is the lesson of a log's earlier moments, the latest first.
 type Hindsight struct {
 	Lesson
-	horizon  float64
 	latest   int     // the examples of the last few moments
 	horizons float64 // how many of them a window holds
 	renewal  float64 // first links within the last window, for each link
@@ -50,7 +48,7 @@ func NewHindsight(ctx context.Context, job par.Job, s *evidence.Source, horizon 
 	if !(wanted > 0) {
 		return nil, nil
 	}
-	h, growth := &Hindsight{Lesson: Lesson{adjust: steady}, horizon: horizon}, 0.0
+	h, growth := &Hindsight{Lesson: Lesson{adjust: steady}}, 0.0
 	moments := momentsFor(s.Network(), wanted)
 	for i, m := range moments {
 		p := lookBack(job.Quiet(), s, m)
@@ -112,7 +110,7 @@ func (h *Hindsight) Forecast(ctx context.Context, job par.Job, s *evidence.Sourc
 	share := max(1/h.horizons, leastShare)
 	shift := regress(list)[0] + math.Log(share)
 	m.Unlinked = m.Unlinked.shifted(shift)
-	return &Forecast{m, h.horizon, h.Positives / h.Negatives * share, h.renewal * share}, logOdds, nil
+	return &Forecast{m, h.Positives / h.Negatives * share, h.renewal * share}, logOdds, nil
 }
 
 // Subset returns some rows of t, which are ascending.

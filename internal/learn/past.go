@@ -30,7 +30,7 @@ func lookBack(job par.Job, s *evidence.Source, m moment) past {
 	if int(known) < len(places) {
 		then = then.Induced(func(u int32) bool { return places[u] >= 0 })
 	}
-	p := past{Source: s.On(job, then), moment: m}
+	p := past{Source: evidence.New(job, then, s.Settings), moment: m}
 	for _, e := range now.Events()[m.known:m.end] {
 		if u, v := places[e.U], places[e.V]; u >= 0 && v >= 0 && !p.Space().Linked(u, v) {
 			p.next = append(p.next, csr.Pair{U: u, V: v})

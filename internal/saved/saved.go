@@ -15,7 +15,7 @@ import (
 )
 
 // Version is the newest format, and the one that is written.
-const Version = 1
+const Version = 2
 
 // magic has a byte outside ASCII and both line ends, so a transfer as text spoils it.
 const magic = "\x89gravlink\r\n\n"
@@ -62,7 +62,7 @@ func writerOf(data []byte) func(io.Writer) error {
 
 // Read reads a file to its end. It passes the learned JSON to use as soon as its
 // checksum holds, so that decoding it can overlap with reading the network.
-func Read(r io.Reader, use func(learned []byte)) (*csr.Network, error) {
+func Read(r io.Reader, use func(version uint32, learned []byte)) (*csr.Network, error) {
 	sum := newChecksum()
 	net, err := (&reader{io.TeeReader(r, sum), sum}).read(use)
 	switch {
@@ -87,7 +87,7 @@ type reader struct {
 	sum hash.Hash32 // of all that was read
 }
 
-func (r *reader) read(use func(learned []byte)) (*csr.Network, error) {
+func (r *reader) read(use func(version uint32, learned []byte)) (*csr.Network, error) {
 	h, err := r.header()
 	if err != nil {
 		return nil, err
@@ -99,8 +99,12 @@ func (r *reader) read(use func(learned []byte)) (*csr.Network, error) {
 	if err != nil {
 		return nil, err
 	}
-	use(learned)
-	net, err := csr.Read(r)
+	use(h.Version, learned)
+	readNetwork := csr.Read
+	if h.Version == 1 {
+		readNetwork = csr.ReadVersion1
+	}
+	net, err := readNetwork(r)
 	if err == nil {
 		err = r.checksum()
 	}
