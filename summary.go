@@ -5,6 +5,7 @@ import (
 
 	"gonum.org/v1/gonum/graph"
 
+	"github.com/gravlink/gravlink/internal/centrality"
 	"github.com/gravlink/gravlink/internal/csr"
 	"github.com/gravlink/gravlink/internal/index"
 )
@@ -44,20 +45,7 @@ func Summarize(ctx context.Context, g graph.Graph, options ...Option) (Summary, 
 }
 
 func (s *Summary) measureComponents(g *csr.Graph) {
-	seen := make([]bool, g.Nodes())
-	var component []int32
-	for first := range int32(g.Nodes()) {
-		if seen[first] {
-			continue
-		}
-		seen[first], component = true, append(component[:0], first)
-		for i := 0; i < len(component); i++ {
-			for _, v := range g.Neighbours(component[i]) {
-				if !seen[v] {
-					seen[v], component = true, append(component, v)
-				}
-			}
-		}
+	for _, component := range centrality.Components(g) {
 		s.Components++
 		s.LargestComponent = max(s.LargestComponent, len(component))
 	}

@@ -52,7 +52,10 @@ func (l *learned) refit(net *csr.Network) (*Model, error) {
 
 // learnFrom also returns the source that it made for the network.
 func learnFrom(ctx context.Context, net *csr.Network, s settings) (*learned, *evidence.Source, error) {
-	source := evidence.New(s.job, net, evidence.Settings{Seed: s.seed, Budget: evidence.BudgetFor(net), Table: evidence.PlanTable(s.job, net), WeightUnit: evidence.WeightUnit(net)})
+	source := evidence.New(s.job, net, evidence.Settings{
+		Seed: s.seed, Budget: evidence.BudgetFor(net),
+		Table: evidence.PlanTable(s.job, net), WeightUnit: evidence.WeightUnit(s.job, net),
+	})
 	if net.Timed() || s.horizon != nil {
 		return learnFromLog(ctx, source, s)
 	}

@@ -18,13 +18,18 @@ import (
 )
 
 // TableColumns returns the names of the columns of the node table that the model
-// uses, in order. The others say little or nothing about the links.
+// uses, in order. The others say little or nothing about the links, or were computed
+// from them, as a degree or a community is.
 func (m *Model) TableColumns() []string {
 	if m.check() != nil || m.learned.lister() == nil {
 		return nil
 	}
 	return m.learned.Evidence.Table.Used()
 }
+
+// UsesWeights reports whether the model reads the weights of links. It leaves out those that
+// depend on each other, as shares of a node's total do.
+func (m *Model) UsesWeights() bool { return m.check() == nil && m.learned.Evidence.WeightUnit > 0 }
 
 // newcomers is what is learned for nodes with attributes and no links.
 type newcomers struct {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/gravlink/gravlink"
 	"github.com/gravlink/gravlink/internal/csr"
+	"github.com/gravlink/gravlink/internal/derived"
 	"github.com/gravlink/gravlink/internal/pairs"
 )
 
@@ -49,7 +50,8 @@ type Split struct {
 
 // NewSplit hides a uniform random [Share] of the links of g, or adds that many
 // false ones, of the kind that [Plant] says. Every node stays, with its ID and
-// name, and so does every layer. With direction, u→v is hidden apart from v→u.
+// name, and so does every layer, but for attributes that were computed from the links.
+// With direction, u→v is hidden apart from v→u.
 // Under [Future] it cuts the log instead.
 // It is the first split that [Compare] makes with the same options.
 //
@@ -103,11 +105,13 @@ func tooFew(format string, args ...any) error {
 
 func (s settings) split(g *gravlink.Graph, task Task, repeat int) (_ *Split, err error) {
 	split := &Split{settings: s, task: task, stream: *newStream(s.seed, repeat)}
+	// A column that was computed from the links has seen the answers.
+	whole := derived.WithoutColumns(s.job, (*csr.Network)(g))
 	var training, truth *csr.Network
 	if task == Future {
-		training, truth, err = split.cutOff((*csr.Network)(g), repeat)
+		training, truth, err = split.cutOff(whole, repeat)
 	} else {
-		training, truth, err = split.alter((*csr.Network)(g))
+		training, truth, err = split.alter(whole)
 	}
 	if err != nil {
 		return nil, err

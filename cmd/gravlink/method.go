@@ -171,9 +171,17 @@ func (a *app) fit(ctx context.Context, g *gravlink.Graph) (scorer gravlink.Score
 	} else if scorer, err = a.fitMethod(ctx, g); err != nil {
 		return nil, err
 	}
-	if notice := noticeOf(scorer); notice != "" {
+	model, ok := scorer.(*ensemble.Model)
+	if !ok {
+		return scorer, nil
+	}
+	if g.Weighted() && g.NumLinks() > 0 && !model.UsesWeights() {
+		a.console.notef("auto leaves out the weights: those of a node depend on each other, as shares of its total " +
+			"do, and would give away the links that it learns from")
+	}
+	if notice := model.Notice(); notice != "" {
 		a.console.notef("%s", notice)
-	} else if model, ok := scorer.(*ensemble.Model); ok {
+	} else {
 		a.noteUnusedColumns(model)
 	}
 	return scorer, nil
@@ -192,7 +200,8 @@ func (a *app) noteUnusedColumns(model *ensemble.Model) {
 		names = append(names[:most], fmt.Sprint("and ", len(names)-most, " more"))
 	}
 	if len(names) > 0 {
-		a.console.notef("auto leaves out the columns of the node table that say little or nothing about the links: %s", strings.Join(names, ", "))
+		a.console.notef("auto leaves out the columns of the node table that say little or nothing about the links, "+
+			"or were computed from them: %s", strings.Join(names, ", "))
 	}
 }
 
@@ -228,11 +237,4 @@ func withRemedy(err error) error {
 		return fmt.Errorf("%w; or name the column of times with --time", refusal)
 	}
 	return fmt.Errorf("%w; or, if both columns name one set of nodes, add --sides one", refusal)
-}
-
-func noticeOf(scorer gravlink.Scorer) string {
-	if model, ok := scorer.(*ensemble.Model); ok {
-		return model.Notice()
-	}
-	return ""
 }

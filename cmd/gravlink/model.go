@@ -16,8 +16,6 @@ import (
 	"github.com/gravlink/gravlink"
 	"github.com/gravlink/gravlink/ensemble"
 	"github.com/gravlink/gravlink/graphio"
-	"github.com/gravlink/gravlink/internal/csr"
-	"github.com/gravlink/gravlink/internal/evidence"
 	"github.com/gravlink/gravlink/internal/saved"
 )
 
@@ -83,18 +81,8 @@ func (a *app) loadWithModel(files []string) (*gravlink.Graph, graphio.Report, er
 	if model.Note(datesNote) != "" && learned.Dates != report.Dates {
 		a.console.notef("only one of this network and the model's has dates for times; the other's numbers are taken for seconds")
 	}
-	a.noteWeightUnit(model.Graph(), g)
 	a.console.notef("using the model in %s on this network, without learning again", name)
 	return g, report, nil
-}
-
-// noteWeightUnit warns of weights on another scale, which a model takes at face value.
-func (a *app) noteWeightUnit(own, other *gravlink.Graph) {
-	const notable = 2
-	was, is := evidence.WeightUnit((*csr.Network)(own)), evidence.WeightUnit((*csr.Network)(other))
-	if min(was, is) > 0 && max(was, is) > notable*min(was, is) {
-		a.console.notef("a typical weight is %.3g here and %.3g in the model's network; if their units differ, the scores are wrong: convert the weights, or fit again", is, was)
-	}
 }
 
 func (a *app) readModel() (model *ensemble.Model, name string, err error) {

@@ -78,13 +78,6 @@ func TestModelOnAnotherNetwork(t *testing.T) {
 	wantEqual(t, "saved with the other network", succeed(t, "", "missing", "--model", model, "--node", "newcomer", "-k", "3").stdout, o.stdout)
 }
 
-func TestModelOnWeightsOfAnotherUnit(t *testing.T) {
-	const shares, percents = "source,target,w\na,b,0.5\nb,c,0.5\n", "source,target,w\na,b,50\nb,c,50\n"
-	args := []string{"spurious", "-", "--weight", "w", "--model", fitted(t, shares, "--weight", "w")}
-	wantContains(t, succeed(t, percents, args...).stderr, "a typical weight is 50 here and 0.5 in the model's")
-	wantEqual(t, "a notice for the same unit", strings.Contains(succeed(t, shares, args...).stderr, "typical weight"), false)
-}
-
 func TestInfoSaysHowWellAModelFits(t *testing.T) {
 	model := fitted(t, awkwardNetwork(100))
 	facts := func(stdin string, args ...string) []string {

@@ -86,6 +86,18 @@ func (n *Network) WithRows(nodes []int32, columns []Values) *Network {
 	return &with
 }
 
+// WithoutColumns returns the network less the columns of its table that are marked.
+func (n *Network) WithoutColumns(marked []bool) *Network {
+	without := *n
+	without.table = &Table{Listed: n.table.Listed}
+	for i, c := range n.table.Columns {
+		if !marked[i] {
+			without.table.Columns = append(without.table.Columns, c)
+		}
+	}
+	return &without
+}
+
 func (t *Table) renumbered(r *Renumbering) *Table {
 	if t == nil || r.moved == nil && r.count == len(t.Listed) {
 		return t

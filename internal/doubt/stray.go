@@ -37,7 +37,7 @@ func LearnStrays(s *evidence.Source, lesson *learn.Lesson, logOdds []float64, ch
 	aimed := min(max(1-anywhere/ample, leastByDegree), mostAimed)
 	strays.Nearby = (aimed - leastByDegree) * min(max(1-byDegree/ample, leastNearby), mostNearby)
 	strays.ByDegree = aimed - strays.Nearby
-	if s.Network().Weighted() {
+	if s.WeightUnit > 0 {
 		var weights, risks []float64
 		density := lesson.Positives / lesson.Negatives
 		for i, e := range lesson.Examples {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/gravlink/gravlink/internal/attribute"
 	"github.com/gravlink/gravlink/internal/csr"
+	"github.com/gravlink/gravlink/internal/derived"
 	"github.com/gravlink/gravlink/internal/keyed"
 	"github.com/gravlink/gravlink/internal/par"
 )
@@ -46,7 +47,7 @@ func PlanTable(job par.Job, net *csr.Network) (plan TablePlan) {
 		return plan
 	}
 	room, mixable := tableRoom(net), []int(nil)
-	for _, spec := range attribute.Choose(job, net, csr.PerNode(net.Skeleton(), job, net.Key)) {
+	for _, spec := range attribute.Choose(job, derived.WithoutColumns(job, net), csr.PerNode(net.Skeleton(), job, net.Key)) {
 		spec.Brief = room < roomForFull
 		pair, end := likenessColumns(&spec)
 		width := len(pair) + 2*len(end)

@@ -14,6 +14,7 @@ import (
 	"github.com/gravlink/gravlink/internal/attribute"
 	"github.com/gravlink/gravlink/internal/csr"
 	"github.com/gravlink/gravlink/internal/graphtest"
+	"github.com/gravlink/gravlink/internal/par"
 	"github.com/gravlink/gravlink/internal/keyed"
 	"github.com/gravlink/gravlink/internal/pairs"
 )
@@ -140,7 +141,7 @@ func TestUnitOfWeightDoesNotMatter(t *testing.T) {
 		var s *Source
 		for i, unit := range []float64{1, 1.0 / 1024} {
 			net := (*csr.Network)(reweighed(plain, unit))
-			settings.WeightUnit = WeightUnit(net)
+			settings.WeightUnit = WeightUnit(par.Job{}, net)
 			s = newSource(net, settings)
 			rows[i] = describe(s, somePairs(t, net, 40)...)
 		}

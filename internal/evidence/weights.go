@@ -8,12 +8,17 @@ import (
 	"sync/atomic"
 
 	"github.com/gravlink/gravlink/internal/csr"
+	"github.com/gravlink/gravlink/internal/derived"
 	"github.com/gravlink/gravlink/internal/keyed"
+	"github.com/gravlink/gravlink/internal/par"
 )
 
-// WeightUnit returns the geometric mean of a network's weights, or 0 if it has none.
-// Evidence counts weights in that unit, so their own does not matter.
-func WeightUnit(net *csr.Network) float64 {
+// WeightUnit returns the geometric mean of a network's weights, or 0 if it has none that
+// can be used. Evidence counts weights in that unit, so their own does not matter.
+func WeightUnit(job par.Job, net *csr.Network) float64 {
+	if derived.Weights(job, net) {
+		return 0
+	}
 	const grain = 1 << 20 // whole numbers add up alike in any order
 	var logs, links int64
 	for u := int32(0); net.Weighted() && int(u) < net.Skeleton().Nodes(); u++ {

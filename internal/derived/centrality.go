@@ -1,0 +1,154 @@
+package derived
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/gravlink/gravlink/internal/csr"
+)
+
+// isCentrality reports whether a few of the usual measures explain nearly all of the order of the
+// values, on either side. Ranks make that hold under any scaling, and for blends of measures.
+func (s *sample) isCentrality(value values) bool {
+	const leastExplained, mostMeasures = 0.85, 4
+	for side, nodes := range s.sides {
+		var known []int
+		var own []float64
+		for i, u := range nodes {
+			if x := value(u); !math.IsNaN(x) && s.net.Skeleton().Degree(u) > 0 {
+				known, own = append(known, i), append(own, x)
+			}
+		}
+		if len(known) < fewestNodes {
+			continue
+		}
+		var measures [][]float64
+		for _, all := range s.ranks()[side] {
+			some := make([]float64, len(known))
+			for k, i := range known {
+				some[k] = all[i]
+			}
+			measures = append(measures, some)
+		}
+		if explained(ranks(own), measures, min(len(known)/fewestNodes, mostMeasures)) >= leastExplained {
+			return true
+		}
+	}
+	return false
+}
+
+func (s *sample) rankMeasures() (bySide [2][][]float64) {
+	for side, nodes := range s.sides {
+		for _, measure := range slices.Concat(s.counts(), s.structure().Measures) {
+			some := make([]float64, len(nodes))
+			for i, u := range nodes {
+				some[i] = measure[u]
+			}
+			bySide[side] = append(bySide[side], ranks(some))
+		}
+	}
+	return bySide
+}
+
+// ranks gives tied values their mean rank.
+func ranks(list []float64) []float64 {
+	order := make([]int, len(list))
+	sorted, result := slices.Clone(list), make([]float64, len(list))
+	floats.Argsort(sorted, order)
+	for lo, hi := 0, 0; lo < len(list); lo = hi {
+		for hi = lo + 1; hi < len(list) && sorted[hi] == sorted[lo]; hi++ {
+		}
+		for _, i := range order[lo:hi] {
+			result[i] = float64(lo+hi) / 2
+		}
+	}
+	return result
+}
+
+// explained returns the R² of a linear regression on up to count predictors, chosen by forward
+// selection. It leaves the residuals in y, and overwrites the predictors.
+func explained(y []float64, predictors [][]float64, count int) float64 {
+	const negligible = 1e-9 // of a predictor's variance, once others are taken out
+	variances := make([]float64, len(predictors))
+	for i, x := range predictors {
+		floats.AddConst(-floats.Sum(x)/float64(len(x)), x)
+		variances[i] = floats.Dot(x, x)
+	}
+	floats.AddConst(-floats.Sum(y)/float64(len(y)), y)
+	total := floats.Dot(y, y)
+	for range count {
+		var best []float64
+		var most float64
+		for i, x := range predictors {
+			product, left := floats.Dot(x, y), floats.Dot(x, x)
+			if gain := product * product / left; left > negligible*variances[i] && gain > most {
+				best, most = x, gain
+			}
+		}
+		if best == nil {
+			break
+		}
+		unit := floats.ScaleTo(make([]float64, len(y)), 1/floats.Norm(best, 2), best)
+		for _, x := range append(slices.Clip(predictors), y) {
+			floats.AddScaled(x, -floats.Dot(x, unit), unit)
+		}
+	}
+	if total == 0 {
+		return 0
+	}
+	return 1 - floats.Dot(y, y)/total
+}
+
+// isEccentricity is for a network without a rim, where that measure has few values and its estimate
+// is often one too low, so that ranks say little.
+func (s *sample) isEccentricity(value values) bool {
+	bound, equal := s.structure().Eccentricity, 0
+	for _, u := range s.nodes {
+		gap := value(u) - bound[u]
+		if gap != 0 && gap != 1 && gap != 2 && bound[u] > 0 {
+			return false
+		}
+		equal += csr.One(gap == 0)
+	}
+	return equal >= max(fewestNodes, len(s.nodes)/3)
+}
+
+// isBinnedCount reports whether each value stands for one range of a count, as "low", "mid" and "high" do.
+func (s *sample) isBinnedCount(value values) bool {
+	const leastPerBin = 5 // on average
+	for _, count := range s.counts() {
+		for _, nodes := range s.sides {
+			ranges, known := map[float64][2]float64{}, 0
+			for _, u := range nodes {
+				if x := value(u); !math.IsNaN(x) && s.net.Skeleton().Degree(u) > 0 {
+					r, seen := ranges[x]
+					if known++; !seen {
+						r = [2]float64{count[u], count[u]}
+					}
+					ranges[x] = [2]float64{min(r[0], count[u]), max(r[1], count[u])}
+				}
+			}
+			if len(ranges) > 1 && known >= max(fewestNodes, leastPerBin*len(ranges)) && disjoint(ranges) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func disjoint(ranges map[float64][2]float64) bool {
+	var list [][2]float64
+	for _, r := range ranges {
+		list = append(list, r)
+	}
+	slices.SortFunc(list, func(a, b [2]float64) int { return cmp.Compare(a[0], b[0]) })
+	for i := 1; i < len(list); i++ {
+		if list[i][0] <= list[i-1][1] {
+			return false
+		}
+	}
+	return true
+}
