@@ -2,7 +2,9 @@ package graphio
 
 import (
 	"archive/zip"
+	"bufio"
 	"bytes"
+	"cmp"
 	"compress/bzip2"
 	"compress/gzip"
 	"errors"
@@ -10,65 +12,111 @@ import (
 	"io"
 	"os"
 	"path"
+	"regexp"
+	"slices"
 	"strings"
+
+	"github.com/gravlink/gravlink/graphio/internal/scan"
+	"github.com/gravlink/gravlink/internal/diag"
 )
 
+// A content is what a file holds: a stream of text, or a whole file in a format of tables.
+type content struct {
+	name, head string
+	stream     io.Reader
+	whole      *io.SectionReader
+	format     Extension
+}
+
 // standardCompressions need only the standard library.
-func standardCompressions() []Extension {
-	return []Extension{{
-		Name:   "gzip",
-		Match:  func(head []byte) bool { return bytes.HasPrefix(head, []byte("\x1f\x8b")) },
-		Unpack: func(r io.Reader) (io.ReadCloser, error) { return gzip.NewReader(r) },
-	}, {
-		Name: "bzip2",
-		Match: func(head []byte) bool {
-			return len(head) > 4 && bytes.HasPrefix(head, []byte("BZh")) && bytes.HasPrefix(head[4:], []byte("1AY&SY"))
-		},
-		Unpack: func(r io.Reader) (io.ReadCloser, error) { return io.NopCloser(bzip2.NewReader(r)), nil },
-	}}
+var standardCompressions = []Extension{{
+	Name:   "gzip",
+	Match:  func(head []byte) bool { return bytes.HasPrefix(head, []byte("\x1f\x8b")) },
+	Unpack: func(r io.Reader) (io.ReadCloser, error) { return gzip.NewReader(r) },
+}, {
+	Name:   "bzip2",
+	Match:  regexp.MustCompile(`^BZh\d(1AY&SY|\x17rE8P)`).Match, // a block, or the end
+	Unpack: func(r io.Reader) (io.ReadCloser, error) { return io.NopCloser(bzip2.NewReader(r)), nil },
+}}
+
+type readerFunc func([]byte) (int, error)
+
+func (f readerFunc) Read(p []byte) (int, error) { return f(p) }
+
+// unwrap passes through one compression or archive.
+func (in *input) unwrap(stored io.Reader, name string) content {
+	extensions, whole := slices.Concat(standardCompressions, in.Extensions), unreadPart(stored)
+	var r io.Reader = readerFunc(func(p []byte) (int, error) {
+		n, err := stored.Read(p)
+		in.Bytes += int64(n)
+		return n, err
+	})
+	for unpacked := false; !in.Failed(); unpacked, whole = true, nil {
+		file := in.peek(r, name)
+		var members []*zip.File
+		var names string
+		if strings.HasPrefix(file.head, "PK\x03\x04") {
+			whole = in.randomAccess(whole, file.stream)
+			members, names = in.listZip(whole)
+		}
+		switch at := slices.IndexFunc(extensions, func(e Extension) bool { return e.Match([]byte(file.head + names)) }); {
+		case at >= 0 && extensions[at].Open != nil:
+			return content{whole: in.randomAccess(whole, file.stream), format: extensions[at]}
+		case at < 0 && names == "":
+			return file
+		case unpacked:
+			in.Failf(0, "this file is compressed twice; unpack it first")
+		case at >= 0:
+			r = in.unpack(extensions[at], file.stream)
+		default:
+			r, name = in.openOnlyMember(members, names)
+		}
+	}
+	return content{}
+}
+
+func (in *input) peek(r io.Reader, name string) content {
+	buffered := bufio.NewReaderSize(r, scan.BufferBytes)
+	head, err := buffered.Peek(512)
+	if in.Fail(0, scan.ReadError(err)); err == io.EOF { // asking again would make a terminal wait for a second end
+		return content{name: name, head: string(head), stream: bytes.NewReader(head)}
+	}
+	return content{name: name, head: string(head), stream: buffered}
 }
 
 // unpack returns what packed holds, up to the limit on unpacked size.
-func (in *input) unpack(e Extension, packed io.Reader) (io.Reader, error) {
-	counted := &countingReader{r: packed}
-	r, err := e.Unpack(counted)
+func (in *input) unpack(e Extension, packed io.Reader) io.Reader {
+	const freeBytes, maxExpansion = 256 << 20, 2000
+	r, err := e.Unpack(packed)
 	if err != nil {
-		return nil, describeReadError(err)
+		in.Failf(0, "%w", cmp.Or(scan.ReadError(err), err))
+		return nil
 	}
 	in.report.Compression, in.closers = e.Name, append(in.closers, r)
-	return &countingReader{r: r, packed: counted}, nil
+	return readerFunc(func(p []byte) (int, error) {
+		n, err := r.Read(p)
+		if in.unpacked += int64(n); in.unpacked > freeBytes+maxExpansion*in.Bytes {
+			err = fmt.Errorf("it unpacks to more than the limit of %d MiB plus %d times its size", freeBytes>>20, maxExpansion)
+		}
+		return n, err
+	})
 }
 
-type countingReader struct {
-	r      io.Reader
-	n      int64
-	packed *countingReader // what r unpacks, if anything
-}
-
-func (c *countingReader) Read(p []byte) (int, error) {
-	n, err := c.r.Read(p)
-	if c.n += int64(n); c.packed != nil && c.n > freeUnpackedBytes+maxExpansion*c.packed.n {
-		return 0, errorAt(0, "the file unpacks to more than the limit of %d MiB plus %d times its size", freeUnpackedBytes>>20, maxExpansion)
-	}
-	return n, err
-}
-
-// randomAccess returns a file to seek in: whole if it allows that, and otherwise a temporary copy of rest.
-func (in *input) randomAccess(whole *io.SectionReader, rest io.Reader) (*io.SectionReader, error) {
+// randomAccess returns a file to seek in: whole if there is one, and otherwise a temporary copy of rest.
+func (in *input) randomAccess(whole *io.SectionReader, rest io.Reader) *io.SectionReader {
 	if whole != nil {
-		return whole, nil
+		in.Bytes += whole.Size()
+		return whole
 	}
+	var size int64
 	temp, err := os.CreateTemp("", "gravlink-")
-	if err != nil {
-		return nil, err
+	if err == nil {
+		os.Remove(temp.Name()) // at once where the system allows, so that an interrupt leaves nothing
+		in.closers = append(in.closers, temporary{temp})
+		size, err = io.Copy(temp, rest)
 	}
-	os.Remove(temp.Name()) // at once where the system allows, so that an interrupt leaves nothing
-	in.closers = append(in.closers, temporary{temp})
-	size, err := io.Copy(temp, rest)
-	if err != nil {
-		return nil, describeReadError(err)
-	}
-	return io.NewSectionReader(temp, 0, size), nil
+	in.Fail(0, scan.ReadError(err))
+	return io.NewSectionReader(temp, 0, size)
 }
 
 type temporary struct{ *os.File }
@@ -84,22 +132,20 @@ func unreadPart(r io.Reader) *io.SectionReader {
 	if !ok {
 		return nil
 	}
-	start, err := file.Seek(0, io.SeekCurrent)
-	if err != nil {
-		return nil
-	}
+	start, startErr := file.Seek(0, io.SeekCurrent)
 	end, _ := file.Seek(0, io.SeekEnd)
-	if _, err := file.Seek(start, io.SeekStart); err != nil || end <= start {
+	if _, err := file.Seek(start, io.SeekStart); startErr != nil || err != nil || end <= start {
 		return nil
 	}
 	return io.NewSectionReader(file, start, end-start)
 }
 
 // listZip returns the files of an archive, without what an archiver adds of its own.
-func listZip(file *io.SectionReader) (members []*zip.File, names string, err error) {
+func (in *input) listZip(file *io.SectionReader) (members []*zip.File, names string) {
 	archive, err := zip.NewReader(file, file.Size())
 	if err != nil && !errors.Is(err, zip.ErrInsecurePath) { // nothing is extracted
-		return nil, "", fmt.Errorf("the zip archive or workbook is truncated or damaged: %w", err)
+		in.Failf(0, "the zip archive or workbook is truncated or damaged: %w", err)
+		return nil, ""
 	}
 	var list strings.Builder
 	for _, f := range archive.File {
@@ -108,30 +154,27 @@ func listZip(file *io.SectionReader) (members []*zip.File, names string, err err
 			list.WriteString("\n" + f.Name)
 		}
 	}
-	return members, list.String() + "\n", nil
+	return members, list.String() + "\n"
 }
 
-// openOnlyMember returns the one file of an archive.
-func (in *input) openOnlyMember(members []*zip.File, names string) (io.Reader, error) {
+// openOnlyMember returns the one file of an archive. Deflate cannot reach the limit on unpacked size.
+func (in *input) openOnlyMember(members []*zip.File, names string) (_ io.Reader, name string) {
 	switch {
 	case strings.Contains(names, "\nxl/workbook.xml\n"):
-		return nil, errors.New("this file is an Excel workbook; " + needsExtension("excel"))
+		in.Failf(0, "this file is an Excel workbook; %s", needsExtension("excel"))
 	case strings.Contains(names, "\nxl/workbook.bin\n"), strings.Contains(names, "\nmimetype\n"):
-		return nil, errors.New("this file is an OpenDocument or binary workbook; save it as .xlsx or CSV")
+		in.Failf(0, "this file is an OpenDocument or binary workbook; save it as .xlsx or CSV")
 	case len(members) != 1:
-		return nil, fmt.Errorf("the zip archive has %s, and only one with a single file is read; unpack it first: %s",
-			count(len(members), "file"), excerpt(strings.ReplaceAll(strings.TrimSpace(names), "\n", ", ")))
+		in.Failf(0, "the zip archive has %s, and only one with a single file is read; unpack it first: %s",
+			diag.Count(len(members), "file"), diag.Excerpt(strings.ReplaceAll(strings.TrimSpace(names), "\n", ", ")))
 	case members[0].Flags&1 != 0:
-		return nil, errors.New("the zip archive is encrypted; unpack it first")
+		in.Failf(0, "the zip archive is encrypted; unpack it first")
+	default:
+		r, err := members[0].Open()
+		if in.Fail(0, err); err == nil {
+			in.report.Compression, in.closers = "zip", append(in.closers, r)
+		}
+		return r, members[0].Name
 	}
-	r, err := members[0].Open()
-	if err != nil {
-		return nil, describeReadError(err)
-	}
-	in.report.Compression, in.fileName, in.closers = "zip", members[0].Name, append(in.closers, r)
-	return r, nil // Deflate cannot reach the limit on unpacked size
-}
-
-func needsExtension(name string) string {
-	return "reading it needs the Extension of package graphio/" + name + " in Options.Extensions"
+	return nil, ""
 }

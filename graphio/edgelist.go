@@ -1,174 +1,192 @@
 package graphio
 
 import (
-	"bytes"
+	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/gravlink/gravlink/graphio/internal/cell"
+	"github.com/gravlink/gravlink/graphio/internal/formats"
+	"github.com/gravlink/gravlink/graphio/internal/layout"
+	"github.com/gravlink/gravlink/graphio/internal/network"
+	"github.com/gravlink/gravlink/graphio/internal/scan"
+	"github.com/gravlink/gravlink/graphio/internal/table"
+	"github.com/gravlink/gravlink/internal/diag"
 )
 
-// An edgeList yields the two ends of each row below the header.
+// An edgeList yields the ends in each row of a table of links.
 type edgeList struct {
-	*layout
-	rowReader
-	in *input
-
-	// Either end may be empty. Both are valid until the next row.
-	u, v []byte
+	layout.Layout
+	in  *input
+	row *table.Row
 
 	noted struct{ skip, oneEnd, stray, missing, lineBreak bool }
 	// quotedSpelling is set once quotes have marked an unusual spelling as meant.
 	quotedSpelling bool
 }
 
-func openEdgeList(in *input) (*edgeList, error) {
-	find := findLayout
-	if in.format == formatSIF {
-		find = sifLayout
+// noNode stands for an empty end. No name holds a NUL.
+var noNode = network.Node{Name: "\x00"}
+
+func openEdgeList(in *input) *edgeList {
+	opt := in.forLayout()
+	opt.SIF = in.report.Format == formats.SIF
+	e, r := &edgeList{Layout: layout.Detect(in.table, opt), in: in}, &in.report
+	in.describe(&e.Head)
+	for end, i := range e.Ends {
+		r.Columns[end] = e.Title(i)
+		r.TextNames[end] = in.table.Separator == "" && slices.ContainsFunc(e.Data, func(row *table.Row) bool {
+			return row.At(i).Kind() == cell.Name || len(row.At(i).Items()) > 0 && row.At(i).Items()[0].IsText()
+		})
 	}
-	l, err := find(in)
-	if err != nil {
-		return nil, err
-	}
-	return &edgeList{layout: l, rowReader: rowReader{src: in.source, sep: l.separator}, in: in}, nil
+	e.setRoles(map[Role]int{FirstEnd: e.Ends[0], SecondEnd: e.Ends[1]})
+	return e
 }
 
-// sifLayout is that of Cytoscape's simple interaction format, where names may hold spaces if the file has tabs.
-func sifLayout(in *input) (*layout, error) {
-	l := &layout{ends: [2]int{0, 2}, roles: noRoles(), anyWidth: true, fansOut: true}
-	if l.separator = in.separator; l.separator == "" && bytes.ContainsRune(in.peek(sampleBytes), '\t') {
-		l.separator = "\t"
-	} else if l.separator == "" {
-		l.separator = blanks
-	}
-	return l, nil
-}
-
-// nextEnds reads one row, and reports whether it names any node. At the end it
-// returns io.EOF.
-func (e *edgeList) nextEnds() (ok bool, err error) {
-	err = e.next()
-	e.in.report.SkippedRows += e.fillers
-	e.fillers = 0
-	if err != nil {
-		return false, err
-	}
-	if e.isRepeatedHeader() || e.isRemark() || e.isTotalRow() {
-		e.in.report.SkippedRows++
-		e.noteOnce(&e.noted.skip, "skipped %s, which is no link", e.text)
-		return false, nil
-	}
-	if err := e.checkWidth(); err != nil {
-		return false, err
-	}
-	if e.u, e.v = e.nodeIn(e.ends[0]), e.nodeIn(e.ends[1]); len(e.u)+len(e.v) == 0 {
-		e.in.report.SkippedRows++
-		return false, nil
-	}
-	return true, nil
-}
-
-func (e *edgeList) noteOnce(done *bool, format string, text []byte) {
-	if !*done {
-		*done = true
-		e.in.notef(e.line, format, excerpt(text))
-	}
-}
-
-// isRepeatedHeader recognises the seam of two files that were joined.
-func (e *edgeList) isRepeatedHeader() bool {
-	return view(e.text) == e.headerText && isWord(e.name(e.ends[1])) && !e.in.hasColumnNames
-}
-
-// isRemark recognises a comment with no blank after its mark, where it cannot
-// be a link from a hashtag.
-func (e *edgeList) isRemark() bool {
-	first := e.cells[0]
-	if first.quoted || !hasCommentMark(view(first.text)) || isMissingValue(view(first.text)) {
-		return false
-	}
-	commentedOut := e.numbered && min(e.ends[0], e.ends[1]) == 0 && (e.sep == blanks || isDigits(view(first.text[1:])))
-	return commentedOut || len(e.cells) == 1 || e.sep == blanks && len(e.cells) > e.maxCells
-}
-
-func (e *edgeList) isTotalRow() bool {
-	if first := e.cells[0]; first.quoted || !isTotal(view(first.text)) {
-		return false
-	}
-	return e.numbered || slices.ContainsFunc(e.ends[:], func(i int) bool { return e.cell(i) == "" })
-}
-
-func (e *edgeList) checkWidth() error {
-	if len(e.cells) == 1 && e.sep == "\t" && e.numbered {
-		// Among numbers, a space in place of the tab is not part of a name.
-		e.sep = blanks
-		err := e.split()
-		if e.sep = "\t"; err != nil || !isNumber(e.cell(0)) {
-			e.cells = append(e.cells[:0], rawCell{text: e.text})
+func (e *edgeList) setRoles(columns map[Role]int) {
+	for role, i := range columns {
+		if roles := e.in.report.Roles; i >= 0 && i < len(roles) && !e.in.Failed() {
+			roles[i].Role = role
 		}
 	}
-	n := len(e.cells)
-	switch {
-	case e.fansOut && e.width() == 2:
-		return errorAt(e.line, "%s has a node and a kind of link, but no other end", excerpt(e.text))
-	case e.fansOut, e.sep == cellBreak:
-		return nil
-	case n <= max(e.ends[0], e.ends[1]):
-		return errorAt(e.line, "%s has %s, too few for a link with separator %s; the row is cut off or has another separator (a node with no link takes an empty cell beside it)",
-			excerpt(e.text), count(n, "column"), e.sep)
-	case e.anyWidth || n >= e.minCells && (n <= e.maxCells || e.width() <= e.maxCells):
-		return nil
-	case n < e.minCells && e.src.terminator == "":
-		return errorAt(e.line, "the last row %s has %d of %d columns and no line end; the file looks truncated", excerpt(e.text), n, e.minCells)
-	case n < e.minCells && e.header != nil, e.header == nil && e.differsByWeight():
-		return nil
+}
+
+// next moves to the next row that is no remark, total or second header.
+func (e *edgeList) next() bool {
+	for e.row = e.in.table.Next(); e.row != nil; e.row = e.in.table.Next() {
+		if first := e.row.At(0); first.IsNumber() || !e.isNoLink(first) {
+			if n := len(e.row.Cells); n != e.MaxCells || e.FansOut {
+				e.checkWidth()
+			}
+			return true
+		}
+		e.in.report.SkippedRows++
+		e.noteOnce(&e.noted.skip, "skipped %s, which is no link", e.row.String())
 	}
-	return errorAt(e.line, "%s has %d columns where %d are expected; quote a name that holds the separator (%s), and write one link a row (adjacency lists are not read)",
-		excerpt(e.text), n, e.maxCells, e.sep)
+	e.in.report.SkippedRows += e.in.table.Fillers
+	return false
+}
+
+func (e *edgeList) noteOnce(done *bool, format, text string) {
+	if !*done {
+		*done = true
+		e.in.Notef(e.row.Line, format, diag.Excerpt(text))
+	}
+}
+
+func (e *edgeList) isNoLink(first *Cell) bool {
+	switch row, text, byBlanks := e.row, first.String(), e.in.table.Separator == table.Blanks; {
+	case e.IsHeader(row):
+		return cell.IsWord(e.Name(e.Ends[1]))
+	case first.Kind() != cell.Bare:
+	case scan.HasCommentMark(text) && !cell.IsMissing(text): // a remark, where it cannot be a link from a hashtag
+		commentedOut := e.Numbered && min(e.Ends[0], e.Ends[1]) == 0 && (byBlanks || cell.IsDigits(text[1:]))
+		return commentedOut || len(row.Cells) == 1 || byBlanks && len(row.Cells) > e.MaxCells
+	case cell.IsTotal(text):
+		return e.Numbered || row.At(e.Ends[0]).IsEmpty() || row.At(e.Ends[1]).IsEmpty()
+	}
+	return false
+}
+
+func (e *edgeList) checkWidth() {
+	row, sep := e.row, e.in.table.Separator
+	// Among numbers, a space in place of the tab is not part of a name.
+	if words := strings.Fields(row.Text(0)); len(row.Cells) == 1 && sep == "\t" && e.Numbered && cell.IsNumber(words[0]) {
+		row.Cells = nil
+		for _, word := range words {
+			row.Cells = append(row.Cells, Text(word))
+		}
+	}
+	switch n := len(row.Cells); {
+	case e.FansOut && row.Width() == 2:
+		e.in.Failf(row.Line, "%s has a node and a kind of link, but no other end", row.Excerpt())
+	case e.FansOut, sep == "":
+	case n <= max(e.Ends[0], e.Ends[1]):
+		e.in.Failf(row.Line, "%s has %s, too few for a link with separator %s; the row is cut off or has another "+
+			"separator (a node with no link takes an empty cell beside it)", row.Excerpt(), diag.Count(n, "column"), sep)
+	case e.AnyWidth || n >= e.MinCells && row.Width() <= e.MaxCells:
+	case n < e.MinCells && row.Unended:
+		e.in.Fail(row.Line, errCutRow(row, e.MinCells))
+	case n < e.MinCells && e.Header != nil, e.Header == nil && e.differsByWeight():
+	default:
+		e.in.Failf(row.Line, "%w, and write one link a row (adjacency lists are not read)", errWidth(row, e.MaxCells, sep))
+	}
+}
+
+func errCutRow(row *table.Row, width int) error {
+	return fmt.Errorf("the last row %s has %d of %d columns and no line end; the file looks truncated",
+		row.Excerpt(), len(row.Cells), width)
+}
+
+func errWidth(row *table.Row, width int, sep table.Separator) error {
+	return fmt.Errorf("%s has %d columns where %d are expected; quote a value that holds the separator (%s)",
+		row.Excerpt(), len(row.Cells), width, sep)
 }
 
 // differsByWeight reports whether the row has, or lacks, a third cell that can
 // only be a weight: an integer might also be a node or part of a name.
 func (e *edgeList) differsByWeight() bool {
-	if max(len(e.cells), e.maxCells) != 3 {
+	third, amongNames := e.row.Text(2), !e.Numbered && e.in.table.Separator != table.Blanks
+	if max(len(e.row.Cells), e.MaxCells) != 3 {
 		return false
+	} else if len(e.row.Cells) == 2 {
+		return e.Attributes == 2 || e.Weight == 2 && (e.Fractions || amongNames)
 	}
-	amongNames := !e.numbered && e.sep != blanks
-	if len(e.cells) == 2 {
-		return e.attributes == 2 || e.weight == 2 && (e.fractionalWeights || amongNames)
-	}
-	return isNumber(e.cell(2)) && (!isInteger(e.cell(2)) || amongNames) || isAttributes(e.cell(2))
+	return cell.IsNumber(third) && (!cell.IsInteger(third) || amongNames) || cell.IsDictionary(third)
 }
 
-// nodeIn returns the node that a column of the row names, if any.
-func (e *edgeList) nodeIn(column int) []byte {
-	text := e.cell(column)
-	if text == "" {
-		return nil
+// eachPair visits the ends of the row, of which one may be noNode. A list at
+// one end is a link for each of its items; at both, it is a tuple that names a node.
+func (e *edgeList) eachPair(visit func(u, v network.Node)) {
+	first, second := e.row.At(e.Ends[0]), e.row.At(e.Ends[1])
+	firsts, seconds := first.Items(), second.Items()
+	if e.FansOut {
+		seconds = e.row.Cells[min(2, e.row.Width()):e.row.Width()]
 	}
-	c := e.cells[column]
 	switch {
-	case c.quoted:
-		e.quotedSpelling = e.quotedSpelling || usualSpelling(text, true) != text
-		if bytes.ContainsAny(c.text, "\r\n") && e.sep != cellBreak {
-			e.noteOnce(&e.noted.lineBreak, "the name %s runs over several lines; check its quotes", c.text)
+	case len(firsts) > 0 && second.Kind() != cell.List:
+		for i := range firsts {
+			visit(e.nodeIn(&firsts[i]), e.nodeIn(second))
 		}
-	case isMissingValue(text) && (e.marksMissing || text == "-" || text[0] == '#'):
-		e.noteOnce(&e.noted.missing, "took %s as an empty cell; put it in quotes if it is a name", c.text)
-		return nil
-	case isMissingValue(text):
-		e.noteOnce(&e.noted.missing, "took %s as a name; empty the cell if it is a missing value", c.text)
-	case e.numbered && !e.noted.stray && !isNumber(text):
-		e.noteOnce(&e.noted.stray, "took %s as a name, though the other nodes are numbers", c.text)
+	case len(seconds) > 0 && first.Kind() != cell.List:
+		for i := range seconds {
+			visit(e.nodeIn(first), e.nodeIn(&seconds[i]))
+		}
+	default:
+		if u, v := e.nodeIn(first), e.nodeIn(second); u != noNode || v != noNode {
+			visit(u, v)
+		} else {
+			e.in.report.SkippedRows++
+		}
 	}
-	if e.sep == "," || e.sep == ";" {
-		return removeApostrophe(c.text)
-	}
-	return c.text
 }
 
-// meansMoreUnquoted reports whether the reader could take a bare name for
-// something else, so that the writer must quote it.
-func meansMoreUnquoted(name string) bool {
-	return hasCommentMark(name) || isMissingValue(name) || isTotal(name) || name == "source" ||
-		strings.HasPrefix(name, byteOrderMark) || startsWithAny(name, "(", "[", "// ") || strings.Contains(name, "---") || usualSpelling(name, true) != name
+// nodeIn returns the node that a cell names.
+func (e *edgeList) nodeIn(c *Cell) network.Node {
+	if id, ok := c.ID(); ok {
+		return network.Node{ID: id}
+	}
+	text, sep := c.String(), e.in.table.Separator
+	switch {
+	case c.IsGap():
+		return noNode
+	case c.Kind() == cell.Formula:
+		e.in.Fail(e.row.Line, cell.ErrFormula)
+	case c.Kind() != cell.Bare:
+		e.quotedSpelling = e.quotedSpelling || cell.UsualSpelling(text, true) != text
+		if sep != "" && strings.ContainsAny(text, "\r\n") {
+			e.noteOnce(&e.noted.lineBreak, "the name %s runs over several lines; check its quotes", text)
+		}
+	case cell.IsMissing(text) && (e.MarksMissing || text == "-" || text[0] == '#' || sep == "\x01" && text == `\N`):
+		e.noteOnce(&e.noted.missing, "took %s as an empty cell; put it in quotes if it is a name", text)
+		return noNode
+	case cell.IsMissing(text):
+		e.noteOnce(&e.noted.missing, "took %s as a name; empty the cell if it is a missing value", text)
+	case e.Numbered && !e.noted.stray && !cell.IsNumber(text):
+		e.noteOnce(&e.noted.stray, "took %s as a name, though the other nodes are numbers", text)
+	}
+	if text[0] == '\'' && (sep == "," || sep == ";") {
+		text = cell.RemoveApostrophe(text)
+	}
+	return network.Node{Name: text}
 }

@@ -97,7 +97,7 @@ var columnCases = []readCase{
 	{name: "pandas index twice", text: ",Unnamed: 0,a,b\n0,0,ann,bob\n1,1,bob,cat\n", graph: people},
 	{name: "pandas shuffled index", text: ",who,whom\n5,ann,bob\n2,bob,cat\n", graph: people},
 	{name: "pandas without header", text: "0,ann,bob\n1,bob,cat\n", graph: people, says: "columns 2 and 3, unused (1)"},
-	{name: "index or node", text: repeatRows(12, "%[1]d,5,1%[1]d\n"), fails: "--columns 2,3"},
+	{name: "index or node", text: repeatRows(12, "%[1]d,5,1%[1]d\n"), fails: "--columns"},
 	{name: "write.csv", text: "\"\",\"a\",\"b\"\n\"1\",1,2\n\"2\",2,3\n", graph: numbers},
 	{name: "write.table", text: "\"from\" \"to\"\n\"7\" 1 2\n\"3\" 2 3\n", graph: numbers},
 	{name: "write.table, own words", text: "\"a\" \"b\"\n\"1\" \"ann\" \"bob\"\n\"2\" \"bob\" \"cat\"\n", graph: people},
@@ -182,7 +182,7 @@ var matrixCases = []readCase{
 	{name: "three weighted links", text: "1 2 1\n2 3 1\n3 4 1\n", graph: numbers + " / 3~4"},
 	{name: "a star round 0", text: "0 1 1\n0 2 1\n0 3 1\n", graph: "0~1 / 0~2 / 0~3"},
 	{name: "names with unit weights", text: "ann,bob,1\nbob,cat,1\ncat,dan,1\n", graph: people + " / cat~dan"},
-	{name: "links with flags", text: "who,whom,trust,seen\nann,bob,1,0\nbob,cat,0,1\n", graph: "ann~bob / cat", says: "weight in column trust, unused (seen)"},
+	{name: "links with flags", text: "who,whom,trust,seen\nann,bob,1,0\nbob,cat,0,1\n", fails: "column seen is a yes or a no"},
 }
 
 func TestSeparators(t *testing.T) { runCases(t, separatorCases) }

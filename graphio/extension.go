@@ -1,11 +1,14 @@
 package graphio
 
 import (
-	"bytes"
-	"fmt"
 	"io"
 	"slices"
 	"strings"
+
+	"github.com/gravlink/gravlink/graphio/internal/formats"
+	"github.com/gravlink/gravlink/graphio/internal/layout"
+	"github.com/gravlink/gravlink/graphio/internal/table"
+	"github.com/gravlink/gravlink/internal/diag"
 )
 
 // An Extension reads a compression or a binary format of tables. Those that
@@ -26,7 +29,8 @@ type Extension struct {
 	Open func(file io.ReaderAt, size int64) (Book, error)
 }
 
-// A Book is a file of one or more tables.
+// A Book is a file of one or more tables. If it has a method Only(columns []int),
+// that may be called to say that the other cells of the rows to come can be left empty.
 type Book interface {
 	// Sheets returns the names of the tables, or nil if the format has just one.
 	Sheets() []string
@@ -42,102 +46,43 @@ type Book interface {
 // CSV, where padding, comments and marks such as NA are not names.
 type RowFunc func() ([]Cell, error)
 
-// openBook makes the chosen table of a file the text to read.
-func (in *input) openBook(e Extension, file io.ReaderAt, size int64) error {
-	book, err := e.Open(file, size)
-	if err != nil {
-		return err
+// openBook returns the chosen table of a file. Its rows are numbered after the given line.
+func (in *input) openBook(e Extension, file *io.SectionReader, line int) *table.Table {
+	if in.Format != "" && in.Format != e.Name {
+		in.Failf(0, "this file is %s, not %s", formats.Title(e.Name), formats.Title(in.Format))
 	}
-	in.closers = append(in.closers, book)
-	in.report.Format, in.report.inRows = e.Name, true
+	book, err := e.Open(file, file.Size())
+	if in.Fail(0, err); err != nil {
+		return nil
+	}
+	in.book, in.closers, in.report.Format, in.report.inRows = book, append(in.closers, book), e.Name, true
 	if sheets := book.Sheets(); sheets != nil {
-		if in.report.Sheet, err = in.chooseSheet(sheets); err != nil {
-			return err
-		}
+		in.report.Sheet = in.chooseSheet(sheets)
 	}
 	columns, next, err := book.Rows(in.report.Sheet)
-	if err == nil {
-		in.useRows(columns, next)
-	}
-	return err
+	in.Fail(0, err)
+	return table.FromCells(columns, next, line, in.Log)
 }
 
 // chooseSheet takes the sheet that was asked for, the only one, or the one named for what is wanted.
-func (in *input) chooseSheet(sheets []string) (string, error) {
+func (in *input) chooseSheet(sheets []string) string {
 	chosen := slices.DeleteFunc(slices.Clone(sheets), func(name string) bool {
-		if in.sheet != "" {
-			return !strings.EqualFold(name, in.sheet)
+		if in.Sheet != "" {
+			return !strings.EqualFold(name, in.Sheet)
 		}
-		return len(sheets) > 1 && !listed(in.sheetWords, columnKey(name))
+		return len(sheets) > 1 && !slices.Contains(in.usualSheets, layout.Key(name))
 	})
 	if len(chosen) == 1 {
-		return chosen[0], nil
+		return chosen[0]
 	}
-	quoted := make([]string, min(len(sheets), 20))
-	for i := range quoted {
-		quoted[i] = excerpt(sheets[i])
+	doubt := "the workbook has " + diag.Count(len(sheets), "sheet")
+	if in.Sheet != "" {
+		doubt = "the workbook has no sheet " + diag.Excerpt(in.Sheet) + ", but " + diag.Count(len(sheets), "other")
 	}
-	doubt := "the workbook has " + count(len(sheets), "sheet")
-	if in.sheet != "" {
-		doubt = "the workbook has no sheet " + excerpt(in.sheet) + ", but " + count(len(sheets), "other")
+	var quoted []string
+	for _, name := range sheets {
+		quoted = append(quoted, diag.Excerpt(name))
 	}
-	return "", ask(0, doubt+listOf(": ", quoted, ""), fix("Sheet", "", "to name one"))
-}
-
-// useRows reads rows as text, so that one set of rules serves every table.
-func (in *input) useRows(columns []string, next RowFunc) {
-	if in.separator != "" || in.encoding != "" && in.report.inRows || columns != nil && in.header == "no" {
-		in.notef(0, "%s, %s and %s do not apply to %s", in.report.spell("Separator", ""), in.report.spell("Encoding", ""),
-			in.report.spell("Header", "no"), formatTitle(in.report.Format))
-	}
-	rows := &rowText{next: next}
-	in.source, in.format, in.separator, in.report.inRows = newSource(rows), formatEdgeList, cellBreak, true
-	if columns != nil {
-		header := make([]Cell, len(columns))
-		for i, name := range columns {
-			header[i] = Name(name)
-		}
-		rows.add(header)
-		in.hasColumnNames, in.header, in.line = true, "yes", -1
-	}
-}
-
-// rowText writes each row as a line.
-type rowText struct {
-	next RowFunc
-	text bytes.Buffer
-	rows int
-	err  error
-}
-
-func (t *rowText) Read(p []byte) (int, error) {
-	for t.text.Len() < len(p) && t.err == nil {
-		var cells []Cell
-		if cells, t.err = t.next(); t.err == nil {
-			t.rows++
-			t.add(cells)
-		} else if _, located := t.err.(*Error); !located && t.err != io.EOF {
-			t.err = &Error{Line: t.rows + 1, Err: t.err}
-		}
-	}
-	if t.text.Len() == 0 {
-		return 0, t.err
-	}
-	return t.text.Read(p)
-}
-
-func (t *rowText) add(cells []Cell) {
-	line := t.text.AvailableBuffer()
-	for i, c := range cells {
-		if i > 0 {
-			line = append(line, cellBreak...)
-		}
-		if c.isText() && (strings.ContainsAny(c.text, "\"\r\n"+string(cellBreak)) || strings.HasPrefix(c.text, "{") ||
-			c.kind == nameCell && (c.text != strings.TrimSpace(c.text) || meansMoreUnquoted(c.text))) {
-			line = fmt.Appendf(line, `"%s"`, strings.ReplaceAll(c.text, `"`, `""`))
-		} else if c.float == c.float {
-			line = c.appendTo(line)
-		}
-	}
-	t.text.Write(append(line, '\n'))
+	in.Ask(0, doubt+listOf(": ", shorten(quoted, 20), ""), diag.Use("Sheet", "", "to name one"))
+	return ""
 }

@@ -34,7 +34,7 @@ func parseFlags(flags string) (opt Options) {
 	for words := strings.Fields(flags); len(words) > 0; words = words[2:] {
 		name := strings.ReplaceAll(words[0], "-", "")
 		field, _ := reflect.TypeOf(opt).FieldByNameFunc(func(f string) bool { return strings.EqualFold(f, name) })
-		opt = with(opt, Setting{field.Name, words[1]})
+		opt = with(opt, Setting{Option: field.Name, Value: words[1]})
 	}
 	return opt
 }

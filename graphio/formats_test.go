@@ -66,7 +66,7 @@ var pajekCases = []readCase{
 	{name: "short matrix", text: "*Vertices 2\n*Matrix\n0 1\n", fails: "2 by 2"},
 	{name: "long matrix", text: "*Vertices 1\n*Matrix\n0 1\n", fails: "more than"},
 	{name: "open quote", text: "*Vertices 2\n1 \"a\n", fails: "line 2"},
-	{name: "unknown section", text: "*Vertices 2\n*Edgez\n1 2\n", fails: "Edgez"},
+	{name: "unknown section", text: "*Vertices 2\n*Edgez\n1 2\n", fails: "edgez"},
 }
 
 const banner = "%%MatrixMarket matrix "

@@ -5,6 +5,8 @@ import (
 	"strings"
 	"testing"
 	"unicode/utf8"
+
+	"github.com/gravlink/gravlink/graphio/internal/formats"
 )
 
 func addSeeds(f *testing.F, groups ...[]readCase) {
@@ -55,14 +57,14 @@ func fuzzFormat(f *testing.F, format string, seeds []readCase) {
 	f.Fuzz(func(t *testing.T, text string) { checkRead(t, text, format) })
 }
 
-func FuzzGML(f *testing.F)          { fuzzFormat(f, formatGML, gmlCases) }
-func FuzzGraphML(f *testing.F)      { fuzzFormat(f, formatGraphML, graphMLCases) }
-func FuzzGEXF(f *testing.F)         { fuzzFormat(f, formatGEXF, gexfCases) }
-func FuzzJSON(f *testing.F)         { fuzzFormat(f, formatJSON, jsonCases) }
-func FuzzDOT(f *testing.F)          { fuzzFormat(f, formatDOT, dotCases) }
-func FuzzSIF(f *testing.F)          { fuzzFormat(f, formatSIF, sifCases) }
-func FuzzPajek(f *testing.F)        { fuzzFormat(f, formatPajek, pajekCases) }
-func FuzzMatrixMarket(f *testing.F) { fuzzFormat(f, formatMatrixMarket, matrixMarketCases) }
+func FuzzGML(f *testing.F)          { fuzzFormat(f, formats.GML, gmlCases) }
+func FuzzGraphML(f *testing.F)      { fuzzFormat(f, formats.GraphML, graphMLCases) }
+func FuzzGEXF(f *testing.F)         { fuzzFormat(f, formats.GEXF, gexfCases) }
+func FuzzJSON(f *testing.F)         { fuzzFormat(f, formats.JSON, jsonCases) }
+func FuzzDOT(f *testing.F)          { fuzzFormat(f, formats.DOT, dotCases) }
+func FuzzSIF(f *testing.F)          { fuzzFormat(f, formats.SIF, sifCases) }
+func FuzzPajek(f *testing.F)        { fuzzFormat(f, formats.Pajek, pajekCases) }
+func FuzzMatrixMarket(f *testing.F) { fuzzFormat(f, formats.MatrixMarket, matrixMarketCases) }
 
 // FuzzEdgeList also covers format detection, the options and pairs.
 func FuzzEdgeList(f *testing.F) {

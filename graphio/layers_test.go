@@ -6,19 +6,33 @@ import (
 	"testing"
 
 	"github.com/gravlink/gravlink"
+	"github.com/gravlink/gravlink/graphio/internal/cell"
 	"pgregory.net/rapid"
 )
 
 func atLeast(x float64) *float64 { return &x }
 
 func TestWeights(t *testing.T) {
+	const labelled = "a,b,weight,label\n1,2,5,1\n2,3,5,0\n"
 	long := strings.Repeat("1,2,3\n", 30000)
 	runCases(t, []readCase{
 		{name: "zero far down", text: "a,b,weight\n" + long + "2,3,0\n", graph: "1~2 / 3", says: "1 non-link"},
 		{name: "negative far down", text: long + "2,3,-1\n", fails: "line 30001: column 3 has negative values"},
 		{name: "0 and 1 far down", text: strings.Repeat("1 2 1\n", 30000) + "2 3 0\n", fails: "--minweight 1"},
 		{name: "the least positive is suggested", text: "a,b,score\n1,2,0.25\n2,3,-1\n", fails: "--minweight 0.25"},
-		{name: "label beside a weight", text: "a,b,weight,label\n1,2,5,1\n2,3,5,0\n", graph: "1~2 / 3", says: "label in column label"},
+		{name: "label beside a weight", text: labelled, fails: "--linkif label if it does, or --linkif none"},
+		{name: "label beside a chosen weight", text: labelled, opt: Options{Weight: "weight"}, fails: "--linkif label"},
+		{name: "label obeyed", text: labelled, opt: Options{Weight: "weight", LinkIf: "label"}, graph: "1~2*5 / 3", says: "label in column label"},
+		{name: "label set aside", text: labelled, opt: Options{Weight: "weight", LinkIf: "none"}, graph: "1~2*5 / 2~3*5"},
+		{name: "label of a third value", text: labelled + "3,4,5,2\n", opt: Options{LinkIf: "label"}, fails: "line 4: the label"},
+		{name: "scores as score writes them", text: "source,target,linked,score\n1,2,true,0.9\n2,3,false,0.1\n", graph: "1~2 / 3", says: "1 non-link"},
+		{name: "a no far down", text: "from,to,ts,bought\n" + strings.Repeat("1,2,5,yes\n", 5000) + "2,3,6,no\n", fails: "line 5002: column bought"},
+		{name: "never a yes", text: "from,to,n,fraud\n1,2,5,0\n2,3,6,0\n", graph: numbers},
+		{name: "a count that starts with 0 and 1", text: "from,to,n,hops\n" + strings.Repeat("1,2,5,0\n1,2,5,1\n", 100) + "2,3,6,2\n", graph: numbers},
+		{name: "called weight", text: "from,to,ts,weight\n1,2,5,2\n2,3,6,0\n", graph: "1~2 / 3", says: "1 non-link"},
+		{name: "a count beside a time", text: "from,to,ts,likes_count\n1,2,5,2\n2,3,6,0\n", fails: "use --weight none"},
+		{name: "signs", text: "1 2 +\n2 3 -\n", opt: Options{MinWeight: atLeast(1)}, graph: "1~2 / 3"},
+		{name: "a count of 0 on a declared edge", text: `{"edges":[{"source":1,"target":2,"count":0},{"source":2,"target":3,"count":2}]}`, fails: "count has zeros"},
 		{name: "truth", text: "source,target,linked\n1,2,true\n2,3,False\n", graph: "1~2 / 3", says: "1 non-link"},
 		{name: "unknown name", text: "source,target,hidden\n1,2,1\n2,3,0\n", fails: "column hidden has zeros"},
 		{name: "a distance is no weight", text: "source,target,distance\n1,2,0\n2,3,4\n", graph: numbers},
@@ -34,7 +48,7 @@ func TestWeights(t *testing.T) {
 		{name: "word", text: "a,b,n\n1,2,1\n2,3,few\n", opt: Options{Weight: "n"}, fails: `line 3: the weight "few"`},
 		{name: "kept but not positive", text: "a,b,n\n1,2,-1\n", opt: Options{Weight: "n", MinWeight: atLeast(-5)}, fails: "above 0"},
 		{name: "no such column", text: "a,b,n\n1,2,1\n", opt: Options{Weight: "m"}, fails: `no column "m"`},
-		{name: "an end", text: "a,b,n\n1,2,1\n", opt: Options{Weight: "b"}, fails: "another role"},
+		{name: "an end", text: "a,b,n\n1,2,1\n", opt: Options{Columns: []string{"a", "b"}, Weight: "b"}, fails: "another role"},
 		{name: "GML", text: "graph [ node [ id 1 ] node [ id 2 ] edge [ source 1 target 2 value 3 ] ]", opt: Options{Weight: "value"}, graph: "1~2*3"},
 		{name: "no such attribute", text: "graph [ node [ id 1 ] node [ id 2 ] edge [ source 1 target 2 ] ]", opt: Options{Weight: "w"}, fails: "no weights"},
 		{name: "GraphML's default", text: graphML(`<key id="w" for="edge" attr.name="weight"><default>4</default></key><graph><node id="a"/><node id="b"/><edge source="a" target="b"/></graph>`), opt: Options{Weight: "weight"}, graph: "a~b*4"},
@@ -51,7 +65,7 @@ func TestAmounts(t *testing.T) {
 	} {
 		var got []string
 		for _, decimalComma := range []bool{false, true} {
-			if x, ok := parseAmount(text, decimalComma); ok {
+			if x, ok := cell.ParseAmount(text, decimalComma); ok {
 				got = append(got, fmt.Sprint(x))
 			} else {
 				got = append(got, "no")

@@ -16,6 +16,7 @@ var commonLayouts = []struct {
 	header, row     string
 	sorted, twoSets bool
 	mayAsk          bool
+	flags           string // for a question that suggests no answer
 }{
 	{row: "{u} {v} {w}"},
 	{row: "{u} {v} {w}", sorted: true},
@@ -30,7 +31,7 @@ var commonLayouts = []struct {
 	{row: "Actor {u}\tMake {k}\tActor {v}\t{d}"},
 	{row: "Page_{u}\tPage_{v}\tlink\t{w}"},
 	{row: "0704.{u}1\t0704.{v}1\t2"},
-	{row: "{t} {u} {v}", mayAsk: true},
+	{row: "{t} {u} {v}", flags: "--columns 2,3"},
 	{row: "1353303380\t6{u}\t6{v}\tMP{k}\tMP{k}", mayAsk: true},
 	{row: "{i},{u},{v}", mayAsk: true},
 	{row: "{i} {u} {v} {x}", mayAsk: true},
@@ -63,6 +64,11 @@ var commonLayouts = []struct {
 	{header: "review_id,user_id,business_id,stars,date", row: "r{i},u{u},b{v},{w},{d}", twoSets: true},
 	{header: "#Drug\tGene", row: "DB{u}\tP{v}", twoSets: true},
 	{row: "A{u}X,B00{v},{w},136581120{k}", twoSets: true},
+	{header: "event_id,user_id,item_id", row: "{i},{u},{v}", twoSets: true, mayAsk: true},
+	{header: "event,customer,product,qty", row: "e{i},c{u},p{v},{w}", twoSets: true, mayAsk: true},
+	{header: "store_id,customer_id,product_id", row: "{k},{u},{v}", twoSets: true, mayAsk: true},
+	{header: "user_id,item_id,category_id", row: "{u},{v},{w}", twoSets: true},
+	{header: "u,i,rating", row: "{u},{v},{w}", twoSets: true, mayAsk: true},
 	{header: "order_id,product_id,reordered_on", row: "{u},{v},{d}", twoSets: true, mayAsk: true},
 }
 
@@ -72,7 +78,7 @@ func TestExportsAndTheirOddColumns(t *testing.T) {
 		{name: "a count that splits like a link", text: "src dst\na b\nb c\n(2 rows)\n", graph: "a~b / b~c"},
 		{name: "sqlcmd", text: "src,dst\n---,---\na,b\n\n(1 rows affected)\n", graph: "a~b"},
 		{name: "a typed weight", text: "from,to,weight:int,x:int\na,b,0,1\nb,c,2,1\n", graph: "b~c / a", says: "left out 1 row"},
-		{name: "a weight with a remark", text: "from,to,Rating (0-5),x\na,b,0,1\nb,c,2,1\n", graph: "b~c / a", says: "left out 1 row"},
+		{name: "a weight with a remark", text: "from,to,Rating (0-5),x\na,b,0,1\nb,c,2,1\n", fails: "column 3 has zeros"},
 		{name: "labels after a row id", text: "id,from,to,same\n1,a,b,0\n2,b,c,1\n", fails: "column same has zeros"},
 		{name: "a source of data", text: "tf,target,source\na,b,db\nb,c,db\nc,a,web\n", fails: "leaves doubt"},
 		{name: "lists in cells", text: "source,target\na,b;c\nb,c\nc,a;b;d\n", fails: `"b;c" looks like a list`},
@@ -110,7 +116,11 @@ func TestCommonLayouts(t *testing.T) {
 			if c.twoSets {
 				want = fmt.Sprint(len(distinct), len(links), true)
 			}
-			g, asked, err := followAdvice(t, strings.Join(text, "\n")+"\n", Options{})
+			file := strings.Join(text, "\n") + "\n"
+			if g, _, _ := Read(strings.NewReader(file), Options{}); g != nil && c.flags != "" {
+				t.Errorf("%s %s: read without %s", c.header, c.row, c.flags)
+			}
+			g, asked, err := followAdvice(t, file, parseFlags(c.flags))
 			if err != nil {
 				t.Errorf("%s %s: %v", c.header, c.row, err)
 			} else if got := fmt.Sprint(g.NumNodes(), g.NumLinks(), g.TwoSided()); got != want || asked != nil && !c.mayAsk {

@@ -2,241 +2,241 @@ package graphio
 
 import (
 	"cmp"
-	"fmt"
-	"io"
-	"math"
-	"strconv"
+	"slices"
 	"strings"
 
 	"github.com/gravlink/gravlink"
+	"github.com/gravlink/gravlink/graphio/internal/cell"
+	"github.com/gravlink/gravlink/graphio/internal/layout"
+	"github.com/gravlink/gravlink/graphio/internal/network"
+	"github.com/gravlink/gravlink/internal/csr"
+	"github.com/gravlink/gravlink/internal/diag"
 )
 
-// A linkReader takes the rows of an edge list to a network.
+// A linkReader takes the rows of a table to a network.
 type linkReader struct {
 	*edgeList
-	net     *network
+	net     *network.Network
+	link    network.Link // of the current row
+	isLink  bool         // its label does not deny it
+	first   network.Link
 	rows    int
-	first   NamedPair
-	largest uint64               // of the nodes' numbers less 1, so that a 0 or a name is above any count
-	latest  map[[2]string]change // for each pair of a dynamic file
+	largest uint64                     // of the nodes' numbers less 1, so that a 0 or a name is above any count
+	latest  map[[2]network.Node]change // for each pair of a dynamic file
+	answers []answers                  // for each of the YesNo columns
 }
 
-func readEdgeList(in *input) (*gravlink.Graph, error) { return readLinks(in, true) }
+// answers are what a column has held so far.
+type answers struct {
+	yes, other bool
+	firstNo    int
+}
 
-// readLinks builds the graph of an edge list. Tests turn the fast path off, to
-// compare it with the general one.
-func readLinks(in *input, fast bool) (*gravlink.Graph, error) {
-	list, err := openEdgeList(in)
-	if err == errNoRows {
-		return nil, errNoLinks
-	} else if err != nil {
-		return nil, err
+func readLinks(in *input, n *network.Network) *gravlink.Graph {
+	r, t := &linkReader{edgeList: openEdgeList(in), net: n}, in.table
+	r.setRoles(map[Role]int{
+		Weight: r.Weight, Label: r.Label, Time: r.Time, Direction: r.Direction, Attributes: r.Attributes,
+	})
+	n.Declare(r.Sides)
+	n.Weights, n.Times, n.Ends, n.SharesNames = r.Weights, r.Times, in.report.Columns, r.SharesNames
+	n.Prefixed, n.HasDirection = t.KONECT == "bip" && in.Sides == "one", t.Directed || layout.ImpliesDirection(n.Ends[0], n.Ends[1])
+	if r.answers = make([]answers, len(r.YesNo)); t.Dynamic && !n.EveryRow {
+		r.latest = map[[2]network.Node]change{}
 	}
-	r := &linkReader{edgeList: list, net: newNetwork(in, list.sides)}
-	r.net.prefixed, r.net.sharesNames = list.bipartite && in.sides == "one", list.sharesNames || list.respelled
-	if in.time != "" && in.times.column == "" {
-		return nil, errNoTimes(in)
+	if book, ok := in.book.(interface{ Only([]int) }); ok && in.parts == nil && !in.Failed() {
+		book.Only(slices.Concat(r.Ends[:], r.YesNo, []int{r.Weight, r.Label, r.Time, r.Direction, r.Attributes}))
 	}
-	if r.dynamic = r.dynamic && in.weight != ignore; r.dynamic {
-		r.latest = map[[2]string]change{}
-	}
-	for fast = fast && r.suitsFastPath(); ; {
-		if fast && r.rows > 0 {
-			r.addIntegerRows()
+	fast := r.Ends == [2]int{0, 1} && r.MaxCells == 2 && n.TakesIntegers() && !t.Dynamic && !(n.Directed && t.KONECT == "sym")
+	for addPair, addIntegers := r.addPair, r.addIntegers; r.next(); {
+		r.readValues()
+		if r.eachPair(addPair); fast && !in.slowly {
+			t.Integers(addIntegers)
 		}
-		ok, err := r.nextEnds()
-		if ok {
-			err = r.addRow()
+	}
+	return r.graph()
+}
+
+func (r *linkReader) addIntegers(pairs [][2]int64) {
+	r.rows += len(pairs)
+	for i := 0; i < len(pairs) && r.in.table.KONECT != ""; i++ {
+		r.largest = max(r.largest, uint64(pairs[i][0]-1), uint64(pairs[i][1]-1))
+	}
+	r.net.AddIntegers(pairs)
+}
+
+// readValues reads what the row has beside its ends.
+func (r *linkReader) readValues() {
+	row, link, n := r.row, &r.link, r.net
+	link.Line, link.Weight, link.BothWays, r.isLink = row.Line, 1, r.in.table.KONECT == "sym", true
+	if kind := row.Text(r.Direction); kind != "" {
+		link.BothWays = !strings.EqualFold(kind, "directed")
+		n.HasDirection = n.HasDirection || !link.BothWays
+	}
+	if n.Time != "" {
+		if link.Time = *row.At(r.Time); r.Time < 0 {
+			link.Time = Text(cell.Lookup(row.Text(r.Attributes), n.Time))
 		}
-		if err == io.EOF {
-			return r.graph()
-		} else if err != nil {
-			return nil, err
+	}
+	// A row without the cell has the usual weight, where an empty cell is a gap.
+	if weight := row.At(r.Weight); r.Weight < 0 || r.MaxCells == 2 && cell.IsDictionary(weight.String()) {
+		dictionary, key := row.Text(max(r.Attributes, r.Weight)), cmp.Or(n.Weight, "weight")
+		if value := Text(cell.Lookup(dictionary, key)); !value.IsEmpty() {
+			link.Weight = n.ParseWeight(&value, row.Line)
+		}
+	} else if r.Weight < len(row.Cells) || r.Header != nil && r.MaxCells > 2 {
+		link.Weight = n.ParseWeight(weight, row.Line)
+	}
+	if label := row.At(r.Label); r.Label >= 0 && !label.IsGap() {
+		var ok bool
+		if r.isLink, ok = cell.ParseYesNo(label.String()); !ok {
+			n.Failf(row.Line, "the label %s is neither a yes nor a no", diag.Excerpt(label.String()))
+		}
+	}
+	for i, column := range r.YesNo {
+		a, text := &r.answers[i], row.Text(column)
+		if yes, ok := cell.ParseYesNo(text); ok && !yes {
+			a.firstNo = cmp.Or(a.firstNo, row.Line)
+		} else {
+			a.yes, a.other = a.yes || yes, a.other || !ok && text != "" && !cell.IsMissing(text)
 		}
 	}
 }
 
-func errNoTimes(in *input) error {
-	return fmt.Errorf("found no times under the name %s in this %s", excerpt(in.time), formatTitle(in.report.Format))
-}
-
-func (r *linkReader) addRow() (err error) {
-	row := record{u: view(r.u), v: view(r.v), line: r.line, bothWays: r.symmetric}
+func (r *linkReader) addPair(u, v network.Node) {
+	r.link.U, r.link.V = u, v
 	if r.rows++; r.rows == 1 {
-		r.first = NamedPair{U: string(r.u), V: string(r.v), Line: r.line}
+		r.first = r.link
 	}
-	if r.konect {
-		for _, name := range [...]string{row.u, row.v} {
-			id, _ := parseID(name)
-			r.largest = max(r.largest, uint64(id-1))
+	switch r.largest = max(r.largest, uint64(u.ID-1), uint64(v.ID-1)); {
+	case u == noNode || v == noNode:
+		if !r.FansOut && (r.row.At(r.Ends[0]).IsGap() || r.row.At(r.Ends[1]).IsGap()) {
+			r.noteOnce(&r.noted.oneEnd, "%s has an empty end, so it adds a node and no link", r.row.String())
 		}
-	}
-	if row.u == "" || row.v == "" {
-		if !r.fansOut && (r.cell(r.ends[0]) == "" || r.cell(r.ends[1]) == "") {
-			r.noteOnce(&r.noted.oneEnd, "%s has an empty end, so it adds a node and no link", r.text)
+		if u != noNode {
+			r.net.AddNode(0, u)
+		} else if v != noNode {
+			r.net.AddNode(1, v)
 		}
-		r.net.node(min(len(row.v), 1), row.u+row.v)
-		return nil
+	case r.latest != nil:
+		r.noteChange()
+	case r.isLink:
+		r.net.Add(&r.link)
+	default:
+		r.net.AddUnlabelled(&r.link)
 	}
-	if r.edgeType >= 0 {
-		row.bothWays = !strings.EqualFold(r.cell(r.edgeType), "directed") && r.cell(r.edgeType) != ""
-	}
-	if r.in.time != "" {
-		row.time = r.value(r.time, r.in.times.column)
-	}
-	weight := r.value(r.weight, r.in.weights.column)
-	if weight == "" && r.weight >= 0 && (r.weight < len(r.cells) || r.header != nil) {
-		weight = "NA" // a gap, where a row without the cell has the usual weight
-	}
-	if row.weight, err = r.in.parseWeight(weight, r.line); err != nil {
-		return err
-	}
-	if r.dynamic {
-		r.noteChange(row)
-		return nil
-	}
-	if label := r.cell(r.label); label != "" {
-		if x, _ := r.in.parseWeight(label, r.line); x <= 0 && r.in.minWeight != nil {
-			row.weight = math.Inf(-1)
-		} else if x <= 0 {
-			row.weight = x
-		}
-	}
-	err = r.net.add(row)
-	for i := 3; r.fansOut && i < len(r.cells) && err == nil; i++ {
-		if row.v = view(r.nodeIn(i)); row.v != "" {
-			err = r.net.add(row)
-		}
-	}
-	return err
-}
-
-// value returns a column's cell or, with no such column, the attribute of that name.
-func (r *linkReader) value(column int, name string) string {
-	if column < 0 && r.attributes >= 0 {
-		return attributeValue(r.cell(r.attributes), name)
-	} else if cell := r.cell(column); r.maxCells != 2 || !isAttributes(cell) {
-		return cell
-	}
-	return cmp.Or(attributeValue(r.cell(column), "weight"), "1")
 }
 
 // A change adds or removes a link of a dynamic KONECT file.
 type change struct {
-	record
+	network.Link
 	when float64
 }
 
-func (r *linkReader) noteChange(row record) {
-	row.u, row.v, row.time = strings.Clone(row.u), strings.Clone(row.v), strings.Clone(row.time)
-	key := [2]string{row.u, row.v}
-	if r.symmetric && row.v < row.u {
-		key = [2]string{row.v, row.u}
+func (r *linkReader) noteChange() {
+	key := [2]network.Node{r.link.U, r.link.V}
+	if r.link.BothWays && key[1].String() < key[0].String() {
+		key = [2]network.Node{key[1], key[0]}
 	}
-	when, _ := parseNumber(r.cell(3))
+	when, _ := cell.ParseNumber(r.row.Text(3))
 	if last, ok := r.latest[key]; !ok || when >= last.when {
-		r.latest[key] = change{row, when}
+		r.latest[key] = change{r.link, when}
 	}
 }
 
-// addRemaining adds the links whose last change added them.
-func (r *linkReader) addRemaining() error {
+// finishKONECT adds the links whose last change added them, and the declared nodes if the rows keep to their numbering.
+func (r *linkReader) finishKONECT() {
 	removed := 0
 	for _, c := range r.latest {
-		if c.weight < 0 {
-			r.net.node(0, c.u)
-			r.net.node(1, c.v)
+		if c.Weight < 0 {
+			r.net.AddNode(0, c.U)
+			r.net.AddNode(1, c.V)
 			removed++
-		} else if err := r.net.add(c.record); err != nil {
-			return err
+		} else {
+			r.net.Add(&c.Link)
 		}
 	}
 	if removed > 0 {
-		r.in.notef(0, "left out %s that a later row of this dynamic network removes", count(removed, "link"))
+		r.in.Notef(0, "left out %s that a later row of this dynamic network removes", diag.Count(removed, "link"))
 	}
-	return nil
-}
-
-// addDeclaredNodes adds the nodes that KONECT counts, if the rows keep to its numbering.
-func (r *linkReader) addDeclaredNodes() {
-	most := max(r.nodes[0], r.nodes[1])
-	if r.largest >= uint64(most) || r.in.columns != nil || checkDeclaredNodes(0, most, int64(r.rows)) != nil {
-		return
-	}
-	for end, nodes := range r.nodes {
-		r.net.numberedNodes(end, nodes)
+	nodes := r.in.table.DeclaredNodes
+	most := max(nodes[0], nodes[1])
+	if r.largest < uint64(most) && r.in.Columns == nil && network.CheckDeclared(most, int64(r.rows)) == nil {
+		r.net.AddNumberedNodes(0, nodes[0])
+		r.net.AddNumberedNodes(1, nodes[1])
 	}
 }
 
-func (r *linkReader) graph() (*gravlink.Graph, error) {
-	if err := r.addRemaining(); err != nil {
-		return nil, err
-	}
-	r.addDeclaredNodes()
-	g, err := r.net.graph()
-	if err != nil {
-		return nil, err
-	}
-	if r.rated && r.in.sides == "" && !g.TwoSided() && g.Dropped().SelfLoops > 0 {
-		return nil, askSides(0, "the rows look like ratings or visits, and some have the same number at both ends")
-	}
-	if r.header == nil && r.in.header == "" && !r.konect && !r.fansOut {
-		if err := r.judgeFirstRow(g); err != nil {
-			return nil, err
+// judgeColumns asks about the columns that only all the rows show to matter.
+func (r *linkReader) judgeColumns() {
+	in := r.in
+	for _, key := range in.table.Columns[min(len(r.Header), len(in.table.Columns)):] {
+		if in.report.Roles = append(in.report.Roles, Column{Name: key}); layout.MayDropRows(key) && !r.net.EveryRow {
+			in.Failf(0, "the key %s first appears too far down to be a column; give it in the first record", diag.Excerpt(key))
 		}
 	}
-	if r.rows < r.declaredRows {
-		r.in.notef(0, "a comment declares %d links, but the file has %d; it may be truncated", r.declaredRows, r.rows)
+	for i, a := range r.answers {
+		if !a.yes || a.other || a.firstNo == 0 {
+			continue
+		}
+		option := "Weight"
+		if r.Weight >= 0 || r.Label >= 0 || r.Attributes >= 0 { // which Weight would set aside
+			option = "LinkIf"
+		}
+		in.Ask(a.firstNo, "column "+r.Title(r.YesNo[i])+" is a yes or a no, which may say whether the row is a link",
+			diag.Use(option, r.Reference(r.YesNo[i]), "if it does"), diag.Use(option, layout.None, "if it does not"))
 	}
-	if links := g.NumLinks(); links > 3 && 2*links == g.NumNodes() && r.in.columns == nil && !hasHub(g) {
-		r.in.doubt(0, "no two links share a node", fix("Columns", "", "if others hold the ends of the links"))
-	}
-	if !r.net.named {
-		return g, nil
-	}
-	if g, err = joinSpellings(g, r.in, r.quotedSpelling); err == nil {
-		noteLookalikes(g, r.in)
-	}
-	return g, err
 }
 
-func hasHub(g *gravlink.Graph) bool {
-	for id := range g.NodeIDs() {
-		if g.Degree(id) > 1 {
-			return true
-		}
+func (r *linkReader) graph() *gravlink.Graph {
+	in := r.in
+	r.finishKONECT()
+	r.judgeColumns()
+	g := r.net.Graph()
+	if in.Failed() || r.rows == 0 {
+		return g
 	}
-	return false
+	if r.Rated && in.Sides == "" && !g.TwoSided() && g.Dropped().SelfLoops > 0 {
+		r.net.AskSides("the rows look like ratings or visits, and some have the same number at both ends")
+	}
+	if r.Header == nil && in.Header == "" && in.table.KONECT == "" && !r.FansOut {
+		r.judgeFirstRow(g)
+	}
+	if declared := in.table.DeclaredRows; r.rows < declared {
+		in.Notef(0, "a comment declares %d links, but the file has %d; it may be truncated", declared, r.rows)
+	}
+	if links := g.NumLinks(); links > 3 && 2*links == g.NumNodes() && in.Columns == nil && countApart(g) == links {
+		in.Assume(0, "no two links share a node", diag.Use("Columns", "", "if others hold the ends of the links"))
+	}
+	return r.net.JoinSpellings(g, r.quotedSpelling)
+}
+
+// countApart counts the links that share no node with another.
+func countApart(g *gravlink.Graph) (n int) {
+	for u, v := range g.Links() {
+		n += csr.One(g.Degree(u) == 1 && g.Degree(v) == 1)
+	}
+	return n
 }
 
 // judgeFirstRow speaks up when the whole graph suggests that the first row,
 // which was taken as a link, is column names or the counts of nodes and links.
-func (r *linkReader) judgeFirstRow(g *gravlink.Graph) error {
-	first := r.first
+func (r *linkReader) judgeFirstRow(g *gravlink.Graph) {
+	const sure = 10 // rows; with fewer, a link may match by chance
+	u, v, line := r.first.U.String(), r.first.V.String(), r.first.Line
 	isLeaf := func(id int64, err error) bool { return err == nil && g.Degree(id) == 1 }
-	apart := isWord(first.U) && isWord(first.V) && isLeaf(g.IDOn(gravlink.FirstSide, first.U)) && isLeaf(g.IDOn(gravlink.SecondSide, first.V))
-	pairsApart := 0
-	if apart {
-		for u, v := range g.Links() {
-			if isLeaf(u, nil) && isLeaf(v, nil) {
-				pairsApart++
-			}
-		}
+	couldBeNames := cell.IsWord(u) && cell.IsWord(v) || u == "0" && v == "1" // as pandas names columns
+	apart := couldBeNames && isLeaf(g.IDOn(gravlink.FirstSide, u)) && isLeaf(g.IDOn(gravlink.SecondSide, v))
+	row, isLink := diag.Excerpt(u)+" and "+diag.Excerpt(v), diag.Use("Header", "no", "if they are a link")
+	areNames := diag.Use("Header", "yes", "if they name the columns")
+	areCounts := diag.Use("Header", "yes", "if they count the nodes and links")
+	switch counts := r.first.V.ID == int64(r.rows-1) && r.rows > 3 && r.first.U.ID >= int64(g.NumNodes()-2); {
+	case counts && r.rows > sure:
+		r.in.Ask(line, row+" match the size of the network", areCounts, isLink)
+	case counts:
+		r.in.Assume(line, "took "+row+" as a link", areCounts)
+	case apart && (g.NumLinks() > sure || u == "0" && g.NumLinks() > 2) && countApart(g) == 1:
+		r.in.Ask(line, row+" are in no other row", areNames, isLink)
+	case apart && u != "0" || layout.AreUsualEnds(u, v):
+		r.in.Assume(line, "took "+row+" as a link", areNames)
 	}
-	nodes, _ := strconv.Atoi(first.U)
-	row, isLink := excerpt(first.U)+" and "+excerpt(first.V), fix("Header", "no", "if they are a link")
-	switch {
-	case first.V == strconv.Itoa(r.rows-1) && r.rows > 3 && nodes >= g.NumNodes()-2:
-		const sure = 10 // rows; with fewer, a link may match by chance
-		if counts := fix("Header", "yes", "if they count the nodes and links"); r.rows <= sure {
-			r.in.doubt(first.Line, "took "+row+" as a link", counts)
-		} else {
-			return ask(first.Line, row+" match the size of the network", counts, isLink)
-		}
-	case pairsApart == 1 && g.NumLinks() > 10:
-		return ask(first.Line, row+" are in no other row", fix("Header", "yes", "if they name the columns"), isLink)
-	case apart || namedEnds([]string{first.U, first.V}) != nil:
-		r.in.doubt(first.Line, "took "+row+" as a link", fix("Header", "yes", "if they name the columns"))
-	}
-	return nil
 }

@@ -1,9 +1,11 @@
 package graphio
 
 import (
-	"errors"
-	"fmt"
 	"io"
+	"strings"
+
+	"github.com/gravlink/gravlink/graphio/internal/layout"
+	"github.com/gravlink/gravlink/graphio/internal/table"
 )
 
 // ReadNodeList returns the nodes that r names, one a row or in the first column
@@ -14,83 +16,30 @@ func ReadNodeList(r io.Reader, find func(name string) (int64, error), opt Option
 	if find == nil {
 		return nil, Report{}, errNil("function that finds names")
 	}
-	return readWith(r, opt, nodeSheets, func(in *input) ([]int64, error) { return readNodeList(in, find) })
+	return readWith(r, nodeInput(opt, find), func(in *input) []int64 { return readNodeList(in, find) })
 }
 
-var errNoNodes = errors.New("the file names no nodes")
-
-// openNodeRows returns the rows of a file that has a node in each.
-func openNodeRows(in *input, what string) (*layout, sample, error) {
-	if in.format != formatEdgeList {
-		return nil, nil, fmt.Errorf("%s must have a name in each row, and this is %s", what, formatTitle(in.format))
-	} else if err := in.refuseLayers(what); err != nil {
-		return nil, nil, err
-	} else if in.columns != nil {
-		return nil, nil, fmt.Errorf("%s has its names in the first column, so %s does not apply", what, in.report.spell("Columns", ""))
+func readNodeList(in *input, find func(string) (int64, error)) (ids []int64) {
+	if in.refuse("a list of nodes", "Key", "Side"); !in.hasNodeRows("a list of nodes") {
+		return nil
 	}
-	l, rows, _, err := startLayout(in)
-	if err == errNoRows {
-		err = errNoNodes
-	} else if err == nil && l.separator == blanks && in.separator == "" && rows.all(func(r sampleRow) bool { return endsIn(",;")(r.text) }) {
-		l.separator = separator(rows[0].text[len(rows[0].text)-1:]) // before a spreadsheet's empty second column
-		rows = in.sampleBy(l.separator, sampleLines)
-	}
-	return l, rows, err
-}
-
-// startsWithIndex reports whether the names are in the second column, after row numbers from pandas, R or a ranking.
-func startsWithIndex(header []string, data sample, isNode func(string) bool) bool {
-	if len(header) < 2 || header[0] != "" && !namesIndex(header[0]) && !listed(" index rank ", columnKey(header[0])) || !data.allIn(0, isDigits) {
-		return false
-	}
-	headed := headsNodes(header[1]) && !names(" name label ", header[1]) || len(header) == 2 && listed(" 0 x ", header[1])
-	return data.anyIn(1, func(c string) bool { return (headed || isWord(c)) && isNode(c) })
-}
-
-func readNodeList(in *input, find func(string) (int64, error)) (ids []int64, err error) {
-	l, top, err := openNodeRows(in, "a list of nodes")
-	if err != nil {
-		return nil, err
-	}
-	column, isNode := 0, func(name string) bool { _, err := findName(find, name); return err == nil }
-	if startsWithIndex(top[0].cells, top[1:], isNode) {
-		column = 1
-	} else if row := top[0]; len(top) == 1 && isNode(row.cell(0)) && isNode(row.cell(1)) && !isNode(row.text) {
-		return nil, errorAt(row.line, "%s has several names; write one a line", excerpt(row.text))
-	}
-	if l.separator == blanks && in.separator == "" {
-		l.separator, column = "\t", 0 // names have spaces
-	}
-	rows := rowReader{src: in.source, sep: l.separator}
-	for first := true; ; first = false {
-		if err := rows.next(); err == io.EOF {
-			break
-		} else if err != nil {
-			return nil, err
+	list := layout.DetectList(in.table, in.forLayout(), in.isNode)
+	in.report.Header, in.report.Columns[0] = list.Header != nil, list.Name(list.Key)
+	in.table.Skip(list.DataLine())
+	for row := in.table.Next(); row != nil; row = in.table.Next() {
+		name, sep := nameIn(row.At(list.Key)), in.table.Separator
+		// A name may hold spaces or a comma.
+		if whole := strings.TrimSpace(row.String()); len(row.Cells) > 1 && sep != "" &&
+			(in.isNode(whole) || sep == table.Blanks && in.Separator == "") {
+			name = whole
 		}
-		name := string(removeApostrophe([]byte(rows.cell(column))))
 		id, err := findName(find, name)
-		if len(rows.cells) > 1 { // a name may hold a comma
-			if whole, unknown := findName(find, string(rows.text)); unknown == nil {
-				id, err = whole, nil
-			}
-		}
-		switch {
-		case first && (in.header == "yes" || column == 1 || in.header == "" && err != nil && (name == "" || headsNodes(name) || isWord(name) && top[1:].holdsNumbers(0))):
-			in.report.Header, in.report.Columns[0] = true, name
-		case err != nil:
-			return nil, &Error{Line: rows.line, Err: err}
-		default:
-			ids = append(ids, id)
-		}
+		in.Fail(row.Line, err)
+		ids = append(ids, id)
+		in.CheckKept(len(ids))
 	}
-	if len(ids) == 0 {
-		return nil, errNoNodes
+	if ids == nil {
+		in.Fail(0, errNoNodes)
 	}
-	return ids, nil
-}
-
-// headsNodes recognises the name of a column of nodes.
-func headsNodes(name string) bool {
-	return nounOf(name) != "" || names(genericWords+"source label ", name) && len(splitWords(name)) <= 2
+	return ids
 }

@@ -29,12 +29,12 @@ var nodeTableCases = []struct{ network, table, want string }{
 	{"1 2\n", "index,id\n1,901\n2,902\n", "2 nodes, 0 of them new"},
 	{"1 2\n", "id,x\n1.0,5\n2.0,6\n", "2 nodes, 0 of them new"},
 	{threePeople, "node,age\nann,1\n\nbob,2\nann,3\n", `line 5: the node "ann" is repeated from line 2`},
-	{threePeople, "age,node\n1,ann\n", `its first column, which must hold their names, starts with "1"`},
+	{threePeople, "age,node\n1,ann\n", "use Options.Key = node"},
 	{threePeople, "node,city\nann,Oslo\nbob,Bonn, Germany\n", "line 3"},
 	{threePeople, "node,city\nann,Oslo\n,Bonn\n", "line 3"},
 	{threePeople, "node,age\n", "names no nodes"},
 	{"userId,movieId\n1,1\n1,2\n", "movie_id,year\n1,1990\n3,1991\n", "2 nodes of the second side, 1 of them new; 1 node of the network not in it"},
-	{"userId,movieId\n1,1\n1,2\n", "id,year\n1,1990\n", `head the first column "userId" or "movieId"`},
+	{"userId,movieId\n1,1\n1,2\n", "id,year\n1,1990\n", "use Options.Side = first"},
 }
 
 func TestNodeTables(t *testing.T) {
@@ -123,7 +123,7 @@ func TestNilArguments(t *testing.T) {
 		last(Read(nil, Options{})), last(Read((*os.File)(nil), Options{})), last(ReadPairs(nil, Options{})),
 		last(ReadNodeList(text, nil, Options{})), last(ReadNodeTable(text, nil, [2]string{}, Options{})), last(FindPairs(nil, nil, false)),
 		WriteLinks(nil, CSV, g, nil), WriteLinks(io.Discard, CSV, nil, nil), WriteEdgeList(nil, g), WriteEdgeList(io.Discard, nil),
-		WriteDOT(nil, g, Drawing{}), WriteDOT(io.Discard, nil, Drawing{}), ReplaceFile("x", nil),
+		ReplaceFile("x", nil),
 		NewWriter(nil, CSV, "a").Flush(), NewEncodedWriter(io.Discard, nil, "a").Close(), new(Writer).Flush(),
 	} {
 		if !errors.Is(err, gravlink.ErrArgument) {

@@ -1,12 +1,19 @@
 package graphio
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
 	"strings"
 
 	"golang.org/x/text/encoding/htmlindex"
+
+	"github.com/gravlink/gravlink/graphio/internal/cell"
+	"github.com/gravlink/gravlink/graphio/internal/formats"
+	"github.com/gravlink/gravlink/graphio/internal/layout"
+	"github.com/gravlink/gravlink/graphio/internal/network"
+	"github.com/gravlink/gravlink/graphio/internal/table"
 )
 
 // Options override what the readers work out for themselves, and ask for the
@@ -17,8 +24,8 @@ type Options struct {
 	// "dot", "pajek", "mtx", or the name of one of the Extensions.
 	Format string
 
-	// Separator is "tab", "semicolon", "comma", "bar", "blanks" (any run of
-	// spaces and tabs), or up to four punctuation characters.
+	// Separator is "tab", "semicolon", "comma", "bar", "ctrl-a", "blanks" (any
+	// run of spaces and tabs), or up to four punctuation characters.
 	Separator string
 
 	// Header is "yes" if the first row of a table names its columns, and "no"
@@ -50,12 +57,20 @@ type Options struct {
 	// default a weight of 0 is no link, and a negative one is an error.
 	MinWeight *float64
 
+	// LinkIf is the column whose yes or no says whether each row is a link, or
+	// "none" if no column beside the weight does.
+	LinkIf string
+
 	// Time is the column or attribute that says when each row happened: in
 	// numbers, or in dates, which become Unix seconds.
 	Time string
 
-	// DateOrder is "dmy" or "mdy", for dates such as 01/02/2024.
+	// DateOrder is "dmy", "mdy" or "ymd", for dates such as 01/02/24.
 	DateOrder string
+
+	// Key is the column of a table of nodes that has their names, and Side is
+	// "first" or "second" if the table is of that side.
+	Key, Side string
 
 	// Extensions are further formats and compressions, such as those of this
 	// package's subpackages.
@@ -71,149 +86,85 @@ type Options struct {
 
 // Validate returns an error if a field has a value that no file could satisfy.
 // The readers call it too.
-func (o Options) Validate() error {
-	_, err := o.parse()
-	return err
-}
+func (o Options) Validate() error { return o.normalize() }
 
-// settings are Options that were checked. Zero values mean automatic.
-type settings struct {
-	format, header, encoding, sheet string
-	separator                       separator
-	columns                         []string
-	directed                        bool
-	sides, weight, time, dateOrder  string
-	minWeight                       *float64
-	extensions                      []Extension
-}
-
-// ignore is the Weight that makes every row a link.
-const ignore = "none"
-
-func (s *settings) usesWeights() bool { return s.weight != "" && s.weight != ignore }
-
-const (
-	formatEdgeList     = "edgelist"
-	formatSIF          = "sif"
-	formatGML          = "gml"
-	formatGraphML      = "graphml"
-	formatGEXF         = "gexf"
-	formatJSON         = "json"
-	formatRecords      = "jsonl"
-	formatDOT          = "dot"
-	formatPajek        = "pajek"
-	formatMatrixMarket = "mtx"
-)
-
-func (o Options) parse() (s settings, err error) {
+// normalize checks the fields, and gives each value one spelling. Automatic is empty.
+func (o *Options) normalize() (err error) {
 	refuse := func(option, format string, args ...any) {
 		if err == nil {
 			err = fmt.Errorf("%s %s", wording{spelling: o.Spell}.spell(option, ""), fmt.Sprintf(format, args...))
 		}
 	}
-	oneOf := func(option, value string, choices ...string) string {
-		if keyword(value) != "" && !slices.Contains(choices, keyword(value)) {
-			refuse(option, "%q is not one of %s", value, strings.Join(choices, ", "))
+	keyword := func(option string, value *string, choices ...string) {
+		typed := *value
+		if *value = strings.ToLower(typed); *value == "auto" {
+			*value = ""
+		} else if typed != "" && choices != nil && !slices.Contains(choices, *value) {
+			refuse(option, "%q is not one of %s", typed, strings.Join(choices, ", "))
 		}
-		return keyword(value)
 	}
-	formats := []string{formatEdgeList, formatSIF, formatGML, formatGraphML, formatGEXF, formatJSON, formatRecords, formatDOT, formatPajek, formatMatrixMarket}
+	known := strings.Fields(formats.Names)
 	for _, e := range o.Extensions {
 		if e.Name == "" || e.Match == nil || (e.Unpack == nil) == (e.Open == nil) {
 			refuse("Extensions", "need a Name, a Match, and either Unpack or Open")
 		} else if e.Open != nil {
-			formats = append(formats, e.Name)
+			known = append(known, e.Name)
 		}
 	}
-	if listed(" csv tsv ", keyword(o.Format)) {
-		o.Format = formatEdgeList
+	if cell.IsOneOf(o.Format, "csv", "tsv") {
+		o.Format = formats.EdgeList
 	}
-	s = settings{
-		format: oneOf("Format", o.Format, formats...), header: oneOf("Header", o.Header, "yes", "no", "auto"),
-		sides: oneOf("Sides", o.Sides, "one", "two"), dateOrder: oneOf("DateOrder", o.DateOrder, "dmy", "mdy"),
-		encoding: keyword(o.Encoding), sheet: o.Sheet, directed: o.Directed, extensions: o.Extensions,
-		weight: strings.TrimSpace(o.Weight), minWeight: o.MinWeight, time: strings.TrimSpace(o.Time),
+	keyword("Format", &o.Format, known...)
+	keyword("Header", &o.Header, "yes", "no", "auto")
+	keyword("Sides", &o.Sides, "one", "two")
+	keyword("Side", &o.Side, "first", "second")
+	keyword("DateOrder", &o.DateOrder, "dmy", "mdy", "ymd")
+	keyword("Encoding", &o.Encoding)
+	keyword("Separator", &o.Separator)
+	o.Columns = slices.Clone(o.Columns)
+	for i, column := range o.Columns {
+		o.Columns[i] = strings.TrimSpace(column)
 	}
-	if strings.EqualFold(s.weight, ignore) {
-		s.weight = ignore
-	}
-	if s.encoding != "" {
-		if _, unknown := htmlindex.Get(s.encoding); unknown != nil {
-			refuse("Encoding", "%q is unknown; try a name such as utf-8, windows-1252, utf-16le or shift_jis", o.Encoding)
+	for _, column := range []*string{&o.Weight, &o.LinkIf, &o.Time, &o.Key} {
+		if *column = strings.TrimSpace(*column); cell.IsOneOf(*column, layout.None) {
+			*column = layout.None
 		}
 	}
-	for _, c := range o.Columns {
-		s.columns = append(s.columns, strings.TrimSpace(c))
-	}
-	switch c := s.columns; {
-	case c != nil && (len(c) != 2 || slices.Contains(c, "") || c[0] == c[1]):
+	_, unknownEncoding := htmlindex.Get(cmp.Or(o.Encoding, "utf-8"))
+	_, knownSeparator := table.ParseSeparator(cmp.Or(o.Separator, ","))
+	switch c := o.Columns; {
+	case unknownEncoding != nil:
+		refuse("Encoding", "%q is unknown; try a name such as utf-8, windows-1252, utf-16le or shift_jis", o.Encoding)
+	case !knownSeparator:
+		refuse("Separator", "%q is not tab, semicolon, comma, bar, ctrl-a, blanks or up to four punctuation characters",
+			o.Separator)
+	case len(c) > 0 && (len(c) != 2 || slices.Contains(c, "") || c[0] == c[1]):
 		refuse("Columns", "takes two different columns, by name or by position from 1, as in source,target or 2,3")
-	case c != nil && s.header == "no" && !isDigits(c[0]+c[1]):
+	case len(c) > 0 && o.Header == "no" && !cell.IsDigits(c[0]+c[1]):
 		refuse("Columns", "takes positions, as in 1,2, when there is no header")
-	case s.minWeight != nil && (math.IsNaN(*s.minWeight) || math.IsInf(*s.minWeight, 0)):
+	case o.MinWeight != nil && (math.IsNaN(*o.MinWeight) || math.IsInf(*o.MinWeight, 0)):
 		refuse("MinWeight", "must be a finite number")
-	case s.minWeight != nil && s.weight == ignore:
+	case o.MinWeight != nil && o.Weight == layout.None:
 		refuse("MinWeight", "needs the weights, which were set to none")
-	case s.dateOrder != "" && s.time == "":
+	case o.DateOrder != "" && o.Time == "":
 		refuse("DateOrder", "needs a column of times")
+	case len(c) == 0:
+		o.Columns = nil
 	}
-	var ok bool
-	if s.separator, ok = parseSeparator(o.Separator); !ok {
-		refuse("Separator", "%q is not tab, semicolon, comma, bar, blanks or up to four punctuation characters", o.Separator)
-	}
-	return s, err
+	return err
 }
 
-func keyword(s string) string {
-	if s = strings.ToLower(s); s != "auto" {
-		return s
+func (o *Options) forLayout() layout.Options {
+	return layout.Options{
+		Header: o.Header, Columns: o.Columns, Weight: o.Weight, LinkIf: o.LinkIf, Time: o.Time, Key: o.Key,
+		Filtered: o.MinWeight != nil, Sided: o.Sides != "",
 	}
-	return ""
 }
 
-// A separator is the text between cells.
-type separator string
-
-const (
-	blanks    separator = " "    // stands for any run of spaces and tabs
-	cellBreak separator = "\x1f" // between the cells of a table that was not text
-)
-
-// usualSeparators is in order of preference.
-var usualSeparators = [...]separator{"\t", ";", ",", "|", "::", blanks}
-
-func (s separator) String() string {
-	switch s {
-	case "\t":
-		return "tab"
-	case ";":
-		return "semicolon"
-	case ",":
-		return "comma"
-	case "|":
-		return "bar"
-	case blanks:
-		return "blanks"
-	case cellBreak:
-		return ""
+func (o *Options) forNetwork() network.Options {
+	opt := network.Options{Directed: o.Directed, Sides: o.Sides, DateOrder: o.DateOrder, Time: o.Time, MinWeight: o.MinWeight}
+	if opt.EveryRow = o.Weight == layout.None; !opt.EveryRow {
+		opt.Weight = o.Weight
 	}
-	return string(s)
-}
-
-func parseSeparator(text string) (separator, bool) {
-	word := keyword(text)
-	switch word {
-	case `\t`, "\t":
-		return "\t", true
-	case " ", "space", "spaces", "blank":
-		return blanks, true
-	case "pipe":
-		return "|", true
-	}
-	for _, s := range usualSeparators {
-		if word == s.String() {
-			return s, true
-		}
-	}
-	return separator(word), len(word) <= 4 && strings.Trim(word, "!$&*+,-./:;<=>?@\\^_|~") == ""
+	return opt
 }

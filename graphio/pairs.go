@@ -2,72 +2,53 @@ package graphio
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"io"
 
-	"github.com/gravlink/gravlink"
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/gravlink/gravlink"
+	"github.com/gravlink/gravlink/graphio/internal/cell"
+	"github.com/gravlink/gravlink/graphio/internal/formats"
+	"github.com/gravlink/gravlink/graphio/internal/network"
+	"github.com/gravlink/gravlink/internal/diag"
 )
 
 // A NamedPair is one row of a file of pairs.
 type NamedPair struct {
 	U, V string
-	Line int // from 1
+	Line int // from 1; in a folder, counted through its parts
 }
 
 // ReadPairs returns the pairs of names in r, which is laid out like an edge
 // list. Every row is kept, whatever its weight, as are order, repeats and a name
 // paired with itself. A row with only one name, or a file with no pairs, is an [*Error].
 func ReadPairs(r io.Reader, opt Options) ([]NamedPair, Report, error) {
-	return readWith(r, opt, linkSheets+"pairs ", readPairs)
+	return readWith(r, &input{Options: opt, usualSheets: linkSheets}, readPairs)
 }
 
-// ReadPairsFile is [ReadPairs] for the file at path.
+// ReadPairsFile is [ReadPairs] for the file or folder at path.
 func ReadPairsFile(path string, opt Options) ([]NamedPair, Report, error) {
-	return readFileWith(path, opt, ReadPairs)
+	return readPath(path, opt, ReadPairs)
 }
 
-func readPairs(in *input) (pairs []NamedPair, err error) {
-	if in.format != formatEdgeList && in.format != formatSIF {
-		return nil, errors.New("pairs must be a list with two names in each row, not " + formatTitle(in.format))
-	} else if err := in.refuseLayers("a list of pairs"); err != nil {
-		return nil, err
+func readPairs(in *input) (pairs []NamedPair) {
+	if in.refuse("a list of pairs", append(layerOptions, "Key", "Side")...); in.table == nil {
+		in.Failf(0, "pairs must be a list with two names in each row, not %s", formats.Title(in.report.Format))
+		return nil
 	}
-	list, err := openEdgeList(in)
-	for err == nil {
-		var ok bool
-		if ok, err = list.nextEnds(); !ok {
-			continue
-		}
-		if len(list.u) == 0 || len(list.v) == 0 {
-			return nil, errorAt(list.line, "%s has one name, and a pair needs two", excerpt(list.text))
-		}
-		pairs = append(pairs, NamedPair{U: string(list.u), V: string(list.v), Line: list.line})
-		for i := 3; list.fansOut && i < list.width(); i++ {
-			pairs = append(pairs, NamedPair{U: string(list.u), V: string(list.nodeIn(i)), Line: list.line})
-		}
+	for list := openEdgeList(in); list.next(); in.CheckKept(len(pairs)) {
+		list.eachPair(func(u, v network.Node) {
+			if u == noNode || v == noNode {
+				in.Failf(list.row.Line, "%s has one name, and a pair needs two", list.row.Excerpt())
+			}
+			pairs = append(pairs, NamedPair{U: u.String(), V: v.String(), Line: list.row.Line})
+		})
 	}
-	if err != io.EOF && err != errNoRows {
-		return nil, err
-	} else if len(pairs) == 0 {
-		return nil, errors.New("the file has no pairs")
+	if in.report.Links = len(pairs); pairs == nil {
+		in.Failf(0, "the file has no pairs")
 	}
-	for i, c := range in.report.Roles {
-		if c.Role != FirstEnd && c.Role != SecondEnd {
-			in.report.Roles[i].Role = Unused
-		}
-	}
-	in.report.Links, in.report.Direction = len(pairs), false
-	return pairs, nil
-}
-
-// refuseLayers is for a file that is no network.
-func (in *input) refuseLayers(what string) error {
-	if in.directed || in.sides != "" || in.weight != "" || in.minWeight != nil || in.time != "" {
-		return fmt.Errorf("%w: %s has no direction, sides, weights or times", gravlink.ErrArgument, what)
-	}
-	return nil
+	return pairs
 }
 
 // FindPairs looks up the names of each pair in g, and returns the pairs that it
@@ -75,10 +56,12 @@ func (in *input) refuseLayers(what string) error {
 // g lacks is an [*Error] that wraps
 // [gravlink.ErrUnknownNode]; with skipUnknown its pair is left out.
 // A node paired with itself is always an error.
-func FindPairs(g *gravlink.Graph, named []NamedPair, skipUnknown bool) (kept []NamedPair, pairs []gravlink.Pair, err error) {
+func FindPairs(g *gravlink.Graph, named []NamedPair, skipUnknown bool) ([]NamedPair, []gravlink.Pair, error) {
 	if g == nil {
 		return nil, nil, errNil("graph")
 	}
+	var kept []NamedPair
+	var pairs []gravlink.Pair
 	onFirst := func(name string) (int64, error) { return g.IDOn(gravlink.FirstSide, name) }
 	onSecond := func(name string) (int64, error) { return g.IDOn(gravlink.SecondSide, name) }
 	for _, p := range named {
@@ -89,7 +72,7 @@ func FindPairs(g *gravlink.Graph, named []NamedPair, skipUnknown bool) (kept []N
 			return nil, nil, &Error{Line: p.Line, Err: unknown}
 		case unknown != nil:
 		case u == v:
-			return nil, nil, errorAt(p.Line, "%w, not %s twice", gravlink.ErrSameNode, excerpt(p.U))
+			return nil, nil, &Error{Line: p.Line, Err: fmt.Errorf("%w, not %s twice", gravlink.ErrSameNode, diag.Excerpt(p.U))}
 		default:
 			kept, pairs = append(kept, p), append(pairs, gravlink.Pair{U: u, V: v})
 		}
@@ -100,16 +83,12 @@ func FindPairs(g *gravlink.Graph, named []NamedPair, skipUnknown bool) (kept []N
 // findName also tries the other ways in which programs write the name.
 func findName(find func(string) (int64, error), name string) (int64, error) {
 	id, err := find(name)
-	if err == nil {
-		return id, nil
-	}
-	for _, other := range [...]string{usualSpelling(name, true), norm.NFD.String(name)} {
-		if other == name {
+	for _, other := range [...]string{cell.UsualSpelling(name, true), norm.NFD.String(name)} {
+		if err == nil || other == name {
 			continue
-		}
-		if id, err := find(other); err == nil {
+		} else if id, err := find(other); err == nil {
 			return id, nil
 		}
 	}
-	return 0, err
+	return id, err
 }

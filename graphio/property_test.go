@@ -10,19 +10,16 @@ import (
 	"testing"
 
 	"github.com/gravlink/gravlink"
+	"github.com/gravlink/gravlink/graphio/internal/cell"
+	"github.com/gravlink/gravlink/graphio/internal/formats"
+	"github.com/gravlink/gravlink/graphio/internal/layout"
 	"pgregory.net/rapid"
 )
 
 // readByPath describes all that reading an edge list gives.
 func readByPath(text string, opt Options, fast bool) string {
-	opt.Format = formatEdgeList
-	g, report, err := readWith(strings.NewReader(text), opt, "", func(in *input) (*gravlink.Graph, error) {
-		g, err := readLinks(in, fast)
-		if err == nil {
-			err = in.summarize(g)
-		}
-		return g, err
-	})
+	opt.Format = formats.EdgeList
+	g, report, err := readWith(strings.NewReader(text), &input{Options: opt, slowly: !fast}, readGraph)
 	if err != nil {
 		return err.Error()
 	}
@@ -44,7 +41,7 @@ func TestFastPathAgreesWithGeneralPath(t *testing.T) {
 			header, columns = "id,"+header, []string{"2", "3"}
 		}
 		text := strings.ReplaceAll(oneOf("", header).Draw(t, "header"), ",", sep) +
-			strings.Repeat(lead+"40"+sep+"41"+tail, rapid.SampledFrom([]int{0, 3, sampleLines}).Draw(t, "clean rows"))
+			strings.Repeat(lead+"40"+sep+"41"+tail, rapid.SampledFrom([]int{0, 3, layout.SampleRows}).Draw(t, "clean rows"))
 		for range rapid.IntRange(1, 12).Draw(t, "rows") {
 			parts := []string{lead, ids.Draw(t, "u"), sep, ids.Draw(t, "v"), "", tail}
 			if i := rapid.IntRange(0, 20).Draw(t, "odd part"); i >= 15 {
@@ -121,7 +118,7 @@ func TestRowsReadBackWithTheStandardLibrary(t *testing.T) {
 			t.Fatalf("CSV gave %q, %v", rows, err)
 		}
 		x, _ := strconv.ParseFloat(rows[1][1], 64)
-		if got := string(removeApostrophe([]byte(rows[1][0]))); got != strings.ReplaceAll(name, "\r\n", "\n") || x != score {
+		if got := cell.RemoveApostrophe(rows[1][0]); got != strings.ReplaceAll(name, "\r\n", "\n") || x != score {
 			t.Fatalf("CSV gave %q", rows)
 		}
 	})

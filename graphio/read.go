@@ -4,47 +4,62 @@ import (
 	"cmp"
 	"io"
 	"os"
+	"reflect"
 	"slices"
+	"strings"
 
 	"github.com/gravlink/gravlink"
+	"github.com/gravlink/gravlink/graphio/internal/formats"
+	"github.com/gravlink/gravlink/graphio/internal/layout"
+	"github.com/gravlink/gravlink/graphio/internal/network"
+	"github.com/gravlink/gravlink/graphio/internal/scan"
+	"github.com/gravlink/gravlink/graphio/internal/table"
+	"github.com/gravlink/gravlink/internal/csr"
+	"github.com/gravlink/gravlink/internal/diag"
 )
 
 // Read returns the graph in r, and a report of how it was understood. It
 // streams, so memory follows the graph and not the text. A fault in the input,
 // a doubt that would change the graph, or a file with no links gives an
 // [*Error] and no graph.
+//
+// Here and in the other readers, r may be an *os.File of a folder, whose part files are one table.
 func Read(r io.Reader, opt Options) (*gravlink.Graph, Report, error) {
-	return readWith(r, opt, linkSheets, readGraph)
+	return readWith(r, &input{Options: opt, usualSheets: linkSheets}, readGraph)
 }
 
-// ReadFile is [Read] for the file at path.
+// ReadFile is [Read] for the file or folder at path.
 func ReadFile(path string, opt Options) (*gravlink.Graph, Report, error) {
-	return readFileWith(path, opt, Read)
+	return readPath(path, opt, Read)
 }
 
-// An input is a file that is being read.
-type input struct {
-	*source
-	settings
-	report  Report
-	weights weightRules
-	times   timeRules
-
-	fileName       string // its ending may declare a format
-	sheetWords     string // names of the sheet to take, among several
-	hasColumnNames bool   // the format declares the first row to be a header
-	closers        []io.Closer
-}
-
-const (
-	linkSheets = " edges links edgelist "
-	nodeSheets = " nodes vertices nodelist "
+var (
+	linkSheets = []string{"edges", "links", "edgelist", "pairs"}
+	nodeSheets = []string{"nodes", "vertices", "nodelist"}
 )
 
-func readFileWith[T any](path string, opt Options, read func(io.Reader, Options) (T, Report, error)) (T, Report, error) {
+// An input is a file or folder that is being read.
+type input struct {
+	Options
+	*diag.Log
+	report      Report
+	usualSheets []string
+	isNode      func(string) bool // set for a file with a node in each row
+
+	// Once it is open, it is a table or else text that declares a graph.
+	table *table.Table
+	text  *scan.Source
+
+	book     Book
+	parts    []part
+	unpacked int64
+	closers  []io.Closer
+	slowly   bool // tests turn the fast path off, to compare it with the general one
+}
+
+func readPath[T any](path string, opt Options, read func(io.Reader, Options) (T, Report, error)) (none T, _ Report, _ error) {
 	f, err := os.Open(path)
 	if err != nil {
-		var none T
 		return none, Report{}, err
 	}
 	defer f.Close()
@@ -52,55 +67,124 @@ func readFileWith[T any](path string, opt Options, read func(io.Reader, Options)
 	return read(f, opt)
 }
 
-func readWith[T any](r io.Reader, opt Options, sheetWords string, parse func(*input) (T, error)) (T, Report, error) {
-	var none, result T
-	s, err := opt.parse()
-	if err != nil {
+func readWith[T any](r io.Reader, in *input, parse func(*input) T) (none T, _ Report, _ error) {
+	if err := in.normalize(); err != nil {
 		return none, Report{}, err
-	} else if isNil(r) {
+	} else if diag.IsNil(r) {
 		return none, Report{}, errNil("reader")
 	}
-	in := &input{settings: s, fileName: opt.Name, sheetWords: sheetWords, report: Report{File: opt.Name, wording: wording{spelling: opt.Spell}}}
-	defer func() {
-		for _, c := range slices.Backward(in.closers) {
-			c.Close() // nothing was written
+	in.Log, in.report = new(diag.Log), Report{File: in.Name, wording: wording{spelling: in.Spell}}
+	defer in.close()
+	var result T
+	if in.open(r); !in.Failed() {
+		result = parse(in)
+	}
+	if fault := in.Fault; fault != nil {
+		file, line := in.locate(fault.Line)
+		err := &Error{File: cmp.Or(fault.Part, file, in.Name), Line: line, Err: fault.Err, Fixes: fault.Fixes}
+		if err.wording = in.report.wording; fault.AboutColumns {
+			err.Columns = in.report.Roles
 		}
-	}()
-	if err = in.open(r); err == nil {
-		result, err = parse(in)
+		return none, Report{}, err
 	}
-	if in.source != nil {
-		err = cmp.Or(in.fault(), err) // text that breaks off causes other errors, which would hide the real one
+	for _, notice := range in.Notices {
+		var file string
+		if file, notice.Line = in.locate(notice.Line); notice.Fixes != nil {
+			in.report.Doubts = append(in.report.Doubts, notice)
+		}
+		text := in.report.place(notice.Line) + notice.Text + in.report.advice(notice.Fixes)
+		in.report.Notices = append(in.report.Notices, inFile(file, text))
 	}
-	if err == nil {
-		return result, in.report, nil
-	}
-	located, ok := err.(*Error)
-	if !ok {
-		located = &Error{Err: err}
-	}
-	located.File, located.wording = opt.Name, in.report.wording
-	return none, Report{}, located
+	return result, in.report, nil
 }
 
-func readGraph(in *input) (*gravlink.Graph, error) {
-	read := map[string]func(*input) (*gravlink.Graph, error){
-		formatEdgeList: readEdgeList, formatSIF: readEdgeList, formatGML: readGML, formatGraphML: readXML, formatGEXF: readXML,
-		formatJSON: readJSON, formatDOT: readDOT, formatPajek: readPajek, formatMatrixMarket: readMatrixMarket,
-	}[in.format]
-	if in.format != formatEdgeList {
-		in.weights = weightRules{column: "weight", declared: !in.usesWeights()}
-		if in.usesWeights() {
-			in.weights.column = in.weight
-		}
-		if in.separator != "" && in.format != formatSIF || in.header != "" || in.columns != nil {
-			in.notef(0, "%s, %s and %s do not apply to %s", in.report.spell("Separator", ""), in.report.spell("Header", ""),
-				in.report.spell("Columns", ""), formatTitle(in.format))
+func (in *input) close() {
+	for _, c := range slices.Backward(in.closers) {
+		c.Close() // nothing was written
+	}
+	in.closers = nil
+}
+
+// refuse fails if any of the options is set, since it does not apply to what is read.
+func (in *input) refuse(what string, options ...string) {
+	for _, option := range options {
+		if !reflect.ValueOf(in.Options).FieldByName(option).IsZero() {
+			in.Failf(0, "%w: %s does not apply to %s", gravlink.ErrArgument, in.report.spell(option, ""), what)
 		}
 	}
-	g, err := read(in)
-	if err != nil {
-		return nil, err
+}
+
+// layerOptions apply only to a network.
+var layerOptions = []string{"Directed", "Sides", "Weight", "MinWeight", "LinkIf", "Time"}
+
+func readGraph(in *input) (g *gravlink.Graph) {
+	in.refuse("a network", "Key", "Side")
+	n := network.New(in.forNetwork(), in.Log)
+	if in.table != nil {
+		g = readLinks(in, n)
+	} else {
+		in.refuse(formats.Title(in.report.Format), "LinkIf")
+		in.report.Format = formats.Read(in.report.Format, in.text, n)
+		g = n.Graph()
 	}
-	return g, in.summarize(g)
+	if !in.Failed() {
+		in.summarize(g, n)
+	}
+	return g
+}
+
+// summarize completes the report of a graph.
+func (in *input) summarize(g *gravlink.Graph, n *network.Network) {
+	const noLinks = "the file has no links"
+	r := &in.report
+	r.Nodes, r.Links, r.NonLinks, r.Dates = g.NumNodes(), g.NumLinks(), n.NonLinks, n.Times.Dates
+	r.SelfLoops, r.Repeats = n.Dropped.SelfLoops+g.Dropped().SelfLoops, n.Dropped.Repeats+g.Dropped().Repeats
+	switch {
+	case r.Links > 0:
+	case r.NonLinks > 0 && in.MinWeight != nil:
+		in.Failf(0, noLinks+" of weight %g or more", *in.MinWeight)
+	case r.NonLinks > 0:
+		in.Ask(0, noLinks+", only "+diag.Count(r.NonLinks, "row")+" of weight 0", network.EveryRow)
+	case r.SelfLoops > 0:
+		in.Failf(0, noLinks+" but self-loops")
+	case r.Nodes > 0:
+		in.Failf(0, noLinks+", only %s with no other end", diag.Count(r.Nodes, "node"))
+	default:
+		in.Failf(0, noLinks)
+	}
+	for id := range g.NodeIDs() {
+		r.Isolated += csr.One(g.Degree(id) == 0)
+		r.Sides[endOf(g, id)] += csr.One(g.TwoSided())
+	}
+	if g.Timed() {
+		r.Repeats = 0 // each is an event
+	}
+	r.Direction, r.Weights = n.HasDirection && !g.Directed() && !g.TwoSided(), n.Weights.Varied && !g.Weighted()
+	layer := func(option, value string, used, unused bool) {
+		if used {
+			r.Used = append(r.Used, Setting{Option: option, Value: value})
+		} else if unused {
+			r.Unused = append(r.Unused, Setting{Option: option, Value: value})
+		}
+	}
+	layer("Directed", "true", g.Directed(), r.Direction)
+	layer("Weight", n.Weights.Column, g.Weighted(), r.Weights)
+	layer("Time", n.Times.Column, g.Timed(), n.Times.Column != "")
+}
+
+// describe puts the top of the table in the report, and skips to its data.
+func (in *input) describe(head *layout.Head) {
+	r := &in.report
+	r.Separator, r.Header, r.SkippedRows = in.table.Separator.String(), head.Header != nil, len(head.Titles)
+	r.Roles = make([]Column, head.Width())
+	for i := range r.Roles {
+		r.Roles[i].Name = head.Name(i)
+		if at := slices.IndexFunc(head.Data, func(r *table.Row) bool { return !r.At(i).IsEmpty() }); at >= 0 {
+			r.Roles[i].Example = strings.Clone(head.Data[at].Text(i))
+		}
+	}
+	if titles := head.Titles; len(titles) > 0 {
+		in.Notef(titles[0].Line, "skipped %s above the table, from %s", diag.Count(len(titles), "row"), titles[0].Excerpt())
+	}
+	in.table.Skip(head.DataLine())
 }

@@ -13,6 +13,7 @@ import (
 	"testing"
 	"testing/iotest"
 
+	"github.com/gravlink/gravlink/graphio/internal/scan"
 	"golang.org/x/text/encoding/unicode"
 )
 
@@ -133,7 +134,7 @@ func TestBzip2(t *testing.T) {
 }
 
 func TestBrokenStreamsGiveNoGraph(t *testing.T) {
-	padding := strings.Repeat("\n", 3*bufferBytes)
+	padding := strings.Repeat("\n", 3*scan.BufferBytes)
 	for _, text := range append([]string{banner + "coordinate pattern general\n2 2 1\n1 2\n"}, oneOfEach...) {
 		packed := gzipped(text + padding)
 		for n := 2; n < len(packed); n += 1 + n/8 {
@@ -237,7 +238,7 @@ func TestReadFileErrors(t *testing.T) {
 	if _, _, err := ReadFile("testdata/absent", Options{}); !errors.Is(err, fs.ErrNotExist) {
 		t.Errorf("absent file: got error %v", err)
 	}
-	if _, _, err := ReadPairsFile("testdata", Options{}); err == nil || !strings.HasPrefix(err.Error(), "testdata: ") {
+	if _, _, err := ReadPairsFile("testdata", Options{}); err == nil || !strings.HasPrefix(err.Error(), "testdata/") {
 		t.Errorf("folder: got error %v", err)
 	}
 }

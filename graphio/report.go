@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"github.com/gravlink/gravlink"
+	"github.com/gravlink/gravlink/graphio/internal/formats"
+	"github.com/gravlink/gravlink/internal/diag"
 )
 
 // A Report says how a file was understood and what was left out.
@@ -21,13 +23,15 @@ type Report struct {
 	Header      bool      // whether a row named the columns
 	Columns     [2]string // the columns of the two ends, by name or position
 	Roles       []Column  // every column, in order
+	TextNames   [2]bool   // the format declares the names at each end to be text, even if they look like numbers
+	Parts       int       // the files of a folder
 	SkippedRows int       // titles, totals and the like; not comments or blank lines
 
 	Nodes    int
 	Links    int    // for ReadPairs, the number of pairs
 	Isolated int    // nodes with no link, which are kept
 	Sides    [2]int // the nodes of each side; zero with one set
-	NonLinks int    // rows left out for a weight or label of 0, or below Options.MinWeight; their nodes are kept
+	NonLinks int    // rows left out for their weight or label; their nodes are kept
 	Dates    bool   // the times were dates, and are now Unix seconds
 
 	// Used are the layers that were asked for, and Unused the settings that
@@ -46,12 +50,8 @@ type Report struct {
 	wording
 }
 
-// A Doubt is something that the reader assumed.
-type Doubt struct {
-	Line  int // as in Error
-	Text  string
-	Fixes []Fix
-}
+// A Doubt is something that the reader assumed: its Line as in [Error], its Text and its Fixes.
+type Doubt = diag.Doubt
 
 // A Column is one column of a table.
 type Column struct {
@@ -81,16 +81,16 @@ const (
 	Numbers    Role = "numbers"
 	Categories Role = "categories"
 	Words      Role = "text"
-	Features   Role = "features" // one of many columns of numbers, which form a vector
+	Features   Role = "features" // a list of numbers, or one of many columns of them that form a vector
 )
 
 func (r Role) String() string { return cmp.Or(string(r), "unused") }
 
-func (c Column) title(index int) string { return cmp.Or(escapeControls(c.Name), strconv.Itoa(index+1)) }
+func (c Column) title(index int) string { return cmp.Or(diag.Escape(c.Name), strconv.Itoa(index+1)) }
 
 // String returns the report on one line.
 func (r Report) String() string {
-	size := count(r.Links, "pair")
+	size := diag.Count(r.Links, "pair")
 	if r.Nodes > 0 {
 		var kinds []string
 		if r.Sides[0] > 0 {
@@ -99,20 +99,18 @@ func (r Report) String() string {
 		if r.Isolated > 0 {
 			kinds = append(kinds, fmt.Sprintf("%d isolated", r.Isolated))
 		}
-		size = count(r.Nodes, "node") + listOf(" (", kinds, ")") + ", " + count(r.Links, "link")
-	}
-	if r.File != "" {
-		size = escapeControls(r.File) + ": " + size
+		size = diag.Count(r.Nodes, "node") + listOf(" (", kinds, ")") + ", " + diag.Count(r.Links, "link")
 	}
 	var used []string
 	for _, s := range r.Used {
-		used = append(used, layerName(s.Option))
+		used = append(used, layerNames[s.Option])
 	}
-	text := size + listOf("; ", r.understood(), "") + listOf("; using ", used, "") + listOf("; dropped ", r.dropped(), "")
+	text := size + listOf("; ", r.understood(), "") + listOf("; using ", used, "") +
+		listOf("; dropped ", r.dropped(), "")
 	if r.SkippedRows > 0 {
-		text += "; skipped " + count(r.SkippedRows, "row")
+		text += "; skipped " + diag.Count(r.SkippedRows, "row")
 	}
-	return text
+	return inFile(r.File, text)
 }
 
 func listOf(before string, parts []string, after string) string {
@@ -130,15 +128,14 @@ func shorten(parts []string, most int) []string {
 }
 
 func (r Report) understood() []string {
-	parts := []string{formatTitle(r.Format)}
-	if r.Compression != "" {
-		parts = append(parts, r.Compression)
+	parts := []string{formats.Title(r.Format)}
+	if r.Parts > 0 {
+		parts[0] += " in " + diag.Count(r.Parts, "part")
 	}
-	if r.Sheet != "" {
-		parts = append(parts, "sheet "+escapeControls(r.Sheet))
-	}
-	if r.Separator != "" {
-		parts = append(parts, "separator "+r.Separator)
+	for _, part := range [...][2]string{{"", r.Compression}, {"sheet ", r.Sheet}, {"separator ", r.Separator}} {
+		if part[1] != "" {
+			parts = append(parts, part[0]+diag.Escape(part[1]))
+		}
 	}
 	if r.Roles == nil {
 		return parts
@@ -165,59 +162,15 @@ func (r Report) understood() []string {
 }
 
 func (r Report) dropped() (parts []string) {
-	if r.SelfLoops > 0 {
-		parts = append(parts, count(r.SelfLoops, "self-loop"))
-	}
-	if r.Repeats > 0 {
-		parts = append(parts, count(r.Repeats, "repeat"))
-	}
-	if r.NonLinks > 0 {
-		parts = append(parts, count(r.NonLinks, "non-link"))
+	for i, n := range [...]int{r.SelfLoops, r.Repeats, r.NonLinks} {
+		if n > 0 {
+			parts = append(parts, diag.Count(n, [...]string{"self-loop", "repeat", "non-link"}[i]))
+		}
 	}
 	for _, s := range r.Unused {
-		parts = append(parts, layerName(s.Option)+" ("+r.spell(s.Option, s.Value)+")")
+		parts = append(parts, layerNames[s.Option]+" ("+r.spell(s.Option, s.Value)+")")
 	}
 	return parts
 }
 
-func layerName(option string) string {
-	switch option {
-	case "Weight":
-		return "weights"
-	case "Time":
-		return "times"
-	}
-	return "direction"
-}
-
-func (in *input) notef(line int, format string, args ...any) {
-	in.report.Notices = append(in.report.Notices, in.report.place(line)+fmt.Sprintf(format, args...))
-}
-
-func (in *input) doubt(line int, text string, fixes ...Fix) {
-	in.report.Doubts = append(in.report.Doubts, Doubt{line, text, fixes})
-	in.notef(line, "%s%s", text, in.report.advice(fixes))
-}
-
-func formatTitle(format string) string {
-	switch format {
-	case formatEdgeList, "":
-		return "edge list"
-	case formatGraphML:
-		return "GraphML"
-	case formatMatrixMarket:
-		return "Matrix Market"
-	case formatRecords:
-		return "JSON records"
-	case formatSIF, formatGML, formatGEXF, formatJSON, formatDOT:
-		return strings.ToUpper(format)
-	}
-	return strings.ToUpper(format[:1]) + format[1:]
-}
-
-func count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprintf("%d %s", n, noun)
-}
+var layerNames = map[string]string{"Directed": "direction", "Weight": "weights", "Time": "times"}

@@ -3,39 +3,30 @@ package graphio
 import (
 	"fmt"
 	"io"
-	"iter"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/gravlink/gravlink"
+	"github.com/gravlink/gravlink/graphio/internal/network"
+	"github.com/gravlink/gravlink/internal/csr"
+	"github.com/gravlink/gravlink/internal/diag"
 )
 
 // WriteLinks writes scored pairs of g's nodes, by name and in the order given,
 // under the columns source, target and score.
 func WriteLinks(w io.Writer, format OutputFormat, g *gravlink.Graph, links []gravlink.Link) error {
-	if err := checkEnds(g, links); err != nil {
-		return err
+	if g == nil {
+		return errNil("graph")
+	} else if slices.ContainsFunc(links, func(l gravlink.Link) bool { return g.Node(l.U) == nil || g.Node(l.V) == nil }) {
+		return fmt.Errorf("%w: a pair has a node that is not in the graph", gravlink.ErrUnknownNode)
 	}
 	rows := NewWriter(w, format, "source", "target", "score")
 	for _, l := range links {
-		if err := rows.Write(Name(g.Name(l.U)), Name(g.Name(l.V)), Float(l.Score)); err != nil {
-			return err
-		}
+		rows.Write(Name(g.Name(l.U)), Name(g.Name(l.V)), Float(l.Score)) // Flush returns the first error
 	}
 	return rows.Flush()
-}
-
-func checkEnds(g *gravlink.Graph, links []gravlink.Link) error {
-	if g == nil {
-		return errNil("graph")
-	}
-	for _, l := range links {
-		if g.Node(l.U) == nil || g.Node(l.V) == nil {
-			return fmt.Errorf("the pair of IDs %d and %d has a node that is not in the graph", l.U, l.V)
-		}
-	}
-	return nil
 }
 
 // WriteEdgeList writes g as CSV that [Read] turns back into the same graph, if
@@ -49,7 +40,7 @@ func WriteEdgeList(w io.Writer, g *gravlink.Graph) error {
 	}
 	for id := range g.NodeIDs() {
 		if name := g.Name(id); name == "" || !utf8.ValidString(name) || strings.Contains(name, "\x00") {
-			return fmt.Errorf("an edge list cannot hold the name %s", excerpt(name))
+			return fmt.Errorf("an edge list cannot hold the name %s", diag.Excerpt(name))
 		}
 	}
 	columns := []string{"source", "target"}
@@ -63,7 +54,7 @@ func WriteEdgeList(w io.Writer, g *gravlink.Graph) error {
 		columns = append(columns, "time")
 	}
 	rows, row := NewWriter(w, CSV, columns...), make([]Cell, len(columns))
-	for e := range eventsOf(g) {
+	for e := range network.Events(g) {
 		row = append(row[:0], Name(g.Name(e.U)), Name(g.Name(e.V)))
 		if g.Weighted() {
 			row = append(row, Text(strconv.FormatFloat(e.Weight, 'g', -1, 32)))
@@ -71,37 +62,16 @@ func WriteEdgeList(w io.Writer, g *gravlink.Graph) error {
 		if g.Timed() {
 			row = append(row, Float(e.Time))
 		}
-		if err := rows.Write(row...); err != nil {
-			return err
-		}
+		rows.Write(row...) // Flush returns the first error
 	}
 	for id := range g.NodeIDs() {
-		if g.Degree(id) > 0 {
-			continue
-		}
-		clear(row)
-		row[endOf(g, id)] = Name(g.Name(id))
-		if err := rows.Write(row...); err != nil {
-			return err
+		if clear(row); g.Degree(id) == 0 {
+			row[endOf(g, id)] = Name(g.Name(id))
+			rows.Write(row...)
 		}
 	}
 	return rows.Flush()
 }
 
-// eventsOf yields g's events or, if it has no times, one for each link.
-func eventsOf(g *gravlink.Graph) iter.Seq[gravlink.Event] {
-	if g.Timed() {
-		return g.Events()
-	}
-	return func(yield func(gravlink.Event) bool) {
-		for u, v := range g.Links() {
-			e := gravlink.Event{U: u, V: v}
-			if g.Weighted() {
-				e.Weight, _ = g.LinkWeight(u, v)
-			}
-			if !yield(e) {
-				return
-			}
-		}
-	}
-}
+// endOf returns 1 for a node of the second side, and otherwise 0.
+func endOf(g *gravlink.Graph, id int64) int { return csr.One(g.Side(id) == gravlink.SecondSide) }

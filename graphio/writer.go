@@ -2,6 +2,7 @@ package graphio
 
 import (
 	"bufio"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -11,6 +12,10 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/gravlink/gravlink/graphio/internal/cell"
+	"github.com/gravlink/gravlink/graphio/internal/table"
+	"github.com/gravlink/gravlink/internal/diag"
 )
 
 // An OutputFormat is a way to write rows.
@@ -41,7 +46,7 @@ type Writer struct {
 	out         *bufio.Writer
 	format      OutputFormat
 	columns     []string
-	table       table
+	table       alignedRows
 	row         []byte
 	apostrophes int
 	err         error
@@ -51,16 +56,16 @@ type Writer struct {
 // JSONLines starts with a header, even if no row follows. The caller must call
 // [Writer.Flush] or [Writer.Close] after the last row.
 func NewWriter(w io.Writer, format OutputFormat, columns ...string) *Writer {
-	rows := &Writer{out: bufio.NewWriterSize(w, 32<<10), columns: slices.Clone(columns)}
-	if rows.format, rows.err = ParseOutputFormat(string(format)); rows.err != nil {
-		return rows
+	rows := newWriter(w, columns)
+	if rows.err == nil {
+		rows.format, rows.err = ParseOutputFormat(string(format))
 	}
-	if rows.err = checkOutput(w, columns); rows.err == nil && rows.format != JSONLines {
+	if rows.format != JSONLines {
 		header := make([]Cell, len(columns))
 		for i, column := range columns {
 			header[i] = Text(column)
 		}
-		rows.err = rows.write(header)
+		rows.Write(header...) // every later call returns its error
 	}
 	return rows
 }
@@ -74,8 +79,8 @@ type Encoder interface {
 // NewEncodedWriter returns a Writer whose rows go to w through the Encoder that
 // open returns. The caller must call [Writer.Close] after the last row.
 func NewEncodedWriter(w io.Writer, open func(io.Writer) Encoder, columns ...string) *Writer {
-	rows := &Writer{out: bufio.NewWriterSize(w, 32<<10), columns: slices.Clone(columns)}
-	if rows.err = checkOutput(w, columns); rows.err == nil && open == nil {
+	rows := newWriter(w, columns)
+	if open == nil {
 		rows.err = errNil("encoder")
 	} else if rows.err == nil {
 		rows.encoder = open(rows.out)
@@ -83,13 +88,14 @@ func NewEncodedWriter(w io.Writer, open func(io.Writer) Encoder, columns ...stri
 	return rows
 }
 
-func checkOutput(w io.Writer, columns []string) error {
-	if isNil(w) {
-		return errNil("writer")
+func newWriter(w io.Writer, columns []string) *Writer {
+	rows := &Writer{out: bufio.NewWriterSize(w, 32<<10), columns: slices.Clone(columns)}
+	if diag.IsNil(w) {
+		rows.err = errNil("writer")
 	} else if len(columns) == 0 {
-		return errors.New("output needs at least one column")
+		rows.err = errors.New("output needs at least one column")
 	}
-	return nil
+	return rows
 }
 
 // Write writes one row, which has a cell for each column.
@@ -106,10 +112,7 @@ func (w *Writer) Flush() error {
 		w.err = errNil("writer")
 	}
 	if w.err == nil {
-		w.err = w.table.flush(w.out)
-	}
-	if w.err == nil {
-		w.err = w.out.Flush()
+		w.err = cmp.Or(w.table.flush(w.out), w.out.Flush())
 	}
 	return w.err
 }
@@ -131,7 +134,7 @@ func (w *Writer) Apostrophes() int { return w.apostrophes }
 
 func (w *Writer) write(cells []Cell) error {
 	if len(cells) != len(w.columns) {
-		return fmt.Errorf("a row has %s for %s", count(len(cells), "cell"), count(len(w.columns), "column"))
+		return fmt.Errorf("a row has %s for %s", diag.Count(len(cells), "cell"), diag.Count(len(w.columns), "column"))
 	}
 	if w.out == nil {
 		return errNil("writer")
@@ -162,17 +165,19 @@ func (w *Writer) encodeCSV(cells []Cell) {
 		if i > 0 {
 			w.row = append(w.row, ',')
 		}
-		if c.kind == nameCell && needsApostrophe(c.text) {
-			c.text = "'" + c.text
+		if !c.IsText() {
+			w.row = c.Append(w.row)
+			continue
+		}
+		text, isName := c.String(), c.Kind() == cell.Name
+		if isName && cell.NeedsApostrophe(text) {
+			text = "'" + text
 			w.apostrophes++
 		}
-		if c.isText() && needsQuotes(c.text) || c.kind == nameCell && meansMoreUnquoted(c.text) {
-			w.row = append(w.row, '"')
-			w.row = append(w.row, strings.ReplaceAll(c.text, `"`, `""`)...)
-			w.row = append(w.row, '"')
-		} else {
-			w.row = c.appendTo(w.row)
+		if needsQuotes(text) || isName && table.NeedsQuotes(text) {
+			text = `"` + strings.ReplaceAll(text, `"`, `""`) + `"`
 		}
+		w.row = append(w.row, text...)
 	}
 }
 
@@ -184,13 +189,14 @@ func needsQuotes(text string) bool {
 
 func (w *Writer) encodeTSV(cells []Cell) error {
 	for i, c := range cells {
-		if strings.ContainsAny(c.text, "\t\r\n") {
-			return fmt.Errorf("TSV cannot hold the tab or line break in %s; write CSV or JSON Lines", excerpt(c.text))
+		if c.IsText() && strings.ContainsAny(c.String(), "\t\r\n") {
+			return fmt.Errorf("TSV cannot hold the tab or line break in %s; write CSV or JSON Lines",
+				diag.Excerpt(c.String()))
 		}
 		if i > 0 {
 			w.row = append(w.row, '\t')
 		}
-		w.row = c.appendTo(w.row)
+		w.row = c.Append(w.row)
 	}
 	return nil
 }
@@ -203,14 +209,14 @@ func (w *Writer) encodeJSON(cells []Cell) error {
 		}
 		w.row = append(appendJSONString(w.row, w.columns[i]), ':')
 		switch {
-		case !utf8.ValidString(c.text):
-			return fmt.Errorf("JSON cannot hold %s, which is not UTF-8", excerpt(c.text))
-		case c.isText():
-			w.row = appendJSONString(w.row, c.text)
-		case c.kind == emptyCell || math.IsNaN(c.float) || math.IsInf(c.float, 0):
+		case c.IsText() && !utf8.ValidString(c.String()):
+			return fmt.Errorf("JSON cannot hold %s, which is not UTF-8", diag.Excerpt(c.String()))
+		case c.IsText():
+			w.row = appendJSONString(w.row, c.String())
+		case c.IsEmpty() || math.IsNaN(c.Float()) || math.IsInf(c.Float(), 0):
 			w.row = append(w.row, "null"...)
 		default:
-			w.row = c.appendTo(w.row)
+			w.row = c.Append(w.row)
 		}
 	}
 	w.row = append(w.row, '}')

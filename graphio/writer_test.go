@@ -106,11 +106,8 @@ func TestGraphWritersRefuseBeforeWriting(t *testing.T) {
 	}
 	var out strings.Builder
 	for fault, err := range map[string]error{
-		"NUL in a name":       WriteEdgeList(&out, g),
-		"unknown node":        WriteLinks(&out, CSV, g, []gravlink.Link{{U: 0, V: 9}}),
-		"a link as missing":   WriteDOT(&out, g, Drawing{Missing: []gravlink.Link{{U: 0, V: 1}}}),
-		"a loop as spurious":  WriteDOT(&out, g, Drawing{Spurious: []gravlink.Link{{U: 0, V: 0}}}),
-		"another's partition": WriteDOT(&out, g, Drawing{Communities: gravlink.DetectCommunities(mustRead(t, "7 8\n"))}),
+		"NUL in a name": WriteEdgeList(&out, g),
+		"unknown node":  WriteLinks(&out, CSV, g, []gravlink.Link{{U: 0, V: 9}}),
 	} {
 		if err == nil || out.Len() > 0 {
 			t.Errorf("%s: got error %v and %q", fault, err, &out)

@@ -45,7 +45,7 @@ func (a *app) writeCommunities(w io.Writer, c *gravlink.Communities) error {
 		columns = append(columns, "side")
 	}
 	sides := map[gravlink.Side]int{gravlink.FirstSide: 1, gravlink.SecondSide: 2}
-	rows := newRowWriter(w, a.outputFormat(), columns...)
+	rows := a.newRowWriter(w, columns...)
 	for id := range g.NodeIDs() {
 		community, err := c.Of(id)
 		if err == nil {

@@ -82,7 +82,7 @@ func (a *app) printComparison(ctx context.Context, c comparison, files []string,
 		if a.outputFormat() == graphio.Table {
 			a.console.notef("%s", c.describe(len(byShare[0][0].Results)))
 		}
-		return c.writeTable(w, a.outputFormat(), byShare)
+		return c.writeTable(a, w, byShare)
 	})
 }
 
@@ -122,11 +122,11 @@ func (a *app) comparisonTests(c comparison, g *gravlink.Graph) ([][]eval.Option,
 		}
 		positives = append(positives, eval.TestLinks(links))
 	}
-	if span := a.method.Horizon.Span; span != 0 {
+	if a.method.Horizon.Span != 0 {
 		if err := a.checkHorizon(g); err != nil {
 			return nil, err
 		}
-		positives = append(positives, eval.Horizon(span))
+		positives = append(positives, eval.Horizon(a.method.Horizon.Span))
 	}
 	for _, share := range c.shares {
 		positives = append(positives, eval.Share(share))

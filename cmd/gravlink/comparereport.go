@@ -90,9 +90,9 @@ func (c comparison) shortRow(s eval.Summary, share graphio.Cell) []field {
 	return row
 }
 
-func (c comparison) writeTable(w io.Writer, format graphio.OutputFormat, byShare [][]eval.Summary) error {
+func (c comparison) writeTable(a *app, w io.Writer, byShare [][]eval.Summary) error {
 	row := c.fullRow
-	if format == graphio.Table {
+	if a.outputFormat() == graphio.Table {
 		row = c.shortRow
 	}
 	var rows [][]field
@@ -105,7 +105,7 @@ func (c comparison) writeTable(w io.Writer, format graphio.OutputFormat, byShare
 			rows = append(rows, row(s, share))
 		}
 	}
-	return writeFields(w, format, rows...)
+	return a.writeFields(w, rows...)
 }
 
 // figure plots each measure against the share. Of methods that

@@ -10,8 +10,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/gravlink/gravlink"
+	"github.com/gravlink/gravlink/draw"
 	"github.com/gravlink/gravlink/ensemble"
-	"github.com/gravlink/gravlink/graphio"
 	"github.com/gravlink/gravlink/names"
 )
 
@@ -57,7 +57,7 @@ func (a *app) draw(ctx context.Context, w io.Writer, files []string, f drawFlags
 	if err != nil {
 		return err
 	}
-	d := graphio.Drawing{Modularity: a.method.Name != "lpca"}
+	d := draw.Drawing{Modularity: a.method.Name != "lpca"}
 	if !d.Modularity {
 		d.Communities = gravlink.DetectCommunities(g)
 	}
@@ -69,14 +69,14 @@ func (a *app) draw(ctx context.Context, w io.Writer, files []string, f drawFlags
 			return err
 		}
 	}
-	if d.Around == nil && !f.whole && graphio.TooLargeToDraw(g) {
+	if d.Around == nil && !f.whole && draw.TooLarge(g) {
 		if d.OnlyFindings = len(d.Missing)+len(d.Spurious) > 0; d.OnlyFindings {
 			a.console.notef("the network is too large to read whole, so drawing the surroundings of its findings; --node NAME draws one node's, and --whole everything")
 		} else {
 			a.console.notef("with nothing marked, the whole network is drawn, and may be too large to read; --node NAME draws one node's surroundings")
 		}
 	}
-	return graphio.WriteDOT(w, g, d)
+	return draw.WriteDOT(w, g, d)
 }
 
 // findOnEitherSide returns the named nodes, ascending. A name that both of two sides have is of the first.
@@ -95,7 +95,7 @@ func findOnEitherSide(g *gravlink.Graph, typed []string) (ids []int64, err error
 }
 
 // mark gives a drawing the findings of the network, or of the nodes that it is around.
-func (a *app) mark(ctx context.Context, g *gravlink.Graph, d *graphio.Drawing, k int) error {
+func (a *app) mark(ctx context.Context, g *gravlink.Graph, d *draw.Drawing, k int) error {
 	scorer, err := a.fit(ctx, g)
 	if err != nil {
 		return err
@@ -122,7 +122,7 @@ func (a *app) marks(ctx context.Context, scorer gravlink.Scorer, r ranking) ([]g
 
 // markAround marks up to k links of each kind for each node. Every node has a weakest
 // link, so only those that are also among the weakest of the network turn red.
-func (a *app) markAround(ctx context.Context, scorer gravlink.Scorer, d *graphio.Drawing, k int) error {
+func (a *app) markAround(ctx context.Context, scorer gravlink.Scorer, d *draw.Drawing, k int) error {
 	g, share := scorer.Graph(), ensemble.DefaultFalseShare
 	if model, ok := scorer.(*ensemble.Model); ok {
 		share = model.Fitting().FalseShare

@@ -13,12 +13,12 @@ type field struct {
 }
 
 // writeFields writes at least one row. All must have the same columns.
-func writeFields(w io.Writer, format graphio.OutputFormat, rows ...[]field) error {
+func (a *app) writeFields(w io.Writer, rows ...[]field) error {
 	var names []string
 	for _, f := range rows[0] {
 		names = append(names, f.name)
 	}
-	out := newRowWriter(w, format, names...)
+	out := a.newRowWriter(w, names...)
 	for _, row := range rows {
 		var cells []graphio.Cell
 		for _, f := range row {

@@ -15,8 +15,9 @@ import (
 
 // refuseRepeats makes a second, different value an error for each flag that holds only one.
 func refuseRepeats(root *cobra.Command) {
+	repeatable := []string{"param", "share", "nodes-key", "nodes-side"}
 	guard := func(flag *pflag.Flag) {
-		if _, list := flag.Value.(pflag.SliceValue); !list && !slices.Contains([]string{"param", "share"}, flag.Name) {
+		if _, list := flag.Value.(pflag.SliceValue); !list && !slices.Contains(repeatable, flag.Name) {
 			flag.Value = &singleValue{Value: flag.Value}
 		}
 	}

@@ -42,11 +42,17 @@ func (a *app) checkHorizon(g *gravlink.Graph) error {
 		return misusef("the times are dates, so --horizon needs a unit, such as %vd or %[1]vh", h.Span)
 	}
 	const year1973, year2286 = 1e8, 1e10
+	first, last := math.Inf(1), math.Inf(-1)
 	for event := range g.Events() {
-		if event.Time < year1973 || event.Time > year2286 {
-			return misusef("the times are plain numbers, so --horizon must be one too; if they are seconds, that is --horizon %s", strconv.FormatFloat(h.Span, 'f', -1, 64))
+		first, last = min(first, event.Time), max(last, event.Time)
+	}
+	for i, unit := range [...]string{"seconds", "milliseconds", "microseconds", "nanoseconds"} {
+		if perSecond := math.Pow10(3 * i); first >= year1973*perSecond && last <= year2286*perSecond {
+			a.console.notef("taking the times for Unix %s; if they are not, give --horizon as a number", unit)
+			a.method.Horizon = horizon{Span: h.Span * perSecond, HasUnit: i == 0}
+			return nil
 		}
 	}
-	a.console.notef("taking the times for Unix seconds; if they are not, give --horizon as a number")
-	return nil
+	return misusef("the times are plain numbers, so --horizon must be one too; if they are seconds, that is --horizon %s",
+		strconv.FormatFloat(h.Span, 'f', -1, 64))
 }

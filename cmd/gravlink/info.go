@@ -22,7 +22,7 @@ func (a *app) infoCommand() *cobra.Command {
 				if err != nil {
 					return err
 				}
-				return writeFacts(w, a.outputFormat(), facts)
+				return a.writeFacts(w, facts)
 			})
 		},
 	}
@@ -86,13 +86,13 @@ func layerFacts(g *gravlink.Graph) (facts []field) {
 }
 
 // writeFacts writes one row, turned on its side in a table to fit a terminal.
-func writeFacts(w io.Writer, format graphio.OutputFormat, facts []field) error {
-	if format != graphio.Table {
-		return writeFields(w, format, facts)
+func (a *app) writeFacts(w io.Writer, facts []field) error {
+	if a.outputFormat() != graphio.Table {
+		return a.writeFields(w, facts)
 	}
 	var rows [][]field
 	for _, f := range facts {
 		rows = append(rows, []field{{"measure", graphio.Text(f.name)}, {"value", f.value}})
 	}
-	return writeFields(w, format, rows...)
+	return a.writeFields(w, rows...)
 }

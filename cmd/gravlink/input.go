@@ -2,7 +2,6 @@ package main
 
 import (
 	"bufio"
-	"cmp"
 	"io"
 	"os"
 	"path/filepath"
@@ -25,11 +24,16 @@ func (a *app) loadGraph(files []string) (*gravlink.Graph, error) {
 	return g, err
 }
 
-func (a *app) loadGraphWithReport(files []string) (*gravlink.Graph, graphio.Report, error) {
+func (a *app) loadGraphWithReport(files []string) (g *gravlink.Graph, report graphio.Report, err error) {
 	if a.model.path != "" {
-		return a.loadWithModel(files)
+		g, report, err = a.loadWithModel(files)
+	} else {
+		g, report, err = a.readNetwork(files)
 	}
-	return a.readNetwork(files)
+	if err == nil && a.outputFormat() == parquet {
+		a.input.integerIDs = integerIDs(g, report)
+	}
+	return g, report, err
 }
 
 func (a *app) readNetwork(files []string) (g *gravlink.Graph, report graphio.Report, err error) {
@@ -62,8 +66,8 @@ func (a *app) readNetwork(files []string) (g *gravlink.Graph, report graphio.Rep
 		return nil, report, err
 	}
 	a.printReport(report)
-	for _, path := range a.input.nodePaths {
-		if g, err = a.addNodeTable(g, path, &report); err != nil {
+	for at := range a.input.nodePaths {
+		if g, err = a.addNodeTable(g, at, &report); err != nil {
 			return nil, report, err
 		}
 	}
@@ -71,11 +75,11 @@ func (a *app) readNetwork(files []string) (g *gravlink.Graph, report graphio.Rep
 	return g, report, nil
 }
 
-// addNodeTable returns g with the table at path, and counts its new nodes in the network's report.
-func (a *app) addNodeTable(g *gravlink.Graph, path string, network *graphio.Report) (*gravlink.Graph, error) {
-	err := a.withFile(path, func(r io.Reader, name string) (err error) {
-		options := a.input.nodeLayout
-		options.Name, options.Encoding = name, cmp.Or(options.Encoding, a.input.Encoding)
+// addNodeTable returns g with one table of --nodes, and counts its new nodes in the network's report.
+func (a *app) addNodeTable(g *gravlink.Graph, at int, network *graphio.Report) (*gravlink.Graph, error) {
+	err := a.withFile(a.input.nodePaths[at], func(r io.Reader, name string) (err error) {
+		options := a.input.tableOptions(at)
+		options.Name = name
 		var report graphio.NodeReport
 		if g, report, err = graphio.ReadNodeTable(r, g, network.Columns, options); err != nil {
 			return err
@@ -117,8 +121,12 @@ func (a *app) hasPipedInput() bool {
 	return err == nil
 }
 
-// protectInput refuses an -o that would replace the input at path.
+// protectInput refuses an -o that would replace the input at path, or become one of its parts.
 func (a *app) protectInput(path string) error {
+	folder, _ := filepath.Abs(path)
+	if inside, _ := filepath.Abs(a.outputPath); a.outputPath != "" && strings.HasPrefix(inside, folder+string(filepath.Separator)) {
+		return misusef("-o %s would become a part of the input %s; choose another folder", a.outputPath, path)
+	}
 	output, err := os.Stat(a.outputPath)
 	if err != nil || !output.Mode().IsRegular() {
 		return nil

@@ -1,6 +1,10 @@
 package main
 
 import (
+	"cmp"
+	"errors"
+	"maps"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -18,11 +22,13 @@ import (
 // inputFlags say how to read FILE, and what was learned by reading it.
 type inputFlags struct {
 	graphio.Options
-	nodePaths  []string
-	nodeLayout graphio.Options
-	set        *pflag.FlagSet
+	nodePaths           []string
+	nodeKeys, nodeSides perTable
+	nodeLayout          graphio.Options
+	set                 *pflag.FlagSet
 
-	report graphio.Report
+	report     graphio.Report
+	integerIDs [2]bool // at each end; set only for Parquet output
 }
 
 // addInputFlags gives every command the flags that say how to read FILE.
@@ -30,7 +36,7 @@ func (a *app) addInputFlags(root *cobra.Command) {
 	in, flags := &a.input, pflag.NewFlagSet("", pflag.ContinueOnError)
 	in.Options, in.nodeLayout, in.set = readingOptions(""), readingOptions("nodes-"), flags
 	flags.StringVar(&in.Format, "input-format", "", "read FILE in this `FORMAT`: edgelist, sif, gml, graphml, gexf, json, jsonl, dot, pajek or mtx")
-	flags.StringVar(&in.Separator, "separator", "", "`SEPARATOR` of an edge list: tab, semicolon, comma, bar, blanks or punctuation")
+	flags.StringVar(&in.Separator, "separator", "", "`SEPARATOR` of an edge list: tab, semicolon, comma, bar, ctrl-a, blanks or punctuation")
 	flags.StringVar(&in.Header, "header", "auto", "whether an edge list starts with column names: `yes|no|auto`")
 	flags.StringSliceVar(&in.Columns, "columns", nil, "the columns `A,B` that hold a link's ends, by name or position from 1")
 	flags.StringVar(&in.Encoding, "encoding", "", "`ENCODING` of the text, such as windows-1252 (default UTF-8)")
@@ -43,11 +49,44 @@ func (a *app) addInputFlags(root *cobra.Command) {
 		in.MinWeight = &x
 		return err
 	})
+	flags.StringVar(&in.LinkIf, "link-if", "", "the yes or no in `COLUMN` says whether a row is a link; with none, no column does")
 	flags.StringVar(&in.Time, "time", "", "use the numbers or dates in `COLUMN`, and forecast new links")
-	flags.StringVar(&in.DateOrder, "date-order", "", "`dmy|mdy`, for dates such as 01/02/2024")
-	flags.StringArrayVar(&in.nodePaths, "nodes", nil, "use the table of nodes in `FILE`, with their names in its first column; repeatable")
+	flags.StringVar(&in.DateOrder, "date-order", "", "`dmy|mdy|ymd`, for dates such as 01/02/24")
+	flags.StringArrayVar(&in.nodePaths, "nodes", nil, "use the table of nodes in `FILE`; repeatable")
+	flags.Var(&in.nodeKeys, "nodes-key", "the `COLUMN` with the names, for the --nodes before it (default the first)")
+	flags.Var(&in.nodeSides, "nodes-side", "`first|second`: the side whose nodes the --nodes before it has")
+	in.nodeKeys.paths, in.nodeSides.paths = &in.nodePaths, &in.nodePaths
 	addLayoutFlags(flags, &in.nodeLayout, "nodes-", "the table of nodes")
 	root.PersistentFlags().AddFlagSet(flags)
+}
+
+// perTable is a flag that has a value for each --nodes.
+type perTable struct {
+	paths  *[]string
+	values map[int]string // by place in paths
+}
+
+func (f *perTable) Set(value string) error {
+	at := len(*f.paths) - 1
+	if old, given := f.values[at]; at < 0 || value == "" || given && old != value {
+		return errors.New("it takes one value, after the --nodes that it is for")
+	} else if f.values == nil {
+		f.values = map[int]string{}
+	}
+	f.values[at] = value
+	return nil
+}
+
+func (f *perTable) String() string { return strings.Join(slices.Sorted(maps.Values(f.values)), ",") }
+
+func (f *perTable) Type() string { return "string" }
+
+// tableOptions say how to read the table of nodes at a place in nodePaths.
+func (in *inputFlags) tableOptions(at int) graphio.Options {
+	options := in.nodeLayout
+	options.Key, options.Side = in.nodeKeys.values[at], in.nodeSides.values[at]
+	options.Encoding = cmp.Or(options.Encoding, in.Encoding)
+	return options
 }
 
 // addLayoutFlags adds the flags for a file beside the network.
@@ -104,8 +143,9 @@ func (a *app) checkInputFlags() error {
 			return misusef("--%s needs --nodes", name)
 		}
 	}
-	if err := in.Validate(); err != nil {
-		return misuse(err)
+	err := in.Validate()
+	for at := range in.nodePaths {
+		err = cmp.Or(err, in.tableOptions(at).Validate())
 	}
-	return misuse(in.nodeLayout.Validate())
+	return misuse(err)
 }

@@ -185,14 +185,19 @@ const (
 	firstColumnNote  = "first column"
 	secondColumnNote = "second column"
 	datesNote        = "dates"
+	textNamesNote    = "text names"
 )
 
 func withNotesOf(model *ensemble.Model, report graphio.Report) *ensemble.Model {
-	return model.WithNote(firstColumnNote, report.Columns[0]).WithNote(secondColumnNote, report.Columns[1]).WithNote(datesNote, strconv.FormatBool(report.Dates))
+	return model.WithNote(firstColumnNote, report.Columns[0]).WithNote(secondColumnNote, report.Columns[1]).
+		WithNote(datesNote, strconv.FormatBool(report.Dates)).WithNote(textNamesNote, fmt.Sprint(report.TextNames[0], report.TextNames[1]))
 }
 
 func notedReport(model *ensemble.Model) graphio.Report {
-	return graphio.Report{Columns: [2]string{model.Note(firstColumnNote), model.Note(secondColumnNote)}, Dates: model.Note(datesNote) == "true"}
+	report := graphio.Report{Columns: [2]string{model.Note(firstColumnNote), model.Note(secondColumnNote)}}
+	report.Dates = model.Note(datesNote) == "true"
+	fmt.Sscan(model.Note(textNamesNote), &report.TextNames[0], &report.TextNames[1]) // both false without the note
+	return report
 }
 
 func reportOf(model *ensemble.Model) graphio.Report {

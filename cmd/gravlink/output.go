@@ -1,29 +1,36 @@
 package main
 
 import (
+	"cmp"
+	"compress/gzip"
 	"context"
 	"fmt"
 	"io"
 	"path/filepath"
 	"strings"
+	"sync"
 
 	"github.com/spf13/cobra"
 
+	"github.com/gravlink/gravlink"
 	"github.com/gravlink/gravlink/graphio"
 	parquetio "github.com/gravlink/gravlink/graphio/parquet"
+	"github.com/gravlink/gravlink/internal/csr"
 )
 
 // parquet is the output format that has a package of its own.
 const parquet graphio.OutputFormat = "parquet"
 
-// newRowWriter writes rows in any format. Close it after the last row.
-func newRowWriter(w io.Writer, format graphio.OutputFormat, columns ...string) *graphio.Writer {
-	if format != parquet {
+// newRowWriter writes rows in any format, once the network is loaded. Close it after the last row.
+func (a *app) newRowWriter(w io.Writer, columns ...string) *graphio.Writer {
+	if format := a.outputFormat(); format != parquet {
 		return graphio.NewWriter(w, format, columns...)
 	}
-	like := make([]graphio.Cell, len(columns)) // so that a file with no rows has the usual types
+	like, ids := make([]graphio.Cell, len(columns)), a.input.integerIDs // so that a file with no rows has its types too
 	for i, column := range columns {
 		switch {
+		case column == "source" && ids[0], column == "target" && ids[1], column == "node" && ids[0] && ids[1]:
+			like[i] = graphio.Int(0)
 		case column == "linked":
 			like[i] = graphio.Bool(false)
 		case column == "score" || column == "share" || strings.HasSuffix(column, "_sd"):
@@ -31,6 +38,21 @@ func newRowWriter(w io.Writer, format graphio.OutputFormat, columns ...string) *
 		}
 	}
 	return parquetio.NewWriter(w, columns, like...)
+}
+
+// integerIDs reports for each end whether its nodes came as integers, so that
+// Parquet output has the type that other tools find in the input.
+func integerIDs(g *gravlink.Graph, report graphio.Report) [2]bool {
+	text := report.TextNames
+	for id := range g.NodeIDs() {
+		if _, ok := csr.ParseID(g.Name(id)); !ok {
+			text[csr.One(g.Side(id) == gravlink.SecondSide)] = true
+		}
+	}
+	if !g.TwoSided() {
+		return [2]bool{text == [2]bool{}, text == [2]bool{}}
+	}
+	return [2]bool{!text[0], !text[1]}
 }
 
 // addFormatFlag gives a command that prints rows its --format.
@@ -49,19 +71,35 @@ func (a *app) addFormatFlag(cmd *cobra.Command) {
 
 // outputFormat is --format, or what suits the destination.
 func (a *app) outputFormat() graphio.OutputFormat {
-	switch extension := strings.ToLower(filepath.Ext(a.outputPath)); {
-	case a.format != "":
-		return a.format
-	case a.writesToTerminal():
-		return graphio.Table
-	case extension == ".tsv":
-		return graphio.TSV
-	case extension == ".jsonl":
-		return graphio.JSONLines
-	case extension == ".parquet":
-		return parquet
+	if a.writesToTerminal() {
+		return cmp.Or(a.format, graphio.Table)
 	}
-	return graphio.CSV
+	return cmp.Or(a.format, formatsByEnding[a.outputEnding()], graphio.CSV)
+}
+
+var formatsByEnding = map[string]graphio.OutputFormat{
+	".tsv": graphio.TSV, ".jsonl": graphio.JSONLines, ".ndjson": graphio.JSONLines, ".parquet": parquet, ".pq": parquet,
+}
+
+// outputEnding is that of -o, before any .gz.
+func (a *app) outputEnding() string {
+	return filepath.Ext(strings.TrimSuffix(strings.ToLower(a.outputPath), ".gz"))
+}
+
+// checkOutputName refuses an -o whose ending promises what is not written.
+func (a *app) checkOutputName(cmd *cobra.Command) error {
+	writesRows := cmd.Flags().Lookup("format") != nil
+	const packed = " .zst .xz .bz2 .zip .lz4 .br .7z .tar .tgz "
+	const formats = " .json .xlsx .xlsm .xls .ods .feather .arrow .orc .avro .pkl .npy .h5 .db .sqlite .xml .html " +
+		".graphml .gexf .gml .dot .net .mtx "
+	switch ending := " " + a.outputEnding() + " "; {
+	case strings.Contains(packed, ending):
+		return misusef("-o %s: the only compression that is written is .gz", a.outputPath)
+	case writesRows && a.format == "" && strings.Contains(formats, ending):
+		return misusef("-o %s: that format is not written; end the name in .csv, .tsv, .jsonl or .parquet, "+
+			"or say with --format what it should hold", a.outputPath)
+	}
+	return nil
 }
 
 func (a *app) writesToTerminal() bool { return a.outputPath == "" && isTerminal(a.stdout) }
@@ -77,21 +115,29 @@ func (a *app) writeOutput(ctx context.Context, produce func(io.Writer) error) er
 		return misusef("--format parquet is binary; name a file with -o, or redirect the output")
 	} else if a.outputPath == "" {
 		return write(a.stdout)
+	} else if !strings.EqualFold(filepath.Ext(a.outputPath), ".gz") {
+		return graphio.ReplaceFile(a.outputPath, write)
 	}
-	return graphio.ReplaceFile(a.outputPath, write)
+	return graphio.ReplaceFile(a.outputPath, func(w io.Writer) error {
+		packed := gzip.NewWriter(w)
+		if err := write(packed); err != nil {
+			return err
+		}
+		return packed.Close()
+	})
 }
 
-// writeRows is writeOutput for rows in the chosen format.
-func (a *app) writeRows(ctx context.Context, columns []string, produce func(*graphio.Writer) error) error {
+// writeRows is writeOutput for rows in the chosen format. Produce calls start once it has loaded the network.
+func (a *app) writeRows(ctx context.Context, columns []string, produce func(start func() *graphio.Writer) error) error {
 	return a.writeOutput(ctx, func(w io.Writer) error {
-		rows := newRowWriter(w, a.outputFormat(), columns...)
-		if err := produce(rows); err != nil {
+		start := sync.OnceValue(func() *graphio.Writer { return a.newRowWriter(w, columns...) })
+		if err := produce(start); err != nil {
 			return err
 		}
-		if err := rows.Close(); err != nil {
+		if err := start().Close(); err != nil {
 			return err
 		}
-		a.noteApostrophes(rows.Apostrophes())
+		a.noteApostrophes(start().Apostrophes())
 		return nil
 	})
 }

@@ -47,12 +47,12 @@ func (a *app) makeRankingCommand(cmd *cobra.Command, r *ranking) *cobra.Command 
 		if usesSpark(cmd) {
 			return a.rankOnSpark(cmd.Context(), load, r)
 		}
-		return a.writeRows(cmd.Context(), linkColumns, func(rows *graphio.Writer) error {
+		return a.writeRows(cmd.Context(), linkColumns, func(start func() *graphio.Writer) error {
 			g, err := load()
 			if err != nil {
 				return err
 			}
-			return a.printRanking(cmd.Context(), rows, g, *r)
+			return a.printRanking(cmd.Context(), start(), g, *r)
 		})
 	}
 	return cmd

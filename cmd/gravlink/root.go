@@ -99,7 +99,7 @@ func (a *app) applySharedFlags(cmd *cobra.Command, _ []string) error {
 	if a.outputPath == "-" {
 		a.outputPath = ""
 	}
-	return cmp.Or(a.checkInputFlags(), a.checkModelFlag(cmd))
+	return cmp.Or(a.checkInputFlags(), a.checkOutputName(cmd), a.checkModelFlag(cmd))
 }
 
 // rankOptions returns the options of a ranking call.

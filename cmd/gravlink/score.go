@@ -25,8 +25,8 @@ func (a *app) scoreCommand() *cobra.Command {
 			if pairsPath == "-" && a.model.path == "-" {
 				return misusef("MODEL and PAIRS cannot both be standard input")
 			}
-			return a.writeRows(cmd.Context(), []string{"source", "target", "linked", "score"}, func(rows *graphio.Writer) error {
-				return a.scorePairs(cmd.Context(), rows, files, pairsPath, layout, skipUnknown)
+			return a.writeRows(cmd.Context(), []string{"source", "target", "linked", "score"}, func(start func() *graphio.Writer) error {
+				return a.scorePairs(cmd.Context(), start, files, pairsPath, layout, skipUnknown)
 			})
 		},
 	}
@@ -37,7 +37,7 @@ func (a *app) scoreCommand() *cobra.Command {
 	return cmd
 }
 
-func (a *app) scorePairs(ctx context.Context, rows *graphio.Writer, files []string, pairsPath string, layout *graphio.Options, skipUnknown bool) error {
+func (a *app) scorePairs(ctx context.Context, start func() *graphio.Writer, files []string, pairsPath string, layout *graphio.Options, skipUnknown bool) error {
 	list, err := a.readPairs(pairsPath, layout)
 	if err != nil {
 		return err
@@ -57,8 +57,12 @@ func (a *app) scorePairs(ctx context.Context, rows *graphio.Writer, files []stri
 	progress, finish := a.console.progress("scoring")
 	scores, err := gravlink.ScorePairs(ctx, scorer, pairs, a.rankOptions(progress)...)
 	finish()
+	rows := start()
 	for i := 0; i < len(pairs) && err == nil; i++ {
 		linked := g.HasLink(pairs[i].U, pairs[i].V)
+		if a.outputFormat() == parquet { // whose integers cannot be spelled as typed
+			named[i].U, named[i].V = g.Name(pairs[i].U), g.Name(pairs[i].V)
+		}
 		err = rows.Write(graphio.Name(named[i].U), graphio.Name(named[i].V), graphio.Bool(linked), graphio.Float(scores[i]))
 	}
 	return err

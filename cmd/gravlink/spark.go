@@ -36,8 +36,8 @@ func (a *app) checkSparkFlags() error {
 		return misusef("Spark needs --spark MASTER, such as spark://host:7077, yarn or local[*]")
 	case a.outputPath == "":
 		return misusef("--spark needs -o DIR, a folder that does not exist yet")
-	case a.format == graphio.Table:
-		return misusef("--spark writes csv, tsv, jsonl or parquet")
+	case a.format == graphio.Table, strings.HasSuffix(a.outputPath, ".gz"):
+		return misusef("--spark writes csv, tsv, jsonl or parquet, without compression")
 	}
 	given := map[string]string{}
 	for _, setting := range a.spark.Settings {
@@ -143,7 +143,7 @@ func (s *sparkResult) writeFile(folder string, number int, produce func(*graphio
 	if err != nil {
 		return err
 	}
-	rows := newRowWriter(f, format, linkColumns...)
+	rows := s.newRowWriter(f, linkColumns...)
 	if err = produce(rows); err == nil {
 		err = rows.Close()
 	}

@@ -61,7 +61,7 @@ func (a *app) listSuspects(ctx context.Context, w io.Writer, files []string, k i
 	if g.TwoSided() { // a name can be on both
 		columns = append(columns, "side")
 	}
-	rows, sides := newRowWriter(w, a.outputFormat(), columns...), map[gravlink.Side]int{gravlink.FirstSide: 1, gravlink.SecondSide: 2}
+	rows, sides := a.newRowWriter(w, columns...), map[gravlink.Side]int{gravlink.FirstSide: 1, gravlink.SecondSide: 2}
 	for _, s := range suspects {
 		cells := [...]graphio.Cell{graphio.Name(g.Name(s.Node)), graphio.Int(s.Links), graphio.Int(s.Doubtful), graphio.Float(s.Score), graphio.Int(sides[g.Side(s.Node)])}
 		_ = rows.Write(cells[:len(columns)]...) // Close returns the first error

@@ -4,34 +4,37 @@ package excel
 import (
 	"archive/zip"
 	"bytes"
+	"cmp"
 	"encoding/xml"
-	"errors"
 	"fmt"
 	"io"
+	"path"
+	"regexp"
+	"slices"
 	"strconv"
 	"strings"
-	"time"
-
-	"github.com/xuri/excelize/v2"
+	"unicode"
 
 	"github.com/gravlink/gravlink/graphio"
+	"github.com/gravlink/gravlink/graphio/internal/cell"
+	"github.com/gravlink/gravlink/graphio/internal/scan"
+	"github.com/gravlink/gravlink/internal/diag"
 )
+
+// The XML is decoded here, since the libraries that stream a sheet give only
+// text, without the number format that makes a date or the formula behind a value.
 
 const (
 	maxUnpackedBytes = 1 << 30
-	maxPartBytes     = 64 << 20   // for each part that is held in memory
-	maxTokenBytes    = 1 << 20    // a cell holds 32,767 characters
+	maxElementBytes  = 4 << 20 // for a cell, which holds 32,767 characters
+	maxRows          = 1 << 20
+	maxColumns       = 1 << 14
 	maxCells         = 30_000_000 // with the gaps between them
-	maxNesting       = 200
 	maxMerges        = 2_000_000
-
-	// datedRows is how far down each number is checked for being a date. Below, it is like the last in its column.
-	datedRows = 1000
 )
 
 // Extension returns the format for [graphio.Options]. Cells are read by value,
-// not as they are shown, and dates become ISO 8601. Hidden and empty sheets are
-// passed over. A workbook may unpack to 1 GiB.
+// not as they are shown. Hidden and empty sheets are passed over. A workbook may unpack to 1 GiB.
 func Extension() graphio.Extension {
 	return graphio.Extension{
 		Name: "excel",
@@ -43,203 +46,175 @@ func Extension() graphio.Extension {
 }
 
 type book struct {
-	*excelize.File
-	sheets []string
-	open   []*excelize.Rows
-	merged map[string]merges // by part
+	diag.Log
+	archive *zip.Reader
+	sheets  []string
+	parts   map[string]string // by sheet, and by kind for the strings and styles
+	strings []string
+	dated   []bool // by style
+
+	from1904     bool
+	recalculates bool // its writer has not worked out the formulas
 }
 
-func open(file io.ReaderAt, size int64) (_ graphio.Book, err error) {
-	defer explain(&err)
-	merged := map[string]merges{}
-	if err := checkParts(file, size, merged); err != nil {
-		return nil, err
-	}
-	f, err := excelize.OpenReader(io.NewSectionReader(file, 0, size), excelize.Options{UnzipSizeLimit: maxUnpackedBytes, UnzipXMLSizeLimit: 16 << 20})
-	if err != nil {
-		return nil, err
-	}
-	b := &book{File: f, merged: merged}
-	for _, name := range f.GetSheetList() {
-		if visible, _ := f.GetSheetVisible(name); visible && b.hasCells(name) {
-			b.sheets = append(b.sheets, name)
-		}
-	}
-	if b.sheets == nil {
-		return nil, errors.Join(errors.New("every sheet is empty or hidden"), b.Close())
-	}
-	return b, nil
-}
-
-// explain also turns a panic of the library on a damaged file into an error.
-func explain(err *error) {
-	if r := recover(); r != nil {
-		*err = fmt.Errorf("it is damaged: %v", r)
-	}
-	if *err != nil && *err != io.EOF {
-		*err = fmt.Errorf("cannot read the workbook: %w", *err)
-	}
-}
-
-// checkParts holds the workbook to the limits. It also finds broken XML, which
-// excelize would take for the end of a sheet, and notes the merged cells.
-func checkParts(file io.ReaderAt, size int64, merged map[string]merges) error {
+func open(file io.ReaderAt, size int64) (graphio.Book, error) {
 	archive, err := zip.NewReader(file, size)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	unpacked := uint64(size)
+	b, unpacked := &book{archive: archive, parts: map[string]string{}}, uint64(size)
 	for _, part := range archive.File {
-		streamed := strings.HasPrefix(part.Name, "xl/worksheets/sheet") || part.Name == "xl/sharedStrings.xml"
-		if unpacked += min(part.UncompressedSize64, maxUnpackedBytes); unpacked > maxUnpackedBytes || !streamed && part.UncompressedSize64 > maxPartBytes {
-			return fmt.Errorf("it unpacks to more than the limit of %d MiB, or %d MiB for a part that is no sheet; save the sheet as CSV", maxUnpackedBytes>>20, maxPartBytes>>20)
+		if unpacked += min(part.UncompressedSize64, maxUnpackedBytes); unpacked > maxUnpackedBytes {
+			b.Failf(0, "it unpacks to more than the limit of %d MiB; save the sheet as CSV", maxUnpackedBytes>>20)
 		}
 	}
-	room := maxMerges
-	for _, part := range archive.File {
-		if strings.HasPrefix(part.Name, "xl/") && strings.HasSuffix(part.Name, ".xml") {
-			merged[part.Name] = merges{}
-			if err := checkXML(part, merged[part.Name], room); err != nil {
-				return fmt.Errorf("its part %q is damaged: %w", part.Name, err)
-			}
-			room -= len(merged[part.Name])
-		}
+	b.readWorkbook()
+	b.readStyles()
+	for p := b.openPart(b.parts["/sharedStrings"]); p.find("si") && len(b.strings) < maxCells; {
+		b.strings = append(b.strings, p.richText())
+	}
+	if b.sheets == nil {
+		b.Failf(0, "every sheet is empty or hidden")
+	}
+	return b, b.err()
+}
+
+func (b *book) err() error {
+	if b.Failed() {
+		return fmt.Errorf("cannot read the workbook: %w", b.Fault.Err)
 	}
 	return nil
 }
 
-func checkXML(part *zip.File, merged merges, room int) error {
-	r, err := part.Open()
-	if err != nil {
-		return err
+func (b *book) readWorkbook() {
+	targets := map[string]string{}
+	for p := b.openPart("xl/_rels/workbook.xml.rels"); p.find("Relationship"); {
+		target := path.Join("xl", strings.TrimPrefix(p.attribute("Target"), "/xl/"))
+		targets[p.attribute("Id")], b.parts["/"+path.Base(p.attribute("Type"))] = target, target
 	}
-	defer r.Close()
-	limited := &io.LimitedReader{R: r}
-	decoder := xml.NewDecoder(limited)
-	for depth, cells := 0, 0; depth <= maxNesting; {
-		limited.N = maxTokenBytes
-		token, err := decoder.Token()
-		switch element := token.(type) {
-		case xml.StartElement:
-			if depth++; element.Name.Local == "row" {
-				cells = 0
-			} else if element.Name.Local == "c" && depth > 2 {
-				cells++
-			} else if element.Name.Local == "mergeCell" {
-				merged.add(element)
-			}
-		case xml.EndElement:
-			depth--
-		}
-		if limited.N == 0 {
-			return fmt.Errorf("a tag or text is longer than the limit of %d MiB", maxTokenBytes>>20)
-		} else if cells > excelize.MaxColumns {
-			return excelize.ErrColumnNumber
-		} else if len(merged) > room {
-			return fmt.Errorf("more cells are merged than the limit of %d", maxMerges)
-		} else if err == io.EOF {
-			return nil
-		} else if err != nil {
-			return err
+	for p := b.openPart("xl/workbook.xml"); p.find("workbookPr", "calcPr", "sheet"); {
+		b.from1904 = b.from1904 || cell.IsOneOf(p.attribute("date1904"), "1", "true")
+		b.recalculates = b.recalculates || cell.IsOneOf(p.attribute("fullCalcOnLoad"), "1", "true")
+		name, target := p.attribute("name"), targets[p.attribute("id")]
+		if cell.IsOneOf(p.attribute("state"), "", "visible") && b.openPart(target).find("v", "is", "f") {
+			b.sheets, b.parts[name] = append(b.sheets, name), target
+			delete(targets, p.attribute("id"))
 		}
 	}
-	return fmt.Errorf("elements are nested deeper than the limit of %d", maxNesting)
 }
 
-func (b *book) hasCells(sheet string) bool {
-	rows, err := b.File.Rows(sheet)
-	if err != nil {
-		return false
+var (
+	// literals are the parts of a number format that are shown as they stand, or set its colour or language.
+	literals     = regexp.MustCompile(`"[^"]*"|[\\_*].|\[[^\]]*\]|(?i:general)`)
+	builtinDates = regexp.MustCompile(`^(1[4-7]|22|2[7-9]|3[0-146]|5[0-478])$`)
+)
+
+// readStyles finds those whose format shows a date. One of only hours, minutes and seconds is a duration.
+func (b *book) readStyles() {
+	codes, ofCells := map[string]string{}, false
+	for p := b.openPart(b.parts["/styles"]); p.find("numFmt", "cellXfs", "cellStyleXfs", "xf"); {
+		switch id := p.attribute("numFmtId"); p.element.Name.Local {
+		case "numFmt":
+			codes[id] = cmp.Or(codes[id], strings.ToLower(literals.ReplaceAllString(p.attribute("formatCode"), "")))
+		case "xf":
+			code, custom := codes[id]
+			isDate := strings.ContainsAny(code, "yd") || strings.Contains(code, "mmm") || !custom && builtinDates.MatchString(id)
+			if ofCells {
+				b.dated = append(b.dated, isDate)
+			}
+		default:
+			ofCells = p.element.Name.Local == "cellXfs"
+		}
 	}
-	defer rows.Close()
-	for i := 0; i < excelize.TotalRows && rows.Next(); i++ {
-		if cells, err := rows.Columns(); len(cells) > 0 || err != nil {
+}
+
+func (b *book) Sheets() []string { return b.sheets }
+
+func (b *book) Close() error { return nil }
+
+// A part streams the elements of one XML file of the archive. A fault ends it.
+type part struct {
+	*book
+	name    string
+	limited io.LimitedReader
+	decoder *xml.Decoder // nil if there is no such file
+	element xml.StartElement
+	depth   int
+}
+
+func (b *book) openPart(name string) *part {
+	p := &part{book: b, name: name}
+	if file, err := b.archive.Open(name); err == nil { // which holds nothing that needs closing
+		p.limited.R, p.decoder = file, xml.NewDecoder(&p.limited)
+	}
+	return p
+}
+
+// token returns nil at the end.
+func (p *part) token() xml.Token {
+	if p.decoder == nil || p.Failed() {
+		return nil
+	}
+	p.limited.N = maxElementBytes
+	token, err := p.decoder.Token()
+	switch element := token.(type) {
+	case xml.StartElement:
+		p.element, p.depth = element, p.depth+1
+	case xml.EndElement:
+		p.depth--
+	}
+	if p.limited.N == 0 || p.depth > scan.MaxNesting {
+		p.Failf(0, "its part %q passes the limit of 4 MiB in a tag or text, or of 200 levels", p.name)
+	} else if err != nil && err != io.EOF {
+		p.Failf(0, "its part %q is damaged: %w", p.name, err)
+	}
+	return token
+}
+
+// find moves to the next element with one of the names.
+func (p *part) find(names ...string) bool { return p.findBelow(-1, names...) }
+
+// findBelow is find within the element that is open at a depth.
+func (p *part) findBelow(depth int, names ...string) bool {
+	for token := p.token(); token != nil && p.depth >= depth; token = p.token() {
+		if _, opens := token.(xml.StartElement); opens && slices.Contains(names, p.element.Name.Local) {
 			return true
 		}
 	}
 	return false
 }
 
-func (b *book) Sheets() []string { return b.sheets }
-
-func (b *book) Close() error {
-	for _, rows := range b.open {
-		rows.Close()
-	}
-	return b.File.Close()
-}
-
-func (b *book) Rows(name string) ([]string, graphio.RowFunc, error) {
-	raw, rawErr := b.File.Rows(name)
-	shown, shownErr := b.File.Rows(name)
-	properties, err := b.GetWorkbookProps()
-	if err = errors.Join(rawErr, shownErr, err); err != nil {
-		return nil, nil, err
-	}
-	b.open = append(b.open, raw, shown)
-	s := &sheet{raw: raw, shown: shown, dated: map[int]bool{}, from1904: properties.Date1904 != nil && *properties.Date1904}
-	s.merges = b.merged[b.partOf(name)]
-	return nil, s.next, nil
-}
-
-// A sheet has its rows twice: only how a number is shown says that it is a date.
-type sheet struct {
-	filler
-	raw, shown        *excelize.Rows
-	dated             map[int]bool
-	from1904          bool
-	row, width, total int
-	cells             []graphio.Cell
-}
-
-func (s *sheet) next() (_ []graphio.Cell, err error) {
-	defer explain(&err)
-	if !s.raw.Next() {
-		return nil, io.EOF
-	} else if s.row++; s.row > excelize.TotalRows {
-		return nil, excelize.ErrMaxRows
-	}
-	values, err := s.raw.Columns(excelize.Options{RawCellValue: true})
-	var shown []string
-	if err == nil && s.row <= datedRows && s.shown.Next() {
-		shown, err = s.shown.Columns()
-	}
-	for i, value := range values {
-		number, notNumber := strconv.ParseFloat(value, 64)
-		if notNumber == nil && i < len(shown) {
-			s.dated[i] = looksLikeDate(shown[i], value)
-		}
-		if s.dated[i] && notNumber == nil {
-			if date, err := excelize.ExcelDateToTime(number, s.from1904); err == nil && date.Year() <= 9999 {
-				values[i] = date.Round(time.Millisecond).Format(time.RFC3339Nano)
-			}
+func (p *part) attribute(name string) string {
+	for _, a := range p.element.Attr {
+		if a.Name.Local == name {
+			return a.Value
 		}
 	}
-	s.cells, values = s.cells[:0], s.fill(s.row, values)
-	for _, value := range values {
-		s.cells = append(s.cells, graphio.Text(value))
-	}
-	// A sheet stores no empty cells at the end of a row, where CSV has them.
-	if s.width = max(s.width, len(values), 2); len(values) > 0 {
-		s.cells = append(s.cells, make([]graphio.Cell, s.width-len(values))...)
-	}
-	if s.total += len(s.cells); s.total > maxCells {
-		return nil, fmt.Errorf("the sheet has more than the limit of %d cells; save it as CSV", maxCells)
-	}
-	return s.cells, err
+	return ""
 }
 
-// looksLikeDate tells a shown date or time from an amount, or an id such as 012-34-5678.
-func looksLikeDate(shown, value string) bool {
-	digits := strings.Join(strings.FieldsFunc(shown, func(r rune) bool { return r < '0' || r > '9' }), "")
-	shown = strings.Trim(shown, "-( ")
-	if _, err := strconv.ParseFloat(shown, 64); err == nil || strings.TrimLeft(digits, "0") == value {
-		return false
+// text reads the element to its end.
+func (p *part) text() string {
+	var text []byte
+	for depth := p.depth; p.depth >= depth && !p.Failed(); {
+		data, _ := p.token().(xml.CharData)
+		text = append(text, data...)
 	}
-	for month := time.January; month <= time.December; month++ {
-		if strings.Contains(shown, month.String()[:3]) {
-			return true
+	return string(text)
+}
+
+var escaped = regexp.MustCompile(`_x[0-9A-Fa-f]{4}_`)
+
+// richText joins the runs of a string, without its phonetic guide.
+func (p *part) richText() string {
+	var text strings.Builder
+	for depth := p.depth; p.findBelow(depth, "t", "rPh"); {
+		if isRun, run := p.element.Name.Local == "t", p.text(); isRun {
+			text.WriteString(run)
 		}
 	}
-	return strings.ContainsAny(shown, ":年") || strings.Count(shown, "-")+strings.Count(shown, "/")+strings.Count(shown, ".") >= 2
+	return escaped.ReplaceAllStringFunc(text.String(), func(code string) string {
+		r, _ := strconv.ParseUint(code[2:6], 16, 16)
+		return string(rune(cmp.Or(r, unicode.ReplacementChar)))
+	})
 }

@@ -52,9 +52,21 @@ func withSheet(file []byte, change func(string) string) []byte {
 }
 
 func TestDatesAreToldFromNumbers(t *testing.T) {
-	for shown, want := range map[string]bool{"01-31-24": true, "31-Jan": true, "45,322": false, "000-04-5322": false, "45322": false} {
-		if got := looksLikeDate(shown, "45322"); got != want {
-			t.Errorf("%s: got %v", shown, got)
+	const date, number = "1709285400", "45352.39583333333"
+	for code, want := range map[string]string{
+		"mm-dd-yy": date, "d-mmm": date, "yyyy-mm": date, "[$-407]d. mmmm yyyy": date, "mmmm": date,
+		"#,##0": number, "000-00-0000": number, `#,##0.00 "kr."`: number, `0 "days";[Red]0\d`: number, "[h]:mm": number,
+	} {
+		f := excelize.NewFile()
+		style, _ := f.NewStyle(&excelize.Style{CustomNumFmt: &code})
+		f.SetSheetRow("Sheet1", "A1", &[]any{"from", "to", "when"})
+		f.SetSheetRow("Sheet1", "A2", &[]any{"a", "b", 45352.39583333333})
+		f.SetCellStyle("Sheet1", "C2", "C2", style)
+		file, _ := f.WriteToBuffer()
+		g, _, err := graphio.Read(file, graphio.Options{Time: "when", Extensions: []graphio.Extension{Extension()}})
+		var got strings.Builder
+		if err != nil || graphio.WriteEdgeList(&got, g) != nil || !strings.HasSuffix(got.String(), ","+want+"\n") {
+			t.Errorf("%s: got %q, %v", code, &got, err)
 		}
 	}
 }

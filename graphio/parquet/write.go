@@ -10,6 +10,7 @@ import (
 	"github.com/parquet-go/parquet-go"
 
 	"github.com/gravlink/gravlink/graphio"
+	"github.com/gravlink/gravlink/internal/csr"
 )
 
 // groupRows bounds the rows that a writer holds in memory.
@@ -20,7 +21,7 @@ const groupRows = 1 << 18
 //
 // Each column is an optional string, int64, double or boolean. It takes its
 // type from its cell in like, if that has a value, or else from the first row.
-// With neither it is a string.
+// With neither it is a string. A column of integers also takes names that are integers.
 func NewWriter(w io.Writer, columns []string, like ...graphio.Cell) *graphio.Writer {
 	e := &encoder{columns: slices.Clone(columns), like: make([]graphio.Cell, len(columns))}
 	copy(e.like, like)
@@ -85,14 +86,17 @@ func (e *encoder) Encode(cells []graphio.Cell) error {
 		}
 	}
 	row := e.row[0][:0]
-	for i, cell := range cells {
+	for i, c := range cells {
 		var value parquet.Value
-		switch x := cell.Value().(type) {
+		switch x := c.Value().(type) {
 		case nil:
 			row = append(row, value.Level(0, 0, i))
 			continue
 		case string:
-			if !utf8.ValidString(x) {
+			if id, ok := csr.ParseID(x); ok && e.kinds[i] == parquet.Int64 {
+				value = parquet.Int64Value(id)
+				break
+			} else if !utf8.ValidString(x) {
 				return fmt.Errorf("a Parquet string cannot hold %.60q, which is not UTF-8", x)
 			}
 			value = parquet.ByteArrayValue([]byte(x))

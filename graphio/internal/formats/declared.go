@@ -1,0 +1,288 @@
+package formats
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/gravlink/gravlink/graphio/internal/cell"
+	"github.com/gravlink/gravlink/graphio/internal/network"
+	"github.com/gravlink/gravlink/internal/diag"
+)
+
+// A declaredGraph collects a graph whose links refer to nodes by an id. The names
+// are known only at the end, since nodes may follow their links and labels may clash.
+type declaredGraph struct {
+	*network.Network
+	index map[string]int32
+	nodes []declaredNode
+
+	links    []declaredLink
+	distinct int // links after repeats were last merged
+	times    []string
+	timeAt   map[string]int32
+
+	undirected bool // the file says so of every link that does not say otherwise
+	labelFirst bool // the label is the format's own place for a name
+	bareIDs    bool // the ids are only positions, and never names
+}
+
+type declaredNode struct {
+	id, name, label, side string
+	firstUse              int // the line of a link to the node, until it is declared
+	declared              bool
+}
+
+type declaredLink struct {
+	u, v, time, line int32
+	weight           float64
+	rows             uint32
+	directed         int8 // 1 or -1 if the link itself says
+}
+
+// An edge is what a file says of one link.
+type edge struct {
+	source, target, weight, time string
+	directed                     int8
+	line                         int
+}
+
+// A field is a key of a node or an edge, with its value.
+type field struct{ key, value string }
+
+func valueOf(fields []field, keys ...string) string {
+	for _, key := range keys {
+		if i := slices.IndexFunc(fields, func(f field) bool { return f.key == key }); i >= 0 {
+			return fields[i].value
+		}
+	}
+	return ""
+}
+
+func newDeclared(n *network.Network) *declaredGraph {
+	return &declaredGraph{Network: n, index: map[string]int32{}, timeAt: map[string]int32{}}
+}
+
+func (d *declaredGraph) lookUp(id string, line int) int32 {
+	i, ok := d.index[id]
+	if !ok {
+		i, id = int32(len(d.nodes)), strings.Clone(id)
+		d.index[id] = i
+		d.nodes = append(d.nodes, declaredNode{id: id, firstUse: line})
+	}
+	return i
+}
+
+// declare returns the index of a new node.
+func (d *declaredGraph) declare(id string, line int) int32 {
+	i := d.lookUp(id, line)
+	if id == "" {
+		d.Failf(line, "a node has no id")
+	} else if d.nodes[i].declared {
+		d.Failf(line, "two nodes have the id %s", diag.Excerpt(id))
+	}
+	d.nodes[i].declared = true
+	return i
+}
+
+// describe keeps those attributes of a node that matter.
+func (node *declaredNode) describe(fields ...field) {
+	for _, f := range fields {
+		switch value := strings.TrimSpace(f.value); strings.ToLower(f.key) {
+		case "name":
+			node.name = strings.Clone(value)
+		case "label":
+			node.label = cmp.Or(node.label, strings.Clone(value))
+		case "bipartite":
+			node.side = strings.Clone(value)
+		case "type": // igraph's
+			node.side = cmp.Or(node.side, strings.Clone(value))
+		}
+	}
+}
+
+// describeEdge keeps those attributes of an edge that matter.
+func (d *declaredGraph) describeEdge(e *edge, fields ...field) {
+	for _, f := range fields {
+		key, value := strings.ToLower(f.key), strings.TrimSpace(f.value)
+		switch {
+		case d.Time != "" && strings.EqualFold(key, d.Time):
+			e.time, d.Times.Column = value, d.Time
+		case d.Weight != "" && strings.EqualFold(key, d.Weight):
+			e.weight = cmp.Or(value, "NA")
+		case d.Weight != "" && !strings.EqualFold(d.Weight, "weight"):
+		case key == "weight", e.weight == "" && strings.Contains(network.WeightWords, " "+key+" ") && cell.IsNumber(value):
+			if e.weight = value; d.Weight == "" {
+				d.Weights.Column, d.Weights.ZerosAsk = f.key, key != "weight" && key != "value" // GML's word
+			}
+		}
+		if d.Time == "" && d.Times.Column == "" && strings.Contains(network.TimeWords+"start ", " "+key+" ") {
+			d.Times.Column = f.key
+		}
+	}
+}
+
+func (d *declaredGraph) link(e edge) {
+	if e.source == "" || e.target == "" {
+		d.Failf(e.line, "an edge lacks its source or its target")
+	}
+	l := declaredLink{u: d.lookUp(e.source, e.line), v: d.lookUp(e.target, e.line), line: int32(e.line), weight: 1, rows: 1}
+	if weight := cell.FromText(cell.Bare, e.weight); e.weight != "" {
+		l.weight = d.ParseWeight(&weight, e.line)
+	}
+	var known bool
+	if l.time, known = d.timeAt[e.time]; !known {
+		l.time, d.times = int32(len(d.times)), append(d.times, strings.Clone(e.time))
+		d.timeAt[d.times[l.time]] = l.time
+	}
+	l.directed = e.directed
+	if d.links = append(d.links, l); len(d.links) >= max(1<<16, 4*d.distinct) {
+		d.mergeRepeats()
+	}
+}
+
+// mergeRepeats keeps memory to the distinct links.
+func (d *declaredGraph) mergeRepeats() {
+	compare := func(a, b declaredLink) int {
+		return cmp.Or(int(a.u-b.u), int(a.v-b.v), int(a.time-b.time), cmp.Compare(a.weight, b.weight), int(a.directed-b.directed))
+	}
+	slices.SortFunc(d.links, compare)
+	kept := d.links[:1]
+	for _, l := range d.links[1:] {
+		if last := &kept[len(kept)-1]; compare(*last, l) == 0 && last.rows < 1<<30 {
+			last.rows, last.line = last.rows+l.rows, min(last.line, l.line)
+		} else {
+			kept = append(kept, l)
+		}
+	}
+	d.links, d.distinct = kept, len(kept)
+}
+
+// finish adds the nodes and links to the Network.
+func (d *declaredGraph) finish() {
+	ids := make([]string, len(d.nodes))
+	for i, node := range d.nodes {
+		if ids[i] = node.id; !node.declared {
+			d.Failf(node.firstUse, "an edge refers to the node %s, which is not declared", diag.Excerpt(node.id))
+		}
+	}
+	if d.Time != "" && d.Times.Column == "" || d.Failed() {
+		return // the Network has the fault
+	}
+	ends := d.findSides()
+	nodes := distinctNames(ids, d.chooseLabels(), ends, func(string) bool { return false }, d.Log)
+	for i, node := range nodes {
+		d.AddNode(ends[i], node)
+	}
+	for _, l := range d.links {
+		if ends[l.u] > ends[l.v] {
+			l.u, l.v = l.v, l.u
+		}
+		d.HasDirection = d.HasDirection || l.directed > 0
+		link := network.Link{U: nodes[l.u], V: nodes[l.v], Weight: l.weight, Line: int(l.line)}
+		link.Time, link.BothWays = cell.FromText(cell.Bare, d.times[l.time]), l.directed < 0 || l.directed == 0 && d.undirected
+		for ; l.rows > 0 && !d.Failed(); l.rows-- {
+			d.Add(&link)
+		}
+	}
+}
+
+// findSides returns each node's side, 0 or 1. There are two if every link crosses
+// NetworkX's or igraph's attribute. If two are asked for, sources and targets serve too.
+func (d *declaredGraph) findSides() []int {
+	ends, marked := make([]int, len(d.nodes)), true
+	for i, node := range d.nodes {
+		marked = marked && cell.IsOneOf(node.side, "0", "1", "0.0", "1.0", "true", "false")
+		if cell.IsOneOf(node.side, "1", "1.0", "true") {
+			ends[i] = 1
+		}
+	}
+	staysWithin := func(l declaredLink) bool { return ends[l.u] == ends[l.v] }
+	if marked && d.Sides != "one" && !slices.ContainsFunc(d.links, staysWithin) {
+		d.Declare(network.TwoSides)
+		return ends
+	}
+	d.Declare(network.OneSet)
+	if clear(ends); d.Sides != "two" {
+		return ends
+	}
+	for _, l := range d.links {
+		ends[l.v] = 1
+	}
+	if i := slices.IndexFunc(d.links, func(l declaredLink) bool { return ends[l.u] == 1 }); i >= 0 {
+		d.Failf(int(d.links[i].line), "two sides were asked for, but the node %s is both a source and a target, "+
+			"and the nodes have no attribute bipartite of 0 or 1", diag.Excerpt(d.nodes[d.links[i].u].id))
+	}
+	return ends
+}
+
+// chooseLabels returns the attribute that tells most nodes apart, or no labels
+// where the ids are the real names, as NetworkX writes them.
+func (d *declaredGraph) chooseLabels() []string {
+	idsAreNames := slices.ContainsFunc(d.nodes, func(n declaredNode) bool { return !strings.ContainsAny(n.id, "0123456789") })
+	idsAreNumbers := !slices.ContainsFunc(d.nodes, func(n declaredNode) bool { return !cell.IsInteger(n.id) })
+	chosen, most := make([]string, len(d.nodes)), 0
+	for _, useLabel := range [...]bool{d.labelFirst, !d.labelFirst} {
+		labels, distinct, labelled, numbers := make([]string, len(d.nodes)), map[string]bool{}, 0, true
+		for i, node := range d.nodes {
+			if labels[i] = cmp.Or(node.name, node.label); useLabel {
+				labels[i] = cmp.Or(node.label, node.name)
+			}
+			if labels[i] != "" {
+				distinct[labels[i]], labelled, numbers = true, labelled+1, numbers && cell.IsNumber(labels[i])
+			}
+		}
+		isClassOrMeasure := !d.bareIDs && (idsAreNames || 2*len(distinct) <= labelled || idsAreNumbers && numbers)
+		if !isClassOrMeasure && len(distinct) > most {
+			chosen, most = labels, len(distinct)
+		}
+	}
+	return chosen
+}
+
+// distinctNames names each node by its label, or by its id if it has none. Nodes
+// that would share a name on one side, or take a reserved one, get their id added.
+func distinctNames(ids, labels []string, ends []int, reserved func(string) bool, log *diag.Log) []network.Node {
+	nodes, uses := make([]network.Node, len(ids)), [2]map[string]int{make(map[string]int, len(ids)), {}}
+	for i, id := range ids {
+		uses[ends[i]][cmp.Or(labels[i], id)]++
+	}
+	renamed, example := 0, ""
+	for i, id := range ids {
+		name, uses := cmp.Or(labels[i], id), uses[ends[i]]
+		if labels[i] != "" && (uses[name] > 1 || reserved(name)) {
+			for uses[name] > 0 {
+				name += " (" + id + ")"
+			}
+			uses[name], example, renamed = 1, name, renamed+1
+		}
+		nodes[i] = network.Named(name)
+	}
+	if renamed > 0 {
+		log.Notef(0, "added the id to the label of %s, as in %s, to keep the names distinct",
+			diag.Count(renamed, "node"), diag.Excerpt(example))
+	}
+	return nodes
+}
+
+// direction returns 1 for a word that means directed, -1 for its opposite, and otherwise 0.
+func direction(word string) int8 {
+	if is, err := strconv.ParseBool(word); is || word == "directed" {
+		return 1
+	} else if err == nil || word == "undirected" || word == "mutual" {
+		return -1
+	}
+	return 0
+}
+
+// setDirection takes what the file says of all its links.
+func (d *declaredGraph) setDirection(word string) {
+	d.HasDirection, d.undirected = d.HasDirection || direction(word) > 0, direction(word) < 0
+}
+
+func (d *declaredGraph) noteGraphs(graphs int) {
+	if graphs > 1 {
+		d.Notef(0, "read the first of %d graphs", graphs)
+	}
+}

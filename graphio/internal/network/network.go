@@ -1,0 +1,254 @@
+// Package network takes the links of any format to a graph. It applies the rules
+// for weights, times and sides, and holds nothing for a row that the graph does not.
+package network
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"strconv"
+
+	"github.com/gravlink/gravlink"
+	"github.com/gravlink/gravlink/graphio/internal/cell"
+	"github.com/gravlink/gravlink/internal/diag"
+)
+
+// Options are what the user says, as in graphio.
+type Options struct {
+	Directed         bool
+	Sides, DateOrder string
+	Weight, Time     string // the columns that the graph keeps, or empty
+	EveryRow         bool   // is a link, whatever its weight
+	MinWeight        *float64
+}
+
+// Sides is what a file says about the nodes of its two ends.
+type Sides int
+
+// What a file may say.
+const (
+	Unsaid  Sides = iota // one set, unless no name is at both ends
+	Doubted              // as Unsaid, but whole numbers at both ends may be two numberings
+	OneSet
+	TwoSides
+)
+
+// A Node has a name or, if that is empty, a number.
+type Node struct {
+	Name string
+	ID   int64
+}
+
+// Named returns the node of a name, which is not empty.
+func Named(name string) Node {
+	if id, ok := cell.ParseID(name); ok {
+		return Node{ID: id}
+	}
+	return Node{Name: name}
+}
+
+func (u Node) String() string {
+	if u.Name == "" {
+		return strconv.FormatInt(u.ID, 10)
+	}
+	return u.Name
+}
+
+// A Link is a row as a reader found it.
+type Link struct {
+	U, V     Node
+	Weight   float64 // 1 if there is none
+	Time     cell.Cell
+	BothWays bool // the file declares that the link has no direction
+	Line     int
+}
+
+// A Network collects the links of one file.
+type Network struct {
+	Options
+	*diag.Log
+	Weights Weights
+	Times   Times
+
+	Ends         [2]string // what the file calls them
+	SharesNames  bool      // some name is known to be at both ends, which spares a pass over the links
+	Prefixed     bool      // two numberings are read as one set, so a name starts with its side
+	HasDirection bool      // the file declares or implies one
+	NonLinks     int
+	Dropped      gravlink.Dropped // before spellings were joined
+
+	builder     builder
+	said        Sides
+	layers      gravlink.Layers
+	hasNames    bool
+	twoWay      int   // links that were added in both directions
+	leastSecond int64 // of the second ends: the likeliest to be a first end too
+}
+
+// New starts a graph.
+func New(opt Options, log *diag.Log) *Network {
+	n := &Network{Options: opt, Log: log, leastSecond: math.MaxInt64}
+	n.Weights = Weights{Column: cmp.Or(opt.Weight, "weight"), Declared: opt.Weight == ""}
+	for layer, wanted := range map[gravlink.Layers]bool{
+		gravlink.Directed: opt.Directed, gravlink.Weighted: opt.Weight != "", gravlink.Timed: opt.Time != "",
+	} {
+		if wanted {
+			n.layers |= layer
+		}
+	}
+	n.builder.idle().Layers = n.layers
+	return n
+}
+
+// Declare takes what the file says of its sides, before the first link.
+func (n *Network) Declare(said Sides) {
+	if n.said = said; n.Sides == "two" || n.Sides == "" && said == TwoSides {
+		n.layers |= gravlink.TwoSided
+	}
+}
+
+// TwoSided reports whether the graph is known to have two sides.
+func (n *Network) TwoSided() bool { return n.layers&gravlink.TwoSided != 0 }
+
+// SideOf returns the side of the first end (0) or the second.
+func SideOf(end int) gravlink.Side {
+	return [...]gravlink.Side{gravlink.FirstSide, gravlink.SecondSide}[end]
+}
+
+// AddNode adds a node that need not have links, at the first end (0) or the second.
+func (n *Network) AddNode(end int, u Node) {
+	if n.Prefixed {
+		u.Name = "LR"[end:end+1] + u.String()
+	}
+	if u.Name == "" {
+		n.builder.idle().AddNodeOn(SideOf(end), u.ID)
+	} else {
+		n.hasNames = true
+		n.builder.idle().AddNamedNodeOn(SideOf(end), u.Name)
+	}
+}
+
+// AddNumberedNodes adds the nodes 1 to last.
+func (n *Network) AddNumberedNodes(end int, last int64) {
+	for id := int64(1); id <= last && !n.Failed(); id++ {
+		n.AddNode(end, Node{ID: id})
+	}
+}
+
+// Add adds a link, or only its nodes if its weight says that it is none.
+func (n *Network) Add(l *Link) {
+	if n.isLink(l.Weight, l.Line) {
+		n.link(l)
+	} else {
+		n.leaveOut(l)
+	}
+}
+
+func (n *Network) leaveOut(l *Link) {
+	n.NonLinks++
+	n.AddNode(0, l.U)
+	n.AddNode(1, l.V)
+}
+
+// TakesIntegers reports whether AddIntegers does all that Add would.
+func (n *Network) TakesIntegers() bool {
+	return !n.Prefixed && n.Weight == "" && n.Time == "" && n.MinWeight == nil
+}
+
+// AddIntegers adds links that have nothing but two numbers.
+func (n *Network) AddIntegers(pairs [][2]int64) {
+	b := n.builder.idle()
+	for _, p := range pairs {
+		n.noteEnds(p[0], p[1])
+		b.AddLink(p[0], p[1])
+	}
+}
+
+func (n *Network) noteEnds(u, v int64) {
+	if n.leastSecond = min(n.leastSecond, v); u == n.leastSecond {
+		n.SharesNames = true
+	}
+}
+
+func (n *Network) link(l *Link) {
+	u, v, values, ok := l.U, l.V, gravlink.Values{Weight: 1}, true
+	if n.Weight != "" {
+		values.Weight = l.Weight
+	}
+	if n.Time != "" {
+		if values.Time, ok = n.timeOf(l); !ok {
+			return
+		}
+	}
+	if n.Prefixed {
+		u.Name, v.Name = "L"+u.String(), "R"+v.String()
+	}
+	if u.Name == "" && v.Name == "" {
+		n.noteEnds(u.ID, v.ID)
+	} else {
+		n.hasNames = true
+	}
+	n.builder.add(u, v, values)
+	if l.BothWays && n.Directed && !n.TwoSided() && u != v {
+		n.twoWay++
+		n.builder.add(v, u, values)
+	}
+}
+
+// Graph settles what only the whole file can, and builds. It is nil after a fault.
+func (n *Network) Graph() *gravlink.Graph {
+	n.judgeTimes()
+	n.judgeWeights()
+	b := n.builder.finish()
+	if n.judgeSides(b); n.Failed() {
+		return nil
+	}
+	if n.Directed && n.TwoSided() {
+		n.Notef(0, "with two sides every link runs from the first to the second, so direction adds nothing")
+	} else if n.twoWay > 0 {
+		n.Notef(0, "the file gives %s no direction, so each runs both ways", diag.Count(n.twoWay, "link"))
+	}
+	if n.Prefixed {
+		n.Notef(0, "each side is numbered from 1, so as one set the nodes are named L1, L2… and R1, R2…")
+	}
+	b.Layers = n.layers
+	g, err := b.Graph()
+	n.Fail(0, err)
+	return g
+}
+
+// judgeSides applies the rules that need every row.
+func (n *Network) judgeSides(b *gravlink.Builder) {
+	if n.Failed() || n.Sides != "" || n.said >= OneSet || n.said == Unsaid && n.SharesNames {
+		return
+	}
+	const fewestNodes = 10
+	ends := b.Ends()
+	shares := ends.Both > 0 || n.SharesNames
+	if !shares && min(ends.First, ends.Second) >= fewestNodes && ends.Links > ends.First+ends.Second {
+		n.layers |= gravlink.TwoSided
+		n.Assume(0, "no name is in both columns, so they are two sides",
+			diag.Use("Sides", "one", "if any two nodes could be linked"))
+	} else if shares && n.said == Doubted {
+		n.AskSides("the columns " + n.Ends[0] + " and " + n.Ends[1] + " both hold whole numbers, some of them in common")
+	}
+}
+
+// AskSides asks whether the ends have one numbering or two.
+func (n *Network) AskSides(doubt string) {
+	n.Ask(0, doubt, diag.Use("Sides", "two", "if each column numbers its own kind of thing"),
+		diag.Use("Sides", "one", "if equal numbers are the same node"))
+}
+
+// MaxNodes is the most that a graph holds.
+const MaxNodes = math.MaxInt32 - 1
+
+// CheckDeclared limits the nodes that a file declares. They cost memory but no
+// text, so their number is tied to the number of entries that the file really has.
+func CheckDeclared(nodes, entries int64) error {
+	const free, perEntry = 2_000_000, 64
+	if limit := min(free+perEntry*min(entries, MaxNodes), MaxNodes); nodes > limit {
+		return fmt.Errorf("%d nodes are declared; the limit for a file of this length is %d", nodes, limit)
+	}
+	return nil
+}
