@@ -106,17 +106,11 @@ func tabsAreBlanks(byBlanks, byTabs sample) bool {
 	})
 }
 
-// NodeSeparator is Separator for a file with a node in each row, which may be only a name with spaces.
+// NodeSeparator is Separator for a file with a node in each row, unless another finds more of the network's names.
 func NodeSeparator(text string, isNode func(string) bool) table.Separator {
-	sep, rows := Separator(text), split(text, table.Blanks)
-	wholeLines := rows.count(func(r *table.Row) bool { return isNode(r.String()) })
-	firstCells := rows.count(func(r *table.Row) bool { return len(r.Cells) > 1 && isNode(r.Text(0)) })
-	switch {
-	case sep != table.Blanks:
-	case rows.all(func(r *table.Row) bool { return endsIn(",;")(r.String()) }): // an empty second column
-		return table.Separator(rows[0].String()[len(rows[0].String())-1:])
-	case wholeLines > firstCells:
-		return "\t"
+	matches := func(sep table.Separator) int {
+		return split(text, sep).count(func(r *table.Row) bool { return isNode(r.Text(0)) })
 	}
-	return sep
+	candidates := append([]table.Separator{Separator(text), "\t"}, table.UsualSeparators[:]...)
+	return slices.MaxFunc(candidates, func(a, b table.Separator) int { return matches(a) - matches(b) })
 }
