@@ -92,7 +92,7 @@ func TestNodeTablesDirectionAndTimesFromTheField(t *testing.T) {
 		"net.csv --nodes twitchg.csv":                            "use --nodes-key numeric_id",
 		"net.csv --nodes twitchg.csv --nodes-key numeric_id":     "0 of them new; 0 nodes of the network not in it; numbers (views",
 		"ratings.dat --sides two --nodes users.dat":              "use --nodes-side first",
-		movies:                                            "movies.dat: 15 nodes of the second side, 0 of them new",
+		movies:                                            "movies.dat: 18 nodes of the second side, 3 of them new",
 		"pd-index-dir.parquet --directed":                 "source,target\n1,2\n1,3\n",
 		"pd-index-user.parquet":                           "columns user_id and item_id",
 		"g-nodefault.gexf --directed":                     "16 links",
