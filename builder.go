@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"math"
-	"strings"
 
 	"github.com/gravlink/gravlink/internal/csr"
 )
@@ -29,7 +28,7 @@ type Builder struct {
 	links     rowList
 	lone      [2]rowList // by side; a row has one code twice
 	numbers   map[int64]int32
-	names     map[string]int32
+	names     nameTable
 	thin      bool // small IDs are interned too
 	selfLoops int
 	err       error // about the first bad link
@@ -167,15 +166,7 @@ func (b *Builder) nameCode(name string) int32 {
 	if id, ok := csr.ParseID(name); ok {
 		return b.numberCode(id)
 	}
-	code, ok := b.names[name]
-	if !ok {
-		if b.names == nil {
-			b.names = map[string]int32{}
-		}
-		code = ^int32(b.interned())
-		b.names[strings.Clone(name)] = code // name may pin a large buffer
-	}
-	return code
+	return b.names.code(name, ^int32(b.interned()))
 }
 
-func (b *Builder) interned() int { return len(b.numbers) + len(b.names) }
+func (b *Builder) interned() int { return len(b.numbers) + len(b.names.codes) }

@@ -31,7 +31,7 @@ func (b *Builder) renumber(nodes *csr.Nodes) (n int, ok bool) {
 		ids[small.count+int(^code)] = id
 	}
 	var final []int32
-	if len(b.names) == 0 {
+	if b.names.codes == nil {
 		nodes.IDs, final = ids, sortKeys(ids)
 	} else {
 		names := make([]string, n)
@@ -41,12 +41,12 @@ func (b *Builder) renumber(nodes *csr.Nodes) (n int, ok bool) {
 		for id, code := range b.numbers {
 			names[small.count+int(^code)] = strconv.FormatInt(id, 10)
 		}
-		for name, code := range b.names {
-			names[small.count+int(^code)] = name
+		for _, code := range b.names.codes {
+			names[small.count+int(^code)] = b.names.names[^code]
 		}
 		nodes.Names, final = names, sortKeys(names)
 	}
-	b.numbers, b.names = nil, nil
+	b.numbers, b.names = nil, nameTable{}
 	b.recode(par.Job{}, func(code int32) int32 {
 		if code < 0 {
 			return final[small.count+int(^code)]

@@ -122,12 +122,18 @@ func strictlyAscending(list []int32) bool {
 	return true
 }
 
-// listSorter sorts long lists by radix, in linear time.
+// listSorter sorts long lists by radix, in linear time, and
+// short ones by an insertion that has no branch to mispredict.
 type listSorter struct{ spare []int32 }
 
 func (s *listSorter) sort(list []int32, n int) {
-	if len(list) < 64 {
-		slices.Sort(list)
+	if len(list) < 48 {
+		for i, v := range list {
+			for j := i; j > 0; j-- {
+				list[j] = max(list[j-1], min(list[j], v))
+			}
+			list[0] = min(list[0], v)
+		}
 		return
 	}
 	s.spare = slices.Grow(s.spare[:0], len(list))

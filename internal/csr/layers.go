@@ -140,7 +140,7 @@ func (n *Network) layEvents(blocks []Rows) {
 			}
 		}
 	}
-	slices.SortFunc(n.events, compareEvents)
+	sortEvents(n.events)
 }
 
 // Pair returns the two ends.
