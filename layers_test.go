@@ -156,6 +156,29 @@ func TestDirectedViewGivesTheGraphBack(t *testing.T) {
 	})
 }
 
+func TestFromGraphKeepsTheWeightsOfOurOwn(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		kind := rapid.SampledFrom([]gravlink.Layers{0, gravlink.Directed, gravlink.TwoSided}).Draw(t, "kind")
+		g := graphtest.DrawLog(t, kind|gravlink.Weighted, 12).Graph()
+		keep := gravlink.Keep{Direction: g.Directed(), Weights: true}
+		if g.TwoSided() {
+			keep.Side = func(node graph.Node) gravlink.Side { return g.Side(node.ID()) }
+		}
+		for _, source := range []graph.Graph{g, g.DirectedView()} {
+			back := graphtest.Must(gravlink.FromGraph(source, keep))
+			if back.Layers() != g.Layers() || back.NumLinks() != g.NumLinks() || back.Dropped() != (gravlink.Dropped{}) {
+				t.Fatalf("%T: got layers %b, %d links and %+v", source, back.Layers(), back.NumLinks(), back.Dropped())
+			}
+			for u, v := range g.Links() {
+				want, _ := g.LinkWeight(u, v)
+				if got, _ := back.LinkWeight(u, v); got != want {
+					t.Fatalf("%T: %d–%d weighs %v, want %v", source, u, v, got, want)
+				}
+			}
+		}
+	})
+}
+
 func TestFromGraphKeepsEachLine(t *testing.T) {
 	m := multi.NewWeightedDirectedGraph()
 	for _, weight := range []float64{2, 3} {

@@ -39,21 +39,29 @@ type Keep struct {
 }
 
 // FromGraph returns a snapshot of g with the same node IDs and the layers in keep,
-// and no others. A layer that g lacks, or a bad weight or time, gives
+// and no others. Of a *Graph it can take the direction and the weights. A layer that g lacks, or a bad weight or time, gives
 // [ErrArgument], and a link within a side [ErrSameSide].
 func FromGraph(g graph.Graph, keep Keep) (*Graph, error) {
 	if isNil(g) {
 		return nil, fmt.Errorf("%w: the graph is nil", ErrArgument)
 	}
 	s := &snapshot{Graph: g, keep: keep}
+	own, isOwn := g.(*Graph)
+	if isOwn && (own.Directed() || own.Weighted()) {
+		s.Graph = own.DirectedView() // which has its direction and weights, where the Graph is only the skeleton
+	}
+	g = s.Graph
 	_, s.directed = g.(graph.Directed)
 	s.weighted, _ = g.(graph.Weighted)
 	s.multi, _ = g.(graph.Multigraph)
 	switch {
-	case keep.Direction && !s.directed:
+	case keep.Direction && (!s.directed || isOwn && !own.Directed()):
 		return nil, fmt.Errorf("%w: the graph is not a graph.Directed", ErrArgument)
-	case keep.Weights && s.weighted == nil && s.multi == nil:
+	case keep.Weights && (s.weighted == nil && s.multi == nil || isOwn && !own.Weighted()):
 		return nil, fmt.Errorf("%w: the graph is not a graph.Weighted", ErrArgument)
+	}
+	if view, ok := g.(directedView); ok && !view.g.Directed() && (!keep.Direction || keep.Side != nil) {
+		s.directed = false // the view shows one link as two, whose weights must not add up
 	}
 	s.b.Layers = Directed*Layers(csr.One(keep.Direction && keep.Side == nil)) |
 		Weighted*Layers(csr.One(keep.Weights)) | Timed*Layers(csr.One(keep.Time != nil))
