@@ -2,14 +2,13 @@
 package draw
 
 import (
+	"bufio"
 	"errors"
 	"fmt"
 	"io"
 	"slices"
 	"strconv"
 	"strings"
-
-	"gonum.org/v1/gonum/graph/formats/dot/ast"
 
 	"github.com/gravlink/gravlink"
 	"github.com/gravlink/gravlink/internal/csr"
@@ -34,8 +33,7 @@ type Drawing struct {
 
 // WriteDOT writes g in Graphviz's DOT language, with a legend and a force-directed
 // layout selected. Directed links are arrows, and the nodes of a second side are
-// boxes. Names are shown as plain text, whatever characters they hold. The drawing
-// is built in memory.
+// boxes. Names are shown as plain text, whatever characters they hold.
 func WriteDOT(w io.Writer, g *gravlink.Graph, d Drawing) error {
 	if diag.IsNil(w) || g == nil {
 		return fmt.Errorf("%w: the writer or the graph is nil", gravlink.ErrArgument)
@@ -51,82 +49,71 @@ func WriteDOT(w io.Writer, g *gravlink.Graph, d Drawing) error {
 	if s.drawn.NumNodes() > maxNeatoNodes {
 		layout = "sfdp"
 	}
-	settings := dotAttributes("layout", layout, "overlap", "false", "sep", "+8", "pack", "24", "pad", "0.2", "fontname", "Helvetica",
-		"splines", strconv.FormatBool(s.drawn.NumLinks() <= maxRoutedLinks), "outputorder", "edgesfirst")
-	dot := &ast.Graph{Directed: g.Directed(), Stmts: []ast.Stmt{
-		&ast.AttrStmt{Kind: ast.GraphKind, Attrs: append(settings, s.legend()...)},
-		&ast.AttrStmt{Kind: ast.NodeKind, Attrs: dotAttributes("style", "filled", "fillcolor", "white", "color", "gray30",
-			"fontname", "Helvetica", "width", "0.4", "height", "0.4", "margin", "0.03")},
-		&ast.AttrStmt{Kind: ast.EdgeKind, Attrs: dotAttributes("color", "gray65")},
-	}}
-	nodes := make(map[int64]*ast.Node, s.drawn.NumNodes())
+	kind, arrow := "graph", "--"
+	if g.Directed() {
+		kind, arrow = "digraph", "->"
+	}
+	out := bufio.NewWriter(w)
+	fmt.Fprintf(out, opening, kind, layout, s.drawn.NumLinks() <= maxRoutedLinks, s.legend())
+	numbers := make(map[int64]int, s.drawn.NumNodes())
 	for id := range s.drawn.NodeIDs() {
-		look := s.look(id, s.community[len(nodes)])
-		nodes[id] = &ast.Node{ID: "n" + strconv.Itoa(len(nodes)+1)}
-		dot.Stmts = append(dot.Stmts, &ast.NodeStmt{Node: nodes[id], Attrs: dotAttributes(look...)})
+		numbers[id] = len(numbers) + 1
+		fmt.Fprintf(out, "\tn%d [%s]\n", numbers[id], s.look(id, s.community[numbers[id]-1]))
 	}
-	draw := func(u, v int64, look ...string) {
-		dot.Stmts = append(dot.Stmts, &ast.EdgeStmt{From: nodes[u], To: &ast.Edge{Directed: g.Directed(), Vertex: nodes[v]}, Attrs: dotAttributes(look...)})
-	}
-	spurious := make(map[gravlink.Pair]bool, len(d.Spurious))
+	looks := make(map[gravlink.Pair]string, len(d.Spurious))
 	for _, l := range d.Spurious {
-		if spurious[gravlink.Pair{U: l.U, V: l.V}] = true; !g.Directed() {
-			spurious[gravlink.Pair{U: l.V, V: l.U}] = true
+		if looks[gravlink.Pair{U: l.U, V: l.V}] = spuriousLook; !g.Directed() {
+			looks[gravlink.Pair{U: l.V, V: l.U}] = spuriousLook
 		}
 	}
 	for u, v := range s.drawn.Links() {
-		if spurious[gravlink.Pair{U: u, V: v}] {
-			draw(u, v, "color", "red", "penwidth", "2.5", "len", markLength)
-		} else {
-			draw(u, v)
-		}
+		fmt.Fprintf(out, "\tn%d %s n%d%s\n", numbers[u], arrow, numbers[v], looks[gravlink.Pair{U: u, V: v}])
 	}
 	for _, l := range d.Missing {
-		draw(l.U, l.V, "color", "blue3", "style", "dashed", "penwidth", "2.5", "len", markLength)
+		fmt.Fprintf(out, "\tn%d %s n%d%s\n", numbers[l.U], arrow, numbers[l.V], missingLook)
 	}
-	_, err = fmt.Fprintln(w, dot)
-	return err
+	out.WriteString("}\n")
+	return out.Flush()
 }
 
-// markLength keeps a marked link long enough to be seen; a plain one has 1.
-const markLength = "1.5"
+// A marked link is longer than a plain one, so that it can be seen.
+const (
+	spuriousLook = ` [color="red" penwidth="2.5" len="1.5"]`
+	missingLook  = ` [color="blue3" style="dashed" penwidth="2.5" len="1.5"]`
+	opening      = `%s {
+	graph [layout=%q overlap="false" sep="+8" pack="24" pad="0.2" fontname="Helvetica" splines="%t"]
+	graph [outputorder="edgesfirst" label=%s]
+	node [style="filled" fillcolor="white" color="gray30" fontname="Helvetica" width="0.4" height="0.4" margin="0.03"]
+	edge [color="gray65"]
+`
+)
 
-// look returns the keys and values that describe a node.
-func (s *scene) look(id int64, community int) []string {
-	look := []string{"label", dotLabel(s.whole.Name(id))}
-	if s.whole.TwoSided() {
-		end := csr.One(s.whole.Side(id) == gravlink.SecondSide)
-		look = append(look, "shape", [...]string{"ellipse", "box"}[end], "bipartite", strconv.Itoa(end))
+// look returns the attributes of a node.
+func (s *scene) look(id int64, community int) string {
+	look := "label=" + strconv.Quote(dotLabel(s.whole.Name(id)))
+	if s.whole.Side(id) == gravlink.SecondSide {
+		look += ` shape="box" bipartite="1"`
+	} else if s.whole.TwoSided() {
+		look += ` bipartite="0"`
 	}
 	if community != picture.NoCommunity {
-		look = append(look, "fillcolor", communityColour(community))
+		look += ` fillcolor="` + communityColour(community) + `"`
 	}
 	if s.Communities != nil && s.Communities.IsCore(id) {
-		look = append(look, "color", "black", "penwidth", "2.5")
+		look += ` color="black" penwidth="2.5"`
 	}
 	if s.marked[id] { // a line can pass behind other nodes
-		look = append(look, "fontname", "Helvetica-Bold")
+		look += ` fontname="Helvetica-Bold"`
 	}
 	if slices.Contains(s.Around, id) {
-		look = append(look, "peripheries", "2", "fontsize", "20")
+		look += ` peripheries="2" fontsize="20"`
 	}
 	return look
 }
 
-// dotAttributes pairs keys with values.
-func dotAttributes(pairs ...string) (attributes []*ast.Attr) {
-	for i := 0; i < len(pairs); i += 2 {
-		attributes = append(attributes, &ast.Attr{Key: pairs[i], Val: strconv.Quote(pairs[i+1])})
-	}
-	return attributes
-}
-
 // Past these sizes, Graphviz takes too long to route links around nodes, and to
 // run its better layout.
-const (
-	maxRoutedLinks = 150
-	maxNeatoNodes  = 500
-)
+const maxRoutedLinks, maxNeatoNodes = 150, 500
 
 func checkMarks(g *gravlink.Graph, links []gravlink.Link, linked bool) error {
 	for _, l := range links {

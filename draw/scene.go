@@ -5,8 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"gonum.org/v1/gonum/graph/formats/dot/ast"
-
 	"github.com/gravlink/gravlink"
 	"github.com/gravlink/gravlink/internal/csr"
 	"github.com/gravlink/gravlink/internal/diag"
@@ -27,7 +25,7 @@ type scene struct {
 
 func newScene(g *gravlink.Graph, d Drawing) (*scene, error) {
 	if d.Modularity && d.Communities != nil {
-		return nil, fmt.Errorf("%w: a drawing takes its colours from Communities or from Modularity, not both", gravlink.ErrArgument)
+		return nil, fmt.Errorf("%w: the colours are of Communities or of Modularity, not both", gravlink.ErrArgument)
 	}
 	s := &scene{Drawing: d, whole: g, drawn: g, marked: map[int64]bool{}}
 	for _, l := range slices.Concat(d.Missing, d.Spurious) {
@@ -80,7 +78,7 @@ func (s *scene) surroundings() (shown picture.Selection, err error) {
 }
 
 // legend is the graph's label, not nodes, so that the drawing still reads back as the network.
-func (s *scene) legend() []*ast.Attr {
+func (s *scene) legend() string {
 	var rows strings.Builder
 	row := func(sample, meaning string) {
 		fmt.Fprintf(&rows, `<TR><TD>%s</TD><TD ALIGN="LEFT">%s</TD></TR>`, sample, meaning)
@@ -105,22 +103,18 @@ func (s *scene) legend() []*ast.Attr {
 		row("○ □", "First side, second side")
 	}
 	box := `<TABLE BORDER="1" COLOR="#bbbbbb" CELLBORDER="0" CELLPADDING="3">` + rows.String() + `</TABLE>`
-	return []*ast.Attr{{Key: "label", Val: `<<TABLE BORDER="0" CELLSPACING="14"><TR><TD>` + box + `</TD></TR></TABLE>>`}} // the outer table is a margin
+	return `<<TABLE BORDER="0" CELLSPACING="14"><TR><TD>` + box + `</TD></TR></TABLE>>` // the outer table is a margin
 }
 
 func (s *scene) caption() string {
 	if s.drawn.NumNodes() == s.whole.NumNodes() {
 		return diag.Count(s.whole.NumNodes(), "node") + ", " + diag.Count(s.whole.NumLinks(), "link")
 	}
-	subject := "the findings"
-	if len(s.Around) == 1 {
-		subject = "the ringed node"
-	} else if len(s.Around) > 1 {
-		subject = "the ringed nodes"
-	}
+	subject := [...]string{"the findings", "the ringed node", "the ringed nodes"}[min(len(s.Around), 2)]
 	caption := fmt.Sprintf("Around %s: %d of %s", subject, s.drawn.NumNodes(), diag.Count(s.whole.NumNodes(), "node"))
 	if len(s.Around) == 1 {
-		caption += fmt.Sprintf(", with %d of its %s", s.drawn.Degree(s.Around[0]), diag.Count(s.whole.Degree(s.Around[0]), "neighbour"))
+		neighbours := diag.Count(s.whole.Degree(s.Around[0]), "neighbour")
+		caption += fmt.Sprintf(", with %d of its %s", s.drawn.Degree(s.Around[0]), neighbours)
 	}
 	return caption
 }
@@ -147,6 +141,6 @@ func blocks(width, height int, colours ...string) string {
 	for _, colour := range colours {
 		fmt.Fprintf(&cells, `<TD WIDTH="%d" HEIGHT="%d" FIXEDSIZE="TRUE" BGCOLOR="%s"></TD>`, width, height, colour)
 	}
-	return fmt.Sprintf(`<TABLE BORDER="0" CELLPADDING="0" CELLSPACING="%d" WIDTH="%d" HEIGHT="%d" FIXEDSIZE="TRUE"><TR>%s</TR></TABLE>`,
-		gap, len(colours)*(width+gap)+gap, height+2*gap, &cells)
+	const table = `<TABLE BORDER="0" CELLPADDING="0" CELLSPACING="%d" WIDTH="%d" HEIGHT="%d" FIXEDSIZE="TRUE">`
+	return fmt.Sprintf(table+`<TR>%s</TR></TABLE>`, gap, len(colours)*(width+gap)+gap, height+2*gap, &cells)
 }
