@@ -2,7 +2,6 @@ package graphio
 
 import (
 	"bufio"
-	"bytes"
 	"math"
 	"strconv"
 	"strings"
@@ -44,18 +43,17 @@ func (t *alignedRows) add(out *bufio.Writer, cells []Cell) error {
 }
 
 func (t *alignedRows) flush(out *bufio.Writer) error {
-	var line []byte
 	for _, row := range t.block {
-		line = line[:0]
+		line := ""
 		for i, text := range row {
 			padding := strings.Repeat(" ", max(0, t.widths[i]-uniseg.StringWidth(text)))
 			if t.numeric[i] {
-				line = append(line, padding+text+"  "...)
+				line += padding + text + "  "
 			} else {
-				line = append(line, text+padding+"  "...)
+				line += text + padding + "  "
 			}
 		}
-		if _, err := out.Write(append(bytes.TrimRight(line, " "), '\n')); err != nil {
+		if _, err := out.WriteString(strings.TrimRight(line, " ") + "\n"); err != nil {
 			return err
 		}
 	}

@@ -83,3 +83,18 @@ func TestOneLinkRepeatedTakesNoMemory(t *testing.T) {
 		}
 	}
 }
+
+func TestRowsThatAreKeptMeetALimit(t *testing.T) {
+	if testing.Short() {
+		t.Skip("reads millions of rows")
+	}
+	bomb := Extension{
+		Name:  "bomb",
+		Match: func(head []byte) bool { return string(head) == "bomb" },
+		Unpack: func(io.Reader) (io.ReadCloser, error) {
+			return io.NopCloser(&repeated{text: strings.Repeat("1 2 3\n", 1000), times: 1 << 30}), nil
+		},
+	}
+	opt := Options{Time: "3", Extensions: []Extension{bomb}}
+	runCases(t, []readCase{{name: "events", text: "bomb", opt: opt, fails: "more rows to keep than the limit"}})
+}

@@ -4,7 +4,8 @@
 //
 // [ReadFile] and [Read] accept edge lists, SIF, GML, GraphML, GEXF, JSON, DOT,
 // Pajek and Matrix Market, plain or in gzip, bzip2 or zip. Parquet, Excel, zstd
-// and xz are subpackages, each an [Extension] to pass in the [Options].
+// and xz are subpackages, each an [Extension] to pass in the [Options]. A folder
+// of part files is one table.
 //
 // What the file declares, or the Options say, is obeyed. What is plain is
 // assumed, and is in the [Report] that comes with every graph; show its notices
@@ -18,8 +19,7 @@
 //
 // # Writing
 //
-// [WriteLinks] writes scored links, [WriteEdgeList] a whole graph and
-// [WriteDOT] a drawing for Graphviz. A [Writer] streams any other rows as a
-// table, CSV, TSV or JSON Lines. [ReplaceFile] keeps a failed write from
-// harming an existing file.
+// [WriteLinks] writes scored links, and [WriteEdgeList] a whole graph. A [Writer]
+// streams any other rows as a table, CSV, TSV or JSON Lines. [ReplaceFile]
+// keeps a failed write from harming an existing file.
 package graphio

@@ -91,10 +91,9 @@ func (e *edgeList) isNoLink(first *Cell) bool {
 func (e *edgeList) checkWidth() {
 	row, sep := e.row, e.in.table.Separator
 	// Among numbers, a space in place of the tab is not part of a name.
-	if words := strings.Fields(row.Text(0)); len(row.Cells) == 1 && sep == "\t" && e.Numbered && cell.IsNumber(words[0]) {
-		row.Cells = nil
-		for _, word := range words {
-			row.Cells = append(row.Cells, Text(word))
+	if word, _, _ := strings.Cut(row.Text(0), " "); len(row.Cells) == 1 && sep == "\t" && cell.IsNumber(word) {
+		if spaced := table.FromText(scan.Of(row.String()), table.Blanks).Next(); spaced != nil && e.Numbered {
+			row.Cells = spaced.Cells
 		}
 	}
 	switch n := len(row.Cells); {
@@ -103,13 +102,14 @@ func (e *edgeList) checkWidth() {
 	case e.FansOut, sep == "":
 	case n <= max(e.Ends[0], e.Ends[1]):
 		e.in.Failf(row.Line, "%s has %s, too few for a link with separator %s; the row is cut off or has another "+
-			"separator (a node with no link takes an empty cell beside it)", row.Excerpt(), diag.Count(n, "column"), sep)
+			"separator (a node with no link takes an empty cell beside it)",
+			row.Excerpt(), diag.Count(n, "column"), sep)
 	case e.AnyWidth || n >= e.MinCells && row.Width() <= e.MaxCells:
 	case n < e.MinCells && row.Unended:
 		e.in.Fail(row.Line, errCutRow(row, e.MinCells))
 	case n < e.MinCells && e.Header != nil, e.Header == nil && e.differsByWeight():
 	default:
-		e.in.Failf(row.Line, "%w, and write one link a row (adjacency lists are not read)", errWidth(row, e.MaxCells, sep))
+		e.in.Failf(row.Line, "%w; adjacency lists are not read", errWidth(row, e.MaxCells, sep))
 	}
 }
 

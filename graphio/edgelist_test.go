@@ -162,6 +162,12 @@ var rowCases = []readCase{
 	{name: "line break in TSV", text: "from\tto\tnote\nann\tbob\t\"x\ny\"\nbob\tcat\t\n", graph: people},
 	{name: "quotes that wrap nothing in TSV", text: "a\t\"b\nc\t\"b\n", graph: `"b~a / "b~c`},
 	{name: "apostrophes in TSV", text: "'=1\tx\nx\ty\n", graph: "'=1~x / x~y"},
+	{name: "Spark's quotes", text: `"a \"b\"",c` + "\n" + `c,"d\",e\""` + "\n" + `c,"f\"` + "\n", graph: `a "b"~c / c~d",e" / c~f\`},
+	{name: "Hive", text: "a b\x01c,d\nc,d\x01\\N\n", graph: "a b~c,d", says: "separator ctrl-a"},
+	{name: "lists as pandas prints them", text: "user,items\nu,\"['a', 'b']\"\n", fails: "looks like a list"},
+	{name: "an even adjacency list", text: "ann bob cat\nbob cat dan\ncat dan ann\n", fails: "more than two columns"},
+	{name: "names beside weights", text: "# ann\nbob 1.5\ncat 2.5\n", fails: "no two columns"},
+	{name: "pandas' names above numbers", text: "0,1\n5,6\n6,7\n7,8\n", fails: "--header yes"},
 	{name: "only loops", text: "1 1\n", fails: "self-loops"},
 	{name: "only comments", text: "# nothing\n\n", fails: "no links"},
 }
@@ -207,6 +213,8 @@ func TestFaultsPastTheSample(t *testing.T) {
 		{name: "leading zero", text: long("1,2\n") + "02,1\n", graph: "02~1 / 1~2"},
 		{name: "space for a tab", text: long("1\t2\n") + "2 3\n", graph: numbers},
 		{name: "header again", text: "a,b\n" + long("1,2\n") + "a,b\n2,3\n", graph: numbers, says: "skipped 1 row"},
+		{name: "a huge first row", text: "from,to,x\n1,2," + strings.Repeat("x", 5<<20) + "\n2,3,\n", graph: numbers},
+		{name: "a huge first record", text: `{"from":1,"to":2,"x":["` + strings.Repeat("x", 5<<20) + `"]}{"from":2,"to":3}`, graph: numbers},
 		{name: "long comments first", text: long("# note\n") + "1,2\n2,3\n", graph: numbers},
 	})
 }

@@ -29,8 +29,7 @@ type Extension struct {
 	Open func(file io.ReaderAt, size int64) (Book, error)
 }
 
-// A Book is a file of one or more tables. If it has a method Only(columns []int),
-// that may be called to say that the other cells of the rows to come can be left empty.
+// A Book is a file of one or more tables.
 type Book interface {
 	// Sheets returns the names of the tables, or nil if the format has just one.
 	Sheets() []string
@@ -46,6 +45,12 @@ type Book interface {
 // CSV, where padding, comments and marks such as NA are not names.
 type RowFunc func() ([]Cell, error)
 
+// A columnarBook stores each column by itself, as Parquet does.
+type columnarBook interface {
+	Only(columns []int)                       // lets the other cells of the rows to come be empty
+	Integers(add func([][2]int64)) (rows int) // as in table.Table
+}
+
 // openBook returns the chosen table of a file. Its rows are numbered after the given line.
 func (in *input) openBook(e Extension, file *io.SectionReader, line int) *table.Table {
 	if in.Format != "" && in.Format != e.Name {
@@ -55,13 +60,26 @@ func (in *input) openBook(e Extension, file *io.SectionReader, line int) *table.
 	if in.Fail(0, err); err != nil {
 		return nil
 	}
-	in.book, in.closers, in.report.Format, in.report.inRows = book, append(in.closers, book), e.Name, true
+	in.closers, in.report.Format, in.report.inRows = append(in.closers, book), e.Name, true
 	if sheets := book.Sheets(); sheets != nil {
 		in.report.Sheet = in.chooseSheet(sheets)
 	}
 	columns, next, err := book.Rows(in.report.Sheet)
 	in.Fail(0, err)
-	return table.FromCells(columns, next, line, in.Log)
+	t := table.FromCells(columns, next, line, in.Log)
+	if book, ok := book.(columnarBook); ok {
+		in.book = book
+		in.need(in.needed)
+		t.Bulk = func(add func([][2]int64)) int { return t.Lines + book.Integers(add) }
+	}
+	return t
+}
+
+// need spares a columnarBook the other columns, in this part and those to come.
+func (in *input) need(columns []int) {
+	if in.needed = columns; in.book != nil && columns != nil {
+		in.book.Only(columns)
+	}
 }
 
 // chooseSheet takes the sheet that was asked for, the only one, or the one named for what is wanted.

@@ -59,14 +59,14 @@ type folder struct {
 
 func (in *input) openFolder(root string) {
 	f := &folder{input: in, root: root, part: &table.Table{}}
-	in.table = table.New(nil, f.next, in.Log)
+	in.table = table.New(f.next, in.Log)
 	in.Fail(0, fs.WalkDir(os.DirFS(root), ".", func(path string, entry fs.DirEntry, err error) error {
 		switch name := filepath.Base(path); {
 		case err != nil || path == ".":
 		case name == "_temporary":
 			return errors.New("the folder has _temporary, so the job that writes it has not finished")
 		case name == "_delta_log" || name == ".hoodie":
-			return errors.New("the folder is a Delta or Hudi table, whose parts hold old rows too; export it as Parquet")
+			return errors.New("this is a Delta or Hudi table, whose parts hold old rows too; export it as Parquet")
 		case cell.StartsWith(name, "_", ".") && !strings.Contains(name, "=") && entry.IsDir():
 			return fs.SkipDir
 		case !cell.StartsWith(name, "_", ".") && !entry.IsDir():
@@ -139,7 +139,9 @@ func (f *folder) openPart(path string) (hasRows bool) {
 	} else if !slices.Equal(keys, f.keys) || !f.skipHeader(t, path) {
 		f.Failf(0, "this part has other columns than %s", diag.Excerpt(f.first))
 	}
-	f.part, f.values = t, nil
+	if f.part, f.values = t, nil; keys == nil {
+		f.table.Bulk = t.Integers
+	}
 	for i, key := range keys {
 		if !slices.Contains(f.columns, key) {
 			f.values = append(f.values, values[i])
@@ -153,7 +155,7 @@ func (f *folder) start(t *table.Table, path string, keys []string) {
 	if f.isNode == nil {
 		f.head = layout.FindHead(t, f.forLayout())
 	} else {
-		f.head = layout.FindNodeHead(t, f.forLayout(), f.isNode)
+		f.head = layout.DetectList(t, f.forLayout(), f.isNode).Head
 	}
 	f.first, f.format, f.keys, f.columns = path, f.report.Format, keys, f.head.Header
 	for i := len(f.columns); f.head.Header == nil && keys != nil && i < f.head.Width(); i++ {
@@ -186,7 +188,8 @@ func (f *folder) skipHeader(t *table.Table, path string) bool {
 		f.Ask(rows[0].Line, "two parts start with "+rows[0].Excerpt(),
 			diag.Use("Header", "yes", "if that names the columns"), diag.Use("Header", "no", "if it does not"))
 	}
-	return len(rows[0].Cells) == len(f.head.Data[0].Cells) || t.Separator == table.Blanks
+	isHeaded := cell.IsWord(rows[0].Text(0)) && cell.IsNumber(f.head.Data[0].Text(0))
+	return len(rows[0].Cells) == len(f.head.Data[0].Cells) && !isHeaded
 }
 
 // partitionOf returns the keys and values in the folders of a path, such as day=3/part-0.csv.

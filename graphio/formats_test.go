@@ -12,6 +12,7 @@ var gmlCases = []readCase{
 	{name: "igraph's names, edges first", text: `graph [ edge [ source +1 target 02 ] node [ id 1 name "a" ] node [ id 2 name "b" graphics [ label "no" ] ] ]`, graph: "a~b"},
 	{name: "clashing labels", text: `graph [ node [ id 1 label "x" ] node [ id 2 label "x" ] node [ id 3 label "x (1)" ] node [ id 4 label "5" ] node [ id 5 ] edge [ source 1 target 2 ] ]`,
 		graph: "x (1) (1)~x (2) / 5 / 5 (4) / x (1)", says: "3 nodes"},
+	{name: "Gephi's hashtags", text: "graph [\nnode [ id #a ] node [ id b ] # c\nedge [ source #a target b ] ]", graph: "#a~b"},
 	{name: "two graphs", text: "graph [ node [ id 1 ] node [ id 2 ] edge [ source 1 target 2 ] ] graph [ ]", graph: "1~2", says: "first of 2"},
 	{name: "truncated", text: "graph [\nnode [ id 1 ] node [ id 2 ] edge [ source 1 target 2 ]\n", fails: "truncated"},
 	{name: "open string", text: "graph [\nnode [ id 1 label \"a ]\n]", fails: "line 2"},
@@ -45,6 +46,8 @@ var graphMLCases = []readCase{
 	{name: "declared encoding", text: strings.Replace(labelledPair("name", "Zo\xeb", "a"), "?>", ` encoding="ISO-8859-1"?>`, 1), graph: "Zoë~a"},
 	{name: "nested", text: graphML(`<graph><node id="g"><graph><node id="a"/></graph></node><node id="b"/><edge source="a" target="b"/></graph>`), graph: "a~b / g", says: "flattened"},
 	{name: "two graphs", text: graphML(`<graph><node id="a"/><node id="b"/><edge source="a" target="b"/></graph><graph><node id="c"/></graph>`), graph: "a~b", says: "first of 2"},
+	{name: "a side by default", graph: "b~a / two sides", text: graphML(`<key id="s" for="node" attr.name="bipartite"><default>0</default></key>` +
+		`<graph><node id="a"><data key="s">1</data></node><node id="b"/><edge source="a" target="b"/></graph>`)},
 	{name: "hyperedge", text: graphML(`<graph><hyperedge/></graph>`), fails: "line 3: hyperedges"},
 	{name: "undeclared", text: graphML(`<graph><node id="a"/><edge source="a" target="b"/></graph>`), fails: "not declared"},
 	{name: "truncated", text: strings.TrimSuffix(labelledPair("name", "a", "b"), "</graphml>\n"), fails: "truncated"},
@@ -117,6 +120,8 @@ func gexf(edges string) string {
 var gexfCases = []readCase{
 	{name: "labels", text: gexf(`<edge source="0" target="1" weight="2"/>`), graph: "ann~bob", says: "GEXF; dropped direction (--directed), weights (--weight weight)"},
 	{name: "attribute", text: gexf(`<edge source="0" target="1"><attvalues><attvalue for="0" value="3"/></attvalues></edge>`), opt: Options{Weight: "count"}, graph: "ann~bob*3"},
+	{name: "a weight that falls to 0", graph: "ann~bob", text: gexf(`<edge source="0" target="1"><attvalues>` +
+		`<attvalue for="weight" value="3" start="1"/><attvalue for="weight" value="0" start="2"/></attvalues></edge>`)},
 	{name: "undeclared", text: gexf("\n" + `<edge source="0" target="2"/>`), fails: "line 2: an edge refers"},
 }
 
@@ -128,6 +133,13 @@ var jsonCases = []readCase{
 	{name: "Cytoscape's one array", text: `[{"data":{"id":"a"}},{"data":{"id":"b"}},{"data":{"id":"e","source":"a","target":"b"}}]`, graph: "a~b"},
 	{name: "undirected adjacency", text: `{"directed":false,"graph":[["name","x"]],"nodes":[{"id":1},{"id":2}],"adjacency":[[{"id":2,"weight":2}],[{"id":1,"weight":2}]]}`, opt: Options{Weight: "weight"}, graph: "1~2*2"},
 	{name: "Python's NaN, below a comment", text: "// x\n" + `{"nodes":[{"id":"NaN \"I","x":NaN},{"id":2,"x":Infinity}],"links":[{"source":"NaN \"I","target":2,"weight":NaN}]}`, graph: `2~NaN "I`},
+	{name: "D3, links first", text: `{"links":[{"source":0,"target":1},{"source":1,"target":2}],"nodes":[{"name":"ann"},{"name":"bob"},{"name":"cat"}]}`, graph: people},
+	{name: "lists of items", text: `{"user":"u","items":["a","b"]}` + "\n" + `{"user":"v","items":[]}`, graph: "u~a / u~b / v / two sides", says: "empty end"},
+	{name: "records with a key links", text: `{"page":"ann","links":["bob"]}` + "\n" + `{"page":"bob","links":["cat"]}`, graph: people},
+	{name: "nested records", text: `[{"source":{"id":1},"target":{"id":2},"x":{"note":"a\"b"}}]`, graph: "1~2", says: "unused (x.note)"},
+	{name: "a key far down", text: strings.Repeat(`{"from":1,"to":2}`, 200) + `{"from":2,"to":3,"note":"x"}`, graph: numbers, says: "unused (note)"},
+	{name: "a weight far down", text: strings.Repeat(`{"from":1,"to":2}`, 200) + `{"from":2,"to":3,"weight":0}`, fails: "too far down"},
+	{name: "CX", text: `[{"CXVersion":"2.0"},{"nodes":[]}]`, fails: "Cytoscape's CX"},
 	{name: "only links", text: `{"edges":[[1,2],[2,3]]}`, graph: numbers},
 	{name: "array of pairs", text: "[[1, 2],\n[2, 3]]", graph: numbers},
 	{name: "lines", text: `{"target":"NA","source":"a\nb"}` + "\n" + `{"source":"NA","target":"c","weight":0}` + "\n", graph: "NA~a\nb / c", says: "1 non-link"},
@@ -145,6 +157,9 @@ var dotCases = []readCase{
 	{name: "labels", text: `graph { n1 [label="A &amp; \"B\""]; n2 [label="\N"]; n1 -- n2 }`, graph: `A & "B"~n2`},
 	{name: "a long comment, and a graph's attributes", text: "/* made\nby hand */\ndigraph g\n{ graph [rankdir=LR]\na -> b }", graph: "a~b"},
 	{name: "default weight", text: "graph { edge [weight=2]; a -- b; b -- c [weight=3] }", opt: Options{Weight: "weight"}, graph: "a~b*2 / b~c*3"},
+	{name: "strict", text: "strict graph { a -- b [weight=2]; b -- a [weight=5]; a -- b }", opt: Options{Weight: "weight"}, graph: "a~b*5"},
+	{name: "a subgraph opened again", text: "graph { subgraph s { b; c } a -- subgraph s {} }", graph: "a~b / a~c"},
+	{name: "a list of nodes", text: "graph { a -- b, c }", fails: "write a -> {b c}"},
 	{name: "malformed", text: "graph {\na -- -- b\n}", fails: "line 2: malformed DOT"},
 	{name: "truncated", text: "graph {\na -- b\n", fails: "truncated"},
 	{name: "deep", text: "graph {" + strings.Repeat("{", 1000) + strings.Repeat("}", 1001), fails: "limit"},

@@ -39,17 +39,21 @@ func readLinks(in *input, n *network.Network) *gravlink.Graph {
 	})
 	n.Declare(r.Sides)
 	n.Weights, n.Times, n.Ends, n.SharesNames = r.Weights, r.Times, in.report.Columns, r.SharesNames
-	n.Prefixed, n.HasDirection = t.KONECT == "bip" && in.Sides == "one", t.Directed || layout.ImpliesDirection(n.Ends[0], n.Ends[1])
+	n.Prefixed, n.HasDirection = t.KONECT == "bip" && in.Sides == "one", t.Directed || layout.ImpliesDirection(n.Ends)
+	n.CheckTimes()
 	if r.answers = make([]answers, len(r.YesNo)); t.Dynamic && !n.EveryRow {
 		r.latest = map[[2]network.Node]change{}
 	}
-	if book, ok := in.book.(interface{ Only([]int) }); ok && in.parts == nil && !in.Failed() {
-		book.Only(slices.Concat(r.Ends[:], r.YesNo, []int{r.Weight, r.Label, r.Time, r.Direction, r.Attributes}))
+	values := []int{r.Weight, r.Label, r.Direction, r.Attributes}
+	if n.Time != "" {
+		values = append(values, r.Time)
 	}
-	fast := r.Ends == [2]int{0, 1} && r.MaxCells == 2 && n.TakesIntegers() && !t.Dynamic && !(n.Directed && t.KONECT == "sym")
+	in.need(slices.Concat(r.Ends[:], r.YesNo, values))
+	onlyEnds := r.MaxCells == 2 || t.Separator == "" && r.YesNo == nil && slices.Max(values) < 0
+	fast := r.Ends == [2]int{0, 1} && onlyEnds && n.TakesIntegers() && !t.Dynamic && !in.slowly
 	for addPair, addIntegers := r.addPair, r.addIntegers; r.next(); {
 		r.readValues()
-		if r.eachPair(addPair); fast && !in.slowly {
+		if r.eachPair(addPair); fast && !(n.Directed && r.link.BothWays) {
 			t.Integers(addIntegers)
 		}
 	}
@@ -68,8 +72,8 @@ func (r *linkReader) addIntegers(pairs [][2]int64) {
 func (r *linkReader) readValues() {
 	row, link, n := r.row, &r.link, r.net
 	link.Line, link.Weight, link.BothWays, r.isLink = row.Line, 1, r.in.table.KONECT == "sym", true
-	if kind := row.Text(r.Direction); kind != "" {
-		link.BothWays = !strings.EqualFold(kind, "directed")
+	if kind := row.At(r.Direction); !kind.IsEmpty() {
+		link.BothWays = !strings.EqualFold(kind.String(), "directed")
 		n.HasDirection = n.HasDirection || !link.BothWays
 	}
 	if n.Time != "" {
@@ -78,12 +82,13 @@ func (r *linkReader) readValues() {
 		}
 	}
 	// A row without the cell has the usual weight, where an empty cell is a gap.
-	if weight := row.At(r.Weight); r.Weight < 0 || r.MaxCells == 2 && cell.IsDictionary(weight.String()) {
+	weight := row.At(r.Weight)
+	if r.Weight < 0 && r.Attributes >= 0 || r.MaxCells == 2 && weight.IsText() && cell.IsDictionary(weight.String()) {
 		dictionary, key := row.Text(max(r.Attributes, r.Weight)), cmp.Or(n.Weight, "weight")
 		if value := Text(cell.Lookup(dictionary, key)); !value.IsEmpty() {
 			link.Weight = n.ParseWeight(&value, row.Line)
 		}
-	} else if r.Weight < len(row.Cells) || r.Header != nil && r.MaxCells > 2 {
+	} else if r.Weight >= 0 && (r.Weight < len(row.Cells) || r.Header != nil && r.MaxCells > 2) {
 		link.Weight = n.ParseWeight(weight, row.Line)
 	}
 	if label := row.At(r.Label); r.Label >= 0 && !label.IsGap() {
@@ -171,7 +176,7 @@ func (r *linkReader) judgeColumns() {
 	in := r.in
 	for _, key := range in.table.Columns[min(len(r.Header), len(in.table.Columns)):] {
 		if in.report.Roles = append(in.report.Roles, Column{Name: key}); layout.MayDropRows(key) && !r.net.EveryRow {
-			in.Failf(0, "the key %s first appears too far down to be a column; give it in the first record", diag.Excerpt(key))
+			in.Failf(0, "the key %.60q first appears too far down to be a column; give it in the first record", key)
 		}
 	}
 	for i, a := range r.answers {

@@ -95,7 +95,8 @@ var xmlEncoding = regexp.MustCompile(`^<\?xml[^>]*encoding\s*=\s*["']([^"']+)`)
 func (in *input) decode(file content) *scan.Source {
 	label := in.Encoding
 	// A declaration that is legible as ASCII cannot be UTF-16, whatever it says.
-	if found := xmlEncoding.FindStringSubmatch(strings.ToLower(file.head)); found != nil && !strings.HasPrefix(found[1], "utf-16") {
+	found := xmlEncoding.FindStringSubmatch(strings.ToLower(file.head))
+	if found != nil && !strings.HasPrefix(found[1], "utf-16") {
 		label = cmp.Or(label, found[1])
 	}
 	var decoder transform.Transformer = transform.Nop // the Source checks UTF-8, to name the line

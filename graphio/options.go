@@ -162,7 +162,8 @@ func (o *Options) forLayout() layout.Options {
 }
 
 func (o *Options) forNetwork() network.Options {
-	opt := network.Options{Directed: o.Directed, Sides: o.Sides, DateOrder: o.DateOrder, Time: o.Time, MinWeight: o.MinWeight}
+	opt := network.Options{Directed: o.Directed, Sides: o.Sides, DateOrder: o.DateOrder, Time: o.Time}
+	opt.MinWeight = o.MinWeight
 	if opt.EveryRow = o.Weight == layout.None; !opt.EveryRow {
 		opt.Weight = o.Weight
 	}

@@ -50,14 +50,17 @@ type input struct {
 	table *table.Table
 	text  *scan.Source
 
-	book     Book
+	book     columnarBook
+	needed   []int // the columns that matter, once that is known
 	parts    []part
 	unpacked int64
 	closers  []io.Closer
 	slowly   bool // tests turn the fast path off, to compare it with the general one
 }
 
-func readPath[T any](path string, opt Options, read func(io.Reader, Options) (T, Report, error)) (none T, _ Report, _ error) {
+type readFunc[T any] = func(io.Reader, Options) (T, Report, error)
+
+func readPath[T any](path string, opt Options, read readFunc[T]) (none T, _ Report, _ error) {
 	f, err := os.Open(path)
 	if err != nil {
 		return none, Report{}, err
@@ -183,8 +186,8 @@ func (in *input) describe(head *layout.Head) {
 			r.Roles[i].Example = strings.Clone(head.Data[at].Text(i))
 		}
 	}
-	if titles := head.Titles; len(titles) > 0 {
-		in.Notef(titles[0].Line, "skipped %s above the table, from %s", diag.Count(len(titles), "row"), titles[0].Excerpt())
+	if top := head.Titles; len(top) > 0 {
+		in.Notef(top[0].Line, "skipped %s above the table, from %s", diag.Count(len(top), "row"), top[0].Excerpt())
 	}
 	in.table.Skip(head.DataLine())
 }

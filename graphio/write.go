@@ -17,9 +17,10 @@ import (
 // WriteLinks writes scored pairs of g's nodes, by name and in the order given,
 // under the columns source, target and score.
 func WriteLinks(w io.Writer, format OutputFormat, g *gravlink.Graph, links []gravlink.Link) error {
+	isUnknown := func(l gravlink.Link) bool { return g.Node(l.U) == nil || g.Node(l.V) == nil }
 	if g == nil {
 		return errNil("graph")
-	} else if slices.ContainsFunc(links, func(l gravlink.Link) bool { return g.Node(l.U) == nil || g.Node(l.V) == nil }) {
+	} else if slices.ContainsFunc(links, isUnknown) {
 		return fmt.Errorf("%w: a pair has a node that is not in the graph", gravlink.ErrUnknownNode)
 	}
 	rows := NewWriter(w, format, "source", "target", "score")

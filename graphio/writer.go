@@ -121,7 +121,7 @@ func (w *Writer) Flush() error {
 // leaves the underlying writer open.
 func (w *Writer) Close() error {
 	if w.err == nil && w.encoder != nil {
-		w.err = w.encoder.Close()
+		w.err, w.encoder = w.encoder.Close(), nil
 	}
 	return w.Flush()
 }
@@ -133,94 +133,60 @@ func (w *Writer) Close() error {
 func (w *Writer) Apostrophes() int { return w.apostrophes }
 
 func (w *Writer) write(cells []Cell) error {
-	if len(cells) != len(w.columns) {
+	switch {
+	case len(cells) != len(w.columns):
 		return fmt.Errorf("a row has %s for %s", diag.Count(len(cells), "cell"), diag.Count(len(w.columns), "column"))
-	}
-	if w.out == nil {
-		return errNil("writer")
-	} else if w.encoder != nil {
+	case w.encoder != nil:
 		return w.encoder.Encode(cells)
-	} else if w.format == Table {
+	case w.format == "":
+		return errors.New("the writer is closed, or was never opened")
+	case w.format == Table:
 		return w.table.add(w.out, cells)
 	}
-	var err error
-	switch w.row = w.row[:0]; w.format {
-	case CSV:
-		w.encodeCSV(cells)
-	case TSV:
-		err = w.encodeTSV(cells)
-	case JSONLines:
-		err = w.encodeJSON(cells)
+	row, between, end := w.row[:0], ",", "\n"
+	if w.format == TSV {
+		between = "\t"
+	} else if w.format == JSONLines {
+		row, end = append(row, '{'), "}\n"
 	}
-	if err != nil {
-		return err
+	for i := range cells {
+		if i > 0 {
+			row = append(row, between...)
+		}
+		if w.format == JSONLines {
+			row = append(appendJSONString(row, w.columns[i]), ':')
+		}
+		switch c := &cells[i]; {
+		case !c.IsText() && w.format == JSONLines && (c.IsGap() || math.IsInf(c.Float(), 0)):
+			row = append(row, "null"...)
+		case !c.IsText(), w.format == TSV && !strings.ContainsAny(c.String(), "\t\r\n"):
+			row = c.Append(row)
+		case w.format == CSV:
+			row = append(row, w.inCSV(c.String(), c.Kind() == cell.Name)...)
+		case w.format == TSV:
+			return fmt.Errorf("TSV cannot hold the tab or line break in %.60q; write CSV or JSON Lines", c)
+		case !utf8.ValidString(c.String()):
+			return fmt.Errorf("JSON cannot hold %.60q, which is not UTF-8", c)
+		default:
+			row = appendJSONString(row, c.String())
+		}
 	}
-	w.row = append(w.row, '\n')
-	_, err = w.out.Write(w.row)
+	w.row = append(row, end...)
+	_, err := w.out.Write(w.row)
 	return err
 }
 
-func (w *Writer) encodeCSV(cells []Cell) {
-	for i, c := range cells {
-		if i > 0 {
-			w.row = append(w.row, ',')
-		}
-		if !c.IsText() {
-			w.row = c.Append(w.row)
-			continue
-		}
-		text, isName := c.String(), c.Kind() == cell.Name
-		if isName && cell.NeedsApostrophe(text) {
-			text = "'" + text
-			w.apostrophes++
-		}
-		if needsQuotes(text) || isName && table.NeedsQuotes(text) {
-			text = `"` + strings.ReplaceAll(text, `"`, `""`) + `"`
-		}
-		w.row = append(w.row, text...)
+// inCSV quotes more than encoding/csv does, since readers look for other separators and trim padding.
+func (w *Writer) inCSV(text string, isName bool) string {
+	if isName && cell.NeedsApostrophe(text) {
+		text = "'" + text
+		w.apostrophes++
 	}
-}
-
-// needsQuotes goes beyond encoding/csv, to other separators and to padding at
-// either end, since readers sniff the one and trim the other.
-func needsQuotes(text string) bool {
-	return strings.ContainsAny(text, "\",;|\t\r\n") || text != strings.TrimSpace(text)
-}
-
-func (w *Writer) encodeTSV(cells []Cell) error {
-	for i, c := range cells {
-		if c.IsText() && strings.ContainsAny(c.String(), "\t\r\n") {
-			return fmt.Errorf("TSV cannot hold the tab or line break in %s; write CSV or JSON Lines",
-				diag.Excerpt(c.String()))
-		}
-		if i > 0 {
-			w.row = append(w.row, '\t')
-		}
-		w.row = c.Append(w.row)
+	if strings.ContainsAny(text, "\",;|\x01\t\r\n") || text != strings.TrimSpace(text) ||
+		isName && table.NeedsQuotes(text) {
+		return `"` + strings.ReplaceAll(text, `"`, `""`) + `"`
 	}
-	return nil
-}
-
-func (w *Writer) encodeJSON(cells []Cell) error {
-	w.row = append(w.row, '{')
-	for i, c := range cells {
-		if i > 0 {
-			w.row = append(w.row, ',')
-		}
-		w.row = append(appendJSONString(w.row, w.columns[i]), ':')
-		switch {
-		case c.IsText() && !utf8.ValidString(c.String()):
-			return fmt.Errorf("JSON cannot hold %s, which is not UTF-8", diag.Excerpt(c.String()))
-		case c.IsText():
-			w.row = appendJSONString(w.row, c.String())
-		case c.IsEmpty() || math.IsNaN(c.Float()) || math.IsInf(c.Float(), 0):
-			w.row = append(w.row, "null"...)
-		default:
-			w.row = c.Append(w.row)
-		}
-	}
-	w.row = append(w.row, '}')
-	return nil
+	return text
 }
 
 func appendJSONString(b []byte, s string) []byte {
@@ -230,3 +196,27 @@ func appendJSONString(b []byte, s string) []byte {
 	quoted, _ := json.Marshal(s) // cannot fail for a string
 	return append(b, quoted...)
 }
+
+// A Cell is one value in a row. The zero Cell has no value: it is written as
+// nothing, or as null in JSON. Its method Value returns what it holds: a
+// string, an int64, a float64, a bool or nil.
+type Cell = cell.Cell
+
+// Name returns a cell for a node's name, or other text that came from outside.
+// It stays text even if it looks like a number, and CSV keeps spreadsheets from
+// evaluating it.
+func Name(name string) Cell { return cell.FromText(cell.Name, name) }
+
+// Text returns a cell for the program's own words, which get no apostrophe.
+func Text(text string) Cell { return cell.FromText(cell.Bare, text) }
+
+// Int returns a cell for an integer.
+func Int(n int) Cell { return cell.FromInt(int64(n)) }
+
+// Float returns a cell for a number. Tables round it to six significant digits;
+// the other formats write the shortest form that reads back exactly. JSON has
+// null for NaN and the infinities.
+func Float(x float64) Cell { return cell.FromFloat(x) }
+
+// Bool returns a cell that is written as true or false.
+func Bool(b bool) Cell { return cell.FromBool(b) }

@@ -3,6 +3,7 @@ package graphio_test
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"io"
 	"os"
 	"path/filepath"
@@ -14,6 +15,7 @@ import (
 	"github.com/gravlink/gravlink/graphio/parquet"
 	"github.com/gravlink/gravlink/graphio/xz"
 	"github.com/gravlink/gravlink/graphio/zstd"
+	"github.com/gravlink/gravlink/internal/csr"
 )
 
 func everyFormat(opt graphio.Options) graphio.Options {
@@ -108,4 +110,56 @@ func FuzzPacked(f *testing.F) {
 			t.Fatalf("got graph %v and error %v", g != nil, err)
 		}
 	})
+}
+
+func TestWhatPipelinesWriteEqualsItsCSV(t *testing.T) {
+	const dir = "testdata/pipelines/"
+	links, _ := filepath.Glob(dir + "links-*")
+	nodes, _ := filepath.Glob(dir + "nodes-*")
+	if len(links) < 50 || len(nodes) < 10 {
+		t.Fatalf("found %d tables of links and %d of nodes", len(links), len(nodes))
+	}
+	opened := func(path string) *os.File {
+		f, err := os.Open(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		t.Cleanup(func() { f.Close() })
+		return f
+	}
+	for row, opt := range map[string]graphio.Options{
+		"source,target\n": {}, ",1709251200\n": {Directed: true, Weight: "weight", Time: "time"},
+	} {
+		want, err := asCSV(opened(dir+"links.csv"), opt)
+		if err != nil || !strings.Contains(want, row) {
+			t.Fatalf("got %s, %v", want, err)
+		}
+		for _, path := range links {
+			if got, err := asCSV(opened(path), opt); got != want {
+				t.Errorf("%s: got %.100q, %v", path, got, err)
+			}
+		}
+	}
+
+	g, _, _ := graphio.ReadFile(dir+"links.csv", graphio.Options{})
+	columns := func(path string) string {
+		with, _, err := graphio.ReadNodeTable(opened(path), g, [2]string{}, everyFormat(graphio.Options{}))
+		if err != nil {
+			return err.Error()
+		}
+		text := ""
+		for _, c := range (*csr.Network)(with).Table().Columns {
+			text += fmt.Sprintln(c.Name, c.Kind, c.Numbers, c.Codes, c.Values, c.Vectors)
+		}
+		return text
+	}
+	want := columns(dir + "nodes.csv")
+	if !strings.Contains(want, fmt.Sprint("tags ", csr.Text)) || !strings.Contains(want, fmt.Sprint("embedding ", csr.Features)) {
+		t.Fatalf("got %s", want)
+	}
+	for _, path := range nodes {
+		if got := columns(path); got != want {
+			t.Errorf("%s: got %s, want %s", path, got, want)
+		}
+	}
 }

@@ -1,11 +1,15 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
+	"io"
 	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
+
+	"github.com/gravlink/gravlink/graphio"
 )
 
 // The flags in an error can be typed as they stand, and then give the right network.
@@ -95,4 +99,62 @@ func TestUnusedColumnsOfANodeTableAreNamed(t *testing.T) {
 	}
 	got := succeed(t, links, "missing", "-", "--nodes", tempFile(t, "nodes.csv", nodes))
 	wantContains(t, got.stderr, "nothing about the links: \"coin\"\n")
+}
+
+func TestFoldersAreAcceptedWhereverFilesAre(t *testing.T) {
+	const dir = "../../graphio/testdata/pipelines/"
+	pairs := filepath.Dir(tempFile(t, "part-0.csv", "source,target\n1,2\n"))
+	run := func(links, nodes string) string {
+		return succeed(t, "", "missing", dir+links, "--method", "cn", "--nodes", dir+nodes, "--for", dir+nodes).stdout +
+			succeed(t, "", "score", dir+links, pairs, "--method", "cn").stdout
+	}
+	wantEqual(t, "rows", run("links-spark-lz4-v2", "nodes-spark-v2"), run("links.csv", "nodes.csv"))
+	invoke(t, "", "info", dir+"links-spark-csv", "-o", dir+"links-spark-csv/x.csv").wantFailure(t, exitMisuse, "a part")
+}
+
+func TestEachTableOfNodesHasItsKeyAndSide(t *testing.T) {
+	users, items := tempFile(t, "users.csv", "30,1\n40,2\n"), tempFile(t, "items.csv", "1,toy\n3,toy\n")
+	got := succeed(t, "user,item\n1,1\n1,2\n", "info",
+		"--nodes", users, "--nodes-key", "2", "--nodes-side", "first", "--nodes", items, "--nodes-side", "second")
+	wantContains(t, got.stderr, "2 nodes of the first side, 1 of them new", "2 nodes of the second side, 1 of them new")
+	invoke(t, "1,2\n", "info", "--nodes-key", "2", "--nodes", users).wantFailure(t, exitMisuse, "after the --nodes")
+}
+
+func TestOutputNamesGetTheirFormatOrAnError(t *testing.T) {
+	const network = "1,2\n2,3\n"
+	path := filepath.Join(t.TempDir(), "top")
+	succeed(t, network, "missing", "--method", "cn", "-o", path+".jsonl.gz")
+	got := succeed(t, "", "info", path+".jsonl.gz")
+	wantContains(t, got.stderr, "JSON records, gzip")
+	for _, ending := range []string{".json", ".XLSX", ".csv.zst", ".json.gz"} {
+		invoke(t, network, "missing", "--method", "cn", "-o", path+ending).wantFailure(t, exitMisuse, "written")
+	}
+}
+
+func TestParquetKeepsTheTypeOfIDs(t *testing.T) {
+	for network, want := range map[string]string{
+		"1,2\n2,3\n":                 "[false false]",
+		"1,2\n2,007\n":               "[true true]",
+		"user,item\n1,a\n2,a\n2,b\n": "[false true]",
+		`[{"from":"1","to":"2"},{"from":"2","to":"3"}]`: "[true true]",
+	} {
+		path := filepath.Join(t.TempDir(), "top.parquet")
+		succeed(t, network, "missing", "--method", "pa", "-o", path)
+		_, report, err := graphio.ReadPairsFile(path, readingOptions(""))
+		if got := fmt.Sprint(report.TextNames); err != nil || got != want {
+			t.Errorf("%q: text at the ends is %s, want %s; error %v", network, got, want, err)
+		}
+	}
+}
+
+func TestHorizonTakesTheUnitOfUnixTimes(t *testing.T) {
+	for zeros, want := range map[string]float64{"": 86400, "000": 86400e3, "000000000": 86400e9} {
+		a := &app{console: newConsole(io.Discard)}
+		g, _ := load(t, tempFile(t, "log.csv", "1,2,1600000000"+zeros+"\n"), "--time", "3")
+		if err := cmp.Or(a.method.Horizon.set("1d"), a.checkHorizon(g), a.checkHorizon(g)); err != nil {
+			t.Fatal(err)
+		}
+		wantEqual(t, "a day", a.method.Horizon.Span, want)
+		a.console.close()
+	}
 }

@@ -8,9 +8,9 @@ import (
 	"encoding/xml"
 	"fmt"
 	"io"
+	"iter"
 	"path"
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -18,6 +18,7 @@ import (
 	"github.com/gravlink/gravlink/graphio"
 	"github.com/gravlink/gravlink/graphio/internal/cell"
 	"github.com/gravlink/gravlink/graphio/internal/scan"
+	"github.com/gravlink/gravlink/internal/csr"
 	"github.com/gravlink/gravlink/internal/diag"
 )
 
@@ -26,7 +27,6 @@ import (
 
 const (
 	maxUnpackedBytes = 1 << 30
-	maxElementBytes  = 4 << 20 // for a cell, which holds 32,767 characters
 	maxRows          = 1 << 20
 	maxColumns       = 1 << 14
 	maxCells         = 30_000_000 // with the gaps between them
@@ -49,34 +49,80 @@ type book struct {
 	diag.Log
 	archive *zip.Reader
 	sheets  []string
-	parts   map[string]string // by sheet, and by kind for the strings and styles
+	parts   map[string]string // by sheet, by id, and by kind for the strings and styles
 	strings []string
 	dated   []bool // by style
-
-	from1904     bool
-	recalculates bool // its writer has not worked out the formulas
+	stop    func() // ends the reading of a sheet
+	workbook
 }
+
+type workbook struct {
+	Properties struct {
+		From1904 bool `xml:"date1904,attr"`
+	} `xml:"workbookPr"`
+	Calculation struct {
+		Pending bool `xml:"fullCalcOnLoad,attr"` // its writer has not worked out the formulas
+	} `xml:"calcPr"`
+	Listed []attributes `xml:"sheets>sheet"`
+}
+
+// attributes are all that matters of most elements.
+type attributes struct {
+	All []xml.Attr `xml:",any,attr"`
+}
+
+func (a attributes) get(name string) string { return scan.Attribute(a.All, name) }
 
 func open(file io.ReaderAt, size int64) (graphio.Book, error) {
 	archive, err := zip.NewReader(file, size)
 	if err != nil {
 		return nil, err
 	}
-	b, unpacked := &book{archive: archive, parts: map[string]string{}}, uint64(size)
+	b, unpacked := &book{archive: archive, parts: map[string]string{}, stop: func() {}}, uint64(size)
 	for _, part := range archive.File {
 		if unpacked += min(part.UncompressedSize64, maxUnpackedBytes); unpacked > maxUnpackedBytes {
 			b.Failf(0, "it unpacks to more than the limit of %d MiB; save the sheet as CSV", maxUnpackedBytes>>20)
 		}
 	}
-	b.readWorkbook()
-	b.readStyles()
-	for p := b.openPart(b.parts["/sharedStrings"]); p.find("si") && len(b.strings) < maxCells; {
-		b.strings = append(b.strings, p.richText())
+	for r := range elements[attributes](b, "xl/_rels/workbook.xml.rels", "Relationship") {
+		target := path.Join("xl", strings.TrimPrefix(r.get("Target"), "/xl/"))
+		b.parts["/"+r.get("Id")], b.parts["/"+path.Base(r.get("Type"))] = target, target
+	}
+	for b.workbook = range elements[workbook](b, "xl/workbook.xml", "workbook") {
+		b.findSheets()
+	}
+	for s := range elements[styles](b, b.parts["/styles"], "styleSheet") {
+		b.dated = s.dated()
+	}
+	for text := range elements[richText](b, b.parts["/sharedStrings"], "si") {
+		b.strings = append(b.strings, text.String())
+		b.checkLimit(len(b.strings), maxCells, "strings")
 	}
 	if b.sheets == nil {
 		b.Failf(0, "every sheet is empty or hidden")
 	}
 	return b, b.err()
+}
+
+func (b *book) findSheets() {
+	for _, sheet := range b.Listed {
+		name, id := sheet.get("name"), "/"+sheet.get("id")
+		for c := range elements[storedCell](b, b.parts[id], "c") {
+			if c.Value+c.Inline.String() != "" || c.Formula != nil {
+				if cell.IsOneOf(sheet.get("state"), "", "visible") {
+					b.sheets, b.parts[name] = append(b.sheets, name), b.parts[id]
+				}
+				break
+			}
+		}
+		delete(b.parts, id) // so that no part is searched twice
+	}
+}
+
+func (b *book) checkLimit(n, limit int, things string) {
+	if n > limit {
+		b.Failf(0, "it exceeds the limit of %d %s; save the sheet as CSV", limit, things)
+	}
 }
 
 func (b *book) err() error {
@@ -86,134 +132,75 @@ func (b *book) err() error {
 	return nil
 }
 
-func (b *book) readWorkbook() {
-	targets := map[string]string{}
-	for p := b.openPart("xl/_rels/workbook.xml.rels"); p.find("Relationship"); {
-		target := path.Join("xl", strings.TrimPrefix(p.attribute("Target"), "/xl/"))
-		targets[p.attribute("Id")], b.parts["/"+path.Base(p.attribute("Type"))] = target, target
-	}
-	for p := b.openPart("xl/workbook.xml"); p.find("workbookPr", "calcPr", "sheet"); {
-		b.from1904 = b.from1904 || cell.IsOneOf(p.attribute("date1904"), "1", "true")
-		b.recalculates = b.recalculates || cell.IsOneOf(p.attribute("fullCalcOnLoad"), "1", "true")
-		name, target := p.attribute("name"), targets[p.attribute("id")]
-		if cell.IsOneOf(p.attribute("state"), "", "visible") && b.openPart(target).find("v", "is", "f") {
-			b.sheets, b.parts[name] = append(b.sheets, name), target
-			delete(targets, p.attribute("id"))
+func (b *book) Sheets() []string { return b.sheets }
+
+func (b *book) Close() error {
+	b.stop()
+	return nil
+}
+
+// elements decodes those of one name in a file of the archive, if it has that file. A fault ends them.
+func elements[T any](b *book, part, name string) iter.Seq[T] {
+	return func(yield func(T) bool) {
+		file, err := b.archive.Open(part)
+		if err != nil {
+			return
+		}
+		defer file.Close()
+		limited := &io.LimitedReader{R: file}
+		for decoder, depth := xml.NewDecoder(limited), 0; !b.Failed(); b.checkLimit(depth, scan.MaxNesting, "levels") {
+			var value T
+			limited.N = scan.MaxBytes
+			token, err := decoder.Token()
+			if start, opens := token.(xml.StartElement); opens && start.Name.Local == name {
+				if err = decoder.DecodeElement(&value, &start); err == nil && !yield(value) {
+					return
+				}
+			} else if _, closes := token.(xml.EndElement); opens || closes {
+				depth += csr.One(opens) - csr.One(closes)
+			}
+			if b.checkLimit(scan.MaxBytes+1-int(limited.N), scan.MaxBytes, "bytes in an element"); err == io.EOF {
+				return
+			} else if err != nil {
+				b.Failf(0, "its part %q is damaged: %w", part, err)
+			}
 		}
 	}
+}
+
+type styles struct {
+	Formats []attributes `xml:"numFmts>numFmt"`
+	OfCells []attributes `xml:"cellXfs>xf"`
 }
 
 var (
 	// literals are the parts of a number format that are shown as they stand, or set its colour or language.
-	literals     = regexp.MustCompile(`"[^"]*"|[\\_*].|\[[^\]]*\]|(?i:general)`)
+	literals     = regexp.MustCompile(`"[^"]*"|[\\_*].|\[[^\]]*\]`)
+	dateCodes    = regexp.MustCompile(`(?i)y|d|mmm`)
 	builtinDates = regexp.MustCompile(`^(1[4-7]|22|2[7-9]|3[0-146]|5[0-478])$`)
+	escaped      = regexp.MustCompile(`_x[0-9A-Fa-f]{4}_`)
 )
 
-// readStyles finds those whose format shows a date. One of only hours, minutes and seconds is a duration.
-func (b *book) readStyles() {
-	codes, ofCells := map[string]string{}, false
-	for p := b.openPart(b.parts["/styles"]); p.find("numFmt", "cellXfs", "cellStyleXfs", "xf"); {
-		switch id := p.attribute("numFmtId"); p.element.Name.Local {
-		case "numFmt":
-			codes[id] = cmp.Or(codes[id], strings.ToLower(literals.ReplaceAllString(p.attribute("formatCode"), "")))
-		case "xf":
-			code, custom := codes[id]
-			isDate := strings.ContainsAny(code, "yd") || strings.Contains(code, "mmm") || !custom && builtinDates.MatchString(id)
-			if ofCells {
-				b.dated = append(b.dated, isDate)
-			}
-		default:
-			ofCells = p.element.Name.Local == "cellXfs"
-		}
+// dated says which styles show a date. One of only hours, minutes and seconds is a duration.
+func (s styles) dated() (dated []bool) {
+	custom := map[string]bool{}
+	for _, format := range s.Formats {
+		custom[format.get("numFmtId")] = dateCodes.MatchString(literals.ReplaceAllString(format.get("formatCode"), ""))
 	}
+	for _, style := range s.OfCells {
+		isDate, isCustom := custom[style.get("numFmtId")]
+		dated = append(dated, isDate || !isCustom && builtinDates.MatchString(style.get("numFmtId")))
+	}
+	return dated
 }
 
-func (b *book) Sheets() []string { return b.sheets }
-
-func (b *book) Close() error { return nil }
-
-// A part streams the elements of one XML file of the archive. A fault ends it.
-type part struct {
-	*book
-	name    string
-	limited io.LimitedReader
-	decoder *xml.Decoder // nil if there is no such file
-	element xml.StartElement
-	depth   int
+type richText struct {
+	Plain string   `xml:"t"`
+	Runs  []string `xml:"r>t"`
 }
 
-func (b *book) openPart(name string) *part {
-	p := &part{book: b, name: name}
-	if file, err := b.archive.Open(name); err == nil { // which holds nothing that needs closing
-		p.limited.R, p.decoder = file, xml.NewDecoder(&p.limited)
-	}
-	return p
-}
-
-// token returns nil at the end.
-func (p *part) token() xml.Token {
-	if p.decoder == nil || p.Failed() {
-		return nil
-	}
-	p.limited.N = maxElementBytes
-	token, err := p.decoder.Token()
-	switch element := token.(type) {
-	case xml.StartElement:
-		p.element, p.depth = element, p.depth+1
-	case xml.EndElement:
-		p.depth--
-	}
-	if p.limited.N == 0 || p.depth > scan.MaxNesting {
-		p.Failf(0, "its part %q passes the limit of 4 MiB in a tag or text, or of 200 levels", p.name)
-	} else if err != nil && err != io.EOF {
-		p.Failf(0, "its part %q is damaged: %w", p.name, err)
-	}
-	return token
-}
-
-// find moves to the next element with one of the names.
-func (p *part) find(names ...string) bool { return p.findBelow(-1, names...) }
-
-// findBelow is find within the element that is open at a depth.
-func (p *part) findBelow(depth int, names ...string) bool {
-	for token := p.token(); token != nil && p.depth >= depth; token = p.token() {
-		if _, opens := token.(xml.StartElement); opens && slices.Contains(names, p.element.Name.Local) {
-			return true
-		}
-	}
-	return false
-}
-
-func (p *part) attribute(name string) string {
-	for _, a := range p.element.Attr {
-		if a.Name.Local == name {
-			return a.Value
-		}
-	}
-	return ""
-}
-
-// text reads the element to its end.
-func (p *part) text() string {
-	var text []byte
-	for depth := p.depth; p.depth >= depth && !p.Failed(); {
-		data, _ := p.token().(xml.CharData)
-		text = append(text, data...)
-	}
-	return string(text)
-}
-
-var escaped = regexp.MustCompile(`_x[0-9A-Fa-f]{4}_`)
-
-// richText joins the runs of a string, without its phonetic guide.
-func (p *part) richText() string {
-	var text strings.Builder
-	for depth := p.depth; p.findBelow(depth, "t", "rPh"); {
-		if isRun, run := p.element.Name.Local == "t", p.text(); isRun {
-			text.WriteString(run)
-		}
-	}
-	return escaped.ReplaceAllStringFunc(text.String(), func(code string) string {
+func (t richText) String() string {
+	return escaped.ReplaceAllStringFunc(t.Plain+strings.Join(t.Runs, ""), func(code string) string {
 		r, _ := strconv.ParseUint(code[2:6], 16, 16)
 		return string(rune(cmp.Or(r, unicode.ReplacementChar)))
 	})

@@ -13,8 +13,8 @@ import (
 	"github.com/gravlink/gravlink/graphio"
 )
 
-// workbook has the rows on each of the sheets, and an empty Sheet1.
-func workbook(t *testing.T, rows [][]any, sheets ...string) []byte {
+// saved returns a workbook that has the rows on each of the sheets, and an empty Sheet1.
+func saved(t *testing.T, rows [][]any, sheets ...string) []byte {
 	f := excelize.NewFile()
 	thousands, _ := f.NewStyle(&excelize.Style{NumFmt: 3})
 	for _, sheet := range sheets {
@@ -74,7 +74,7 @@ func TestDatesAreToldFromNumbers(t *testing.T) {
 func TestWorkbooks(t *testing.T) {
 	day := time.Date(1970, 1, 2, 0, 0, 30, 0, time.UTC)
 	rows := [][]any{{"from", "to", "when"}, {1234567, 2, day}, {2, 3, day}, {4}}
-	plain, two := workbook(t, rows, "Data"), workbook(t, rows, "A", "B")
+	plain, two := saved(t, rows, "Data"), saved(t, rows, "A", "B")
 	const links = "source,target\n2,3\n2,1234567\n4,\n"
 	for name, c := range map[string]struct {
 		file []byte
@@ -86,10 +86,10 @@ func TestWorkbooks(t *testing.T) {
 		"two sheets":           {two, graphio.Options{}, `the workbook has 2 sheets: "A", "B"; use Options.Sheet`},
 		"chosen":               {two, graphio.Options{Sheet: "b"}, links},
 		"no such sheet":        {two, graphio.Options{Sheet: "c"}, `no sheet "c"`},
-		"empty":                {workbook(t, nil), graphio.Options{}, "every sheet is empty"},
-		"the row of a fault":   {workbook(t, append(rows, []any{5, 6, "soon"}), "Data"), graphio.Options{Time: "when"}, "row 6: cannot read the time"},
-		"a date above the ids": {workbook(t, append([][]any{{"Saved", day}, {}}, rows...), "Data"), graphio.Options{}, links},
-		"merged cells": {withSheet(workbook(t, [][]any{{"from", "to", "size"}, {nil, nil, "(kg)"}, {"a", "b", 1}, {nil, "c", 1}, {nil, "d", 1}}, "Data"), func(s string) string {
+		"empty":                {saved(t, nil), graphio.Options{}, "every sheet is empty"},
+		"the row of a fault":   {saved(t, append(rows, []any{5, 6, "soon"}), "Data"), graphio.Options{Time: "when"}, "row 6: cannot read the time"},
+		"a date above the ids": {saved(t, append([][]any{{"Saved", day}, {}}, rows...), "Data"), graphio.Options{}, links},
+		"merged cells": {withSheet(saved(t, [][]any{{"from", "to", "size"}, {nil, nil, "(kg)"}, {"a", "b", 1}, {nil, "c", 1}, {nil, "d", 1}}, "Data"), func(s string) string {
 			return strings.Replace(s, "</sheetData>", `</sheetData><mergeCells><mergeCell ref="B2:B3"/><mergeCell ref="C2:C3"/><mergeCell ref="B4:B5"/></mergeCells>`, 1)
 		}), graphio.Options{}, "source,target\na,b\na,c\nd,\n"},
 		"broken sheet": {withSheet(plain, func(s string) string { return s[:strings.LastIndex(s, "<row")] }), graphio.Options{}, "is damaged"},

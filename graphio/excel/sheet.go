@@ -3,12 +3,15 @@ package excel
 import (
 	"cmp"
 	"io"
+	"iter"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/gravlink/gravlink/graphio"
 	"github.com/gravlink/gravlink/graphio/internal/cell"
+	"github.com/gravlink/gravlink/internal/csr"
 )
 
 type place struct{ column, row int } // from 1
@@ -23,122 +26,120 @@ func parsePlace(reference string) (p place) {
 	return p
 }
 
-type sheet struct {
-	*part
-	merges map[place]int // the last row of each run of merged cells down a column, by its top cell
-	held   []heldCell    // by column
-
-	row, nextRow int // nextRow is that of the open element, or 0 between rows
-	width, total int
-	filledRows   int
-	cells        []cell.Cell
+type storedRow struct {
+	Number int          `xml:"r,attr"`
+	Cells  []storedCell `xml:"c"`
 }
 
-type heldCell struct {
-	cell.Cell
-	lastRow int
+type storedCell struct {
+	Place   string   `xml:"r,attr"`
+	Type    string   `xml:"t,attr"`
+	Style   uint     `xml:"s,attr"`
+	Value   string   `xml:"v"`
+	Formula *string  `xml:"f"`
+	Inline  richText `xml:"is"`
 }
 
 // Rows reads the sheet twice, since its merged cells are listed after its rows.
 func (b *book) Rows(name string) ([]string, graphio.RowFunc, error) {
-	s := &sheet{part: b.openPart(b.parts[name]), merges: map[place]int{}}
-	for p := b.openPart(b.parts[name]); p.find("mergeCell"); {
-		from, to, _ := strings.Cut(p.attribute("ref"), ":")
+	merges := map[place]int{} // the last row of each run of merged cells down a column, by its top cell
+	for merge := range elements[attributes](b, b.parts[name], "mergeCell") {
+		from, to, _ := strings.Cut(merge.get("ref"), ":")
 		if top, bottom := parsePlace(from), parsePlace(to); top.column == bottom.column {
-			s.merges[top] = bottom.row
+			merges[top] = bottom.row
 		}
-		if len(s.merges) > maxMerges {
-			b.Failf(0, "more cells are merged than the limit of %d", maxMerges)
-		}
+		b.checkLimit(len(merges), maxMerges, "merged ranges")
 	}
-	return nil, s.next, b.err()
+	next, stop := iter.Pull(b.rows(b.parts[name], &filler{merges: merges}))
+	b.stop = stop
+	return nil, func() ([]graphio.Cell, error) {
+		if cells, ok := next(); ok {
+			return cells, b.err()
+		}
+		return nil, cmp.Or(b.err(), io.EOF)
+	}, b.err()
 }
 
-func (s *sheet) next() ([]graphio.Cell, error) {
-	if s.row++; s.nextRow == 0 {
-		if !s.find("row") {
-			return nil, cmp.Or(s.err(), io.EOF)
+// rows yields every row, even those that are not stored.
+func (b *book) rows(part string, merged *filler) iter.Seq[[]cell.Cell] {
+	return func(yield func([]cell.Cell) bool) {
+		number, width, total := 0, 2, 0
+		for row := range elements[storedRow](b, part, "row") {
+			b.checkLimit(max(row.Number, number+1), maxRows, "rows")
+			for number++; number < row.Number; number++ {
+				if !yield(nil) {
+					return
+				}
+			}
+			cells := b.cellsOf(row)
+			if width = max(width, len(cells)); cells != nil { // a sheet stores no empty cells at the end of a row
+				cells = merged.fill(number, append(cells, make([]cell.Cell, width-len(cells))...))
+			}
+			total += len(cells)
+			if b.checkLimit(total, maxCells, "cells"); !yield(cells) {
+				return
+			}
 		}
-		s.nextRow = max(parsePlace(s.attribute("r")).row, s.row)
-	}
-	if s.cells = s.cells[:0]; s.nextRow > maxRows {
-		s.Failf(0, "a row number exceeds the limit of %d", maxRows)
-	} else if s.row == s.nextRow {
-		s.readRow()
-		s.fillMerged()
-	}
-	if s.total += len(s.cells); s.total > maxCells {
-		s.Failf(0, "the sheet has more than the limit of %d cells; save it as CSV", maxCells)
-	}
-	return s.cells, s.err()
-}
-
-func (s *sheet) readRow() {
-	for depth, column := s.depth, 0; s.findBelow(depth, "c"); {
-		if column = max(parsePlace(s.attribute("r")).column, column+1); column > maxColumns {
-			s.Failf(0, "a column number exceeds the limit of %d", maxColumns)
-		} else if value := s.readCell(); !value.IsEmpty() {
-			s.cells = append(append(s.cells, make([]cell.Cell, column-1-len(s.cells))...), value)
-		}
-	}
-	// A sheet stores no empty cells at the end of a row, where CSV has them.
-	if s.nextRow, s.width = 0, max(s.width, len(s.cells), 2); len(s.cells) > 0 {
-		s.cells = append(s.cells, make([]cell.Cell, s.width-len(s.cells))...)
 	}
 }
 
-func (s *sheet) readCell() cell.Cell {
-	kind, style, text, formula := s.attribute("t"), parsePlace(s.attribute("s")).row, "", ""
-	for depth := s.depth; s.findBelow(depth, "v", "is", "f"); {
-		switch s.element.Name.Local {
-		case "v":
-			text = s.text()
-		case "is":
-			text = s.richText()
-		case "f":
-			formula = "=" + s.text()
+func (b *book) cellsOf(row storedRow) (cells []cell.Cell) {
+	column := 0
+	for _, c := range row.Cells {
+		column = max(parsePlace(c.Place).column, column+1)
+		b.checkLimit(column, maxColumns, "columns")
+		if value := b.valueOf(c); !value.IsEmpty() {
+			cells = append(append(cells, make([]cell.Cell, column-1-len(cells))...), value)
 		}
 	}
-	x, isNumber := cell.ParseDecimal(text)
-	switch isNumber = isNumber && (kind == "" || kind == "n"); {
-	case formula != "" && (text == "" && kind != "str" || text == "0" && s.recalculates):
-		return cell.FromText(cell.Formula, formula)
-	case kind == "b":
-		return cell.FromBool(text == "1")
-	case kind == "s":
-		i, ok := cell.ParseID(text)
-		if !ok || i >= int64(len(s.strings)) {
-			s.Failf(0, "it is damaged: a cell refers to a string that it lacks")
-			return cell.Cell{}
-		}
-		text = s.strings[i]
-	case isNumber && uint(style) < uint(len(s.dated)) && s.dated[style]:
-		if s.from1904 {
-			x += 1462
-		}
-		return cell.FromTime(math.Round(cell.SerialToUnix(x)*1000) / 1000)
-	case isNumber && !cell.IsInteger(text):
+	return cells
+}
+
+func (b *book) valueOf(c storedCell) cell.Cell {
+	x, isNumber := cell.ParseDecimal(c.Value)
+	switch isNumber = isNumber && (c.Type == "" || c.Type == "n"); {
+	case c.Formula != nil && (c.Value == "" && c.Type != "str" || c.Value == "0" && b.Calculation.Pending):
+		return cell.FromText(cell.Formula, "="+*c.Formula)
+	case c.Type == "b":
+		return cell.FromBool(c.Value == "1")
+	case c.Type == "s" && x >= 0 && x < float64(len(b.strings)):
+		c.Value = b.strings[int(x)]
+	case c.Type == "s":
+		b.Failf(0, "it is damaged: a cell refers to a string that it lacks")
+	case c.Type == "inlineStr":
+		c.Value = c.Inline.String()
+	case isNumber && c.Style < uint(len(b.dated)) && b.dated[c.Style]:
+		days := x + float64(1462*csr.One(b.Properties.From1904))
+		return cell.FromTime(math.Round(cell.SerialToUnix(days)*1000) / 1000)
+	case isNumber && !cell.IsInteger(c.Value):
 		return cell.FromFloat(x)
 	}
-	return cell.FromText(cell.Bare, strings.TrimSpace(text))
+	return cell.FromText(cell.Bare, strings.TrimSpace(c.Value))
 }
 
-// fillMerged repeats a merged cell in each of its rows. But two or more that
-// span the first two rows are a tall header, since they would make the same link twice.
-func (s *sheet) fillMerged() {
-	s.held = append(s.held, make([]heldCell, max(0, len(s.cells)-len(s.held)))...)
+// A filler repeats a merged cell in each of its rows.
+type filler struct {
+	merges   map[place]int
+	held     []cell.Cell // by column
+	lastRows []int       // of the held cells
+	filled   int         // rows so far
+}
+
+// fill leaves two or more cells that span the first two rows: they are a tall header, or the same link twice.
+func (f *filler) fill(row int, cells []cell.Cell) []cell.Cell {
 	merged := 0
-	for i := range s.cells {
-		if s.row <= s.held[i].lastRow {
+	for i, c := range cells {
+		if i == len(f.held) {
+			f.held, f.lastRows = append(f.held, c), append(f.lastRows, 0)
+		}
+		if row <= f.lastRows[i] {
 			merged++
 		} else {
-			s.held[i] = heldCell{s.cells[i], s.merges[place{i + 1, s.row}]}
+			f.held[i], f.lastRows[i] = c, f.merges[place{i + 1, row}]
 		}
 	}
-	if len(s.cells) > 0 {
-		s.filledRows++
+	if f.filled++; f.filled == 2 && merged > 1 {
+		return cells
 	}
-	for i := 0; i < len(s.cells) && (s.filledRows != 2 || merged < 2); i++ {
-		s.cells[i] = s.held[i].Cell
-	}
+	return slices.Clone(f.held)
 }

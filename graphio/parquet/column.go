@@ -1,220 +1,208 @@
 package parquet
 
 import (
-	"bufio"
-	"bytes"
+	"cmp"
 	"encoding/binary"
+	"encoding/hex"
 	"fmt"
-	"hash/crc32"
 	"io"
-	"math/bits"
+	"math"
+	"math/big"
 	"slices"
+	"strconv"
+	"strings"
+	"time"
+	"unicode/utf8"
 
 	"github.com/parquet-go/parquet-go"
-	"github.com/parquet-go/parquet-go/encoding/rle"
-	"github.com/parquet-go/parquet-go/encoding/thrift"
+	"github.com/parquet-go/parquet-go/encoding"
 	"github.com/parquet-go/parquet-go/format"
-	"github.com/pierrec/lz4/v4"
 
 	"github.com/gravlink/gravlink/graphio/internal/cell"
 )
 
-// A column walks the pages of one leaf, and has the library decode them. The
-// library's own walk lacks Spark's LZ4, and refuses the padding that fastparquet writes.
+// A column makes cells of the pages of one leaf.
 type column struct {
-	file    *parquet.File
-	leaf    *parquet.Column
-	logical format.LogicalTypeValue
-	groups  []format.RowGroup // still to be read
-	chunk   *format.ColumnMetaData
-	pages   *bufio.Reader
-	left    int64 // entries of the chunk, after this page
-
-	dictionary    values
-	dictionaryLen int
+	*parquet.Column
+	pages      parquet.Pages
+	page       parquet.Page
+	dictionary parquet.Dictionary // that values come from, if any
 
 	// The page has an entry for each value, null and empty list. Only values are stored.
-	entry, entries, stored  int
-	repetitions, definition []byte
-	indices                 []int32 // into the dictionary, if the page uses that
-	values                  values
-	packed, plain           []byte
+	entry, entries, stored   int
+	repetitions, definitions []byte
+	indices                  []int32 // into the dictionary
+	values                   values
+	plain                    []int64 // the entries, if all are integers
 }
 
-func newColumn(f *parquet.File, leaf *parquet.Column) *column {
-	c := &column{file: f, leaf: leaf, groups: f.Metadata().RowGroups}
-	if t := leaf.Type().LogicalType(); t != nil {
-		c.logical = t.Value
-	} else if leaf.Type().Kind() == parquet.FixedLenByteArray { // the library has no type for half floats
-		isGroup := func(e format.SchemaElement) bool { return !e.Type.Valid }
-		c.logical = slices.DeleteFunc(slices.Clone(f.Metadata().Schema), isGroup)[leaf.Index()].LogicalType.Value
-	}
-	return c
-}
-
-// next fills in the cell of the next row.
-func (c *column) next(value *cell.Cell) error {
-	if c.entry == c.entries {
-		if err := c.readPage(); err != nil {
-			return err
-		}
-	}
-	if c.take(value); c.repetitions == nil {
-		return nil
+// next fills in the cell of the next row. A list may go on in the next page.
+func (c *column) next(value *cell.Cell) {
+	const maxItems = 2_000_000
+	if c.entry == c.entries && !c.readPage() {
+		panic(fmt.Sprintf("the column %q has fewer rows than are declared", c.Name()))
+	} else if c.take(value); c.repetitions == nil {
+		return
 	}
 	items := []cell.Cell{*value}
-	for c.entry < c.entries || c.left > 0 { // a list may go on in the next page
-		if c.entry == c.entries {
-			if err := c.readPage(); err != nil {
-				return err
-			}
+	for (c.entry < c.entries || c.readPage()) && c.repetitions[c.entry] > 0 {
+		if items = append(items, cell.Cell{}); len(items) > maxItems {
+			panic(fmt.Sprintf("a list has more than the limit of %d values", maxItems))
 		}
-		if c.repetitions[c.entry] == 0 {
-			break
-		} else if len(items) == maxItems {
-			return fmt.Errorf("a list has more than the limit of %d values", maxItems)
-		}
-		items = append(items, cell.Cell{})
 		c.take(&items[len(items)-1])
 	}
 	if len(items) > 1 || !value.IsEmpty() {
 		*value = cell.FromList(items)
 	}
-	return nil
 }
-
-const maxItems = 2_000_000
 
 func (c *column) take(value *cell.Cell) {
 	i := c.stored
-	if c.entry++; c.definition != nil && int(c.definition[c.entry-1]) < c.leaf.MaxDefinitionLevel() {
+	if c.entry++; c.definitions != nil && int(c.definitions[c.entry-1]) < c.MaxDefinitionLevel() {
 		*value = cell.Cell{}
 		return
-	} else if c.indices != nil {
+	} else if c.dictionary != nil {
 		i = int(c.indices[i])
 	}
 	*value, c.stored = c.values(i), c.stored+1
 }
 
-// readPage moves to the next page with entries.
-func (c *column) readPage() (err error) {
-	defer explain(&err)
-	for c.entry, c.entries, c.stored = 0, 0, 0; c.entries == 0; c.left -= int64(c.entries) {
-		for c.left <= 0 {
-			if len(c.groups) == 0 {
-				return fmt.Errorf("the column %q has fewer than the %d rows declared", c.leaf.Name(), c.file.NumRows())
-			}
-			c.chunk, c.groups = &c.groups[0].Columns[c.leaf.Index()].MetaData, c.groups[1:]
-			start := c.chunk.DataPageOffset
-			if at := c.chunk.DictionaryPageOffset; at > 0 && (at < start || start == 0) {
-				start = at
-			}
-			c.pages, c.left = bufio.NewReader(io.NewSectionReader(c.file, start, c.chunk.TotalCompressedSize)), c.chunk.NumValues
+// readPage moves to the next page with entries, and reports whether there is one.
+func (c *column) readPage() bool {
+	for c.entry, c.entries, c.stored = 0, 0, 0; c.entries == 0; c.entries = int(c.page.NumValues()) {
+		parquet.Release(c.page)
+		var err error
+		if c.page, err = c.pages.ReadPage(); err == io.EOF {
+			return false
+		} else if err != nil {
+			panic(err)
 		}
-		var h format.PageHeader
-		must(0, thrift.NewDecoder(new(thrift.CompactProtocol).NewReader(c.pages)).Decode(&h))
-		check(int64(h.CompressedPageSize) <= c.file.Size() && int64(h.UncompressedPageSize) <= c.chunk.TotalUncompressedSize)
-		c.packed = slices.Grow(c.packed[:0], int(h.CompressedPageSize))[:h.CompressedPageSize]
-		must(io.ReadFull(c.pages, c.packed))
-		check(h.CRC == 0 || uint32(h.CRC) == crc32.ChecksumIEEE(c.packed))
-		c.decodePage(&h)
 	}
-	return nil
+	data, dictionary := c.page.Data(), c.page.Dictionary()
+	if dictionary == nil {
+		c.values = valuesOf(data, c.Column)
+	} else if c.indices = data.Int32(); dictionary != c.dictionary {
+		c.values = valuesOf(dictionary.Page().Data(), c.Column)
+	}
+	c.dictionary, c.repetitions, c.definitions = dictionary, c.page.RepetitionLevels(), c.page.DefinitionLevels()
+	c.plain = c.plain[:0]
+	if c.repetitions == nil && c.page.NumNulls() == 0 {
+		c.listIntegers()
+	}
+	return true
 }
 
-// must and check give up on a damaged page, by the same panic as an index past its end. Explain recovers.
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
-func check(sound bool) {
-	if !sound {
-		panic("a page does not match its header")
-	}
-}
-
-func (c *column) decodePage(h *format.PageHeader) {
-	var data []byte
-	var kind format.Encoding
-	switch size := int(h.UncompressedPageSize); h.Type {
-	case format.DictionaryPage:
-		c.dictionaryLen = int(h.DictionaryPageHeader.V.NumValues)
-		c.dictionary = c.decode(c.unpack(c.packed, size), format.Plain, c.dictionaryLen)
-		return
-	case format.DataPage:
-		c.entries, kind = int(h.DataPageHeader.V.NumValues), h.DataPageHeader.V.Encoding
-		c.repetitions, data = c.levels(c.repetitions, c.unpack(c.packed, size), c.leaf.MaxRepetitionLevel(), -1)
-		c.definition, data = c.levels(c.definition, data, c.leaf.MaxDefinitionLevel(), -1)
-	case format.DataPageV2:
-		v2 := h.DataPageHeaderV2.V
-		c.entries, kind = int(v2.NumValues), v2.Encoding
-		c.repetitions, data = c.levels(c.repetitions, c.packed, c.leaf.MaxRepetitionLevel(), v2.RepetitionLevelsByteLength)
-		c.definition, data = c.levels(c.definition, data, c.leaf.MaxDefinitionLevel(), v2.DefinitionLevelsByteLength)
-		if (v2.IsCompressed.V || !v2.IsCompressed.Valid) && len(data) > 0 {
-			data = c.unpack(data, size-len(c.packed)+len(data))
+func (c *column) listIntegers() {
+	var value cell.Cell
+	for c.entry < c.entries {
+		if c.take(&value); value.Kind() != cell.Int {
+			break
 		}
-	default:
-		return
+		c.plain = append(c.plain, value.Int())
 	}
-	check(c.entries >= 0 && int64(c.entries) <= c.left)
-	stored := c.entries
-	if c.definition != nil {
-		stored = bytes.Count(c.definition, []byte{byte(c.leaf.MaxDefinitionLevel())})
-	}
-	if stored > 0 && (kind == format.RLEDictionary || kind == format.PlainDictionary) {
-		c.values, c.indices = c.dictionary, must(parquet.RLEDictionary.DecodeInt32(c.indices, data))
-		check(len(c.indices) >= stored && slices.Min(c.indices[:stored]) >= 0 && int(slices.Max(c.indices[:stored])) < c.dictionaryLen)
-	} else if stored > 0 {
-		c.values, c.indices = c.decode(data, kind, stored), nil
-	}
+	c.entry, c.stored = 0, 0
 }
 
-// levels decodes the levels at the start of data. In version 1 their length comes before them.
-func (c *column) levels(spare, data []byte, most int, length int32) (levels, rest []byte) {
-	if most == 0 {
-		return nil, data[max(length, 0):]
-	} else if length < 0 {
-		length, data = int32(binary.LittleEndian.Uint32(data)), data[4:]
-	}
-	levels = must((&rle.Encoding{BitWidth: bits.Len(uint(most))}).DecodeLevels(spare, data[:length]))
-	check(len(levels) >= c.entries)
-	return levels[:c.entries], data[length:]
-}
+// values returns a page's or dictionary's values by position, as the cells that their type declares.
+type values func(i int) cell.Cell
 
-func (c *column) unpack(packed []byte, size int) []byte {
-	switch c.plain = slices.Grow(c.plain[:0], size)[:size]; c.chunk.Codec {
-	case format.Uncompressed:
-		return packed
-	case format.Lz4, format.Lz4Raw:
-		done := 0
-		if c.chunk.Codec == format.Lz4 && len(packed) >= 8 && int(binary.BigEndian.Uint32(packed)) <= size {
-			for whole := 0; done < size; { // Hadoop's blocks: an unpacked size, then pieces with their packed sizes
-				if done == whole {
-					whole, packed = whole+int(binary.BigEndian.Uint32(packed)), packed[4:]
-				}
-				end := 4 + binary.BigEndian.Uint32(packed)
-				done, packed = done+must(lz4.UncompressBlock(packed[4:end], c.plain[done:])), packed[end:]
+func valuesOf(v encoding.Values, leaf *parquet.Column) values {
+	logical := cmp.Or(leaf.Type().LogicalType(), &format.LogicalType{}).Value
+	data, offsets := v.Data()
+	switch v.Kind() {
+	case encoding.Boolean:
+		return func(i int) cell.Cell { return cell.FromBool(data[i/8]>>(i%8)&1 == 1) }
+	case encoding.Int32:
+		return integers(v.Int32(), logical, math.MaxUint32)
+	case encoding.Int64:
+		return integers(v.Int64(), logical, math.MaxUint64)
+	case encoding.Int96: // Spark's times: nanoseconds of the day, and the Julian day
+		const unixDay = 2440588
+		all := v.Int96()
+		return func(i int) cell.Cell {
+			nanoseconds := int64(all[i][1])<<32 | int64(all[i][0])
+			return instant((int64(all[i][2])-unixDay)*86400+nanoseconds/1e9, nanoseconds%1e9)
+		}
+	case encoding.Float:
+		all, inList := v.Float(), leaf.MaxRepetitionLevel() > 0
+		return func(i int) cell.Cell {
+			x := float64(all[i])
+			if !inList { // as its writer saw it: 0.1, not 0.10000000149
+				x, _ = strconv.ParseFloat(strconv.FormatFloat(x, 'g', -1, 32), 64)
 			}
-		} else if size > 0 {
-			done = must(lz4.UncompressBlock(packed, c.plain))
+			return cell.FromFloat(x)
 		}
-		return c.plain[:done]
+	case encoding.Double:
+		all := v.Double()
+		return func(i int) cell.Cell { return cell.FromFloat(all[i]) }
+	case encoding.ByteArray:
+		text := string(data)
+		return func(i int) cell.Cell { return fromBytes(text[offsets[i]:offsets[i+1]], logical) }
 	}
-	return must(parquet.LookupCompressionCodec(c.chunk.Codec).Decode(c.plain, packed))
+	text, size := string(data), leaf.Type().Length()
+	return func(i int) cell.Cell { return fromBytes(text[i*size:(i+1)*size], logical) }
 }
 
-// decode returns the first n values in data.
-func (c *column) decode(data []byte, kind format.Encoding, n int) values {
-	t := c.leaf.Type()
-	if n == 0 {
-		return nil
-	} else if kind == format.Plain && t.Kind() != parquet.ByteArray {
-		data = data[:min(t.EstimateSize(n), len(data))]
+func integers[T int32 | int64](all []T, logical format.LogicalTypeValue, mask uint64) values {
+	switch t := logical.(type) {
+	case *format.TimestampType:
+		unit := int64(t.Unit.Value.Duration())
+		return func(i int) cell.Cell { return instant(int64(all[i])/(1e9/unit), int64(all[i])%(1e9/unit)*unit) }
+	case *format.DateType:
+		return func(i int) cell.Cell { return instant(int64(all[i])*86400, 0) }
+	case *format.DecimalType:
+		return func(i int) cell.Cell { return decimal(big.NewInt(int64(all[i])), t.Scale) }
+	case *format.IntType:
+		if !t.IsSigned && len(all) > 0 && slices.Min(all) < 0 {
+			return func(i int) cell.Cell { return cell.FromText(cell.Bare, fmt.Sprint(uint64(all[i])&mask)) }
+		}
 	}
-	all := valuesOf(must(t.Decode(t.NewValues(nil, nil), data, parquet.LookupEncoding(kind))), c.leaf, c.logical)
-	all(n - 1) // so that a page with too few is found here, and not among the rows
-	return all
+	return func(i int) cell.Cell { return cell.FromInt(int64(all[i])) }
+}
+
+// instant rounds as a date in text does.
+func instant(seconds, nanoseconds int64) cell.Cell {
+	t := time.Unix(seconds, nanoseconds)
+	return cell.FromTime(float64(t.Unix()) + float64(t.Nanosecond())/1e9)
+}
+
+func fromBytes(b string, logical format.LogicalTypeValue) cell.Cell {
+	switch t := logical.(type) {
+	case *format.DecimalType: // big-endian two's complement
+		n := new(big.Int).SetBytes([]byte(b))
+		if b >= "\x80" {
+			n.Sub(n, new(big.Int).Lsh(big.NewInt(1), uint(8*len(b))))
+		}
+		return decimal(n, t.Scale)
+	case *format.UUIDType:
+		b = fmt.Sprintf("%x-%x-%x-%x-%x", b[:4], b[4:6], b[6:8], b[8:10], b[10:])
+	case *format.Float16Type:
+		return cell.FromFloat(half(binary.LittleEndian.Uint16([]byte(b))))
+	}
+	if !utf8.ValidString(b) || strings.IndexByte(b, 0) >= 0 {
+		b = hex.EncodeToString([]byte(b))
+	}
+	return cell.FromText(cell.Name, b)
+}
+
+// half converts an IEEE 754 number of 16 bits, by moving its fields into one of 32 and mending the exponent's bias.
+func half(bits uint16) float64 {
+	wide := uint32(bits&0x8000)<<16 | uint32(bits&0x7fff)<<13
+	if bits&0x7c00 == 0x7c00 { // an infinity or NaN
+		wide |= 0x7f800000
+	}
+	return float64(math.Float32frombits(wide)) * 0x1p112
+}
+
+// decimal keeps every digit of a whole number, since a decimal column may hold long ids.
+func decimal(n *big.Int, scale int32) cell.Cell {
+	if n.BitLen() <= 53 && scale <= 22 {
+		return cell.FromFloat(float64(n.Int64()) / math.Pow10(int(scale)))
+	}
+	exact := new(big.Rat).SetFrac(n, new(big.Int).Exp(big.NewInt(10), big.NewInt(int64(min(scale, 100))), nil))
+	if exact.IsInt() {
+		return cell.FromText(cell.Bare, exact.RatString())
+	}
+	x, _ := exact.Float64()
+	return cell.FromFloat(x)
 }

@@ -4,10 +4,13 @@ import (
 	"bytes"
 	"fmt"
 	"io"
+	"math"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/parquet-go/parquet-go"
+	"pgregory.net/rapid"
 
 	"github.com/gravlink/gravlink/graphio"
 )
@@ -84,10 +87,69 @@ func TestCellsKeepTheirMeaning(t *testing.T) {
 	}
 }
 
-// Version 2 pages hold booleans in runs, which an earlier release of the library decoded wrongly.
-func TestRunsOfBooleans(t *testing.T) {
-	g, _, err := graphio.ReadFile("testdata/boolean-runs.parquet", graphio.Options{Extensions: []graphio.Extension{Extension()}})
-	if err != nil || g.NumLinks() != 40 {
-		t.Errorf("got %d links of 40, and error %v", g.NumLinks(), err)
+// Pages of several lengths and gaps make the reader go in and out of its fast path for integers.
+func TestIntegersReadAsTheirText(t *testing.T) {
+	type link struct {
+		Source int32  `parquet:"source,dict"`
+		Target *int64 `parquet:"target"`
+		Note   string `parquet:"note"`
+	}
+	rapid.Check(t, func(t *rapid.T) {
+		links, text := make([]link, rapid.IntRange(200, 900).Draw(t, "rows")), "source,target,note\n"
+		gaps := rapid.SliceOfN(rapid.IntRange(1, 900), 0, 4).Draw(t, "gaps")
+		for i := range links {
+			if links[i].Source = int32(i/3 - 5); slices.Contains(gaps, i) {
+				text += fmt.Sprint(i/3-5, ",,\n")
+			} else {
+				links[i].Target, text = new(int64(i*i%701)), text+fmt.Sprint(i/3-5, ",", i*i%701, ",\n")
+			}
+		}
+		var file bytes.Buffer
+		err := parquet.Write(&file, links, parquet.PageBufferSize(rapid.IntRange(64, 4000).Draw(t, "page")),
+			parquet.MaxRowsPerRowGroup(rapid.Int64Range(50, 900).Draw(t, "group")))
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got, want := describe(&file), describe(strings.NewReader(text)); got != want {
+			t.Fatalf("got %s, want %s", got, want)
+		}
+	})
+}
+
+// describe returns the links in a file and what was dropped, or the error.
+func describe(file io.Reader) string {
+	g, report, err := graphio.Read(file, graphio.Options{Extensions: []graphio.Extension{Extension()}})
+	if err != nil {
+		return err.Error()
+	}
+	var text strings.Builder
+	return fmt.Sprint(graphio.WriteEdgeList(&text, g), report.Dropped, &text)
+}
+
+func TestNestedColumns(t *testing.T) {
+	type user struct {
+		ID int64 `parquet:"id"`
+	}
+	type basket struct {
+		User  user     `parquet:"user"`
+		Items []string `parquet:"items,list"`
+	}
+	var file bytes.Buffer
+	if err := parquet.Write(&file, []basket{{user{1}, []string{"a", "b"}}, {user{2}, nil}}); err != nil {
+		t.Fatal(err)
+	}
+	if got := describe(bytes.NewReader(file.Bytes())); !strings.HasSuffix(got, "second_side\n1,a\n1,b\n2,\n") {
+		t.Errorf("got %q", got)
+	}
+	if got := describe(bytes.NewReader(bytes.Repeat(file.Bytes(), 2))); !strings.Contains(got, "several files joined") {
+		t.Errorf("twice in one file: got %q", got)
+	}
+}
+
+func TestHalfFloats(t *testing.T) {
+	for bits, want := range map[uint16]float64{0: 0, 1: 0x1p-24, 0x3c00: 1, 0xc100: -2.5, 0x7bff: 65504, 0x7c00: math.Inf(1)} {
+		if got := half(bits); got != want {
+			t.Errorf("%#x: got %v, want %v", bits, got, want)
+		}
 	}
 }

@@ -3,12 +3,12 @@ package parquet
 
 import (
 	"bytes"
-	"cmp"
 	"encoding/binary"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"slices"
 	"strings"
 
@@ -38,9 +38,11 @@ func Extension() graphio.Extension {
 // A table reads its columns side by side, a page of each at a time.
 type table struct {
 	names   []string
-	columns []func(*cell.Cell) error // each fills in the next cell; nil if it is not needed
+	columns []func(*cell.Cell) // each fills in the next cell; nil if it is not needed
 	cells   []cell.Cell
-	left    int64 // rows
+	left    int64     // rows
+	ends    []*column // the leaves, unless an index has moved them
+	pairs   [][2]int64
 }
 
 func open(file io.ReaderAt, size int64) (_ graphio.Book, err error) {
@@ -56,7 +58,7 @@ func open(file io.ReaderAt, size int64) (_ graphio.Book, err error) {
 		return nil, err
 	}
 	t := &table{left: f.NumRows()}
-	t.addColumns(f, f.Root(), "")
+	t.addColumns(f.Root(), "")
 	t.putIndexFirst(f)
 	t.cells = make([]cell.Cell, len(t.columns))
 	return t, t.check(f, footerStart)
@@ -84,21 +86,23 @@ func (t *table) check(f *parquet.File, footerStart int64) error {
 	case values > freeValues+valuesPerByte*size:
 		return fmt.Errorf("it has more than the limit of %d values plus %d for each byte", freeValues, valuesPerByte)
 	case unpacked > freeBytes+maxExpansion*size:
-		return fmt.Errorf("it unpacks to more than the limit of %d MiB plus %d times its size", freeBytes>>20, maxExpansion)
+		return fmt.Errorf("it unpacks to over the limit of %d MiB plus %d times its size", freeBytes>>20, maxExpansion)
 	}
 	return nil
 }
 
 // addColumns adds the leaves below a node. The levels that only make up a list add nothing to their names.
-func (t *table) addColumns(f *parquet.File, node *parquet.Column, name string) {
+func (t *table) addColumns(node *parquet.Column, name string) {
 	if node.Leaf() {
-		t.names, t.columns = append(t.names, name), append(t.columns, newColumn(f, node).next)
+		leaf := &column{Column: node, pages: node.Pages()}
+		t.names, t.columns = append(t.names, name), append(t.columns, leaf.next)
+		t.ends = append(t.ends, leaf)
 	}
 	for _, child := range node.Columns() {
 		if name != "" && len(node.Columns()) == 1 && (child.Repeated() || node.Repeated()) {
-			t.addColumns(f, child, name)
+			t.addColumns(child, name)
 		} else {
-			t.addColumns(f, child, strings.TrimPrefix(name+"."+child.Name(), "."))
+			t.addColumns(child, strings.TrimPrefix(name+"."+child.Name(), "."))
 		}
 	}
 }
@@ -115,29 +119,26 @@ func (t *table) putIndexFirst(f *parquet.File) {
 			Name              string
 			Start, Stop, Step int64
 		}
-		next := func(c *cell.Cell) error {
-			*c, index.Start = cell.FromInt(index.Start), index.Start+index.Step
-			return nil
-		}
+		next := func(c *cell.Cell) { *c, index.Start = cell.FromInt(index.Start), index.Start+index.Step }
 		if json.Unmarshal(level, &index.Name) != nil {
 			json.Unmarshal(level, &index)
 		}
+		length := math.Ceil(float64(index.Stop-index.Start) / float64(index.Step))
 		if at := slices.Index(t.names, index.Name); at >= 0 && index.Step == 0 {
 			next = t.columns[at]
 			t.names, t.columns = slices.Delete(t.names, at, at+1), slices.Delete(t.columns, at, at+1)
-		} else if index.Name == "" || index.Step == 0 {
-			continue
-		} else if (index.Stop-index.Start+index.Step-int64(cmp.Compare(index.Step, 0)))/index.Step != t.left {
-			continue // of a whole frame, of which this is a part
+		} else if index.Name == "" || length != float64(t.left) {
+			continue // only row numbers, or the range of a whole frame of which this is a part
 		}
 		t.names, t.columns = slices.Insert(t.names, 0, index.Name), slices.Insert(t.columns, 0, next)
+		t.ends = nil
 	}
 }
 
-// explain also turns a panic on a damaged file into an error.
+// explain also turns a panic into an error. The library panics on some damaged files, so columns do so on all.
 func explain(err *error) {
 	if r := recover(); r != nil {
-		*err = fmt.Errorf("it is damaged: %v", r)
+		*err = fmt.Errorf("it is damaged or past a limit: %v", r)
 	}
 	if *err != nil {
 		*err = fmt.Errorf("cannot read the Parquet file: %w", *err)
@@ -158,15 +159,33 @@ func (t *table) Only(columns []int) {
 	}
 }
 
-func (t *table) next() ([]graphio.Cell, error) {
+// Integers takes the first two columns to the end of a page, if both have only integers there.
+func (t *table) Integers(add func([][2]int64)) (rows int) {
+	if len(t.ends) < 2 {
+		return 0
+	}
+	u, v := t.ends[0], t.ends[1]
+	for len(u.plain) > u.entry && len(v.plain) > v.entry && t.left > 0 {
+		t.pairs = t.pairs[:0]
+		for i := range min(len(u.plain)-u.entry, len(v.plain)-v.entry, int(min(t.left, 4096))) {
+			t.pairs = append(t.pairs, [2]int64{u.plain[u.entry+i], v.plain[v.entry+i]})
+		}
+		n := len(t.pairs)
+		u.entry, u.stored, v.entry, v.stored = u.entry+n, u.stored+n, v.entry+n, v.stored+n
+		t.left, rows = t.left-int64(n), rows+n
+		add(t.pairs)
+	}
+	return rows
+}
+
+func (t *table) next() (_ []graphio.Cell, err error) {
 	if t.left--; t.left < 0 {
 		return nil, io.EOF
 	}
+	defer explain(&err)
 	for i, next := range t.columns {
 		if next != nil {
-			if err := next(&t.cells[i]); err != nil {
-				return nil, err
-			}
+			next(&t.cells[i])
 		}
 	}
 	return t.cells, nil

@@ -1,7 +1,7 @@
 package parquet
 
 import (
-	"errors"
+	"cmp"
 	"fmt"
 	"io"
 	"slices"
@@ -10,6 +10,7 @@ import (
 	"github.com/parquet-go/parquet-go"
 
 	"github.com/gravlink/gravlink/graphio"
+	"github.com/gravlink/gravlink/graphio/internal/cell"
 	"github.com/gravlink/gravlink/internal/csr"
 )
 
@@ -33,10 +34,9 @@ type encoder struct {
 	columns []string
 	like    []graphio.Cell
 
-	file   *parquet.GenericWriter[any]
-	kinds  []parquet.Kind
-	row    [1]parquet.Row
-	closed bool
+	file  *parquet.GenericWriter[any]
+	kinds []parquet.Kind
+	row   [1]parquet.Row
 }
 
 // orderedGroup keeps its columns in order, where parquet.Group sorts them.
@@ -47,25 +47,16 @@ type orderedGroup struct {
 
 func (g orderedGroup) Fields() []parquet.Field { return g.fields }
 
+// start opens the file at the first row, or at the end if there is none.
 func (e *encoder) start(first []graphio.Cell) error {
+	leaves := map[cell.Kind]parquet.Node{cell.Int: parquet.Int(64)}
+	leaves[cell.Float], leaves[cell.Bool] = parquet.Leaf(parquet.DoubleType), parquet.Leaf(parquet.BooleanType)
 	group := orderedGroup{Group: parquet.Group{}}
 	for i, name := range e.columns {
-		value := e.like[i].Value()
-		if value == nil {
-			value = first[i].Value()
-		}
-		leaf := parquet.String()
-		switch value.(type) {
-		case int64:
-			leaf = parquet.Int(64)
-		case float64:
-			leaf = parquet.Leaf(parquet.DoubleType)
-		case bool:
-			leaf = parquet.Leaf(parquet.BooleanType)
-		}
 		if group.Group[name] != nil {
 			return fmt.Errorf("two columns are named %q", name)
 		}
+		leaf := cmp.Or(leaves[cmp.Or(e.like[i].Kind(), first[i].Kind())], parquet.String())
 		group.Group[name] = parquet.Optional(leaf)
 		group.fields = append(group.fields, parquet.Group{name: group.Group[name]}.Fields()...)
 		e.kinds = append(e.kinds, leaf.Type().Kind())
@@ -77,51 +68,31 @@ func (e *encoder) start(first []graphio.Cell) error {
 }
 
 func (e *encoder) Encode(cells []graphio.Cell) error {
-	if e.closed {
-		return errors.New("the Parquet file is closed")
-	}
 	if e.file == nil {
 		if err := e.start(cells); err != nil {
 			return err
 		}
 	}
-	row := e.row[0][:0]
+	e.row[0] = e.row[0][:0]
 	for i, c := range cells {
-		var value parquet.Value
-		switch x := c.Value().(type) {
-		case nil:
-			row = append(row, value.Level(0, 0, i))
-			continue
-		case string:
-			if id, ok := csr.ParseID(x); ok && e.kinds[i] == parquet.Int64 {
-				value = parquet.Int64Value(id)
-				break
-			} else if !utf8.ValidString(x) {
-				return fmt.Errorf("a Parquet string cannot hold %.60q, which is not UTF-8", x)
-			}
-			value = parquet.ByteArrayValue([]byte(x))
-		case int64:
-			value = parquet.Int64Value(x)
-		case float64:
-			value = parquet.DoubleValue(x)
-		case bool:
-			value = parquet.BooleanValue(x)
+		x := c.Value()
+		if text, isText := x.(string); isText && !utf8.ValidString(text) {
+			return fmt.Errorf("a Parquet string cannot hold %.60q, which is not UTF-8", text)
+		} else if id, isID := csr.ParseID(text); isID && e.kinds[i] == parquet.Int64 {
+			x = id
 		}
-		if value.Kind() != e.kinds[i] {
+		value := parquet.ValueOf(x)
+		if x != nil && value.Kind() != e.kinds[i] {
 			return fmt.Errorf("the column %q holds %s, and a cell is %s", e.columns[i], e.kinds[i], value.Kind())
 		}
-		row = append(row, value.Level(0, 1, i))
+		e.row[0] = append(e.row[0], value.Level(0, csr.One(x != nil), i))
 	}
-	e.row[0] = row
 	_, err := e.file.WriteRows(e.row[:])
 	return err
 }
 
 func (e *encoder) Close() error {
-	if e.closed {
-		return nil
-	}
-	if e.closed = true; e.file == nil {
+	if e.file == nil {
 		if err := e.start(e.like); err != nil {
 			return err
 		}

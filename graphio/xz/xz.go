@@ -35,7 +35,7 @@ func unpack(packed io.Reader) (io.ReadCloser, error) {
 		header := head[streamHeader+2 : min(len(head), streamHeader+4*int(head[streamHeader])+2)]
 		if i := bytes.LastIndex(header[:max(0, len(header)-3)], []byte(lzma2)); i >= 0 {
 			if size, err := lzma.DecodeDictCap(header[i+2]); err == nil && size > maxDictionary {
-				return nil, fmt.Errorf("its dictionary is larger than the limit of %d MiB; unpack it first", maxDictionary>>20)
+				return nil, fmt.Errorf("its dictionary is past the limit of %d MiB; unpack it first", maxDictionary>>20)
 			}
 		}
 	}

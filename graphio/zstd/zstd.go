@@ -2,7 +2,6 @@
 package zstd
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -10,6 +9,7 @@ import (
 	"github.com/klauspost/compress/zstd"
 
 	"github.com/gravlink/gravlink/graphio"
+	"github.com/gravlink/gravlink/graphio/internal/cell"
 )
 
 // maxWindow is the zstd command's own default limit.
@@ -21,7 +21,7 @@ func Extension() graphio.Extension {
 	return graphio.Extension{
 		Name: "zstd",
 		Match: func(head []byte) bool { // pzstd starts with a frame to skip
-			return bytes.HasPrefix(head, []byte("\x28\xb5\x2f\xfd")) || bytes.HasPrefix(head, []byte("\x50\x2a\x4d\x18"))
+			return cell.StartsWith(string(head), "\x28\xb5\x2f\xfd", "\x50\x2a\x4d\x18")
 		},
 		Unpack: func(packed io.Reader) (io.ReadCloser, error) {
 			d, err := zstd.NewReader(packed, zstd.WithDecoderMaxWindow(maxWindow), zstd.WithDecoderConcurrency(1))

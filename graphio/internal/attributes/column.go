@@ -178,7 +178,7 @@ func (c *Column) numbersAreCodes() bool {
 	} else if c.Name != "" {
 		return c.declaredText || layout.NamesCodes(c.Name)
 	}
-	distinct := len(slices.Compact(slices.Sorted(slices.Values(slices.DeleteFunc(slices.Clone(c.numbers), math.IsNaN)))))
+	distinct := len(slices.Compact(slices.DeleteFunc(slices.Sorted(slices.Values(c.numbers)), math.IsNaN)))
 	return distinct > 2 && 10*distinct <= c.numberCount
 }
 

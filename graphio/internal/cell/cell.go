@@ -51,11 +51,8 @@ func FromBool(b bool) Cell { return Cell{kind: Bool, text: strconv.FormatBool(b)
 // FromList returns a list, which keeps items.
 func FromList(items []Cell) Cell { return Cell{kind: List, items: &items} }
 
-// FromNumber returns the number that text spells, if it is one.
+// FromNumber returns the Float that text spells, if it is a number.
 func FromNumber(text string) (Cell, bool) {
-	if id, ok := ParseID(text); ok {
-		return Cell{kind: Int, text: text, bits: uint64(id)}, true
-	}
 	x, ok := ParseDecimal(text)
 	return Cell{kind: Float, text: text, bits: math.Float64bits(x)}, ok
 }
@@ -138,7 +135,7 @@ func (c *Cell) Append(b []byte) []byte {
 }
 
 // ErrFormula is the fault of using a Formula.
-var ErrFormula = errors.New("a formula has no saved result; open the workbook in a spreadsheet and save it, or write values")
+var ErrFormula = errors.New("a formula has no saved result; open the workbook in a spreadsheet and save it")
 
 // ID returns the integer in a cell, if that is all there is to its name.
 func (c *Cell) ID() (id int64, ok bool) {

@@ -184,7 +184,7 @@ func findLayout(text string) string {
 		_, err := time.Parse(date, text)
 		if err == nil {
 			return date
-		} else if fault, _ := err.(*time.ParseError); fault == nil || !strings.HasPrefix(fault.Message, ": extra text") {
+		} else if e, _ := err.(*time.ParseError); e == nil || !strings.HasPrefix(e.Message, ": extra text") {
 			continue
 		}
 		for clock := range strings.SplitSeq(clocks, "|") {

@@ -18,12 +18,10 @@ type declaredGraph struct {
 	index map[string]int32
 	nodes []declaredNode
 
-	links    []declaredLink
-	distinct int // links after repeats were last merged
-	times    []string
-	timeAt   map[string]int32
+	links []declaredLink
+	last  declaredLink // without its line and rows
 
-	undirected bool // the file says so of every link that does not say otherwise
+	direction  int8 // of every link that does not say otherwise
 	labelFirst bool // the label is the format's own place for a name
 	bareIDs    bool // the ids are only positions, and never names
 }
@@ -35,10 +33,11 @@ type declaredNode struct {
 }
 
 type declaredLink struct {
-	u, v, time, line int32
-	weight           float64
-	rows             uint32
-	directed         int8 // 1 or -1 if the link itself says
+	u, v       int32
+	line, rows int // rows that are alike and follow each other are held once
+	weight     float64
+	time       string
+	directed   int8 // 1 or -1 if the link itself says
 }
 
 // An edge is what a file says of one link.
@@ -61,7 +60,7 @@ func valueOf(fields []field, keys ...string) string {
 }
 
 func newDeclared(n *network.Network) *declaredGraph {
-	return &declaredGraph{Network: n, index: map[string]int32{}, timeAt: map[string]int32{}}
+	return &declaredGraph{Network: n, index: map[string]int32{}}
 }
 
 func (d *declaredGraph) lookUp(id string, line int) int32 {
@@ -71,18 +70,6 @@ func (d *declaredGraph) lookUp(id string, line int) int32 {
 		d.index[id] = i
 		d.nodes = append(d.nodes, declaredNode{id: id, firstUse: line})
 	}
-	return i
-}
-
-// declare returns the index of a new node.
-func (d *declaredGraph) declare(id string, line int) int32 {
-	i := d.lookUp(id, line)
-	if id == "" {
-		d.Failf(line, "a node has no id")
-	} else if d.nodes[i].declared {
-		d.Failf(line, "two nodes have the id %s", diag.Excerpt(id))
-	}
-	d.nodes[i].declared = true
 	return i
 }
 
@@ -106,13 +93,14 @@ func (node *declaredNode) describe(fields ...field) {
 func (d *declaredGraph) describeEdge(e *edge, fields ...field) {
 	for _, f := range fields {
 		key, value := strings.ToLower(f.key), strings.TrimSpace(f.value)
+		isLikeWeight := e.weight == "" && strings.Contains(network.WeightWords, " "+key+" ") && cell.IsNumber(value)
 		switch {
 		case d.Time != "" && strings.EqualFold(key, d.Time):
 			e.time, d.Times.Column = value, d.Time
 		case d.Weight != "" && strings.EqualFold(key, d.Weight):
 			e.weight = cmp.Or(value, "NA")
 		case d.Weight != "" && !strings.EqualFold(d.Weight, "weight"):
-		case key == "weight", e.weight == "" && strings.Contains(network.WeightWords, " "+key+" ") && cell.IsNumber(value):
+		case key == "weight", isLikeWeight:
 			if e.weight = value; d.Weight == "" {
 				d.Weights.Column, d.Weights.ZerosAsk = f.key, key != "weight" && key != "value" // GML's word
 			}
@@ -127,36 +115,29 @@ func (d *declaredGraph) link(e edge) {
 	if e.source == "" || e.target == "" {
 		d.Failf(e.line, "an edge lacks its source or its target")
 	}
-	l := declaredLink{u: d.lookUp(e.source, e.line), v: d.lookUp(e.target, e.line), line: int32(e.line), weight: 1, rows: 1}
+	l := declaredLink{u: d.lookUp(e.source, e.line), v: d.lookUp(e.target, e.line), weight: 1, directed: e.directed}
 	if weight := cell.FromText(cell.Bare, e.weight); e.weight != "" {
 		l.weight = d.ParseWeight(&weight, e.line)
 	}
-	var known bool
-	if l.time, known = d.timeAt[e.time]; !known {
-		l.time, d.times = int32(len(d.times)), append(d.times, strings.Clone(e.time))
-		d.timeAt[d.times[l.time]] = l.time
+	if l.time = strings.Clone(e.time); l != d.last || d.links == nil {
+		d.last, l.line = l, e.line
+		d.links = append(d.links, l)
+		d.CheckKept(len(d.links))
 	}
-	l.directed = e.directed
-	if d.links = append(d.links, l); len(d.links) >= max(1<<16, 4*d.distinct) {
-		d.mergeRepeats()
-	}
+	d.links[len(d.links)-1].rows++
 }
 
-// mergeRepeats keeps memory to the distinct links.
-func (d *declaredGraph) mergeRepeats() {
-	compare := func(a, b declaredLink) int {
-		return cmp.Or(int(a.u-b.u), int(a.v-b.v), int(a.time-b.time), cmp.Compare(a.weight, b.weight), int(a.directed-b.directed))
+// addNode declares a node with its fields, and returns its index.
+func (d *declaredGraph) addNode(id string, line int, fields ...field) int32 {
+	i := d.lookUp(id, line)
+	if id == "" {
+		d.Failf(line, "a node has no id")
+	} else if d.nodes[i].declared {
+		d.Failf(line, "two nodes have the id %s", diag.Excerpt(id))
 	}
-	slices.SortFunc(d.links, compare)
-	kept := d.links[:1]
-	for _, l := range d.links[1:] {
-		if last := &kept[len(kept)-1]; compare(*last, l) == 0 && last.rows < 1<<30 {
-			last.rows, last.line = last.rows+l.rows, min(last.line, l.line)
-		} else {
-			kept = append(kept, l)
-		}
-	}
-	d.links, d.distinct = kept, len(kept)
+	d.nodes[i].declared = true
+	d.nodes[i].describe(fields...)
+	return i
 }
 
 // finish adds the nodes and links to the Network.
@@ -167,11 +148,9 @@ func (d *declaredGraph) finish() {
 			d.Failf(node.firstUse, "an edge refers to the node %s, which is not declared", diag.Excerpt(node.id))
 		}
 	}
-	if d.Time != "" && d.Times.Column == "" || d.Failed() {
-		return // the Network has the fault
-	}
+	d.CheckTimes()
 	ends := d.findSides()
-	nodes := distinctNames(ids, d.chooseLabels(), ends, func(string) bool { return false }, d.Log)
+	nodes := distinctNames(ids, d.chooseLabels(ids), ends, func(string) bool { return false }, d.Log)
 	for i, node := range nodes {
 		d.AddNode(ends[i], node)
 	}
@@ -179,9 +158,9 @@ func (d *declaredGraph) finish() {
 		if ends[l.u] > ends[l.v] {
 			l.u, l.v = l.v, l.u
 		}
-		d.HasDirection = d.HasDirection || l.directed > 0
-		link := network.Link{U: nodes[l.u], V: nodes[l.v], Weight: l.weight, Line: int(l.line)}
-		link.Time, link.BothWays = cell.FromText(cell.Bare, d.times[l.time]), l.directed < 0 || l.directed == 0 && d.undirected
+		d.HasDirection = d.HasDirection || cmp.Or(l.directed, d.direction) > 0
+		link := network.Link{U: nodes[l.u], V: nodes[l.v], Weight: l.weight, Time: cell.FromText(cell.Bare, l.time)}
+		link.Line, link.BothWays = l.line, cmp.Or(l.directed, d.direction) < 0
 		for ; l.rows > 0 && !d.Failed(); l.rows-- {
 			d.Add(&link)
 		}
@@ -211,7 +190,7 @@ func (d *declaredGraph) findSides() []int {
 		ends[l.v] = 1
 	}
 	if i := slices.IndexFunc(d.links, func(l declaredLink) bool { return ends[l.u] == 1 }); i >= 0 {
-		d.Failf(int(d.links[i].line), "two sides were asked for, but the node %s is both a source and a target, "+
+		d.Failf(d.links[i].line, "two sides were asked for, but the node %s is both a source and a target, "+
 			"and the nodes have no attribute bipartite of 0 or 1", diag.Excerpt(d.nodes[d.links[i].u].id))
 	}
 	return ends
@@ -219,9 +198,9 @@ func (d *declaredGraph) findSides() []int {
 
 // chooseLabels returns the attribute that tells most nodes apart, or no labels
 // where the ids are the real names, as NetworkX writes them.
-func (d *declaredGraph) chooseLabels() []string {
-	idsAreNames := slices.ContainsFunc(d.nodes, func(n declaredNode) bool { return !strings.ContainsAny(n.id, "0123456789") })
-	idsAreNumbers := !slices.ContainsFunc(d.nodes, func(n declaredNode) bool { return !cell.IsInteger(n.id) })
+func (d *declaredGraph) chooseLabels(ids []string) []string {
+	idsAreNames := slices.ContainsFunc(ids, func(id string) bool { return !strings.ContainsAny(id, "0123456789") })
+	idsAreNumbers := !slices.ContainsFunc(ids, func(id string) bool { return !cell.IsInteger(id) })
 	chosen, most := make([]string, len(d.nodes)), 0
 	for _, useLabel := range [...]bool{d.labelFirst, !d.labelFirst} {
 		labels, distinct, labelled, numbers := make([]string, len(d.nodes)), map[string]bool{}, 0, true
@@ -274,11 +253,6 @@ func direction(word string) int8 {
 		return -1
 	}
 	return 0
-}
-
-// setDirection takes what the file says of all its links.
-func (d *declaredGraph) setDirection(word string) {
-	d.HasDirection, d.undirected = d.HasDirection || direction(word) > 0, direction(word) < 0
 }
 
 func (d *declaredGraph) noteGraphs(graphs int) {

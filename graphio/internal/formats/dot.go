@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"html"
-	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -12,8 +11,10 @@ import (
 	"gonum.org/v1/gonum/graph/formats/dot"
 	"gonum.org/v1/gonum/graph/formats/dot/ast"
 
+	"github.com/gravlink/gravlink/graphio/internal/cell"
 	"github.com/gravlink/gravlink/graphio/internal/network"
 	"github.com/gravlink/gravlink/graphio/internal/scan"
+	"github.com/gravlink/gravlink/internal/csr"
 	"github.com/gravlink/gravlink/internal/diag"
 )
 
@@ -25,6 +26,7 @@ type dotReader struct {
 	counted   int                 // links; one between two subgraphs stands for many
 	subgraphs map[string][]string // the nodes of those that have a name
 	strict    map[[2]string]*edge // in a strict graph, a repeated edge is the same one
+	held      []*edge             // those of strict, in order
 }
 
 // dotDefaults are the attributes of the nodes and edges to come.
@@ -35,17 +37,15 @@ type dotDefaults struct {
 
 func readDOT(src *scan.Source, n *network.Network) {
 	text := src.Peek(maxDOTBytes + 1)
-	if len(text) > maxDOTBytes {
-		n.Failf(0, "the DOT file is larger than the limit of %d MiB; export the links as CSV", maxDOTBytes>>20)
+	if len(text) > maxDOTBytes || countDOTTokens(text) > maxDOTTokens {
+		n.Failf(0, "the DOT file is past the limit of 32 MiB, or of 5 million words and signs; export the links as CSV")
+		return
 	}
 	if text = strings.TrimSuffix(strings.TrimSpace(text), scan.Fence); strings.HasPrefix(text, scan.Fence) {
 		text = text[strings.IndexAny(text+"\n", "\r\n"):]
 	}
 	if !strings.Contains(text, "\n") {
 		text = strings.ReplaceAll(text, "\r", "\n")
-	}
-	if checkDOTSize(text, n.Log); n.Failed() {
-		return
 	}
 	file, err := dot.ParseString(text)
 	if err != nil {
@@ -56,35 +56,26 @@ func readDOT(src *scan.Source, n *network.Network) {
 	if p.labelFirst = true; graph.Strict {
 		p.strict = map[[2]string]*edge{}
 	}
-	p.setDirection(strconv.FormatBool(graph.Directed))
+	p.direction = direction(strconv.FormatBool(graph.Directed))
 	p.noteGraphs(len(file.Graphs))
 	p.statements(graph.Stmts, dotDefaults{}, 0)
-	for _, ends := range slices.SortedFunc(maps.Keys(p.strict), func(a, b [2]string) int { return slices.Compare(a[:], b[:]) }) {
-		p.link(*p.strict[ends])
+	for _, link := range p.held {
+		p.link(*link)
 	}
 	p.finish()
 }
 
-// checkDOTSize bounds the parser's memory, which follows the words and signs of the text.
-func checkDOTSize(text string, log *diag.Log) {
-	tokens, inWord, inString := 0, false, false
+// countDOTTokens bounds the parser's memory. A quoted string counts as one.
+func countDOTTokens(text string) (tokens int) {
+	inWord, inString := false, false
 	for i := 0; i < len(text); i++ {
 		c := text[i]
-		if inString {
-			if inString = c != '"'; c == '\\' {
-				i++
-			}
-			continue
-		}
-		isWord := c >= 0x80 || c == '_' || c == '.' || c-'0' <= 9 || (c|0x20)-'a' < 26
-		if c > ' ' && !(isWord && inWord) {
-			tokens++
-		}
-		inWord, inString = isWord, c == '"'
+		isWord := c >= 0x80 || c == '_' || c == '.' || cell.IsAlphanumeric(rune(c))
+		tokens += csr.One(!inString && c > ' ' && !(isWord && inWord))
+		i += csr.One(inString && c == '\\')
+		inWord, inString = isWord, inString != (c == '"')
 	}
-	if tokens > maxDOTTokens {
-		log.Failf(0, "the DOT file has more than the limit of %d words and signs; export the links as CSV", maxDOTTokens)
-	}
+	return tokens
 }
 
 // describeDOTError takes the line from gonum's "line:column: error: cause".
@@ -164,8 +155,7 @@ func (p *dotReader) vertex(v ast.Vertex, usual dotDefaults, depth int) []string 
 	}
 	id := unquoteDOT(v.(*ast.Node).ID)
 	if _, known := p.index[id]; !known {
-		node := p.declare(id, 0)
-		p.nodes[node].side = usual.node.side
+		p.addNode(id, 0, field{"bipartite", usual.node.side})
 	}
 	return []string{id}
 }
@@ -185,7 +175,7 @@ func (p *dotReader) linkAll(from, to []string, usual edge, attributes []*ast.Att
 	for _, link.source = range from {
 		for _, link.target = range to {
 			ends := [2]string{link.source, link.target}
-			if p.undirected {
+			if p.direction < 0 {
 				slices.Sort(ends[:])
 			}
 			if p.strict == nil {
@@ -194,6 +184,7 @@ func (p *dotReader) linkAll(from, to []string, usual edge, attributes []*ast.Att
 				p.setAttributes(earlier, attributes)
 			} else {
 				p.strict[ends] = new(link)
+				p.held = append(p.held, p.strict[ends])
 			}
 		}
 	}

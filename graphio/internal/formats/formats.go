@@ -2,6 +2,7 @@
 package formats
 
 import (
+	"cmp"
 	"path"
 	"regexp"
 	"strings"
@@ -52,9 +53,9 @@ func Read(format string, src *scan.Source, n *network.Network) string {
 // Title is how a message calls a format.
 func Title(format string) string {
 	titles := map[string]string{
-		"": "edge list", EdgeList: "edge list", GraphML: "GraphML", MatrixMarket: "Matrix Market", Records: "JSON records",
+		EdgeList: "edge list", GraphML: "GraphML", MatrixMarket: "Matrix Market", Records: "JSON records",
 	}
-	if title, ok := titles[format]; ok {
+	if title, ok := titles[cmp.Or(format, EdgeList)]; ok {
 		return title
 	} else if len(format) <= 4 {
 		return strings.ToUpper(format)
@@ -95,7 +96,7 @@ func Detect(src *scan.Source, name string) string {
 		u, v, _ := strings.Cut(line, ",")
 		v, _, _ = strings.Cut(v, ",")
 		switch {
-		case start == "" && line != "" && line[0] == '%' && strings.HasPrefix(strings.TrimLeft(line, "% "), "matrixmarket"):
+		case start == "" && scan.HasCommentMark(line) && strings.HasPrefix(strings.Trim(line, "% "), "matrixmarket"):
 			return MatrixMarket
 		case word == "*vertices":
 			return Pajek

@@ -31,7 +31,7 @@ type gmlReader struct {
 
 func readGML(src *scan.Source, n *network.Network) {
 	p := &gmlReader{declaredGraph: newDeclared(n), src: src}
-	p.labelFirst, p.bareIDs, p.undirected = true, true, true
+	p.labelFirst, p.bareIDs, p.direction = true, true, -1
 	graphs := 0
 	p.list(func(key string) {
 		if key == "graph" && p.kind == '[' {
@@ -88,11 +88,10 @@ func (p *gmlReader) graphEntry(key string) {
 	case key == "creator" && !opens:
 		p.gephi = strings.HasPrefix(p.text, "Gephi")
 	case key == "directed" && !opens:
-		p.setDirection(p.text)
+		p.direction = direction(p.text)
 	case key == "node" && opens:
 		fields := p.record()
-		node := p.declare(valueOf(fields, "id"), line)
-		p.nodes[node].describe(fields...)
+		p.addNode(valueOf(fields, "id"), line, fields...)
 	case key == "edge" && opens:
 		fields := p.record()
 		link := edge{source: valueOf(fields, "source"), target: valueOf(fields, "target"), line: line}
@@ -162,29 +161,29 @@ func (p *gmlReader) token(isID bool) {
 	case p.text == "[" || p.text == "]":
 		p.kind = src.NextByte()
 	case p.text == `"`:
-		p.kind, p.text = src.NextByte(), p.until(func(r rune) bool { return r == '"' })
+		p.kind, p.text = src.NextByte(), p.until(`"`)
 		if src.NextByte() == 0 {
 			p.Fail(p.line, scan.ErrOpenQuote)
 		}
 	default:
-		p.kind, p.text = gmlWord, p.until(func(r rune) bool { return r <= ' ' || r == '[' || r == ']' || r == '"' })
+		p.kind, p.text = gmlWord, p.until(" \t\r\n[]\"")
 	}
 }
 
-// until consumes the text before the first character that ends it.
-func (p *gmlReader) until(ends func(rune) bool) (text string) {
-	n := strings.IndexFunc(p.src.Text, ends)
-	for n < 0 && len(p.src.Text) <= scan.MaxBytes && p.src.Fill() {
-		n = strings.IndexFunc(p.src.Text, ends)
+// until consumes the text before the first of some characters.
+func (p *gmlReader) until(characters string) string {
+	src := p.src
+	for !strings.ContainsAny(src.Text, characters) && len(src.Text) <= scan.MaxBytes && src.Fill() {
 	}
-	if n < 0 {
-		n = len(p.src.Text)
+	text := src.Text
+	if n := strings.IndexAny(text, characters); n >= 0 {
+		text = text[:n]
 	}
-	if n > scan.MaxBytes {
+	if len(text) > scan.MaxBytes {
 		p.Fail(p.line, scan.ErrTooLong)
 	}
-	p.src.Line = p.src.LineAt(n) - 1
-	text, p.src.Text = p.src.Text[:n], p.src.Text[n:]
+	src.Line = src.LineAt(len(text)) - 1
+	src.Text = src.Text[len(text):]
 	return text
 }
 

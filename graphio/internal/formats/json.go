@@ -58,7 +58,7 @@ func (p *jsonGraph) readPart(ofElements bool) {
 			})
 		case key == "directed":
 			value := p.json.Value()
-			p.setDirection(value.String())
+			p.direction = direction(value.String())
 		default:
 			p.json.Skip()
 		}
@@ -96,16 +96,15 @@ func (p *jsonGraph) readElement(list, id string) {
 		if id = cmp.Or(valueOf(fields, "id", "key"), id); id == "" {
 			id = p.nameOrPosition(valueOf(fields, "name"))
 		}
-		node := p.declare(id, line)
-		p.nodes[node].describe(fields...)
-		p.listed = append(p.listed, node)
+		p.listed = append(p.listed, p.addNode(id, line, fields...))
 		return
 	case list == "adjacency":
-		if link.source, link.target = id, valueOf(fields, "id"); p.undirected && link.target < link.source {
+		if link.source, link.target = id, valueOf(fields, "id"); p.direction < 0 && link.target < link.source {
 			return // each link is listed from both ends
 		}
 	case isArray && len(fields) > 1:
-		if link.source, link.target = fields[0].value, fields[1].value; len(fields) == 3 && cell.IsNumber(fields[2].value) {
+		link.source, link.target = fields[0].value, fields[1].value
+		if len(fields) == 3 && cell.IsNumber(fields[2].value) {
 			link.weight = fields[2].value
 		}
 	}
@@ -124,21 +123,19 @@ func (p *jsonGraph) nameOrPosition(name string) string {
 
 // resolvePositions turns the links to a position into links to the node that is listed there.
 func (p *jsonGraph) resolvePositions() {
-	var kept []declaredNode
-	places := make([]int32, len(p.nodes))
-	positions := map[int]int32{}
-	for i, node := range p.nodes {
-		if position, ok := cell.ParseID(node.id); ok && !node.declared && position < int64(len(p.listed)) {
-			positions[i] = p.listed[position]
-		} else {
-			places[i], kept = int32(len(kept)), append(kept, node)
-		}
+	nodes, places := make([]declaredNode, len(p.listed)), make([]int32, len(p.nodes))
+	for position, i := range p.listed {
+		nodes[position], places[i] = p.nodes[i], int32(position)
 	}
-	for i, node := range positions {
-		places[i] = places[node]
+	for i, node := range p.nodes {
+		if position, ok := cell.ParseID(node.id); !node.declared && ok && position < int64(len(nodes)) {
+			places[i] = int32(position)
+		} else if !node.declared {
+			return // which is a fault
+		}
 	}
 	for i, l := range p.links {
 		p.links[i].u, p.links[i].v = places[l.u], places[l.v]
 	}
-	p.nodes = kept
+	p.nodes = nodes
 }

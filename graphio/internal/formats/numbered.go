@@ -18,9 +18,7 @@ type numberedReader struct {
 }
 
 func newNumbered(src *scan.Source, n *network.Network, format string) numberedReader {
-	if n.Time != "" {
-		n.Failf(0, "%s has no times", Title(format))
-	} else if n.Weight != "" && !cell.IsOneOf(n.Weight, "weight", "value", "3") {
+	if n.CheckTimes(); n.Weight != "" && !cell.IsOneOf(n.Weight, "weight", "value", "3") {
 		n.Ask(0, Title(format)+" has no column "+diag.Excerpt(n.Weight), diag.Use("Weight", "weight", ""))
 	}
 	return numberedReader{Network: n, src: src}

@@ -30,7 +30,8 @@ type xmlReader struct {
 const noNode = -1
 
 func readXML(src *scan.Source, n *network.Network) (format string) {
-	p := &xmlReader{declaredGraph: newDeclared(n), src: src, nodeKeys: map[string]string{}, edgeKeys: map[string]string{}}
+	p := &xmlReader{declaredGraph: newDeclared(n), src: src}
+	p.nodeKeys, p.edgeKeys = map[string]string{}, map[string]string{}
 	p.decoder = xml.NewDecoder(p)
 	p.decoder.CharsetReader = func(_ string, r io.Reader) (io.Reader, error) { return r, nil } // decoded already
 	graphs := 0
@@ -75,7 +76,7 @@ func (p *xmlReader) graphMLElement(e xml.StartElement, parent int32, link *edge)
 		p.children(func(child xml.StartElement) { p.graphMLElement(child, noNode, nil) })
 		p.usualEdge.directed = outer
 	case "node":
-		node := p.declare(attribute(e, "id"), line)
+		node := p.addNode(attribute(e, "id"), line)
 		p.children(func(child xml.StartElement) { p.graphMLElement(child, node, nil) })
 	case "edge":
 		p.readEdge(e, attribute(e, "directed"), p.graphMLElement)
@@ -119,8 +120,8 @@ func (p *xmlReader) gexfElement(e xml.StartElement, node int32, link *edge) {
 		p.children(func(key xml.StartElement) { p.readKey(key, attribute(e, "class"), attribute(key, "title")) })
 		return
 	case "node":
-		p.nested, node = p.nested || node != noNode, p.declare(attribute(e, "id"), line)
-		p.nodes[node].describe(field{"label", attribute(e, "label")})
+		p.nested = p.nested || node != noNode
+		node = p.addNode(attribute(e, "id"), line, field{"label", attribute(e, "label")})
 	case "edge":
 		p.readEdge(e, attribute(e, "type"), p.gexfElement)
 		return
@@ -228,14 +229,7 @@ func (p *xmlReader) children(visit func(xml.StartElement)) string {
 
 func (p *xmlReader) skip(xml.StartElement) { p.children(p.skip) }
 
-func attribute(e xml.StartElement, name string) string {
-	for _, a := range e.Attr {
-		if a.Name.Local == name && a.Name.Space == "" {
-			return a.Value
-		}
-	}
-	return ""
-}
+func attribute(e xml.StartElement, name string) string { return scan.Attribute(e.Attr, name) }
 
 // ReadByte feeds the decoder, so that the source's line is the decoder's too, and no token outgrows the limit.
 func (p *xmlReader) ReadByte() (byte, error) {

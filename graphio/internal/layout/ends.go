@@ -14,8 +14,8 @@ import (
 // findEnds chooses the two columns that hold the links, or asks.
 func (d *detector) findEnds() {
 	var used, able, nouns []int // a table need not start in the first column of its sheet
-	for i := range min(max(len(d.Header), d.data.usualWidth()), 1000) {
-		if d.data.allIn(i, isEmpty) && d.Name(i) == "" {
+	for i := range min(d.Width(), 1000) {
+		if d.Data.allIn(i, isEmpty) && d.Name(i) == "" {
 			continue
 		} else if used = append(used, i); d.isNoEnd(i) {
 			continue
@@ -29,11 +29,11 @@ func (d *detector) findEnds() {
 		able = able[1:]
 	}
 	named := slices.DeleteFunc(namedEnds(d.Header), func(e [2]int) bool { // from and to may be a span of time
-		return d.data.allIn(e[0], cell.IsDate) || len(able) > 3 && e[0] > able[1] && d.data.allIn(e[0], isYear)
+		return d.Data.allIn(e[0], cell.IsDate) || len(able) > 3 && e[0] > able[1] && d.Data.allIn(e[0], isYear)
 	})
 	switch {
 	case len(used) < 2:
-		d.Failf(d.data[0].Line, "found no links: only one column has names in it")
+		d.Failf(d.Data[0].Line, "found no links: only one column has names in it")
 	case len(named) > 0:
 		d.checkNamedPair(named, able, nouns)
 	case len(able) < 2:
@@ -57,7 +57,7 @@ func (d *detector) hasNoun(noun string) func(column int) bool {
 
 // isNoEnd reports whether the user, or a column's name or values, leave no doubt.
 func (d *detector) isNoEnd(i int) bool {
-	name, data := d.Name(i), d.data
+	name, data := d.Name(i), d.Data
 	isArrow := func(c string) bool { return listed(" - -- -> --> <-> => → – — ", c) }
 	isChosen := func(column string) bool { return column != "" && indexOfColumn(d.Header, column) == i }
 	return slices.ContainsFunc([]string{d.opt.Weight, d.opt.LinkIf, d.opt.Time}, isChosen) ||
@@ -68,9 +68,9 @@ func (d *detector) isNoEnd(i int) bool {
 
 // isRowID judges the first of three or more columns.
 func (d *detector) isRowID(columns []int) bool {
-	beforeNames := d.Header == nil && d.data.allIn(columns[1], cell.IsWord) && d.data.allIn(columns[2], cell.IsWord) &&
-		!d.data.isConstant(columns[1])
-	return d.data.increases(columns[0]) && (beforeNames || listed(indexWords, Key(d.Name(columns[0]))))
+	beforeNames := d.Header == nil && d.Data.allIn(columns[1], cell.IsWord) && d.Data.allIn(columns[2], cell.IsWord) &&
+		!d.Data.isConstant(columns[1])
+	return d.Data.increases(columns[0]) && (beforeNames || listed(indexWords, Key(d.Name(columns[0]))))
 }
 
 func isYear(text string) bool {
@@ -81,22 +81,21 @@ func isYear(text string) bool {
 func (d *detector) checkNamedPair(named [][2]int, able, nouns []int) {
 	d.Ends = named[0]
 	u, v := d.Ends[0], d.Ends[1]
-	if d.Separator == table.Blanks && u+v > 1 && d.data.usualWidth() < len(d.Header) {
+	if d.Separator == table.Blanks && u+v > 1 && d.Data.usualWidth() < len(d.Header) {
 		d.askEnds("the header has more words than the rows have columns", nil)
 	}
 	if len(able) < 2 || max(u, v) <= able[1] || len(named) == 1 && u < v && (len(nouns) < 2 || nouns[1] >= u) {
 		return
 	}
-	var likely []int
-	most := 0
+	var columns []int
 	for _, ends := range named {
-		p := d.profiles(ends[:])
-		if both := p[0].common(p[1]); both > most {
-			likely, most = ends[:], both
-		}
+		columns = append(columns, ends[:]...)
 	}
-	if len(named) > 1 || likely == nil {
-		d.askEnds("the header leaves doubt about which columns are the ends of the links", likely)
+	const doubt = "the header leaves doubt about which columns are the ends of the links"
+	if p := d.profiles(columns); len(named) > 1 {
+		d.askEnds(doubt, likelyEnds(p))
+	} else if p[0].common(p[1]) == 0 {
+		d.askEnds(doubt, nil)
 	}
 }
 
@@ -131,14 +130,14 @@ func (d *detector) checkFirstTwo(columns []profile) {
 	isKindOfLink := !b.numbers && a.common(b) == 0 && len(b.values) <= min((b.rows+1)/2, len(a.values), len(c.values))
 	if d.Header == nil && isKindOfLink && a.shares(c) {
 		d.Ends[1], d.triples = c.index, c.index == 2
-		d.FansOut = d.triples && !d.data.isEven() && !(d.data.holdsNumbers(3) && (!c.numbers || d.isNoEnd(3)))
+		d.FansOut = d.triples && !d.Data.isEven() && !(d.Data.holdsNumbers(3) && (!c.numbers || d.isNoEnd(3)))
 		return
 	}
 	for _, c := range columns[2:] {
 		isClock := c.sorted && !a.sorted && c.rows >= 10 && a.shares(b)
 		isMeasure := c.numbers && !slices.Contains(splitWords(d.Name(c.index)), "id")
 		arePlain := !a.few && !b.few && (c.few || len(c.values) < 2 && c.rows > 1 || isMeasure && !a.countsRows)
-		isRating := c.index == 2 && d.holdsGrades(2) && (d.opt.Sided || d.data.allIn(3, cell.IsUnixTime))
+		isRating := c.index == 2 && d.holdsGrades(2) && (d.opt.Sided || d.Data.allIn(3, cell.IsUnixTime))
 		if !isClock && !isRating && (a.shares(c) || b.shares(c) || !a.shares(b) && !arePlain) {
 			d.askEnds("more than two columns could be the ends of the links", likelyEnds(columns))
 		}
@@ -165,9 +164,9 @@ type profile struct {
 }
 
 func (d *detector) profiles(columns []int) (all []profile) {
-	rows, _ := d.Peek(DeepRows)
-	width, sizes := max(len(d.Header), d.data.usualWidth()), []int{0, 0}
-	data := sample(slices.DeleteFunc(rows, func(r *table.Row) bool { return r.Line < d.data[0].Line || len(r.Cells) > width }))
+	data, _ := peek(d.Table, DeepRows)
+	width, sizes := d.Width(), []int{0, 0}
+	data = slices.DeleteFunc(data, func(r *table.Row) bool { return r.Line < d.DataLine() || len(r.Cells) > width })
 	for _, i := range columns[:min(len(columns), 40)] {
 		p := profile{index: i, rows: len(data), values: map[string]bool{}}
 		for _, r := range data {
@@ -209,8 +208,9 @@ func (p profile) shares(q profile) bool {
 
 // likelyEnds returns the only two plain columns, or two that share their values with no third.
 func likelyEnds(columns []profile) (ends []int) {
-	partners := func(p profile) (shared []profile) {
-		return slices.DeleteFunc(slices.Clone(columns), func(q profile) bool { return q.index == p.index || !p.shares(q) })
+	partners := func(p profile) []profile {
+		isOther := func(q profile) bool { return q.index == p.index || !p.shares(q) }
+		return slices.DeleteFunc(slices.Clone(columns), isOther)
 	}
 	columns = slices.DeleteFunc(slices.Clone(columns), func(p profile) bool {
 		return p.few || (p.countsRows || p.distinct && p.rows >= 10) && len(partners(p)) == 0

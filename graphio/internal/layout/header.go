@@ -18,15 +18,14 @@ const maxTitleRows = 30
 // FindHead returns the top of a table of links.
 func FindHead(t *table.Table, opt Options) Head {
 	d := &detector{Table: t, opt: opt}
-	rows, _ := t.Peek(SampleRows)
+	rows, _ := peek(t, SampleRows)
 	d.findHeader(rows)
-	d.Data = d.data
 	return d.Head
 }
 
 // findHeader splits the sample into titles, a header if it has one, and data.
 func (d *detector) findHeader(rows sample) {
-	if d.Header, d.data = d.Columns, rows; d.Columns != nil || len(rows) == 0 {
+	if d.Header, d.Data = d.Columns, rows; d.Columns != nil || len(rows) == 0 {
 		return
 	}
 	byName := slices.ContainsFunc(d.opt.Columns, func(c string) bool { return !cell.IsDigits(c) })
@@ -34,8 +33,9 @@ func (d *detector) findHeader(rows sample) {
 		return !slices.ContainsFunc(d.opt.Columns, func(c string) bool { return indexOfColumn(r.Texts(), c) < 0 })
 	}
 	if d.opt.Header == "no" { // only what cannot be a link is a title
-		at := min(countTitles(rows), max(0, slices.IndexFunc(rows, func(r *table.Row) bool { return len(r.Cells) > 1 })))
-		d.Titles, d.data = rows[:at], rows[at:]
+		at := slices.IndexFunc(rows, func(r *table.Row) bool { return len(r.Cells) > 1 })
+		at = min(countTitles(rows), max(at, 0))
+		d.Titles, d.Data = rows[:at], rows[at:]
 		return
 	}
 	at := findNamedHeader(rows)
@@ -44,23 +44,23 @@ func (d *detector) findHeader(rows sample) {
 	}
 	if at < 0 {
 		at = countTitles(rows)
-		d.Titles, d.data = rows[:at], rows[at:]
-		isOwn := isOwnHeader(d.data)
+		d.Titles, d.Data = rows[:at], rows[at:]
+		isOwn := isOwnHeader(d.Data)
 		// SNAP and NumPy name the columns in a comment, such as "# id source target".
 		for _, sep := range []table.Separator{cmp.Or(d.Separator, ","), table.Blanks, ","} {
 			comment := split(d.Comment, sep)
-			if !isOwn && len(comment) == 1 && len(comment[0].Cells) == d.data.usualWidth() &&
+			if !isOwn && len(comment) == 1 && len(comment[0].Cells) == d.Data.usualWidth() &&
 				(byName && hasColumns(comment[0]) || isCommentedHeader(comment[0].Texts())) {
 				d.Header = comment[0].Texts()
 				return
 			}
 		}
 		// With a header promised and numbers next, the last title was that header.
-		if !byName && (d.opt.Header == "" && !isOwn || at > 0 && cell.IsNumber(d.data[0].Text(0))) {
+		if !byName && (d.opt.Header == "" && !isOwn || at > 0 && cell.IsNumber(d.Data[0].Text(0))) {
 			return
 		}
 	}
-	d.Titles, d.HeaderRow, d.Header, d.data = rows[:at], rows[at], rows[at].Texts(), rows[at+1:]
+	d.Titles, d.HeaderRow, d.Header, d.Data = rows[:at], rows[at], rows[at].Texts(), rows[at+1:]
 	d.checkTitles()
 	d.alignHeader()
 }
@@ -77,7 +77,7 @@ func isCommentedHeader(cells []string) bool {
 // alignHeader deals with a header that is short of names. R's write.table
 // leaves out the first, above its row names; people leave out the last.
 func (d *detector) alignHeader() {
-	data := d.data
+	data := d.Data
 	allQuoted := isQuoted(d.HeaderRow, 0) && data.all(func(r *table.Row) bool { return isQuoted(r, 0) })
 	switch last, width := len(d.Header), data.usualWidth(); {
 	case width <= last || !data.isEven() || data.allIn(last, isEmpty):
@@ -141,7 +141,7 @@ func namesRecur(header *table.Row, below sample, ends [2]int) bool {
 // isOwnHeader reports whether the first row names the columns in words of its own.
 func isOwnHeader(s sample) bool {
 	first, below, names := s[0], s[1:], s[0].Texts()
-	aboveIndex := names[0] == "" && filled(first) == len(names)-1 && !below.anyIn(0, isEmpty) // as pandas and R write it
+	aboveIndex := names[0] == "" && filled(first) == len(names)-1 && !below.anyIn(0, isEmpty) // of pandas or R
 	switch {
 	case filled(first) < 2 || len(below) == 0: // an index beside one column, which is then refused
 		return aboveIndex && below.increases(0) && below.allIn(1, cell.IsWord)
@@ -153,8 +153,9 @@ func isOwnHeader(s sample) bool {
 		return false
 	}
 	for i, name := range names {
-		aboveValues := cell.IsWord(name) && !cell.IsDate(name) && (below.holdsNumbers(i) || below.allIn(i, cell.IsDate))
-		if aboveValues || i > 1 && len(name) > 3 && namesAttribute(name) && len(splitWords(name)) == 1 && !below.has(i, name) {
+		aboveValues := below.holdsNumbers(i) || below.allIn(i, cell.IsDate)
+		isUsual := i > 1 && len(name) > 3 && isAttributeWord(name) && !below.has(i, name)
+		if isUsual || aboveValues && cell.IsWord(name) && !cell.IsDate(name) {
 			return true
 		}
 	}
@@ -207,12 +208,11 @@ func isTitle(r *table.Row, rest sample) bool {
 // checkTitles refuses to skip rows above a header that look like more of its links.
 func (d *detector) checkTitles() {
 	ends, named := usualNames(d.Header)
-	isNode := func(name string) bool {
-		return cell.IsWord(name) && (d.data.has(ends[0], name) || d.data.has(ends[1], name))
-	}
+	isNode := func(c string) bool { return cell.IsWord(c) && (d.Data.has(ends[0], c) || d.Data.has(ends[1], c)) }
 	for _, r := range d.Titles {
 		u, v := r.Text(ends[0]), r.Text(ends[1])
-		if named && fillsEnds(r, d.HeaderRow, ends) && (cell.IsNumber(u) && cell.IsNumber(v) || isNode(u) || isNode(v)) {
+		isLink := cell.IsNumber(u) && cell.IsNumber(v) || isNode(u) || isNode(v)
+		if named && isLink && fillsEnds(r, d.HeaderRow, ends) {
 			const doubt = "this looks like a header, but line %d above it looks like a link; remove one of them"
 			d.Ask(d.HeaderRow.Line, fmt.Sprintf(doubt, r.Line), diag.Use("Header", "no", "if both are links"))
 		}

@@ -14,6 +14,7 @@ import (
 
 	"github.com/gravlink/gravlink/graphio/internal/cell"
 	"github.com/gravlink/gravlink/graphio/internal/network"
+	"github.com/gravlink/gravlink/graphio/internal/scan"
 	"github.com/gravlink/gravlink/graphio/internal/table"
 	"github.com/gravlink/gravlink/internal/diag"
 )
@@ -38,10 +39,10 @@ type Options struct {
 
 // A Head is the top of a table.
 type Head struct {
-	Titles    []*table.Row // above the data, and skipped
-	Header    []string     // aligned with the data; nil if there is none
-	Data      []*table.Row // the rest of the sample
-	HeaderRow *table.Row   // nil unless a row is the header
+	Titles    sample     // above the data, and skipped
+	Header    []string   // aligned with the data; nil if there is none
+	Data      sample     // the rest of the sample
+	HeaderRow *table.Row // nil unless a row is the header
 }
 
 // A Layout says where the links of a table are, and what a sound row is.
@@ -67,9 +68,8 @@ type detector struct {
 	Layout
 	*table.Table
 	opt     Options
-	data    sample // Data, with its methods
-	triples bool   // a row is a node, a kind of link and another node
-	free    []int  // the columns that have no role yet
+	triples bool  // a row is a node, a kind of link and another node
+	free    []int // the columns that have no role yet
 }
 
 // Detect returns the layout of a table of links, and consumes none of it. A
@@ -77,18 +77,17 @@ type detector struct {
 func Detect(t *table.Table, opt Options) Layout {
 	d := &detector{Table: t, opt: opt}
 	d.Roles = Roles{Weight: -1, Label: -1, Time: -1, Direction: -1, Attributes: -1}
-	rows, whole := t.Peek(SampleRows)
+	rows, whole := peek(t, SampleRows)
 	if opt.SIF {
 		d.Data, d.Ends, d.AnyWidth, d.FansOut = rows, [2]int{0, 2}, true, true
 		return d.Layout
 	}
-	if len(rows) > 0 && len(t.Columns) < 2 && sample(rows).all(func(r *table.Row) bool { return len(r.Cells) < 2 }) {
+	if len(rows) > 0 && len(t.Columns) < 2 && rows.all(func(r *table.Row) bool { return len(r.Cells) < 2 }) {
 		d.Fail(rows[0].Line, rows[0].Broken)
 		d.Ask(rows[0].Line, "found no links: "+rows[0].Excerpt()+" has one column, and a link or a pair needs two",
 			diag.Use("Separator", "", "if they are there"))
 	}
-	if d.findHeader(rows); len(d.data) == 0 || d.Failed() {
-		d.Data = d.data
+	if d.findHeader(rows); len(d.Data) == 0 || d.Failed() {
 		return d.Layout
 	}
 	switch _, named := usualNames(d.Header); {
@@ -107,12 +106,11 @@ func Detect(t *table.Table, opt Options) Layout {
 		d.checkOneNodeACell()
 	}
 	isLoneNode := func(r *table.Row) bool { return cell.IsWord(r.String()) && !strings.ContainsAny(r.String(), " \t") }
-	if d.triples && !d.data[0].Gap && sample(d.Titles).all(isLoneNode) {
-		d.Titles, d.data, d.FansOut = nil, rows, true
-	} else if d.HeaderRow != nil && len(d.data) > 1 && d.isUnitsRow() {
-		d.Titles, d.data = append(slices.Clip(d.Titles), d.data[0]), d.data[1:]
+	if d.triples && !d.Data[0].Gap && d.Titles.all(isLoneNode) {
+		d.Titles, d.Data, d.FansOut = nil, rows, true
+	} else if d.HeaderRow != nil && len(d.Data) > 1 && d.isUnitsRow() {
+		d.Titles, d.Data = append(slices.Clip(d.Titles), d.Data[0]), d.Data[1:]
 	}
-	d.Data = d.data
 	d.measure()
 	d.findRoles()
 	d.judgeSides()
@@ -122,9 +120,9 @@ func Detect(t *table.Table, opt Options) Layout {
 // isUnitsRow recognises a second header row, such as "-,-,kg" or "(id),(id)".
 func (d *detector) isUnitsRow() bool {
 	return !slices.ContainsFunc(d.Ends[:], func(end int) bool {
-		c := d.data[0].Text(end)
-		isUnit := c == "-" || cell.StartsWith(c, "(", "[") && d.data[1:].holdsNumbers(end)
-		return c != "" && (!isUnit || isQuoted(d.data[0], end))
+		c := d.Data[0].Text(end)
+		isUnit := c == "-" || cell.StartsWith(c, "(", "[") && d.Data[1:].holdsNumbers(end)
+		return c != "" && (!isUnit || isQuoted(d.Data[0], end))
 	})
 }
 
@@ -132,11 +130,11 @@ func (d *detector) isUnitsRow() bool {
 func (d *detector) measure() {
 	u, v := d.Ends[0], d.Ends[1]
 	d.AnyWidth = d.opt.Columns != nil || d.KONECT != "" || d.FansOut || d.Separator == ""
-	d.Numbered = d.data.holdsNumbers(u) && d.data.holdsNumbers(v)
+	d.Numbered = d.Data.holdsNumbers(u) && d.Data.holdsNumbers(v)
 	isBareWord := func(r *table.Row, i int) bool { return cell.IsWord(r.Text(i)) && !isQuoted(r, i) }
-	d.MarksMissing = d.Numbered || d.data.all(func(r *table.Row) bool { return !isBareWord(r, u) && !isBareWord(r, v) })
-	d.MaxCells = cmp.Or(len(d.Header), d.data.usualWidth())
-	for d.MinCells = d.MaxCells; d.MinCells > 2 && d.data.allIn(d.MinCells-1, isEmpty); {
+	d.MarksMissing = d.Numbered || d.Data.all(func(r *table.Row) bool { return !isBareWord(r, u) && !isBareWord(r, v) })
+	d.MaxCells = cmp.Or(len(d.Header), d.Data.usualWidth())
+	for d.MinCells = d.MaxCells; d.MinCells > 2 && d.Data.allIn(d.MinCells-1, isEmpty); {
 		d.MinCells--
 	}
 }
@@ -157,15 +155,16 @@ func (h *Head) Title(column int) string {
 // Reference is how an option can call a column, with no need for quotes.
 func (h *Head) Reference(column int) string {
 	name := h.Name(column)
-	needsQuotes := strings.ContainsFunc(name, func(r rune) bool { return r != '_' && r != '.' && !cell.IsAlphanumeric(r) })
-	if cell.IsWord(name) && !needsQuotes && !cell.IsOneOf(name, None) && indexOfColumn(h.Header, name) == column {
+	isSign := func(r rune) bool { return r != '_' && r != '.' && !cell.IsAlphanumeric(r) }
+	if cell.IsWord(name) && !strings.ContainsFunc(name, isSign) && !cell.IsOneOf(name, None) &&
+		indexOfColumn(h.Header, name) == column {
 		return name
 	}
 	return strconv.Itoa(column + 1)
 }
 
 // Width is the usual number of columns.
-func (h *Head) Width() int { return max(len(h.Header), sample(h.Data).usualWidth()) }
+func (h *Head) Width() int { return max(len(h.Header), h.Data.usualWidth()) }
 
 // IsHeader recognises the header again, at the seam of two files that were joined.
 func (h *Head) IsHeader(r *table.Row) bool {
@@ -188,22 +187,15 @@ func (d *detector) findColumn(option, column string) int {
 	if i < 0 && d.KONECT != "" {
 		i = cmp.Or(map[string]int{"weight": 2, "time": 3}[column], -1)
 	}
-	if i < 0 || i >= max(len(d.Header), d.data.usualWidth()) && !d.data.anyIn(i, cell.IsNumber) {
+	if i < 0 || i >= d.Width() && !d.Data.anyIn(i, cell.IsNumber) {
 		d.AskAboutColumns(d.topLine(), "there is no column "+diag.Excerpt(column),
 			diag.Use(option, "", "with a name or a position from 1"))
 	}
 	return i
 }
 
-// topLine is the line of the header or, with none, of the first row. Declared columns have no line.
-func (d *detector) topLine() int {
-	if d.HeaderRow != nil {
-		return d.HeaderRow.Line
-	} else if d.Columns != nil {
-		return 0
-	}
-	return d.data[0].Line
-}
+// topLine is the line of the header or, with none, of the first row.
+func (d *detector) topLine() int { return cmp.Or(d.HeaderRow, d.Data[0]).Line }
 
 // DataLine is the line at which the data starts, or one past any if there is none.
 func (h *Head) DataLine() int {
@@ -211,4 +203,108 @@ func (h *Head) DataLine() int {
 		return math.MaxInt
 	}
 	return h.Data[0].Line
+}
+
+// A sample is the first rows of a table.
+type sample []*table.Row
+
+func peek(t *table.Table, n int) (rows sample, whole bool) { return t.Peek(n) }
+
+func isEmpty(text string) bool { return text == "" }
+
+func isQuoted(r *table.Row, i int) bool { return r.At(i).Kind() == cell.Name }
+
+func endsIn(characters string) func(string) bool {
+	return func(c string) bool { return c != "" && strings.Contains(characters, c[len(c)-1:]) }
+}
+
+func filled(r *table.Row) (n int) {
+	for i := range r.Cells {
+		if !r.At(i).IsEmpty() {
+			n++
+		}
+	}
+	return n
+}
+
+func hasNumber(r *table.Row) bool { return slices.ContainsFunc(r.Texts(), cell.IsNumber) }
+
+func (s sample) count(test func(*table.Row) bool) (n int) {
+	for _, r := range s {
+		if test(r) {
+			n++
+		}
+	}
+	return n
+}
+
+// all is false for an empty sample, which is evidence of nothing.
+func (s sample) all(test func(*table.Row) bool) bool {
+	return len(s) > 0 && !slices.ContainsFunc(s, func(r *table.Row) bool { return !test(r) })
+}
+
+func (s sample) allIn(column int, test func(string) bool) bool {
+	return s.all(func(r *table.Row) bool { return test(r.Text(column)) })
+}
+
+func (s sample) anyIn(column int, test func(string) bool) bool {
+	return slices.ContainsFunc(s, func(r *table.Row) bool { return test(r.Text(column)) })
+}
+
+func (s sample) has(column int, value string) bool {
+	return s.anyIn(column, func(c string) bool { return c == value })
+}
+
+func (s sample) hasKind(column int, kind cell.Kind) bool {
+	return slices.ContainsFunc(s, func(r *table.Row) bool { return r.At(column).Kind() == kind })
+}
+
+func (s sample) isConstant(column int) bool {
+	return s.allIn(column, func(c string) bool { return c == s[0].Text(column) })
+}
+
+func (s sample) isEven() bool {
+	return s.all(func(r *table.Row) bool { return len(r.Cells) == len(s[0].Cells) })
+}
+
+// usualWidth is the most frequent number of cells, and the smaller in a tie.
+func (s sample) usualWidth() int {
+	frequency, best := map[int]int{}, 2
+	for _, r := range s {
+		if n := len(r.Cells); n >= 2 {
+			frequency[n]++
+			if frequency[n] > frequency[best] || frequency[n] == frequency[best] && n < best {
+				best = n
+			}
+		}
+	}
+	return best
+}
+
+// holdsNumbers allows for gaps, and for one stray word in ten.
+func (s sample) holdsNumbers(column int) bool {
+	numbers, words := 0, 0
+	for _, r := range s {
+		if c := r.Text(column); cell.IsNumber(c) {
+			numbers++
+		} else if cell.IsWord(c) && !cell.IsTotal(c) && !scan.HasCommentMark(r.Text(0)) {
+			words++
+		}
+	}
+	return numbers > 0 && words*10 <= numbers
+}
+
+// rises reports whether a column has numbers, each at least step above the last.
+func (s sample) rises(column int, step float64) bool {
+	previous := -step
+	return s.allIn(column, func(c string) bool {
+		x, ok := cell.ParseDecimal(c)
+		ok, previous = ok && x >= previous+step, x
+		return ok
+	})
+}
+
+// increases reports whether a column could be row numbers, some perhaps left out.
+func (s sample) increases(column int) bool {
+	return s.allIn(column, cell.IsDigits) && s.rises(column, 1)
 }

@@ -28,22 +28,22 @@ type Roles struct {
 func (d *detector) findRoles() {
 	for i := range min(d.MaxCells, 1000) {
 		isIndex := namesIndex(d.Name(i)) || listed(" id index idx ", Key(d.Name(i))) ||
-			i == 0 && (IsIndex(d.Name(i)) && !d.data.allIn(i, cell.IsDate) || listed(indexWords, Key(d.Name(i))))
+			i == 0 && (IsIndex(d.Name(i)) && !d.Data.allIn(i, cell.IsDate) || listed(indexWords, Key(d.Name(i))))
 		if !d.FansOut && !slices.Contains(d.Ends[:], i) && !isIndex {
 			d.free = append(d.free, i)
 		}
 	}
 	others := len(d.free)
-	d.Attributes = d.take(func(i int) bool { return d.Name(i) == "" && d.data.anyIn(i, cell.IsDictionary) })
+	d.Attributes = d.take(func(i int) bool { return d.Name(i) == "" && d.Data.anyIn(i, cell.IsDictionary) })
 	d.Weight, d.Time = d.takeChosen("Weight", d.opt.Weight), d.takeChosen("Time", d.opt.Time)
 	d.Label = d.takeChosen("LinkIf", d.opt.LinkIf)
 	d.Direction = d.take(func(i int) bool {
-		return Key(d.Name(i)) == "type" && cell.IsOneOf(d.data[0].Text(i), "directed", "undirected", "mutual")
+		return Key(d.Name(i)) == "type" && cell.IsOneOf(d.Data[0].Text(i), "directed", "undirected", "mutual")
 	})
 	d.findTime()
 	d.findWeight(others)
 	d.findLabels()
-	d.Fractions = d.data.anyIn(2, cell.IsFraction)
+	d.Fractions = d.Data.anyIn(2, cell.IsFraction)
 }
 
 // take returns the first free column that passes the test, or -1.
@@ -70,7 +70,7 @@ func (d *detector) takeChosen(option, column string) int {
 }
 
 func (d *detector) findTime() {
-	data := d.data
+	data := d.Data
 	if d.opt.Time == "" {
 		d.Time = d.take(func(i int) bool {
 			if d.KONECT != "" {
@@ -99,7 +99,7 @@ func isDateWord(word string) bool { return listed(" date datetime ", word) }
 
 // isClock recognises Unix times and, after the ends, a count that runs through the file.
 func (d *detector) isClock(i int) bool {
-	data := d.data
+	data := d.Data
 	last, _ := cell.ParseNumber(data[len(data)-1].Text(i))
 	counts := last >= 100 || last > 1 && data[0].Text(i) == "0" && data.allIn(i, cell.IsDigits)
 	return data.allIn(i, cell.IsUnixTime) ||
@@ -121,14 +121,15 @@ func (d *detector) findWeight(others int) {
 			name := d.Name(i)
 			isOther := namesAttribute(name) || nounOf(name) != "" || listed(indexWords, Key(name)) ||
 				slices.Contains(splitWords(name), "id")
-			return i > max(d.Ends[0], d.Ends[1]) && (name == "" && i == 2 || len(d.free) == 1) && !isOther && d.holdsValues(i)
+			isNext := i > max(d.Ends[0], d.Ends[1]) && (name == "" && i == 2 || len(d.free) == 1)
+			return isNext && !isOther && d.holdsValues(i)
 		})
-		known = known || d.Name(d.Weight) == "" && d.data.anyIn(d.Weight, cell.IsFraction)
+		known = known || d.Name(d.Weight) == "" && d.Data.anyIn(d.Weight, cell.IsFraction)
 		if d.Weight < 0 && d.MaxCells == 2 && d.Separator != "" && !d.FansOut && (d.Header == nil || d.AnyWidth) {
 			d.Weight = 2 // which some rows may have
 		}
 	}
-	if d.Weights.Column = "weight"; d.Weight < 0 {
+	if d.Weight < 0 {
 		d.Weights.Column = cmp.Or(d.opt.Weight, "weight")
 		return
 	}
@@ -136,8 +137,8 @@ func (d *detector) findWeight(others int) {
 	d.Weights = network.Weights{
 		Column:       d.Reference(d.Weight),
 		ZerosAsk:     !isSure && !(known && others == 1),
-		DecimalComma: d.data.anyIn(d.Weight, cell.ShowsDecimalComma),
-		Signs:        d.isYesNo(d.Weight) && (d.data.has(d.Weight, "+") || names(labelWords, d.Name(d.Weight))),
+		DecimalComma: d.Data.anyIn(d.Weight, cell.ShowsDecimalComma),
+		Signs:        d.isYesNo(d.Weight) && (d.Data.has(d.Weight, "+") || names(labelWords, d.Name(d.Weight))),
 	}
 }
 
@@ -161,11 +162,11 @@ func (d *detector) findLabels() {
 
 // isTruthLabel recognises true and false under a name such as label or linked, as score writes them.
 func (d *detector) isTruthLabel(i int) bool {
-	return listed(labelWords, Key(d.Name(i))) && d.isYesNo(i) && !d.data.anyIn(i, cell.IsNumber) && !d.data.has(i, "+")
+	return listed(labelWords, Key(d.Name(i))) && d.isYesNo(i) && !d.Data.anyIn(i, cell.IsNumber) && !d.Data.has(i, "+")
 }
 
 func (d *detector) isYesNo(i int) bool {
-	return !d.data.allIn(i, isEmpty) && d.data.allIn(i, func(c string) bool {
+	return !d.Data.allIn(i, isEmpty) && d.Data.allIn(i, func(c string) bool {
 		_, ok := cell.ParseYesNo(c)
 		return ok || c == "" || cell.IsMissing(c)
 	})
@@ -173,21 +174,19 @@ func (d *detector) isYesNo(i int) bool {
 
 func (d *detector) holdsValues(i int) bool {
 	isAmount := func(c string) bool { _, ok := cell.ParseAmount(c, false); return ok || !cell.IsWord(c) }
-	return d.data.holdsNumbers(i) || d.isYesNo(i) || d.data.hasKind(i, cell.Formula) ||
-		d.data.allIn(i, isAmount) && (d.Name(i) != "" || !d.data.allIn(i, isEmpty))
+	return d.Data.holdsNumbers(i) || d.isYesNo(i) || d.Data.hasKind(i, cell.Formula) ||
+		d.Data.allIn(i, isAmount) && (d.Name(i) != "" || !d.Data.allIn(i, isEmpty))
 }
 
 // namesOnly is names, but not for one of several such as home_score and away_score, nor for match_num.
 func (d *detector) namesOnly(list string, i int) bool {
 	words := splitWords(d.Name(i))
-	if list == labelWords {
-		return listed(list, Key(d.Name(i))) && !d.data.allIn(i, isEmpty)
-	} else if !names(list, d.Name(i)) || len(words) == 1 {
-		return names(list, d.Name(i))
+	if list == labelWords || len(words) < 2 {
+		return listed(list, Key(d.Name(i))) && (list != labelWords || !d.Data.allIn(i, isEmpty))
 	}
 	last := words[len(words)-1]
 	isRival := func(other string) bool { return other != d.Name(i) && strings.HasSuffix(Key(other), last) }
-	return last != "num" && !slices.ContainsFunc(d.Header, isRival)
+	return names(list, d.Name(i)) && last != "num" && !slices.ContainsFunc(d.Header, isRival)
 }
 
 // MayDropRows reports whether a column of this name would be looked at as a weight or a label.

@@ -6,20 +6,20 @@ import (
 
 	"github.com/gravlink/gravlink/graphio/internal/cell"
 	"github.com/gravlink/gravlink/graphio/internal/table"
+	"github.com/gravlink/gravlink/internal/csr"
 	"github.com/gravlink/gravlink/internal/diag"
 )
 
 // checkShape refuses the tables that have no link a row. It suggests no
 // option, since any two of their columns give a wrong network.
 func (d *detector) checkShape(rows sample, whole bool) {
-	line, data, width := rows[0].Line, d.data, d.data.usualWidth()
+	line, data, width := rows[0].Line, d.Data, d.Data.usualWidth()
 	hasNoWord := func(r *table.Row) bool { return !slices.ContainsFunc(r.Texts(), cell.IsWord) }
 	opensTuple := func(c string) bool { return cell.StartsWith(c, "(", "[") && !strings.ContainsAny(c, ")]") }
 	switch {
 	case whole && len(rows) == 2 && width > 4 && d.Header == nil && data.all(hasNoWord):
 		d.Failf(line, "two rows of %d numbers look like one link a column; transpose them", width)
-	case d.Columns != nil && isMatrix(slices.Concat(sample{namesRow(d.Columns)}, rows), whole),
-		d.Columns == nil && isMatrix(rows, whole):
+	case isMatrix(d.Columns, rows, whole):
 		d.Failf(line, "this looks like an adjacency matrix; save it with one link a row or as Matrix Market")
 	case data.allIn(0, endsIn(":")), data.anyIn(1, func(c string) bool { return cell.StartsWith(c, "{}", "{'") }):
 		d.Failf(line, "this looks like an adjacency list, which is not read; write one link a row")
@@ -28,37 +28,31 @@ func (d *detector) checkShape(rows sample, whole bool) {
 	}
 }
 
-func namesRow(names []string) *table.Row {
-	row := &table.Row{}
-	for _, name := range names {
-		row.Cells = append(row.Cells, cell.FromText(cell.Name, name))
-	}
-	return row
-}
-
 // checkOneNodeACell asks if many of the second ends are lists in text: in brackets, or of other rows' nodes.
 func (d *detector) checkOneNodeACell() {
-	isNode := func(name string) bool { return d.data.has(d.Ends[0], strings.Trim(name, ` []{}'"`)) }
-	lists := slices.DeleteFunc(slices.Clone(d.data), func(r *table.Row) bool {
+	isNode := func(name string) bool { return d.Data.has(d.Ends[0], strings.Trim(name, ` []{}'"`)) }
+	lists := slices.DeleteFunc(slices.Clone(d.Data), func(r *table.Row) bool {
 		text := r.Text(d.Ends[1])
 		parts := strings.FieldsFunc(text, func(c rune) bool { return c == ',' || c == ';' || c == '|' })
 		items, _ := cell.SplitList(text)
 		isList := len(items) > 1 && text[0] != r.String()[0] || len(parts)-len(slices.DeleteFunc(parts, isNode)) > 1
 		return !isList || !r.At(d.Ends[1]).IsText()
 	})
-	if 4*len(lists) > len(d.data) {
+	if 4*len(lists) > len(d.Data) {
 		d.Ask(lists[0].Line, diag.Excerpt(lists[0].Text(d.Ends[1]))+" looks like a list of nodes; write one link a row",
 			diag.Use("Columns", "", "to name the two ends if it is one name"))
 	}
 }
 
-// isMatrix recognises an adjacency or incidence matrix, with or without labels.
-func isMatrix(rows sample, whole bool) bool {
-	top, body, left := rows[0].Texts(), rows, 0
-	if slices.ContainsFunc(top[1:], cell.IsWord) || top[0] == "" {
-		body = rows[1:]
+// isMatrix recognises an adjacency or incidence matrix, with or without labels. Top is its declared columns, if any.
+func isMatrix(top []string, body sample, whole bool) bool {
+	headed, left := top != nil, 0
+	if !headed {
+		top = body[0].Texts()
+		headed = slices.ContainsFunc(top[1:], cell.IsWord) || top[0] == ""
+		body = body[csr.One(headed):]
 	}
-	width, headed := body.usualWidth(), len(body) < len(rows)
+	width := body.usualWidth()
 	if len(body) < 2 || width < 3 {
 		return false
 	} else if body.allIn(0, cell.IsWord) || top[0] == "" {

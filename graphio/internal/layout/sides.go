@@ -10,7 +10,7 @@ import (
 
 // judgeSides notes what the names and the first rows show of the sides.
 func (d *detector) judgeSides() {
-	u, v, data := d.Ends[0], d.Ends[1], d.data
+	u, v, data := d.Ends[0], d.Ends[1], d.Data
 	switch d.Sides = sidesOfNames(d.Name(u), d.Name(v)); {
 	case d.KONECT == "bip":
 		d.Sides = network.TwoSides
@@ -31,15 +31,13 @@ func (d *detector) judgeSides() {
 // holdsGrades recognises ratings such as 4 and 3.5.
 func (d *detector) holdsGrades(column int) bool {
 	isGrade := func(c string) bool { x, _ := cell.ParseNumber(c); return x > 0 && x <= 10 && cell.IsWhole(2*x) }
-	return d.data.allIn(column, isGrade) && !d.data.isConstant(column)
+	return d.Data.allIn(column, isGrade) && !d.Data.isConstant(column)
 }
 
 // sidesOfNames judges the names of the two columns.
 func sidesOfNames(first, second string) network.Sides {
-	telling := func(name string) []string {
-		return slices.DeleteFunc(splitWords(name), func(w string) bool { return cell.IsDigits(w) || len(w) > 1 && isGeneric(w) })
-	}
-	u, v := telling(first), telling(second)
+	saysNothing := func(word string) bool { return cell.IsDigits(word) || len(word) > 1 && isGeneric(word) }
+	u, v := slices.DeleteFunc(splitWords(first), saysNothing), slices.DeleteFunc(splitWords(second), saysNothing)
 	a, b, drug := kindOf(u), kindOf(v), kindOf([]string{"drug"})
 	isTarget := func(words []string) bool { return slices.Equal(words, []string{"target"}) }
 	switch {
@@ -65,7 +63,7 @@ func sidesOfNames(first, second string) network.Sides {
 }
 
 // ImpliesDirection reports whether the names of the ends do, as sender and recipient.
-func ImpliesDirection(first, second string) bool {
+func ImpliesDirection(ends [2]string) bool {
 	_, directed, _ := strings.Cut(endWords, "object")
-	return listed(directed+" ", Key(first)+"/"+Key(second))
+	return listed(directed+" ", Key(ends[0])+"/"+Key(ends[1]))
 }

@@ -15,15 +15,16 @@ const (
 	indexWords = " id index idx row no x key edge edgeid linkid rowid "
 	otherWords = " type kind class category relation rel predicate layer split fold part key port " +
 		"distance dist length cost duration delay km latitude longitude lat lon note "
+	codeWords = " id code label type kind class category cluster department dept zip postcode region state " +
+		"gender sex "
 	typeWords    = " int long float double string token boolean token_seq float_seq "
 	genericWords = " id ids name node vertex index idx no number code symbol numeric entity interactor v " +
 		"var col column "
 
 	// Pairs of words for the two ends, the surest first. Those from sender on imply a direction.
 	endWords = "source/target src/dst src/tgt src/trg src/dest source/destination source/dest from/to " +
-		"origin/destination origin/dest " +
-		"firstside/secondside ego/alter head/tail subject/object sender/recipient sender/receiver " +
-		"follower/followee follower/followed citing/cited caller/callee"
+		"origin/destination origin/dest firstside/secondside ego/alter head/tail subject/object " +
+		"sender/recipient sender/receiver follower/followee follower/followed citing/cited caller/callee"
 	// Marks tell the two ends apart beside a noun, as in node1 and node2.
 	endMarks = "1/2 a/b x/y u/v i/j 0/1 start/end left/right"
 
@@ -44,9 +45,8 @@ const (
 		" pollinator parasite herbivore insect virus pathogen |"
 	// Partners are of the same set as the other end, whatever that is.
 	partnerWords = " friend follower followee followed following follows neighbor neighbour contact partner " +
-		"peer coauthor colleague manager parent child " +
-		"predator prey winner loser rater ratee trustor truster trustee payer payee sender recipient receiver " +
-		"who whom other related similar reference "
+		"peer coauthor colleague manager parent child predator prey winner loser rater ratee trustor " +
+		"truster trustee payer payee sender recipient receiver who whom other related similar reference "
 )
 
 // listed allows for a plural.
@@ -182,3 +182,5 @@ func usualNames(cells []string) (columns [2]int, ok bool) {
 
 // AreUsualEnds reports whether two names are a known pair, such as from and to.
 func AreUsualEnds(first, second string) bool { return namedEnds([]string{first, second}) != nil }
+
+func isAttributeWord(name string) bool { return namesAttribute(name) && len(splitWords(name)) == 1 }

@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"math"
 	"strconv"
+	"strings"
+	"sync"
 
 	"github.com/gravlink/gravlink"
 	"github.com/gravlink/gravlink/graphio/internal/cell"
@@ -152,7 +154,7 @@ func (n *Network) leaveOut(l *Link) {
 
 // TakesIntegers reports whether AddIntegers does all that Add would.
 func (n *Network) TakesIntegers() bool {
-	return !n.Prefixed && n.Weight == "" && n.Time == "" && n.MinWeight == nil
+	return !n.Prefixed && n.Weight+n.Time == "" && n.MinWeight == nil
 }
 
 // AddIntegers adds links that have nothing but two numbers.
@@ -197,7 +199,9 @@ func (n *Network) link(l *Link) {
 
 // Graph settles what only the whole file can, and builds. It is nil after a fault.
 func (n *Network) Graph() *gravlink.Graph {
-	n.judgeTimes()
+	if n.addWaiting(); n.Times.waiting != nil {
+		n.askOrder()
+	}
 	n.judgeWeights()
 	b := n.builder.finish()
 	if n.judgeSides(b); n.Failed() {
@@ -230,7 +234,7 @@ func (n *Network) judgeSides(b *gravlink.Builder) {
 		n.Assume(0, "no name is in both columns, so they are two sides",
 			diag.Use("Sides", "one", "if any two nodes could be linked"))
 	} else if shares && n.said == Doubted {
-		n.AskSides("the columns " + n.Ends[0] + " and " + n.Ends[1] + " both hold whole numbers, some of them in common")
+		n.AskSides("the columns " + strings.Join(n.Ends[:], " and ") + " both hold whole numbers, some in common")
 	}
 }
 
@@ -251,4 +255,52 @@ func CheckDeclared(nodes, entries int64) error {
 		return fmt.Errorf("%d nodes are declared; the limit for a file of this length is %d", nodes, limit)
 	}
 	return nil
+}
+
+// A builder feeds a gravlink.Builder, whose graph is the same in any order.
+// Looking names up takes as long as parsing them, so that is done in batches on a second core.
+type builder struct {
+	b           gravlink.Builder
+	next, spare []namedLink
+	busy        sync.WaitGroup
+	started     bool // a batch, since the last wait
+}
+
+type namedLink struct {
+	u, v   string
+	values gravlink.Values
+}
+
+// idle returns the Builder once no batch is using it.
+func (b *builder) idle() *gravlink.Builder {
+	if b.started {
+		b.busy.Wait()
+		b.started = false
+	}
+	return &b.b
+}
+
+func (b *builder) add(u, v Node, values gravlink.Values) {
+	const batchLinks = 4096
+	if u.Name == "" && v.Name == "" {
+		b.idle().AddLinkWith(u.ID, v.ID, values)
+	} else if b.next = append(b.next, namedLink{u.String(), v.String(), values}); len(b.next) == batchLinks {
+		b.flush()
+	}
+}
+
+func (b *builder) flush() {
+	target, batch := b.idle(), b.next
+	b.next, b.spare, b.started = b.spare[:0], batch, true
+	b.busy.Go(func() {
+		for _, l := range batch {
+			target.AddNamedLinkWith(l.u, l.v, l.values)
+		}
+	})
+}
+
+// finish returns the Builder with every link.
+func (b *builder) finish() *gravlink.Builder {
+	b.flush()
+	return b.idle()
 }

@@ -37,7 +37,8 @@ func (n *Network) JoinSpellings(g *gravlink.Graph, keep bool) *gravlink.Graph {
 	switch {
 	case len(twins) == 0:
 	case keep:
-		n.Notef(0, "kept the quoted name %+q apart from %+q, which may be the same", g.Name(example), usualOf(example).name)
+		n.Notef(0, "kept the quoted name %+q apart from %+q, which may be the same",
+			g.Name(example), usualOf(example).name)
 	default:
 		n.Notef(0, "joined the spellings of %s, such as %+q and %+q",
 			diag.Count(len(twins), "name"), g.Name(example), usualOf(example).name)
@@ -85,7 +86,7 @@ func (n *Network) noteLookalikes(g *gravlink.Graph) {
 		plain := strings.ReplaceAll(strings.ToLower(norm.NFKC.String(name)), " ", "")
 		key := sidedName{g.Side(id), strings.TrimSuffix(plain, ".")}
 		if other, ok := seen[key]; ok {
-			n.Notef(0, "%s and %s are two nodes; if they are one, spell them alike", diag.Excerpt(other), diag.Excerpt(name))
+			n.Notef(0, "%.60q and %.60q are two nodes; if they are one, spell them alike", other, name)
 			return
 		}
 		seen[key] = name

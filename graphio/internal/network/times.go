@@ -64,12 +64,10 @@ func (n *Network) addWaiting() {
 	}
 }
 
-func (n *Network) judgeTimes() {
+// CheckTimes fails if times were asked for, and no column of them was found.
+func (n *Network) CheckTimes() {
 	if n.Time != "" && n.Times.Column == "" {
 		n.Failf(0, "found no times under the name %s", diag.Excerpt(n.Time))
-	}
-	if n.addWaiting(); n.Times.waiting != nil {
-		n.askOrder()
 	}
 }
 
@@ -79,6 +77,6 @@ func (n *Network) askOrder() {
 		first := map[string]string{"dmy": "day", "mdy": "month", "ymd": "year"}[order]
 		fixes = append(fixes, diag.Use("DateOrder", order, "if the "+first+" comes first"))
 	}
-	first := n.Times.waiting[0]
-	n.Ask(first.Line, fmt.Sprintf("in %s and the other dates, %v", diag.Excerpt(first.Time.String()), cell.ErrOrder), fixes...)
+	first := &n.Times.waiting[0]
+	n.Fail(first.Line, fmt.Errorf("in %q and the other dates, %w", &first.Time, cell.ErrOrder), fixes...)
 }

@@ -63,8 +63,7 @@ func (n *Network) ParseWeight(c *cell.Cell, line int) float64 {
 	}
 	switch {
 	case ok && matters && !w.DecimalComma && cell.MayGroupThousands(text):
-		n.Failf(line, "the comma in the weight %s may part thousands or decimals; write the number without it, or with a point",
-			diag.Excerpt(text))
+		n.Failf(line, "the comma in the weight %q may part thousands or decimals; drop it, or write a point", text)
 	case ok:
 		w.Present = true
 		return x

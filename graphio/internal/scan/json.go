@@ -109,11 +109,15 @@ func (j *JSON) Value() cell.Cell {
 		j.Members(func(string) { items = append(items, j.Value()) })
 		return cell.FromList(items)
 	}
-	n := 0
-	for text := j.Peek(512); n < len(text) && text[n] > '*' && text[n] != ',' && text[n]|0x20 != '}'; {
-		n++
+	text := j.Peek(512)
+	id, n := cell.ScanID(text)
+	value, ok := cell.FromInt(id), n > 0
+	for ; n < len(text) && text[n] > '*' && text[n] != ',' && text[n]|0x20 != '}'; n++ {
+		ok = false
 	}
-	value, ok := cell.FromNumber(j.Text[:n])
+	if !ok {
+		value, ok = cell.FromNumber(text[:n])
+	}
 	switch word := j.Text[:n]; {
 	case ok:
 	case word == "true" || word == "false":
@@ -131,37 +135,26 @@ func (j *JSON) Value() cell.Cell {
 }
 
 func (j *JSON) string() string {
-	if j.Next() != '"' {
-		j.unexpected()
-		return ""
-	}
-	n, escaped := 1, false
-	for {
-		text := j.Text
-		for ; n < len(text) && text[n] != '"'; n++ {
-			if escaped = escaped || text[n] == '\\' || text[n] < ' '; text[n] == '\\' {
-				n++
+	j.Expect('"')
+	n, plain := 0, true
+	for more := true; more; more = n >= len(j.Text) && j.Fill() {
+		for text := j.Text; n < len(text) && text[n] != '"'; n++ {
+			if text[n] < ' ' || text[n] == '\\' {
+				plain, n = false, n+1
 			}
 		}
 		if j.size+n > MaxBytes {
 			j.Fail(j.Line+1, ErrTooLong)
 		}
-		if n < len(text) {
-			break
-		} else if !j.Fill() {
-			j.Text = ""
-			j.unexpected()
-			return ""
-		}
 	}
-	quoted := j.Text[:n+1]
-	j.Text, j.size = j.Text[n+1:], j.size+n
-	if !escaped {
-		return quoted[1:n]
+	text := j.Text[:min(n, len(j.Text))]
+	j.Text, j.size = j.Text[len(text):], j.size+n
+	if j.Expect('"'); plain {
+		return text
 	}
-	var text string
-	if err := json.Unmarshal([]byte(quoted), &text); err != nil || strings.Contains(text, "\x00") {
-		j.Failf(j.Line+1, "malformed JSON, or a NUL, in the string %s", diag.Excerpt(quoted[1:n]))
+	var unescaped string
+	if err := json.Unmarshal([]byte(`"`+text+`"`), &unescaped); err != nil || strings.Contains(unescaped, "\x00") {
+		j.Failf(j.Line+1, "malformed JSON, or a NUL, in the string %s", diag.Excerpt(text))
 	}
-	return text
+	return unescaped
 }

@@ -2,9 +2,11 @@
 package scan
 
 import (
+	"encoding/xml"
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"unicode/utf8"
 	"unsafe"
@@ -136,15 +138,8 @@ func (s *Source) PeekLine() (line string, ok bool) {
 	if n > MaxBytes {
 		s.Fail(s.Line+1, ErrTooLong)
 	}
-	switch {
-	case n == len(s.Text):
-		s.LineEnd = ""
-	case s.Text[n] == '\n':
-		s.LineEnd = "\n"
-	case strings.HasPrefix(s.Text[n:], "\r\n"):
-		s.LineEnd = "\r\n"
-	default:
-		s.LineEnd = "\r"
+	if s.LineEnd = s.Text[n:min(n+2, len(s.Text))]; len(s.LineEnd) == 2 && s.LineEnd != "\r\n" {
+		s.LineEnd = s.LineEnd[:1]
 	}
 	return s.Text[:n], s.Text != "" && !s.Failed()
 }
@@ -197,4 +192,12 @@ func IsComment(text string) bool {
 	}
 	rest := strings.TrimLeft(text, text[:1])
 	return rest == "" || rest[0] == ' ' || rest[0] == '\t'
+}
+
+// Attribute returns the value of an XML attribute by its local name.
+func Attribute(all []xml.Attr, name string) string {
+	if i := slices.IndexFunc(all, func(a xml.Attr) bool { return a.Name.Local == name }); i >= 0 {
+		return all[i].Value
+	}
+	return ""
 }

@@ -62,3 +62,31 @@ func (p *Preamble) readComment(line string) {
 	}
 	p.Comment = text
 }
+
+// A Separator is the text between cells.
+type Separator string
+
+// Blanks stands for any run of spaces and tabs.
+const Blanks Separator = " "
+
+// UsualSeparators are in order of preference. The first is Hive's.
+var UsualSeparators = [...]Separator{"\x01", "\t", ";", ",", "|", "::", Blanks}
+
+// String returns the separator's name.
+func (s Separator) String() string {
+	if i := slices.Index(UsualSeparators[:], s); i >= 0 {
+		return [...]string{"ctrl-a", "tab", "semicolon", "comma", "bar", "::", "blanks"}[i]
+	}
+	return string(s)
+}
+
+// ParseSeparator takes a name in lower case, or up to four punctuation characters.
+func ParseSeparator(word string) (Separator, bool) {
+	aliases := map[string]Separator{`\t`: "\t", "space": Blanks, "spaces": Blanks, "blank": Blanks, "pipe": "|"}
+	for _, s := range UsualSeparators {
+		if word == s.String() || word == string(s) || aliases[word] == s {
+			return s, true
+		}
+	}
+	return Separator(word), len(word) <= 4 && strings.Trim(word, "!$&*+,-./:;<=>?@\\^_|~") == ""
+}

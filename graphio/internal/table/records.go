@@ -12,7 +12,7 @@ import (
 // Each new key adds to the given columns; one of a nested object is named as in user.id.
 func FromJSON(src *scan.Source, columns []string) *Table {
 	r := &records{JSON: scan.JSON{Source: src}}
-	r.table = New(slices.Clone(columns), r.next, src.Log)
+	r.table = &Table{Log: src.Log, Columns: slices.Clone(columns), next: r.next}
 	if r.Next() == '[' {
 		first := scan.JSON{Source: scan.Of(r.Peek(scan.BufferBytes)[1:])}
 		r.inArray = (first.Opens() || first.Next() == ']') && r.Take('[')
@@ -31,18 +31,13 @@ type records struct {
 func (r *records) next(row *Row) bool {
 	for r.more() {
 		r.Start()
-		row.Line, row.Cells, r.column = r.Line+1, row.Cells[:0], 0
-		for range r.table.Columns {
-			row.Cells = append(row.Cells, cell.Cell{})
-		}
-		switch r.Next() {
-		case '{':
+		opens := r.Next()
+		row.Line, row.Cells, r.column = r.Line+1, append(row.Cells[:0], make([]cell.Cell, len(r.table.Columns))...), 0
+		if opens == '{' {
 			r.readObject(row, "")
-		case '[':
-			list := r.Value()
-			row.Cells = list.Items()
-		default:
-			value := r.Value()
+		} else if value := r.Value(); opens == '[' {
+			row.Cells = value.Items()
+		} else {
 			r.Failf(row.Line, "expected a JSON object or array, found %.60q", value.String())
 		}
 		if row.Width() > 0 {

@@ -77,30 +77,30 @@ type Table struct {
 	Fillers   int       // the rules and rows of empty cells so far
 	Lines     int       // the last line or row that was read ahead
 
+	// Bulk, if set, does the work of Integers, and returns the line that it has reached.
+	Bulk func(add func(pairs [][2]int64)) (lastLine int)
+
 	next  func(*Row) bool
-	text  *textRows // if the rows come straight from text
 	ahead []*Row
 	row   Row
-	pairs [][2]int64
 }
 
 // New returns the table whose rows next fills in.
-func New(columns []string, next func(*Row) bool, log *diag.Log) *Table {
-	return &Table{Log: log, Columns: columns, next: next}
-}
+func New(next func(*Row) bool, log *diag.Log) *Table { return &Table{Log: log, next: next} }
 
 // FromCells returns the table whose rows next returns until io.EOF. They are
 // numbered after the given line. A sheet, which has no columns, may have
 // comments and rules as text does.
 func FromCells(columns []string, next func() ([]cell.Cell, error), line int, log *diag.Log) *Table {
-	return New(columns, func(row *Row) bool {
+	t := &Table{Log: log, Columns: columns, Lines: line}
+	t.next = func(row *Row) bool {
 		for row.Gap, row.Fillers = false, 0; !log.Failed(); {
 			cells, err := next()
-			if line++; err == io.EOF {
+			if t.Lines++; err == io.EOF {
 				break
 			}
-			log.Fail(line, err)
-			row.Cells, row.Line = cells, line
+			log.Fail(t.Lines, err)
+			row.Cells, row.Line = cells, t.Lines
 			if first := row.At(0); columns == nil && first.Kind() == cell.Bare && scan.IsComment(first.String()) {
 				continue
 			} else if row.Width() > 0 && (columns != nil || !isDecoration(row.Text(0))) {
@@ -109,7 +109,8 @@ func FromCells(columns []string, next func() ([]cell.Cell, error), line int, log
 			row.Gap, row.Fillers = true, row.Fillers+min(len(cells), 1)
 		}
 		return false
-	}, log)
+	}
+	return t
 }
 
 // Next returns the next row, which is valid until the next call, or nil at the end.
@@ -125,6 +126,15 @@ func (t *Table) Next() *Row {
 	}
 	t.Fillers += row.Fillers
 	return row
+}
+
+// Integers passes on the next rows for as long as each starts with two plain integers and
+// has nothing else that matters, as in nearly every large edge list. It makes no cells.
+func (t *Table) Integers(add func(pairs [][2]int64)) (lastLine int) {
+	if t.Bulk != nil && len(t.ahead) == 0 {
+		t.Lines = t.Bulk(add)
+	}
+	return t.Lines
 }
 
 func (t *Table) read() bool {
@@ -143,7 +153,7 @@ func (t *Table) Peek(n int) (rows []*Row, whole bool) {
 	var copies []Row
 	var cells []cell.Cell
 	for size := 0; len(t.ahead) < n && (size < mostBytes || len(t.ahead) < fewestRows) && t.read(); {
-		copies, cells = append(copies, t.row), append(cells, t.row.Cells...) // which allocates less than a clone of each
+		copies, cells = append(copies, t.row), append(cells, t.row.Cells...) // fewer allocations than clones
 		row := &copies[len(copies)-1]
 		row.Cells = slices.Clip(cells[len(cells)-len(row.Cells):])
 		t.ahead, size = append(t.ahead, row), size+len(row.text)

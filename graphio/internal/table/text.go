@@ -13,11 +13,15 @@ const ByteOrderMark = "\ufeff"
 
 // FromText returns the table in src, whose preamble has been read.
 func FromText(src *scan.Source, sep Separator) *Table {
-	rows := &textRows{src: src, sep: sep, first: sep[0], other: sep[0]}
+	rows := &textRows{src: src, sep: sep, first: sep[0], other: sep[0], escapes: [2]byte{'"', '\\'}}
 	if sep == Blanks {
 		rows.other = '\t'
 	}
-	return &Table{Log: src.Log, Separator: sep, next: rows.next, text: rows}
+	t := &Table{Log: src.Log, Separator: sep, next: rows.next}
+	if len(sep) == 1 {
+		t.Bulk = rows.integers
+	}
+	return t
 }
 
 // textRows splits lines into cells. Unlike encoding/csv it takes runs of blanks
@@ -27,7 +31,9 @@ type textRows struct {
 	sep          Separator
 	first, other byte            // either may start a separator
 	unescaped    strings.Builder // holds many cells, to spare an allocation for each
-	verbatim     bool            // an open quote in this row is text
+	escapes      [2]byte         // of a quote; the one that fitted last is tried first
+	pairs        [][2]int64
+	verbatim     bool // an open quote in this row is text
 }
 
 func (r *textRows) next(row *Row) bool {
@@ -164,12 +170,13 @@ var errNotQuoted = errors.New("the quotes are part of a bare name")
 // its separator on. A quote inside is doubled or else, as Spark writes it, follows a backslash.
 func (r *textRows) cutQuoted(text string) (content, after string, err error) {
 	var closed bool
-	for _, escape := range [...]byte{'"', '\\'} {
+	for i, escape := range r.escapes {
 		inside, rest, ok := r.unquote(text[1:], escape)
 		if r.sep != Blanks {
 			rest = r.skipPadding(rest)
 		}
 		if ok && r.cellEnd(rest) == 0 {
+			r.escapes[0], r.escapes[i] = escape, r.escapes[0]
 			return inside, rest, nil
 		} else if escape == '"' || !ok {
 			content, closed = inside, ok
@@ -212,4 +219,35 @@ func (r *textRows) unquote(text string, escape byte) (content, after string, clo
 func NeedsQuotes(name string) bool {
 	return cell.StartsWith(name, "#", "%", ByteOrderMark, "(", "[", "// ") || strings.Contains(name, "---") ||
 		cell.IsMissing(name) || cell.IsTotal(name) || name == "source" || cell.UsualSpelling(name, true) != name
+}
+
+// integers parses rows of two plain integers straight from the read buffer.
+func (r *textRows) integers(add func(pairs [][2]int64)) (lastLine int) {
+	const longestRow = 40
+	for src, fill := r.src, r.src.Fill; ; fill = src.Refill {
+		r.pairs, src.Text = r.scanPairs(r.pairs[:0], src.Text)
+		src.Line += len(r.pairs)
+		if add(r.pairs); len(r.pairs) == 0 || len(src.Text) > longestRow || !fill() {
+			return src.Line
+		}
+	}
+}
+
+func (r *textRows) scanPairs(pairs [][2]int64, text string) (_ [][2]int64, rest string) {
+	first, other := r.first, r.other
+	for {
+		u, i := cell.ScanID(text)
+		if i == 0 || i == len(text) || text[i] != first && text[i] != other {
+			return pairs, text
+		}
+		v, n := cell.ScanID(text[i+1:])
+		end := i + 1 + n
+		if end < len(text) && text[end] == '\r' {
+			end++
+		}
+		if n == 0 || end == len(text) || text[end] != '\n' {
+			return pairs, text
+		}
+		pairs, text = append(pairs, [2]int64{u, v}), text[end+1:]
+	}
 }
