@@ -29,12 +29,20 @@ type Builder struct {
 	lone      [2]rowList // by side; a row has one code twice
 	numbers   map[int64]int32
 	names     nameTable
-	thin      bool // small IDs are interned too
+	waiting   []namedLink // whose names are looked up as one batch
+	thin      bool        // small IDs are interned too
 	selfLoops int
 	err       error // about the first bad link
 
 	consecutive bool // two sides get the IDs from 0, as the rows and columns of a matrix do
 }
+
+type namedLink struct {
+	u, v   string
+	values Values
+}
+
+const nameBatch = 64
 
 // Values is what a link carries besides its ends.
 type Values struct {
@@ -67,7 +75,12 @@ func (b *Builder) AddLink(u, v int64) {
 }
 
 // AddNamedLink adds a link between two named nodes. Its weight, if any, is 1.
-func (b *Builder) AddNamedLink(u, v string) { b.plainLink(b.nameCode(u), b.nameCode(v)) }
+func (b *Builder) AddNamedLink(u, v string) {
+	if b.Layers&Timed != 0 {
+		b.err = cmp.Or(b.err, errNoTime)
+	}
+	b.AddNamedLinkWith(u, v, Values{Weight: 1})
+}
 
 // AddLinkWith is [Builder.AddLink] with a weight or a time.
 func (b *Builder) AddLinkWith(u, v int64, values Values) {
@@ -76,7 +89,22 @@ func (b *Builder) AddLinkWith(u, v int64, values Values) {
 
 // AddNamedLinkWith is [Builder.AddNamedLink] with a weight or a time.
 func (b *Builder) AddNamedLinkWith(u, v string, values Values) {
-	b.valuedLink(b.nameCode(u), b.nameCode(v), values)
+	// The first link does not wait, so that it fixes the layers.
+	if b.waiting = append(b.waiting, namedLink{u, v, values}); len(b.waiting) == nameBatch || b.links.added == 0 {
+		b.addWaiting()
+	}
+}
+
+func (b *Builder) addWaiting() {
+	var hashes [2 * nameBatch]uint64
+	for i, l := range b.waiting {
+		hashes[2*i], hashes[2*i+1] = hashName(l.u), hashName(l.v)
+	}
+	b.names.prefetch(hashes[:2*len(b.waiting)])
+	for i, l := range b.waiting {
+		b.valuedLink(b.nameCode(l.u, hashes[2*i]), b.nameCode(l.v, hashes[2*i+1]), l.values)
+	}
+	b.waiting = b.waiting[:0]
 }
 
 // AddNode adds a numbered node, which need not have links, to the first side or the only one.
@@ -89,12 +117,15 @@ func (b *Builder) AddNamedNode(name string) { b.AddNamedNodeOn(FirstSide, name) 
 func (b *Builder) AddNodeOn(side Side, id int64) { b.loneNode(side, b.numberCode(id)) }
 
 // AddNamedNodeOn is [Builder.AddNodeOn] for a named node.
-func (b *Builder) AddNamedNodeOn(side Side, name string) { b.loneNode(side, b.nameCode(name)) }
+func (b *Builder) AddNamedNodeOn(side Side, name string) {
+	b.loneNode(side, b.nameCode(name, hashName(name)))
+}
 
 // Graph returns the graph and empties the Builder, but for its Layers. It fails
 // with [ErrArgument] for bad [Values], and past 2,147,483,646 nodes.
 func (b *Builder) Graph() (*Graph, error) {
 	defer func() { *b = Builder{Layers: b.Layers} }()
+	b.addWaiting()
 	if err := cmp.Or(b.err, b.Layers.check(), b.links.check(b.Layers)); err != nil {
 		return nil, err
 	}
@@ -111,11 +142,17 @@ func (b *Builder) Graph() (*Graph, error) {
 }
 
 func (b *Builder) assemble(n int, nodes csr.Nodes) *Graph {
-	layers := csr.Layers{Directed: b.Layers&(Directed|TwoSided) == Directed, Weighted: b.Layers&Weighted != 0, Timed: b.Layers&Timed != 0}
+	layers := csr.Layers{
+		Directed: b.Layers&(Directed|TwoSided) == Directed,
+		Weighted: b.Layers&Weighted != 0,
+		Timed:    b.Layers&Timed != 0,
+	}
 	net := csr.Assemble(n, nodes, layers, b.links.blocks()...)
 	*net.Dropped() = csr.Dropped{SelfLoops: b.selfLoops, Repeats: b.links.added - b.selfLoops - net.Links()}
 	return (*Graph)(net)
 }
+
+var errNoTime = fmt.Errorf("%w: a link of a Timed graph has no time", ErrArgument)
 
 func (b *Builder) plainLink(u, v int32) {
 	switch {
@@ -124,7 +161,7 @@ func (b *Builder) plainLink(u, v int32) {
 	case b.Layers&Timed == 0:
 		b.valuedLink(u, v, Values{Weight: 1})
 	case b.err == nil:
-		b.err = fmt.Errorf("%w: a link of a Timed graph has no time", ErrArgument)
+		b.err = errNoTime
 	}
 }
 
@@ -162,11 +199,11 @@ func (b *Builder) internNumber(id int64) int32 {
 	return code
 }
 
-func (b *Builder) nameCode(name string) int32 {
+func (b *Builder) nameCode(name string, hash uint64) int32 {
 	if id, ok := csr.ParseID(name); ok {
 		return b.numberCode(id)
 	}
-	return b.names.code(name, ^int32(b.interned()))
+	return b.names.code(name, hash, ^int32(b.interned()))
 }
 
 func (b *Builder) interned() int { return len(b.numbers) + len(b.names.codes) }

@@ -12,10 +12,21 @@ import (
 // names in its slots, so a look-up misses the cache once, where a map would do so
 // twice or more. That is most of the time in reading a list of names.
 type nameTable struct {
-	slots []nameSlot // a power of two, at most half in use
-	names []string   // by the complement of their code; empty where that is a number's
-	codes []int32
-	seed  maphash.Seed
+	slots  []nameSlot // a power of two, at most half in use
+	names  []string   // by the complement of their code; empty where that is a number's
+	codes  []int32
+	loaded int32 // keeps the compiler from dropping the loads of prefetch
+}
+
+var nameSeed = maphash.MakeSeed()
+
+func hashName(name string) uint64 { return maphash.String(nameSeed, name) }
+
+// prefetch brings the slots of some hashes into the cache. In a loop of their own, the misses overlap.
+func (t *nameTable) prefetch(hashes []uint64) {
+	for i := 0; i < len(hashes) && t.slots != nil; i++ {
+		t.loaded |= t.slots[hashes[i]&uint64(len(t.slots)-1)].code
+	}
 }
 
 // A nameSlot has all of a name of up to 11 bytes, and the end of a longer one.
@@ -26,7 +37,7 @@ type nameSlot struct {
 }
 
 // find returns the slot of a name, or the empty one where it belongs.
-func (t *nameTable) find(name string) *nameSlot {
+func (t *nameTable) find(name string, hash uint64) *nameSlot {
 	const whole = 11
 	last, first, rest := uint64(0), uint32(min(len(name), whole+1)), name
 	if n := len(name) - 8; n >= 0 {
@@ -39,7 +50,7 @@ func (t *nameTable) find(name string) *nameSlot {
 			last = last<<8 | uint64(rest[i])
 		}
 	}
-	for i := maphash.String(t.seed, name); ; i++ {
+	for i := hash; ; i++ {
 		slot := &t.slots[i&uint64(len(t.slots)-1)]
 		if slot.code == 0 {
 			slot.last, slot.first = last, first
@@ -51,14 +62,14 @@ func (t *nameTable) find(name string) *nameSlot {
 }
 
 // code returns the code of a name. A new name gets fresh, which is below all earlier ones.
-func (t *nameTable) code(name string, fresh int32) int32 {
+func (t *nameTable) code(name string, hash uint64, fresh int32) int32 {
 	if 2*len(t.codes) >= len(t.slots) {
-		t.slots, t.seed = csr.Make[nameSlot](max(2*len(t.slots), 16)), maphash.MakeSeed()
+		t.slots = csr.Make[nameSlot](max(2*len(t.slots), 16))
 		for _, code := range t.codes {
-			t.find(t.names[^code]).code = code
+			t.find(t.names[^code], hashName(t.names[^code])).code = code
 		}
 	}
-	slot := t.find(name)
+	slot := t.find(name, hash)
 	if slot.code == 0 {
 		t.names = append(t.names, make([]string, int(^fresh)-len(t.names))...)
 		t.names, t.codes = append(t.names, strings.Clone(name)), append(t.codes, fresh) // name may pin a large buffer

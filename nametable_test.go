@@ -14,7 +14,7 @@ func TestNameTableAgreesWithAMap(t *testing.T) {
 			if _, known := want[name]; !known {
 				want[name] = ^int32(i)
 			}
-			if got := table.code(name, ^int32(i)); got != want[name] {
+			if got := table.code(name, hashName(name), ^int32(i)); got != want[name] {
 				t.Fatalf("%q has code %d, want %d", name, got, want[name])
 			}
 		}

@@ -17,6 +17,7 @@ type EndCounts struct {
 // Ends counts the ends of the links so far, in a pass over them.
 func (b *Builder) Ends() (counts EndCounts) {
 	const first, second = 1, 2
+	b.addWaiting()
 	blocks, small := b.links.blocks(), b.smallIDs()
 	place := func(code int32) int32 {
 		if code < 0 {

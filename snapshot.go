@@ -39,8 +39,8 @@ type Keep struct {
 }
 
 // FromGraph returns a snapshot of g with the same node IDs and the layers in keep,
-// and no others. Of a *Graph it can take the direction and the weights. A layer that g lacks, or a bad weight or time, gives
-// [ErrArgument], and a link within a side [ErrSameSide].
+// and no others. Of a *Graph it can take the direction and the weights. A layer that
+// g lacks, or a bad weight or time, gives [ErrArgument], and a link within a side [ErrSameSide].
 func FromGraph(g graph.Graph, keep Keep) (*Graph, error) {
 	if isNil(g) {
 		return nil, fmt.Errorf("%w: the graph is nil", ErrArgument)

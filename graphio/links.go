@@ -50,7 +50,7 @@ func readLinks(in *input, n *network.Network) *gravlink.Graph {
 	}
 	in.need(slices.Concat(r.Ends[:], r.YesNo, values))
 	onlyEnds := r.MaxCells == 2 || t.Separator == "" && r.YesNo == nil && slices.Max(values) < 0
-	fast := r.Ends == [2]int{0, 1} && onlyEnds && n.TakesIntegers() && !t.Dynamic && !in.slowly
+	fast := r.Numbered && r.Ends == [2]int{0, 1} && onlyEnds && n.TakesIntegers() && !t.Dynamic && !in.slowly
 	for addPair, addIntegers := r.addPair, r.addIntegers; r.next(); {
 		r.readValues()
 		if r.eachPair(addPair); fast && !(n.Directed && r.link.BothWays) {

@@ -64,7 +64,8 @@ func (c *column) take(value *cell.Cell) {
 	} else if c.dictionary != nil {
 		i = int(c.indices[i])
 	}
-	*value, c.stored = c.values(i), c.stored+1
+	c.values(i, value)
+	c.stored++
 }
 
 // readPage moves to the next page with entries, and reports whether there is one.
@@ -103,15 +104,15 @@ func (c *column) listIntegers() {
 	c.entry, c.stored = 0, 0
 }
 
-// values returns a page's or dictionary's values by position, as the cells that their type declares.
-type values func(i int) cell.Cell
+// values fills in a cell with a page's or dictionary's value at a position, as its type declares it.
+type values func(i int, c *cell.Cell)
 
 func valuesOf(v encoding.Values, leaf *parquet.Column) values {
 	logical := cmp.Or(leaf.Type().LogicalType(), &format.LogicalType{}).Value
 	data, offsets := v.Data()
 	switch v.Kind() {
 	case encoding.Boolean:
-		return func(i int) cell.Cell { return cell.FromBool(data[i/8]>>(i%8)&1 == 1) }
+		return func(i int, c *cell.Cell) { *c = cell.FromBool(data[i/8]>>(i%8)&1 == 1) }
 	case encoding.Int32:
 		return integers(v.Int32(), logical, math.MaxUint32)
 	case encoding.Int64:
@@ -119,45 +120,45 @@ func valuesOf(v encoding.Values, leaf *parquet.Column) values {
 	case encoding.Int96: // Spark's times: nanoseconds of the day, and the Julian day
 		const unixDay = 2440588
 		all := v.Int96()
-		return func(i int) cell.Cell {
+		return func(i int, c *cell.Cell) {
 			nanoseconds := int64(all[i][1])<<32 | int64(all[i][0])
-			return instant((int64(all[i][2])-unixDay)*86400+nanoseconds/1e9, nanoseconds%1e9)
+			*c = instant((int64(all[i][2])-unixDay)*86400+nanoseconds/1e9, nanoseconds%1e9)
 		}
 	case encoding.Float:
 		all, inList := v.Float(), leaf.MaxRepetitionLevel() > 0
-		return func(i int) cell.Cell {
+		return func(i int, c *cell.Cell) {
 			x := float64(all[i])
 			if !inList { // as its writer saw it: 0.1, not 0.10000000149
 				x, _ = strconv.ParseFloat(strconv.FormatFloat(x, 'g', -1, 32), 64)
 			}
-			return cell.FromFloat(x)
+			*c = cell.FromFloat(x)
 		}
 	case encoding.Double:
 		all := v.Double()
-		return func(i int) cell.Cell { return cell.FromFloat(all[i]) }
+		return func(i int, c *cell.Cell) { *c = cell.FromFloat(all[i]) }
 	case encoding.ByteArray:
 		text := string(data)
-		return func(i int) cell.Cell { return fromBytes(text[offsets[i]:offsets[i+1]], logical) }
+		return func(i int, c *cell.Cell) { *c = fromBytes(text[offsets[i]:offsets[i+1]], logical) }
 	}
 	text, size := string(data), leaf.Type().Length()
-	return func(i int) cell.Cell { return fromBytes(text[i*size:(i+1)*size], logical) }
+	return func(i int, c *cell.Cell) { *c = fromBytes(text[i*size:(i+1)*size], logical) }
 }
 
 func integers[T int32 | int64](all []T, logical format.LogicalTypeValue, mask uint64) values {
 	switch t := logical.(type) {
 	case *format.TimestampType:
 		unit := int64(t.Unit.Value.Duration())
-		return func(i int) cell.Cell { return instant(int64(all[i])/(1e9/unit), int64(all[i])%(1e9/unit)*unit) }
+		return func(i int, c *cell.Cell) { *c = instant(int64(all[i])/(1e9/unit), int64(all[i])%(1e9/unit)*unit) }
 	case *format.DateType:
-		return func(i int) cell.Cell { return instant(int64(all[i])*86400, 0) }
+		return func(i int, c *cell.Cell) { *c = instant(int64(all[i])*86400, 0) }
 	case *format.DecimalType:
-		return func(i int) cell.Cell { return decimal(big.NewInt(int64(all[i])), t.Scale) }
+		return func(i int, c *cell.Cell) { *c = decimal(big.NewInt(int64(all[i])), t.Scale) }
 	case *format.IntType:
 		if !t.IsSigned && len(all) > 0 && slices.Min(all) < 0 {
-			return func(i int) cell.Cell { return cell.FromText(cell.Bare, fmt.Sprint(uint64(all[i])&mask)) }
+			return func(i int, c *cell.Cell) { *c = cell.FromText(cell.Bare, fmt.Sprint(uint64(all[i])&mask)) }
 		}
 	}
-	return func(i int) cell.Cell { return cell.FromInt(int64(all[i])) }
+	return func(i int, c *cell.Cell) { *c = cell.FromInt(int64(all[i])) }
 }
 
 // instant rounds as a date in text does.

@@ -71,17 +71,17 @@ func (n *Network) layLinks(layers Layers, blocks []Rows) {
 	parts := min(job.Goroutines(), MaxBuilders, 1+len(g.adj)>>16)
 	job.Spread(parts, 1, func(part, _ int) {
 		lo, hi := g.Split(part, parts), g.Split(part+1, parts)
+		const batch = 256
+		found := make([]search, batch)
 		for _, block := range blocks {
-			for row, p := range block.Pairs {
-				if p = n.Canonical(p.U, p.V); p.U < lo || p.U >= hi || p.U == p.V {
-					continue
-				}
-				i, _ := slices.BinarySearch(g.Neighbours(p.U), p.V)
-				if i += g.start[p.U]; layers.Directed {
-					n.ways[i] = Out
-				}
-				if layers.Weighted {
-					sums[i] += block.Weights[row]
+			for first := 0; first < len(block.Pairs); first += batch {
+				for _, s := range n.locate(found, block.Pairs[first:min(first+batch, len(block.Pairs))], lo, hi) {
+					if layers.Directed {
+						n.ways[s.at] = Out
+					}
+					if layers.Weighted {
+						sums[s.at] += block.Weights[first+int(s.row)]
+					}
 				}
 			}
 		}

@@ -8,7 +8,6 @@ import (
 	"math"
 	"strconv"
 	"strings"
-	"sync"
 
 	"github.com/gravlink/gravlink"
 	"github.com/gravlink/gravlink/graphio/internal/cell"
@@ -79,9 +78,8 @@ type Network struct {
 	NonLinks     int
 	Dropped      gravlink.Dropped // before spellings were joined
 
-	builder     builder
+	builder     gravlink.Builder
 	said        Sides
-	layers      gravlink.Layers
 	hasNames    bool
 	twoWay      int   // links that were added in both directions
 	leastSecond int64 // of the second ends: the likeliest to be a first end too
@@ -95,22 +93,21 @@ func New(opt Options, log *diag.Log) *Network {
 		gravlink.Directed: opt.Directed, gravlink.Weighted: opt.Weight != "", gravlink.Timed: opt.Time != "",
 	} {
 		if wanted {
-			n.layers |= layer
+			n.builder.Layers |= layer
 		}
 	}
-	n.builder.idle().Layers = n.layers
 	return n
 }
 
 // Declare takes what the file says of its sides, before the first link.
 func (n *Network) Declare(said Sides) {
 	if n.said = said; n.Sides == "two" || n.Sides == "" && said == TwoSides {
-		n.layers |= gravlink.TwoSided
+		n.builder.Layers |= gravlink.TwoSided
 	}
 }
 
 // TwoSided reports whether the graph is known to have two sides.
-func (n *Network) TwoSided() bool { return n.layers&gravlink.TwoSided != 0 }
+func (n *Network) TwoSided() bool { return n.builder.Layers&gravlink.TwoSided != 0 }
 
 // SideOf returns the side of the first end (0) or the second.
 func SideOf(end int) gravlink.Side {
@@ -123,10 +120,10 @@ func (n *Network) AddNode(end int, u Node) {
 		u.Name = "LR"[end:end+1] + u.String()
 	}
 	if u.Name == "" {
-		n.builder.idle().AddNodeOn(SideOf(end), u.ID)
+		n.builder.AddNodeOn(SideOf(end), u.ID)
 	} else {
 		n.hasNames = true
-		n.builder.idle().AddNamedNodeOn(SideOf(end), u.Name)
+		n.builder.AddNamedNodeOn(SideOf(end), u.Name)
 	}
 }
 
@@ -159,10 +156,9 @@ func (n *Network) TakesIntegers() bool {
 
 // AddIntegers adds links that have nothing but two numbers.
 func (n *Network) AddIntegers(pairs [][2]int64) {
-	b := n.builder.idle()
 	for _, p := range pairs {
 		n.noteEnds(p[0], p[1])
-		b.AddLink(p[0], p[1])
+		n.builder.AddLink(p[0], p[1])
 	}
 }
 
@@ -185,15 +181,20 @@ func (n *Network) link(l *Link) {
 	if n.Prefixed {
 		u.Name, v.Name = "L"+u.String(), "R"+v.String()
 	}
-	if u.Name == "" && v.Name == "" {
-		n.noteEnds(u.ID, v.ID)
-	} else {
-		n.hasNames = true
-	}
-	n.builder.add(u, v, values)
+	n.addOneWay(u, v, values)
 	if l.BothWays && n.Directed && !n.TwoSided() && u != v {
 		n.twoWay++
-		n.builder.add(v, u, values)
+		n.addOneWay(v, u, values)
+	}
+}
+
+func (n *Network) addOneWay(u, v Node, values gravlink.Values) {
+	if u.Name == "" && v.Name == "" {
+		n.noteEnds(u.ID, v.ID)
+		n.builder.AddLinkWith(u.ID, v.ID, values)
+	} else {
+		n.hasNames = true
+		n.builder.AddNamedLinkWith(u.String(), v.String(), values)
 	}
 }
 
@@ -203,8 +204,7 @@ func (n *Network) Graph() *gravlink.Graph {
 		n.askOrder()
 	}
 	n.judgeWeights()
-	b := n.builder.finish()
-	if n.judgeSides(b); n.Failed() {
+	if n.judgeSides(); n.Failed() {
 		return nil
 	}
 	if n.Directed && n.TwoSided() {
@@ -215,22 +215,21 @@ func (n *Network) Graph() *gravlink.Graph {
 	if n.Prefixed {
 		n.Notef(0, "each side is numbered from 1, so as one set the nodes are named L1, L2… and R1, R2…")
 	}
-	b.Layers = n.layers
-	g, err := b.Graph()
+	g, err := n.builder.Graph()
 	n.Fail(0, err)
 	return g
 }
 
 // judgeSides applies the rules that need every row.
-func (n *Network) judgeSides(b *gravlink.Builder) {
+func (n *Network) judgeSides() {
 	if n.Failed() || n.Sides != "" || n.said >= OneSet || n.said == Unsaid && n.SharesNames {
 		return
 	}
 	const fewestNodes = 10
-	ends := b.Ends()
+	ends := n.builder.Ends()
 	shares := ends.Both > 0 || n.SharesNames
 	if !shares && min(ends.First, ends.Second) >= fewestNodes && ends.Links > ends.First+ends.Second {
-		n.layers |= gravlink.TwoSided
+		n.builder.Layers |= gravlink.TwoSided
 		n.Assume(0, "no name is in both columns, so they are two sides",
 			diag.Use("Sides", "one", "if any two nodes could be linked"))
 	} else if shares && n.said == Doubted {
@@ -255,52 +254,4 @@ func CheckDeclared(nodes, entries int64) error {
 		return fmt.Errorf("%d nodes are declared; the limit for a file of this length is %d", nodes, limit)
 	}
 	return nil
-}
-
-// A builder feeds a gravlink.Builder, whose graph is the same in any order.
-// Looking names up takes as long as parsing them, so that is done in batches on a second core.
-type builder struct {
-	b           gravlink.Builder
-	next, spare []namedLink
-	busy        sync.WaitGroup
-	started     bool // a batch, since the last wait
-}
-
-type namedLink struct {
-	u, v   string
-	values gravlink.Values
-}
-
-// idle returns the Builder once no batch is using it.
-func (b *builder) idle() *gravlink.Builder {
-	if b.started {
-		b.busy.Wait()
-		b.started = false
-	}
-	return &b.b
-}
-
-func (b *builder) add(u, v Node, values gravlink.Values) {
-	const batchLinks = 4096
-	if u.Name == "" && v.Name == "" {
-		b.idle().AddLinkWith(u.ID, v.ID, values)
-	} else if b.next = append(b.next, namedLink{u.String(), v.String(), values}); len(b.next) == batchLinks {
-		b.flush()
-	}
-}
-
-func (b *builder) flush() {
-	target, batch := b.idle(), b.next
-	b.next, b.spare, b.started = b.spare[:0], batch, true
-	b.busy.Go(func() {
-		for _, l := range batch {
-			target.AddNamedLinkWith(l.u, l.v, l.values)
-		}
-	})
-}
-
-// finish returns the Builder with every link.
-func (b *builder) finish() *gravlink.Builder {
-	b.flush()
-	return b.idle()
 }
