@@ -42,7 +42,7 @@ func (t *alignedRows) add(out *bufio.Writer, cells []Cell) error {
 	return t.flush(out)
 }
 
-func (t *alignedRows) flush(out *bufio.Writer) error {
+func (t *alignedRows) flush(out *bufio.Writer) (err error) {
 	for _, row := range t.block {
 		line := ""
 		for i, text := range row {
@@ -53,12 +53,10 @@ func (t *alignedRows) flush(out *bufio.Writer) error {
 				line += text + padding + "  "
 			}
 		}
-		if _, err := out.WriteString(strings.TrimRight(line, " ") + "\n"); err != nil {
-			return err
-		}
+		_, err = out.WriteString(strings.TrimRight(line, " ") + "\n") // which keeps its first error
 	}
 	t.block = t.block[:0]
-	return nil
+	return err
 }
 
 func displayText(c Cell) string {

@@ -16,6 +16,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gravlink/gravlink/graphio/internal/cell"
 	"github.com/gravlink/gravlink/graphio/internal/scan"
 	"github.com/gravlink/gravlink/internal/diag"
 )
@@ -181,12 +182,11 @@ func (in *input) openOnlyMember(members []*zip.File, names string) (_ io.Reader,
 }
 
 // refuseBinary names the binary files that people mistake for a network file.
-func refuseBinary(head string) error {
-	const (
-		unpack = "unpack it first"
-		save   = "save it as .xlsx without a password, or as CSV"
-		export = "export the links as CSV"
-	)
+func refuseBinary(name, head string) error {
+	const unpack, export = "unpack it first", "export the links as CSV"
+	if ending := path.Ext(name); cell.IsOneOf(ending, ".orc", ".snappy", ".lz4", ".deflate") { // Hadoop's have no mark
+		return fmt.Errorf("a file that ends in %s is not read; write Parquet, or text with gzip or zstd", ending)
+	}
 	for _, kind := range [...]struct {
 		offset              int
 		magic, what, advice string
@@ -198,7 +198,7 @@ func refuseBinary(head string) error {
 		{0, "Rar!\x1a", "a RAR archive", unpack},
 		{257, "ustar\x00", "a tar archive", unpack},
 		{257, "ustar  \x00", "a tar archive", unpack},
-		{0, "\xd0\xcf\x11\xe0", "an old or encrypted Excel workbook", save},
+		{0, "\xd0\xcf\x11\xe0", "an old or encrypted Excel workbook", "save it as .xlsx without a password, or as CSV"},
 		{0, "Obj\x01", "an Avro file", export},
 		{0, "PAR1\x15", "Parquet", needsExtension("parquet")},
 		{0, "ARROW1\x00", "an Arrow file", export},

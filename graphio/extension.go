@@ -47,8 +47,8 @@ type RowFunc func() ([]Cell, error)
 
 // A columnarBook stores each column by itself, as Parquet does.
 type columnarBook interface {
-	Only(columns []int)                       // lets the other cells of the rows to come be empty
-	Integers(add func([][2]int64)) (rows int) // as in table.Table
+	Only(columns []int)                                    // lets the other cells of later rows be empty
+	Integers(add func(firsts, seconds []int64)) (rows int) // as in table.Table
 }
 
 // openBook returns the chosen table of a file. Its rows are numbered after the given line.
@@ -70,7 +70,7 @@ func (in *input) openBook(e Extension, file *io.SectionReader, line int) *table.
 	if book, ok := book.(columnarBook); ok {
 		in.book = book
 		in.need(in.needed)
-		t.Bulk = func(add func([][2]int64)) int { return t.Lines + book.Integers(add) }
+		t.Bulk = func(add func(firsts, seconds []int64)) int { return t.Lines + book.Integers(add) }
 	}
 	return t
 }

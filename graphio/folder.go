@@ -31,7 +31,7 @@ func (in *input) locate(line int) (path string, _ int) {
 			return p.path, line - p.after
 		}
 	}
-	return "", line
+	return "", max(line, 0)
 }
 
 func isFolder(f *os.File) bool {
@@ -120,13 +120,15 @@ func (f *folder) openPart(path string) (hasRows bool) {
 		return false
 	}
 	f.closers = append(f.closers, file)
+	before := f.Bytes
 	t := f.openFile(file, path, f.part)
 	if t == nil {
 		f.Failf(0, "a folder must hold the parts of one table, and this is %s", formats.Title(f.report.Format))
 		return false
 	}
 	rows, _ := t.Peek(1)
-	if len(rows) == 0 && !f.report.inRows && !strings.Contains(path, ".parquet") {
+	isCut := f.Bytes == before && cell.IsOneOf(filepath.Ext(path), ".gz", ".bz2", ".xz", ".zst")
+	if len(rows) == 0 && !f.report.inRows && !isCut && !strings.Contains(path, ".parquet") {
 		f.report.Format = f.format
 		return false
 	}
@@ -134,8 +136,10 @@ func (f *folder) openPart(path string) (hasRows bool) {
 	if f.first == "" {
 		f.start(t, path, keys)
 	}
-	if f.report.Format != f.format || len(rows) == 0 && t.Columns == nil {
-		f.Failf(0, "this part is damaged, or of another format than the others")
+	if len(rows) == 0 && t.Columns == nil {
+		f.Failf(0, "this part is damaged: it has nothing in it")
+	} else if f.report.Format != f.format {
+		f.Failf(0, "this part is of another format than %s", diag.Excerpt(f.first))
 	} else if !slices.Equal(keys, f.keys) || !f.skipHeader(t, path) {
 		f.Failf(0, "this part has other columns than %s", diag.Excerpt(f.first))
 	}
@@ -197,11 +201,9 @@ func partitionOf(path string) (keys []string, values []Cell) {
 	folders := strings.Split(path, "/")
 	for _, name := range folders[:len(folders)-1] {
 		if key, value, ok := strings.Cut(name, "="); ok {
+			value = strings.TrimPrefix(value, "__HIVE_DEFAULT_PARTITION__") // a null
 			plain, _ := url.PathUnescape(value)
 			keys, values = append(keys, key), append(values, Text(cmp.Or(plain, value)))
-			if value == "__HIVE_DEFAULT_PARTITION__" {
-				values[len(values)-1] = Cell{}
-			}
 		}
 	}
 	return keys, values

@@ -41,7 +41,7 @@ func TestFolders(t *testing.T) {
 		{files: []string{"a", "1,2\n", "b", header + "2,3\n"}, want: "b: this part has other columns"},
 		{files: []string{"a", record, "b", `{"from":2,"dst":3}`}, want: "b: this part has other columns"},
 		{files: []string{"day=1/a", "1,2\n", "month=1/a", "2,3\n"}, want: "month=1/a: this part has other columns"},
-		{files: []string{"a", "1,2\n", "b", record}, want: "b: this part is damaged, or of another format"},
+		{files: []string{"a", "1,2\n", "b", record}, want: "b: this part is of another format than \"a\""},
 		{files: []string{"a", "1,2\n", "b.parquet", ""}, want: "b.parquet: this part is damaged"},
 		{files: []string{"a", many, "b", gzipped(many)[:30], "c", many}, want: "b: the file is truncated"},
 		{files: []string{"a", many, "b", many + "3\n", "c", many}, want: `b: line 501: "3" has 1 column`},

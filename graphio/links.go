@@ -60,12 +60,12 @@ func readLinks(in *input, n *network.Network) *gravlink.Graph {
 	return r.graph()
 }
 
-func (r *linkReader) addIntegers(pairs [][2]int64) {
-	r.rows += len(pairs)
-	for i := 0; i < len(pairs) && r.in.table.KONECT != ""; i++ {
-		r.largest = max(r.largest, uint64(pairs[i][0]-1), uint64(pairs[i][1]-1))
+func (r *linkReader) addIntegers(firsts, seconds []int64) {
+	r.rows += len(firsts)
+	for i := 0; i < len(firsts) && r.in.table.KONECT != ""; i++ {
+		r.largest = max(r.largest, uint64(firsts[i]-1), uint64(seconds[i]-1))
 	}
-	r.net.AddIntegers(pairs)
+	r.net.AddIntegers(firsts, seconds)
 }
 
 // readValues reads what the row has beside its ends.

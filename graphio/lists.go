@@ -10,7 +10,6 @@ import (
 
 	"github.com/gravlink/gravlink"
 	"github.com/gravlink/gravlink/graphio/internal/cell"
-	"github.com/gravlink/gravlink/graphio/internal/formats"
 	"github.com/gravlink/gravlink/graphio/internal/layout"
 	"github.com/gravlink/gravlink/graphio/internal/network"
 	"github.com/gravlink/gravlink/graphio/internal/table"
@@ -35,8 +34,7 @@ func ReadPairsFile(path string, opt Options) ([]NamedPair, Report, error) {
 }
 
 func readPairs(in *input) (pairs []NamedPair) {
-	if in.refuse("a list of pairs", append(layerOptions, "Key", "Side")...); in.table == nil {
-		in.Failf(0, "pairs must be a list with two names in each row, not %s", formats.Title(in.report.Format))
+	if !in.isTable("a list of pairs", "two names", "Key", "Side") {
 		return nil
 	}
 	for list := openEdgeList(in); list.next(); in.CheckKept(len(pairs)) {
@@ -107,7 +105,7 @@ func ReadNodeList(r io.Reader, find func(name string) (int64, error), opt Option
 }
 
 func readNodeList(in *input, find func(string) (int64, error)) (ids []int64) {
-	if in.refuse("a list of nodes", "Key", "Side"); !in.hasNodeRows("a list of nodes") {
+	if !in.isTable("a list of nodes", "a name", "Columns", "Key", "Side") {
 		return nil
 	}
 	list := layout.DetectList(in.table, in.forLayout(), in.isNode)

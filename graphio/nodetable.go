@@ -10,7 +10,6 @@ import (
 	"github.com/gravlink/gravlink"
 	"github.com/gravlink/gravlink/graphio/internal/attributes"
 	"github.com/gravlink/gravlink/graphio/internal/cell"
-	"github.com/gravlink/gravlink/graphio/internal/formats"
 	"github.com/gravlink/gravlink/graphio/internal/layout"
 	"github.com/gravlink/gravlink/graphio/internal/network"
 	"github.com/gravlink/gravlink/graphio/internal/table"
@@ -65,14 +64,6 @@ func nodeInput(opt Options, find func(string) (int64, error)) *input {
 	return &input{Options: opt, usualSheets: nodeSheets, isNode: isNode}
 }
 
-// hasNodeRows fails unless the file can have a node in each row.
-func (in *input) hasNodeRows(what string) bool {
-	if in.refuse(what, append(layerOptions, "Columns")...); in.table == nil {
-		in.Failf(0, "%s must have a name in each row, and this is %s", what, formats.Title(in.report.Format))
-	}
-	return !in.Failed()
-}
-
 var errNoNodes = errors.New("the file names no nodes")
 
 // nameIn returns the name in a cell of a file of nodes.
@@ -108,7 +99,7 @@ func (t *nodeTable) read(in *input) *gravlink.Graph {
 	if !t.g.TwoSided() {
 		in.refuse("a network with one set of nodes", "Side")
 	}
-	if !in.hasNodeRows("a table of nodes") {
+	if !in.isTable("a table of nodes", "a name", "Columns") {
 		return nil
 	}
 	t.side = map[string]gravlink.Side{"first": gravlink.FirstSide, "second": gravlink.SecondSide}[in.Side]

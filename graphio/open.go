@@ -51,7 +51,7 @@ func (in *input) openFile(r io.Reader, name string, before *table.Table) *table.
 	} else if slices.ContainsFunc(in.Extensions, func(e Extension) bool { return e.Name == in.Format }) {
 		in.Failf(0, "this file is not %s", formats.Title(in.Format))
 	}
-	in.Fail(0, refuseBinary(file.head))
+	in.Fail(0, refuseBinary(file.name, file.head))
 	src, format := in.decode(file), in.Format
 	if src.Line = before.Lines; format == "" {
 		format = formats.Detect(src, file.name)

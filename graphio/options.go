@@ -121,7 +121,7 @@ func (o *Options) normalize() (err error) {
 	keyword("DateOrder", &o.DateOrder, "dmy", "mdy", "ymd")
 	keyword("Encoding", &o.Encoding)
 	keyword("Separator", &o.Separator)
-	o.Columns = slices.Clone(o.Columns)
+	o.Columns = append([]string(nil), o.Columns...) // nil if it is empty
 	for i, column := range o.Columns {
 		o.Columns[i] = strings.TrimSpace(column)
 	}
@@ -148,8 +148,6 @@ func (o *Options) normalize() (err error) {
 		refuse("MinWeight", "needs the weights, which were set to none")
 	case o.DateOrder != "" && o.Time == "":
 		refuse("DateOrder", "needs a column of times")
-	case len(c) == 0:
-		o.Columns = nil
 	}
 	return err
 }

@@ -117,8 +117,14 @@ func (in *input) refuse(what string, options ...string) {
 	}
 }
 
-// layerOptions apply only to a network.
-var layerOptions = []string{"Directed", "Sides", "Weight", "MinWeight", "LinkIf", "Time"}
+// isTable fails for a file that declares a graph, for the options of a network's layers, and for the others given.
+func (in *input) isTable(what, inEachRow string, refused ...string) bool {
+	in.refuse(what, append(refused, "Directed", "Sides", "Weight", "MinWeight", "LinkIf", "Time")...)
+	if in.table == nil {
+		in.Failf(0, "%s must have %s in each row, and this is %s", what, inEachRow, formats.Title(in.report.Format))
+	}
+	return !in.Failed()
+}
 
 func readGraph(in *input) (g *gravlink.Graph) {
 	in.refuse("a network", "Key", "Side")

@@ -33,7 +33,7 @@ def write(folder: Path) -> None:
 
 def read(path: Path, column: str) -> None:
     """Integers stand as their own numbers, and DuckDB lays out no lists of neighbours, which is to its advantage."""
-    db = duckdb.connect()
+    db = duckdb.connect(config={"threads": 1})  # more threads take more CPU time
     start = time.process_time()
     rows = f"'{path}'"
     if path.stem == "names":

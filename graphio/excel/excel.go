@@ -57,13 +57,9 @@ type book struct {
 }
 
 type workbook struct {
-	Properties struct {
-		From1904 bool `xml:"date1904,attr"`
-	} `xml:"workbookPr"`
-	Calculation struct {
-		Pending bool `xml:"fullCalcOnLoad,attr"` // its writer has not worked out the formulas
-	} `xml:"calcPr"`
-	Listed []attributes `xml:"sheets>sheet"`
+	Properties  attributes   `xml:"workbookPr"`
+	Calculation attributes   `xml:"calcPr"`
+	Listed      []attributes `xml:"sheets>sheet"`
 }
 
 // attributes are all that matters of most elements.
@@ -72,6 +68,8 @@ type attributes struct {
 }
 
 func (a attributes) get(name string) string { return scan.Attribute(a.All, name) }
+
+func (a attributes) is(name string) bool { return cell.IsOneOf(a.get(name), "1", "true") }
 
 func open(file io.ReaderAt, size int64) (graphio.Book, error) {
 	archive, err := zip.NewReader(file, size)

@@ -98,7 +98,7 @@ func (b *book) cellsOf(row storedRow) (cells []cell.Cell) {
 func (b *book) valueOf(c storedCell) cell.Cell {
 	x, isNumber := cell.ParseDecimal(c.Value)
 	switch isNumber = isNumber && (c.Type == "" || c.Type == "n"); {
-	case c.Formula != nil && (c.Value == "" && c.Type != "str" || c.Value == "0" && b.Calculation.Pending):
+	case c.Formula != nil && (c.Value == "" && c.Type != "str" || c.Value == "0" && b.Calculation.is("fullCalcOnLoad")):
 		return cell.FromText(cell.Formula, "="+*c.Formula)
 	case c.Type == "b":
 		return cell.FromBool(c.Value == "1")
@@ -109,7 +109,7 @@ func (b *book) valueOf(c storedCell) cell.Cell {
 	case c.Type == "inlineStr":
 		c.Value = c.Inline.String()
 	case isNumber && c.Style < uint(len(b.dated)) && b.dated[c.Style]:
-		days := x + float64(1462*csr.One(b.Properties.From1904))
+		days := x + float64(1462*csr.One(b.Properties.is("date1904")))
 		return cell.FromTime(math.Round(cell.SerialToUnix(days)*1000) / 1000)
 	case isNumber && !cell.IsInteger(c.Value):
 		return cell.FromFloat(x)

@@ -33,7 +33,7 @@ type column struct {
 	repetitions, definitions []byte
 	indices                  []int32 // into the dictionary
 	values                   values
-	plain                    []int64 // the entries, if all are integers
+	plain                    []int64 // the entries up to the first that is no integer
 }
 
 // next fills in the cell of the next row. A list may go on in the next page.
@@ -86,17 +86,14 @@ func (c *column) readPage() bool {
 		c.values = valuesOf(dictionary.Page().Data(), c.Column)
 	}
 	c.dictionary, c.repetitions, c.definitions = dictionary, c.page.RepetitionLevels(), c.page.DefinitionLevels()
-	c.plain = c.plain[:0]
-	if c.repetitions == nil && c.page.NumNulls() == 0 {
-		c.listIntegers()
-	}
+	c.listIntegers()
 	return true
 }
 
 func (c *column) listIntegers() {
-	var value cell.Cell
-	for c.entry < c.entries {
-		if c.take(&value); value.Kind() != cell.Int {
+	c.plain = c.plain[:0]
+	for value := new(cell.Cell); c.repetitions == nil && c.entry < c.entries; {
+		if c.take(value); value.Kind() != cell.Int {
 			break
 		}
 		c.plain = append(c.plain, value.Int())
@@ -201,9 +198,6 @@ func decimal(n *big.Int, scale int32) cell.Cell {
 		return cell.FromFloat(float64(n.Int64()) / math.Pow10(int(scale)))
 	}
 	exact := new(big.Rat).SetFrac(n, new(big.Int).Exp(big.NewInt(10), big.NewInt(int64(min(scale, 100))), nil))
-	if exact.IsInt() {
-		return cell.FromText(cell.Bare, exact.RatString())
-	}
-	x, _ := exact.Float64()
-	return cell.FromFloat(x)
+	digits, _ := exact.FloatPrec()
+	return cell.FromText(cell.Bare, exact.FloatString(digits))
 }

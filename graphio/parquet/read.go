@@ -42,7 +42,6 @@ type table struct {
 	cells   []cell.Cell
 	left    int64     // rows
 	ends    []*column // the leaves, unless an index has moved them
-	pairs   [][2]int64
 }
 
 func open(file io.ReaderAt, size int64) (_ graphio.Book, err error) {
@@ -159,22 +158,18 @@ func (t *table) Only(columns []int) {
 	}
 }
 
-// Integers takes the first two columns to the end of a page, if both have only integers there.
-func (t *table) Integers(add func([][2]int64)) (rows int) {
+// Integers takes the first two columns for as long as both have integers, up to the end of a page.
+func (t *table) Integers(add func(firsts, seconds []int64)) (rows int) {
 	if len(t.ends) < 2 {
 		return 0
 	}
 	u, v := t.ends[0], t.ends[1]
-	for len(u.plain) > u.entry && len(v.plain) > v.entry && t.left > 0 {
-		t.pairs = t.pairs[:0]
-		for i := range min(len(u.plain)-u.entry, len(v.plain)-v.entry, int(min(t.left, 4096))) {
-			t.pairs = append(t.pairs, [2]int64{u.plain[u.entry+i], v.plain[v.entry+i]})
-		}
-		n := len(t.pairs)
-		u.entry, u.stored, v.entry, v.stored = u.entry+n, u.stored+n, v.entry+n, v.stored+n
-		t.left, rows = t.left-int64(n), rows+n
-		add(t.pairs)
+	if rows = int(min(t.left, int64(min(len(u.plain)-u.entry, len(v.plain)-v.entry)))); rows <= 0 {
+		return 0
 	}
+	add(u.plain[u.entry:][:rows], v.plain[v.entry:][:rows])
+	u.entry, u.stored, v.entry, v.stored = u.entry+rows, u.stored+rows, v.entry+rows, v.stored+rows
+	t.left -= int64(rows)
 	return rows
 }
 

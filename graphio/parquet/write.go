@@ -49,6 +49,9 @@ func (g orderedGroup) Fields() []parquet.Field { return g.fields }
 
 // start opens the file at the first row, or at the end if there is none.
 func (e *encoder) start(first []graphio.Cell) error {
+	if e.file != nil {
+		return nil
+	}
 	leaves := map[cell.Kind]parquet.Node{cell.Int: parquet.Int(64)}
 	leaves[cell.Float], leaves[cell.Bool] = parquet.Leaf(parquet.DoubleType), parquet.Leaf(parquet.BooleanType)
 	group := orderedGroup{Group: parquet.Group{}}
@@ -68,10 +71,8 @@ func (e *encoder) start(first []graphio.Cell) error {
 }
 
 func (e *encoder) Encode(cells []graphio.Cell) error {
-	if e.file == nil {
-		if err := e.start(cells); err != nil {
-			return err
-		}
+	if err := e.start(cells); err != nil {
+		return err
 	}
 	e.row[0] = e.row[0][:0]
 	for i, c := range cells {
@@ -92,10 +93,8 @@ func (e *encoder) Encode(cells []graphio.Cell) error {
 }
 
 func (e *encoder) Close() error {
-	if e.file == nil {
-		if err := e.start(e.like); err != nil {
-			return err
-		}
+	if err := e.start(e.like); err != nil {
+		return err
 	}
 	return e.file.Close()
 }

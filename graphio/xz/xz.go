@@ -27,8 +27,8 @@ func Extension() graphio.Extension {
 }
 
 func unpack(packed io.Reader) (io.ReadCloser, error) {
-	tail := &lastBytes{r: packed}
-	buffered := bufio.NewReader(tail)
+	tail := new(lastBytes)
+	buffered := bufio.NewReader(io.TeeReader(packed, tail))
 	// The library would allocate any size. The LZMA2 filter of the first block has it, after its id and length.
 	const streamHeader, lzma2 = 12, "\x21\x01"
 	if head, _ := buffered.Peek(64); len(head) > streamHeader+2 {
@@ -40,9 +40,6 @@ func unpack(packed io.Reader) (io.ReadCloser, error) {
 		}
 	}
 	r, err := xz.NewReader(buffered)
-	if err == io.EOF {
-		err = io.ErrUnexpectedEOF
-	}
 	return io.NopCloser(wholeStream{r, tail}), err
 }
 
@@ -54,23 +51,19 @@ type wholeStream struct {
 
 func (s wholeStream) Read(p []byte) (int, error) {
 	n, err := s.r.Read(p)
-	if err == io.EOF && string(s.tail.last[:]) != "YZ" { // a stream's footer
+	if err == io.EOF && string(s.tail[:]) != "YZ" { // a stream's footer
 		err = io.ErrUnexpectedEOF
 	}
 	return n, err
 }
 
 // lastBytes remembers the last two bytes that are not padding.
-type lastBytes struct {
-	r    io.Reader
-	last [2]byte
-}
+type lastBytes [2]byte
 
-func (l *lastBytes) Read(p []byte) (int, error) {
-	n, err := l.r.Read(p)
-	text := bytes.TrimRight(p[:n], "\x00")
+func (l *lastBytes) Write(p []byte) (int, error) {
+	text := bytes.TrimRight(p, "\x00")
 	for _, c := range text[max(0, len(text)-2):] {
-		l.last = [2]byte{l.last[1], c}
+		*l = lastBytes{l[1], c}
 	}
-	return n, err
+	return len(p), nil
 }

@@ -25,10 +25,7 @@ func Extension() graphio.Extension {
 		},
 		Unpack: func(packed io.Reader) (io.ReadCloser, error) {
 			d, err := zstd.NewReader(packed, zstd.WithDecoderMaxWindow(maxWindow), zstd.WithDecoderConcurrency(1))
-			if err != nil {
-				return nil, err
-			}
-			return decoder{d.IOReadCloser()}, nil
+			return decoder{d.IOReadCloser()}, err
 		},
 	}
 }

@@ -151,21 +151,13 @@ func ParseID(text string) (id int64, ok bool) {
 
 // ParseCount parses a non-negative integer in any spelling.
 func ParseCount(text string) (int64, bool) {
-	if n, ok := ParseID(text); ok {
-		return n, true
-	}
-	n, err := strconv.ParseInt(text, 10, 64)
-	return n, err == nil && n >= 0
+	n, err := strconv.Atoi(text)
+	return int64(n), err == nil && n >= 0
 }
 
 // IsDigits reports whether s is one or more digits.
 func IsDigits(s string) bool {
-	for i := range len(s) {
-		if s[i]-'0' > 9 {
-			return false
-		}
-	}
-	return s != ""
+	return s != "" && !strings.ContainsFunc(s, func(r rune) bool { return r < '0' || r > '9' })
 }
 
 // IsInteger is IsDigits that allows a minus.
@@ -177,9 +169,6 @@ func ParseDecimal(s string) (float64, bool) {
 		if c := s[i]; c-'0' > 9 && c != '.' && c != '-' && c != '+' && c|0x20 != 'e' {
 			return 0, false
 		}
-	}
-	if s == "" {
-		return 0, false
 	}
 	x, err := strconv.ParseFloat(s, 64)
 	return x, err == nil

@@ -8,6 +8,7 @@ import (
 
 	"github.com/gravlink/gravlink/graphio/internal/cell"
 	"github.com/gravlink/gravlink/graphio/internal/network"
+	"github.com/gravlink/gravlink/internal/csr"
 	"github.com/gravlink/gravlink/internal/diag"
 )
 
@@ -173,9 +174,7 @@ func (d *declaredGraph) findSides() []int {
 	ends, marked := make([]int, len(d.nodes)), true
 	for i, node := range d.nodes {
 		marked = marked && cell.IsOneOf(node.side, "0", "1", "0.0", "1.0", "true", "false")
-		if cell.IsOneOf(node.side, "1", "1.0", "true") {
-			ends[i] = 1
-		}
+		ends[i] = csr.One(cell.IsOneOf(node.side, "1", "1.0", "true"))
 	}
 	staysWithin := func(l declaredLink) bool { return ends[l.u] == ends[l.v] }
 	if marked && d.Sides != "one" && !slices.ContainsFunc(d.links, staysWithin) {
@@ -236,7 +235,7 @@ func distinctNames(ids, labels []string, ends []int, reserved func(string) bool,
 			}
 			uses[name], example, renamed = 1, name, renamed+1
 		}
-		nodes[i] = network.Named(name)
+		nodes[i] = network.Node{Name: name}
 	}
 	if renamed > 0 {
 		log.Notef(0, "added the id to the label of %s, as in %s, to keep the names distinct",

@@ -33,21 +33,14 @@ const Names = "edgelist sif gml graphml gexf json jsonl dot pajek mtx"
 
 // Read adds the graph in src to n. It returns the format, which for XML only the root element shows.
 func Read(format string, src *scan.Source, n *network.Network) string {
-	switch format {
-	case GML:
-		readGML(src, n)
-	case GraphML, GEXF:
-		return readXML(src, n)
-	case JSON:
-		readJSON(src, n)
-	case DOT:
-		readDOT(src, n)
-	case Pajek:
-		readPajek(src, n)
-	case MatrixMarket:
-		readMatrixMarket(src, n)
+	readers := map[string]func(*scan.Source, *network.Network){
+		GML: readGML, JSON: readJSON, DOT: readDOT, Pajek: readPajek, MatrixMarket: readMatrixMarket,
 	}
-	return format
+	if read, ok := readers[format]; ok {
+		read(src, n)
+		return format
+	}
+	return readXML(src, n)
 }
 
 // Title is how a message calls a format.

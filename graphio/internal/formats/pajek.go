@@ -8,6 +8,7 @@ import (
 	"github.com/gravlink/gravlink/graphio/internal/cell"
 	"github.com/gravlink/gravlink/graphio/internal/network"
 	"github.com/gravlink/gravlink/graphio/internal/scan"
+	"github.com/gravlink/gravlink/internal/csr"
 	"github.com/gravlink/gravlink/internal/diag"
 )
 
@@ -79,10 +80,10 @@ func (p *pajekReader) declare() {
 	word := p.word()
 	nodes, ok := cell.ParseCount(word)
 	if !ok {
-		p.failf("*Vertices needs the number of nodes, up to %d, not %s", network.MaxNodes, diag.Excerpt(word))
+		p.failf("*Vertices needs the number of nodes, up to %d, not %s", csr.MaxNodes, diag.Excerpt(word))
 	}
 	p.nodes, p.declaredAt = nodes, p.src.Line
-	p.Fail(p.declaredAt, network.CheckDeclared(nodes, network.MaxNodes))
+	p.Fail(p.declaredAt, network.CheckDeclared(nodes, csr.MaxNodes))
 	switch firstMode, _ := cell.ParseCount(p.word()); {
 	case firstMode > nodes:
 		p.failf("the first mode has %d of only %d nodes", firstMode, nodes)
@@ -200,19 +201,9 @@ func (p *pajekReader) readMatrixRow() {
 }
 
 // end returns 1 for a vertex of the second side, and otherwise 0.
-func (p *pajekReader) end(id int64) int {
-	if p.TwoSided() && id > p.firstMode {
-		return 1
-	}
-	return 0
-}
+func (p *pajekReader) end(id int64) int { return csr.One(p.TwoSided() && id > p.firstMode) }
 
-func (p *pajekReader) node(id int64) network.Node {
-	if node, ok := p.names[id]; ok {
-		return node
-	}
-	return network.Node{ID: id}
-}
+func (p *pajekReader) node(id int64) network.Node { return cmp.Or(p.names[id], network.Node{ID: id}) }
 
 func (p *pajekReader) link(u, v int64, weight float64, directed bool) {
 	p.entries++

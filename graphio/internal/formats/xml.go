@@ -41,17 +41,17 @@ func readXML(src *scan.Source, n *network.Network) (format string) {
 			kind := cmp.Or(kinds[strings.ToLower(format)], "XML with the root element "+diag.Excerpt(format))
 			p.Failf(src.Line+1, "this is %s, not GraphML or GEXF; export the network as one of those or as CSV", kind)
 		}
-		p.labelFirst = format == GEXF
+		if p.labelFirst = format == GEXF; format == GEXF {
+			p.usualEdge.directed = -1
+		}
 		p.children(func(e xml.StartElement) {
 			if e.Name.Local == "graph" {
 				graphs++
 			}
 			if graphs > 1 {
 				p.skip(e)
-			} else if format == GEXF {
-				p.gexfElement(e, noNode, nil)
 			} else {
-				p.graphMLElement(e, noNode, nil)
+				p.element(e, noNode, nil)
 			}
 		})
 	})
@@ -65,34 +65,59 @@ func readXML(src *scan.Source, n *network.Network) (format string) {
 	return format
 }
 
-// graphMLElement reads e, whose parent is the given node or edge if it is one.
-func (p *xmlReader) graphMLElement(e xml.StartElement, parent int32, link *edge) {
-	switch line, key := p.src.Line+1, attribute(e, "key"); e.Name.Local {
+// element reads e, within the given node or edge if there is one. It serves both formats, whose names do not clash.
+func (p *xmlReader) element(e xml.StartElement, node int32, link *edge) {
+	within := func(child xml.StartElement) { p.element(child, node, link) }
+	switch name, line := e.Name.Local, p.src.Line+1; name {
 	case "key":
 		p.readKey(e, attribute(e, "for"), attribute(e, "attr.name"))
+	case "attributes":
+		p.children(func(key xml.StartElement) { p.readKey(key, attribute(e, "class"), attribute(key, "title")) })
 	case "graph":
-		outer := p.usualEdge.directed
-		p.nested, p.usualEdge.directed = p.nested || p.depth > 2, cmp.Or(direction(attribute(e, "edgedefault")), outer)
-		p.children(func(child xml.StartElement) { p.graphMLElement(child, noNode, nil) })
-		p.usualEdge.directed = outer
+		p.readGraph(e)
 	case "node":
-		node := p.addNode(attribute(e, "id"), line)
-		p.children(func(child xml.StartElement) { p.graphMLElement(child, node, nil) })
+		p.nested = p.nested || node != noNode
+		node = p.addNode(attribute(e, "id"), line, field{"label", attribute(e, "label")})
+		p.children(within)
 	case "edge":
-		p.readEdge(e, attribute(e, "directed"), p.graphMLElement)
-	case "hyperedge":
-		p.Failf(line, "hyperedges are not read; turn each into links between two nodes")
-	case "locator":
-		p.Failf(line, "a locator refers to a graph in another file, which is not read")
+		p.readEdge(e)
+	case "hyperedge", "locator":
+		p.Failf(line, "%ss are not read; write each link as an edge between two nodes of this file", name)
 	case "data":
-		if parent != noNode {
-			p.nodeData(cmp.Or(p.nodeKeys[key], key), parent)
+		if key := attribute(e, "key"); node != noNode {
+			p.nodeData(cmp.Or(p.nodeKeys[key], key), node)
 		} else if text := p.children(p.skip); link != nil {
 			p.describeEdge(link, field{cmp.Or(p.edgeKeys[key], key), text})
 		}
+	case "attvalue":
+		id, value := cmp.Or(attribute(e, "for"), attribute(e, "id")), attribute(e, "value")
+		if p.skip(e); link != nil {
+			p.describeOverTime(link, field{cmp.Or(p.edgeKeys[id], id), value}, len(e.Attr) > 2)
+		} else if node != noNode {
+			p.nodes[node].describe(field{cmp.Or(p.nodeKeys[id], id), value})
+		}
+	case "spell":
+		for i := 0; i < len(e.Attr) && link != nil; i++ {
+			p.describeOverTime(link, field{e.Attr[i].Name.Local, e.Attr[i].Value}, true)
+		}
+		p.skip(e)
+	case "nodes", "edges", "attvalues", "spells":
+		p.children(within)
 	default:
 		p.skip(e)
 	}
+}
+
+func (p *xmlReader) readGraph(e xml.StartElement) {
+	outer, own := p.usualEdge.directed, cmp.Or(attribute(e, "edgedefault"), attribute(e, "defaultedgetype"))
+	p.nested, p.usualEdge.directed = p.nested || p.depth > 2, cmp.Or(direction(own), outer)
+	if zone := attribute(e, "timezone"); zone != "" && p.Time != "" {
+		var err error
+		p.Times.Zone, err = cell.LoadZone(zone)
+		p.Fail(p.src.Line+1, err)
+	}
+	p.children(func(child xml.StartElement) { p.element(child, noNode, nil) })
+	p.usualEdge.directed = outer
 }
 
 // nodeData keeps a node's attribute, or its label in yEd's own elements.
@@ -106,53 +131,13 @@ func (p *xmlReader) nodeData(key string, node int32) {
 	p.nodes[node].describe(field{key, text})
 }
 
-// gexfElement reads e, within the given node or edge if there is one.
-func (p *xmlReader) gexfElement(e xml.StartElement, node int32, link *edge) {
-	switch line := p.src.Line + 1; e.Name.Local {
-	case "graph":
-		p.usualEdge.directed = cmp.Or(direction(attribute(e, "defaultedgetype")), -1)
-		if zone := attribute(e, "timezone"); zone != "" && p.Time != "" {
-			var err error
-			p.Times.Zone, err = cell.LoadZone(zone)
-			p.Fail(line, err)
-		}
-	case "attributes":
-		p.children(func(key xml.StartElement) { p.readKey(key, attribute(e, "class"), attribute(key, "title")) })
-		return
-	case "node":
-		p.nested = p.nested || node != noNode
-		node = p.addNode(attribute(e, "id"), line, field{"label", attribute(e, "label")})
-	case "edge":
-		p.readEdge(e, attribute(e, "type"), p.gexfElement)
-		return
-	case "attvalue":
-		id, value := cmp.Or(attribute(e, "for"), attribute(e, "id")), attribute(e, "value")
-		if link != nil && len(e.Attr) > 2 { // with its dates
-			p.describeOverTime(link, field{cmp.Or(p.edgeKeys[id], id), value})
-		} else if link != nil {
-			p.describeEdge(link, field{cmp.Or(p.edgeKeys[id], id), value})
-		} else if node != noNode {
-			p.nodes[node].describe(field{cmp.Or(p.nodeKeys[id], id), value})
-		}
-	case "spell":
-		for i := 0; i < len(e.Attr) && link != nil; i++ {
-			p.describeOverTime(link, field{e.Attr[i].Name.Local, e.Attr[i].Value})
-		}
-	case "nodes", "edges", "attvalues", "spells":
-	default:
-		p.skip(e)
-		return
-	}
-	p.children(func(child xml.StartElement) { p.gexfElement(child, node, link) })
-}
-
-// describeOverTime keeps the earliest time of an edge, and its largest weight.
-func (p *xmlReader) describeOverTime(link *edge, f field) {
+// describeOverTime keeps the earliest time of an edge and its largest weight, of the values that have dates.
+func (p *xmlReader) describeOverTime(link *edge, f field, dated bool) {
 	isLess := func(a, b string) bool {
 		clock, first, second := cell.Clock{Zone: p.Times.Zone}, cell.FromText(cell.Bare, a), cell.FromText(cell.Bare, b)
 		x, errX := clock.Parse(&first)
 		y, errY := clock.Parse(&second)
-		return errX == nil && errY == nil && x < y
+		return dated && errX == nil && errY == nil && x < y
 	}
 	old := *link
 	if p.describeEdge(link, f); old.time != "" && isLess(old.time, link.time) {
@@ -183,15 +168,14 @@ func (p *xmlReader) readKey(e xml.StartElement, domain, name string) {
 	}
 }
 
-// readEdge reads an edge, whose children go to visit.
-func (p *xmlReader) readEdge(e xml.StartElement, directed string, visit func(xml.StartElement, int32, *edge)) {
+func (p *xmlReader) readEdge(e xml.StartElement) {
 	link := edge{source: attribute(e, "source"), target: attribute(e, "target"), line: p.src.Line + 1}
 	for _, a := range e.Attr {
 		p.describeEdge(&link, field{a.Name.Local, a.Value})
 	}
-	p.children(func(child xml.StartElement) { visit(child, noNode, &link) })
+	p.children(func(child xml.StartElement) { p.element(child, noNode, &link) })
 	link.weight, link.time = cmp.Or(link.weight, p.usualEdge.weight), cmp.Or(link.time, p.usualEdge.time)
-	link.directed = cmp.Or(direction(directed), p.usualEdge.directed)
+	link.directed = cmp.Or(direction(cmp.Or(attribute(e, "directed"), attribute(e, "type"))), p.usualEdge.directed)
 	p.link(link)
 }
 

@@ -14,6 +14,7 @@ import (
 // findEnds chooses the two columns that hold the links, or asks.
 func (d *detector) findEnds() {
 	var used, able, nouns []int // a table need not start in the first column of its sheet
+	seen := map[string]bool{"": true}
 	for i := range min(d.Width(), 1000) {
 		if d.Data.allIn(i, isEmpty) && d.Name(i) == "" {
 			continue
@@ -21,8 +22,8 @@ func (d *detector) findEnds() {
 			continue
 		}
 		able = append(able, i)
-		if noun := nounOf(d.Name(i)); noun != "" && !slices.ContainsFunc(nouns, d.hasNoun(noun)) {
-			nouns = append(nouns, i)
+		if noun := nounOf(d.Name(i)); !seen[noun] {
+			nouns, seen[noun] = append(nouns, i), true
 		}
 	}
 	if len(able) > 2 && d.isRowID(able) {
@@ -49,10 +50,6 @@ func (d *detector) findEnds() {
 	default:
 		d.checkFirstTwo(d.profiles(able))
 	}
-}
-
-func (d *detector) hasNoun(noun string) func(column int) bool {
-	return func(i int) bool { return nounOf(d.Name(i)) == noun }
 }
 
 // isNoEnd reports whether the user, or a column's name or values, leave no doubt.

@@ -16,6 +16,7 @@ import (
 	"github.com/gravlink/gravlink/graphio/internal/network"
 	"github.com/gravlink/gravlink/graphio/internal/scan"
 	"github.com/gravlink/gravlink/graphio/internal/table"
+	"github.com/gravlink/gravlink/internal/csr"
 	"github.com/gravlink/gravlink/internal/diag"
 )
 
@@ -220,9 +221,7 @@ func endsIn(characters string) func(string) bool {
 
 func filled(r *table.Row) (n int) {
 	for i := range r.Cells {
-		if !r.At(i).IsEmpty() {
-			n++
-		}
+		n += csr.One(!r.At(i).IsEmpty())
 	}
 	return n
 }
@@ -231,9 +230,7 @@ func hasNumber(r *table.Row) bool { return slices.ContainsFunc(r.Texts(), cell.I
 
 func (s sample) count(test func(*table.Row) bool) (n int) {
 	for _, r := range s {
-		if test(r) {
-			n++
-		}
+		n += csr.One(test(r))
 	}
 	return n
 }
@@ -271,11 +268,9 @@ func (s sample) isEven() bool {
 func (s sample) usualWidth() int {
 	frequency, best := map[int]int{}, 2
 	for _, r := range s {
-		if n := len(r.Cells); n >= 2 {
-			frequency[n]++
-			if frequency[n] > frequency[best] || frequency[n] == frequency[best] && n < best {
-				best = n
-			}
+		n := len(r.Cells)
+		if frequency[n]++; n >= 2 && (frequency[n] > frequency[best] || frequency[n] == frequency[best] && n < best) {
+			best = n
 		}
 	}
 	return best

@@ -11,20 +11,14 @@ import (
 
 // Top returns the whole lines at the start of src that make a sample.
 func Top(src *scan.Source) string {
-	const enoughBytes, fewestRows = 4 << 20, 4
 	for size := 16 << 10; ; size *= 4 {
-		head, rows := src.Peek(size), 0
-		lines := scan.Of(head)
-		for line, ok := lines.PeekLine(); ok && rows < SampleRows; line, ok = lines.PeekLine() {
-			if lines.LineEnd == "" && len(head) == size {
-				break
-			} else if line = strings.TrimSpace(line); line != "" && !scan.IsComment(line) {
-				rows++
-			}
-			lines.NextLine()
+		head := src.Peek(size)
+		if len(head) < size || size > scan.MaxBytes {
+			return head
 		}
-		if rows == SampleRows || len(head) < size || size >= enoughBytes && rows >= fewestRows || size > scan.MaxBytes {
-			return head[:len(head)-len(lines.Text)]
+		head = head[:strings.LastIndexAny(head, "\r\n")+1]
+		if _, whole := table.FromText(scan.Of(head), "\t").Peek(SampleRows); !whole {
+			return head
 		}
 	}
 }

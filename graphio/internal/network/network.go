@@ -11,6 +11,7 @@ import (
 
 	"github.com/gravlink/gravlink"
 	"github.com/gravlink/gravlink/graphio/internal/cell"
+	"github.com/gravlink/gravlink/internal/csr"
 	"github.com/gravlink/gravlink/internal/diag"
 )
 
@@ -38,14 +39,6 @@ const (
 type Node struct {
 	Name string
 	ID   int64
-}
-
-// Named returns the node of a name, which is not empty.
-func Named(name string) Node {
-	if id, ok := cell.ParseID(name); ok {
-		return Node{ID: id}
-	}
-	return Node{Name: name}
 }
 
 func (u Node) String() string {
@@ -89,13 +82,9 @@ type Network struct {
 func New(opt Options, log *diag.Log) *Network {
 	n := &Network{Options: opt, Log: log, leastSecond: math.MaxInt64}
 	n.Weights = Weights{Column: cmp.Or(opt.Weight, "weight"), Declared: opt.Weight == ""}
-	for layer, wanted := range map[gravlink.Layers]bool{
-		gravlink.Directed: opt.Directed, gravlink.Weighted: opt.Weight != "", gravlink.Timed: opt.Time != "",
-	} {
-		if wanted {
-			n.builder.Layers |= layer
-		}
-	}
+	n.builder.Layers = gravlink.Directed*gravlink.Layers(csr.One(opt.Directed)) |
+		gravlink.Weighted*gravlink.Layers(csr.One(opt.Weight != "")) |
+		gravlink.Timed*gravlink.Layers(csr.One(opt.Time != ""))
 	return n
 }
 
@@ -155,10 +144,10 @@ func (n *Network) TakesIntegers() bool {
 }
 
 // AddIntegers adds links that have nothing but two numbers.
-func (n *Network) AddIntegers(pairs [][2]int64) {
-	for _, p := range pairs {
-		n.noteEnds(p[0], p[1])
-		n.builder.AddLink(p[0], p[1])
+func (n *Network) AddIntegers(firsts, seconds []int64) {
+	for i, u := range firsts {
+		n.noteEnds(u, seconds[i])
+		n.builder.AddLink(u, seconds[i])
 	}
 }
 
@@ -243,14 +232,11 @@ func (n *Network) AskSides(doubt string) {
 		diag.Use("Sides", "one", "if equal numbers are the same node"))
 }
 
-// MaxNodes is the most that a graph holds.
-const MaxNodes = math.MaxInt32 - 1
-
 // CheckDeclared limits the nodes that a file declares. They cost memory but no
 // text, so their number is tied to the number of entries that the file really has.
 func CheckDeclared(nodes, entries int64) error {
 	const free, perEntry = 2_000_000, 64
-	if limit := min(free+perEntry*min(entries, MaxNodes), MaxNodes); nodes > limit {
+	if limit := min(free+perEntry*min(entries, csr.MaxNodes), csr.MaxNodes); nodes > limit {
 		return fmt.Errorf("%d nodes are declared; the limit for a file of this length is %d", nodes, limit)
 	}
 	return nil

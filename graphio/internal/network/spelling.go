@@ -20,9 +20,7 @@ func (n *Network) JoinSpellings(g *gravlink.Graph, keep bool) *gravlink.Graph {
 	}
 	allWhole := true
 	for id := range g.NodeIDs() {
-		if allWhole = cell.IsInteger(cell.UsualSpelling(g.Name(id), true)); !allWhole {
-			break
-		}
+		allWhole = allWhole && cell.IsInteger(cell.UsualSpelling(g.Name(id), true))
 	}
 	usualOf := func(id int64) sidedName { return sidedName{g.Side(id), cell.UsualSpelling(g.Name(id), allWhole)} }
 	unusual, twins, example := map[sidedName]bool{}, map[sidedName]bool{}, int64(0)

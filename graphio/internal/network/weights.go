@@ -25,20 +25,8 @@ type Weights struct {
 	Present bool // some row has a weight
 	Varied  bool // one is neither 0 nor 1
 
-	zeros, negatives, labels firstLine
+	zeros, negatives, labels int     // the first line with one; -1 in a format without lines
 	leastPositive            float64 // if below 1
-}
-
-// A firstLine notes where something was first seen. Some formats have no lines.
-type firstLine struct {
-	seen bool
-	line int
-}
-
-func (f *firstLine) note(line int) {
-	if !f.seen {
-		*f = firstLine{true, line}
-	}
 }
 
 // EveryRow is the fix that ignores weights and labels.
@@ -77,7 +65,7 @@ func (n *Network) ParseWeight(c *cell.Cell, line int) float64 {
 
 // AddUnlabelled adds only the nodes of a row whose label says that it is no link.
 func (n *Network) AddUnlabelled(l *Link) {
-	n.Weights.labels.note(l.Line)
+	n.Weights.labels = cmp.Or(n.Weights.labels, l.Line)
 	n.leaveOut(l)
 }
 
@@ -98,10 +86,10 @@ func (n *Network) isLink(x float64, line int) bool {
 		n.Failf(line, "the weight %g cannot be kept: weights are above 0 and at most %.2g", x, math.MaxFloat32)
 	case n.MinWeight != nil:
 	case x == 0:
-		w.zeros.note(line)
+		w.zeros = cmp.Or(w.zeros, line, -1)
 		return false
 	case x < 0:
-		w.negatives.note(line)
+		w.negatives = cmp.Or(w.negatives, line, -1)
 		return w.Declared
 	}
 	return true
@@ -115,17 +103,17 @@ func (n *Network) judgeWeights() {
 	switch doubt := "column " + w.Column + " has %s, which may mean that there is no link"; {
 	case !w.Present && (n.Weight != "" || n.MinWeight != nil):
 		n.Failf(0, "found no weights under the name %s", diag.Excerpt(w.Column))
-	case w.negatives.seen && !w.Declared:
-		n.Ask(w.negatives.line, fmt.Sprintf(doubt, "negative values"), positive, EveryRow)
-	case w.zeros.seen && w.ZerosAsk && w.Varied: // a count or a measure, more likely than a label
-		n.Ask(w.zeros.line, fmt.Sprintf(doubt, "zeros"), EveryRow, positive)
-	case w.zeros.seen && w.ZerosAsk:
-		n.Ask(w.zeros.line, fmt.Sprintf(doubt, "zeros"), positive, EveryRow)
-	case w.zeros.seen || w.labels.seen:
-		n.Assume(cmp.Or(w.zeros.line, w.labels.line),
+	case w.negatives != 0 && !w.Declared:
+		n.Ask(w.negatives, fmt.Sprintf(doubt, "negative values"), positive, EveryRow)
+	case w.zeros != 0 && w.ZerosAsk && w.Varied: // a count or a measure, more likely than a label
+		n.Ask(w.zeros, fmt.Sprintf(doubt, "zeros"), EveryRow, positive)
+	case w.zeros != 0 && w.ZerosAsk:
+		n.Ask(w.zeros, fmt.Sprintf(doubt, "zeros"), positive, EveryRow)
+	case w.zeros != 0 || w.labels != 0:
+		n.Assume(cmp.Or(w.zeros, w.labels),
 			"left out "+diag.Count(n.NonLinks, "row")+" with a weight or label of 0, which is no link", EveryRow)
 	}
-	if w.negatives.seen {
-		n.Assume(w.negatives.line, "the file declares links with negative weights, which are kept", positive)
+	if w.negatives != 0 {
+		n.Assume(w.negatives, "the file declares links with negative weights, which are kept", positive)
 	}
 }

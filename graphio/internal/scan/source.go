@@ -144,20 +144,11 @@ func (s *Source) PeekLine() (line string, ok bool) {
 	return s.Text[:n], s.Text != "" && !s.Failed()
 }
 
-// lineLength searches a stretch at a time, since a file may have only one of the two characters.
 func lineLength(text string) (n int) {
-	const stretch = 256
-	for ; ; n += stretch {
-		part := text[n:min(n+stretch, len(text))]
-		if i := strings.IndexByte(part, '\n'); i >= 0 {
-			part = part[:i]
-		}
-		if i := strings.IndexByte(part, '\r'); i >= 0 {
-			return n + i
-		} else if len(part) < stretch {
-			return n + len(part)
-		}
+	for n < len(text) && (text[n] > '\r' || text[n] != '\n' && text[n] != '\r') { // one test for most bytes
+		n++
 	}
+	return n
 }
 
 // NextLine is PeekLine that consumes the line.

@@ -77,12 +77,13 @@ type Table struct {
 	Fillers   int       // the rules and rows of empty cells so far
 	Lines     int       // the last line or row that was read ahead
 
-	// Bulk, if set, does the work of Integers, and returns the line that it has reached.
-	Bulk func(add func(pairs [][2]int64)) (lastLine int)
+	// Bulk, if set, does the work of Integers without cells, and returns the line that it has reached.
+	Bulk func(add func(firsts, seconds []int64)) (lastLine int)
 
 	next  func(*Row) bool
 	ahead []*Row
 	row   Row
+	pair  [2]int64
 }
 
 // New returns the table whose rows next fills in.
@@ -128,11 +129,20 @@ func (t *Table) Next() *Row {
 	return row
 }
 
-// Integers passes on the next rows for as long as each starts with two plain integers and
-// has nothing else that matters, as in nearly every large edge list. It makes no cells.
-func (t *Table) Integers(add func(pairs [][2]int64)) (lastLine int) {
+// Integers passes on the next rows for as long as each starts with two plain integers, as in nearly every
+// large edge list. A row of text must have nothing else.
+func (t *Table) Integers(add func(firsts, seconds []int64)) (lastLine int) {
 	if t.Bulk != nil && len(t.ahead) == 0 {
 		t.Lines = t.Bulk(add)
+	}
+	for t.Bulk == nil && t.Separator == "" && len(t.ahead) == 0 && t.read() {
+		u, isU := t.row.At(0).ID()
+		v, isV := t.row.At(1).ID()
+		if t.pair = [2]int64{u, v}; isU && isV && t.row.Fillers == 0 {
+			add(t.pair[:1], t.pair[1:])
+		} else {
+			t.ahead = append(t.ahead, &t.row)
+		}
 	}
 	return t.Lines
 }

@@ -27,13 +27,13 @@ func FromText(src *scan.Source, sep Separator) *Table {
 // textRows splits lines into cells. Unlike encoding/csv it takes runs of blanks
 // and CR line ends, tells quoted cells from bare ones, and allocates nothing for a row.
 type textRows struct {
-	src          *scan.Source
-	sep          Separator
-	first, other byte            // either may start a separator
-	unescaped    strings.Builder // holds many cells, to spare an allocation for each
-	escapes      [2]byte         // of a quote; the one that fitted last is tried first
-	pairs        [][2]int64
-	verbatim     bool // an open quote in this row is text
+	src             *scan.Source
+	sep             Separator
+	first, other    byte            // either may start a separator
+	unescaped       strings.Builder // holds many cells, to spare an allocation for each
+	escapes         [2]byte         // of a quote; the one that fitted last is tried first
+	firsts, seconds []int64
+	verbatim        bool // an open quote in this row is text
 }
 
 func (r *textRows) next(row *Row) bool {
@@ -222,23 +222,23 @@ func NeedsQuotes(name string) bool {
 }
 
 // integers parses rows of two plain integers straight from the read buffer.
-func (r *textRows) integers(add func(pairs [][2]int64)) (lastLine int) {
+func (r *textRows) integers(add func(firsts, seconds []int64)) (lastLine int) {
 	const longestRow = 40
 	for src, fill := r.src, r.src.Fill; ; fill = src.Refill {
-		r.pairs, src.Text = r.scanPairs(r.pairs[:0], src.Text)
-		src.Line += len(r.pairs)
-		if add(r.pairs); len(r.pairs) == 0 || len(src.Text) > longestRow || !fill() {
+		r.firsts, r.seconds, src.Text = r.scanPairs(r.firsts[:0], r.seconds[:0], src.Text)
+		src.Line += len(r.firsts)
+		if add(r.firsts, r.seconds); len(r.firsts) == 0 || len(src.Text) > longestRow || !fill() {
 			return src.Line
 		}
 	}
 }
 
-func (r *textRows) scanPairs(pairs [][2]int64, text string) (_ [][2]int64, rest string) {
+func (r *textRows) scanPairs(firsts, seconds []int64, text string) (_, _ []int64, rest string) {
 	first, other := r.first, r.other
 	for {
 		u, i := cell.ScanID(text)
 		if i == 0 || i == len(text) || text[i] != first && text[i] != other {
-			return pairs, text
+			return firsts, seconds, text
 		}
 		v, n := cell.ScanID(text[i+1:])
 		end := i + 1 + n
@@ -246,8 +246,8 @@ func (r *textRows) scanPairs(pairs [][2]int64, text string) (_ [][2]int64, rest 
 			end++
 		}
 		if n == 0 || end == len(text) || text[end] != '\n' {
-			return pairs, text
+			return firsts, seconds, text
 		}
-		pairs, text = append(pairs, [2]int64{u, v}), text[end+1:]
+		firsts, seconds, text = append(firsts, u), append(seconds, v), text[end+1:]
 	}
 }
