@@ -2,6 +2,7 @@ package graphio
 
 import (
 	"errors"
+	"math"
 	"strings"
 	"testing"
 	"unicode/utf8"
@@ -65,6 +66,24 @@ func FuzzDOT(f *testing.F)          { fuzzFormat(f, formats.DOT, dotCases) }
 func FuzzSIF(f *testing.F)          { fuzzFormat(f, formats.SIF, sifCases) }
 func FuzzPajek(f *testing.F)        { fuzzFormat(f, formats.Pajek, pajekCases) }
 func FuzzMatrixMarket(f *testing.F) { fuzzFormat(f, formats.MatrixMarket, matrixMarketCases) }
+
+// FuzzTimes holds a time that was read to being finite.
+func FuzzTimes(f *testing.F) {
+	for _, seed := range []string{"12.5", "20240131", "2024-01-31T09:30:00.5+01:00", "31/01/24 9:30", "Jan 31, 2024 9:30 AM"} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, time string) {
+		g, _, err := Read(strings.NewReader("from,to,time\n1,2,"+time+"\n"), Options{Time: "time"})
+		if err != nil {
+			return
+		}
+		for e := range g.Events() {
+			if math.IsNaN(e.Time) || math.IsInf(e.Time, 0) {
+				t.Fatalf("got the time %v", e.Time)
+			}
+		}
+	})
+}
 
 // FuzzEdgeList also covers format detection, the options and pairs.
 func FuzzEdgeList(f *testing.F) {

@@ -1,6 +1,7 @@
 package graphio
 
 import (
+	"cmp"
 	"encoding/csv"
 	"encoding/json"
 	"fmt"
@@ -18,7 +19,7 @@ import (
 
 // readByPath describes all that reading an edge list gives.
 func readByPath(text string, opt Options, fast bool) string {
-	opt.Format = formats.EdgeList
+	opt.Format = cmp.Or(opt.Format, formats.EdgeList)
 	g, report, err := readWith(strings.NewReader(text), &input{Options: opt, slowly: !fast}, readGraph)
 	if err != nil {
 		return err.Error()
@@ -55,6 +56,21 @@ func TestFastPathAgreesWithGeneralPath(t *testing.T) {
 		}
 		if fast, general := readByPath(text, opt, true), readByPath(text, opt, false); fast != general {
 			t.Fatalf("%q\nfast:    %s\ngeneral: %s", text, fast, general)
+		}
+	})
+}
+
+func TestFastPathOfRecordsAgreesWithGeneralPath(t *testing.T) {
+	values := oneOf("1", "2", "3", "4", "5", "-1", "2.0", "2.5", `"3"`, `"03"`, `"x"`, "null", "[1,2]", "[]", "true")
+	shapes := oneOf(`{"from":%s,"to":%s}`, `{"to":%s,"from":%s}`, `{"from":%s,"x":%s}`, `{"from":%s,"to":%s,"n":0}`)
+	rapid.Check(t, func(t *rapid.T) {
+		text := strings.Repeat(`{"from":40,"to":41}`+"\n", layout.SampleRows+1)
+		for range rapid.IntRange(1, 12).Draw(t, "rows") {
+			text += fmt.Sprintf(shapes.Draw(t, "shape")+"\n", values.Draw(t, "u"), values.Draw(t, "v"))
+		}
+		opt := Options{Format: formats.Records, Directed: rapid.Bool().Draw(t, "directed")}
+		if fast, general := readByPath(text, opt, true), readByPath(text, opt, false); fast != general {
+			t.Fatalf("fast:    %s\ngeneral: %s", fast, general)
 		}
 	})
 }

@@ -82,6 +82,16 @@ func TestCutFilesGiveNoGraph(t *testing.T) {
 	}
 }
 
+// The library takes a file that ends between two blocks for a whole one.
+func TestXZCutAtAnyByteGivesNoGraph(t *testing.T) {
+	data := writtenFiles(t)["pandas.csv.xz"]
+	for n := 6; n < len(data); n++ {
+		if got, err := asCSV(bytes.NewReader(data[:n]), graphio.Options{}); err == nil {
+			t.Errorf("cut to %d of %d bytes: got %q", n, len(data), got)
+		}
+	}
+}
+
 func TestLargeWindowsAreRefused(t *testing.T) {
 	packed := writtenFiles(t)["pandas.csv.xz"]
 	packed[bytes.Index(packed, []byte("\x21\x01"))+2] = 40 // a dictionary of 4 GiB

@@ -3,6 +3,7 @@ package excel
 import (
 	"archive/zip"
 	"bytes"
+	"errors"
 	"io"
 	"strings"
 	"testing"
@@ -14,7 +15,7 @@ import (
 )
 
 // saved returns a workbook that has the rows on each of the sheets, and an empty Sheet1.
-func saved(t *testing.T, rows [][]any, sheets ...string) []byte {
+func saved(t testing.TB, rows [][]any, sheets ...string) []byte {
 	f := excelize.NewFile()
 	thousands, _ := f.NewStyle(&excelize.Style{NumFmt: 3})
 	for _, sheet := range sheets {
@@ -69,6 +70,20 @@ func TestDatesAreToldFromNumbers(t *testing.T) {
 			t.Errorf("%s: got %q, %v", code, &got, err)
 		}
 	}
+}
+
+// FuzzSheet changes the XML itself, which a change to the archive's bytes would hardly reach.
+func FuzzSheet(f *testing.F) {
+	file := saved(f, [][]any{{"from", "to"}, {"a", 2}, {true, 2.5}}, "links")
+	withSheet(file, func(sheet string) string { f.Add(sheet); return sheet })
+	f.Add(`<row r="2"><c r="A2" t="inlineStr"><is><t>_x0041_</t></is></c><c><f>1</f></c></row><mergeCell ref="A2:A9"/>`)
+	f.Fuzz(func(t *testing.T, sheet string) {
+		changed := bytes.NewReader(withSheet(file, func(string) string { return sheet }))
+		g, _, err := graphio.Read(changed, graphio.Options{Extensions: []graphio.Extension{Extension()}})
+		if (g == nil) != errors.As(err, new(*graphio.Error)) {
+			t.Fatalf("got graph %v and error %v", g != nil, err)
+		}
+	})
 }
 
 func TestWorkbooks(t *testing.T) {

@@ -2,9 +2,12 @@ package parquet
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"io"
 	"math"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -144,6 +147,62 @@ func TestNestedColumns(t *testing.T) {
 	if got := describe(bytes.NewReader(bytes.Repeat(file.Bytes(), 2))); !strings.Contains(got, "several files joined") {
 		t.Errorf("twice in one file: got %q", got)
 	}
+}
+
+func TestDeclaredTypesNameTheirNodes(t *testing.T) {
+	type link struct {
+		Unsigned uint64   `parquet:"unsigned"`
+		Narrow   int32    `parquet:"narrow,decimal(2:9)"`
+		Wide     [9]byte  `parquet:"wide,decimal(1:20)"`
+		UUID     [16]byte `parquet:"uuid,uuid"`
+		Day      int32    `parquet:"day,date"`
+		Bytes    []byte   `parquet:"bytes"`
+		Single   float32  `parquet:"single"`
+		Hub      string   `parquet:"hub"`
+	}
+	var file bytes.Buffer
+	err := parquet.Write(&file, []link{
+		{math.MaxUint64, -125, [9]byte{10}, [16]byte{15: 1}, 1, []byte{0xff, 0}, 0.1, "hub"},
+		{7, 700, [9]byte{0xff, 8: 1}, [16]byte{0xab}, -1, []byte("b"), 2, "hub"},
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for column, want := range map[string]string{
+		"unsigned": "18446744073709551615 7",
+		"narrow":   "-1.25 7",
+		"wide":     "18446744073709551616 -1844674407370955161.5",
+		"uuid":     "00000000-0000-0000-0000-000000000001 ab000000-0000-0000-0000-000000000000",
+		"day":      "1970-01-02T00:00:00Z 1969-12-31T00:00:00Z",
+		"bytes":    "ff00 b",
+		"single":   "0.1 2",
+	} {
+		opt := graphio.Options{Columns: []string{column, "hub"}, Extensions: []graphio.Extension{Extension()}}
+		pairs, _, err := graphio.ReadPairs(bytes.NewReader(file.Bytes()), opt)
+		if err != nil || pairs[0].U+" "+pairs[1].U != want {
+			t.Errorf("%s: got %v, %v; want %s", column, pairs, err, want)
+		}
+	}
+}
+
+// FuzzParquet starts from files without compression, where a change reaches the decoders.
+func FuzzParquet(f *testing.F) {
+	for _, pattern := range []string{"*-none-*", "*-uncompressed*", "*-encodings*", "nodes-*"} {
+		paths, _ := filepath.Glob("../testdata/pipelines/" + pattern + ".parquet")
+		for _, path := range paths {
+			data, err := os.ReadFile(path)
+			if err != nil {
+				f.Fatal(err)
+			}
+			f.Add(data)
+		}
+	}
+	f.Fuzz(func(t *testing.T, data []byte) {
+		g, _, err := graphio.Read(bytes.NewReader(data), graphio.Options{Extensions: []graphio.Extension{Extension()}})
+		if (g == nil) != errors.As(err, new(*graphio.Error)) {
+			t.Fatalf("got graph %v and error %v", g != nil, err)
+		}
+	})
 }
 
 func TestHalfFloats(t *testing.T) {

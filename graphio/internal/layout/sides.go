@@ -19,10 +19,10 @@ func (d *detector) judgeSides() {
 	case d.Sides == network.Doubted && !d.Numbered:
 		d.Sides = network.Unsaid
 	}
-	hasPoint := func(c string) bool { return strings.HasSuffix(c, ".0") } // as pandas writes a column with gaps
+	isUnusual := func(c string) bool { return cell.UsualSpelling(c, true) != c } // as pandas writes a column with gaps
 	isFirstEnd := func(c string) bool { return c != "" && !cell.IsMissing(c) && data.has(u, c) }
 	d.SharesNames = data[:min(len(data), 16)].anyIn(v, isFirstEnd) ||
-		d.Numbered && data.anyIn(u, hasPoint) != data.anyIn(v, hasPoint)
+		d.Numbered && data.anyIn(u, isUnusual) != data.anyIn(v, isUnusual)
 
 	graded := d.Weight == 2 && d.holdsGrades(2)
 	d.Rated = d.Sides == network.Unsaid && d.Header == nil && d.Numbered && (graded || u < d.Time && d.Time < v)
