@@ -29,7 +29,8 @@ func (a *app) newRowWriter(w io.Writer, columns ...string) *graphio.Writer {
 	like, ids := make([]graphio.Cell, len(columns)), a.input.integerIDs // so that a file with no rows has its types too
 	for i, column := range columns {
 		switch {
-		case column == "source" && ids[0], column == "target" && ids[1], column == "node" && ids[0] && ids[1]:
+		case column == "source" && ids[0], column == "target" && ids[1], column == "node" && ids[0] && ids[1],
+			column == "links", column == "doubtful", column == "side":
 			like[i] = graphio.Int(0)
 		case column == "linked":
 			like[i] = graphio.Bool(false)
