@@ -161,9 +161,9 @@ func (in *input) summarize(g *gravlink.Graph, n *network.Network) {
 	default:
 		in.Failf(0, noLinks)
 	}
-	for id := range g.NodeIDs() {
-		r.Isolated += csr.One(g.Degree(id) == 0)
-		r.Sides[endOf(g, id)] += csr.One(g.TwoSided())
+	for u, net := int32(0), (*csr.Network)(g); int(u) < r.Nodes; u++ { // by position, which needs no search
+		r.Isolated += csr.One(net.Skeleton().Degree(u) == 0)
+		r.Sides[csr.One(net.Second(u))] += csr.One(g.TwoSided())
 	}
 	if g.Timed() {
 		r.Repeats = 0 // each is an event

@@ -67,12 +67,9 @@ func WriteEdgeList(w io.Writer, g *gravlink.Graph) error {
 	}
 	for id := range g.NodeIDs() {
 		if clear(row); g.Degree(id) == 0 {
-			row[endOf(g, id)] = Name(g.Name(id))
+			row[csr.One(g.Side(id) == gravlink.SecondSide)] = Name(g.Name(id))
 			rows.Write(row...)
 		}
 	}
 	return rows.Flush()
 }
-
-// endOf returns 1 for a node of the second side, and otherwise 0.
-func endOf(g *gravlink.Graph, id int64) int { return csr.One(g.Side(id) == gravlink.SecondSide) }

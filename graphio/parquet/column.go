@@ -91,7 +91,7 @@ func (c *column) readPage() bool {
 }
 
 func (c *column) listIntegers() {
-	c.plain = c.plain[:0]
+	c.plain = slices.Grow(c.plain[:0], min(c.entries, 1<<17))
 	for value := new(cell.Cell); c.repetitions == nil && c.entry < c.entries; {
 		if c.take(value); value.Kind() != cell.Int {
 			break

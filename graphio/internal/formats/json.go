@@ -57,8 +57,7 @@ func (p *jsonGraph) readPart(ofElements bool) {
 				owners = owners[1:]
 			})
 		case key == "directed":
-			value := p.json.Value()
-			p.direction = direction(value.String())
+			p.direction = direction(p.json.Value(new(cell.Cell)).String())
 		default:
 			p.json.Skip()
 		}
@@ -71,8 +70,7 @@ func (p *jsonGraph) fields(all []field) []field {
 		if p.json.Next() == '{' && (key == "data" || key == "attributes") {
 			all = p.fields(all)
 		} else {
-			value := p.json.Value()
-			all = append(all, field{key, value.String()})
+			all = append(all, field{key, p.json.Value(new(cell.Cell)).String()})
 		}
 	})
 	return all
@@ -85,7 +83,7 @@ func (p *jsonGraph) readElement(list, id string) {
 	var fields []field
 	if p.json.Opens() {
 		fields = p.fields(nil)
-	} else if value := p.json.Value(); list == "nodes" {
+	} else if value := p.json.Value(new(cell.Cell)); list == "nodes" {
 		fields = []field{{"id", value.String()}}
 	} else {
 		p.Failf(line, "expected a JSON object or array, found %s", diag.Excerpt(value.String()))

@@ -5,6 +5,7 @@ import (
 
 	"github.com/gravlink/gravlink/graphio/internal/cell"
 	"github.com/gravlink/gravlink/graphio/internal/table"
+	"github.com/gravlink/gravlink/internal/csr"
 	"github.com/gravlink/gravlink/internal/diag"
 )
 
@@ -186,9 +187,7 @@ func (d *detector) profiles(columns []int) (all []profile) {
 
 func (p profile) common(q profile) (both int) {
 	for value := range p.values {
-		if q.values[value] {
-			both++
-		}
+		both += csr.One(q.values[value])
 	}
 	return both
 }

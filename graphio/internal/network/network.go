@@ -99,9 +99,7 @@ func (n *Network) Declare(said Sides) {
 func (n *Network) TwoSided() bool { return n.builder.Layers&gravlink.TwoSided != 0 }
 
 // SideOf returns the side of the first end (0) or the second.
-func SideOf(end int) gravlink.Side {
-	return [...]gravlink.Side{gravlink.FirstSide, gravlink.SecondSide}[end]
-}
+func SideOf(end int) gravlink.Side { return gravlink.FirstSide + gravlink.Side(end) }
 
 // AddNode adds a node that need not have links, at the first end (0) or the second.
 func (n *Network) AddNode(end int, u Node) {

@@ -68,7 +68,7 @@ func (j *JSON) Opens() bool { return j.Next()|0x20 == '{' }
 // if it has one. Visit must read the value. Any other value is skipped.
 func (j *JSON) Members(visit func(key string)) {
 	if !j.Opens() {
-		j.Value()
+		j.Value(new(cell.Cell))
 		return
 	}
 	closing := j.Text[0] + 2 // as in ASCII
@@ -96,34 +96,40 @@ func (j *JSON) Skip() {
 	j.Members(func(string) { j.Skip() })
 }
 
-// Value returns the next value. An object becomes the list of its values.
-func (j *JSON) Value() cell.Cell {
+// Value fills in and returns a cell, which is quicker than copying one. An object becomes the list of its values.
+func (j *JSON) Value(value *cell.Cell) *cell.Cell {
 	if j.size += 8; j.size > MaxBytes {
 		j.Fail(j.Line+1, ErrTooLong)
 	}
 	switch j.Next() {
 	case '"':
-		return cell.FromText(cell.Name, j.string())
+		*value = cell.FromText(cell.Name, j.string())
 	case '[', '{':
 		var items []cell.Cell
-		j.Members(func(string) { items = append(items, j.Value()) })
-		return cell.FromList(items)
+		j.Members(func(string) { items = append(items, *j.Value(value)) })
+		*value = cell.FromList(items)
+	default:
+		j.literal(value)
 	}
+	return value
+}
+
+func (j *JSON) literal(value *cell.Cell) {
 	text := j.Peek(512)
 	id, n := cell.ScanID(text)
-	value, ok := cell.FromInt(id), n > 0
+	ok := n > 0
 	for ; n < len(text) && text[n] > '*' && text[n] != ',' && text[n]|0x20 != '}'; n++ {
 		ok = false
 	}
-	if !ok {
-		value, ok = cell.FromNumber(text[:n])
+	if *value = cell.FromInt(id); !ok {
+		*value, ok = cell.FromNumber(text[:n])
 	}
 	switch word := j.Text[:n]; {
 	case ok:
 	case word == "true" || word == "false":
-		value = cell.FromBool(word == "true")
+		*value = cell.FromBool(word == "true")
 	case word == "null" || word == "NaN" || word == "Infinity" || word == "-Infinity":
-		value = cell.Cell{}
+		*value = cell.Cell{}
 	case n == len(j.Text) && j.r == nil:
 		j.Text, n = "", 0
 		fallthrough
@@ -131,7 +137,6 @@ func (j *JSON) Value() cell.Cell {
 		j.unexpected()
 	}
 	j.Text = j.Text[n:]
-	return value
 }
 
 func (j *JSON) string() string {

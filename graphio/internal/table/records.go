@@ -35,7 +35,7 @@ func (r *records) next(row *Row) bool {
 		row.Line, row.Cells, r.column = r.Line+1, append(row.Cells[:0], make([]cell.Cell, len(r.table.Columns))...), 0
 		if opens == '{' {
 			r.readObject(row, "")
-		} else if value := r.Value(); opens == '[' {
+		} else if value := r.Value(new(cell.Cell)); opens == '[' {
 			row.Cells = value.Items()
 		} else {
 			r.Failf(row.Line, "expected a JSON object or array, found %.60q", value.String())
@@ -80,7 +80,7 @@ func (r *records) readObject(row *Row, prefix string) {
 		if r.column == maxKeys {
 			r.Failf(row.Line, "the records have more than the limit of %d keys", maxKeys)
 		}
-		row.Cells[r.column] = r.Value()
+		r.Value(&row.Cells[r.column])
 		r.column++
 	})
 }
