@@ -11,6 +11,8 @@ import (
 	"strings"
 	"testing"
 
+	"gonum.org/v1/gonum/stat/distuv"
+
 	"github.com/gravlink/gravlink"
 	"github.com/gravlink/gravlink/ensemble"
 	"github.com/gravlink/gravlink/eval"
@@ -124,6 +126,40 @@ func TestNoiseHasNoSuspects(t *testing.T) {
 		if list := graphtest.Must(fit(g).Suspects(ctx, 5)); len(list) > 0 && (i == 0 || list[0].Score > 0.05) {
 			t.Errorf("graph %d has the suspects %+v", i, list)
 		}
+	}
+}
+
+// uneven returns a random graph in which node u is drawn in proportion to (u + 3)^−exponent.
+// Each spam node, numbered from n, links to 50 nodes at random.
+func uneven(n, links int, exponent float64, spam int, seed uint64) *gravlink.Graph {
+	random, weights := rand.New(rand.NewPCG(seed, 3)), make([]float64, n)
+	for u := range weights {
+		weights[u] = math.Pow(float64(u+3), -exponent)
+	}
+	draw := distuv.NewCategorical(weights, random)
+	return build(0, func(link func(u, v int64)) {
+		for range links {
+			link(int64(draw.Rand()), int64(draw.Rand()))
+		}
+		for i := range 50 * spam {
+			link(int64(n+i%spam), random.Int64N(int64(n)))
+		}
+	})
+}
+
+func TestUnevenDegreesMakeNoSuspects(t *testing.T) {
+	manyFits(t)
+	var wronged []string
+	for seed := range uint64(2) {
+		for _, g := range []*gravlink.Graph{uneven(500, 4000, 0.6, 0, seed), uneven(600, 6000, 0.4, 0, seed), uneven(150, 1500, 0.6, 0, seed)} {
+			wronged = append(wronged, accused(fit(g))...)
+		}
+	}
+	if len(wronged) > 1 {
+		t.Errorf("in six random graphs, %v are accused", wronged)
+	}
+	if names := accused(fit(uneven(500, 4000, 1, 2, 0))); !slices.Equal(names, []string{"500", "501"}) {
+		t.Errorf("with two spam nodes, %v are accused", names)
 	}
 }
 

@@ -40,11 +40,12 @@ const folds = 3
 
 // BadNodes is how to tell blind partners from real ones, and how common bad nodes are.
 type BadNodes struct {
-	Bins    *boost.Bins     // of glances; nil if nothing could be learned
-	Forests []*boost.Forest // log r, by fold and then by manner; none saw the nodes that it judges
-	Prior   byHabit         // the odds that a node with enough links is bad
-	Loose   byHabit         // the share of real nodes that only look so
-	Share   float64         // of all links, those that bad nodes brought
+	Bins    *boost.Bins      // of glances; nil if nothing could be learned
+	Forests []*boost.Forest  // log r, by fold and then by manner; none saw the nodes that it judges
+	Slopes  [manners]float64 // calibrate the forests' logits; 0 for a manner that does not show
+	Prior   byHabit          // the odds that a node with enough links is bad
+	Loose   byHabit          // the share of real nodes that only look so
+	Share   float64          // of all links, those that bad nodes brought
 }
 
 // likelihoods returns the logarithm of the product for each habit. The links of one
@@ -83,7 +84,7 @@ func discounted(logs byHabit, links int) byHabit {
 // against returns how many times likelier the links are under each habit than
 // from a real node, which may be a loose one: nearly, but not quite, blind.
 func (b *BadNodes) against(logs byHabit) (times byHabit) {
-	const nearly, benefitOfDoubt, most = 0.8, 20, 600
+	const nearly, benefitOfDoubt, most = 0.8, 13, 600
 	fromReal := 1.0
 	for h, log := range logs {
 		times[h] = math.Exp(min(log, most))
@@ -142,7 +143,7 @@ func (b *BadNodes) validate(width int) error {
 	if b.Bins == nil {
 		width = 0
 	}
-	rates := slices.Concat(b.Prior[:], b.Loose[:], []float64{b.Share})
+	rates := slices.Concat(b.Prior[:], b.Loose[:], b.Slopes[:], []float64{b.Share})
 	if b.Bins.Width() != width || len(b.Forests) != min(width, 1)*folds*manners || !stored.Moderate(rates...) || slices.Min(rates) < 0 ||
 		slices.ContainsFunc(b.Forests, func(f *boost.Forest) bool { return f.Width() != width }) {
 		return errors.New("what it knows of bad nodes is impossible")

@@ -60,6 +60,16 @@ func (b *BadNodes) binned(rows evidence.Rows) []uint8 {
 
 // glance returns the ratios of some of an end's links, by the forests alone.
 func (x examiner) glance(e evidence.End, partners []int32) []ratios {
+	list, scale := x.forestRatios(e, partners), x.normaliser(e)
+	for i := range list {
+		for manner := range scale {
+			list[i][manner] *= scale[manner]
+		}
+	}
+	return list
+}
+
+func (x examiner) forestRatios(e evidence.End, partners []int32) []ratios {
 	bins := x.binned(x.source.Glances(e, partners))
 	list, logs := make([]ratios, len(partners)), make([]float64, len(partners))
 	for manner, forest := range x.Forests[foldOf(x.source, e.Node)*manners:][:manners] {
@@ -69,21 +79,57 @@ func (x examiner) glance(e evidence.End, partners []int32) []ratios {
 			if x.source.Network().Skeleton().Degree(partners[i]) == 1 {
 				log = min(log, 0) // a follower with no other link could have no support
 			}
-			list[i][manner] = bounded(log)
+			list[i][manner] = bounded(x.Slopes[manner] * log)
 		}
 	}
 	return list
+}
+
+// normaliser returns the mean of 1/r over blind partners, which is 1 for a true likelihood ratio.
+// It matters for an end that links to much of the network: by chance alone all its partners have
+// support, and the forests, which saw few such ends, take them all for real.
+func (x examiner) normaliser(e evidence.End) ratios {
+	const draws, leastShare = 256, 0.2
+	scale := ratios{1, 1}
+	if float64(x.source.LinksOf(e)) < max(manyFalse, leastShare*peers(x.source, e)) {
+		return scale
+	}
+	s, own := x.source, keyed.New(x.source.Seed, "normaliser").With(x.source.Key(e.Node))
+	for manner := range scale {
+		var partners []int32
+		var weights []float64
+		for v := range int32(s.Network().Skeleton().Nodes()) {
+			other, p := evidence.End{Node: v, Second: s.Space().Ordered() && !e.Second}, e.Pair(v)
+			expected := draws / peers(s, other)
+			if manner == byDegree {
+				expected *= popularity(s, other, false)
+			}
+			if own.With(s.Key(v)).Share() < expected && s.Space().Possible(p.U, p.V) && s.Space().IsSource(p.U) && !s.Space().Linked(p.U, p.V) {
+				partners, weights = append(partners, v), append(weights, max(expected, 1))
+			}
+		}
+		// Whole numbers add up alike in any order of the nodes.
+		const unit = 1 << 16
+		var sum, total float64
+		for i, r := range x.forestRatios(e, partners) {
+			sum, total = sum+math.Round(unit*weights[i]/r[manner]), total+math.Round(unit*weights[i])
+		}
+		scale[manner] = max(sum/max(total, 1), 1)
+	}
+	return scale
 }
 
 // reconsider corrects a glance by the main model, which knows each node's habits.
 // It foresees the partners of a hub or a broker, however odd, but not blind ones.
 // Its veto is limited, since it can come to know a node that is unlike all others.
 func (x examiner) reconsider(r ratios, e evidence.End, partner int32, logOdds float64) ratios {
-	const say, leeway, mostCut = 0.3, 4, 10
+	const say, leeway, mostCut = 0.3, 6, 10
 	other, links := evidence.End{Node: partner, Second: x.source.Space().Ordered() && !e.Second}, float64(x.source.LinksOf(e))
 	blind := links / max(peers(x.source, other)-links, 1) / bounded(logOdds)
 	for manner, second := range (ratios{anyone: blind, byDegree: blind * popularity(x.source, other, true)}) {
-		r[manner] = max(min(r[manner]*math.Pow(second, say), leeway*second), r[manner]/mostCut)
+		if x.Slopes[manner] > 0 {
+			r[manner] = max(min(r[manner]*math.Pow(second, say), leeway*second), r[manner]/mostCut)
+		}
 	}
 	return r
 }

@@ -54,6 +54,9 @@ const glanceOfPair, glanceOfPlane = 2, 15
 // GlanceWidth returns the length of a glance.
 func (s *Source) GlanceWidth() int { return glanceOfPair + glanceOfPlane*len(s.planes) }
 
+// IsPartnerDegree reports whether a column of a glance counts the partner's links.
+func IsPartnerDegree(column int) bool { return column%glanceOfPlane == glanceOfPair }
+
 // Glances returns a row for each partner of an end. A link is seen as if it were
 // absent. It is fastest with the linked partners together.
 func (s *Source) Glances(e End, partners []int32) Rows {
