@@ -21,14 +21,14 @@ func needsData(t *testing.T) {
 // The power grid needs long walks, where the other benchmark networks need short paths.
 func TestAheadOfSEAL(t *testing.T) {
 	needsData(t)
-	for name, published := range map[string]float64{"usair": 0.9662, "power": 0.8761} {
-		const splits = 3 // the published figure is a mean too
+	for name, least := range map[string]float64{"usair": 0.981, "power": 0.95} { // SEAL has 0.9662 and 0.8761
+		const splits = 3
 		auc := 0.0
 		for _, split := range graphtest.Must(datasets.FixedSplits(name))[:splits] {
 			auc += graphtest.Must(split.AUC(ctx, auto)) / splits
 		}
-		if auc < published+0.015 {
-			t.Errorf("%s: AUC %.4f, where SEAL has %.4f", name, auc, published)
+		if auc < least {
+			t.Errorf("%s: AUC %.4f, want %.3f", name, auc, least)
 		}
 	}
 }
@@ -37,7 +37,7 @@ func TestDenseNetwork(t *testing.T) {
 	needsData(t)
 	split := graphtest.Must(datasets.DenseSplit())
 	scores := graphtest.Must(split.Score(ctx, auto))
-	if auc := graphtest.Must(eval.AUC(scores.Hidden, scores.Unlinked)); auc < 0.99 || scores.Hits(20) < 0.25 {
+	if auc := graphtest.Must(eval.AUC(scores.Hidden, scores.Unlinked)); auc < 0.997 || scores.Hits(20) < 0.48 {
 		t.Errorf("AUC %.4f, Hits@20 %.3f", auc, scores.Hits(20))
 	}
 }

@@ -55,28 +55,36 @@ func TestListsHoldTheModelsBestPairs(t *testing.T) {
 		"broad tree":  tree(1500, func(u int64) int64 { return (u - 1) / 100 }),
 		"random tree": tree(1500, random.Int64N),
 		"clustered":   graphtest.Clustered(1000, 3, 1),
+		"half returned": build(gravlink.Directed, func(link func(u, v int64)) {
+			generate.Uniform(2000, 4000, 1, func(u, v int64) {
+				if link(u, v); random.IntN(2) == 0 {
+					link(v, u)
+				}
+			})
+		}),
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			split := graphtest.Must(eval.NewSplit(g, eval.Missing))
 			m, hidden := fit(split.Graph()), split.Positives()
 			scores := graphtest.Must(gravlink.ScorePairs(ctx, m, hidden))
-			lengths := []int{len(hidden)}
+			k, above, listed := len(hidden), 0, 0
 			if g.NumLinks() < g.NumNodes() { // in a tree, few hidden links make so short a list
-				lengths = append(lengths, 20*len(hidden))
+				k *= 20
 			}
-			for _, k := range lengths {
-				list, above, listed := topMissing(m, k), 0, 0
-				for i, p := range hidden {
-					if scores[i] > list[k-1].Score {
-						if above++; slices.Contains(list, gravlink.Link{U: p.U, V: p.V, Score: scores[i]}) {
-							listed++
-						}
+			if name == "random tree" { // whose links are the hardest to tell
+				k *= 10
+			}
+			list := topMissing(m, k)
+			for i, p := range hidden {
+				if scores[i] > list[k-1].Score {
+					if above++; slices.Contains(list, gravlink.Link{U: p.U, V: p.V, Score: scores[i]}) {
+						listed++
 					}
 				}
-				if float64(listed) < 0.95*float64(above) {
-					t.Errorf("%d hidden links score above the last of the top %d, and %d are listed", above, k, listed)
-				}
+			}
+			if above < 25 || float64(listed) < 0.95*float64(above) {
+				t.Errorf("%d hidden links score above the last of the top %d, and %d are listed", above, k, listed)
 			}
 		})
 	}

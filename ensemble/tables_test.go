@@ -117,7 +117,7 @@ func (w *town) checkNewcomers(t *testing.T, m *Model, column string) {
 	if right < 0.75*k*townNewcomers {
 		t.Errorf("%.0f of %d suggestions are in the right group", right, k*townNewcomers)
 	}
-	if !m.Forecasts() && !(promised > found/1.6 && promised < found*1.6) {
+	if !m.Forecasts() && !(promised > found/1.2 && promised < found*1.2) {
 		t.Errorf("%.1f links were promised and %.0f found", promised, found)
 	}
 }
