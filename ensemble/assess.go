@@ -14,11 +14,11 @@ import (
 // how well it fits its present one.
 type Assessment struct {
 	AtFit, Now Quality
-	// Headroom is the Skill that the model would gain if only its probabilities were
-	// brought into line with the present graph. A new fit gains about that or more.
+	// Headroom is the Skill that the model as fitted would gain if only its probabilities
+	// were brought into line with the present graph. A new fit gains about that or more.
 	Headroom float64
 	// Stale advises a new [Fit]: Headroom is clearly above 0.02, the graph has grown by
-	// over a quarter of its links, or it was too small to learn from and is so no longer.
+	// over a quarter of its links, or it was just too small to learn from and is so no longer.
 	Stale bool
 }
 

@@ -27,10 +27,10 @@ func Horizon(span float64) Option { return Option{func(s *settings) { s.horizon 
 // look back on. [MissingShare] then has no effect.
 func (m *Model) Forecasts() bool { return m.check() == nil && m.learned.Forecast != nil }
 
-func learnFromLog(ctx context.Context, timeless *evidence.Source, s settings) (*learned, *evidence.Source, error) {
+func learnFromLog(ctx context.Context, timeless *evidence.Source, s settings, train trainers) (*Model, error) {
 	net, horizon := timeless.Network(), 0.0
 	if !net.Timed() {
-		return nil, nil, fmt.Errorf("%w: a horizon needs a graph with times", gravlink.ErrArgument)
+		return nil, fmt.Errorf("%w: a horizon needs a graph with times", gravlink.ErrArgument)
 	}
 	if s.horizon != nil {
 		horizon = *s.horizon
@@ -40,24 +40,28 @@ func learnFromLog(ctx context.Context, timeless *evidence.Source, s settings) (*
 	source := evidence.New(s.job, net, withTime)
 	past, err := learn.NewHindsight(ctx, s.job.Step(0, 0.3), source, horizon)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	if past == nil {
 		s.job = s.job.Step(0.3, 1)
-		return learnLinks(ctx, timeless, learn.NewSampling(timeless), s)
+		l, err := learnLinks(ctx, timeless, learn.NewSampling(timeless), s, learn.Train)
+		if err != nil {
+			return nil, err
+		}
+		return newModel(l, timeless), nil
 	}
-	forecast, logOdds, err := past.Forecast(ctx, s.job.Step(0.3, 0.6), source)
+	forecast, logOdds, err := past.Forecast(ctx, s.job.Step(0.3, 0.6), source, train.forecast)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	screens := search.NewScreens(source, past.Rows, logOdds)
 	s.job = s.job.Step(0.6, 1)
-	l, _, err := learnLinks(ctx, source, learn.Thinned(source), s)
+	l, err := learnLinks(ctx, source, learn.Thinned(source), s, train.links)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	l.Forecast, l.Screens = forecast, screens
-	return l, source, nil
+	return newModel(l, source), nil
 }
 
 // lister returns the model that ranks unlinked pairs, or nil.

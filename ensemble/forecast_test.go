@@ -74,8 +74,24 @@ func TestForecastBeatsTheTimelessModel(t *testing.T) {
 
 func TestHorizonSetsTheChance(t *testing.T) {
 	manyFits(t)
-	for _, horizon := range []float64{200, 2000} {
+	for _, horizon := range []float64{20, 200, 2000} {
 		keepsItsPromise(t, fit(plantedLog(gravlink.Timed, 8000), ensemble.Horizon(horizon)), plantedLog(0, 8000+horizon), 3000)
+	}
+}
+
+func TestMistypedDatesChangeNoForecast(t *testing.T) {
+	manyFits(t)
+	clean, later := plantedLog(gravlink.Timed, 4000), plantedLog(0, 4500)
+	want, _ := outcome(fit(clean, ensemble.Horizon(500)), later, 1000)
+	for _, times := range [][]float64{{1e9}, {4600, 9000, -1e9}} {
+		var typos gravlink.Changes
+		for _, time := range times {
+			typos.AddLinks = append(typos.AddLinks, gravlink.NamedLink{U: "1", V: "2", Values: gravlink.Values{Time: time}})
+		}
+		m := fit(graphtest.Must(clean.Apply(typos)), ensemble.Horizon(500))
+		if got, _ := outcome(m, later, 1000); math.Abs(got/want-1) > 0.15 {
+			t.Errorf("with the times %v, %.0f links are promised, and %.0f without", times, got, want)
+		}
 	}
 }
 

@@ -130,9 +130,12 @@ func writeFiles(t *testing.T, folder string) {
 		t.Fatal(err)
 	}
 	covered := map[string]bool{}
+	unnumbered := func(column string) string {
+		return strings.TrimLeft(strings.TrimPrefix(column, "table"), " 0123456789")
+	}
 	for name, k := range map[string]kind{"plain": {}, "attributes": {gravlink.Weighted, true}, "directed": kinds[len(kinds)-2], "two-sided": kinds[len(kinds)-1]} {
 		log := k.log(kindNodes)
-		if k.table {
+		if k.layers&gravlink.Timed != 0 {
 			for i := range 300 { // more than a sample holds
 				log.Rows = append(log.Rows, gravlink.NamedLink{U: "hub", V: nodeName(3 * i), Values: k.values(1+i%3, i)})
 			}
@@ -145,7 +148,7 @@ func writeFiles(t *testing.T, folder string) {
 		}
 		m := thinned(graphtest.Must(Fit(context.Background(), g, Seed(1))).WithNote("about", name))
 		for _, column := range m.learned.Columns {
-			covered[column] = true
+			covered[unnumbered(column)] = true
 		}
 		var file, answers bytes.Buffer
 		packer := graphtest.Must(gzip.NewWriterLevel(&file, gzip.BestCompression))
@@ -158,7 +161,7 @@ func writeFiles(t *testing.T, folder string) {
 		}
 	}
 	for _, k := range kinds {
-		if missed := slices.DeleteFunc(slices.Clone(k.model().learned.Columns), func(c string) bool { return covered[c] }); len(missed) > 0 {
+		if missed := slices.DeleteFunc(slices.Clone(k.model().learned.Columns), func(c string) bool { return covered[unnumbered(c)] }); len(missed) > 0 {
 			t.Errorf("no file has these columns of a network that is %s: %q", k, missed)
 		}
 	}

@@ -25,8 +25,8 @@ type learned struct {
 	MissingShare, FalseShare float64
 	Horizon                  float64 // as asked for, or 0
 
-	// Of the network that was learned from.
-	Links int
+	Links       int         // of the network that was learned from
+	Fingerprint fingerprint // of the one that the model is calibrated on
 
 	Notes map[string]string `json:",omitempty"` // the caller's own
 }
@@ -40,30 +40,41 @@ func (l *learned) settings() settings {
 	return s
 }
 
-// refit returns a model of net that has only the settings and the notes of l.
-func (l *learned) refit(net *csr.Network) (*Model, error) {
-	fresh, source, err := learnFrom(context.Background(), net, l.settings())
-	if err != nil {
-		return nil, err
-	}
-	fresh.Notes = l.Notes
-	return newModel(fresh, source), nil
-}
+// trainers are those of the links and of the forecast.
+type trainers struct{ links, forecast learn.Trainer }
 
-// learnFrom also returns the source that it made for the network.
-func learnFrom(ctx context.Context, net *csr.Network, s settings) (*learned, *evidence.Source, error) {
+// fit learns all from a network.
+func fit(ctx context.Context, net *csr.Network, s settings) (*Model, error) {
 	source := evidence.New(s.job, net, evidence.Settings{
 		Seed: s.seed, Budget: evidence.BudgetFor(net),
 		Table: evidence.PlanTable(s.job, net), WeightUnit: evidence.WeightUnit(s.job, net),
 	})
-	if net.Timed() || s.horizon != nil {
-		return learnFromLog(ctx, source, s)
+	return learnFrom(ctx, source, s, trainers{learn.Train, learn.Train})
+}
+
+// refit returns a model of net that has only the settings and the notes of l.
+func (l *learned) refit(net *csr.Network) (*Model, error) {
+	m, err := fit(context.Background(), net, l.settings())
+	if err == nil {
+		m.learned.Notes, m.refitted = l.Notes, true
 	}
-	return learnLinks(ctx, source, learn.NewSampling(source), s)
+	return m, err
+}
+
+// learnFrom takes a source that does not use times.
+func learnFrom(ctx context.Context, source *evidence.Source, s settings, train trainers) (*Model, error) {
+	if source.Network().Timed() || s.horizon != nil {
+		return learnFromLog(ctx, source, s, train)
+	}
+	l, err := learnLinks(ctx, source, learn.NewSampling(source), s, train.links)
+	if err != nil {
+		return nil, err
+	}
+	return newModel(l, source), nil
 }
 
 // learnLinks learns what a link looks like.
-func learnLinks(ctx context.Context, source *evidence.Source, sampling learn.Sampling, s settings) (*learned, *evidence.Source, error) {
+func learnLinks(ctx context.Context, source *evidence.Source, sampling learn.Sampling, s settings, train learn.Trainer) (*learned, error) {
 	l := &learned{
 		Evidence: source.Settings, Columns: source.Columns(), Sampling: sampling,
 		Screens: make([]search.Screen, len(source.Planes())), MissingShare: s.missingShare, FalseShare: s.falseShare,
@@ -72,19 +83,20 @@ func learnLinks(ctx context.Context, source *evidence.Source, sampling learn.Sam
 	if s.horizon != nil {
 		l.Horizon = *s.horizon
 	}
+	l.Fingerprint = l.newFingerprint(source)
 	lesson, err := learn.NewLesson(ctx, s.job.Step(0, 0.4), source, l.Sampling)
 	if err != nil || lesson == nil {
-		return l, source, err
+		return l, err
 	}
 	var logOdds []float64
-	if l.Odds, logOdds, err = learn.Train(ctx, s.job.Step(0.4, 1), source, lesson); err != nil {
-		return nil, nil, err
+	if l.Odds, logOdds, err = train(ctx, s.job.Step(0.4, 1), source, lesson); err != nil {
+		return nil, err
 	}
 	l.Screens = search.NewScreens(source, lesson.Rows, logOdds)
 	l.Strays = doubt.LearnStrays(source, lesson, logOdds, l.Odds.Check)
 	l.deferBadNodes(source)
 	if err := l.learnNewcomers(ctx, s.job, source); err != nil {
-		return nil, nil, err
+		return nil, err
 	}
-	return l, source, ctx.Err()
+	return l, ctx.Err()
 }

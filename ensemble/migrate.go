@@ -1,14 +1,10 @@
 package ensemble
 
-import (
-	"encoding/json"
+import "encoding/json"
 
-	"github.com/gravlink/gravlink/internal/csr"
-)
-
-// Refitted reports whether [Load] found a file of an earlier format, and so fitted the
-// model again: on the stored network, with the stored seed, shares and horizon. Its
-// scores can differ from the saved model's. Save it to spare later loads the fit.
+// Refitted reports whether the call that returned m had to fit it again, with its seed, shares and
+// horizon. [Load] does so for a file of an earlier format, whose scores can then differ: save the model
+// to spare later loads the fit. [Model.On] and [Model.Apply] do so where calibrating is not enough.
 func (m *Model) Refitted() bool { return m != nil && m.refitted }
 
 // decodeVersion1 takes from the JSON of that format what the user chose, and nothing that was learned.
@@ -23,12 +19,4 @@ func (l *learned) decodeVersion1(text []byte) error {
 	l.Evidence.Seed, l.Horizon, l.Notes = old.Evidence.Seed, old.Forecast.Horizon, old.Notes
 	l.MissingShare, l.FalseShare = old.MissingShare, old.FalseShare
 	return err
-}
-
-func (l *learned) migrate(net *csr.Network) (*Model, error) {
-	m, err := l.refit(net)
-	if err == nil {
-		m.refitted = true
-	}
-	return m, err
 }

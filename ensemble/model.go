@@ -28,7 +28,7 @@ type Model struct {
 	reception   *reception
 	judge       *doubt.Judge
 	communities func() *gravlink.Communities
-	refitted    bool // by Load
+	refitted    bool
 
 	islandShifts func() islandShifts
 }
@@ -46,11 +46,7 @@ func Fit(ctx context.Context, g graph.Graph, options ...Option) (*Model, error) 
 	if ctx == nil {
 		return nil, fmt.Errorf("%w: the context is nil", gravlink.ErrArgument)
 	}
-	l, source, err := learnFrom(ctx, (*csr.Network)(gravlink.NewGraph(g)), s)
-	if err != nil {
-		return nil, err
-	}
-	return newModel(l, source), nil
+	return fit(ctx, (*csr.Network)(gravlink.NewGraph(g)), s)
 }
 
 // newModel puts what was learned on the network of source.
@@ -107,6 +103,8 @@ func (m *Model) Notice() string {
 	switch {
 	case m.check() != nil:
 		return "the model was not fitted"
+	case m.uncalibrated():
+		return "this network is unlike the model's own, and too small to calibrate on; do not rely on the probabilities"
 	case m.Forecasts() || m.g.Timed() && m.learned.Odds != nil:
 		return m.forecastNotice()
 	case m.learned.Odds == nil:

@@ -1,6 +1,7 @@
 package ensemble
 
 import (
+	"context"
 	"fmt"
 	"strings"
 
@@ -9,12 +10,13 @@ import (
 	"github.com/gravlink/gravlink"
 	"github.com/gravlink/gravlink/internal/csr"
 	"github.com/gravlink/gravlink/internal/evidence"
+	"github.com/gravlink/gravlink/internal/learn"
 	"github.com/gravlink/gravlink/internal/par"
 )
 
-// Apply returns the model on its graph with the changes of [gravlink.Graph.Apply],
-// and leaves m as it is. Nothing is learned again, and new nodes get suggestions
-// at once. It costs about a copy of the graph, so apply changes in batches.
+// Apply returns the model on its graph with the changes of [gravlink.Graph.Apply], as
+// [Model.On] would, and leaves m as it is. New nodes get suggestions at once. It costs
+// about a copy of the graph, so apply changes in batches.
 func (m *Model) Apply(changes gravlink.Changes) (*Model, error) {
 	if err := m.check(); err != nil {
 		return nil, err
@@ -23,17 +25,32 @@ func (m *Model) Apply(changes gravlink.Changes) (*Model, error) {
 	if err != nil {
 		return nil, err
 	}
-	return m.On(g)
+	return m.on(g)
 }
 
 // On returns a model that scores a snapshot of g with what m learned. The graph
 // need share no node with that of m, but must have the same layers and every attribute
 // that m uses, and no table if m has none. Otherwise the error is a [*KindError].
+//
+// Once about a seventh of the links differ from those that m was calibrated on, or the
+// weights or a log's pace do, the result is calibrated on g, in about half the time of
+// a fit. If m had learned nothing, or a column has another unit, it is [Model.Refitted].
+// A model with a [Horizon] refuses times that seem to be in another unit.
 func (m *Model) On(g graph.Graph) (*Model, error) {
 	if err := m.check(); err != nil {
 		return nil, err
 	}
 	other := gravlink.NewGraph(g)
+	const mostRatio = 20 // less than the hours in a day
+	was, now := learn.Interval(m.source.Network()), learn.Interval((*csr.Network)(other))
+	if m.learned.Horizon > 0 && min(was, now) > 0 && apart(was, now, mostRatio) {
+		return nil, fmt.Errorf("%w: the model's horizon is for events that came %.3g apart, and these come %.3g apart; "+
+			"give the times in the same unit, or fit again", gravlink.ErrInapplicable, was, now)
+	}
+	return m.on(other)
+}
+
+func (m *Model) on(other *gravlink.Graph) (*Model, error) {
 	e := &KindError{Want: m.g.Layers(), Got: other.Layers()}
 	lacks, table := false, (*csr.Network)(other).Table()
 	for _, spec := range m.learned.Evidence.Table.Attributes {
@@ -47,7 +64,48 @@ func (m *Model) On(g graph.Graph) (*Model, error) {
 		}
 		return nil, e
 	}
-	return newModel(m.learned, evidence.New(par.Job{}, (*csr.Network)(other), m.learned.Evidence)), nil
+	l := m.learned
+	source := evidence.New(par.Job{}, (*csr.Network)(other), l.Evidence)
+	if drifted, inColumns := l.drift(source); drifted {
+		// The order of the nodes, which differs in a graph that is built afresh, would move the result a little.
+		fresh, err := l.recalibrate(source.Network().InKeyOrder(), inColumns)
+		if err != nil {
+			return nil, err
+		}
+		if !fresh.learned.lacksPartOf(l) {
+			moved := newModel(fresh.learned, evidence.New(par.Job{}, source.Network(), fresh.learned.Evidence))
+			moved.refitted = fresh.refitted
+			return moved, nil
+		}
+	}
+	return newModel(l, source), nil
+}
+
+// recalibrate keeps the trees of l, unless they are of no use on net.
+func (l *learned) recalibrate(net *csr.Network, otherColumns bool) (*Model, error) {
+	settings := l.Evidence
+	settings.Time, settings.WeightUnit = false, evidence.WeightUnit(par.Job{}, net)
+	if otherColumns || (settings.WeightUnit > 0) != (l.Evidence.WeightUnit > 0) ||
+		l.Odds == nil || l.lister().Check.NearChance() || net.Timed() && l.Forecast == nil {
+		return l.refit(net)
+	}
+	train := trainers{l.Odds.Recalibrate, l.lister().Recalibrate}
+	m, err := learnFrom(context.Background(), evidence.New(par.Job{}, net, settings), l.settings(), train)
+	if err == nil {
+		m.learned.Links, m.learned.Notes = l.Links, l.Notes
+	}
+	return m, err
+}
+
+// lacksPartOf reports whether l's network was too small to learn all that old has.
+func (l *learned) lacksPartOf(old *learned) bool {
+	return l.Odds == nil && old.Odds != nil || l.Forecast == nil && old.Forecast != nil
+}
+
+// uncalibrated reports whether the model was put on a network that was too small to calibrate on.
+func (m *Model) uncalibrated() bool {
+	drifted, _ := m.learned.drift(m.source)
+	return drifted
 }
 
 // KindError says that a graph is not of the kind that a model learned on.

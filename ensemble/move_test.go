@@ -63,15 +63,15 @@ func TestChangedModelScoresAsOnAGraphBuiltAfresh(t *testing.T) {
 			k = rapid.SampledFrom(kinds).Draw(t, "kind")
 		}
 		log, rows := graphtest.DrawLog(t, k.layers, 14), 4
-		m := graphtest.Must(k.model().On(k.withRows(log.Graph(), rows)))
+		before, m := k.model(), graphtest.Must(k.model().On(k.withRows(log.Graph(), rows)))
 		for range rapid.IntRange(1, 2).Draw(t, "batches") {
 			c := drawChanges(t, &log)
 			if k.table {
 				c.Rows, rows = []gravlink.Table{k.rows(rows, rows+2)}, rows+2
 			}
-			m = graphtest.Must(m.Apply(c))
+			before, m = m, graphtest.Must(m.Apply(c))
 		}
-		got, want := scoresByName(m), scoresByName(graphtest.Must(k.model().On(k.withRows(log.Graph(), rows))))
+		got, want := scoresByName(m), scoresByName(graphtest.Must(before.On(k.withRows(log.Graph(), rows))))
 		if len(got) != len(want) {
 			t.Fatalf("%d pairs, and %d afresh", len(got), len(want))
 		}
@@ -206,8 +206,8 @@ func TestAssessmentRepeatsTheTestOfTheFit(t *testing.T) {
 		}
 	})
 	tiny := graphtest.Must(Fit(context.Background(), kind{}.graph(3)))
-	if a := assess(tiny, nil); a.Stale || a.Now.AUC != 0.5 || !assess(tiny.On(kind{}.graph(kindNodes))).Stale {
-		t.Errorf("a model that learned nothing is stale only once there is something to learn: %+v", a)
+	if a := assess(tiny, nil); a.Stale || a.Now.AUC != 0.5 {
+		t.Errorf("with nothing to learn: %+v", a)
 	}
 	if _, err := tiny.Assess(context.Background(), Seed(1)); !errors.Is(err, gravlink.ErrArgument) {
 		t.Errorf("with a seed: %v", err)

@@ -54,7 +54,7 @@ func Load(r io.Reader) (*Model, error) {
 	var decodeErr error
 	net, err := saved.Read(r, func(version uint32, text []byte) {
 		if version == 1 {
-			decodeErr, restore = l.decodeVersion1(text), (*learned).migrate
+			decodeErr, restore = l.decodeVersion1(text), (*learned).refit
 			return
 		}
 		decoding.Go(func() { decodeErr = stored.Decode(text, l) })
@@ -78,7 +78,8 @@ func (l *learned) restore(net *csr.Network) (*Model, error) {
 		return nil, err
 	}
 	source := evidence.New(par.Job{}, net, l.Evidence)
-	if !slices.Equal(l.Columns, source.Columns()) || len(l.Screens) != len(source.Planes()) {
+	if !slices.Equal(l.Columns, source.Columns()) || len(l.Screens) != len(source.Planes()) ||
+		len(l.Fingerprint.Columns) != len(l.fingerprintOf(source, 0).Columns) {
 		return nil, errors.New("it was learned on another kind of network")
 	}
 	if l.Odds == nil && l.BadNodes != nil {

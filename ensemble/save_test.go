@@ -74,8 +74,12 @@ func (k kind) rows(lo, hi int) gravlink.Table {
 	var towns, notes []string
 	for u := lo; u < hi; u++ {
 		table.Names, ages = append(table.Names, nodeName(u)), append(ages, []float64{math.NaN(), float64(u), float64(u)}[u%3])
-		towns, notes = append(towns, fmt.Sprint("town ", u/10)), append(notes, fmt.Sprintf("likes w%d and w%d", u/7, u/4))
-		vectors = append(vectors, float64(u/8%2), float64(u/8%3), 1)
+		home := u
+		if u%6 == 5 { // some have moved, or the links would determine the columns
+			home += 35
+		}
+		towns, notes = append(towns, fmt.Sprint("town ", home/10)), append(notes, fmt.Sprintf("likes w%d and w%d", u/7, u/4))
+		vectors = append(vectors, float64(home/8%2), float64(home/8%3), 1)
 	}
 	if k.layers&gravlink.TwoSided != 0 {
 		table.Side = gravlink.FirstSide

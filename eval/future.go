@@ -18,6 +18,9 @@ func (s *Split) cutOff(log *csr.Network, repeat int) (known, later *csr.Network,
 	if len(events) == 0 {
 		return nil, nil, tooFew("the log is empty")
 	}
+	if s.horizon > 0 {
+		events = log.RegularEvents()
+	}
 	end := events[len(events)-1].Time
 	cut, ok := s.before(events, end)
 	for i := 0; i < repeat && ok; i++ {

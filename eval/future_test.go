@@ -107,3 +107,12 @@ func TestEventsOfOneTimeStayTogether(t *testing.T) {
 		t.Errorf("%d links are known, and %d follow", split.Graph().NumLinks(), len(split.Positives()))
 	}
 }
+
+func TestAMistypedDateMovesNoCutOff(t *testing.T) {
+	log := messageLog(500, 0)
+	typo := gravlink.NamedLink{U: log.Name(0), V: log.Name(1), Values: gravlink.Values{Time: 4e9}}
+	log = must(log.Apply(gravlink.Changes{AddLinks: []gravlink.NamedLink{typo}}))
+	if cutOff := lastTime(must(eval.NewSplit(log, eval.Future, eval.Horizon(50))).Graph()); cutOff != 450 {
+		t.Errorf("the cut-off is %v, want 450", cutOff)
+	}
+}

@@ -81,7 +81,11 @@ func (a *app) loadWithModel(files []string) (*gravlink.Graph, graphio.Report, er
 	if model.Note(datesNote) != "" && learned.Dates != report.Dates {
 		a.console.notef("only one of this network and the model's has dates for times; the other's numbers are taken for seconds")
 	}
-	a.console.notef("using the model in %s on this network, without learning again", name)
+	if a.model.loaded.Refitted() {
+		a.console.notef("what the model in %s learned is of no use on this network, so it was fitted again", name)
+	} else {
+		a.console.notef("using the model in %s on this network, without learning again", name)
+	}
 	return g, report, nil
 }
 

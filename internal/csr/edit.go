@@ -1,6 +1,7 @@
 package csr
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -72,6 +73,37 @@ func (n *Network) Unweighted() *Network {
 func (n *Network) Induced(keep func(u int32) bool) *Network {
 	fewer, _ := n.Renumber(slices.DeleteFunc(upTo(n.skeleton.Nodes()), keep), nil) // only new nodes can fail
 	return fewer.Relink(nil, nil)
+}
+
+// InKeyOrder returns the network with its nodes in an order that depends only on their names.
+func (n *Network) InKeyOrder() *Network {
+	count, keys := n.skeleton.Nodes(), PerNode(&n.skeleton, par.Job{}, n.Key)
+	order, places := upTo(count), make([]int32, count)
+	slices.SortFunc(order, func(u, v int32) int { return cmp.Compare(keys[u], keys[v]) })
+	nodes := Nodes{Names: make([]string, count)}
+	for place, u := range order {
+		if places[u], nodes.Names[place] = int32(place), n.Name(u); n.TwoSided() {
+			nodes.Second = append(nodes.Second, n.Second(u))
+		}
+	}
+	var rows Rows
+	add := func(u, v int32, weight float32) {
+		rows.Pairs, rows.Weights = append(rows.Pairs, Pair{places[u], places[v]}), append(rows.Weights, float64(weight))
+	}
+	for _, e := range n.events {
+		add(e.U, e.V, e.Weight)
+		rows.Times = append(rows.Times, e.Time)
+	}
+	for u := int32(0); int(u) < count && !n.Timed(); u++ {
+		for _, v := range n.skeleton.Neighbours(u) {
+			if n.Canonical(u, v).U == u && n.Way(u, v)&Out != 0 {
+				add(u, v, n.Weight(u, v))
+			}
+		}
+	}
+	sorted := Assemble(count, nodes, Layers{n.Directed(), n.Weighted(), n.Timed()}, rows)
+	sorted.table = n.table.renumbered(&Renumbering{count: count, moved: places})
+	return sorted
 }
 
 // change is what happens to V in the list of U: clear, and then set.

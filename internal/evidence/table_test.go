@@ -14,9 +14,9 @@ import (
 	"github.com/gravlink/gravlink/internal/attribute"
 	"github.com/gravlink/gravlink/internal/csr"
 	"github.com/gravlink/gravlink/internal/graphtest"
-	"github.com/gravlink/gravlink/internal/par"
 	"github.com/gravlink/gravlink/internal/keyed"
 	"github.com/gravlink/gravlink/internal/pairs"
+	"github.com/gravlink/gravlink/internal/par"
 )
 
 const wideFeatures = 10

@@ -19,19 +19,11 @@ func WeightUnit(job par.Job, net *csr.Network) float64 {
 	if derived.Weights(job, net) {
 		return 0
 	}
-	const grain = 1 << 20 // whole numbers add up alike in any order
-	var logs, links int64
+	var weights csr.GeometricMean
 	for u := int32(0); net.Weighted() && int(u) < net.Skeleton().Nodes(); u++ {
-		for _, w := range net.Weights(u) {
-			if w > 0 {
-				logs, links = logs+int64(math.Round(grain*math.Log2(min(float64(w), math.MaxFloat32)))), links+1
-			}
-		}
+		weights.Add(net.Weights(u)...)
 	}
-	if links == 0 {
-		return 0
-	}
-	return math.Exp2(float64(logs) / float64(links) / grain)
+	return weights.Mean()
 }
 
 // scaled returns a weight in the unit, on a grid on which sums are exact.

@@ -41,9 +41,9 @@ type Hindsight struct {
 // NewHindsight looks back on the log of s, whose settings ask for time. A horizon
 // of 0 is until the log has grown by a quarter. If the log is too short, it returns nil.
 func NewHindsight(ctx context.Context, job par.Job, s *evidence.Source, horizon float64) (*Hindsight, error) {
-	events, wanted := timeline(s.Network().Events()), defaultGrowth
+	wanted := defaultGrowth
 	if horizon > 0 {
-		wanted = events.growthWithin(horizon)
+		wanted = GrowthWithin(s.Network(), horizon)
 	}
 	if !(wanted > 0) {
 		return nil, nil
@@ -95,8 +95,8 @@ func Thinned(s *evidence.Source) Sampling {
 }
 
 // Forecast learns the lesson. It also returns the log-odds of each example, as Train does.
-func (h *Hindsight) Forecast(ctx context.Context, job par.Job, s *evidence.Source) (*Forecast, []float64, error) {
-	m, logOdds, err := Train(ctx, job, s, &h.Lesson)
+func (h *Hindsight) Forecast(ctx context.Context, job par.Job, s *evidence.Source, train Trainer) (*Forecast, []float64, error) {
+	m, logOdds, err := train(ctx, job, s, &h.Lesson)
 	if err != nil {
 		return nil, nil, err
 	}

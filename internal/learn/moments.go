@@ -29,9 +29,22 @@ func (l timeline) before(t float64) int {
 	return sort.Search(len(l), func(i int) bool { return l[i].Time >= t })
 }
 
-// growthWithin returns the growth over a horizon, at the pace of the last such
-// span, or of a longer one if that held few events. It returns 0 for a horizon
-// that the log does not cover twice.
+// GrowthWithin returns the growth of a network's log over a horizon, or 0 if the log does not cover that twice.
+func GrowthWithin(net *csr.Network, horizon float64) float64 {
+	return timeline(net.RegularEvents()).growthWithin(horizon)
+}
+
+// Interval returns the mean time between the events of the middle half of a log, or 0.
+func Interval(net *csr.Network) float64 {
+	events := net.Events()
+	if events = events[len(events)/4 : len(events)-len(events)/4]; len(events) < 2 {
+		return 0
+	}
+	return (events[len(events)-1].Time - events[0].Time) / float64(len(events)-1)
+}
+
+// growthWithin goes by the last span of one horizon. If that holds few events, it takes the mean of the spans
+// that follow recent events, since a forecast also starts at an event, and events come in bursts.
 func (l timeline) growthWithin(horizon float64) float64 {
 	if len(l) == 0 {
 		return 0
@@ -40,10 +53,21 @@ func (l timeline) growthWithin(horizon float64) float64 {
 	if horizon > end/2-l[0].Time/2 {
 		return 0
 	}
-	const steadyShare, steadyEvents = 0.02, 200
+	const steadyShare, steadyEvents = 0.04, 200
 	steady := min(max(int(steadyShare*float64(len(l))), steadyEvents), len(l)/5)
-	from := min(end-horizon, l[min(len(l)-steady, l.before(end))-1].Time)
-	return float64(len(l)-l.by(from)) / float64(len(l)) * horizon / (end - from)
+	from, last := l[max(min(len(l)-steady, l.before(end))-1, 0)].Time, l.by(end-horizon)
+	// The mean pace sets a floor, for times that are coarser than the horizon.
+	events := float64(len(l)-l.by(min(from, end-horizon))) * horizon / max(end-from, horizon)
+	if first := l.before(from); first < last {
+		const spans = 200
+		following := 0
+		for i := range spans {
+			start := l[first+i*(last-first)/spans].Time
+			following += l.by(start+horizon) - l.by(start)
+		}
+		events = max(events, float64(following)/spans)
+	}
+	return events / float64(len(l))
 }
 
 // A moment knows the first events of a log, and is to foresee those up to an end.
@@ -90,6 +114,7 @@ func momentsFor(net *csr.Network, growth float64) []moment {
 	const (
 		enoughLinks, plenty = 1000, 4000 // in all windows; in one
 		few, usual, most    = 2, 4, 12
+		mostShort, covered  = 60, 0.5   // short windows can be more, while they cover no more growth than this
 		affordableEvents    = 1_500_000 // in all moments, each of which builds a network
 	)
 	events := timeline(net.Events())
@@ -102,7 +127,7 @@ func momentsFor(net *csr.Network, growth float64) []moment {
 	if links := linksPerGrowth * growth; links > plenty {
 		count = few
 	} else if growth < defaultGrowth {
-		count = max(usual, int(min(enoughLinks/links, most)))
+		count = max(usual, int(min(enoughLinks/links, max(most, min(covered/growth, mostShort)))))
 	}
 	count = max(1, min(count, affordableEvents/len(events)))
 	return events.moments(max(growth, min(defaultGrowth, enoughLinks/float64(count)/linksPerGrowth)), count)

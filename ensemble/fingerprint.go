@@ -1,0 +1,100 @@
+package ensemble
+
+import (
+	"math"
+
+	"github.com/gravlink/gravlink/internal/attribute"
+	"github.com/gravlink/gravlink/internal/csr"
+	"github.com/gravlink/gravlink/internal/evidence"
+	"github.com/gravlink/gravlink/internal/keyed"
+	"github.com/gravlink/gravlink/internal/learn"
+)
+
+// fingerprint sums up the network that a model is calibrated on, from a sample of its nodes,
+// so that the model can tell how far another is from it. Row order and IDs play no part.
+type fingerprint struct {
+	NodeShare float64 // the chance that a node is sampled
+	Sampled   int     // links of those nodes
+	// Sketch is a count sketch of those links: the squared distance between two estimates how many differ.
+	Sketch [128]int32
+
+	Links, Events int
+	Growth        float64   // of a log within the horizon, if one was asked for
+	Weight        float64   // the geometric mean
+	Columns       []float64 // the same of the size of each column of numbers in use
+}
+
+func (l *learned) newFingerprint(s *evidence.Source) fingerprint {
+	const enoughNodes = 2000
+	return l.fingerprintOf(s, min(1, enoughNodes/float64(s.Network().Skeleton().Nodes())))
+}
+
+func (l *learned) fingerprintOf(s *evidence.Source, nodeShare float64) fingerprint {
+	net, hash := s.Network(), keyed.New(s.Seed, "fingerprint")
+	f := fingerprint{NodeShare: nodeShare, Links: s.Space().Links(), Events: len(net.Events())}
+	if l.Horizon > 0 {
+		f.Growth = learn.GrowthWithin(net, l.Horizon)
+	}
+	var nodes []int32
+	var weights csr.GeometricMean
+	for u := range int32(net.Skeleton().Nodes()) {
+		own := hash.With(s.Key(u))
+		if own.Share() >= nodeShare {
+			continue
+		}
+		nodes, f.Sampled = append(nodes, u), f.Sampled+net.Skeleton().Degree(u)
+		for _, v := range net.Skeleton().Neighbours(u) {
+			slot := own.With(s.Key(v)).Below(2 * len(f.Sketch))
+			f.Sketch[slot/2] += int32(slot%2*2 - 1)
+		}
+		if net.Weighted() {
+			weights.Add(net.Weights(u)...)
+		}
+	}
+	f.Weight = weights.Mean()
+	for _, spec := range s.Table.Attributes {
+		if spec.Kind >= attribute.Point {
+			for _, column := range spec.Columns {
+				f.Columns = append(f.Columns, usualSize(column.In(net.Table()), nodes))
+			}
+		}
+	}
+	return f
+}
+
+// usualSize returns the geometric mean size of some nodes' numbers, or 0 if they have none.
+func usualSize(c *csr.Column, nodes []int32) float64 {
+	var sizes csr.GeometricMean
+	for _, u := range nodes {
+		if c != nil && c.Kind == csr.Numbers {
+			sizes.Add(float32(c.Numbers[u]))
+		} else if c != nil {
+			sizes.Add(c.Vector(u)...)
+		}
+	}
+	return sizes.Mean()
+}
+
+// drift says whether a model needs calibrating for the network of s, and whether that is because
+// its columns hold numbers of another size. Within these limits, promises move by up to a quarter.
+func (l *learned) drift(s *evidence.Source) (drifted, inColumns bool) {
+	const mostChanged, mostRatio = 0.15, 1.3
+	was, now := &l.Fingerprint, l.fingerprintOf(s, l.Fingerprint.NodeShare)
+	for i, size := range now.Columns {
+		if apart(size, was.Columns[i], mostRatio) {
+			return true, true
+		}
+	}
+	changed := 0.0
+	for i, count := range now.Sketch {
+		changed += math.Pow(float64(count)-float64(was.Sketch[i]), 2)
+	}
+	return changed > mostChanged*float64(was.Sampled) || apart(now.Links, was.Links, 1+mostChanged) ||
+		apart(now.Events, was.Events, 1+mostChanged) || apart(now.Growth, was.Growth, mostRatio) ||
+		apart(now.Weight, was.Weight, mostRatio), false
+}
+
+// apart reports whether either of two sizes is more than some times the other.
+func apart[T int | float64](a, b T, times float64) bool {
+	return float64(max(a, b)) > times*float64(min(a, b))
+}

@@ -1,0 +1,35 @@
+package csr
+
+import "math"
+
+// RegularEvents returns the log without the few events at either end that lie far from all
+// others, as mistyped dates do. They would falsify its length and its pace.
+func (n *Network) RegularEvents() []Event {
+	events := n.Events()
+	events = events[:len(events)-strays(len(events), func(i int) float64 { return events[len(events)-1-i].Time })]
+	return events[strays(len(events), func(i int) float64 { return events[i].Time }):]
+}
+
+// strays counts the outermost of n times that are parted from the others by a gap longer than
+// the span of the next 200, or of a fiftieth of all. They are at most a tenth as many as those.
+func strays(n int, time func(inward int) float64) int {
+	const fewestEvents = 50 // to tell what is regular
+	if n < fewestEvents {
+		return 0
+	}
+	window := min(max(200, n/50), n)
+	for count := window / 10; count > 0; count-- {
+		gap := math.Abs(time(count) - time(count-1))
+		if gap == 0 {
+			continue
+		}
+		far := min(count+window, n-1)
+		for far < n-1 && time(far) == time(count) { // coarse times, such as years
+			far++
+		}
+		if span := math.Abs(time(far) - time(count)); span > 0 && gap > span {
+			return count
+		}
+	}
+	return 0
+}
