@@ -32,7 +32,7 @@ const (
 )
 
 // Split is a damaged graph with the answers kept aside. It is immutable and
-// safe for concurrent use.
+// safe for concurrent use. A nil or zero Split is empty.
 type Split struct {
 	settings
 	task      Task
@@ -66,16 +66,16 @@ func NewSplit(g graph.Graph, task Task, options ...Option) (*Split, error) {
 }
 
 // Graph returns the training graph, which is all that a method may see.
-func (s *Split) Graph() *gravlink.Graph { return s.training }
+func (s *Split) Graph() *gravlink.Graph { return s.orZero().training }
 
 // Positives returns the hidden, false or future links, ascending, and with their ends in
 // the order of [gravlink.Graph.Links].
-func (s *Split) Positives() []gravlink.Pair { return s.export(s.positives) }
+func (s *Split) Positives() []gravlink.Pair { return s.export(s.orZero().positives) }
 
 // Negatives returns the pairs that the AUC sets against the positives,
 // in the same order. Only degree-matched negatives can repeat.
 func (s *Split) Negatives() []gravlink.Pair {
-	if s.contrast != nil {
+	if s = s.orZero(); s.contrast != nil {
 		return s.export(s.contrast)
 	}
 	return s.export(s.uniform)
@@ -85,14 +85,21 @@ func (s *Split) Negatives() []gravlink.Pair {
 // Only the kinds [BadNodes] and [BadNodesByDegree] have any.
 func (s *Split) BadNodes() []int64 {
 	var ids []int64
-	for _, u := range s.badNodes {
+	for _, u := range s.orZero().badNodes {
 		ids = append(ids, s.truth.Network().ID(u))
 	}
 	return ids
 }
 
+func (s *Split) orZero() *Split {
+	if s == nil {
+		return new(Split)
+	}
+	return s
+}
+
 func (s *Split) export(list []csr.Pair) []gravlink.Pair {
-	net, ids := s.truth.Network(), make([]gravlink.Pair, len(list))
+	net, ids := s.orZero().truth.Network(), make([]gravlink.Pair, len(list))
 	for i, p := range list {
 		ids[i] = gravlink.Pair{U: net.ID(p.U), V: net.ID(p.V)}
 	}

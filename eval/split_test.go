@@ -205,3 +205,11 @@ func TestLaterSnapshot(t *testing.T) {
 		t.Errorf("spurious: negatives %v", spurious.Negatives())
 	}
 }
+
+func TestANilOrZeroSplitIsEmpty(t *testing.T) {
+	for _, s := range []*eval.Split{nil, {}} {
+		if s.Graph().NumNodes() != 0 || len(s.Positives())+len(s.Negatives())+len(s.BadNodes()) != 0 {
+			t.Errorf("%v is not empty", s)
+		}
+	}
+}
