@@ -12,11 +12,13 @@ import (
 
 // ReplaceFile calls write, and puts what it wrote at path only if it succeeds.
 // Until then the data goes to a temporary file in the same folder, so a failure
-// leaves an existing file as it was, and creates none.
+// leaves an existing file as it was, and creates none. The file is synced, and on
+// Unix its folder too; only if that last step fails is the file new despite an error.
 //
-// An existing file keeps its permissions, and a read-only one is an error.
-// Symbolic links are followed. Devices, named pipes and open descriptors such
-// as /dev/stdout cannot be replaced, and are written to directly.
+// An existing file keeps its permissions, and on Unix its owner and group where the
+// user may set them; another group gets no more access than anyone had. A read-only
+// file is an error. Symbolic links are followed. Devices, named pipes and open
+// descriptors such as /dev/stdout cannot be replaced, and are written to directly.
 func ReplaceFile(path string, write func(io.Writer) error) error {
 	if write == nil {
 		return errNil("function that writes")
@@ -43,7 +45,7 @@ func ReplaceFile(path string, write func(io.Writer) error) error {
 
 	mode := fs.FileMode(0o666)
 	if old != nil {
-		mode = old.Mode().Perm()
+		mode = 0o600 // until it has the old file's group
 	}
 	// os.CreateTemp would ignore the umask that a new file should get.
 	temp, err := os.OpenFile(filepath.Join(filepath.Dir(target), ".gravlink-"+rand.Text()), os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
@@ -56,10 +58,13 @@ func ReplaceFile(path string, write func(io.Writer) error) error {
 		return err
 	}
 	if old != nil {
-		err = temp.Chmod(mode)
+		err = inherit(temp, old)
 	}
 	if err = errors.Join(err, temp.Sync(), temp.Close()); err == nil {
 		err = os.Rename(temp.Name(), target)
+	}
+	if err == nil {
+		err = syncFolder(filepath.Dir(target))
 	}
 	if err != nil {
 		return writeError(path, err)

@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 	"testing"
@@ -88,5 +89,39 @@ func TestReplaceFileAppendsToAnOpenDescriptor(t *testing.T) {
 	must(t, ReplaceFile(fmt.Sprint("/dev/fd/", log.Fd()), writeNew))
 	if got := contents(t, log.Name()); got != "old new" {
 		t.Errorf("got %q", got)
+	}
+}
+
+func TestReplaceFileKeepsTheOwnerAndGroup(t *testing.T) {
+	uid, gid := 1234, 5678
+	if os.Getuid() != 0 {
+		groups, _ := os.Getgroups()
+		if groups = slices.DeleteFunc(groups, func(g int) bool { return g == os.Getegid() }); len(groups) == 0 {
+			t.Skip("the user is in one group only")
+		}
+		uid, gid = os.Getuid(), groups[0]
+	}
+	path := filepath.Join(t.TempDir(), "file")
+	must(t, os.WriteFile(path, nil, 0o600))
+	must(t, errors.Join(os.Chown(path, uid, gid), os.Chmod(path, 0o640), ReplaceFile(path, writeNew)))
+	info, _ := os.Stat(path)
+	if got := info.Sys().(*syscall.Stat_t); int(got.Uid) != uid || int(got.Gid) != gid || info.Mode() != 0o640 {
+		t.Errorf("the file is %d:%d, %v", got.Uid, got.Gid, info.Mode())
+	}
+}
+
+func TestReplaceFileSyncsTheFolderAfterTheRename(t *testing.T) {
+	t.Chdir(t.TempDir())
+	must(t, errors.Join(os.Mkdir("sub", 0o700), os.Symlink("sub/file", "link")))
+	original := syncFolder
+	defer func() { syncFolder = original }()
+	syncFolder = func(folder string) error {
+		if folder != "sub" || contents(t, "sub/file") != "new" {
+			t.Errorf("%s is the wrong folder, or is synced too early", folder)
+		}
+		return syscall.EIO
+	}
+	if err := ReplaceFile("link", writeNew); !errors.Is(err, syscall.EIO) {
+		t.Errorf("got error %v", err)
 	}
 }
