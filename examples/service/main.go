@@ -1,6 +1,5 @@
 // Command service answers from a saved model over HTTP on loopback, and takes new
-// links while it serves. If it has new links, it saves over the file when asked,
-// and when it is stopped. With times, a link needs a "Time"; dates are Unix seconds.
+// links while it serves. With times, a link needs a "Time"; dates are Unix seconds.
 //
 //	gravlink fit links.csv -o links.model
 //	go run ./examples/service links.model
@@ -8,7 +7,14 @@
 //	curl 'localhost:8080/suggestions?node=Ann&k=5&among=Bob&among=Eve&except=Eve'
 //	curl localhost:8080/links --json '[{"U": "Zoe", "V": "Ann"}]'
 //	curl localhost:8080/assessment
-//	curl -X PUT localhost:8080/saved
+//
+// A link is in the file MODEL.journal, and synced, before the answer 200, so the
+// service may be killed at any moment. It never writes MODEL: each start loads whatever
+// fit is there, and replays the whole journal on it. Run one service for each MODEL.
+//
+// A repeated link adds its weight and its event again. So when a new fit has the links
+// of the journal's first lines, stop the service and delete those lines. A request
+// that got no 200 may also have counted, as a whole.
 package main
 
 import (
@@ -23,7 +29,6 @@ import (
 	"net/http"
 	"os"
 	"os/signal"
-	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -33,7 +38,6 @@ import (
 
 	"github.com/gravlink/gravlink"
 	"github.com/gravlink/gravlink/ensemble"
-	"github.com/gravlink/gravlink/graphio"
 	"github.com/gravlink/gravlink/names"
 )
 
@@ -46,6 +50,7 @@ func main() {
 	defer stop()
 	listener, err := net.Listen("tcp", fmt.Sprint("127.0.0.1:", *port))
 	if err == nil {
+		log.Print("serving on http://", listener.Addr())
 		err = serve(ctx, listener, flag.Arg(0))
 	}
 	if err != nil {
@@ -55,36 +60,51 @@ func main() {
 
 // A model never changes, so readers need no lock: a writer makes the next one and swaps it in.
 type service struct {
-	path    string
 	model   atomic.Pointer[ensemble.Model]
 	writing sync.Mutex
-	unsaved bool // under writing
+	journal journal // under writing
 }
 
-func serve(ctx context.Context, listener net.Listener, path string) error {
+func open(path string) (*service, error) {
 	file, err := os.Open(path)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	model, err := ensemble.Load(file)
 	if file.Close(); err != nil {
+		return nil, err
+	}
+	s := &service{journal: journal{path: path + ".journal"}}
+	links, err := s.journal.replay()
+	if err != nil {
+		return nil, err
+	}
+	if model, err = withLinks(model, links); err != nil {
+		return nil, fmt.Errorf("%s does not suit the model: %w", s.journal.path, err)
+	}
+	s.model.Store(model)
+	return s, nil
+}
+
+func serve(ctx context.Context, listener net.Listener, path string) error {
+	s, err := open(path)
+	if err != nil {
 		return err
 	}
-	s, routes := &service{path: path}, http.NewServeMux()
-	s.model.Store(model)
+	routes := http.NewServeMux()
 	routes.Handle("GET /suggestions", handler(s.suggest))
 	routes.Handle("POST /links", handler(s.addLinks))
-	routes.Handle("GET /assessment", handler(func(r *http.Request) (any, error) { return s.model.Load().Assess(r.Context()) }))
-	routes.Handle("PUT /saved", handler(func(*http.Request) (any, error) { return "saved", s.save() }))
+	routes.Handle("GET /assessment", handler(func(r *http.Request) (any, error) {
+		return s.model.Load().Assess(r.Context())
+	}))
 
 	server := &http.Server{Handler: http.MaxBytesHandler(routes, 16<<20), ReadTimeout: time.Minute}
-	failed := make(chan error, 1)
-	go func() { failed <- server.Serve(listener) }()
-	select {
-	case err = <-failed:
-	case <-ctx.Done():
+	// There is nothing to save, so no request is waited for.
+	context.AfterFunc(ctx, func() { server.Close() })
+	if err := server.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
+		return err
 	}
-	return errors.Join(err, server.Shutdown(context.Background()), s.save())
+	return nil
 }
 
 // badRequest marks an error as the client's.
@@ -161,30 +181,26 @@ func (s *service) addLinks(r *http.Request) (any, error) {
 	} else if decoder.More() {
 		return nil, badRequest{errors.New("send one array of links")}
 	}
-	if slices.ContainsFunc(links, func(l gravlink.NamedLink) bool { return l.U == "" || l.V == "" }) {
-		return nil, badRequest{errors.New("a link needs U and V")}
-	}
-	if s.model.Load().Graph().Timed() && slices.ContainsFunc(links, func(l gravlink.NamedLink) bool { return l.Time == 0 }) {
-		return nil, badRequest{errors.New("a link needs a Time")} // or it would be the oldest event
-	}
 	s.writing.Lock()
 	defer s.writing.Unlock()
-	changed, err := s.model.Load().Apply(gravlink.Changes{AddLinks: links})
+	changed, err := withLinks(s.model.Load(), links) // first, so that the journal gets nothing that replay would refuse
 	if err != nil {
 		return nil, badRequest{err}
 	}
+	if err := s.journal.append(links); err != nil {
+		return nil, err
+	}
 	s.model.Store(changed)
-	s.unsaved = true
 	return map[string]int{"Links": changed.Graph().NumLinks()}, nil
 }
 
-func (s *service) save() error {
-	s.writing.Lock() // or an older model could be written last
-	defer s.writing.Unlock()
-	if !s.unsaved { // the file may be a new fit by now
-		return nil
+func withLinks(model *ensemble.Model, links []gravlink.NamedLink) (*ensemble.Model, error) {
+	for _, link := range links {
+		if link.U == "" || link.V == "" {
+			return nil, errors.New("a link needs U and V")
+		} else if link.Time == 0 && model.Graph().Timed() {
+			return nil, errors.New("a link needs a Time") // or it would be the oldest event
+		}
 	}
-	err := graphio.ReplaceFile(s.path, s.model.Load().Save)
-	s.unsaved = err != nil
-	return err
+	return model.Apply(gravlink.Changes{AddLinks: links})
 }

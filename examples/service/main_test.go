@@ -92,14 +92,13 @@ func TestReadersAndAWriterAndARestart(t *testing.T) {
 		if list := c.suggestions(fmt.Sprint("node=new", i)); len(list) != 10 {
 			t.Errorf("a newcomer gets %v", list)
 		}
-		c.call(http.StatusOK, "PUT", "/saved", "")
 	}
 	finish()
 	readers.Wait()
 
-	// What a crash would leave is the file as it is now.
-	left := filepath.Join(t.TempDir(), "left.model")
-	if err := os.WriteFile(left, graphtest.Must(os.ReadFile(path)), 0o600); err != nil {
+	// What a crash would leave is the folder as it is now.
+	left := filepath.Join(t.TempDir(), filepath.Base(path))
+	if err := os.CopyFS(filepath.Dir(left), os.DirFS(filepath.Dir(path))); err != nil {
 		t.Fatal(err)
 	}
 	afterCrash := start(t, left)
@@ -121,13 +120,73 @@ func TestStoppingKeepsANewFit(t *testing.T) {
 	path := savedModel(t)
 	c := start(t, path)
 	c.call(http.StatusOK, "POST", "/links", `[{"U": "new", "V": "1"}]`)
-	c.call(http.StatusOK, "PUT", "/saved", "")
 	if err := os.WriteFile(path, []byte("a new fit"), 0o600); err != nil {
 		t.Fatal(err)
 	}
 	if c.stop(); string(graphtest.Must(os.ReadFile(path))) != "a new fit" {
 		t.Error("the old model was written over the new one")
 	}
+}
+
+func TestANewFitGetsEachLinkOnce(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "weighted.model")
+	for fits := range 3 {
+		text := fmt.Sprintf("source,target,weight\na,b,2\nb,fit%d,3\n", fits)
+		g, _, err := graphio.Read(strings.NewReader(text), graphio.Options{Weight: "weight"})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if err := graphio.ReplaceFile(path, graphtest.Must(ensemble.Fit(t.Context(), g)).Save); err != nil {
+			t.Fatal(err)
+		}
+		g = graphtest.Must(open(path)).model.Load().Graph()
+		a, b := graphtest.Must(g.ID("a")), graphtest.Must(g.ID("b"))
+		if weight, _ := g.LinkWeight(a, b); weight != float64(2+10*fits) {
+			t.Errorf("after %d fits, the link weighs %v", fits, weight)
+		}
+		c := start(t, path)
+		c.suggestions(fmt.Sprint("node=fit", fits))
+		c.call(http.StatusOK, "POST", "/links", `[{"U": "a", "V": "b", "Weight": 10}]`)
+		c.call(http.StatusBadRequest, "POST", "/links", `[{"U": "a", "V": "b"}, {"U": "a", "V": "b", "Time": 1}]`)
+		c.stop()
+	}
+}
+
+func writeJournal(t *testing.T, model, text string) {
+	if err := os.WriteFile(model+".journal", []byte(text), 0o600); err != nil {
+		t.Fatal(err)
+	}
+}
+
+func TestOnlyATornLastLineIsDropped(t *testing.T) {
+	const whole, torn = `[{"U":"whole","V":"1"}]` + "\n", `[{"U":"torn","V":"1"},{"U`
+	path := savedModel(t)
+	writeJournal(t, path, whole+torn)
+	c := start(t, path)
+	c.call(http.StatusOK, "POST", "/links", `[{"U": "next", "V": "1"}]`)
+	c.stop()
+	c = start(t, path)
+	c.suggestions("node=whole")
+	c.suggestions("node=next")
+	c.call(http.StatusNotFound, "GET", "/suggestions?node=torn", "")
+
+	writeJournal(t, path, whole+torn+"\n"+whole)
+	if _, err := open(path); err == nil || !strings.Contains(err.Error(), ".journal:2:") {
+		t.Errorf("a damaged line gives the error %v", err)
+	}
+}
+
+func TestNothingIsAcknowledgedAfterAFailedWrite(t *testing.T) {
+	path := savedModel(t)
+	c := start(t, path)
+	c.suggestions("node=1") // it has started
+	if err := os.Remove(path + ".journal"); err != nil {
+		t.Fatal(err)
+	}
+	c.call(http.StatusInternalServerError, "POST", "/links", `[{"U": "new", "V": "1"}]`)
+	writeJournal(t, path, `[{"U":"ne`) // as a full disk would leave it
+	c.call(http.StatusInternalServerError, "POST", "/links", `[{"U": "new", "V": "1"}]`)
+	c.call(http.StatusNotFound, "GET", "/suggestions?node=new", "")
 }
 
 func TestALinkOfALogNeedsItsTime(t *testing.T) {

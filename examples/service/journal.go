@@ -1,0 +1,58 @@
+package main
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+
+	"github.com/gravlink/gravlink"
+	"github.com/gravlink/gravlink/graphio"
+)
+
+// A journal is an append-only file with a line of JSON for each batch of links.
+type journal struct {
+	path   string
+	failed error // a failed write may leave half a line, which no other may follow
+}
+
+// replay returns all the links, and leaves the file ready for append.
+func (j *journal) replay() (links []gravlink.NamedLink, err error) {
+	file, err := os.OpenFile(j.path, os.O_RDWR|os.O_CREATE, 0o600)
+	if err != nil {
+		return nil, err
+	}
+	data, err := io.ReadAll(file)
+	if file.Close(); err != nil {
+		return nil, err
+	}
+	if len(data) == 0 { // ReplaceFile puts the new file's name on disk too
+		return nil, graphio.ReplaceFile(j.path, func(io.Writer) error { return nil })
+	}
+	data = data[:bytes.LastIndexByte(data, '\n')+1] // a torn last line was never acknowledged
+	number := 0
+	for line := range bytes.Lines(data) {
+		number++
+		var batch []gravlink.NamedLink
+		if err := json.Unmarshal(line, &batch); err != nil {
+			return nil, fmt.Errorf("%s:%d: %w", j.path, number, err)
+		}
+		links = append(links, batch...)
+	}
+	return links, os.Truncate(j.path, int64(len(data)))
+}
+
+// append returns nil only once the links are on disk.
+func (j *journal) append(links []gravlink.NamedLink) error {
+	if j.failed != nil {
+		return fmt.Errorf("no links are taken until a restart: %w", j.failed)
+	}
+	file, err := os.OpenFile(j.path, os.O_WRONLY|os.O_APPEND, 0) // anew, so that a removed journal is noticed
+	if err == nil {
+		err = errors.Join(json.NewEncoder(file).Encode(links), file.Sync(), file.Close())
+	}
+	j.failed = err
+	return err
+}
