@@ -67,7 +67,8 @@ func (s *study) doubtfulLinks() question {
 		Claim:   "this link is false",
 		Likely:  "false",
 		Planted: "false links",
-		Caveat:  "The false links joined random pairs, the easiest kind to catch. Mistakes between nodes that are close are much harder. False links that the network already had count as misses.",
+		Caveat: "The false links joined random pairs, the easiest kind to catch. " +
+			"Mistakes between nodes that are close are much harder.",
 	}}, gravlink.TopSpurious)
 	// A hundred rows could call half of a small network doubtful.
 	if most, rows := max(s.g.NumLinks()/10, 10), q.rows; most < min(s.Rows, s.g.NumLinks()) {

@@ -44,9 +44,9 @@ type Options struct {
 // Write writes the report on g to w. It returns, a sentence each, what the page
 // warns of: a list that should not be relied on, or lists that were cut to fit.
 //
-// It fits the method up to four times, once for the lists and once for each test,
-// and up to sixteen times on a small network. The same network and options give the
-// same bytes. Nothing is written if it fails before the page is complete.
+// It fits the method up to five times: for the lists, for each test, and without any
+// likely bad nodes; on a small network up to seventeen times. The same network and options
+// give the same bytes. Nothing is written if it fails before the page is complete.
 func Write(ctx context.Context, w io.Writer, g graph.Graph, options Options) (warnings []string, err error) {
 	if ctx == nil || w == nil {
 		return nil, fmt.Errorf("%w: a report needs a context and a writer", gravlink.ErrArgument)
@@ -79,6 +79,7 @@ type study struct {
 	job    par.Job
 
 	communities func() *gravlink.Communities // LPCA's
+	cleaned     *cleaned                     // once a test has needed it
 }
 
 func newStudy(ctx context.Context, g *gravlink.Graph, o Options) (s *study, err error) {
@@ -132,6 +133,9 @@ func (s *study) page(ctx context.Context) (p *page, err error) {
 		}
 		if list.Trust, err = s.judge(t, q); err != nil {
 			return nil, err
+		}
+		if q.ofNode && t.removed > 0 {
+			list.Trust.dependOn(p.Lists[i-1].Trust)
 		}
 		p.Lists = append(p.Lists, list)
 	}

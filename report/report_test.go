@@ -193,7 +193,8 @@ func TestAFailedTopGivesWayToALongerList(t *testing.T) {
 
 func TestPromise(t *testing.T) {
 	for found, want := range map[float64]string{20: "too few", 45: "no real gap", 80: "too cautious"} {
-		got, overstated := trial{repeats: 1, own: tally{listed: []float64{100}, promised: []float64{50}, found: []float64{found}}}.promise()
+		own := tally{listed: []float64{100}, promised: []float64{50}, found: []float64{found}}
+		got, overstated := trial{repeats: 1, own: own}.promise(100)
 		if !strings.Contains(got, want) || overstated != (want == "too few") {
 			t.Errorf("%v of a promised 50: %s", found, got)
 		}
@@ -264,5 +265,79 @@ func TestText(t *testing.T) {
 		if got != want {
 			t.Errorf("got %q, want %q", got, want)
 		}
+	}
+}
+
+// withFalseLinks adds links from the named nodes to random ones.
+func withFalseLinks(g *gravlink.Graph, links int, from func(int) string) *gravlink.Graph {
+	var changes gravlink.Changes
+	random := rand.New(rand.NewPCG(3, 4))
+	for i := range links {
+		link := gravlink.NamedLink{U: from(i), V: numbered(random.IntN(g.NumNodes()))}
+		changes.AddLinks = append(changes.AddLinks, link)
+	}
+	return graphtest.Must(g.Apply(changes))
+}
+
+func TestOwnFaultsDoNotSpoilVerdicts(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it fits several models")
+	}
+	// Ten nodes of 30 false links, and 60 strays.
+	g := withFalseLinks(groups(400, 0, numbered), 360, func(i int) string {
+		if i < 300 {
+			return fmt.Sprint("spam", i/30)
+		}
+		return numbered(6 * (i - 300))
+	})
+	s := graphtest.Must(newStudy(t.Context(), g, Options{}))
+	for want, q := range map[string]question{
+		"The count leaves out": s.doubtfulLinks(), "The test leaves out": s.suspectNodes(gravlink.Summary{}),
+	} {
+		got := graphtest.Must(s.judge(graphtest.Must(s.test(t.Context(), par.Job{}, q)), q))
+		if got.Level.Class != "good" || !strings.Contains(got.Summary, want) {
+			t.Errorf("%s: %s. %s", q.ID, got.Level.Label, got.Summary)
+		}
+	}
+}
+
+// listTrial is a test whose list has this many accused links before each planted one.
+func listTrial(between int) trial {
+	var list []gravlink.Link
+	truth, accused := pairSet{}, pairSet{}
+	for i := range 100 * (between + 1) {
+		list = append(list, gravlink.Link{V: int64(i), Score: 0.95})
+		if pair := (gravlink.Pair{V: int64(i)}); i%(between+1) == between {
+			truth[pair] = true
+		} else {
+			accused[pair] = true
+		}
+	}
+	t := trial{repeats: 1, planted: 100, chance: 0.05, accused: len(accused)}
+	t.own.add(list, truth, accused)
+	return t
+}
+
+func TestBlindAccusationsExcuseNothing(t *testing.T) {
+	s := &study{g: graphtest.Karate()}
+	for between, want := range map[int]string{5: "good", 19: "bad"} { // one in 20 is chance
+		got := graphtest.Must(s.judge(listTrial(between), s.doubtfulLinks()))
+		suspects := trust{Level: verdict(10, 10, 0.01)}
+		if suspects.dependOn(got); got.Level.Class != want || suspects.Level.Class != want {
+			t.Errorf("%s, and suspects: %s. %s", got.Level.Label, suspects.Level.Label, got.Summary)
+		}
+	}
+}
+
+func TestPromiseIsOfTheRowsShown(t *testing.T) {
+	promised := slices.Concat(slices.Repeat([]float64{0.95}, 100), slices.Repeat([]float64{0.4}, 900))
+	found := slices.Repeat([]float64{0.47}, 1000)
+	long := trial{repeats: 1, own: tally{listed: slices.Repeat([]float64{1}, 1000), promised: promised, found: found}}
+	for want, tested := range map[string]trial{
+		"first 100 rows promised 95 hits, and there were 47. That is too few": long,
+		"promised 95 hits, and there were 50. Another 50 were links":          listTrial(1),
+	} {
+		p := page{Lists: []*list{{Rows: make([]row, 100), Trust: trust{promises: &tested}}}}
+		wantText(t, string(graphtest.Must(p.render())), want)
 	}
 }

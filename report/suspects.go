@@ -37,9 +37,7 @@ func (s *study) suspectNodes(summary gravlink.Summary) question {
 		return nodes, err
 	}
 	q.rows = func(ctx context.Context, job par.Job, k int) ([]row, error) {
-		suspects, err := s.model.Suspects(ctx, k, ensemble.Workers(job.Workers), ensemble.Progress(job.Progress))
-		// Whoever is named on a page that is passed on stands accused, however small the figure.
-		suspects = slices.DeleteFunc(suspects, func(s ensemble.Suspect) bool { return s.Score < 0.01 })
+		suspects, err := namedSuspects(ctx, job, s.model, k)
 		rows := make([]row, len(suspects))
 		for i := 0; i < len(suspects) && err == nil; i++ {
 			rows[i], err = s.suspectRow(ctx, suspects[i], summary)
@@ -48,6 +46,13 @@ func (s *study) suspectNodes(summary gravlink.Summary) question {
 		return rows, err
 	}
 	return q
+}
+
+// namedSuspects returns the first k nodes that the page may name.
+func namedSuspects(ctx context.Context, job par.Job, model *ensemble.Model, k int) ([]ensemble.Suspect, error) {
+	suspects, err := model.Suspects(ctx, k, ensemble.Workers(job.Workers), ensemble.Progress(job.Progress))
+	// Whoever is named on a page that is passed on stands accused, however small the figure.
+	return slices.DeleteFunc(suspects, func(s ensemble.Suspect) bool { return s.Score < 0.01 }), err
 }
 
 func (s *study) suspectRow(ctx context.Context, suspect ensemble.Suspect, summary gravlink.Summary) (row, error) {

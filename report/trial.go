@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -33,6 +34,8 @@ type trial struct {
 	changed int     // the links hidden or added in one repeat
 	planted int     // what there is to find in one repeat: those links, or their bad nodes
 	chance  float64 // that a row picked at random is right
+	removed int     // suspects, before the damage
+	accused int     // the other nodes' links that the model finds more likely false than not
 	own     tally
 	rule    tally // of the simple rule that did best, if any applies
 }
@@ -41,7 +44,11 @@ type trial struct {
 type tally struct {
 	method                  methods.Method
 	listed, found, promised []float64
+	accused                 []float64 // the misses that are accused links
+	unaccused               *tally    // of the lists without those
 }
+
+type pairSet = map[gravlink.Pair]bool
 
 // judged returns the length of the top of the list. Past the number planted, even a perfect list is wrong.
 func (t trial) judged() int { return min(judgedRows, t.planted) }
@@ -56,10 +63,11 @@ func (s *study) test(ctx context.Context, job par.Job, q question) (t trial, err
 	if !q.ofNode {
 		tallies = append(tallies, s.simpleRules()...)
 	}
-	g := s.g
-	if s.testsWithoutWeights(q) {
-		g = (*gravlink.Graph)((*csr.Network)(g).Unweighted())
+	g, accused, err := s.testNetwork(ctx, job.Step(0, 0.2), q)
+	if err != nil {
+		return t, err
 	}
+	t.removed, t.accused, job = s.g.NumNodes()-g.NumNodes(), len(accused), job.Step(0.2, 1)
 	for repeats := 1; t.repeats < repeats; t.repeats++ {
 		split, err := eval.NewSplit(g, q.task, slices.Concat(q.split, []eval.Option{eval.Seed(s.Config.Seed + uint64(t.repeats)), eval.Negatives(1)})...)
 		if errors.Is(err, eval.ErrTooFew) {
@@ -74,7 +82,7 @@ func (s *study) test(ctx context.Context, job par.Job, q question) (t trial, err
 		if q.task != eval.Future {
 			repeats = min((judgedRows+t.changed-1)/t.changed, mostRepeats)
 		}
-		depth := max(min(s.Rows, maxRows), judgedRows, min(t.planted, deepest))
+		depth := max(min(s.Rows, maxRows), judgedRows, min(t.planted, deepest)) + t.accused
 		if q.ofNode { // a few nodes hold all the changed links, and they get no chart
 			repeats, depth = min(max(repeats, (enoughBadNodes+t.planted-1)/t.planted), mostRepeats), t.judged()
 		}
@@ -91,12 +99,12 @@ func (s *study) test(ctx context.Context, job par.Job, q question) (t trial, err
 			if err != nil {
 				return t, err
 			}
-			tallies[i].add(list, truth)
+			tallies[i].add(list, truth, accused)
 		}
 	}
 	t.own = tallies[0]
 	for i, rule := range tallies[1:] {
-		if i == 0 || upTo(rule.found, t.judged()) > upTo(t.rule.found, t.judged()) {
+		if i == 0 || upTo(t.counted(rule).found, t.judged()) > upTo(t.counted(t.rule).found, t.judged()) {
 			t.rule = rule
 		}
 	}
@@ -110,7 +118,7 @@ func (s *study) testsWithoutWeights(q question) bool {
 }
 
 // note records the sizes of a split, and returns the right answers.
-func (t *trial) note(split *eval.Split, q question) map[gravlink.Pair]bool {
+func (t *trial) note(split *eval.Split, q question) pairSet {
 	space, positives := pairs.Of((*csr.Network)(split.Graph())), split.Positives()
 	t.changed = len(positives)
 	candidates := space.Unlinked()
@@ -123,7 +131,7 @@ func (t *trial) note(split *eval.Split, q question) map[gravlink.Pair]bool {
 		candidates = float64(space.Links())
 	}
 	t.planted, t.chance = len(positives), float64(len(positives))/candidates
-	truth := make(map[gravlink.Pair]bool, len(positives))
+	truth := make(pairSet, len(positives))
 	for _, p := range positives {
 		truth[p] = true
 	}
@@ -155,13 +163,25 @@ func (s *study) simpleRules() (rules []tally) {
 	return rules
 }
 
-func (t *tally) add(list []gravlink.Link, truth map[gravlink.Pair]bool) {
+func (t *tally) add(list []gravlink.Link, truth, accused pairSet) {
+	var unaccused []gravlink.Link
 	for place, l := range list {
 		if place == len(t.listed) {
 			t.listed, t.found, t.promised = append(t.listed, 0), append(t.found, 0), append(t.promised, 0)
+			t.accused = append(t.accused, 0)
 		}
+		pair := gravlink.Pair{U: l.U, V: l.V}
 		t.listed[place]++
-		t.found[place] += float64(csr.One(truth[gravlink.Pair{U: l.U, V: l.V}]))
+		t.found[place] += float64(csr.One(truth[pair]))
 		t.promised[place] += l.Score
+		if accused[pair] {
+			t.accused[place]++
+		} else {
+			unaccused = append(unaccused, l)
+		}
+	}
+	if len(accused) > 0 {
+		t.unaccused = cmp.Or(t.unaccused, &tally{method: t.method})
+		t.unaccused.add(unaccused, truth, nil)
 	}
 }

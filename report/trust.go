@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/stat/distuv"
@@ -19,10 +20,13 @@ type trust struct {
 	Overstated     bool   // it found much less than it promised
 	Hits, Promises figure
 	Table          [][]string // the charts' figures; the first row is the titles
+	promises       *trial     // for a list of links with probabilities
 }
 
 // A level is a verdict on a list.
 type level struct{ Label, Class string }
+
+var unreliable = level{"Do not rely on it", "bad"}
 
 // Warns reports whether the list must not be relied on.
 func (l level) Warns() bool { return l.Class == "bad" }
@@ -33,7 +37,7 @@ func verdict(found, listed, chance float64) level {
 	const luck = 0.001
 	switch {
 	case found == 0 || found < 2*chance*listed || (distuv.Binomial{N: listed, P: chance}).Survival(found-1) > luck:
-		return level{"Do not rely on it", "bad"}
+		return unreliable
 	case found < 0.2*listed:
 		return level{"Weak leads only", "weak"}
 	case found < 0.5*listed:
@@ -42,11 +46,15 @@ func verdict(found, listed, chance float64) level {
 	return level{"Strong in tests", "good"}
 }
 
+func (t trial) passes(rows int) bool {
+	return !verdict(upTo(t.own.found, rows), upTo(t.own.listed, rows), t.chance).Warns()
+}
+
 // decisive returns the rows on which the verdict rests. A failed top gives way to a longer
 // list that passes: the top may be full of the network's own faults, which count as misses.
 func (t trial) decisive() int {
 	for _, n := range []int{t.judged(), min(t.planted, len(t.own.listed))} {
-		if !verdict(upTo(t.own.found, n), upTo(t.own.listed, n), t.chance).Warns() {
+		if t.passes(n) {
 			return n
 		}
 	}
@@ -61,9 +69,12 @@ func (s *study) judge(t trial, q question) (r trust, err error) {
 		}
 		return r, nil
 	}
+	r.Protocol = s.protocol(t, q)
+	whole := t
+	t.own, t.rule = t.counted(t.own), t.counted(t.rule)
 	n := t.decisive()
 	found, listed := upTo(t.own.found, n), upTo(t.own.listed, n)
-	r.Level, r.Protocol = verdict(found, listed, t.chance), s.protocol(t, q)
+	r.Level = verdict(found, listed, t.chance)
 	if listed == 0 {
 		r.Summary = "In a test, the method listed nothing."
 		return r, nil
@@ -78,7 +89,7 @@ func (s *study) judge(t trial, q question) (r trust, err error) {
 	if r.Level.Warns() {
 		r.Summary += " That is not clearly better than chance."
 	} else if s.model != nil && s.model.Notice() != "" {
-		r.Level = verdict(0, listed, t.chance)
+		r.Level = unreliable
 		r.Summary += " But the model found too little to learn from."
 	}
 	if ruleFound := upTo(t.rule.found, n); t.rule.method.Name != "" {
@@ -89,17 +100,23 @@ func (s *study) judge(t trial, q question) (r trust, err error) {
 	if top := t.judged(); n > top {
 		r.Summary += fmt.Sprintf(" Of the first %d rows only %s were right.", top, percent(upTo(t.own.found, top)/upTo(t.own.listed, top)))
 	}
+	if t.removed > 0 {
+		r.Summary += fmt.Sprintf(" The test leaves out %s that the model already suspects.", count(t.removed, "node"))
+	}
+	if whole.excuses() {
+		r.Summary += fmt.Sprintf(" The count leaves out %s that the model already finds more likely false than not; "+
+			"counting all rows, %s were right.",
+			count(t.accused, "link"), percent(upTo(whole.own.found, n)/upTo(whole.own.listed, n)))
+	}
 	if q.ofNode {
 		return r, nil
 	}
-	r.Table = t.table(s.model != nil)
-	if r.Hits, err = t.hitsFigure(q); err != nil || s.model == nil {
+	r.Table = whole.table(s.model != nil)
+	if r.Hits, err = whole.hitsFigure(q); err != nil || s.model == nil {
 		return r, err
 	}
-	if r.Promise, r.Overstated = t.promise(); r.Overstated && q.task == eval.Spurious {
-		r.Promise += " False links that the network already had may account for some of the gap."
-	}
-	r.Promises, err = t.promisesFigure()
+	r.promises = &whole
+	r.Promises, err = whole.promisesFigure()
 	return r, err
 }
 
@@ -115,6 +132,11 @@ func (s *study) protocol(t trial, q question) string {
 	default:
 		text = fmt.Sprintf("%s (%s) were hidden. The method was fitted afresh on the rest, and asked to find them.", count(t.changed, "link"), percent(hiddenShare))
 	}
+	if t.excuses() {
+		text += " The charts and their figures count all of the network's own links as misses."
+	} else if q.task == eval.Spurious && !q.ofNode {
+		text += " False links that the network already had count as misses."
+	}
 	if s.testsWithoutWeights(q) {
 		text += " The list also uses the weights. The test leaves them out, since no one knows what false links weigh."
 	}
@@ -128,19 +150,29 @@ func (s *study) protocol(t trial, q question) string {
 	return text
 }
 
-// promise compares the sum of the probabilities with the hits. They differ if by a
-// fifth, and by more than twice the standard error.
-func (t trial) promise() (text string, overstated bool) {
-	n := len(t.own.listed)
-	promised, found := upTo(t.own.promised, n), upTo(t.own.found, n)
-	text = fmt.Sprintf("In the test, the probabilities of the first %s promised %s hits, and there were %s. ", count(n, "row"), t.mean(promised), t.mean(found))
-	switch gap := promised - found; {
-	case gap*gap <= 4*max(promised, 1) || max(gap, -gap) <= promised/5:
-		return text + "That is no real gap.", false
-	case gap > 0:
-		return text + "That is too few: go by the order of the list, not by the numbers.", true
+// promise compares the sum of the first rows' probabilities with their hits. They differ
+// if by a fifth, and by more than twice the standard error.
+func (t trial) promise(rows int) (text string, overstated bool) {
+	n := min(rows, len(t.own.listed))
+	promised, found, accused := upTo(t.own.promised, n), upTo(t.own.found, n), upTo(t.own.accused, n)
+	text = fmt.Sprintf("In the test, the probabilities of the first %s promised %s hits, and there were %s. ",
+		count(n, "row"), t.mean(promised), t.mean(found))
+	if t.removed > 0 {
+		text = "The links of suspects are not tested. " + text
 	}
-	return text + "So the probabilities are too cautious.", false
+	luck := 2 * math.Sqrt(max(promised*(1-promised/upTo(t.own.listed, n)), 1))
+	switch gap := promised - found; {
+	case math.Abs(gap) <= promised/5:
+		return text + "That is no real gap.", false
+	case math.Abs(gap) <= luck:
+		return text + "With so few, that gap may be chance.", false
+	case gap < 0:
+		return text + "So the probabilities are too cautious.", false
+	case t.excuses() && gap-accused <= max(promised/5, luck):
+		return text + fmt.Sprintf("Another %s were links that the model already doubts, which the test cannot judge. "+
+			"Unless those are false, the probabilities are too high.", t.mean(accused)), false
+	}
+	return text + "That is too few: go by the order of the list, not by the numbers.", true
 }
 
 func (t trial) mean(sum float64) string { return decimal(sum / float64(t.repeats)) }

@@ -1,0 +1,101 @@
+package report
+
+// A test knows only the faults that it plants. The network's own would head its list and
+// count as misses, so what the model already accuses is kept out of the verdict.
+
+import (
+	"context"
+	"slices"
+
+	"github.com/gravlink/gravlink"
+	"github.com/gravlink/gravlink/ensemble"
+	"github.com/gravlink/gravlink/eval"
+	"github.com/gravlink/gravlink/internal/csr"
+	"github.com/gravlink/gravlink/internal/par"
+)
+
+// A cleaned network lacks the nodes that the model suspects, and is what faults are planted in.
+type cleaned struct {
+	g     *gravlink.Graph
+	model *ensemble.Model // the last that judged it
+}
+
+// clean removes the suspects. A model expects only so many false links, so bad nodes hide
+// the other faults from it: after any likely one, a second fit has its say too.
+func (s *study) clean(ctx context.Context, job par.Job) (*cleaned, error) {
+	c := &cleaned{s.g, s.model}
+	for {
+		suspects, err := namedSuspects(ctx, job.Quiet(), c.model, c.g.NumNodes())
+		if err != nil {
+			return nil, err
+		}
+		nodes := make([]gravlink.NamedNode, len(suspects))
+		for i, suspect := range suspects {
+			nodes[i] = gravlink.NamedNode{Name: c.g.Name(suspect.Node), Side: c.g.Side(suspect.Node)}
+		}
+		if c.g, err = c.g.Apply(gravlink.Changes{RemoveNodes: nodes}); err != nil {
+			return nil, err
+		}
+		if c.model != s.model || len(suspects) == 0 || suspects[0].Score <= 0.5 {
+			return c, nil
+		}
+		config := s.Config
+		config.Progress = job.Progress
+		scorer, err := s.method.Fit(ctx, c.g, config)
+		if err != nil {
+			return nil, err
+		}
+		c.model = scorer.(*ensemble.Model)
+	}
+}
+
+// testNetwork returns the network that a test damages, and those of its links that are more likely
+// false than not. They stay in it, or nothing could show that a model accuses blindly: see [trial.excuses].
+func (s *study) testNetwork(ctx context.Context, job par.Job, q question) (_ *gravlink.Graph, _ pairSet, err error) {
+	if s.model == nil || q.task != eval.Spurious {
+		return s.g, nil, nil
+	}
+	if s.cleaned == nil {
+		if s.cleaned, err = s.clean(ctx, job.Step(0, 0.7)); err != nil {
+			return nil, nil, err
+		}
+	}
+	g := s.cleaned.g
+	if s.testsWithoutWeights(q) {
+		g = (*gravlink.Graph)((*csr.Network)(g).Unweighted())
+	}
+	if q.ofNode {
+		return g, nil, nil
+	}
+	list, err := q.answer(ctx, s.cleaned.model, g.NumLinks()/2, job.Step(0.7, 1)) // faults are a minority
+	accused := pairSet{}
+	for _, l := range list {
+		if l.Score > 0.5 && g.HasLink(l.U, l.V) {
+			accused[gravlink.Pair{U: l.U, V: l.V}] = true
+		}
+	}
+	return g, accused, err
+}
+
+// excuses reports whether accused links are left out of the count. Some top of the list must beat chance
+// with them as misses: without them even a blind model looks good, since only planted links are left there.
+func (t trial) excuses() bool {
+	return t.accused > 0 && slices.ContainsFunc([]int{t.judged(), t.planted, len(t.own.listed)}, t.passes)
+}
+
+// counted returns a tally as the verdict counts it.
+func (t trial) counted(of tally) tally {
+	if of.unaccused != nil && t.excuses() {
+		return *of.unaccused
+	}
+	return of
+}
+
+// dependOn fails the suspects with the doubtful links. Their own test cannot show that they are
+// the model's mistakes, since it goes without them.
+func (r *trust) dependOn(doubtful trust) {
+	if doubtful.Level.Warns() && !r.Level.Warns() {
+		r.Level = unreliable
+		r.Summary += " But the model did not tell false links from real ones, so its suspects may only be unusual."
+	}
+}
