@@ -11,7 +11,7 @@ import (
 )
 
 // Changes is what [Graph.Apply] does, in the order of these fields. Nodes go by
-// name; a numbered node's name is its ID in decimal.
+// name; a numbered node's name is its number in decimal.
 type Changes struct {
 	RemoveLinks []NamedLink // with all their weight and events, whatever Values says
 	RemoveNodes []NamedNode // with their links and their rows

@@ -6,6 +6,7 @@ import (
 	"reflect"
 
 	"github.com/gravlink/gravlink"
+	"github.com/gravlink/gravlink/internal/evidence"
 	"github.com/gravlink/gravlink/internal/learn"
 	"github.com/gravlink/gravlink/internal/par"
 )
@@ -14,11 +15,11 @@ import (
 // how well it fits its present one.
 type Assessment struct {
 	AtFit, Now Quality
-	// Headroom is the Skill that the model as fitted would gain if only its probabilities
-	// were brought into line with the present graph. A new fit gains about that or more.
+	// Headroom is the Skill that the model would gain if only its probabilities were
+	// brought into line with the present graph. A new fit gains about that or more.
 	Headroom float64
 	// Stale advises a new [Fit]: Headroom is clearly above 0.02, the graph has grown by
-	// over a quarter of its links, or it was just too small to learn from and is so no longer.
+	// over a quarter of its links, or it was too small to learn from and is so no longer.
 	Stale bool
 }
 
@@ -39,6 +40,9 @@ type Quality struct {
 // that it learned from; on that one, Now equals AtFit. A graph with too few links to
 // test gives the Quality of chance. It takes about half as long as Fit, and of the
 // options only [Workers] and [Progress].
+//
+// If [Model.On] or [Model.Apply] has just fitted m again, Assess measures the model that
+// m replaced. So it still tells whether a saved one is out of date.
 func (m *Model) Assess(ctx context.Context, options ...Option) (Assessment, error) {
 	if err := m.check(); err != nil {
 		return Assessment{}, err
@@ -54,6 +58,9 @@ func (m *Model) Assess(ctx context.Context, options ...Option) (Assessment, erro
 	case !reflect.DeepEqual(s, defaults):
 		return Assessment{}, fmt.Errorf("%w: Assess learns nothing, so it takes only Workers and Progress", gravlink.ErrArgument)
 	}
+	if l := m.replaced; l != nil {
+		m = newModel(l, evidence.New(job.Quiet(), m.source.Network(), l.Evidence))
+	}
 	lesson, err := m.presentLesson(ctx, job)
 	judge, atFit, now := m.learned.lister(), learn.Quality{AUC: 0.5}, learn.Quality{AUC: 0.5}
 	if judge != nil {
@@ -64,7 +71,7 @@ func (m *Model) Assess(ctx context.Context, options ...Option) (Assessment, erro
 	if err != nil {
 		return Assessment{}, err
 	}
-	a := Assessment{AtFit: Quality{m.learned.Links, atFit.AUC, atFit.Skill}, Now: Quality{m.g.NumLinks(), now.AUC, now.Skill}, Headroom: max(0, now.Headroom-atFit.Headroom)}
+	a := Assessment{AtFit: Quality{m.learned.Fingerprint.Links, atFit.AUC, atFit.Skill}, Now: Quality{m.g.NumLinks(), now.AUC, now.Skill}, Headroom: max(0, now.Headroom-atFit.Headroom)}
 	const leastHeadroom, noise, mostGrowth = 0.02, 10, 1.25 // noise is in units of one example
 	a.Stale = lesson != nil && (judge == nil || a.Headroom > leastHeadroom+noise/float64(now.Examples) || float64(a.Now.Links) > mostGrowth*float64(a.AtFit.Links))
 	return a, nil

@@ -60,11 +60,11 @@ func TestPromisesHoldOnAGrownOrShrunkenNetwork(t *testing.T) {
 		"shrunken": {graphtest.Must(large.On(weighed(known[:len(known)*2/5], 0))), weighed(links[:len(links)*2/5], 0)},
 	} {
 		promised, found := outcome(c.model, c.truth, 4000)
-		if found < 30 || max(promised/found, found/promised) > 1.4 || c.model.Refitted() || c.model.Notice() != "" {
+		if found < 30 || max(promised/found, found/promised) > 1.5 || !c.model.Refitted() || c.model.Notice() != "" {
 			t.Errorf("%s: promised %.0f and found %.0f; notice %q", name, promised, found, c.model.Notice())
 		}
 	}
-	if notice := graphtest.Must(large.On(weighed(links[:8], 0))).Notice(); !strings.Contains(notice, "too small to calibrate") {
+	if notice := graphtest.Must(large.On(weighed(links[:8], 0))).Notice(); !strings.Contains(notice, "unlike the model's own") {
 		t.Errorf("on eight links, the notice is %q", notice)
 	}
 	if m := graphtest.Must(fit(weighed(links[:8], 0)).On(small.Graph())); !m.Refitted() || m.AUC() < small.AUC()-0.02 {
@@ -93,7 +93,7 @@ func TestUnitsChangeNoPromise(t *testing.T) {
 	placed := func(unit float64) *gravlink.Graph {
 		random, table, places := rand.New(rand.NewPCG(1, 2)), gravlink.Table{}, []float64{}
 		for u := range 200 {
-			table.Names, places = append(table.Names, strconv.Itoa(u)), append(places, unit*(float64(u)+10*random.Float64()))
+			table.Names, places = append(table.Names, strconv.Itoa(u)), append(places, 2000+unit*(float64(u)+10*random.Float64()))
 		}
 		table.Columns = []gravlink.Column{gravlink.NumberColumn("place", places)}
 		g, _, err := weighed(links[:len(links)/4], 0).WithTable(table)
@@ -103,7 +103,7 @@ func TestUnitsChangeNoPromise(t *testing.T) {
 	if len(m.TableColumns()) == 0 {
 		t.Fatal("the column is not used")
 	}
-	moved := graphtest.Must(m.On(placed(0.001)))
+	moved := graphtest.Must(m.On(placed(0.1)))
 	if samePromise(t, "a column", moved, m, 0.3); !moved.Refitted() { // as far as two fits differ
 		t.Error("the model was kept for a column in another unit")
 	}

@@ -2,6 +2,9 @@ package ensemble
 
 import (
 	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
 
 	"github.com/gravlink/gravlink/internal/attribute"
 	"github.com/gravlink/gravlink/internal/csr"
@@ -10,7 +13,7 @@ import (
 	"github.com/gravlink/gravlink/internal/learn"
 )
 
-// fingerprint sums up the network that a model is calibrated on, from a sample of its nodes,
+// fingerprint sums up the network that a model learned from, from a sample of its nodes,
 // so that the model can tell how far another is from it. Row order and IDs play no part.
 type fingerprint struct {
 	NodeShare float64 // the chance that a node is sampled
@@ -19,9 +22,9 @@ type fingerprint struct {
 	Sketch [128]int32
 
 	Links, Events int
-	Growth        float64   // of a log within the horizon, if one was asked for
-	Weight        float64   // the geometric mean
-	Columns       []float64 // the same of the size of each column of numbers in use
+	Growth        float64  // of a log within the horizon, if one was asked for
+	Weight        float64  // the geometric mean
+	Columns       []spread // of each column of numbers in use
 }
 
 func (l *learned) newFingerprint(s *evidence.Source) fingerprint {
@@ -55,34 +58,44 @@ func (l *learned) fingerprintOf(s *evidence.Source, nodeShare float64) fingerpri
 	for _, spec := range s.Table.Attributes {
 		if spec.Kind >= attribute.Point {
 			for _, column := range spec.Columns {
-				f.Columns = append(f.Columns, usualSize(column.In(net.Table()), nodes))
+				f.Columns = append(f.Columns, spreadOf(column.In(net.Table()), nodes))
 			}
 		}
 	}
 	return f
 }
 
-// usualSize returns the geometric mean size of some nodes' numbers, or 0 if they have none.
-func usualSize(c *csr.Column, nodes []int32) float64 {
-	var sizes csr.GeometricMean
+// spread is the mean of some numbers, and their mean distance from it.
+type spread struct{ Mean, Deviation float64 }
+
+func spreadOf(c *csr.Column, nodes []int32) (s spread) {
+	const mostValues, largest = 16, 1e100 // of a vector; that add up safely
+	var values []float64
 	for _, u := range nodes {
-		if c != nil && c.Kind == csr.Numbers {
-			sizes.Add(float32(c.Numbers[u]))
-		} else if c != nil {
-			sizes.Add(c.Vector(u)...)
+		if c != nil && c.Kind == csr.Features {
+			for _, x := range c.Vector(u)[:min(c.Width, mostValues)] {
+				values = append(values, float64(x))
+			}
+		} else if c != nil && c.Kind == csr.Numbers && math.Abs(c.Numbers[u]) < largest {
+			values = append(values, c.Numbers[u])
 		}
 	}
-	return sizes.Mean()
+	slices.Sort(values)
+	s.Mean = floats.Sum(values) / float64(max(len(values), 1))
+	for _, x := range values {
+		s.Deviation += math.Abs(x-s.Mean) / float64(len(values))
+	}
+	return s
 }
 
-// drift says whether a model needs calibrating for the network of s, and whether that is because
-// its columns hold numbers of another size. Within these limits, promises move by up to a quarter.
-func (l *learned) drift(s *evidence.Source) (drifted, inColumns bool) {
-	const mostChanged, mostRatio = 0.15, 1.3
+// drifted reports whether the network of s is too far from that of the fit for the probabilities to hold.
+func (l *learned) drifted(s *evidence.Source) bool {
+	const mostChanged, mostRatio = 0.1, 1.3
 	was, now := &l.Fingerprint, l.fingerprintOf(s, l.Fingerprint.NodeShare)
-	for i, size := range now.Columns {
-		if apart(size, was.Columns[i], mostRatio) {
-			return true, true
+	for i, column := range now.Columns {
+		old := was.Columns[i]
+		if apart(column.Deviation, old.Deviation, mostRatio) || math.Abs(column.Mean-old.Mean) > old.Deviation/2 {
+			return true
 		}
 	}
 	changed := 0.0
@@ -91,7 +104,7 @@ func (l *learned) drift(s *evidence.Source) (drifted, inColumns bool) {
 	}
 	return changed > mostChanged*float64(was.Sampled) || apart(now.Links, was.Links, 1+mostChanged) ||
 		apart(now.Events, was.Events, 1+mostChanged) || apart(now.Growth, was.Growth, mostRatio) ||
-		apart(now.Weight, was.Weight, mostRatio), false
+		apart(now.Weight, was.Weight, mostRatio)
 }
 
 // apart reports whether either of two sizes is more than some times the other.

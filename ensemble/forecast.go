@@ -27,7 +27,7 @@ func Horizon(span float64) Option { return Option{func(s *settings) { s.horizon 
 // look back on. [MissingShare] then has no effect.
 func (m *Model) Forecasts() bool { return m.check() == nil && m.learned.Forecast != nil }
 
-func learnFromLog(ctx context.Context, timeless *evidence.Source, s settings, train trainers) (*Model, error) {
+func learnFromLog(ctx context.Context, timeless *evidence.Source, s settings) (*Model, error) {
 	net, horizon := timeless.Network(), 0.0
 	if !net.Timed() {
 		return nil, fmt.Errorf("%w: a horizon needs a graph with times", gravlink.ErrArgument)
@@ -44,19 +44,19 @@ func learnFromLog(ctx context.Context, timeless *evidence.Source, s settings, tr
 	}
 	if past == nil {
 		s.job = s.job.Step(0.3, 1)
-		l, err := learnLinks(ctx, timeless, learn.NewSampling(timeless), s, learn.Train)
+		l, err := learnLinks(ctx, timeless, learn.NewSampling(timeless), s)
 		if err != nil {
 			return nil, err
 		}
 		return newModel(l, timeless), nil
 	}
-	forecast, logOdds, err := past.Forecast(ctx, s.job.Step(0.3, 0.6), source, train.forecast)
+	forecast, logOdds, err := past.Forecast(ctx, s.job.Step(0.3, 0.6), source)
 	if err != nil {
 		return nil, err
 	}
 	screens := search.NewScreens(source, past.Rows, logOdds)
 	s.job = s.job.Step(0.6, 1)
-	l, err := learnLinks(ctx, source, learn.Thinned(source), s, train.links)
+	l, err := learnLinks(ctx, source, learn.Thinned(source), s)
 	if err != nil {
 		return nil, err
 	}

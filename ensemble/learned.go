@@ -25,8 +25,7 @@ type learned struct {
 	MissingShare, FalseShare float64
 	Horizon                  float64 // as asked for, or 0
 
-	Links       int         // of the network that was learned from
-	Fingerprint fingerprint // of the one that the model is calibrated on
+	Fingerprint fingerprint // of the network that was learned from
 
 	Notes map[string]string `json:",omitempty"` // the caller's own
 }
@@ -40,16 +39,20 @@ func (l *learned) settings() settings {
 	return s
 }
 
-// trainers are those of the links and of the forecast.
-type trainers struct{ links, forecast learn.Trainer }
-
 // fit learns all from a network.
 func fit(ctx context.Context, net *csr.Network, s settings) (*Model, error) {
 	source := evidence.New(s.job, net, evidence.Settings{
 		Seed: s.seed, Budget: evidence.BudgetFor(net),
 		Table: evidence.PlanTable(s.job, net), WeightUnit: evidence.WeightUnit(s.job, net),
 	})
-	return learnFrom(ctx, source, s, trainers{learn.Train, learn.Train})
+	if net.Timed() || s.horizon != nil {
+		return learnFromLog(ctx, source, s)
+	}
+	l, err := learnLinks(ctx, source, learn.NewSampling(source), s)
+	if err != nil {
+		return nil, err
+	}
+	return newModel(l, source), nil
 }
 
 // refit returns a model of net that has only the settings and the notes of l.
@@ -61,24 +64,11 @@ func (l *learned) refit(net *csr.Network) (*Model, error) {
 	return m, err
 }
 
-// learnFrom takes a source that does not use times.
-func learnFrom(ctx context.Context, source *evidence.Source, s settings, train trainers) (*Model, error) {
-	if source.Network().Timed() || s.horizon != nil {
-		return learnFromLog(ctx, source, s, train)
-	}
-	l, err := learnLinks(ctx, source, learn.NewSampling(source), s, train.links)
-	if err != nil {
-		return nil, err
-	}
-	return newModel(l, source), nil
-}
-
 // learnLinks learns what a link looks like.
-func learnLinks(ctx context.Context, source *evidence.Source, sampling learn.Sampling, s settings, train learn.Trainer) (*learned, error) {
+func learnLinks(ctx context.Context, source *evidence.Source, sampling learn.Sampling, s settings) (*learned, error) {
 	l := &learned{
 		Evidence: source.Settings, Columns: source.Columns(), Sampling: sampling,
 		Screens: make([]search.Screen, len(source.Planes())), MissingShare: s.missingShare, FalseShare: s.falseShare,
-		Links: source.Space().Links(),
 	}
 	if s.horizon != nil {
 		l.Horizon = *s.horizon
@@ -89,7 +79,7 @@ func learnLinks(ctx context.Context, source *evidence.Source, sampling learn.Sam
 		return l, err
 	}
 	var logOdds []float64
-	if l.Odds, logOdds, err = train(ctx, s.job.Step(0.4, 1), source, lesson); err != nil {
+	if l.Odds, logOdds, err = learn.Train(ctx, s.job.Step(0.4, 1), source, lesson); err != nil {
 		return nil, err
 	}
 	l.Screens = search.NewScreens(source, lesson.Rows, logOdds)

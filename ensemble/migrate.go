@@ -4,7 +4,7 @@ import "encoding/json"
 
 // Refitted reports whether the call that returned m had to fit it again, with its seed, shares and
 // horizon. [Load] does so for a file of an earlier format, whose scores can then differ: save the model
-// to spare later loads the fit. [Model.On] and [Model.Apply] do so where calibrating is not enough.
+// to spare later loads the fit. [Model.On] and [Model.Apply] do so for a network that has drifted.
 func (m *Model) Refitted() bool { return m != nil && m.refitted }
 
 // decodeVersion1 takes from the JSON of that format what the user chose, and nothing that was learned.

@@ -29,6 +29,7 @@ type Model struct {
 	judge       *doubt.Judge
 	communities func() *gravlink.Communities
 	refitted    bool
+	replaced    *learned // what On or Apply had, if that call fitted again
 
 	islandShifts func() islandShifts
 }
@@ -103,8 +104,8 @@ func (m *Model) Notice() string {
 	switch {
 	case m.check() != nil:
 		return "the model was not fitted"
-	case m.uncalibrated():
-		return "this network is unlike the model's own, and too small to calibrate on; do not rely on the probabilities"
+	case m.learned.drifted(m.source):
+		return "this network is unlike the model's own, and too small to learn from; do not rely on the probabilities"
 	case m.Forecasts() || m.g.Timed() && m.learned.Odds != nil:
 		return m.forecastNotice()
 	case m.learned.Odds == nil:

@@ -1,7 +1,6 @@
 package ensemble
 
 import (
-	"context"
 	"fmt"
 	"strings"
 
@@ -32,9 +31,8 @@ func (m *Model) Apply(changes gravlink.Changes) (*Model, error) {
 // need share no node with that of m, but must have the same layers and every attribute
 // that m uses, and no table if m has none. Otherwise the error is a [*KindError].
 //
-// Once about a seventh of the links differ from those that m was calibrated on, or the
-// weights or a log's pace do, the result is calibrated on g, in about half the time of
-// a fit. If m had learned nothing, or a column has another unit, it is [Model.Refitted].
+// What was learned does not hold on a much larger or different network. So once a tenth of the links
+// differ from those of the fit, or weights, columns or a log's pace do, the model is [Model.Refitted].
 // A model with a [Horizon] refuses times that seem to be in another unit.
 func (m *Model) On(g graph.Graph) (*Model, error) {
 	if err := m.check(); err != nil {
@@ -64,48 +62,24 @@ func (m *Model) on(other *gravlink.Graph) (*Model, error) {
 		}
 		return nil, e
 	}
-	l := m.learned
-	source := evidence.New(par.Job{}, (*csr.Network)(other), l.Evidence)
-	if drifted, inColumns := l.drift(source); drifted {
-		// The order of the nodes, which differs in a graph that is built afresh, would move the result a little.
-		fresh, err := l.recalibrate(source.Network().InKeyOrder(), inColumns)
-		if err != nil {
-			return nil, err
-		}
-		if !fresh.learned.lacksPartOf(l) {
-			moved := newModel(fresh.learned, evidence.New(par.Job{}, source.Network(), fresh.learned.Evidence))
-			moved.refitted = fresh.refitted
-			return moved, nil
-		}
+	l, net := m.learned, (*csr.Network)(other)
+	moved := newModel(l, evidence.New(par.Job{}, net, l.Evidence))
+	if !l.drifted(moved.source) {
+		return moved, nil
 	}
-	return newModel(l, source), nil
-}
-
-// recalibrate keeps the trees of l, unless they are of no use on net.
-func (l *learned) recalibrate(net *csr.Network, otherColumns bool) (*Model, error) {
-	settings := l.Evidence
-	settings.Time, settings.WeightUnit = false, evidence.WeightUnit(par.Job{}, net)
-	if otherColumns || (settings.WeightUnit > 0) != (l.Evidence.WeightUnit > 0) ||
-		l.Odds == nil || l.lister().Check.NearChance() || net.Timed() && l.Forecast == nil {
-		return l.refit(net)
+	// The order of the nodes, which differs in a graph that is built afresh, would move the result a little.
+	fresh, err := l.refit(net.InKeyOrder())
+	if err != nil || fresh.learned.lacksPartOf(l) {
+		return moved, err
 	}
-	train := trainers{l.Odds.Recalibrate, l.lister().Recalibrate}
-	m, err := learnFrom(context.Background(), evidence.New(par.Job{}, net, settings), l.settings(), train)
-	if err == nil {
-		m.learned.Links, m.learned.Notes = l.Links, l.Notes
-	}
-	return m, err
+	fresh = newModel(fresh.learned, evidence.New(par.Job{}, net, fresh.learned.Evidence))
+	fresh.refitted, fresh.replaced = true, l
+	return fresh, nil
 }
 
 // lacksPartOf reports whether l's network was too small to learn all that old has.
 func (l *learned) lacksPartOf(old *learned) bool {
 	return l.Odds == nil && old.Odds != nil || l.Forecast == nil && old.Forecast != nil
-}
-
-// uncalibrated reports whether the model was put on a network that was too small to calibrate on.
-func (m *Model) uncalibrated() bool {
-	drifted, _ := m.learned.drift(m.source)
-	return drifted
 }
 
 // KindError says that a graph is not of the kind that a model learned on.

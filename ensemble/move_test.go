@@ -206,8 +206,8 @@ func TestAssessmentRepeatsTheTestOfTheFit(t *testing.T) {
 		}
 	})
 	tiny := graphtest.Must(Fit(context.Background(), kind{}.graph(3)))
-	if a := assess(tiny, nil); a.Stale || a.Now.AUC != 0.5 {
-		t.Errorf("with nothing to learn: %+v", a)
+	if a := assess(tiny, nil); a.Stale || a.Now.AUC != 0.5 || !assess(tiny.On(kind{}.graph(kindNodes))).Stale {
+		t.Errorf("a model that learned nothing is stale only once there is something to learn: %+v", a)
 	}
 	if _, err := tiny.Assess(context.Background(), Seed(1)); !errors.Is(err, gravlink.ErrArgument) {
 		t.Errorf("with a seed: %v", err)

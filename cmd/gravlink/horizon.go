@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/gravlink/gravlink"
+	"github.com/gravlink/gravlink/internal/csr"
 )
 
 // A horizon is --horizon: seconds if it was typed with a unit, and otherwise in the log's own units.
@@ -42,9 +43,9 @@ func (a *app) checkHorizon(g *gravlink.Graph) error {
 		return misusef("the times are dates, so --horizon needs a unit, such as %vd or %[1]vh", h.Span)
 	}
 	const year1973, year2286 = 1e8, 1e10
-	first, last := math.Inf(1), math.Inf(-1)
-	for event := range g.Events() {
-		first, last = min(first, event.Time), max(last, event.Time)
+	var first, last float64
+	if events := (*csr.Network)(g).RegularEvents(); len(events) > 0 {
+		first, last = events[0].Time, events[len(events)-1].Time
 	}
 	for i, unit := range [...]string{"seconds", "milliseconds", "microseconds", "nanoseconds"} {
 		if perSecond := math.Pow10(3 * i); first >= year1973*perSecond && last <= year2286*perSecond {

@@ -82,7 +82,7 @@ func (a *app) loadWithModel(files []string) (*gravlink.Graph, graphio.Report, er
 		a.console.notef("only one of this network and the model's has dates for times; the other's numbers are taken for seconds")
 	}
 	if a.model.loaded.Refitted() {
-		a.console.notef("what the model in %s learned is of no use on this network, so it was fitted again", name)
+		a.console.notef("this network is too far from that of %s for its probabilities to hold, so it was fitted again", name)
 	} else {
 		a.console.notef("using the model in %s on this network, without learning again", name)
 	}

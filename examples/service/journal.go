@@ -31,17 +31,19 @@ func (j *journal) replay() (links []gravlink.NamedLink, err error) {
 	if len(data) == 0 { // ReplaceFile puts the new file's name on disk too
 		return nil, graphio.ReplaceFile(j.path, func(io.Writer) error { return nil })
 	}
-	data = data[:bytes.LastIndexByte(data, '\n')+1] // a torn last line was never acknowledged
-	number := 0
-	for line := range bytes.Lines(data) {
-		number++
+	for decoder := json.NewDecoder(bytes.NewReader(data)); ; {
 		var batch []gravlink.NamedLink
-		if err := json.Unmarshal(line, &batch); err != nil {
-			return nil, fmt.Errorf("%s:%d: %w", j.path, number, err)
+		end := decoder.InputOffset()
+		switch err := decoder.Decode(&batch); {
+		case err == io.EOF:
+			return links, nil
+		case err == io.ErrUnexpectedEOF: // a torn last line was never acknowledged
+			return links, os.Truncate(j.path, int64(len(data)-len(bytes.TrimLeft(data[end:], "\r\n"))))
+		case err != nil:
+			return nil, fmt.Errorf("%s:%d: %w", j.path, 1+bytes.Count(data[:end+1], []byte("\n")), err)
 		}
 		links = append(links, batch...)
 	}
-	return links, os.Truncate(j.path, int64(len(data)))
 }
 
 // append returns nil only once the links are on disk.

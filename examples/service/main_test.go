@@ -170,6 +170,10 @@ func TestOnlyATornLastLineIsDropped(t *testing.T) {
 	c.suggestions("node=next")
 	c.call(http.StatusNotFound, "GET", "/suggestions?node=torn", "")
 
+	writeJournal(t, path, "\n"+strings.TrimSpace(whole)) // as an editor may leave it
+	c = start(t, path)
+	c.suggestions("node=whole")
+
 	writeJournal(t, path, whole+torn+"\n"+whole)
 	if _, err := open(path); err == nil || !strings.Contains(err.Error(), ".journal:2:") {
 		t.Errorf("a damaged line gives the error %v", err)

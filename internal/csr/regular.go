@@ -10,20 +10,19 @@ func (n *Network) RegularEvents() []Event {
 	return events[strays(len(events), func(i int) float64 { return events[i].Time }):]
 }
 
-// strays counts the outermost of n times that are parted from the others by a gap longer than
-// the span of the next 200, or of a fiftieth of all. They are at most a tenth as many as those.
+// strays counts the outermost of n times, up to 20 or a hundredth, that are parted from the others
+// by a gap longer than the span of the next 200, or of a fiftieth of all, or of ten for each stray.
 func strays(n int, time func(inward int) float64) int {
 	const fewestEvents = 50 // to tell what is regular
 	if n < fewestEvents {
 		return 0
 	}
-	window := min(max(200, n/50), n)
-	for count := window / 10; count > 0; count-- {
+	for count := max(min(20, n/10), n/100); count > 0; count-- {
 		gap := math.Abs(time(count) - time(count-1))
 		if gap == 0 {
 			continue
 		}
-		far := min(count+window, n-1)
+		far := min(count+max(200, n/50, 10*count), n-1)
 		for far < n-1 && time(far) == time(count) { // coarse times, such as years
 			far++
 		}

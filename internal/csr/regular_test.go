@@ -21,6 +21,7 @@ func TestRegularEventsLackOnlyStrayDates(t *testing.T) {
 		"a second season":    {regular: append(steps(1000, 1), slices.Repeat([]float64{1e6}, 30)...)},
 		"one typo":           {regular: steps(50, 1), late: []float64{1e9}},
 		"typos at both ends": {early: []float64{-1e9, -500}, regular: steps(1000, 1), late: []float64{1300, 1300, 1e9}},
+		"a wrong decade":     {regular: steps(9000, 1), late: slices.Repeat([]float64{2e4}, 50)},
 		"a typo among years": {regular: steps(900, 300), late: []float64{80}},
 	} {
 		var net Network

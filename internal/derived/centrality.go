@@ -7,6 +7,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/gravlink/gravlink/internal/centrality"
 	"github.com/gravlink/gravlink/internal/csr"
 )
 
@@ -100,6 +101,45 @@ func explained(y []float64, predictors [][]float64, count int) float64 {
 		return 0
 	}
 	return 1 - floats.Dot(y, y)/total
+}
+
+// isTotal reports whether the values are a sum over each node's links, as a customer's spending is.
+// A real cause of links only sets their rate, so nodes with like values still differ in their
+// counts as Poisson variables do. Under a sum they differ less.
+func (s *sample) isTotal(value values) bool {
+	const mostDispersion, mostLeft = 0.9, 0.7
+	for _, nodes := range s.sides {
+		nodes = slices.DeleteFunc(slices.Clone(nodes), func(u int32) bool { return math.IsNaN(value(u)) })
+		sorted := slices.SortedStableFunc(slices.Values(nodes), func(u, v int32) int { return cmp.Compare(value(u), value(v)) })
+		for _, count := range s.counts() {
+			if alike := dispersion(count, sorted); alike < mostDispersion && alike < mostLeft*dispersion(count, nodes) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// dispersion compares the counts above 1 of nodes that follow each other. It is 1 for Poisson
+// variables of equal rates, and NaN if there are few or they are not whole numbers.
+func dispersion(count centrality.Measure, nodes []int32) float64 {
+	const fewestPairs = 100
+	var sum, pairs, last float64
+	for _, u := range nodes {
+		switch n := count[u]; {
+		case n != math.Trunc(n):
+			return math.NaN()
+		case n >= 1:
+			if last >= 1 && n+last > 2 {
+				sum, pairs = sum+(n-last)*(n-last)/(n+last-2), pairs+1
+			}
+			last = n
+		}
+	}
+	if pairs < fewestPairs {
+		return math.NaN()
+	}
+	return sum / pairs
 }
 
 // isEccentricity is for a network without a rim, where that measure has few values and its estimate

@@ -92,9 +92,10 @@ func (s *sample) determines(c *csr.Column) bool {
 	list := valuesOf(c)
 	switch c.Kind {
 	case csr.Numbers:
-		return s.isPartition(list[0]) || s.isBinnedCount(list[0]) || s.isCentrality(list[0]) || s.isEccentricity(list[0])
+		return s.isPartition(list[0]) || s.isBinnedCount(list[0]) || s.isCentrality(list[0]) ||
+			s.isEccentricity(list[0]) || s.isTotal(list[0]) || s.namesPartners(c)
 	case csr.Features:
 		return c.Width <= fewFeatures && slices.ContainsFunc(list, s.isCentrality)
 	}
-	return s.isPartition(list[0]) || s.isBinnedCount(list[0])
+	return s.isPartition(list[0]) || s.isBinnedCount(list[0]) || s.namesPartners(c)
 }

@@ -5,6 +5,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"testing"
 
 	"gonum.org/v1/gonum/graph/community"
@@ -30,6 +31,13 @@ func byNode[T any](g *gravlink.Graph, value func(u int64) T) (list []T) {
 
 func numbers(g *gravlink.Graph, name string, value func(u int64) float64) gravlink.Column {
 	return gravlink.NumberColumn(name, byNode(g, value))
+}
+
+func partners(g *gravlink.Graph, u int64, most int) (names []string) {
+	for nodes := g.From(u); nodes.Next() && len(names) < most; {
+		names = append(names, g.Name(nodes.Node().ID()))
+	}
+	return names
 }
 
 func kept(g *gravlink.Graph, columns ...gravlink.Column) (names []string) {
@@ -59,13 +67,21 @@ func TestColumnsFromTheLinksAreLeftOut(t *testing.T) {
 		var vectors mat.Dense
 		eigen.Factorize(g.Adjacency(), true)
 		eigen.VectorsTo(&vectors)
-		n := g.NumNodes()
+		n, random := g.NumNodes(), rand.New(rand.NewPCG(1, 1))
 		columns := []gravlink.Column{
 			numbers(g, "degree", func(u int64) float64 { return float64(g.Degree(u)) }),
 			numbers(g, "size", func(u int64) float64 { return 10 - math.Log1p(float64(g.Degree(u))) }),
 			numbers(g, "class", func(u int64) float64 { return float64(class[u]) }),
 			gravlink.CategoryColumn("group", byNode(g, func(u int64) string { return fmt.Sprint("g", class[u]) })),
 			gravlink.CategoryColumn("tier", byNode(g, func(u int64) string { return fmt.Sprint(min(g.Degree(u)/3, 2)) })),
+			numbers(g, "spend", func(u int64) (total float64) {
+				for range g.Degree(u) {
+					total += math.Exp(0.6 * random.NormFloat64())
+				}
+				return total
+			}),
+			gravlink.CategoryColumn("contact", byNode(g, func(u int64) string { return strings.Join(partners(g, u, 1), "") })),
+			gravlink.TextColumn("friends", byNode(g, func(u int64) string { return strings.Join(partners(g, u, 9), "; ") })),
 			gravlink.FeatureColumn("spectral", vectors.Slice(0, n, n-12, n)),
 		}
 		if name == "sparse" {

@@ -91,7 +91,7 @@ func (x examiner) forestRatios(e evidence.End, partners []int32) []ratios {
 func (x examiner) normaliser(e evidence.End) ratios {
 	const draws, leastShare = 256, 0.2
 	scale := ratios{1, 1}
-	if float64(x.source.LinksOf(e)) < max(manyFalse, leastShare*peers(x.source, e)) {
+	if float64(x.source.LinksOf(e)) < leastShare*peers(x.source, e) {
 		return scale
 	}
 	s, own := x.source, keyed.New(x.source.Seed, "normaliser").With(x.source.Key(e.Node))

@@ -67,7 +67,7 @@ func (b *BadNodes) train(ctx context.Context, job par.Job, s *evidence.Source, e
 			}
 		}
 		b.Forests[f], err = boost.Train(ctx, par.Job{Workers: 1}, seen, boost.Settings{
-			Trees: 32, Leaves: 6, Depth: 5, Rate: 0.25, Penalty: 10, MinWeight: 5, FeatureShare: 0.5, RowBudget: 5000,
+			Trees: 40, Leaves: 6, Depth: 5, Rate: 0.25, Penalty: 10, MinWeight: 5, FeatureShare: 1, RowBudget: 5000,
 			Seed: s.Seed + uint64(f),
 		})
 		return err

@@ -95,8 +95,8 @@ func Thinned(s *evidence.Source) Sampling {
 }
 
 // Forecast learns the lesson. It also returns the log-odds of each example, as Train does.
-func (h *Hindsight) Forecast(ctx context.Context, job par.Job, s *evidence.Source, train Trainer) (*Forecast, []float64, error) {
-	m, logOdds, err := train(ctx, job, s, &h.Lesson)
+func (h *Hindsight) Forecast(ctx context.Context, job par.Job, s *evidence.Source) (*Forecast, []float64, error) {
+	m, logOdds, err := Train(ctx, job, s, &h.Lesson)
 	if err != nil {
 		return nil, nil, err
 	}

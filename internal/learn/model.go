@@ -26,29 +26,16 @@ type Model struct {
 	Linked, Unlinked Blend
 	Check            Check
 	AtFit            Quality
-	// The calibration of the fit, which Quality goes on testing after a Recalibrate.
-	FitSampling Sampling
-	FitBlend    Blend
 }
-
-// A Trainer is Train, or the Recalibrate of a Model.
-type Trainer func(context.Context, par.Job, *evidence.Source, *Lesson) (m *Model, logOdds []float64, err error)
 
 func newPairFolds(seed uint64, parts int) pairFolds {
 	return pairFolds{keyed.New(seed, "folds"), parts}
 }
 
-func newModel(job par.Job, s *evidence.Source, l *Lesson) *Model {
-	return &Model{
-		Seed: s.Seed, Sampling: l.Sampling, FitSampling: l.Sampling,
-		Bins: boost.NewBins(l.Values, l.Width, job), Scales: newScales(job, l.Rows),
-	}
-}
-
 // Train learns a lesson on the columns of s. It also returns log o of each
 // example, from the member that did not see it.
 func Train(ctx context.Context, job par.Job, s *evidence.Source, l *Lesson) (m *Model, logOdds []float64, err error) {
-	m = newModel(job, s, l)
+	m = &Model{Seed: s.Seed, Sampling: l.Sampling, Bins: boost.NewBins(l.Values, l.Width, job), Scales: newScales(job, l.Rows)}
 	t := m.newTraining(job, s, l)
 	m.Usual = t.usual()
 	heldOut := func(job par.Job, r recipe) ([]Member, judged, error) {
@@ -74,35 +61,8 @@ func Train(ctx context.Context, job par.Job, s *evidence.Source, l *Lesson) (m *
 	if err := m.calibrate(ctx, job, claimed, checked); err != nil {
 		return nil, nil, err
 	}
-	m.FitBlend = m.Linked
 	m.AtFit = m.quality(claimed)
 	return m, claimed.logOdds(m.Linked), nil
-}
-
-// Recalibrate returns what Train would, but with the members of m. They learned on
-// another network, so they can serve as their own check.
-func (m Model) Recalibrate(ctx context.Context, job par.Job, _ *evidence.Source, l *Lesson) (*Model, []float64, error) {
-	heldOut, err := m.heldOut(ctx, job, l)
-	if err != nil {
-		return nil, nil, err
-	}
-	m.Sampling = l.Sampling
-	if err := m.calibrate(ctx, job, heldOut, heldOut); err != nil {
-		return nil, nil, err
-	}
-	return &m, heldOut.logOdds(m.Linked), nil
-}
-
-// heldOut has each example judged by the member that cannot have seen its pair.
-func (m *Model) heldOut(ctx context.Context, job par.Job, l *Lesson) (judged, error) {
-	folds := newPairFolds(m.Seed, len(m.Members))
-	verdicts, err := m.verdicts(ctx, job, m.Members, len(l.Keys), func(i int) ([]float32, uint) {
-		return l.Row(i), 1 << folds.judge(l.Keys[i])
-	})
-	if err != nil {
-		return judged{}, err
-	}
-	return l.judged(verdicts), nil
 }
 
 func (m *Model) calibrate(ctx context.Context, job par.Job, claimed, checked judged) error {

@@ -31,7 +31,7 @@ func TrainForNewcomers(ctx context.Context, job par.Job, s, stripped *evidence.S
 		trend:  trendSettings{bends: 7, steps: 300, batch: 128, rate: 0.02, ridge: 5},
 		forest: boost.Settings{Trees: 40, Leaves: 12, Depth: 5, Rate: 0.25, Penalty: 20, MinWeight: 5, FeatureShare: 0.4, RowBudget: 4000, Seed: s.Seed},
 	}
-	m := newModel(job, s, l)
+	m := &Model{Seed: s.Seed, Sampling: l.Sampling, Bins: boost.NewBins(l.Values, l.Width, job), Scales: newScales(job, l.Rows)}
 	t := m.newTraining(job, stripped, l)
 	if m.Members, err = t.train(ctx, job, r); err != nil {
 		return nil, err

@@ -21,18 +21,19 @@ type Quality struct {
 // Quality measures m on a lesson of any network. On the one that it learned, the
 // result is m.AtFit.
 func (m *Model) Quality(ctx context.Context, job par.Job, l *Lesson) (Quality, error) {
-	heldOut, err := m.heldOut(ctx, job, l)
+	folds := newPairFolds(m.Seed, len(m.Members))
+	verdicts, err := m.verdicts(ctx, job, m.Members, len(l.Keys), func(i int) ([]float32, uint) { return l.Row(i), 1 << folds.judge(l.Keys[i]) })
 	if err != nil {
 		return Quality{}, err
 	}
-	return m.quality(heldOut), nil
+	return m.quality(l.judged(verdicts)), nil
 }
 
 func (m *Model) quality(j judged) Quality {
 	rows, odds := j.comparable(), make([]float64, len(j.verdicts))
 	var scores [2][]float64
 	for _, i := range rows {
-		odds[i] = m.FitBlend.logOdds(j.verdicts[i], m.FitSampling.logDraws(j.Clues[i]), j.Clues[i])
+		odds[i] = m.Linked.logOdds(j.verdicts[i], m.Sampling.logDraws(j.Clues[i]), j.Clues[i])
 		if e := j.Examples[i]; e.Positive || e.Uniform {
 			scores[csr.One(e.Positive)] = append(scores[csr.One(e.Positive)], odds[i])
 		}

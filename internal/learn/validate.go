@@ -1,7 +1,6 @@
 package learn
 
 import (
-	"cmp"
 	"errors"
 	"slices"
 
@@ -18,10 +17,10 @@ func (m *Model) Validate(width int) error {
 		return errors.New("its trees or trends are impossible")
 	case !stored.Moderate(m.Usual...) || slices.ContainsFunc(m.Scales, func(s Scale) bool { return !stored.Moderate(s.Mean, s.Gain) }):
 		return errors.New("its scales are impossible")
-	case !m.Linked.valid() || !m.Unlinked.valid() || !m.FitBlend.valid() || !(m.Check.AUC >= 0 && m.Check.AUC <= 1 && m.Check.Noise >= 0):
+	case !m.Linked.valid() || !m.Unlinked.valid() || !(m.Check.AUC >= 0 && m.Check.AUC <= 1 && m.Check.Noise >= 0):
 		return errors.New("its calibration is impossible")
 	}
-	return cmp.Or(m.Sampling.Validate(), m.FitSampling.Validate())
+	return m.Sampling.Validate()
 }
 
 func (m Member) valid(width int) bool {

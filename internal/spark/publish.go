@@ -66,5 +66,18 @@ func (s *Session) Publish(ctx context.Context, write func(folder string) error) 
 	if err := cmp.Or(os.WriteFile(s.staging+"/"+successMarker, nil, 0o666), ctx.Err()); err != nil {
 		return err
 	}
-	return os.Rename(s.staging, s.Output) // fails if Output has appeared since
+	syncFolder(s.staging)
+	if err := os.Rename(s.staging, s.Output); err != nil { // as when Output has appeared since
+		return err
+	}
+	syncFolder(s.Output + "/..")
+	return nil
+}
+
+// syncFolder puts a folder's names on disk, where the system can.
+func syncFolder(path string) {
+	if folder, err := os.Open(path); err == nil {
+		folder.Sync()
+		folder.Close()
+	}
 }
