@@ -68,6 +68,11 @@ var commonLayouts = []struct {
 	{header: "event,customer,product,qty", row: "e{i},c{u},p{v},{w}", twoSets: true, mayAsk: true},
 	{header: "store_id,customer_id,product_id", row: "{k},{u},{v}", twoSets: true, mayAsk: true},
 	{header: "user_id,item_id,category_id", row: "{u},{v},{w}", twoSets: true},
+	{header: "event_id,user_id,listing_id", row: "{i},{u},{v}", twoSets: true, flags: "--columns 2,3 --sides two"},
+	{header: "event_id,user_id,product_key", row: "e{i},{u},{v}", twoSets: true, flags: "--columns 2,3"},
+	{header: "post_id,author_id,board", row: "{i},a{u},b{v}", twoSets: true, mayAsk: true},
+	{header: "log_ref,guest,listing", row: "x{i},g{u},{v}", twoSets: true, flags: "--columns 2,3 --header yes"},
+	{header: "campaign,cookie,banner", row: "9{u}{k},7000{u},5000{v}", twoSets: true, flags: "--columns 2,3 --sides two"},
 	{header: "u,i,rating", row: "{u},{v},{w}", twoSets: true, mayAsk: true},
 	{header: "order_id,product_id,reordered_on", row: "{u},{v},{d}", twoSets: true, mayAsk: true},
 }

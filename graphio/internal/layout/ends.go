@@ -51,6 +51,19 @@ func (d *detector) findEnds() {
 	default:
 		d.checkFirstTwo(d.profiles(able))
 	}
+	if len(used) > 2 && len(named) == 0 {
+		d.checkRepeats(d.profiles(d.Ends[:]))
+	}
+}
+
+// checkRepeats asks about an end that has no value twice, whatever its name.
+func (d *detector) checkRepeats(ends []profile) {
+	const sure = 20 // rows; with fewer, that may be chance
+	for i, p := range ends {
+		if p.distinct && p.rows >= sure && !p.shares(ends[1-i]) {
+			d.askEnds("column "+d.Title(p.index)+" has no value twice, so it may be a row id and no end", nil)
+		}
+	}
 }
 
 // isNoEnd reports whether the user, or a column's name or values, leave no doubt.
@@ -133,7 +146,7 @@ func (d *detector) checkFirstTwo(columns []profile) {
 	}
 	for _, c := range columns[2:] {
 		isClock := c.sorted && !a.sorted && c.rows >= 10 && a.shares(b)
-		isMeasure := c.numbers && !slices.Contains(splitWords(d.Name(c.index)), "id")
+		isMeasure := c.numbers && d.Name(c.index) == "" // an unknown name may be that of an end
 		arePlain := !a.few && !b.few && (c.few || len(c.values) < 2 && c.rows > 1 || isMeasure && !a.countsRows)
 		isRating := c.index == 2 && d.holdsGrades(2) && (d.opt.Sided || d.Data.allIn(3, cell.IsUnixTime))
 		if !isClock && !isRating && (a.shares(c) || b.shares(c) || !a.shares(b) && !arePlain) {
