@@ -34,17 +34,21 @@ func DetectList(t *table.Table, opt Options, isNode func(string) bool) (n Nodes)
 		n.Head = findNodeHeader(rows, opt, isNode, t.Log)
 	}
 	// Row numbers from pandas, R or a ranking come before the names.
-	isIndex := len(n.Header) > 1 && (IsIndex(n.Name(0)) || listed(" index rank ", Key(n.Name(0))))
 	isHeaded := headsNodes(n.Name(1)) && !names(" name label ", n.Name(1)) ||
 		len(n.Header) == 2 && listed(" 0 x ", n.Name(1))
 	isName := func(c string) bool { return (isHeaded || cell.IsWord(c)) && isNode(c) }
-	if isIndex && n.Data.allIn(0, cell.IsDigits) && n.Data.anyIn(1, isName) {
+	if n.startsWithIndex() && n.Data.anyIn(1, isName) {
 		n.Key = 1
 	}
 	for n.Key < n.Width()-1 && n.Name(n.Key) == "" && n.Data.allIn(n.Key, isEmpty) {
 		n.Key++
 	}
 	return n
+}
+
+func (h *Head) startsWithIndex() bool {
+	isNamed := IsIndex(h.Name(0)) || listed(" index rank ", Key(h.Name(0)))
+	return len(h.Header) > 1 && isNamed && h.Data.allIn(0, cell.IsDigits)
 }
 
 func findNodeHeader(rows sample, opt Options, isNode func(string) bool, log *diag.Log) Head {
@@ -81,17 +85,17 @@ func findNodeHeader(rows sample, opt Options, isNode func(string) bool, log *dia
 	return Head{Titles: rows[:at], Header: names, Data: below, HeaderRow: first}
 }
 
-// checkKey asks if another column has more of the network's names.
+// checkKey asks if another column has more of the network's names. Row numbers
+// match numbered nodes by chance, so beside them half as many raise the doubt.
 func (d *detector) checkKey(key int, isNode func(string) bool) {
 	matches := func(i int) int { return d.Data.count(func(r *table.Row) bool { return isNode(r.Text(i)) }) }
-	own := matches(key)
-	for i := 0; i < min(d.Width(), 100) && own < len(d.Data); i++ {
-		isNamed := headsNodes(d.Name(i))
-		if d.Header != nil && IsIndex(d.Name(i)) || !isNamed && own > 0 && headsNodes(d.Name(key)) {
-			continue
-		} else if n := matches(i); (n > 2*own || n > own && isNamed) && d.profiles([]int{i})[0].distinct {
+	own, isIndex := matches(key), key == 0 && d.startsWithIndex()
+	for i := range min(d.Width(), 100) {
+		n, isNamed := matches(i), headsNodes(d.Name(i))
+		isRival := n > own && isNamed || n > 2*own && (own == 0 || !headsNodes(d.Name(key))) || isIndex && 2*n > own
+		if isRival && i != key && (d.Header == nil || !IsIndex(d.Name(i))) && d.profiles([]int{i})[0].distinct {
 			other, usual := d.Reference(i), d.Reference(key)
-			d.AskAboutColumns(d.topLine(), "column "+other+" has more of the network's names than column "+usual,
+			d.AskAboutColumns(d.topLine(), "column "+other+" may have the network's names, in place of column "+usual,
 				diag.Use("Key", other, "if it names the nodes"), diag.Use("Key", usual, "if that does"))
 		}
 	}
