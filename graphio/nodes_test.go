@@ -38,6 +38,8 @@ var nodeTableCases = []struct{ network, table, want string }{
 	{threePeople, "dan,walks by the sea\nann,reads old books\n", "use Options.Header = no if it is a node"},
 	{threePeople, "node,v,tags,history\nann,[1 2.5],\"['x', 'y']\",[3]\nbob,\"[0, 1e-3]\",[],[3 4]\n", "text (tags, history); features (v)"},
 	{threePeople, "node,v\nann,[1.5]\nbob,[1.5 2]\n", "unused (v)"},
+	{threePeople, "node,v\nann,\"[np.float32(0.5), np.float32(-1.0)]\"\n", "features (v)"},
+	{threePeople, "node,v\nann,[0.1 0.2 0.3 ... 0.4 0.5 0.6]\n", "unused (v)"},
 	{threePeople, "id:token\tage:token\tv:float_seq\nann\t25\t1 2\n", "categories (age:token); features (v:float_seq)"},
 	{threePeople, `{"id":"ann","shelf":"12"}` + repeatRows(200, `{"id":"n%d"}`) + `{"id":"bob","size":2}`, "numbers (size); categories (shelf)"},
 	{"1 2\n2 3\n", "views,user_id\n3,1\n70,2\n90,3\n", "use Options.Key = user_id"},

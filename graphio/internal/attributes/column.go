@@ -33,7 +33,7 @@ type Column struct {
 
 	seen                              map[string]string
 	numberCount, wordCount, listCount int
-	declaredText                      bool
+	declaredText, abridged            bool
 }
 
 func put[T any](values []T, row int, value, gap T) []T {
@@ -64,9 +64,10 @@ func (c *Column) Add(value *cell.Cell) int {
 	isGap := cell.IsMissing(written) || cell.IsOneOf(written, "?", "inf", "+inf", "-inf", "infinity")
 	switch c.declaredText = c.declaredText || c.Typed && value.Kind() == cell.Name; {
 	case isList:
+		c.abridged = c.abridged || len(items) == 7 && items[3] == "..." // as NumPy prints over 1,000 numbers
 		cells := make([]cell.Cell, len(items))
 		for i, item := range items {
-			cells[i] = cell.FromText(cell.Bare, item)
+			cells[i] = cell.FromText(cell.Bare, cell.WithoutType(item))
 		}
 		return c.addList(cells)
 	case isNumber && !isCode: // which a number would not keep
@@ -142,8 +143,9 @@ func (c *Column) kind(log *diag.Log) string {
 		return ""
 	case c.vectors != nil && cells == 0 && !isRagged:
 		return features
-	case slices.ContainsFunc(c.vectors, hasFraction) && c.wordCount < c.listCount:
-		log.Notef(0, "left out the column %s, whose lists of numbers differ in length", diag.Excerpt(c.Name))
+	case c.abridged, slices.ContainsFunc(c.vectors, hasFraction) && c.wordCount < c.listCount:
+		log.Notef(0, "left out the column %s, whose lists of numbers differ in length or are cut short by ...",
+			diag.Excerpt(c.Name))
 		return ""
 	case 5*c.listCount > cells, strings.HasSuffix(c.Name, ":token_seq"):
 		return text

@@ -73,12 +73,18 @@ func Lookup(dictionary, key string) string {
 		if StartsWith(value, "'", `"`) {
 			value, _, _ = strings.Cut(value[1:], value[:1])
 			return value
-		} else if strings.HasPrefix(value, "np.") { // as in np.float64(0.5)
-			_, value, _ = strings.Cut(value, "(")
 		}
-		return value[:max(0, strings.IndexAny(value, ",})"))]
+		return WithoutType(value[:max(0, strings.IndexAny(value, ",}"))])
 	}
 	return ""
+}
+
+// WithoutType returns the value in NumPy's np.float64(0.5), and any other text as it is.
+func WithoutType(text string) string {
+	if _, value, ok := strings.Cut(text, "("); ok && strings.HasPrefix(text, "np.") {
+		return strings.TrimSuffix(value, ")")
+	}
+	return text
 }
 
 // SplitList returns the items of a list as Python, NumPy, JSON or a database prints it.
