@@ -146,11 +146,11 @@ func (e *edgeList) eachPair(visit func(u, v network.Node)) {
 	switch {
 	case len(firsts) > 0 && second.Kind() != cell.List:
 		for i := range firsts {
-			visit(e.nodeIn(&firsts[i]), e.nodeIn(second))
+			visit(e.itemNode(&firsts[i]), e.nodeIn(second))
 		}
 	case len(seconds) > 0 && first.Kind() != cell.List:
 		for i := range seconds {
-			visit(e.nodeIn(first), e.nodeIn(&seconds[i]))
+			visit(e.nodeIn(first), e.itemNode(&seconds[i]))
 		}
 	default:
 		if u, v := e.nodeIn(first), e.nodeIn(second); u != noNode || v != noNode {
@@ -159,6 +159,13 @@ func (e *edgeList) eachPair(visit func(u, v network.Node)) {
 			e.in.report.SkippedRows++
 		}
 	}
+}
+
+func (e *edgeList) itemNode(item *Cell) network.Node {
+	if item.Kind() == cell.List {
+		e.in.Failf(e.row.Line, "the item %.60q of a list is an object or a list, not a name; write one link a row", item)
+	}
+	return e.nodeIn(item)
 }
 
 // nodeIn returns the node that a cell names.

@@ -135,6 +135,7 @@ var jsonCases = []readCase{
 	{name: "Python's NaN, below a comment", text: "// x\n" + `{"nodes":[{"id":"NaN \"I","x":NaN},{"id":2,"x":Infinity}],"links":[{"source":"NaN \"I","target":2,"weight":NaN}]}`, graph: `2~NaN "I`},
 	{name: "D3, links first", text: `{"links":[{"source":0,"target":1},{"source":1,"target":2}],"nodes":[{"name":"ann"},{"name":"bob"},{"name":"cat"}]}`, graph: people},
 	{name: "lists of items", text: `{"user":"u","items":["a","b"]}` + "\n" + `{"user":"v","items":[]}`, graph: "u~a / u~b / v / two sides", says: "empty end"},
+	{name: "lists of objects", text: strings.Repeat(`{"user":1,"items":[{"id":7,"qty":2}]}`, 2), fails: "not a name"},
 	{name: "records with a key links", text: `{"page":"ann","links":["bob"]}` + "\n" + `{"page":"bob","links":["cat"]}`, graph: people},
 	{name: "nested records", text: `[{"source":{"id":1},"target":{"id":2},"x":{"note":"a\"b"}}]`, graph: "1~2", says: "unused (x.note)"},
 	{name: "a key far down", text: strings.Repeat(`{"from":1,"to":2}`, 200) + `{"from":2,"to":3,"note":"x"}`, graph: numbers, says: "unused (note)"},
