@@ -40,6 +40,8 @@ func TestFolders(t *testing.T) {
 		{files: []string{"a", "1,2\n", "b", "2,3,0.5\n"}, want: "b: this part has other columns"},
 		{files: []string{"a", "1,2\n", "b", header + "2,3\n"}, want: "b: this part has other columns"},
 		{files: []string{"a", record, "b", `{"from":2,"dst":3}`}, want: "b: this part has other columns"},
+		{files: []string{"a", strings.Repeat(record, 200) + `{"from":2,"to":3,"weight":0}`}, want: "a: line 1: the key"},
+		{files: []string{"a", strings.Repeat(record, 200), "b", `{"from":2,"to":3,"seen":false}`}, want: "b: line 1: the key"},
 		{files: []string{"day=1/a", "1,2\n", "month=1/a", "2,3\n"}, want: "month=1/a: this part has other columns"},
 		{files: []string{"a", "1,2\n", "b", record}, want: "b: this part is of another format than \"a\""},
 		{files: []string{"a", "1,2\n", "b.parquet", ""}, want: "b.parquet: this part is damaged"},

@@ -27,6 +27,8 @@ func TestWeights(t *testing.T) {
 		{name: "label of a third value", text: labelled + "3,4,5,2\n", opt: Options{LinkIf: "label"}, fails: "line 4: the label"},
 		{name: "scores as score writes them", text: "source,target,linked,score\n1,2,true,0.9\n2,3,false,0.1\n", graph: "1~2 / 3", says: "1 non-link"},
 		{name: "a no far down", text: "from,to,ts,bought\n" + strings.Repeat("1,2,5,yes\n", 5000) + "2,3,6,no\n", fails: "line 5002: column bought"},
+		{name: "answers after gaps", fails: "line 202: column seen is a yes or a no",
+			text: "from,to,n,seen\n" + strings.Repeat("1,2,5,\n", 200) + "2,3,6,no\n3,4,6,yes\n"},
 		{name: "never a yes", text: "from,to,n,fraud\n1,2,5,0\n2,3,6,0\n", graph: numbers},
 		{name: "a count that starts with 0 and 1", text: "from,to,n,hops\n" + strings.Repeat("1,2,5,0\n1,2,5,1\n", 100) + "2,3,6,2\n", graph: numbers},
 		{name: "called weight", text: "from,to,ts,weight\n1,2,5,2\n2,3,6,0\n", graph: "1~2 / 3", says: "1 non-link"},

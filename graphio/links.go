@@ -52,6 +52,7 @@ func readLinks(in *input, n *network.Network) *gravlink.Graph {
 	onlyEnds := r.MaxCells == 2 || t.Separator == "" && r.YesNo == nil && slices.Max(values) < 0
 	fast := r.Numbered && r.Ends == [2]int{0, 1} && onlyEnds && n.TakesIntegers() && !t.Dynamic && !in.slowly
 	for addPair, addIntegers := r.addPair, r.addIntegers; r.next(); {
+		r.judgeNewKeys()
 		r.readValues()
 		if r.eachPair(addPair); fast && !(n.Directed && r.link.BothWays) {
 			t.Integers(addIntegers)
@@ -66,6 +67,18 @@ func (r *linkReader) addIntegers(firsts, seconds []int64) {
 		r.largest = max(r.largest, uint64(firsts[i]-1), uint64(seconds[i]-1))
 	}
 	r.net.AddIntegers(firsts, seconds)
+}
+
+// judgeNewKeys reports the keys of JSON that came too late for the layout, and asks about those that may drop rows.
+func (r *linkReader) judgeNewKeys() {
+	for in, i := r.in, len(r.in.report.Roles); i < min(len(r.row.Cells), len(in.table.Columns)); i++ {
+		key, isYesNo := in.table.Columns[i], r.row.At(i).Kind() == cell.Bool && in.Weight+in.LinkIf == ""
+		in.report.Roles = append(in.report.Roles, Column{Name: key})
+		if isYesNo || layout.MayDropRows(key) && !r.net.EveryRow {
+			in.Ask(r.row.Line, "the key "+diag.Excerpt(key)+" first appears too far down to be a column; "+
+				"give it in the first record", network.EveryRow)
+		}
+	}
 }
 
 // readValues reads what the row has beside its ends.
@@ -173,12 +186,6 @@ func (r *linkReader) finishKONECT() {
 
 // judgeColumns asks about the columns that only all the rows show to matter.
 func (r *linkReader) judgeColumns() {
-	in := r.in
-	for _, key := range in.table.Columns[min(len(r.Header), len(in.table.Columns)):] {
-		if in.report.Roles = append(in.report.Roles, Column{Name: key}); layout.MayDropRows(key) && !r.net.EveryRow {
-			in.Failf(0, "the key %.60q first appears too far down to be a column; give it in the first record", key)
-		}
-	}
 	for i, a := range r.answers {
 		if !a.yes || a.other || a.firstNo == 0 {
 			continue
@@ -187,7 +194,7 @@ func (r *linkReader) judgeColumns() {
 		if r.Weight >= 0 || r.Label >= 0 || r.Attributes >= 0 { // which Weight would set aside
 			option = "LinkIf"
 		}
-		in.Ask(a.firstNo, "column "+r.Title(r.YesNo[i])+" is a yes or a no, which may say whether the row is a link",
+		r.in.Ask(a.firstNo, "column "+r.Title(r.YesNo[i])+" is a yes or a no, which may say whether the row is a link",
 			diag.Use(option, r.Reference(r.YesNo[i]), "if it does"), diag.Use(option, layout.None, "if it does not"))
 	}
 }

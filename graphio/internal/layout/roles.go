@@ -154,7 +154,7 @@ func (d *detector) findLabels() {
 		isLabel := listed(labelWords, Key(d.Name(i))) && !(chosen && d.isYesNo(d.Weight))
 		isKindOfLink := d.Header == nil && d.Ends[0] < i && i < d.Ends[1]
 		isOther := isKindOfLink || names(network.TimeWords+otherWords, d.Name(i)) && Key(d.Name(i)) != "class"
-		if d.isYesNo(i) && (isLabel || !chosen && !isOther) {
+		if (d.isYesNo(i) || d.Name(i) != "" && d.Data.allIn(i, isEmpty)) && (isLabel || !chosen && !isOther) {
 			d.YesNo = append(d.YesNo, i)
 		}
 	}

@@ -130,15 +130,15 @@ func (t *Table) Next() *Row {
 }
 
 // Integers passes on the next rows for as long as each starts with two plain integers, as in nearly every
-// large edge list. A row of text must have nothing else.
+// large edge list. A row of text must have nothing else, and one of JSON no new key.
 func (t *Table) Integers(add func(firsts, seconds []int64)) (lastLine int) {
 	if t.Bulk != nil && len(t.ahead) == 0 {
 		t.Lines = t.Bulk(add)
 	}
-	for t.Bulk == nil && t.Separator == "" && len(t.ahead) == 0 && t.read() {
+	for columns := len(t.Columns); t.Bulk == nil && t.Separator == "" && len(t.ahead) == 0 && t.read(); {
 		u, isU := t.row.At(0).ID()
 		v, isV := t.row.At(1).ID()
-		if t.pair = [2]int64{u, v}; isU && isV && t.row.Fillers == 0 {
+		if t.pair = [2]int64{u, v}; isU && isV && t.row.Fillers == 0 && len(t.Columns) == columns {
 			add(t.pair[:1], t.pair[1:])
 		} else {
 			t.ahead = append(t.ahead, &t.row)
