@@ -24,9 +24,9 @@ type part struct {
 	after int // the last line of the part before it
 }
 
-// locate returns the part that has a line, if there are parts, and the line within it.
-func (in *input) locate(line int) (path string, _ int) {
-	for _, p := range slices.Backward(in.parts) {
+// Locate returns the part of a folder that has a [NamedPair]'s line, and the line within it. For a file, part is empty.
+func (r Report) Locate(line int) (part string, _ int) {
+	for _, p := range slices.Backward(r.parts) {
 		if line > p.after {
 			return p.path, line - p.after
 		}
@@ -105,11 +105,11 @@ func (f *folder) next(row *table.Row) bool {
 func (f *folder) nextPart() (found bool) {
 	for !found && !f.Failed() && len(f.paths) > 0 {
 		f.close()
-		f.parts = append(f.parts, part{filepath.Join(f.root, f.paths[0]), f.part.Lines})
+		f.report.parts = append(f.report.parts, part{filepath.Join(f.root, f.paths[0]), f.part.Lines})
 		found, f.paths = f.openPart(f.paths[0]), f.paths[1:]
 	}
-	if f.Failed() && f.Fault.Line == 0 && len(f.parts) > 0 {
-		f.Fault.Part = f.parts[len(f.parts)-1].path
+	if f.Failed() && f.Fault.Line == 0 && len(f.report.parts) > 0 {
+		f.Fault.Part = f.report.parts[len(f.report.parts)-1].path
 	}
 	return found && !f.Failed()
 }

@@ -18,7 +18,7 @@ import (
 // A NamedPair is one row of a file of pairs.
 type NamedPair struct {
 	U, V string
-	Line int // from 1; in a folder, counted through its parts
+	Line int // from 1; in a folder, counted through its parts: see [Report.Locate]
 }
 
 // ReadPairs returns the pairs of names in r, which is laid out like an edge

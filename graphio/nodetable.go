@@ -127,7 +127,7 @@ func (t *nodeTable) read(in *input) *gravlink.Graph {
 	var repeated *gravlink.RepeatedNodeError
 	switch t.matches = matches; {
 	case errors.As(err, &repeated):
-		file, line := in.locate(t.lines[repeated.FirstRow])
+		file, line := in.report.Locate(t.lines[repeated.FirstRow])
 		in.Fail(t.lines[repeated.Row], fmt.Errorf("the node %s is repeated from %s", diag.Excerpt(repeated.Name),
 			inFile(file, strings.TrimSuffix(in.report.place(line), ": "))), otherKey)
 	case errors.Is(err, gravlink.ErrNoMatch):

@@ -52,7 +52,6 @@ type input struct {
 
 	book     columnarBook
 	needed   []int // the columns that matter, once that is known
-	parts    []part
 	unpacked int64
 	closers  []io.Closer
 	slowly   bool // tests turn the fast path off, to compare it with the general one
@@ -83,7 +82,7 @@ func readWith[T any](r io.Reader, in *input, parse func(*input) T) (none T, _ Re
 		result = parse(in)
 	}
 	if fault := in.Fault; fault != nil {
-		file, line := in.locate(fault.Line)
+		file, line := in.report.Locate(fault.Line)
 		err := &Error{File: cmp.Or(fault.Part, file, in.Name), Line: line, Err: fault.Err, Fixes: fault.Fixes}
 		if err.wording = in.report.wording; fault.AboutColumns {
 			err.Columns = in.report.Roles
@@ -92,7 +91,7 @@ func readWith[T any](r io.Reader, in *input, parse func(*input) T) (none T, _ Re
 	}
 	for _, notice := range in.Notices {
 		var file string
-		if file, notice.Line = in.locate(notice.Line); notice.Fixes != nil {
+		if file, notice.Line = in.report.Locate(notice.Line); notice.Fixes != nil {
 			in.report.Doubts = append(in.report.Doubts, notice)
 		}
 		text := in.report.place(notice.Line) + notice.Text + in.report.advice(notice.Fixes)

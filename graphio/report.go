@@ -48,6 +48,7 @@ type Report struct {
 	Doubts []Doubt
 
 	wording
+	parts []part
 }
 
 // A Doubt is something that the reader assumed: its Line as in [Error], its Text and its Fixes.

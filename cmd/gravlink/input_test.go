@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"os"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -110,6 +111,14 @@ func TestFoldersAreAcceptedWhereverFilesAre(t *testing.T) {
 	}
 	wantEqual(t, "rows", run("links-spark-lz4-v2", "nodes-spark-v2"), run("links.csv", "nodes.csv"))
 	invoke(t, "", "info", dir+"links-spark-csv", "-o", dir+"links-spark-csv/x.csv").wantFailure(t, exitMisuse, "a part")
+}
+
+func TestAnUnknownPairNamesItsPart(t *testing.T) {
+	folder := filepath.Dir(tempFile(t, "a.csv", "from,to\n1,3\n"))
+	if err := os.WriteFile(filepath.Join(folder, "b.csv"), []byte("from,to\n1,9\n"), 0o666); err != nil {
+		t.Fatal(err)
+	}
+	invoke(t, "1,2\n2,3\n", "score", "-", folder, "--method", "cn").wantFailure(t, exitFailure, "b.csv: line 2: unknown")
 }
 
 func TestEachTableOfNodesHasItsKeyAndSide(t *testing.T) {

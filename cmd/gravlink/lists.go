@@ -64,7 +64,6 @@ func (l *pairList) find(g *gravlink.Graph, skipUnknown bool) ([]graphio.NamedPai
 	}
 	named, pairs, err := graphio.FindPairs(g, l.named, skipUnknown)
 	if fault := (*graphio.Error)(nil); errors.As(err, &fault) {
-		fault.File = l.report.File
 		for i, p := range l.named {
 			if p.Line != fault.Line {
 				continue
@@ -74,6 +73,8 @@ func (l *pairList) find(g *gravlink.Graph, skipUnknown bool) ([]graphio.NamedPai
 				fault.Err = fmt.Errorf("%w; if this row names the columns, add --pairs-header yes", fault.Err)
 			}
 		}
+		fault.File, fault.Line = l.report.Locate(fault.Line)
+		fault.File = cmp.Or(fault.File, l.report.File)
 	}
 	if skipped := len(l.named) - len(named); err == nil && skipped > 0 {
 		l.console.notef("%s: skipped %s with a node that is not in the network", l.report.File, count(skipped, "pair"))
