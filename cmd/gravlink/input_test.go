@@ -138,6 +138,11 @@ func TestOutputNamesGetTheirFormatOrAnError(t *testing.T) {
 	for _, ending := range []string{".json", ".XLSX", ".csv.zst", ".json.gz"} {
 		invoke(t, network, "missing", "--method", "cn", "-o", path+ending).wantFailure(t, exitMisuse, "written")
 	}
+	for _, ending := range []string{".json", ".xlsx", ".csv.gz", ".parquet"} {
+		invoke(t, network, "explain", "1", "3", "-o", path+ending).wantFailure(t, exitMisuse, "end the name in .txt")
+		invoke(t, network, "draw", "-o", path+ending).wantFailure(t, exitMisuse, "end the name in .dot")
+	}
+	succeed(t, network, "draw", "--method", "cn", "-o", path+".dot.gz")
 }
 
 func TestParquetKeepsTheTypeOfIDs(t *testing.T) {

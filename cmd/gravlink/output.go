@@ -90,7 +90,9 @@ func (a *app) outputEnding() string {
 // checkOutputName refuses an -o whose ending promises what is not written.
 func (a *app) checkOutputName(cmd *cobra.Command) error {
 	writesRows := cmd.Flags().Lookup("format") != nil
+	text := map[string]string{"explain": ".txt", "draw": ".dot"}[cmd.Name()] // report and fit check their own
 	const packed = " .zst .xz .bz2 .zip .lz4 .br .7z .tar .tgz "
+	const rows = ".csv .tsv .jsonl .ndjson .parquet .pq "
 	const formats = " .json .xlsx .xlsm .xls .ods .feather .arrow .orc .avro .pkl .npy .h5 .db .sqlite .xml .html " +
 		".graphml .gexf .gml .dot .net .mtx "
 	switch ending := " " + a.outputEnding() + " "; {
@@ -99,6 +101,8 @@ func (a *app) checkOutputName(cmd *cobra.Command) error {
 	case writesRows && a.format == "" && strings.Contains(formats, ending):
 		return misusef("-o %s: that format is not written; end the name in .csv, .tsv, .jsonl or .parquet, "+
 			"or say with --format what it should hold", a.outputPath)
+	case text != "" && ending != " "+text+" " && strings.Contains(formats+rows, ending):
+		return misusef("-o %s: that format is not written by %s; end the name in %s", a.outputPath, cmd.Name(), text)
 	}
 	return nil
 }
