@@ -13,6 +13,9 @@ import (
 	"strings"
 
 	"github.com/parquet-go/parquet-go"
+	"github.com/parquet-go/parquet-go/compress"
+	"github.com/parquet-go/parquet-go/format"
+	"github.com/pierrec/lz4/v4"
 
 	"github.com/gravlink/gravlink/graphio"
 	"github.com/gravlink/gravlink/graphio/internal/cell"
@@ -52,7 +55,8 @@ func open(file io.ReaderAt, size int64) (_ graphio.Book, err error) {
 	if err != nil || string(footer[4:]) != "PAR1" || footerStart < 0 {
 		return nil, errors.New("it is truncated or encrypted: it has no footer")
 	}
-	f, err := parquet.OpenFile(file, size, parquet.SkipPageIndex(true), parquet.SkipBloomFilters(true))
+	f, err := parquet.OpenFile(file, size, parquet.SkipPageIndex(true), parquet.SkipBloomFilters(true),
+		parquet.FileCompressionCodecs(hadoopLZ4{parquet.LookupCompressionCodec(format.Lz4)}))
 	if err != nil {
 		return nil, err
 	}
@@ -61,6 +65,25 @@ func open(file io.ReaderAt, size int64) (_ graphio.Book, err error) {
 	t.putIndexFirst(f)
 	t.cells = make([]cell.Cell, len(t.columns))
 	return t, t.check(f, footerStart)
+}
+
+// hadoopLZ4 is Spark's lz4. A frame is its unpacked size and then blocks, each after its packed
+// size. The library expects one block in a frame, which is true only of pages up to 256 KiB.
+type hadoopLZ4 struct{ compress.Codec }
+
+// Decode fills dst, which has the size of the page.
+func (c hadoopLZ4) Decode(dst, src []byte) ([]byte, error) {
+	for filled, frameEnd, rest := 0, 0, src; len(rest) >= 4; {
+		size := int(binary.BigEndian.Uint32(rest))
+		if rest = rest[4:]; filled == frameEnd {
+			frameEnd += size
+		} else if n, err := lz4.UncompressBlock(rest[:min(size, len(rest))], dst[filled:]); err != nil {
+			break
+		} else if filled, rest = filled+n, rest[min(size, len(rest)):]; filled == frameEnd && filled == len(dst) {
+			return dst, nil
+		}
+	}
+	return c.Codec.Decode(dst, src) // other writers leave out the frames
 }
 
 // check holds the file to the limits, and to having one footer.

@@ -88,6 +88,8 @@ def write_spark() -> None:
         for codec in ("none", "snappy", "gzip", "lz4", "lz4_raw", "zstd"):
             links.write.options(**options).parquet(str(OUT / f"links-spark-{codec}-{version}"), compression=codec)
         nodes.repartition(2).write.options(**options).parquet(str(OUT / f"nodes-spark-{version}"))
+    padded = links.withColumn("note", links.note.substr(0, 0)).na.fill("long " * 60_000, ["note"])
+    padded.write.parquet(str(OUT / "links-spark-lz4-large"), compression="lz4")  # a page of several blocks
     links.repartition(3).write.csv(str(OUT / "links-spark-csv"), header=True, compression="gzip")
     links.repartition(2).write.partitionBy("linked").json(str(OUT / "links-spark-json"))
     for part in list(OUT.glob("*-spark-*/*")):  # without checksums, and with names that are the same each time
