@@ -84,7 +84,8 @@ func compare(python string, rounds int) error {
 		var links [2]int
 		for range rounds {
 			for i, program := range [][]string{{python, script}, {os.Args[0]}} {
-				out, err := exec.Command(program[0], append(program[1:], filepath.Join(folder, c.file), c.column)...).Output()
+				args := append(program[1:], filepath.Join(folder, c.file), c.column)
+				out, err := exec.Command(program[0], args...).Output()
 				var spent float64
 				if _, scanErr := fmt.Sscan(string(out), &spent, &links[i]); err != nil || scanErr != nil {
 					return fmt.Errorf("%s on %s: %v, after %q", program[0], c.file, err, out)

@@ -31,7 +31,7 @@ func (a *app) loadGraphWithReport(files []string) (g *gravlink.Graph, report gra
 		g, report, err = a.readNetwork(files)
 	}
 	if err == nil && a.outputFormat() == parquet {
-		a.input.integerIDs = integerIDs(g, report)
+		a.input.idTypes = idTypes(g, report)
 	}
 	return g, report, err
 }

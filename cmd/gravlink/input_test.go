@@ -147,9 +147,12 @@ func TestOutputNamesGetTheirFormatOrAnError(t *testing.T) {
 
 func TestParquetKeepsTheTypeOfIDs(t *testing.T) {
 	for network, want := range map[string]string{
-		"1,2\n2,3\n":                 "[false false]",
-		"1,2\n2,007\n":               "[true true]",
-		"user,item\n1,a\n2,a\n2,b\n": "[false true]",
+		"1,2\n2,3\n":                                    "[false false]",
+		"1,2\n2,18446744073709551615\n":                 "[false false]",
+		"-1,2\n2,18446744073709551615\n":                "[true true]",
+		"1,2\n2,18446744073709551616\n":                 "[true true]",
+		"1,2\n2,007\n":                                  "[true true]",
+		"user,item\n1,a\n2,a\n2,b\n":                    "[false true]",
 		`[{"from":"1","to":"2"},{"from":"2","to":"3"}]`: "[true true]",
 	} {
 		path := filepath.Join(t.TempDir(), "top.parquet")

@@ -27,8 +27,8 @@ type inputFlags struct {
 	nodeLayout          graphio.Options
 	set                 *pflag.FlagSet
 
-	report     graphio.Report
-	integerIDs [2]bool // at each end; set only for Parquet output
+	report  graphio.Report
+	idTypes map[string]graphio.Cell // by column; set only for Parquet output
 }
 
 // addInputFlags gives every command the flags that say how to read FILE.

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"sync"
 
@@ -26,11 +27,12 @@ func (a *app) newRowWriter(w io.Writer, columns ...string) *graphio.Writer {
 	if format := a.outputFormat(); format != parquet {
 		return graphio.NewWriter(w, format, columns...)
 	}
-	like, ids := make([]graphio.Cell, len(columns)), a.input.integerIDs // so that a file with no rows has its types too
+	like := make([]graphio.Cell, len(columns)) // so that a file with no rows has its types too
 	for i, column := range columns {
 		switch {
-		case column == "source" && ids[0], column == "target" && ids[1], column == "node" && ids[0] && ids[1],
-			column == "links", column == "doubtful", column == "side":
+		case column == "source", column == "target", column == "node":
+			like[i] = a.input.idTypes[column]
+		case column == "links", column == "doubtful", column == "side":
 			like[i] = graphio.Int(0)
 		case column == "linked":
 			like[i] = graphio.Bool(false)
@@ -41,24 +43,46 @@ func (a *app) newRowWriter(w io.Writer, columns ...string) *graphio.Writer {
 	return parquetio.NewWriter(w, columns, like...)
 }
 
-// integerIDs reports for each end whether its nodes came as integers, so that
-// Parquet output has the type that other tools find in the input.
-func integerIDs(g *gravlink.Graph, report graphio.Report) [2]bool {
-	text := report.TextNames
+// idTypes returns a cell for each column of nodes, so that Parquet output has
+// the type that other tools find in the input. The cell is empty for text.
+func idTypes(g *gravlink.Graph, report graphio.Report) map[string]graphio.Cell {
+	either := idType(g, gravlink.NoSide, report.TextNames != [2]bool{})
+	if !g.TwoSided() {
+		return map[string]graphio.Cell{"node": either, "source": either, "target": either}
+	}
+	return map[string]graphio.Cell{
+		"node":   either,
+		"source": idType(g, gravlink.FirstSide, report.TextNames[0]),
+		"target": idType(g, gravlink.SecondSide, report.TextNames[1]),
+	}
+}
+
+// idType is idTypes for the nodes of one side, or with NoSide for all.
+func idType(g *gravlink.Graph, side gravlink.Side, isText bool) graphio.Cell {
+	like, negative, unsigned := graphio.Int(0), false, false
 	for id := range g.NodeIDs() {
-		if _, ok := csr.ParseID(g.Name(id)); !ok {
-			text[csr.One(g.Side(id) == gravlink.SecondSide)] = true
+		if side != gravlink.NoSide && g.Side(id) != side {
+			continue
+		}
+		name := g.Name(id)
+		if n, ok := csr.ParseID(name); ok {
+			negative = negative || n < 0
+		} else if _, err := strconv.ParseUint(name, 10, 64); err == nil && name[0] != '0' { // as hashes are
+			like, unsigned = graphio.Name(name), true
+		} else {
+			return graphio.Cell{}
 		}
 	}
-	if !g.TwoSided() {
-		return [2]bool{text == [2]bool{}, text == [2]bool{}}
+	if isText || negative && unsigned {
+		return graphio.Cell{}
 	}
-	return [2]bool{!text[0], !text[1]}
+	return like
 }
 
 // addFormatFlag gives a command that prints rows its --format.
 func (a *app) addFormatFlag(cmd *cobra.Command) {
-	cmd.Flags().Func("format", "write `table|csv|tsv|jsonl|parquet` (default a table on a terminal, otherwise CSV)", func(name string) (err error) {
+	const usage = "write `table|csv|tsv|jsonl|parquet` (default a table on a terminal, otherwise CSV)"
+	cmd.Flags().Func("format", usage, func(name string) (err error) {
 		if strings.EqualFold(name, string(parquet)) {
 			a.format = parquet
 			return nil
@@ -149,6 +173,7 @@ func (a *app) writeRows(ctx context.Context, columns []string, produce func(star
 
 func (a *app) noteApostrophes(n int) {
 	if n > 0 {
-		a.console.notef("put an apostrophe before %s that a spreadsheet would evaluate; gravlink's reader removes it, and --format tsv or jsonl is verbatim", count(n, "name"))
+		a.console.notef("put an apostrophe before %s that a spreadsheet would evaluate; "+
+			"gravlink's reader removes it, and --format tsv or jsonl is verbatim", count(n, "name"))
 	}
 }

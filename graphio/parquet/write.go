@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strconv"
 	"unicode/utf8"
 
 	"github.com/parquet-go/parquet-go"
@@ -22,7 +23,8 @@ const groupRows = 1 << 18
 //
 // Each column is an optional string, int64, double or boolean. It takes its
 // type from its cell in like, if that has a value, or else from the first row.
-// With neither it is a string. A column of integers also takes names that are integers.
+// With neither it is a string. A column of integers also takes names that are integers,
+// and is a uint64 if its cell in like is such a name that is too large for an int64.
 func NewWriter(w io.Writer, columns []string, like ...graphio.Cell) *graphio.Writer {
 	e := &encoder{columns: slices.Clone(columns), like: make([]graphio.Cell, len(columns))}
 	copy(e.like, like)
@@ -34,9 +36,10 @@ type encoder struct {
 	columns []string
 	like    []graphio.Cell
 
-	file  *parquet.GenericWriter[any]
-	kinds []parquet.Kind
-	row   [1]parquet.Row
+	file     *parquet.GenericWriter[any]
+	kinds    []parquet.Kind
+	unsigned []bool
+	row      [1]parquet.Row
 }
 
 // orderedGroup keeps its columns in order, where parquet.Group sorts them.
@@ -60,6 +63,10 @@ func (e *encoder) start(first []graphio.Cell) error {
 			return fmt.Errorf("two columns are named %q", name)
 		}
 		leaf := cmp.Or(leaves[cmp.Or(e.like[i].Kind(), first[i].Kind())], parquet.String())
+		id, err := strconv.ParseUint(e.like[i].String(), 10, 64)
+		if e.unsigned = append(e.unsigned, err == nil && int64(id) < 0); e.unsigned[i] {
+			leaf = parquet.Uint(64)
+		}
 		group.Group[name] = parquet.Optional(leaf)
 		group.fields = append(group.fields, parquet.Group{name: group.Group[name]}.Fields()...)
 		e.kinds = append(e.kinds, leaf.Type().Kind())
@@ -79,8 +86,12 @@ func (e *encoder) Encode(cells []graphio.Cell) error {
 		x := c.Value()
 		if text, isText := x.(string); isText && !utf8.ValidString(text) {
 			return fmt.Errorf("a Parquet string cannot hold %.60q, which is not UTF-8", text)
-		} else if id, isID := csr.ParseID(text); isID && e.kinds[i] == parquet.Int64 {
+		} else if id, isID := csr.ParseID(text); isID && e.kinds[i] == parquet.Int64 && !e.unsigned[i] {
 			x = id
+		} else if e.unsigned[i] && x != nil {
+			if id, err := strconv.ParseUint(c.String(), 10, 64); err == nil {
+				x = id
+			}
 		}
 		value := parquet.ValueOf(x)
 		if x != nil && value.Kind() != e.kinds[i] {
