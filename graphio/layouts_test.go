@@ -134,3 +134,15 @@ func TestCommonLayouts(t *testing.T) {
 		}
 	}
 }
+
+// A test set that holds out one item for each user has no user twice.
+func TestOneRowForEachUserIsPlain(t *testing.T) {
+	for _, text := range []string{
+		"user_id,item_id,rating\n" + repeatRows(30, "u%[1]d,i%[1]d,4\n"),
+		repeatRows(15, "u%[1]d,i%[1]d,4,978300760\nv%[1]d,i%[1]d,3,978300761\n"),
+	} {
+		if pairs, _, err := ReadPairs(strings.NewReader(text), Options{}); len(pairs) != 30 {
+			t.Errorf("%.40q: got %d pairs, %v", text, len(pairs), err)
+		}
+	}
+}

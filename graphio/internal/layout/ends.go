@@ -51,7 +51,11 @@ func (d *detector) findEnds() {
 	default:
 		d.checkFirstTwo(d.profiles(able))
 	}
-	if len(used) > 2 && len(named) == 0 {
+	isRival := func(i int) bool { // beside only a weight or a time, one row for each user is ordinary
+		isMeasure := !slices.Contains(able, i) || d.Header == nil && d.holdsGrades(2)
+		return !slices.Contains(d.Ends[:], i) && (!isMeasure || kindOf(splitWords(d.Name(i))) > 0)
+	}
+	if len(named) == 0 && slices.ContainsFunc(used, isRival) {
 		d.checkRepeats(d.profiles(d.Ends[:]))
 	}
 }
