@@ -108,7 +108,9 @@ func readNodeList(in *input, find func(string) (int64, error)) (ids []int64) {
 	if !in.isTable("a list of nodes", "a name", "Columns", "Key", "Side") {
 		return nil
 	}
-	list := layout.DetectList(in.table, in.forLayout(), in.isNode)
+	opt := in.forLayout()
+	opt.List = true
+	list := layout.DetectNodes(in.table, opt, in.isNode)
 	in.describe(&list.Head)
 	in.report.Columns[0] = list.Name(list.Key)
 	for row := in.table.Next(); row != nil; row = in.table.Next() {

@@ -142,3 +142,10 @@ func TestNilArguments(t *testing.T) {
 		}
 	}
 }
+
+func TestRowNumbersAreNoListOfNodes(t *testing.T) {
+	ids, _, err := ReadNodeList(strings.NewReader(",uid\n0,3\n1,2\n"), mustRead(t, "0 1\n2 3\n").ID, Options{})
+	if err == nil || !strings.Contains(err.Error(), "column uid may have the network's names") {
+		t.Errorf("got %v, %v", ids, err)
+	}
+}

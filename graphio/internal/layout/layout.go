@@ -35,7 +35,7 @@ type Options struct {
 	Ends                 [2]string // the columns of its network
 	Filtered             bool      // there is a least weight
 	Sided                bool      // the sides are given
-	SIF                  bool
+	SIF, List            bool      // the table is in that format; it is a list of nodes, which has no Key
 }
 
 // A Head is the top of a table.

@@ -18,10 +18,10 @@ type Nodes struct {
 // DetectNodes is Detect for a table of nodes. IsNode tells the names of the network.
 func DetectNodes(t *table.Table, opt Options, isNode func(string) bool) Nodes {
 	n := DetectList(t, opt, isNode)
-	d := &detector{Layout: Layout{Head: n.Head}, Table: t}
+	d := &detector{Layout: Layout{Head: n.Head}, Table: t, opt: opt}
 	if len(n.Data) > 0 && opt.Key != "" {
 		n.Key = d.findColumn("Key", opt.Key)
-	} else if len(n.Data) > 0 {
+	} else if len(n.Data) > 0 && (!opt.List || n.Key == 0 && n.startsWithIndex()) {
 		d.checkKey(n.Key, isNode)
 	}
 	return n
@@ -93,9 +93,14 @@ func (d *detector) checkKey(key int, isNode func(string) bool) {
 	for i := range min(d.Width(), 100) {
 		n, isNamed := matches(i), headsNodes(d.Name(i))
 		isRival := n > own && isNamed || n > 2*own && (own == 0 || !headsNodes(d.Name(key))) || isIndex && 2*n > own
-		if isRival && i != key && (d.Header == nil || !IsIndex(d.Name(i))) && d.profiles([]int{i})[0].distinct {
+		isSame := d.Data.all(func(r *table.Row) bool { return r.Text(i) == r.Text(key) })
+		if isRival && !isSame && (d.Header == nil || !IsIndex(d.Name(i))) && d.profiles([]int{i})[0].distinct {
 			other, usual := d.Reference(i), d.Reference(key)
-			d.AskAboutColumns(d.topLine(), "column "+other+" may have the network's names, in place of column "+usual,
+			doubt := "column " + other + " may have the network's names, in place of column " + usual
+			if d.opt.List {
+				d.Failf(d.topLine(), "%s; keep only the one that has them", doubt)
+			}
+			d.AskAboutColumns(d.topLine(), doubt,
 				diag.Use("Key", other, "if it names the nodes"), diag.Use("Key", usual, "if that does"))
 		}
 	}
