@@ -11,6 +11,7 @@ import (
 	"github.com/gravlink/gravlink/graphio/internal/network"
 	"github.com/gravlink/gravlink/graphio/internal/scan"
 	"github.com/gravlink/gravlink/graphio/internal/table"
+	"github.com/gravlink/gravlink/internal/csr"
 	"github.com/gravlink/gravlink/internal/diag"
 )
 
@@ -138,34 +139,24 @@ func (e *edgeList) differsByWeight() bool {
 // eachPair visits the ends of the row, of which one may be noNode. A list at
 // one end is a link for each of its items; at both, it is a tuple that names a node.
 func (e *edgeList) eachPair(visit func(u, v network.Node)) {
-	first, second := e.row.At(e.Ends[0]), e.row.At(e.Ends[1])
-	firsts, seconds := first.Items(), second.Items()
+	ends := [2]*Cell{e.row.At(e.Ends[0]), e.row.At(e.Ends[1])}
+	listed := csr.One(ends[0].Kind() != cell.List) // the end that may be a list
+	items := ends[listed].Items()
 	if e.FansOut {
-		seconds = e.row.Cells[min(2, e.row.Width()):e.row.Width()]
+		items = e.row.Cells[min(2, e.row.Width()):e.row.Width()]
 	}
-	switch {
-	case len(firsts) > 0 && second.Kind() != cell.List:
-		for i := range firsts {
-			visit(e.itemNode(&firsts[i]), e.nodeIn(second))
+	if len(items) > 0 && ends[1-listed].Kind() != cell.List {
+		for i := range items {
+			if ends[listed] = &items[i]; items[i].Kind() == cell.List {
+				e.in.Failf(e.row.Line, "%.60q is an object or a list, not a name; write one link a row", &items[i])
+			}
+			visit(e.nodeIn(ends[0]), e.nodeIn(ends[1]))
 		}
-	case len(seconds) > 0 && first.Kind() != cell.List:
-		for i := range seconds {
-			visit(e.nodeIn(first), e.itemNode(&seconds[i]))
-		}
-	default:
-		if u, v := e.nodeIn(first), e.nodeIn(second); u != noNode || v != noNode {
-			visit(u, v)
-		} else {
-			e.in.report.SkippedRows++
-		}
+	} else if u, v := e.nodeIn(ends[0]), e.nodeIn(ends[1]); u != noNode || v != noNode {
+		visit(u, v)
+	} else {
+		e.in.report.SkippedRows++
 	}
-}
-
-func (e *edgeList) itemNode(item *Cell) network.Node {
-	if item.Kind() == cell.List {
-		e.in.Failf(e.row.Line, "the item %.60q of a list is an object or a list, not a name; write one link a row", item)
-	}
-	return e.nodeIn(item)
 }
 
 // nodeIn returns the node that a cell names.

@@ -84,11 +84,12 @@ func (in *input) need(columns []int) {
 
 // chooseSheet takes the sheet that was asked for, the only one, or the one named for what is wanted.
 func (in *input) chooseSheet(sheets []string) string {
+	usual := map[bool][]string{false: {"edges", "links", "edgelist", "pairs"}, true: {"nodes", "vertices", "nodelist"}}
 	chosen := slices.DeleteFunc(slices.Clone(sheets), func(name string) bool {
 		if in.Sheet != "" {
 			return !strings.EqualFold(name, in.Sheet)
 		}
-		return len(sheets) > 1 && !slices.Contains(in.usualSheets, layout.Key(name))
+		return len(sheets) > 1 && !slices.Contains(usual[in.isNode != nil], layout.Key(name))
 	})
 	if len(chosen) == 1 {
 		return chosen[0]

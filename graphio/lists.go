@@ -25,7 +25,7 @@ type NamedPair struct {
 // list. Every row is kept, whatever its weight, as are order, repeats and a name
 // paired with itself. A row with only one name, or a file with no pairs, is an [*Error].
 func ReadPairs(r io.Reader, opt Options) ([]NamedPair, Report, error) {
-	return readWith(r, &input{Options: opt, usualSheets: linkSheets}, readPairs)
+	return readWith(r, &input{Options: opt}, readPairs)
 }
 
 // ReadPairsFile is [ReadPairs] for the file or folder at path.

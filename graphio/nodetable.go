@@ -61,7 +61,7 @@ func ReadNodeTable(r io.Reader, g *gravlink.Graph, ends [2]string, opt Options) 
 
 func nodeInput(opt Options, find func(string) (int64, error)) *input {
 	isNode := func(name string) bool { _, err := findName(find, name); return err == nil }
-	return &input{Options: opt, usualSheets: nodeSheets, isNode: isNode}
+	return &input{Options: opt, isNode: isNode}
 }
 
 var errNoNodes = errors.New("the file names no nodes")

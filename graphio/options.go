@@ -153,17 +153,7 @@ func (o *Options) normalize() (err error) {
 }
 
 func (o *Options) forLayout() layout.Options {
-	return layout.Options{
-		Header: o.Header, Columns: o.Columns, Weight: o.Weight, LinkIf: o.LinkIf, Time: o.Time, Key: o.Key,
-		Filtered: o.MinWeight != nil, Sided: o.Sides != "",
-	}
-}
-
-func (o *Options) forNetwork() network.Options {
-	opt := network.Options{Directed: o.Directed, Sides: o.Sides, DateOrder: o.DateOrder, Time: o.Time}
-	opt.MinWeight = o.MinWeight
-	if opt.EveryRow = o.Weight == layout.None; !opt.EveryRow {
-		opt.Weight = o.Weight
-	}
-	return opt
+	layers := network.Options{Directed: o.Directed, Sides: o.Sides, Weight: o.Weight, MinWeight: o.MinWeight}
+	layers.Time, layers.DateOrder = o.Time, o.DateOrder
+	return layout.Options{Options: layers, Header: o.Header, Columns: o.Columns, LinkIf: o.LinkIf, Key: o.Key}
 }

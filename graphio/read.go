@@ -25,7 +25,7 @@ import (
 //
 // Here and in the other readers, r may be an *os.File of a folder, whose part files are one table.
 func Read(r io.Reader, opt Options) (*gravlink.Graph, Report, error) {
-	return readWith(r, &input{Options: opt, usualSheets: linkSheets}, readGraph)
+	return readWith(r, &input{Options: opt}, readGraph)
 }
 
 // ReadFile is [Read] for the file or folder at path.
@@ -33,18 +33,12 @@ func ReadFile(path string, opt Options) (*gravlink.Graph, Report, error) {
 	return readPath(path, opt, Read)
 }
 
-var (
-	linkSheets = []string{"edges", "links", "edgelist", "pairs"}
-	nodeSheets = []string{"nodes", "vertices", "nodelist"}
-)
-
 // An input is a file or folder that is being read.
 type input struct {
 	Options
 	*diag.Log
-	report      Report
-	usualSheets []string
-	isNode      func(string) bool // set for a file with a node in each row
+	report Report
+	isNode func(string) bool // set for a file with a node in each row
 
 	// Once it is open, it is a table or else text that declares a graph.
 	table *table.Table
@@ -127,7 +121,7 @@ func (in *input) isTable(what, inEachRow string, refused ...string) bool {
 
 func readGraph(in *input) (g *gravlink.Graph) {
 	in.refuse("a network", "Key", "Side")
-	n := network.New(in.forNetwork(), in.Log)
+	n := network.New(in.forLayout().Options, in.Log)
 	if in.table != nil {
 		g = readLinks(in, n)
 	} else {

@@ -27,8 +27,8 @@ func Extension() graphio.Extension {
 }
 
 func unpack(packed io.Reader) (io.ReadCloser, error) {
-	tail := new(lastBytes)
-	buffered := bufio.NewReader(io.TeeReader(packed, tail))
+	whole := new(wholeStream)
+	buffered := bufio.NewReader(io.TeeReader(packed, whole))
 	// The library would allocate any size. The LZMA2 filter of the first block has it, after its id and length.
 	const streamHeader, lzma2 = 12, "\x21\x01"
 	if head, _ := buffered.Peek(64); len(head) > streamHeader+2 {
@@ -40,30 +40,27 @@ func unpack(packed io.Reader) (io.ReadCloser, error) {
 		}
 	}
 	r, err := xz.NewReader(buffered)
-	return io.NopCloser(wholeStream{r, tail}), err
+	whole.r = r
+	return io.NopCloser(whole), err
 }
 
 // wholeStream finds a file that was cut between blocks, which the library takes for its end.
 type wholeStream struct {
 	r    io.Reader
-	tail *lastBytes
+	tail string // the last two packed bytes that are not padding
 }
 
-func (s wholeStream) Read(p []byte) (int, error) {
+func (s *wholeStream) Read(p []byte) (int, error) {
 	n, err := s.r.Read(p)
-	if err == io.EOF && string(s.tail[:]) != "YZ" { // a stream's footer
+	if err == io.EOF && s.tail != "YZ" { // a stream's footer
 		err = io.ErrUnexpectedEOF
 	}
 	return n, err
 }
 
-// lastBytes remembers the last two bytes that are not padding.
-type lastBytes [2]byte
-
-func (l *lastBytes) Write(p []byte) (int, error) {
-	text := bytes.TrimRight(p, "\x00")
-	for _, c := range text[max(0, len(text)-2):] {
-		*l = lastBytes{l[1], c}
-	}
+// Write is shown the packed bytes.
+func (s *wholeStream) Write(p []byte) (int, error) {
+	text := s.tail + string(bytes.TrimRight(p, "\x00"))
+	s.tail = text[max(0, len(text)-2):]
 	return len(p), nil
 }

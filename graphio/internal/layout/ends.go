@@ -152,7 +152,7 @@ func (d *detector) checkFirstTwo(columns []profile) {
 		isClock := c.sorted && !a.sorted && c.rows >= 10 && a.shares(b)
 		isMeasure := c.numbers && d.Name(c.index) == "" // an unknown name may be that of an end
 		arePlain := !a.few && !b.few && (c.few || len(c.values) < 2 && c.rows > 1 || isMeasure && !a.countsRows)
-		isRating := c.index == 2 && d.holdsGrades(2) && (d.opt.Sided || d.Data.allIn(3, cell.IsUnixTime))
+		isRating := c.index == 2 && d.holdsGrades(2) && (d.opt.Sides != "" || d.Data.allIn(3, cell.IsUnixTime))
 		if !isClock && !isRating && (a.shares(c) || b.shares(c) || !a.shares(b) && !arePlain) {
 			d.askEnds("more than two columns could be the ends of the links", likelyEnds(columns))
 		}

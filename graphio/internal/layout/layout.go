@@ -28,14 +28,12 @@ const None = "none"
 
 // Options are what the user says. Columns go by name or by position from 1.
 type Options struct {
-	Header               string // "yes", "no" or empty
-	Columns              []string
-	Weight, LinkIf, Time string
-	Key                  string    // of a table of nodes
-	Ends                 [2]string // the columns of its network
-	Filtered             bool      // there is a least weight
-	Sided                bool      // the sides are given
-	SIF, List            bool      // the table is in that format; it is a list of nodes, which has no Key
+	network.Options
+	Header      string // "yes", "no" or empty
+	Columns     []string
+	LinkIf, Key string    // the latter of a table of nodes
+	Ends        [2]string // the columns of its network
+	SIF, List   bool      // the table is in that format; it is a list of nodes, which has no Key
 }
 
 // A Head is the top of a table.

@@ -149,7 +149,7 @@ func (d *detector) findLabels() {
 		return
 	}
 	d.Label = d.take(d.isTruthLabel)
-	chosen := d.opt.Weight != "" || d.opt.Filtered
+	chosen := d.opt.Weight != "" || d.opt.MinWeight != nil
 	for _, i := range d.free {
 		isLabel := listed(labelWords, Key(d.Name(i))) && !(chosen && d.isYesNo(d.Weight))
 		isKindOfLink := d.Header == nil && d.Ends[0] < i && i < d.Ends[1]

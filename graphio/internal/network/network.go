@@ -19,8 +19,7 @@ import (
 type Options struct {
 	Directed         bool
 	Sides, DateOrder string
-	Weight, Time     string // the columns that the graph keeps, or empty
-	EveryRow         bool   // is a link, whatever its weight
+	Weight, Time     string // the columns that the graph keeps; empty, or for the weight "none"
 	MinWeight        *float64
 }
 
@@ -66,6 +65,7 @@ type Network struct {
 
 	Ends         [2]string // what the file calls them
 	SharesNames  bool      // some name is known to be at both ends, which spares a pass over the links
+	EveryRow     bool      // is a link, whatever its weight
 	Prefixed     bool      // two numberings are read as one set, so a name starts with its side
 	HasDirection bool      // the file declares or implies one
 	NonLinks     int
@@ -81,9 +81,12 @@ type Network struct {
 // New starts a graph.
 func New(opt Options, log *diag.Log) *Network {
 	n := &Network{Options: opt, Log: log, leastSecond: math.MaxInt64}
-	n.Weights = Weights{Column: cmp.Or(opt.Weight, "weight"), Declared: opt.Weight == ""}
+	if opt.Weight == EveryRow.Value {
+		n.Weight, n.EveryRow = "", true
+	}
+	n.Weights = Weights{Column: cmp.Or(n.Weight, "weight"), Declared: n.Weight == ""}
 	n.builder.Layers = gravlink.Directed*gravlink.Layers(csr.One(opt.Directed)) |
-		gravlink.Weighted*gravlink.Layers(csr.One(opt.Weight != "")) |
+		gravlink.Weighted*gravlink.Layers(csr.One(n.Weight != "")) |
 		gravlink.Timed*gravlink.Layers(csr.One(opt.Time != ""))
 	return n
 }
