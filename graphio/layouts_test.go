@@ -73,6 +73,7 @@ var commonLayouts = []struct {
 	{header: "post_id,author_id,board", row: "{i},a{u},b{v}", twoSets: true, mayAsk: true},
 	{header: "log_ref,guest,listing", row: "x{i},g{u},{v}", twoSets: true, flags: "--columns 2,3 --header yes"},
 	{header: "campaign,cookie,banner", row: "9{u}{k},7000{u},5000{v}", twoSets: true, flags: "--columns 2,3 --sides two"},
+	{header: "guest,listing,idx", row: "7000{u},5000{v},{i}", twoSets: true},
 	{header: "u,i,rating", row: "{u},{v},{w}", twoSets: true, mayAsk: true},
 	{header: "order_id,product_id,reordered_on", row: "{u},{v},{d}", twoSets: true, mayAsk: true},
 }

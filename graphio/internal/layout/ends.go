@@ -151,7 +151,7 @@ func (d *detector) checkFirstTwo(columns []profile) {
 	}
 	for _, c := range columns[2:] {
 		isClock := c.sorted && !a.sorted && c.rows >= 10 && a.shares(b)
-		isMeasure := c.numbers && d.Name(c.index) == "" // an unknown name may be that of an end
+		isMeasure := c.numbers && (d.Name(c.index) == "" || c.distinct) // any other may be an end of unknown name
 		arePlain := !a.few && !b.few && (c.few || len(c.values) < 2 && c.rows > 1 || isMeasure && !a.countsRows)
 		isRating := c.index == 2 && d.holdsGrades(2) && (d.opt.Sides != "" || d.Data.allIn(3, cell.IsUnixTime))
 		if !isClock && !isRating && (a.shares(c) || b.shares(c) || !a.shares(b) && !arePlain) {
