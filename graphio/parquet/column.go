@@ -125,7 +125,7 @@ func valuesOf(v encoding.Values, leaf *parquet.Column) values {
 		all, inList := v.Float(), leaf.MaxRepetitionLevel() > 0
 		return func(i int, c *cell.Cell) {
 			x := float64(all[i])
-			if !inList { // as its writer saw it: 0.1, not 0.10000000149
+			if !inList && !cell.IsWhole(x) { // as its writer saw it: 0.1, not 0.10000000149
 				x, _ = strconv.ParseFloat(strconv.FormatFloat(x, 'g', -1, 32), 64)
 			}
 			*c = cell.FromFloat(x)

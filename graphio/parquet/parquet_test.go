@@ -212,3 +212,18 @@ func TestHalfFloats(t *testing.T) {
 		}
 	}
 }
+
+func TestWholeFloatsKeepEveryDigit(t *testing.T) {
+	type link struct {
+		Source float32 `parquet:"source"`
+		Target int64   `parquet:"target"`
+	}
+	var file bytes.Buffer
+	if err := parquet.Write(&file, []link{{1 << 27, 1}, {1, 1 << 27}}); err != nil {
+		t.Fatal(err)
+	}
+	g, _, err := graphio.Read(&file, graphio.Options{Extensions: []graphio.Extension{Extension()}})
+	if err != nil || g.NumNodes() != 2 {
+		t.Errorf("got %d nodes, %v", g.NumNodes(), err)
+	}
+}
