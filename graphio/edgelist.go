@@ -61,11 +61,15 @@ func (e *edgeList) next() bool {
 			}
 			return true
 		}
-		e.in.report.SkippedRows++
-		e.noteOnce(&e.noted.skip, "skipped %s, which is no link", e.row.String())
+		e.skip()
 	}
 	e.in.report.SkippedRows += e.in.table.Fillers
 	return false
+}
+
+func (e *edgeList) skip() {
+	e.in.report.SkippedRows++
+	e.noteOnce(&e.noted.skip, "skipped %s, which is no link", e.row.String())
 }
 
 func (e *edgeList) noteOnce(done *bool, format, text string) {
@@ -155,7 +159,7 @@ func (e *edgeList) eachPair(visit func(u, v network.Node)) {
 	} else if u, v := e.nodeIn(ends[0]), e.nodeIn(ends[1]); u != noNode || v != noNode {
 		visit(u, v)
 	} else {
-		e.in.report.SkippedRows++
+		e.skip()
 	}
 }
 

@@ -139,6 +139,8 @@ var jsonCases = []readCase{
 	{name: "records with a key links", text: `{"page":"ann","links":["bob"]}` + "\n" + `{"page":"bob","links":["cat"]}`, graph: people},
 	{name: "nested records", text: `[{"source":{"id":1},"target":{"id":2},"x":{"note":"a\"b"}}]`, graph: "1~2", says: "unused (x.note)"},
 	{name: "a key far down", text: strings.Repeat(`{"from":1,"to":2}`, 200) + `{"from":2,"to":3,"note":"x"}`, graph: numbers, says: "unused (note)"},
+	{name: "other keys far down", text: strings.Repeat(`{"from":1,"to":2}`+"\n", 200) + `{"a":2,"b":3}`, graph: "1~2",
+		says: "line 201: skipped"},
 	{name: "a weight far down", text: strings.Repeat(`{"from":1,"to":2}`, 200) + `{"from":2,"to":3,"weight":0}`, fails: "too far down"},
 	{name: "CX", text: `[{"CXVersion":"2.0"},{"nodes":[]}]`, fails: "Cytoscape's CX"},
 	{name: "only links", text: `{"edges":[[1,2],[2,3]]}`, graph: numbers},

@@ -28,10 +28,8 @@ type pajekReader struct {
 	names    map[int64]network.Node // of the vertices that have a line
 }
 
-const (
-	otherData     = "other" // a partition, vector and so on, with its own *Vertices
-	secondNetwork = "second"
-)
+// Sections that are skipped. Other data is a partition, vector and so on, with its own *Vertices.
+const otherData, secondNetwork = "other", "second"
 
 func readPajek(src *scan.Source, n *network.Network) {
 	p := &pajekReader{numberedReader: newNumbered(src, n, Pajek), names: map[int64]network.Node{}}
