@@ -68,6 +68,13 @@ var commonLayouts = []struct {
 	{header: "event,customer,product,qty", row: "e{i},c{u},p{v},{w}", twoSets: true, mayAsk: true},
 	{header: "store_id,customer_id,product_id", row: "{k},{u},{v}", twoSets: true, mayAsk: true},
 	{header: "user_id,item_id,category_id", row: "{u},{v},{w}", twoSets: true},
+	{header: "event_id,user_id,listing_id", row: "{i},{u},{v}", twoSets: true, flags: "--columns 2,3 --sides two"},
+	{header: "event_id,user_id,product_key", row: "e{i},{u},{v}", twoSets: true, flags: "--columns 2,3"},
+	{header: "post_id,author_id,board", row: "{i},a{u},b{v}", twoSets: true, mayAsk: true},
+	{header: "log_ref,guest,listing", row: "x{i},g{u},{v}", twoSets: true, flags: "--columns 2,3 --header yes"},
+	{header: "campaign,cookie,banner", row: "9{u}{k},7000{u},5000{v}", twoSets: true,
+		flags: "--columns 2,3 --sides two"},
+	{header: "guest,listing,idx", row: "7000{u},5000{v},{i}", twoSets: true},
 	{header: "u,i,rating", row: "{u},{v},{w}", twoSets: true, mayAsk: true},
 	{header: "order_id,product_id,reordered_on", row: "{u},{v},{d}", twoSets: true, mayAsk: true},
 }
@@ -126,6 +133,18 @@ func TestCommonLayouts(t *testing.T) {
 			} else if got := fmt.Sprint(g.NumNodes(), g.NumLinks(), g.TwoSided()); got != want || asked != nil && !c.mayAsk {
 				t.Errorf("%s %s: got %s after %v, want %s", c.header, c.row, got, asked, want)
 			}
+		}
+	}
+}
+
+// A test set that holds out one item for each user has no user twice.
+func TestOneRowForEachUserIsPlain(t *testing.T) {
+	for _, text := range []string{
+		"user_id,item_id,rating\n" + repeatRows(30, "u%[1]d,i%[1]d,4\n"),
+		repeatRows(15, "u%[1]d,i%[1]d,4,978300760\nv%[1]d,i%[1]d,3,978300761\n"),
+	} {
+		if pairs, _, err := ReadPairs(strings.NewReader(text), Options{}); len(pairs) != 30 {
+			t.Errorf("%.40q: got %d pairs, %v", text, len(pairs), err)
 		}
 	}
 }

@@ -18,14 +18,14 @@ import (
 // A NamedPair is one row of a file of pairs.
 type NamedPair struct {
 	U, V string
-	Line int // from 1; in a folder, counted through its parts
+	Line int // from 1; in a folder, counted through its parts: see [Report.Locate]
 }
 
 // ReadPairs returns the pairs of names in r, which is laid out like an edge
 // list. Every row is kept, whatever its weight, as are order, repeats and a name
 // paired with itself. A row with only one name, or a file with no pairs, is an [*Error].
 func ReadPairs(r io.Reader, opt Options) ([]NamedPair, Report, error) {
-	return readWith(r, &input{Options: opt, usualSheets: linkSheets}, readPairs)
+	return readWith(r, &input{Options: opt}, readPairs)
 }
 
 // ReadPairsFile is [ReadPairs] for the file or folder at path.
@@ -108,7 +108,9 @@ func readNodeList(in *input, find func(string) (int64, error)) (ids []int64) {
 	if !in.isTable("a list of nodes", "a name", "Columns", "Key", "Side") {
 		return nil
 	}
-	list := layout.DetectList(in.table, in.forLayout(), in.isNode)
+	opt := in.forLayout()
+	opt.List = true
+	list := layout.DetectNodes(in.table, opt, in.isNode)
 	in.describe(&list.Head)
 	in.report.Columns[0] = list.Name(list.Key)
 	for row := in.table.Next(); row != nil; row = in.table.Next() {

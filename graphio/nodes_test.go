@@ -27,6 +27,9 @@ var nodeTableCases = []struct{ network, table, want string }{
 	{"1 2\n", ",id,age\n9,1,30\n0,2,40\n", "2 nodes, 0 of them new"},
 	{"1 2\n", "Unnamed: 0,id,age\n0,1,30\n1,2,40\n", "2 nodes, 0 of them new"},
 	{"1 2\n", "index,id\n1,901\n2,902\n", "2 nodes, 0 of them new"},
+	{"0 1\n1 2\n", ",uid,age\n0,2,30\n1,1,40\n", "use Options.Key = uid if it names the nodes, or Options.Key = 1"},
+	{"0 1\n1 2\n", "index,age,uid\n0,30,2\n1,40,0\n2,50,9\n", "use Options.Key = uid"},
+	{"0 1\n1 2\n", ",age,stars\n2,30,1\n1,40,1\n", "0 of them new; 1 node of the network not in it; numbers (age"},
 	{"1 2\n", "id,x\n1.0,5\n2.0,6\n", "2 nodes, 0 of them new"},
 	{threePeople, "node,age\nann,1\n\nbob,2\nann,3\n", `line 5: the node "ann" is repeated from line 2`},
 	{threePeople, "age,node\n1,ann\n", "use Options.Key = node"},
@@ -35,6 +38,8 @@ var nodeTableCases = []struct{ network, table, want string }{
 	{threePeople, "dan,walks by the sea\nann,reads old books\n", "use Options.Header = no if it is a node"},
 	{threePeople, "node,v,tags,history\nann,[1 2.5],\"['x', 'y']\",[3]\nbob,\"[0, 1e-3]\",[],[3 4]\n", "text (tags, history); features (v)"},
 	{threePeople, "node,v\nann,[1.5]\nbob,[1.5 2]\n", "unused (v)"},
+	{threePeople, "node,v\nann,\"[np.float32(0.5), np.float32(-1.0)]\"\n", "features (v)"},
+	{threePeople, "node,v\nann,[0.1 0.2 0.3 ... 0.4 0.5 0.6]\n", "unused (v)"},
 	{threePeople, "id:token\tage:token\tv:float_seq\nann\t25\t1 2\n", "categories (age:token); features (v:float_seq)"},
 	{threePeople, `{"id":"ann","shelf":"12"}` + repeatRows(200, `{"id":"n%d"}`) + `{"id":"bob","size":2}`, "numbers (size); categories (shelf)"},
 	{"1 2\n2 3\n", "views,user_id\n3,1\n70,2\n90,3\n", "use Options.Key = user_id"},
@@ -135,5 +140,12 @@ func TestNilArguments(t *testing.T) {
 		if !errors.Is(err, gravlink.ErrArgument) {
 			t.Errorf("call %d: got error %v", i, err)
 		}
+	}
+}
+
+func TestRowNumbersAreNoListOfNodes(t *testing.T) {
+	ids, _, err := ReadNodeList(strings.NewReader(",uid\n0,3\n1,2\n"), mustRead(t, "0 1\n2 3\n").ID, Options{})
+	if err == nil || !strings.Contains(err.Error(), "column uid may have the network's names") {
+		t.Errorf("got %v, %v", ids, err)
 	}
 }

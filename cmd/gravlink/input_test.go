@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"os"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -112,6 +113,14 @@ func TestFoldersAreAcceptedWhereverFilesAre(t *testing.T) {
 	invoke(t, "", "info", dir+"links-spark-csv", "-o", dir+"links-spark-csv/x.csv").wantFailure(t, exitMisuse, "a part")
 }
 
+func TestAnUnknownPairNamesItsPart(t *testing.T) {
+	folder := filepath.Dir(tempFile(t, "a.csv", "from,to\n1,3\n"))
+	if err := os.WriteFile(filepath.Join(folder, "b.csv"), []byte("from,to\n1,9\n"), 0o666); err != nil {
+		t.Fatal(err)
+	}
+	invoke(t, "1,2\n2,3\n", "score", "-", folder, "--method", "cn").wantFailure(t, exitFailure, "b.csv: line 2: unknown")
+}
+
 func TestEachTableOfNodesHasItsKeyAndSide(t *testing.T) {
 	users, items := tempFile(t, "users.csv", "30,1\n40,2\n"), tempFile(t, "items.csv", "1,toy\n3,toy\n")
 	got := succeed(t, "user,item\n1,1\n1,2\n", "info",
@@ -129,13 +138,21 @@ func TestOutputNamesGetTheirFormatOrAnError(t *testing.T) {
 	for _, ending := range []string{".json", ".XLSX", ".csv.zst", ".json.gz"} {
 		invoke(t, network, "missing", "--method", "cn", "-o", path+ending).wantFailure(t, exitMisuse, "written")
 	}
+	for _, ending := range []string{".json", ".xlsx", ".csv.gz", ".parquet"} {
+		invoke(t, network, "explain", "1", "3", "-o", path+ending).wantFailure(t, exitMisuse, "end the name in .txt")
+		invoke(t, network, "draw", "-o", path+ending).wantFailure(t, exitMisuse, "end the name in .dot")
+	}
+	succeed(t, network, "draw", "--method", "cn", "-o", path+".dot.gz")
 }
 
 func TestParquetKeepsTheTypeOfIDs(t *testing.T) {
 	for network, want := range map[string]string{
-		"1,2\n2,3\n":                 "[false false]",
-		"1,2\n2,007\n":               "[true true]",
-		"user,item\n1,a\n2,a\n2,b\n": "[false true]",
+		"1,2\n2,3\n":                                    "[false false]",
+		"1,2\n2,18446744073709551615\n":                 "[false false]",
+		"-1,2\n2,18446744073709551615\n":                "[true true]",
+		"1,2\n2,18446744073709551616\n":                 "[true true]",
+		"1,2\n2,007\n":                                  "[true true]",
+		"user,item\n1,a\n2,a\n2,b\n":                    "[false true]",
 		`[{"from":"1","to":"2"},{"from":"2","to":"3"}]`: "[true true]",
 	} {
 		path := filepath.Join(t.TempDir(), "top.parquet")
