@@ -12,6 +12,7 @@ import (
 	"github.com/gravlink/gravlink/graphio/internal/network"
 	"github.com/gravlink/gravlink/internal/csr"
 	"github.com/gravlink/gravlink/internal/diag"
+	"github.com/gravlink/gravlink/internal/replace"
 )
 
 // WriteLinks writes scored pairs of g's nodes, by name and in the order given,
@@ -72,4 +73,20 @@ func WriteEdgeList(w io.Writer, g *gravlink.Graph) error {
 		}
 	}
 	return rows.Flush()
+}
+
+// ReplaceFile calls write, and puts what it wrote at path only if it succeeds.
+// Until then the data goes to a temporary file in the same folder, so a failure
+// leaves an existing file as it was, and creates none. The file is synced, and on
+// Unix its folder too; only if that last step fails is the file new despite an error.
+//
+// An existing file keeps its permissions, and on Unix its owner and group where the
+// user may set them; another group gets no more access than anyone had. A read-only
+// file is an error. Symbolic links are followed. Devices, named pipes and open
+// descriptors such as /dev/stdout cannot be replaced, and are written to directly.
+func ReplaceFile(path string, write func(io.Writer) error) error {
+	if write == nil {
+		return errNil("function that writes")
+	}
+	return replace.File(path, write)
 }

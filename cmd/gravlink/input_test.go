@@ -97,9 +97,10 @@ func TestUnusedColumnsOfANodeTableAreNamed(t *testing.T) {
 		for v := u/6*6 + u%2; v < u-u%2; v++ {
 			links += fmt.Sprintf("%d,%d\n", u, v)
 		}
+		links += fmt.Sprintf("%d,%d\n", u, (u+7)%60)
 	}
 	got := succeed(t, links, "missing", "-", "--nodes", tempFile(t, "nodes.csv", nodes))
-	wantContains(t, got.stderr, "nothing about the links: \"coin\"\n")
+	wantContains(t, got.stderr, "or were computed from them: \"coin\"\n")
 }
 
 func TestFoldersAreAcceptedWhereverFilesAre(t *testing.T) {

@@ -60,11 +60,14 @@ func (c client) suggestions(query string) (list []suggestion) {
 	return list
 }
 
-var karateModel = sync.OnceValue(func() *ensemble.Model { return graphtest.Must(ensemble.Fit(context.Background(), graphtest.Karate())) })
+// The network is large enough that the tests' few links do not make the model fit again.
+var sharedModel = sync.OnceValue(func() *ensemble.Model {
+	return graphtest.Must(ensemble.Fit(context.Background(), graphtest.Clustered(120, 3, 1)))
+})
 
 func savedModel(t *testing.T) string {
-	path := filepath.Join(t.TempDir(), "karate.model")
-	if err := graphio.ReplaceFile(path, karateModel().Save); err != nil {
+	path := filepath.Join(t.TempDir(), "links.model")
+	if err := graphio.ReplaceFile(path, sharedModel().Save); err != nil {
 		t.Fatal(err)
 	}
 	return path

@@ -11,6 +11,8 @@ import (
 	"path/filepath"
 	"strings"
 	"unicode"
+
+	"github.com/gravlink/gravlink/internal/replace"
 )
 
 // successMarker is Hadoop's sign of a complete folder.
@@ -63,21 +65,12 @@ func (s *Session) Publish(ctx context.Context, write func(folder string) error) 
 	if err := write(s.staging); err != nil {
 		return err
 	}
-	if err := cmp.Or(os.WriteFile(s.staging+"/"+successMarker, nil, 0o666), ctx.Err()); err != nil {
+	err := os.WriteFile(s.staging+"/"+successMarker, nil, 0o666)
+	if err := cmp.Or(err, replace.SyncFolder(s.staging), ctx.Err()); err != nil {
 		return err
 	}
-	syncFolder(s.staging)
 	if err := os.Rename(s.staging, s.Output); err != nil { // as when Output has appeared since
 		return err
 	}
-	syncFolder(s.Output + "/..")
-	return nil
-}
-
-// syncFolder puts a folder's names on disk, where the system can.
-func syncFolder(path string) {
-	if folder, err := os.Open(path); err == nil {
-		folder.Sync()
-		folder.Close()
-	}
+	return replace.SyncFolder(s.Output + "/..")
 }

@@ -1,4 +1,5 @@
-package graphio
+// Package replace writes a file so that a failure or a crash leaves the old one whole.
+package replace
 
 import (
 	"crypto/rand"
@@ -10,19 +11,8 @@ import (
 	"strings"
 )
 
-// ReplaceFile calls write, and puts what it wrote at path only if it succeeds.
-// Until then the data goes to a temporary file in the same folder, so a failure
-// leaves an existing file as it was, and creates none. The file is synced, and on
-// Unix its folder too; only if that last step fails is the file new despite an error.
-//
-// An existing file keeps its permissions, and on Unix its owner and group where the
-// user may set them; another group gets no more access than anyone had. A read-only
-// file is an error. Symbolic links are followed. Devices, named pipes and open
-// descriptors such as /dev/stdout cannot be replaced, and are written to directly.
-func ReplaceFile(path string, write func(io.Writer) error) error {
-	if write == nil {
-		return errNil("function that writes")
-	}
+// File implements graphio.ReplaceFile.
+func File(path string, write func(io.Writer) error) error {
 	old, err := os.Stat(path)
 	if err != nil && (path == "" || !errors.Is(err, fs.ErrNotExist)) {
 		return err
@@ -64,7 +54,7 @@ func ReplaceFile(path string, write func(io.Writer) error) error {
 		err = os.Rename(temp.Name(), target)
 	}
 	if err == nil {
-		err = syncFolder(filepath.Dir(target))
+		err = SyncFolder(filepath.Dir(target))
 	}
 	if err != nil {
 		return writeError(path, err)

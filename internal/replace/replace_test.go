@@ -1,6 +1,6 @@
 //go:build linux || darwin
 
-package graphio
+package replace
 
 import (
 	"errors"
@@ -32,7 +32,7 @@ func TestReplaceFileLeavesNoTraceOfAFailure(t *testing.T) {
 	old := filepath.Join(dir, "old")
 	must(t, os.WriteFile(old, []byte("old"), 0o600))
 	for _, path := range []string{old, filepath.Join(dir, "absent")} {
-		if err := ReplaceFile(path, func(w io.Writer) error { return errors.Join(writeNew(w), io.ErrShortWrite) }); !errors.Is(err, io.ErrShortWrite) {
+		if err := File(path, func(w io.Writer) error { return errors.Join(writeNew(w), io.ErrShortWrite) }); !errors.Is(err, io.ErrShortWrite) {
 			t.Errorf("got error %v", err)
 		}
 	}
@@ -40,7 +40,7 @@ func TestReplaceFileLeavesNoTraceOfAFailure(t *testing.T) {
 		t.Errorf("the folder holds %v", files)
 	}
 	for _, path := range []string{dir, filepath.Join(dir, "absent", "file")} {
-		if err := ReplaceFile(path, writeNew); err == nil || !strings.Contains(err.Error(), path) {
+		if err := File(path, writeNew); err == nil || !strings.Contains(err.Error(), path) {
 			t.Errorf("%s: got error %v", path, err)
 		}
 	}
@@ -53,7 +53,7 @@ func TestReplaceFileKeepsModeAndLinks(t *testing.T) {
 	must(t, os.Chmod("file", 0o662))
 	for link, target := range map[string]string{"sub/link": "file", "sub/dangling": "absent"} {
 		must(t, os.Symlink("../"+target, link))
-		must(t, ReplaceFile(link, writeNew))
+		must(t, File(link, writeNew))
 		if _, err := os.Readlink(link); err != nil || contents(t, target) != "new" {
 			t.Errorf("%s was not followed: %v", link, err)
 		}
@@ -71,7 +71,7 @@ func TestReplaceFileWritesThroughAPipe(t *testing.T) {
 		data, _ := os.ReadFile(path)
 		received <- data
 	}()
-	must(t, ReplaceFile(path, writeNew))
+	must(t, File(path, writeNew))
 	if info, _ := os.Stat(path); info.Mode()&fs.ModeNamedPipe == 0 {
 		t.Fatal("the pipe was replaced")
 	}
@@ -86,7 +86,7 @@ func TestReplaceFileAppendsToAnOpenDescriptor(t *testing.T) {
 	must(t, err)
 	defer log.Close()
 	fmt.Fprint(log, "old ")
-	must(t, ReplaceFile(fmt.Sprint("/dev/fd/", log.Fd()), writeNew))
+	must(t, File(fmt.Sprint("/dev/fd/", log.Fd()), writeNew))
 	if got := contents(t, log.Name()); got != "old new" {
 		t.Errorf("got %q", got)
 	}
@@ -103,7 +103,7 @@ func TestReplaceFileKeepsTheOwnerAndGroup(t *testing.T) {
 	}
 	path := filepath.Join(t.TempDir(), "file")
 	must(t, os.WriteFile(path, nil, 0o600))
-	must(t, errors.Join(os.Chown(path, uid, gid), os.Chmod(path, 0o640), ReplaceFile(path, writeNew)))
+	must(t, errors.Join(os.Chown(path, uid, gid), os.Chmod(path, 0o640), File(path, writeNew)))
 	info, _ := os.Stat(path)
 	if got := info.Sys().(*syscall.Stat_t); int(got.Uid) != uid || int(got.Gid) != gid || info.Mode() != 0o640 {
 		t.Errorf("the file is %d:%d, %v", got.Uid, got.Gid, info.Mode())
@@ -113,15 +113,21 @@ func TestReplaceFileKeepsTheOwnerAndGroup(t *testing.T) {
 func TestReplaceFileSyncsTheFolderAfterTheRename(t *testing.T) {
 	t.Chdir(t.TempDir())
 	must(t, errors.Join(os.Mkdir("sub", 0o700), os.Symlink("sub/file", "link")))
-	original := syncFolder
-	defer func() { syncFolder = original }()
-	syncFolder = func(folder string) error {
+	original := SyncFolder
+	defer func() { SyncFolder = original }()
+	SyncFolder = func(folder string) error {
 		if folder != "sub" || contents(t, "sub/file") != "new" {
 			t.Errorf("%s is the wrong folder, or is synced too early", folder)
 		}
 		return syscall.EIO
 	}
-	if err := ReplaceFile("link", writeNew); !errors.Is(err, syscall.EIO) {
+	if err := File("link", writeNew); !errors.Is(err, syscall.EIO) {
 		t.Errorf("got error %v", err)
 	}
+}
+
+func contents(t *testing.T, path string) string {
+	data, err := os.ReadFile(path)
+	must(t, err)
+	return string(data)
 }
