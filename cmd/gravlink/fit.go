@@ -19,8 +19,9 @@ func (a *app) fitCommand() *cobra.Command {
 		Long: `Learn from a network once, and save the model together with the network.
 
 Other commands then take --model MODEL in place of FILE, or beside a FILE to use
-the model on that network without learning again. So does this one, which then
-saves the same model with the other network, or with no FILE in today's format.`,
+the model on that network; it learns again only if that differs much from its
+own. So does this one, which then saves the model with the other network, or
+with no FILE in today's format.`,
 		Example: `  gravlink fit links.csv -o links.model
   gravlink missing --model links.model --node Ann
   gravlink missing --model links.model today.csv`,

@@ -60,14 +60,11 @@ func (c client) suggestions(query string) (list []suggestion) {
 	return list
 }
 
-// The network is large enough that the tests' few links do not make the model fit again.
-var sharedModel = sync.OnceValue(func() *ensemble.Model {
-	return graphtest.Must(ensemble.Fit(context.Background(), graphtest.Clustered(120, 3, 1)))
-})
+var karateModel = sync.OnceValue(func() *ensemble.Model { return graphtest.Must(ensemble.Fit(context.Background(), graphtest.Karate())) })
 
 func savedModel(t *testing.T) string {
-	path := filepath.Join(t.TempDir(), "links.model")
-	if err := graphio.ReplaceFile(path, sharedModel().Save); err != nil {
+	path := filepath.Join(t.TempDir(), "karate.model")
+	if err := graphio.ReplaceFile(path, karateModel().Save); err != nil {
 		t.Fatal(err)
 	}
 	return path
@@ -75,7 +72,11 @@ func savedModel(t *testing.T) string {
 
 func TestReadersAndAWriterAndARestart(t *testing.T) {
 	const newcomers = 8
-	path := savedModel(t)
+	// A smaller network would be fitted again, and at another point after a restart.
+	path, g := filepath.Join(t.TempDir(), "links.model"), graphtest.Clustered(120, 3, 1)
+	if err := graphio.ReplaceFile(path, graphtest.Must(ensemble.Fit(t.Context(), g)).Save); err != nil {
+		t.Fatal(err)
+	}
 	c := start(t, path)
 	var readers sync.WaitGroup
 	writing, finish := context.WithCancel(t.Context())
