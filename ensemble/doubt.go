@@ -102,12 +102,13 @@ func (m *Model) doubtReasons(ctx context.Context, p csr.Pair, t learn.Table, log
 	}
 	var reasons []Reason
 	const notable = 1.2
+	ends := []int32{link.U, link.V}
 	logit := func(d doubts) float64 { return math.Log(m.truth(d) / (1 - m.truth(d))) }
 	for side, e := range m.source.EndsOf(link) {
 		without := list[0]
 		without.blames[side] = doubt.Blame{}
 		if effect := logit(list[0]) - logit(without); effect < -math.Log(notable) {
-			reasons = append(reasons, Reason{m.accusation(e, list[0].blames[side].Node), effect})
+			reasons = append(reasons, m.newReason(m.accusation(e, list[0].blames[side].Node), effect))
 		}
 	}
 	if favour := strays.Favour(m.source, link, t.Clues[0]); favour > notable {
@@ -115,7 +116,9 @@ func (m *Model) doubtReasons(ctx context.Context, p csr.Pair, t learn.Table, log
 		if byDegree, nearby := strays.Aims(m.source, link, t.Clues[0]); byDegree > nearby {
 			text = "stray links often join nodes with this many links"
 		}
-		reasons = append(reasons, Reason{text, -math.Log(favour)})
+		reasons = append(reasons, m.newReason(evidence.Statement{
+			Family: "stray links", Text: text, Nodes: ends, Values: map[string]float64{"times as often": favour},
+		}, -math.Log(favour)))
 	}
 	if w := strays.Weights; w != nil {
 		weight, supported := net.Weight(link.U, link.V), "heavier"
@@ -123,15 +126,23 @@ func (m *Model) doubtReasons(ctx context.Context, p csr.Pair, t learn.Table, log
 			supported = "lighter"
 		}
 		text := fmt.Sprintf("its weight, %v, ranks at %.0f out of 100 among the links, and here the %s ones have more support", weight, 100*w.Rank(float64(weight)), supported)
-		reasons = append(reasons, Reason{text, -math.Log(m.weightFactor(link))})
+		reasons = append(reasons, m.newReason(evidence.Statement{
+			Family: "weight", Text: text, Nodes: ends,
+			Values: map[string]float64{"weight": float64(weight), "rank": w.Rank(float64(weight))},
+		}, -math.Log(m.weightFactor(link))))
 	}
 	return reasons, nil
 }
 
-func (m *Model) accusation(e evidence.End, chance float64) string {
+func (m *Model) accusation(e evidence.End, chance float64) evidence.Statement {
 	net, links := m.source.Network(), "links"
 	if net.Directed() {
 		links = map[bool]string{false: "outgoing links", true: "incoming links"}[e.Second]
 	}
-	return fmt.Sprintf("%s is a suspect node (probability %.2g): many of its %d %s look blindly chosen", net.Name(e.Node), chance, m.source.LinksOf(e), links)
+	return evidence.Statement{
+		Family: "suspect node", Nodes: []int32{e.Node},
+		Values: map[string]float64{"probability": chance, "links": float64(m.source.LinksOf(e))},
+		Text: fmt.Sprintf("%s is a suspect node (probability %.2g): many of its %d %s look blindly chosen",
+			net.Name(e.Node), chance, m.source.LinksOf(e), links),
+	}
 }

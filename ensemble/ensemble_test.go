@@ -242,6 +242,9 @@ func TestExplain(t *testing.T) {
 	if len(leaf.Reasons) != 1 || leaf.Reasons[0].Text != "Valjean has 35 other links and Labarre has no other links" {
 		t.Errorf("a leaf's link has the reasons %+v", leaf.Reasons)
 	}
+	if r := leaf.Reasons[0]; r.Family != "degrees" || g.Name(r.Nodes[0]) != "Valjean" || r.Values["first degree"] != 35 {
+		t.Errorf("that reason has the fields %+v", r)
+	}
 	if _, err := m.Explain(0, 99); !errors.Is(err, gravlink.ErrUnknownNode) {
 		t.Errorf("an unknown node gives %v", err)
 	}

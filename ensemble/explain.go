@@ -10,6 +10,7 @@ import (
 
 	"github.com/gravlink/gravlink"
 	"github.com/gravlink/gravlink/internal/csr"
+	"github.com/gravlink/gravlink/internal/evidence"
 	"github.com/gravlink/gravlink/internal/learn"
 	"github.com/gravlink/gravlink/internal/par"
 )
@@ -25,7 +26,14 @@ type Explanation struct {
 
 // Reason is one family of evidence. A link is described as if it were absent.
 type Reason struct {
-	Text string // in plain words, with the nodes' names
+	// Family is the kind of reason, such as "common neighbours", "suspect node" or "weight".
+	Family string
+	// Nodes are those that Text speaks of: the pair's ends and then any others, or a suspect alone.
+	Nodes []int64
+	// Values are the family's figures by name. Those of the "first" and "second" end follow Nodes.
+	// Their names can change between releases.
+	Values map[string]float64
+	Text   string // in plain words, with the nodes' names
 	// Effect is the change in the log-odds of a link, against a pair chosen at
 	// random. Families overlap, so it says what the model used, not what is causal.
 	Effect float64
@@ -73,15 +81,23 @@ func (m *Model) reasons(p csr.Pair) (reasons []Reason, err error) {
 		return nil, err
 	}
 	if judge, usual := m.judgeOf(table); words == nil {
-		words, effects = m.source.Words(p, table.Row(0)), m.effects(judge, table, odds[0]-math.Log(usual))
+		words, effects = m.source.Statements(p, table.Row(0)), m.effects(judge, table, odds[0]-math.Log(usual))
 	}
 	for family, effect := range effects {
 		if math.Abs(effect) >= leastEffect {
-			reasons = append(reasons, Reason{words[family], effect})
+			reasons = append(reasons, m.newReason(words[family], effect))
 		}
 	}
 	slices.SortStableFunc(reasons, func(a, b Reason) int { return cmp.Compare(math.Abs(b.Effect), math.Abs(a.Effect)) })
 	return reasons[:min(len(reasons), mostReasons)], nil
+}
+
+func (m *Model) newReason(s evidence.Statement, effect float64) Reason {
+	r := Reason{Family: s.Family, Values: s.Values, Text: s.Text, Effect: effect}
+	for _, u := range s.Nodes {
+		r.Nodes = append(r.Nodes, m.source.Network().ID(u))
+	}
+	return r
 }
 
 // effects divides a pair's whole effect among the families. What the trend and the

@@ -171,7 +171,7 @@ func (m *Model) welcome(ctx context.Context, job par.Job, pairs []csr.Pair, scor
 
 // newcomerEffects returns each family's words and effect for a pair that owes most
 // of its score to having a newcomer, and otherwise nil.
-func (m *Model) newcomerEffects(ctx context.Context, job par.Job, p csr.Pair) (words []string, effects []float64, err error) {
+func (m *Model) newcomerEffects(ctx context.Context, job par.Job, p csr.Pair) (words []evidence.Statement, effects []float64, err error) {
 	chance := m.newcomerChance(p)
 	if chance == 0 {
 		return nil, nil, nil
@@ -191,5 +191,5 @@ func (m *Model) newcomerEffects(ctx context.Context, job par.Job, p csr.Pair) (w
 	for column, effect := range m.learned.Newcomers.Odds.Effects(table) {
 		effects[familyOf[column]], effects[0] = effects[familyOf[column]]+effect, effects[0]-effect
 	}
-	return m.reception.source.Words(p, table.Row(0)), effects, nil
+	return m.reception.source.Statements(p, table.Row(0)), effects, nil
 }

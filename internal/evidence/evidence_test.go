@@ -179,7 +179,7 @@ func TestEveryFamilyHasWords(t *testing.T) {
 			t.Skip("no pair")
 		}
 		s, p := newSource(net, drawSettings(t)), rapid.SampledFrom(list).Draw(t, "pair")
-		for _, sentence := range s.Words(p, describe(s, p).Row(0)) {
+		for _, sentence := range sentences(s, p, describe(s, p).Row(0)) {
 			if sentence == "" || strings.Contains(sentence, "%!") || strings.Contains(sentence, "NaN") || strings.Contains(sentence, "Inf") {
 				t.Fatalf("a family says %q", sentence)
 			}
@@ -188,4 +188,11 @@ func TestEveryFamilyHasWords(t *testing.T) {
 			t.Fatalf("two columns share a name: %v", names)
 		}
 	})
+}
+
+func sentences(s *Source, p csr.Pair, row []float32) (list []string) {
+	for _, statement := range s.Statements(p, row) {
+		list = append(list, statement.Text)
+	}
+	return list
 }

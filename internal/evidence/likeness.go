@@ -222,7 +222,7 @@ func (c *comparer) toldOfNeighbours(t telling, end int) string {
 		return fmt.Sprintf("%.0f%% of the %sneighbours of %s have %q", 100*t.end(end, "mean"), t.other, t.names[end], categories.Names[categories.Codes[t.stops[1-end].u]])
 	}
 	closest := c.neighbours[slices.Index(c.found, slices.Max(c.found))]
-	return fmt.Sprintf("%s is linked to %s, and %s and %s %s", t.names[end], t.nameOf(closest), t.nameOf(closest), t.names[1-end], c.relation(t, closest, t.stops[1-end].u))
+	return fmt.Sprintf("%s is linked to %s, and %s and %s %s", t.names[end], t.mention(closest), t.mention(closest), t.names[1-end], c.relation(t, closest, t.stops[1-end].u))
 }
 
 func (tr trait) compared(t telling, ends [2]int32) string {

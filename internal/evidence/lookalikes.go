@@ -43,5 +43,5 @@ func closestLookAlike(t telling, p *Plane) string {
 			"%[1]s chose %[3]s, and those who chose %[3]s also chose %[2]s (an overlap of %.0[4]f%%)",
 		}
 	}
-	return fmt.Sprintf(sentences[end], t.names[0], t.names[1], t.nameOf(p.original(s.closest)), 100*s.best)
+	return fmt.Sprintf(sentences[end], t.names[0], t.names[1], t.mention(p.original(s.closest)), 100*s.best)
 }

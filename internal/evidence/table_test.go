@@ -158,7 +158,7 @@ func TestAttributesAndWeightsHaveWords(t *testing.T) {
 		net, settings := drawRich(t)
 		s := newSource(net, settings)
 		for _, p := range somePairs(t, net, 5) {
-			words := s.Words(p, describe(s, p).Row(0))
+			words := sentences(s, p, describe(s, p).Row(0))
 			for _, sentence := range words {
 				if sentence == "" || strings.Contains(sentence, "%!") || strings.Contains(sentence, "NaN") || strings.Contains(sentence, "Inf") {
 					t.Fatalf("a family says %q", sentence)

@@ -7,18 +7,27 @@ import (
 	"github.com/gravlink/gravlink/internal/par"
 )
 
+// A Statement is what one family says of a pair.
+type Statement struct {
+	Family string
+	Text   string             // in plain words
+	Nodes  []int32            // the pair's ends, and then any other node that Text names
+	Values map[string]float64 // the family's columns, by their names within it
+}
+
 // telling is one pair, as a family puts it into words.
 type telling struct {
 	*worker
-	family *placed
-	row    []float32
-	stops  [2]stop
-	names  [2]string
-	other  string // "other " for a link, which is described as if it were absent
+	family    *placed
+	statement *Statement
+	row       []float32
+	stops     [2]stop
+	names     [2]string
+	other     string // "other " for a link, which is described as if it were absent
 }
 
-// Words returns what each family says of a pair with this row, in plain words.
-func (s *Source) Words(p csr.Pair, row []float32) (sentences []string) {
+// Statements returns what each family says of a pair with this row.
+func (s *Source) Statements(p csr.Pair, row []float32) []Statement {
 	t := telling{worker: s.workers.Get(), row: row}
 	for _, group := range s.stops(par.Job{Workers: 1}, []csr.Pair{p}) {
 		end := group[0].flags & fromSecond
@@ -27,12 +36,25 @@ func (s *Source) Words(p csr.Pair, row []float32) (sentences []string) {
 	if t.stops[0].flags&linkedInSkeleton != 0 {
 		t.other = "other "
 	}
-	for i := range s.placed {
-		t.family = &s.placed[i]
-		sentences = append(sentences, t.family.words(t))
+	list := make([]Statement, len(s.placed))
+	for i := range list {
+		t.family, t.statement = &s.placed[i], &list[i]
+		list[i] = Statement{Family: t.family.name, Nodes: []int32{t.stops[0].u, t.stops[1].u}, Values: map[string]float64{}}
+		for column := t.family.first; column < t.family.first+len(t.family.pair)+2*len(t.family.end); column++ {
+			list[i].Values[s.names[column][len(t.family.name)+1:]] = float64(row[column])
+		}
+		list[i].Text = t.family.words(t)
 	}
 	s.workers.Put(t.worker)
-	return sentences
+	return list
+}
+
+// mention returns the name of a node other than the ends, and adds it to the statement.
+func (t telling) mention(u int32) string {
+	if !slices.Contains(t.statement.Nodes, u) {
+		t.statement.Nodes = append(t.statement.Nodes, u)
+	}
+	return t.nameOf(u)
 }
 
 // nameOf says the side too, if the other side has a node of the same name.

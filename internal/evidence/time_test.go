@@ -172,7 +172,7 @@ func TestTimesMatchTheirDefinitions(t *testing.T) {
 		if !s.skeleton.Graph.Linked(p.U, p.V) && s.Clues(row).Heat != s.Heat(p.U, false)*s.Heat(p.V, true) {
 			t.Fatalf("the clue is %v, and the ends' heats %v and %v", s.Clues(row).Heat, s.Heat(p.U, false), s.Heat(p.V, true))
 		}
-		for _, sentence := range s.Words(p, row) {
+		for _, sentence := range sentences(s, p, row) {
 			if sentence == "" || strings.Contains(sentence, "%!") || strings.Contains(sentence, "NaN") || strings.Contains(sentence, "Inf") {
 				t.Fatalf("a family says %q", sentence)
 			}
@@ -194,7 +194,7 @@ func TestActivityInWords(t *testing.T) {
 	s := newSource((*csr.Network)(g), settings)
 	p := graphtest.Must(s.net.Ends(graphtest.Must(g.ID("ann")), graphtest.Must(g.ID("bo"))))
 	const want = "in the last tenth of the log, ann sent 3 other events (1 new partner) and bo received 1 other event (no new partners)"
-	if got := s.Words(p, describe(s, p).Row(0)); !slices.Contains(got, want) {
+	if got := sentences(s, p, describe(s, p).Row(0)); !slices.Contains(got, want) {
 		t.Errorf("the words are %q", got)
 	}
 }
