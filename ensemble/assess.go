@@ -2,13 +2,11 @@ package ensemble
 
 import (
 	"context"
-	"fmt"
-	"reflect"
 
-	"github.com/gravlink/gravlink"
 	"github.com/gravlink/gravlink/internal/evidence"
 	"github.com/gravlink/gravlink/internal/learn"
 	"github.com/gravlink/gravlink/internal/par"
+	"github.com/gravlink/gravlink/internal/task"
 )
 
 // Assessment compares how well a model fitted the graph that it learned on with
@@ -47,44 +45,40 @@ func (m *Model) Assess(ctx context.Context, options ...Option) (Assessment, erro
 	if err := m.check(); err != nil {
 		return Assessment{}, err
 	}
-	s, err := newSettings(options)
-	defaults, _ := newSettings(nil)
-	job := s.job
-	switch s.job = defaults.job; {
-	case err != nil:
+	job, err := jobOf(ctx, "Assess", options)
+	if err != nil {
 		return Assessment{}, err
-	case ctx == nil:
-		return Assessment{}, fmt.Errorf("%w: the context is nil", gravlink.ErrArgument)
-	case !reflect.DeepEqual(s, defaults):
-		return Assessment{}, fmt.Errorf("%w: Assess learns nothing, so it takes only Workers and Progress", gravlink.ErrArgument)
 	}
 	if l := m.replaced; l != nil {
 		m = newModel(l, evidence.New(job.Quiet(), m.source.Network(), l.Evidence))
 	}
-	lesson, err := m.presentLesson(ctx, job)
-	judge, atFit, now := m.learned.lister(), learn.Quality{AUC: 0.5}, learn.Quality{AUC: 0.5}
-	if judge != nil {
-		if atFit = judge.AtFit; lesson != nil && err == nil {
-			now, err = judge.Quality(ctx, job, lesson)
-		}
+	set, err := m.presentSet(ctx, job)
+	model, atFit, now := m.learned.main(), learn.Quality{AUC: 0.5}, learn.Quality{AUC: 0.5}
+	if model != nil {
+		atFit = model.Classifier.AtFit
+	}
+	if model != nil && set != nil {
+		now, err = model.Quality(ctx, job, set)
 	}
 	if err != nil {
 		return Assessment{}, err
 	}
-	a := Assessment{AtFit: Quality{m.learned.Fingerprint.Links, atFit.AUC, atFit.Skill}, Now: Quality{m.g.NumLinks(), now.AUC, now.Skill}, Headroom: max(0, now.Headroom-atFit.Headroom)}
+	a := Assessment{
+		AtFit:    Quality{m.learned.Fingerprint.Links, atFit.AUC, atFit.Skill},
+		Now:      Quality{m.g.NumLinks(), now.AUC, now.Skill},
+		Headroom: max(0, now.Headroom-atFit.Headroom),
+	}
 	const leastHeadroom, noise, mostGrowth = 0.02, 10, 1.25 // noise is in units of one example
-	a.Stale = lesson != nil && (judge == nil || a.Headroom > leastHeadroom+noise/float64(now.Examples) || float64(a.Now.Links) > mostGrowth*float64(a.AtFit.Links))
+	hasGrown := float64(a.Now.Links) > mostGrowth*float64(a.AtFit.Links)
+	a.Stale = set != nil && (model == nil || hasGrown || a.Headroom > leastHeadroom+noise/float64(now.Examples))
 	return a, nil
 }
 
-// presentLesson returns what the model would learn from now, or nil if that is too little.
-func (m *Model) presentLesson(ctx context.Context, job par.Job) (*learn.Lesson, error) {
-	if m.Forecasts() {
-		past, err := learn.NewHindsight(ctx, job, m.source, m.learned.Horizon)
-		if past == nil {
-			return nil, err
-		}
-		return &past.Lesson, nil
+// presentSet returns what the main model would learn from now, or nil if that is too little.
+func (m *Model) presentSet(ctx context.Context, job par.Job) (*task.TrainingSet, error) {
+	if !m.Forecasts() {
+		return task.Missing(ctx, job, m.source)
 	}
-	return learn.NewLesson(ctx, job, m.source, learn.NewSampling(m.source))
+	set, _, err := task.FirstLinks(ctx, job, m.source, m.learned.Horizon)
+	return set, err
 }

@@ -104,7 +104,7 @@ func TestEveryCutAndChangedByteIsFound(t *testing.T) {
 func TestFalseSizesAllocateLittle(t *testing.T) {
 	learned, _ := sectionsOf(kind{}.model())
 	many := func(list string) []byte { return fmt.Appendf(nil, list, strings.Repeat("{},", 20_000)+"{}") }
-	screens, members := many(`{"Screens":[%s]}`), many(`{"Odds":{"Members":[%s]}}`)
+	screens, members := many(`{"Screens":[%s]}`), many(`{"Missing":{"Classifier":{"Members":[%s]}}}`)
 	_, network := sectionsOf(kind{}.model())
 	for name, file := range map[string][]byte{
 		"4 GB of JSON": sealed(2, 1<<32-1, nil, nil),

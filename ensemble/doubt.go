@@ -12,23 +12,22 @@ import (
 	"github.com/gravlink/gravlink/internal/csr"
 	"github.com/gravlink/gravlink/internal/doubt"
 	"github.com/gravlink/gravlink/internal/evidence"
-	"github.com/gravlink/gravlink/internal/learn"
 	"github.com/gravlink/gravlink/internal/par"
+	"github.com/gravlink/gravlink/internal/task"
 )
 
 // deferBadNodes has l learn of bad nodes on the network of source, when first asked.
 func (l *learned) deferBadNodes(source *evidence.Source) {
-	if odds := l.Odds; !odds.Check.NearChance() {
-		l.BadNodes = doubt.Defer(func(ctx context.Context, job par.Job) (*doubt.BadNodes, error) {
-			return doubt.LearnBadNodes(ctx, job, source, oddsOfLinks(odds, source))
-		})
-	}
+	odds := oddsOfLinks(l.Missing, source)
+	l.BadNodes = doubt.Defer(func(ctx context.Context, job par.Job) (*doubt.BadNodes, error) {
+		return doubt.LearnBadNodes(ctx, job, source, odds)
+	})
 }
 
-func oddsOfLinks(odds *learn.Model, source *evidence.Source) doubt.LogOdds {
+func oddsOfLinks(odds *task.Model, source *evidence.Source) doubt.LogOdds {
 	return func(ctx context.Context, links []csr.Pair) ([]float64, error) {
 		job := par.Job{Workers: 1}
-		table, err := learn.Describe(ctx, job, source, links)
+		table, err := task.Describe(ctx, job, source, links)
 		if err != nil {
 			return nil, err
 		}
@@ -38,21 +37,25 @@ func oddsOfLinks(odds *learn.Model, source *evidence.Source) doubt.LogOdds {
 
 // doubts is all that bears on one link.
 type doubts struct {
-	stray  float64 // the expected count of strays like it, at the usual share
-	blames [2]doubt.Blame
+	stray float64 // the expected count of strays like it, at the usual share
+	ends  [2]doubt.Responsibility
 }
 
-// doubtsOn returns those of some links, given their clues and log o.
-func (m *Model) doubtsOn(ctx context.Context, job par.Job, links []csr.Pair, clues []evidence.Clues, logOdds []float64) ([]doubts, error) {
-	blames, fromBadNodes, err := m.judge.Blame(ctx, job, links, logOdds)
+// doubtsOn returns those of some rows of t, which are links, given the log-odds of all.
+func (m *Model) doubtsOn(ctx context.Context, job par.Job, t task.Table, logOdds []float64, rows []int) ([]doubts, error) {
+	links, odds := make([]csr.Pair, len(rows)), make([]float64, len(rows))
+	for k, i := range rows {
+		links[k], odds[k] = m.source.Space().Canonical(t.Pairs[i].U, t.Pairs[i].V), logOdds[i]
+	}
+	ofEnds, fromBadNodes, err := m.detector.Responsibility(ctx, job, links, odds)
 	if err != nil {
 		return nil, err
 	}
 	const leastStrays = doubt.UsualShare / 10
 	list, strays := make([]doubts, len(links)), max(doubt.UsualShare-fromBadNodes, leastStrays)*m.density()
-	for i, link := range links {
-		favour := m.learned.Strays.Favour(m.source, link, clues[i]) * m.weightFactor(link)
-		list[i] = doubts{strays * favour / oddsOf(logOdds[i]), blames[i]}
+	for k, link := range links {
+		exposure := m.learned.Strays.Exposure(m.source, link, t.Clues[rows[k]]) * m.weightFactor(link)
+		list[k] = doubts{strays * exposure / oddsOf(odds[k]), ofEnds[k]}
 	}
 	return list, nil
 }
@@ -67,12 +70,13 @@ func (m *Model) weightFactor(link csr.Pair) float64 {
 // truth returns the probability that a link is true.
 func (m *Model) truth(d doubts) float64 {
 	const least = 1e-15
-	chance := 1 - (1-d.blames[0].Link)*(1-d.blames[1].Link)*(1-squash(d.stray))
-	return 1 - min(max(squash(unsquash(min(chance, 1-least))*m.learned.FalseShare/doubt.UsualShare), least), 1-least)
+	chance := 1 - (1-d.ends[0].Link)*(1-d.ends[1].Link)*(1-squash(d.stray))
+	chance = squash(unsquash(min(chance, 1-least)) * m.learned.FalseShare / doubt.UsualShare)
+	return 1 - min(max(chance, least), 1-least)
 }
 
 // scoreLinks puts the score of each link among the pairs of t in its place.
-func (m *Model) scoreLinks(ctx context.Context, job par.Job, pairs []csr.Pair, t learn.Table, logOdds, scores []float64) error {
+func (m *Model) scoreLinks(ctx context.Context, job par.Job, t task.Table, logOdds, scores []float64) error {
 	var places []int
 	for i, linked := range t.Linked {
 		if linked {
@@ -82,52 +86,50 @@ func (m *Model) scoreLinks(ctx context.Context, job par.Job, pairs []csr.Pair, t
 	if places == nil {
 		return nil
 	}
-	links, clues, odds := make([]csr.Pair, len(places)), make([]evidence.Clues, len(places)), make([]float64, len(places))
-	for k, i := range places {
-		links[k], clues[k], odds[k] = m.source.Space().Canonical(pairs[i].U, pairs[i].V), t.Clues[i], logOdds[i]
-	}
-	list, err := m.doubtsOn(ctx, job.Quiet(), links, clues, odds)
+	list, err := m.doubtsOn(ctx, job.Quiet(), t, logOdds, places)
 	for k, d := range list {
 		scores[places[k]] = m.truth(d)
 	}
 	return err
 }
 
-// doubtReasons returns what moves a link's odds besides the evidence on its pair.
-func (m *Model) doubtReasons(ctx context.Context, p csr.Pair, t learn.Table, logOdds []float64) ([]Reason, error) {
-	net, link, strays := m.source.Network(), m.source.Space().Canonical(p.U, p.V), m.learned.Strays
-	list, err := m.doubtsOn(ctx, par.Job{}, []csr.Pair{link}, t.Clues, logOdds)
+// doubtReasons returns what moves a link's odds besides the features of its pair.
+func (m *Model) doubtReasons(ctx context.Context, t task.Table, logOdds []float64) ([]Reason, error) {
+	net, link, strays := m.source.Network(), m.source.Space().Canonical(t.Pairs[0].U, t.Pairs[0].V), m.learned.Strays
+	list, err := m.doubtsOn(ctx, par.Job{}, t, logOdds, []int{0})
 	if err != nil {
 		return nil, err
 	}
 	var reasons []Reason
 	const notable = 1.2
-	ends := []int32{link.U, link.V}
+	nodes := []int32{link.U, link.V}
 	logit := func(d doubts) float64 { return math.Log(m.truth(d) / (1 - m.truth(d))) }
 	for side, e := range m.source.EndsOf(link) {
 		without := list[0]
-		without.blames[side] = doubt.Blame{}
+		without.ends[side] = doubt.Responsibility{}
 		if effect := logit(list[0]) - logit(without); effect < -math.Log(notable) {
-			reasons = append(reasons, m.newReason(m.accusation(e, list[0].blames[side].Node), effect))
+			reasons = append(reasons, m.newReason(m.accusation(e, list[0].ends[side].Node), effect))
 		}
 	}
-	if favour := strays.Favour(m.source, link, t.Clues[0]); favour > notable {
+	if exposure := strays.Exposure(m.source, link, t.Clues[0]); exposure > notable {
 		text := "stray links often join nodes that are this close"
-		if byDegree, nearby := strays.Aims(m.source, link, t.Clues[0]); byDegree > nearby {
+		if byDegree, nearby := strays.ExposureByKind(m.source, link, t.Clues[0]); byDegree > nearby {
 			text = "stray links often join nodes with this many links"
 		}
 		reasons = append(reasons, m.newReason(evidence.Statement{
-			Family: "stray links", Text: text, Nodes: ends, Values: map[string]float64{"times as often": favour},
-		}, -math.Log(favour)))
+			Family: "stray links", Text: text, Nodes: nodes, Values: map[string]float64{"times as often": exposure},
+		}, -math.Log(exposure)))
 	}
 	if w := strays.Weights; w != nil {
 		weight, supported := net.Weight(link.U, link.V), "heavier"
 		if w.Slope < 0 {
 			supported = "lighter"
 		}
-		text := fmt.Sprintf("its weight, %v, ranks at %.0f out of 100 among the links, and here the %s ones have more support", weight, 100*w.Rank(float64(weight)), supported)
+		text := fmt.Sprintf("its weight, %v, ranks at %.0f out of 100 among the links, "+
+			"and here the %s ones have more support",
+			weight, 100*w.Rank(float64(weight)), supported)
 		reasons = append(reasons, m.newReason(evidence.Statement{
-			Family: "weight", Text: text, Nodes: ends,
+			Family: "weight", Text: text, Nodes: nodes,
 			Values: map[string]float64{"weight": float64(weight), "rank": w.Rank(float64(weight))},
 		}, -math.Log(m.weightFactor(link))))
 	}

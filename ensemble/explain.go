@@ -11,8 +11,8 @@ import (
 	"github.com/gravlink/gravlink"
 	"github.com/gravlink/gravlink/internal/csr"
 	"github.com/gravlink/gravlink/internal/evidence"
-	"github.com/gravlink/gravlink/internal/learn"
 	"github.com/gravlink/gravlink/internal/par"
+	"github.com/gravlink/gravlink/internal/task"
 )
 
 // Explanation says why a [Model] gives a pair its probability.
@@ -24,7 +24,7 @@ type Explanation struct {
 	LPCA        gravlink.Terms // both communities, and LPCA's probability with its terms
 }
 
-// Reason is one family of evidence. A link is described as if it were absent.
+// Reason is one family of features. A link is described as if it were absent.
 type Reason struct {
 	// Family is the kind of reason, such as "common neighbours", "suspect node" or "weight".
 	Family string
@@ -63,29 +63,24 @@ func (m *Model) Explain(u, v int64) (e Explanation, err error) {
 func (m *Model) reasons(p csr.Pair) (reasons []Reason, err error) {
 	const mostReasons, leastEffect = 5, 0.005
 	ctx, job := context.Background(), par.Job{Workers: 1}
-	table, err := learn.Describe(ctx, job, m.source, []csr.Pair{p})
+	t, odds, err := m.logOdds(ctx, job, []csr.Pair{p})
+	if err == nil && t.Linked[0] {
+		reasons, err = m.doubtReasons(ctx, t, odds)
+	}
 	if err != nil {
 		return nil, err
 	}
-	odds, err := m.logOdds(ctx, job, table)
-	if err != nil {
+	bound, usual := m.tasks[m.route(t, 0)], m.density()
+	if m.route(t, 0) == firstLinks {
+		usual = bound.model.Density
+	}
+	if t, err = t.Subset(ctx, job, bound.source, []int{0}); err != nil {
 		return nil, err
 	}
-	if table.Linked[0] {
-		if reasons, err = m.doubtReasons(ctx, p, table, odds); err != nil {
-			return nil, err
-		}
-	}
-	words, effects, err := m.newcomerEffects(ctx, job, p)
-	if err != nil {
-		return nil, err
-	}
-	if judge, usual := m.judgeOf(table); words == nil {
-		words, effects = m.source.Statements(p, table.Row(0)), m.effects(judge, table, odds[0]-math.Log(usual))
-	}
-	for family, effect := range effects {
+	statements := bound.source.Statements(p, t.Row(0))
+	for family, effect := range m.effects(bound, t, odds[0]-math.Log(usual)) {
 		if math.Abs(effect) >= leastEffect {
-			reasons = append(reasons, m.newReason(words[family], effect))
+			reasons = append(reasons, m.newReason(statements[family], effect))
 		}
 	}
 	slices.SortStableFunc(reasons, func(a, b Reason) int { return cmp.Compare(math.Abs(b.Effect), math.Abs(a.Effect)) })
@@ -100,28 +95,25 @@ func (m *Model) newReason(s evidence.Statement, effect float64) Reason {
 	return r
 }
 
-// effects divides a pair's whole effect among the families. What the trend and the
-// trees do not account for comes from how often the pair would be drawn.
-func (m *Model) effects(judge *learn.Model, table learn.Table, whole float64) []float64 {
-	names, familyOf := m.source.Families()
-	effects := make([]float64, len(names))
-	sampling := &m.learned.Sampling
-	if judge != nil {
-		sampling = &judge.Sampling
-		for column, effect := range judge.Effects(table) {
+// effects divides a pair's whole effect among the families. What the learners do not
+// account for comes from its prior, which is how often the pair would be drawn.
+func (m *Model) effects(bound boundTask, t task.Table, whole float64) []float64 {
+	names, familyOf := bound.source.Families()
+	effects, sampling := make([]float64, len(names)), &m.learned.Sampling
+	if bound.model != nil {
+		sampling = &bound.model.Sampling
+		for column, effect := range bound.model.Effects(t) {
 			effects[familyOf[column]] += effect
 		}
 	}
-	credit := sampling.Credit(table.Clues[0], whole-floats.Sum(effects))
+	if t.Clues[0].Lone() { // every family of paths only repeats what the degrees say
+		clear(effects[:bound.source.PathFamilies()])
+		effects[0] = whole - floats.Sum(effects)
+		return effects
+	}
+	credit := sampling.Credit(t.Clues[0], whole-floats.Sum(effects))
 	for family, name := range names {
 		effects[family] += credit[name]
-	}
-	// Of a node without links, every other family of paths only repeats that it has none.
-	if table.Clues[0].Lone() {
-		paths := effects[:m.source.PathFamilies()]
-		total := floats.Sum(paths)
-		clear(paths)
-		paths[0] = total
 	}
 	return effects
 }

@@ -6,8 +6,8 @@ import (
 
 	"github.com/gravlink/gravlink"
 	"github.com/gravlink/gravlink/internal/csr"
-	"github.com/gravlink/gravlink/internal/learn"
 	"github.com/gravlink/gravlink/internal/par"
+	"github.com/gravlink/gravlink/internal/task"
 )
 
 // LogOdds returns what the model makes of pairs, linked or not, when it judges them as it does links.
@@ -18,10 +18,10 @@ func LogOdds(m *Model, pairs []gravlink.Pair) (_ []float64, err error) {
 			return nil, err
 		}
 	}
-	table, err := learn.Describe(context.Background(), par.Job{}, m.source, ends)
+	table, err := task.Describe(context.Background(), par.Job{}, m.source, ends)
 	if err != nil {
 		return nil, err
 	}
 	table.Linked = slices.Repeat([]bool{true}, len(pairs))
-	return m.logOdds(context.Background(), par.Job{}, table)
+	return m.taskOdds(context.Background(), par.Job{}, table)
 }

@@ -10,7 +10,7 @@ import (
 	"github.com/gravlink/gravlink/internal/csr"
 	"github.com/gravlink/gravlink/internal/evidence"
 	"github.com/gravlink/gravlink/internal/keyed"
-	"github.com/gravlink/gravlink/internal/learn"
+	"github.com/gravlink/gravlink/internal/task"
 )
 
 // fingerprint sums up the network that a model learned from, from a sample of its nodes,
@@ -36,7 +36,7 @@ func (l *learned) fingerprintOf(s *evidence.Source, nodeShare float64) fingerpri
 	net, hash := s.Network(), keyed.New(s.Seed, "fingerprint")
 	f := fingerprint{NodeShare: nodeShare, Links: s.Space().Links(), Events: len(net.Events())}
 	if l.Horizon > 0 {
-		f.Growth = learn.GrowthWithin(net, l.Horizon)
+		f.Growth = task.GrowthWithin(net, l.Horizon)
 	}
 	var nodes []int32
 	var weights csr.GeometricMean

@@ -18,3 +18,17 @@ func (m *Model) Fitting() Fitting {
 	}
 	return f
 }
+
+// TableColumns returns the names of the columns of the node table that the model
+// uses, in order. The others say little or nothing about the links, or were computed
+// from them, as a degree or a community is.
+func (m *Model) TableColumns() []string {
+	if m.check() != nil || m.learned.main() == nil {
+		return nil
+	}
+	return m.learned.Evidence.Table.Used()
+}
+
+// UsesWeights reports whether the model reads the weights of links. It leaves out those that
+// depend on each other, as shares of a node's total do.
+func (m *Model) UsesWeights() bool { return m.check() == nil && m.learned.Evidence.WeightUnit > 0 }

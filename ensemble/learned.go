@@ -2,30 +2,36 @@ package ensemble
 
 import (
 	"context"
+	"fmt"
 
+	"github.com/gravlink/gravlink"
 	"github.com/gravlink/gravlink/internal/csr"
 	"github.com/gravlink/gravlink/internal/doubt"
 	"github.com/gravlink/gravlink/internal/evidence"
-	"github.com/gravlink/gravlink/internal/learn"
+	"github.com/gravlink/gravlink/internal/par"
 	"github.com/gravlink/gravlink/internal/search"
+	"github.com/gravlink/gravlink/internal/task"
 )
 
 // learned is all of a Model but its network: plain data, with nothing of any node.
 type learned struct {
-	Evidence  evidence.Settings
-	Columns   []string
-	Sampling  learn.Sampling
-	Odds      *learn.Model    // nil if the network had too few examples
-	Forecast  *learn.Forecast // nil without times, or with too short a log
-	Newcomers *newcomers      `json:",omitzero"` // nil without attributes
-	Screens   []search.Screen
-	Strays    doubt.Strays
-	BadNodes  *doubt.Deferred // nil if structure says too little
-
 	MissingShare, FalseShare float64
 	Horizon                  float64 // as asked for, or 0
 
-	Fingerprint fingerprint // of the network that was learned from
+	Evidence    evidence.Settings
+	Columns     []string
+	Fingerprint fingerprint
+
+	// The model of each task is nil if it had too few examples, or does not apply.
+	Missing    *task.Model
+	FirstLinks *task.Model
+	ColdStart  *task.Model
+	Renewal    float64       // with FirstLinks: how many come within the horizon, for each link
+	Sampling   task.Sampling // orders pairs in place of Missing
+
+	Screens  []search.Screen
+	Strays   doubt.Strays
+	BadNodes *doubt.Deferred // nil if structure says too little
 
 	Notes map[string]string `json:",omitempty"` // the caller's own
 }
@@ -39,20 +45,40 @@ func (l *learned) settings() settings {
 	return s
 }
 
-// fit learns all from a network.
-func fit(ctx context.Context, net *csr.Network, s settings) (*Model, error) {
-	source := evidence.New(s.job, net, evidence.Settings{
-		Seed: s.seed, Budget: evidence.BudgetFor(net),
-		Table: evidence.PlanTable(s.job, net), WeightUnit: evidence.WeightUnit(s.job, net),
-	})
-	if net.Timed() || s.horizon != nil {
-		return learnFromLog(ctx, source, s)
+// fit learns every task that applies to a network.
+func fit(ctx context.Context, net *csr.Network, s settings) (m *Model, err error) {
+	l, job := &learned{MissingShare: s.missingShare, FalseShare: s.falseShare}, s.job
+	if s.horizon != nil && !net.Timed() {
+		return nil, fmt.Errorf("%w: a horizon needs a graph with times", gravlink.ErrArgument)
+	} else if s.horizon != nil {
+		l.Horizon = *s.horizon
 	}
-	l, err := learnLinks(ctx, source, learn.NewSampling(source), s)
-	if err != nil {
+	l.Evidence = evidence.Settings{
+		Seed: s.seed, Budget: evidence.BudgetFor(net), Time: net.Timed(),
+		Table: evidence.PlanTable(job, net), WeightUnit: evidence.WeightUnit(job, net),
+	}
+	source := evidence.New(job, net, l.Evidence)
+	if net.Timed() {
+		if err := l.fitFirstLinks(ctx, job.Step(0, 0.6), source); err != nil {
+			return nil, err
+		}
+		job = job.Step(0.6, 1)
+		if l.FirstLinks == nil {
+			l.Evidence.Time = false
+			source = evidence.New(job, net, l.Evidence)
+		}
+	}
+	if err := l.fitMissing(ctx, job, source); err != nil {
 		return nil, err
 	}
-	return newModel(l, source), nil
+	if err := l.fitColdStart(ctx, job.Quiet(), source); err != nil {
+		return nil, err
+	}
+	if l.Screens == nil {
+		l.Screens = make([]search.Screen, len(source.Planes()))
+	}
+	l.Columns, l.Sampling, l.Fingerprint = source.Columns(), task.NewSampling(source), l.newFingerprint(source)
+	return newModel(l, source), ctx.Err()
 }
 
 // refit returns a model of net that has only the settings and the notes of l.
@@ -64,29 +90,55 @@ func (l *learned) refit(net *csr.Network) (*Model, error) {
 	return m, err
 }
 
-// learnLinks learns what a link looks like.
-func learnLinks(ctx context.Context, source *evidence.Source, sampling learn.Sampling, s settings) (*learned, error) {
-	l := &learned{
-		Evidence: source.Settings, Columns: source.Columns(), Sampling: sampling,
-		Screens: make([]search.Screen, len(source.Planes())), MissingShare: s.missingShare, FalseShare: s.falseShare,
-	}
-	if s.horizon != nil {
-		l.Horizon = *s.horizon
-	}
-	l.Fingerprint = l.newFingerprint(source)
-	lesson, err := learn.NewLesson(ctx, s.job.Step(0, 0.4), source, l.Sampling)
-	if err != nil || lesson == nil {
-		return l, err
+func (l *learned) fitFirstLinks(ctx context.Context, job par.Job, source *evidence.Source) error {
+	set, renewal, err := task.FirstLinks(ctx, job.Step(0, 0.5), source, l.Horizon)
+	if set == nil {
+		return err
 	}
 	var logOdds []float64
-	if l.Odds, logOdds, err = learn.Train(ctx, s.job.Step(0.4, 1), source, lesson); err != nil {
-		return nil, err
+	if l.FirstLinks, logOdds, err = set.Fit(ctx, job.Step(0.5, 1)); err != nil {
+		return err
 	}
-	l.Screens = search.NewScreens(source, lesson.Rows, logOdds)
-	l.Strays = doubt.LearnStrays(source, lesson, logOdds, l.Odds.Check)
-	l.deferBadNodes(source)
-	if err := l.learnNewcomers(ctx, s.job, source); err != nil {
-		return nil, err
+	l.Renewal, l.Screens = renewal, search.NewScreens(source, evidence.Rows(set.Rows), logOdds)
+	return nil
+}
+
+// fitMissing is needed beside a forecast too, which says nothing of a link: one that fell silent is no less true.
+func (l *learned) fitMissing(ctx context.Context, job par.Job, source *evidence.Source) error {
+	set, err := task.Missing(ctx, job.Step(0, 0.4), source)
+	if set == nil {
+		return err
 	}
-	return l, ctx.Err()
+	var logOdds []float64
+	if l.Missing, logOdds, err = set.Fit(ctx, job.Step(0.4, 1)); err != nil {
+		return err
+	}
+	if l.FirstLinks == nil {
+		l.Screens = search.NewScreens(source, evidence.Rows(set.Rows), logOdds)
+	}
+	if !l.Missing.Classifier.Check.NearChance() {
+		l.Strays = doubt.LearnStrays(source, set, logOdds)
+		l.deferBadNodes(source)
+	}
+	return nil
+}
+
+func (l *learned) fitColdStart(ctx context.Context, job par.Job, source *evidence.Source) error {
+	masked := source.ForNewcomers()
+	if masked == nil || l.Missing == nil {
+		return nil
+	}
+	set, err := task.ColdStart(ctx, job, source, masked, defaultMissingOdds)
+	if set != nil {
+		l.ColdStart, _, err = set.Fit(ctx, job)
+	}
+	return err
+}
+
+// main returns the model that ranks most unlinked pairs, or nil.
+func (l *learned) main() *task.Model {
+	if l.FirstLinks != nil {
+		return l.FirstLinks
+	}
+	return l.Missing
 }

@@ -9,8 +9,8 @@ import (
 	"github.com/gravlink/gravlink"
 	"github.com/gravlink/gravlink/internal/csr"
 	"github.com/gravlink/gravlink/internal/evidence"
-	"github.com/gravlink/gravlink/internal/learn"
 	"github.com/gravlink/gravlink/internal/par"
+	"github.com/gravlink/gravlink/internal/task"
 )
 
 // Apply returns the model on its graph with the changes of [gravlink.Graph.Apply], as
@@ -40,7 +40,7 @@ func (m *Model) On(g graph.Graph) (*Model, error) {
 	}
 	other := gravlink.NewGraph(g)
 	const mostRatio = 20 // less than the hours in a day
-	was, now := learn.Interval(m.source.Network()), learn.Interval((*csr.Network)(other))
+	was, now := task.Interval(m.source.Network()), task.Interval((*csr.Network)(other))
 	if m.learned.Horizon > 0 && min(was, now) > 0 && apart(was, now, mostRatio) {
 		return nil, fmt.Errorf("%w: the model's horizon is for events that came %.3g apart, and these come %.3g apart; "+
 			"give the times in the same unit, or fit again", gravlink.ErrInapplicable, was, now)
@@ -53,12 +53,14 @@ func (m *Model) on(other *gravlink.Graph) (*Model, error) {
 	lacks, table := false, (*csr.Network)(other).Table()
 	for _, spec := range m.learned.Evidence.Table.Attributes {
 		for _, column := range spec.Columns {
-			e.WantColumns, lacks = append(e.WantColumns, describeColumn(column.Name, column.Kind, column.Width)), lacks || column.In(table) == nil
+			e.WantColumns = append(e.WantColumns, describeColumn(column.Name, column.Kind, column.Width))
+			lacks = lacks || column.In(table) == nil
 		}
 	}
 	if e.Want != e.Got || lacks || table != nil && len(table.Columns) > 0 && m.source.Network().Table() == nil {
 		for i := 0; table != nil && i < len(table.Columns); i++ {
-			e.GotColumns = append(e.GotColumns, describeColumn(table.Columns[i].Name, table.Columns[i].Kind, table.Columns[i].Width))
+			c := &table.Columns[i]
+			e.GotColumns = append(e.GotColumns, describeColumn(c.Name, c.Kind, c.Width))
 		}
 		return nil, e
 	}
@@ -79,19 +81,21 @@ func (m *Model) on(other *gravlink.Graph) (*Model, error) {
 
 // lacksPartOf reports whether l's network was too small to learn all that old has.
 func (l *learned) lacksPartOf(old *learned) bool {
-	return l.Odds == nil && old.Odds != nil || l.Forecast == nil && old.Forecast != nil
+	return l.Missing == nil && old.Missing != nil || l.FirstLinks == nil && old.FirstLinks != nil
 }
 
 // KindError says that a graph is not of the kind that a model learned on.
 // It wraps [gravlink.ErrInapplicable].
 type KindError struct {
-	Want, Got               gravlink.Layers // of the model, and of the graph
-	WantColumns, GotColumns []string        // the attributes that the model uses and the graph has, such as `"age" (numbers)`
+	Want, Got gravlink.Layers // of the model, and of the graph
+	// The attributes that the model uses and that the graph has, such as `"age" (numbers)`.
+	WantColumns, GotColumns []string
 }
 
 func (e *KindError) Error() string {
 	if e.Want != e.Got {
-		return fmt.Sprintf("the model learned on a network that is %s, and this one is %s", kindOf(e.Want), kindOf(e.Got))
+		return fmt.Sprintf("the model learned on a network that is %s, and this one is %s",
+			kindOf(e.Want), kindOf(e.Got))
 	}
 	return fmt.Sprintf("the model uses %s, and these nodes have %s", listOf(e.WantColumns), listOf(e.GotColumns))
 }
@@ -126,6 +130,9 @@ func listOf(columns []string) string {
 }
 
 func describeColumn(name string, kind csr.Kind, width int) string {
-	kinds := map[csr.Kind]string{csr.Numbers: "numbers", csr.Categories: "categories", csr.Text: "text", csr.Features: fmt.Sprint(width, " features")}
+	kinds := [...]string{
+		csr.Numbers: "numbers", csr.Categories: "categories", csr.Text: "text",
+		csr.Features: fmt.Sprint(width, " features"),
+	}
 	return fmt.Sprintf("%q (%s)", name, kinds[kind])
 }

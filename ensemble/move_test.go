@@ -141,24 +141,23 @@ func TestIslandsDoNotFillTheLists(t *testing.T) {
 		for _, score := range scores {
 			total += score
 		}
-		if len(names) < 100 || total > 1.5*mostIslandLinks || !strings.HasPrefix(names[0], "n") {
+		if len(names) < 100 || total > 3 || !strings.HasPrefix(names[0], "n") {
 			t.Errorf("%s: %d suggestions, first %s, promise %.1f links", what, len(names), names[0], total)
 		}
 	}
 }
 
-func TestIslandsAreTheSmallComponents(t *testing.T) {
+func TestSmallComponentsAreFound(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		n := rapid.IntRange(2, 200).Draw(t, "nodes")
 		g := graphtest.Random(n, rapid.IntRange(0, n-1).Draw(t, "links"), rapid.Uint64().Draw(t, "seed"))
-		var counts, nodes [islandKinds]int
+		small := inSmallComponents((*csr.Network)(g).Skeleton())
 		for _, component := range topo.ConnectedComponents(g) {
-			if kind := min(len(component)-1, fewNodes); len(component) <= 64 {
-				counts[kind], nodes[kind] = counts[kind]+1, nodes[kind]+len(component)
+			for _, node := range component {
+				if small[node.ID()] != (len(component) <= 64) {
+					t.Fatalf("node %d is in a component of %d, and small is %v", node.ID(), len(component), small[node.ID()])
+				}
 			}
-		}
-		if got := findIslands((*csr.Network)(g).Skeleton()); got.counts != counts || len(got.nodes[fewNodes]) != nodes[fewNodes] {
-			t.Fatalf("%v islands, want %v with %v nodes", got.counts, counts, nodes)
 		}
 	})
 }

@@ -1,6 +1,7 @@
 package ensemble
 
 import (
+	"context"
 	"fmt"
 	"math"
 
@@ -46,12 +47,26 @@ func Progress(report func(done, total int)) Option {
 	return Option{func(s *settings) { s.job.Progress = report }}
 }
 
-func newSettings(options []Option) (settings, error) {
+// jobOf is newSettings for a call that learns nothing.
+func jobOf(ctx context.Context, call string, options []Option) (par.Job, error) {
+	s, err := newSettings(ctx, options)
+	hasShares := s.missingShare != DefaultMissingShare || s.falseShare != DefaultFalseShare
+	if err == nil && (s.seed != 0 || hasShares || s.horizon != nil) {
+		err = fmt.Errorf("%w: %s takes only Workers and Progress; the other options are for Fit",
+			gravlink.ErrArgument, call)
+	}
+	return s.job, err
+}
+
+func newSettings(ctx context.Context, options []Option) (settings, error) {
 	s := settings{missingShare: DefaultMissingShare, falseShare: DefaultFalseShare}
 	for _, option := range options {
 		if option.apply != nil {
 			option.apply(&s)
 		}
+	}
+	if ctx == nil {
+		return s, fmt.Errorf("%w: the context is nil", gravlink.ErrArgument)
 	}
 	return s, s.check()
 }

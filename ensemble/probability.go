@@ -1,12 +1,14 @@
 package ensemble
 
 // From the model's odds to probabilities. Let o be the number of links for
-// each unlinked pair with the same evidence. If a share t of the true links is
-// hidden at random, there are t/(1−t) hidden links for each seen one with that
-// evidence, so an unlinked pair is a missing link with probability o·t/(1−t).
+// each unlinked pair with the same features. If a share t of the true links is
+// hidden at random, there are t/(1−t) hidden links for each seen one with those
+// features, so an unlinked pair is a missing link with probability o·t/(1−t).
 // Links are left to doubt.go.
 
 import "math"
+
+const defaultMissingOdds = DefaultMissingShare / (1 - DefaultMissingShare)
 
 const knee = 0.75
 
@@ -37,11 +39,14 @@ func (m *Model) density() float64 {
 	return max(min(max(links, 1)/unlinked, 1-m.learned.MissingShare), (links-few)/unlinked)
 }
 
-// probability returns the chance that an unlinked pair is truly linked, given log o.
-func (m *Model) probability(logOdds float64) float64 {
-	odds := oddsOf(logOdds)
-	if m.Forecasts() {
+// probability returns the chance that an unlinked pair is truly linked, given the log-odds of its task.
+func (m *Model) probability(task int, logOdds float64) float64 {
+	switch odds, l := oddsOf(logOdds), m.learned; {
+	case task == firstLinks:
 		return odds / (1 + odds)
+	case m.Forecasts(): // a node without a past is taken to gain links at the pace of the log
+		return squash(odds * min(l.Renewal, defaultMissingOdds))
+	default:
+		return squash(odds * l.MissingShare / (1 - l.MissingShare))
 	}
-	return squash(odds * m.learned.MissingShare / (1 - m.learned.MissingShare))
 }

@@ -82,18 +82,12 @@ func (l *learned) restore(net *csr.Network) (*Model, error) {
 		len(l.Fingerprint.Columns) != len(l.fingerprintOf(source, 0).Columns) {
 		return nil, errors.New("it was learned on another kind of network")
 	}
-	if l.Odds == nil && l.BadNodes != nil {
-		return nil, errors.New("it knows of bad nodes but not of links")
+	if l.Missing == nil && l.BadNodes != nil || l.FirstLinks != nil && !(l.Renewal > 0 && stored.Moderate(l.Renewal)) {
+		return nil, errors.New("its parts do not fit together")
 	}
-	err := cmp.Or(l.Newcomers.validate(source), l.BadNodes.Validate(source.GlanceWidth()))
-	if err == nil && l.Odds != nil {
-		err = l.Odds.Validate(source.Width())
+	m, err := newModel(l, source), l.BadNodes.Validate(source.GlanceWidth())
+	for _, t := range m.tasks {
+		err = cmp.Or(err, t.model.Validate(t.source))
 	}
-	if err == nil && l.Forecast != nil {
-		err = l.Forecast.Validate(source.Width())
-	}
-	if err != nil {
-		return nil, err
-	}
-	return newModel(l, source), nil
+	return m, err
 }

@@ -186,7 +186,7 @@ func checkRoundTrip(t *testing.T, m *Model) {
 
 func TestLoadedModelIsTheSavedOne(t *testing.T) {
 	eachKind(t, func(t *testing.T, k kind) {
-		if k.model().learned.Odds == nil {
+		if k.model().learned.Missing == nil {
 			t.Fatal("nothing was learned, so the test would show little")
 		}
 		checkRoundTrip(t, k.model())

@@ -135,6 +135,24 @@ func TestOneIsolatedNodeDoesNotFillTheList(t *testing.T) {
 	}
 }
 
+func TestLooseEndsOfABrokenRingTakeOneLinkEach(t *testing.T) {
+	manyFits(t)
+	for _, layers := range []gravlink.Layers{0, gravlink.Directed, gravlink.TwoSided} {
+		g := build(layers, func(link func(u, v int64)) {
+			for u := range int64(1000) {
+				if ends := [2]int64{u, (u + 1) % 1000}; u%100 > 0 && layers == gravlink.TwoSided {
+					link(ends[u%2], ends[1-u%2])
+				} else if u%100 > 0 {
+					link(ends[0], ends[1])
+				}
+			}
+		})
+		if promised, _ := outcome(fit(g), g, 190); promised < 5 || promised > 25 {
+			t.Errorf("layers %v: ten breaks promise %.1f links", layers, promised)
+		}
+	}
+}
+
 func TestListsAreAsLongAsAsked(t *testing.T) {
 	manyFits(t)
 	m := fit(build(0, func(link func(u, v int64)) { generate.Uniform(320, 250, 1, link) }))

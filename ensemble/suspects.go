@@ -28,18 +28,13 @@ func (m *Model) Suspects(ctx context.Context, k int, options ...Option) ([]Suspe
 	if err := m.check(); err != nil {
 		return nil, err
 	}
-	s, err := newSettings(options)
-	switch {
-	case err != nil:
+	job, err := jobOf(ctx, "Suspects", options)
+	if err != nil {
 		return nil, err
-	case ctx == nil:
-		return nil, fmt.Errorf("%w: the context is nil", gravlink.ErrArgument)
-	case k < 0:
+	} else if k < 0 {
 		return nil, fmt.Errorf("%w: k is %d, and must not be negative", gravlink.ErrArgument, k)
-	case s.seed != 0 || s.missingShare != DefaultMissingShare || s.falseShare != DefaultFalseShare || s.horizon != nil:
-		return nil, fmt.Errorf("%w: Suspects takes only Workers and Progress; the other options are for Fit", gravlink.ErrArgument)
 	}
-	chances, err := m.judge.Suspects(ctx, s.job)
+	chances, err := m.detector.Suspects(ctx, job)
 	if err != nil {
 		return nil, err
 	}
@@ -49,7 +44,7 @@ func (m *Model) Suspects(ctx context.Context, k int, options ...Option) ([]Suspe
 	})
 	list := make([]Suspect, min(k, len(nodes)))
 	for i := range list {
-		scores, err := m.scorePairs(ctx, s.job.Quiet(), m.linksOf(nodes[i]))
+		scores, err := m.scorePairs(ctx, job.Quiet(), m.linksOf(nodes[i]))
 		if err != nil {
 			return nil, err
 		}

@@ -86,7 +86,7 @@ func (w *town) noise() []gravlink.Column {
 	}
 }
 
-// checkNewcomers expects their lists to hold the group that they link to, with about the right scores.
+// checkNewcomers expects their lists to hold the group that they link to, and the network's list not to bet on them.
 func (w *town) checkNewcomers(t *testing.T, m *Model, column string) {
 	t.Helper()
 	const k = 10
@@ -117,8 +117,14 @@ func (w *town) checkNewcomers(t *testing.T, m *Model, column string) {
 	if right < 0.75*k*townNewcomers {
 		t.Errorf("%.0f of %d suggestions are in the right group", right, k*townNewcomers)
 	}
-	if !m.Forecasts() && !(promised > found/1.2 && promised < found*1.2) {
+	// Nothing says that they will link at all, so each is expected to lack about one link.
+	if each := promised / townNewcomers; each < 0.3 || each > 1.5 || found < 2*townNewcomers {
 		t.Errorf("%.1f links were promised and %.0f found", promised, found)
+	}
+	for _, l := range graphtest.Must(gravlink.TopMissing(context.Background(), m, 100)) {
+		if min(g.Degree(l.U), g.Degree(l.V)) == 0 {
+			t.Fatalf("the network's list has %v, with a node that may never link", l)
+		}
 	}
 }
 

@@ -9,54 +9,47 @@ import (
 	"math"
 	"slices"
 
-	"github.com/gravlink/gravlink/internal/boost"
+	"github.com/gravlink/gravlink/internal/learn"
 	"github.com/gravlink/gravlink/internal/stored"
+	"github.com/gravlink/gravlink/internal/task"
 )
 
-// The ways to choose a partner blindly.
-const (
-	anyone = iota
-	byDegree
-	manners
-)
-
-// A habit is a manner of choosing, and the share of a node's partners so chosen.
+// A component of the mixture is a way to choose blindly, and the share of a node's partners so chosen.
 const (
 	shareLevels = 6
-	habits      = manners * shareLevels
+	components  = task.Choices * shareLevels
 )
 
-func habit(h int) (manner int, share float64) {
+func component(h int) (choice int, share float64) {
 	return h / shareLevels, [shareLevels]float64{0.15, 0.3, 0.5, 0.7, 0.85, 0.95}[h%shareLevels]
 }
 
-// byHabit is a number for each habit.
-type byHabit [habits]float64
+// byComponent is a number for each component.
+type byComponent [components]float64
 
-// ratios is a link's r for each manner.
-type ratios [manners]float64
-
-const folds = 3
+// ratios is a link's r for each choice.
+type ratios [task.Choices]float64
 
 // BadNodes is how to tell blind partners from real ones, and how common bad nodes are.
 type BadNodes struct {
-	Bins    *boost.Bins      // of glances; nil if nothing could be learned
-	Forests []*boost.Forest  // log r, by fold and then by manner; none saw the nodes that it judges
-	Slopes  [manners]float64 // calibrate the forests' logits; 0 for a manner that does not show
-	Prior   byHabit          // the odds that a node with enough links is bad
-	Loose   byHabit          // the share of real nodes that only look so
-	Share   float64          // of all links, those that bad nodes brought
+	Blind          task.Blind
+	Prior          byComponent // the odds that a node with enough links is bad
+	FalsePositives byComponent // the share of real nodes that only look so
+	Share          float64     // of all links, those that bad nodes brought
 }
 
-// likelihoods returns the logarithm of the product for each habit. The links of one
+// findsAny reports whether anything was learned.
+func (b *BadNodes) findsAny() bool { return b.Blind != task.Blind{} }
+
+// likelihoods returns the logarithm of the product for each component. The links of one
 // node are not independent, so many say no more than a few dozen.
-func likelihoods(links []ratios) (logs byHabit) {
+func likelihoods(links []ratios) (logs byComponent) {
 	const independent = 40
 	for h := range logs {
-		manner, share := habit(h)
+		choice, share := component(h)
 		product := 1.0
 		for _, r := range links {
-			if product *= 1 - share + share*r[manner]; product > 1e100 {
+			if product *= 1 - share + share*r[choice]; product > 1e100 {
 				logs[h], product = logs[h]+math.Log(product), 1
 			}
 		}
@@ -72,23 +65,23 @@ const fewFalse, manyFalse = 20, 60
 func logTooFew(count float64) float64  { return 8 * min(0, math.Log(count/fewFalse)) }
 func logTooMany(count float64) float64 { return 12 * min(0, math.Log(manyFalse/count)) }
 
-// discounted returns likelihoods less what each habit's number of false links costs.
-func discounted(logs byHabit, links int) byHabit {
+// discounted returns likelihoods less what each component's number of false links costs.
+func discounted(logs byComponent, links int) byComponent {
 	for h := range logs {
-		_, share := habit(h)
+		_, share := component(h)
 		logs[h] += logTooFew(share*float64(links)) + logTooMany(share*float64(links))
 	}
 	return logs
 }
 
-// against returns how many times likelier the links are under each habit than
-// from a real node, which may be a loose one: nearly, but not quite, blind.
-func (b *BadNodes) against(logs byHabit) (times byHabit) {
+// against returns how many times likelier the links are under each component than
+// from a real node, which may be a false positive: nearly, but not quite, blind.
+func (b *BadNodes) against(logs byComponent) (times byComponent) {
 	const nearly, benefitOfDoubt, most = 0.8, 13, 600
 	fromReal := 1.0
 	for h, log := range logs {
 		times[h] = math.Exp(min(log, most))
-		fromReal += b.Loose[h] * math.Pow(times[h], nearly)
+		fromReal += b.FalsePositives[h] * math.Pow(times[h], nearly)
 	}
 	for h := range times {
 		times[h] /= benefitOfDoubt * fromReal
@@ -96,8 +89,8 @@ func (b *BadNodes) against(logs byHabit) (times byHabit) {
 	return times
 }
 
-// posterior returns the chance of each habit.
-func posterior(prior, times byHabit) (chances byHabit) {
+// posterior returns the chance of each component.
+func posterior(prior, times byComponent) (chances byComponent) {
 	total := 1.0
 	for h := range chances {
 		chances[h] = prior[h] * times[h]
@@ -109,24 +102,24 @@ func posterior(prior, times byHabit) (chances byHabit) {
 	return chances
 }
 
-// blame returns the chance that a link is one of those that its node chose blindly.
-func (chances *byHabit) blame(r ratios) (total float64) {
+// responsibility returns the chance that a link is one of those that its node chose blindly.
+func (chances *byComponent) responsibility(r ratios) (total float64) {
 	for h, chance := range chances {
-		manner, share := habit(h)
-		total += chance * share * r[manner] / (1 - share + share*r[manner])
+		choice, share := component(h)
+		total += chance * share * r[choice] / (1 - share + share*r[choice])
 	}
 	return total
 }
 
-// estimate returns how common each habit is, by expectation and maximisation.
-// Each habit is open to some number of nodes, and starts with a pseudo-count.
-func estimate(nodes []byHabit, open byHabit, pseudo float64) (rates byHabit) {
-	const rounds, start = 20, 0.01 / habits
+// estimate returns how common each component is, by expectation and maximisation.
+// Each component is open to some number of nodes, and starts with a pseudo-count.
+func estimate(nodes []byComponent, open byComponent, pseudo float64) (rates byComponent) {
+	const rounds, start = 20, 0.01 / components
 	for h := range rates {
 		rates[h] = start
 	}
 	for range rounds {
-		var counts byHabit
+		var counts byComponent
 		for _, times := range nodes {
 			for h, chance := range posterior(rates, times) {
 				counts[h] += chance
@@ -140,12 +133,9 @@ func estimate(nodes []byHabit, open byHabit, pseudo float64) (rates byHabit) {
 }
 
 func (b *BadNodes) validate(width int) error {
-	if b.Bins == nil {
-		width = 0
-	}
-	rates := slices.Concat(b.Prior[:], b.Loose[:], b.Slopes[:], []float64{b.Share})
-	if b.Bins.Width() != width || len(b.Forests) != min(width, 1)*folds*manners || !stored.Moderate(rates...) || slices.Min(rates) < 0 ||
-		slices.ContainsFunc(b.Forests, func(f *boost.Forest) bool { return f.Width() != width }) {
+	rates := slices.Concat(b.Prior[:], b.FalsePositives[:], []float64{b.Share})
+	invalid := func(m *learn.Model) bool { return m != nil && m.Validate(width) != nil }
+	if !stored.Moderate(rates...) || slices.Min(rates) < 0 || slices.ContainsFunc(b.Blind[:], invalid) {
 		return errors.New("what it knows of bad nodes is impossible")
 	}
 	return nil

@@ -56,7 +56,7 @@ func (d *Deferred) UnmarshalJSON(text []byte) error {
 	return stored.Decode(text, d.learned)
 }
 
-// Validate refuses what was read if it is unsafe on glances of this width.
+// Validate refuses what was read if it is unsafe on features of this width.
 func (d *Deferred) Validate(width int) error {
 	switch {
 	case d == nil:

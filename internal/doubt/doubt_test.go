@@ -1,7 +1,6 @@
 package doubt
 
 import (
-	"cmp"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -9,32 +8,14 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/gravlink/gravlink/internal/csr"
-	"github.com/gravlink/gravlink/internal/evidence"
 	"github.com/gravlink/gravlink/internal/graphtest"
-	"github.com/gravlink/gravlink/internal/keyed"
-	"github.com/gravlink/gravlink/internal/par"
 )
-
-func TestSampleIsTheLowestHashes(t *testing.T) {
-	for _, leaves := range []int{1, mostExamined, mostExamined + 1, 5000} {
-		net := (*csr.Network)(graphtest.Star(leaves))
-		s := evidence.New(par.Job{}, net, evidence.Settings{Seed: 5, Budget: evidence.BudgetFor(net)})
-		own := keyed.New(5, "examined").With(net.Key(0))
-		want := slices.SortedFunc(slices.Values(net.Skeleton().Neighbours(0)), func(a, b int32) int {
-			return cmp.Compare(own.With(net.Key(a)), own.With(net.Key(b)))
-		})
-		if got := sample(s, evidence.End{}); !slices.Equal(got, want[:min(leaves, mostExamined)]) {
-			t.Errorf("of %d leaves, the sample is %v", leaves, got)
-		}
-	}
-}
 
 func TestLikelihoodsSurviveHugeRatios(t *testing.T) {
 	for h, got := range likelihoods(slices.Repeat([]ratios{{1e17, 1e-17}}, 80)) {
-		manner, share := habit(h)
-		if want := 40 * math.Log(1-share+share*[]float64{1e17, 1e-17}[manner]); !graphtest.Close(got, want) {
-			t.Errorf("habit %d has %v, want %v", h, got, want)
+		choice, share := component(h)
+		if want := 40 * math.Log(1-share+share*[]float64{1e17, 1e-17}[choice]); !graphtest.Close(got, want) {
+			t.Errorf("component %d has %v, want %v", h, got, want)
 		}
 	}
 }

@@ -11,7 +11,7 @@ import (
 
 	"github.com/gravlink/gravlink/internal/csr"
 	"github.com/gravlink/gravlink/internal/evidence"
-	"github.com/gravlink/gravlink/internal/learn"
+	"github.com/gravlink/gravlink/internal/task"
 )
 
 // UsualShare is the share of false links at which the explanations are weighed
@@ -24,26 +24,25 @@ type Strays struct {
 	Weights          *Weights // nil unless a link's weight tells something
 }
 
-// LearnStrays learns from a lesson and the held-out log o of its examples.
-func LearnStrays(s *evidence.Source, lesson *learn.Lesson, logOdds []float64, check learn.Check) (strays Strays) {
-	if check.NearChance() {
-		return strays
-	}
+// LearnStrays learns from the set of task.Missing and the out-of-fold log-odds of its examples.
+func LearnStrays(s *evidence.Source, set *task.TrainingSet, logOdds []float64) (strays Strays) {
 	// Each kind gets the share that the network has room for, and passes on the rest.
 	// Nearby strays come last: they look so like true links that there is always room.
 	const ample, leastByDegree, mostAimed, leastNearby, mostNearby = 0.8 * UsualShare, 0.1, 0.8, 0.3, 0.7
-	anywhere := room(lesson, logOdds, 0.5, func(learn.Example) float64 { return 1 })
-	byDegree := room(lesson, logOdds, 0.2, func(e learn.Example) float64 { return bothPopular(s, e.Pair, e.Positive) })
+	anywhere := largestShare(set, logOdds, 0.5, func(int) float64 { return 1 })
+	byDegree := largestShare(set, logOdds, 0.2, func(i int) float64 {
+		return bothPopular(s, set.Pairs[i], set.Examples[i].Positive)
+	})
 	aimed := min(max(1-anywhere/ample, leastByDegree), mostAimed)
 	strays.Nearby = (aimed - leastByDegree) * min(max(1-byDegree/ample, leastNearby), mostNearby)
 	strays.ByDegree = aimed - strays.Nearby
 	if s.WeightUnit > 0 {
 		var weights, risks []float64
-		density := lesson.Positives / lesson.Negatives
-		for i, e := range lesson.Examples {
+		density := set.Positives / set.Negatives
+		for i, e := range set.Examples {
 			if e.Positive {
-				weights = append(weights, float64(s.Network().Weight(e.U, e.V)))
-				risks = append(risks, strays.Favour(s, e.Pair, lesson.Clues[i])*density/bounded(logOdds[i]))
+				weights = append(weights, float64(s.Network().Weight(set.Pairs[i].U, set.Pairs[i].V)))
+				risks = append(risks, strays.Exposure(s, set.Pairs[i], set.Clues[i])*density/bounded(logOdds[i]))
 			}
 		}
 		strays.Weights = learnWeights(weights, risks)
@@ -51,20 +50,20 @@ func LearnStrays(s *evidence.Source, lesson *learn.Lesson, logOdds []float64, ch
 	return strays
 }
 
-// room returns the largest share of the links that can be strays of one kind. It
+// largestShare returns the largest share of the links that can be strays of one kind. It
 // takes the least likely pairs, on which some part of those would fall, and counts the links there.
-func room(lesson *learn.Lesson, logOdds []float64, part float64, favour func(learn.Example) float64) float64 {
+func largestShare(set *task.TrainingSet, logOdds []float64, part float64, exposure func(example int) float64) float64 {
 	type pair struct{ odds, strays, links float64 }
 	const enough = 20_000
 	var list []pair
 	var all pair
 	for i := 0; i < len(logOdds); i += 1 + len(logOdds)/enough {
-		e := lesson.Examples[i]
-		p := pair{odds: bounded(logOdds[i]) / favour(e)}
+		e := set.Examples[i]
+		p := pair{odds: bounded(logOdds[i]) / exposure(i)}
 		if e.Positive {
 			p.links = 1
 		} else {
-			p.strays = favour(e) * lesson.StandsFor(i)
+			p.strays = exposure(i) * e.Weight()
 		}
 		list, all.strays, all.links = append(list, p), all.strays+p.strays, all.links+p.links
 	}
@@ -82,14 +81,14 @@ func room(lesson *learn.Lesson, logOdds []float64, part float64, favour func(lea
 	return sum.links / all.links / (sum.strays / all.strays)
 }
 
-// Favour returns how many times more often a stray falls on a link's pair than on a random one.
-func (strays Strays) Favour(s *evidence.Source, link csr.Pair, c evidence.Clues) float64 {
-	byDegree, nearby := strays.Aims(s, link, c)
+// Exposure returns how many times more often a stray falls on a link's pair than on a random one.
+func (strays Strays) Exposure(s *evidence.Source, link csr.Pair, c evidence.Clues) float64 {
+	byDegree, nearby := strays.ExposureByKind(s, link, c)
 	return 1 - strays.ByDegree - strays.Nearby + byDegree + nearby
 }
 
-// Aims returns the parts of Favour that come from the degrees and from short paths.
-func (strays Strays) Aims(s *evidence.Source, link csr.Pair, c evidence.Clues) (byDegree, nearby float64) {
+// ExposureByKind returns the parts of Exposure that come from the degrees and from short paths.
+func (strays Strays) ExposureByKind(s *evidence.Source, link csr.Pair, c evidence.Clues) (byDegree, nearby float64) {
 	walks, starts := float64(c.Resource), 1/max(float64(c.Degrees[0]), 1)
 	if s.Network().TwoSided() {
 		walks = float64(c.Walk3)

@@ -13,8 +13,8 @@ import (
 // Weights says how a link's own weight moves the chance that it is a stray.
 // Only the rank of a weight counts, so its unit and scale do not.
 type Weights struct {
-	Marks, Ranks []float64 // ascending weights, and the share of the links below each
-	Slope, Level float64   // the factor is anyWeight + exp(Level − Slope·rank)
+	Quantiles, Ranks []float64 // ascending weights, and the share of the links below each
+	Slope, Level     float64   // the factor is anyWeight + exp(Level − Slope·rank)
 }
 
 // anyWeight is the share of strays whose weight does not give them away.
@@ -25,7 +25,7 @@ const anyWeight = 0.02
 // It returns nil if the two agree no more than chance would have them.
 func learnWeights(weights, risks []float64) *Weights {
 	w := newScale(weights)
-	if len(w.Marks) < 2 {
+	if len(w.Quantiles) < 2 {
 		return nil
 	}
 	n := len(weights)
@@ -33,8 +33,9 @@ func learnWeights(weights, risks []float64) *Weights {
 	for i, risk := range risks {
 		ranks[i], support[i], chances[i] = w.Rank(weights[i]), -math.Log(risk), min(1, UsualShare*risk)
 	}
-	if w.Slope = slopeOverAll(ranks, support); math.Abs(slopeOfFew(ranks, chances)) > math.Abs(w.Slope) {
-		w.Slope = slopeOfFew(ranks, chances)
+	w.Slope = slopeOverAll(ranks, support)
+	if other := slopeOfFew(ranks, chances); math.Abs(other) > math.Abs(w.Slope) {
+		w.Slope = other
 	}
 	if w.Slope == 0 {
 		return nil
@@ -56,11 +57,11 @@ func newScale(weights []float64) *Weights {
 	const steps = 128
 	w, sorted := new(Weights), slices.Sorted(slices.Values(weights))
 	for step := range steps + 1 {
-		mark := sorted[step*(len(sorted)-1)/steps]
-		if step == 0 || mark > w.Marks[len(w.Marks)-1] {
-			below, _ := slices.BinarySearch(sorted, mark)
-			upTo, _ := slices.BinarySearch(sorted, math.Nextafter(mark, math.Inf(1)))
-			w.Marks, w.Ranks = append(w.Marks, mark), append(w.Ranks, float64(below+upTo)/float64(2*len(sorted)))
+		quantile := sorted[step*(len(sorted)-1)/steps]
+		if step == 0 || quantile > w.Quantiles[len(w.Quantiles)-1] {
+			below, _ := slices.BinarySearch(sorted, quantile)
+			upTo, _ := slices.BinarySearch(sorted, math.Nextafter(quantile, math.Inf(1)))
+			w.Quantiles, w.Ranks = append(w.Quantiles, quantile), append(w.Ranks, float64(below+upTo)/float64(2*len(sorted)))
 		}
 	}
 	return w
@@ -78,12 +79,12 @@ func agreement(x, y []float64) float64 {
 
 // slopeOverAll is for weights that rise or fall with support throughout. Both are
 // taken for noisy readings of how true a link is. Their correlation is then the
-// product of their reliabilities r, and each deserves a say of r/(1−r²).
+// product of their reliabilities r, and each deserves a weight of r/(1−r²).
 func slopeOverAll(ranks, support []float64) float64 {
 	const ofStructure, most = 0.5, 0.7
-	say := func(r float64) float64 { return r / (1 - r*r) }
+	power := func(r float64) float64 { return r / (1 - r*r) }
 	r := min(max(agreement(ranks, support)/ofStructure, -most), most)
-	return say(r) / say(ofStructure) * stat.StdDev(support, nil) / stat.StdDev(ranks, nil)
+	return power(r) / power(ofStructure) * stat.StdDev(support, nil) / stat.StdDev(ranks, nil)
 }
 
 // slopeOfFew is for weights that mark out a few false links. A line through the
@@ -101,11 +102,11 @@ func slopeOfFew(ranks, chances []float64) float64 {
 
 // Rank returns the share of the links that are lighter, with half of those that are as heavy.
 func (w *Weights) Rank(weight float64) float64 {
-	i, found := slices.BinarySearch(w.Marks, weight)
-	if found || i == 0 || i == len(w.Marks) {
-		return w.Ranks[min(i, len(w.Marks)-1)]
+	i, found := slices.BinarySearch(w.Quantiles, weight)
+	if found || i == 0 || i == len(w.Quantiles) {
+		return w.Ranks[min(i, len(w.Quantiles)-1)]
 	}
-	return w.Ranks[i-1] + (w.Ranks[i]-w.Ranks[i-1])*(weight-w.Marks[i-1])/(w.Marks[i]-w.Marks[i-1])
+	return w.Ranks[i-1] + (w.Ranks[i]-w.Ranks[i-1])*(weight-w.Quantiles[i-1])/(w.Quantiles[i]-w.Quantiles[i-1])
 }
 
 // Factor returns what a weight multiplies the chance of a stray by.
@@ -114,8 +115,9 @@ func (w *Weights) Factor(weight float64) float64 { return w.factorAt(w.Rank(weig
 func (w *Weights) factorAt(rank float64) float64 { return anyWeight + bounded(w.Level-w.Slope*rank) }
 
 func (w *Weights) validate() error {
-	if w == nil || len(w.Marks) > 0 && len(w.Marks) == len(w.Ranks) && slices.IsSorted(w.Marks) &&
-		stored.Moderate(w.Ranks...) && stored.Moderate(w.Slope, w.Level) && w.Marks[0] > 0 && w.Marks[len(w.Marks)-1] <= math.MaxFloat32 {
+	if w == nil || len(w.Quantiles) > 0 && len(w.Quantiles) == len(w.Ranks) && slices.IsSorted(w.Quantiles) &&
+		stored.Moderate(w.Ranks...) && stored.Moderate(w.Slope, w.Level) &&
+		w.Quantiles[0] > 0 && w.Quantiles[len(w.Quantiles)-1] <= math.MaxFloat32 {
 		return nil
 	}
 	return errors.New("its scale of weights is impossible")

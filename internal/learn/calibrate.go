@@ -1,160 +1,176 @@
 package learn
 
 import (
+	"context"
 	"math"
 
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/gravlink/gravlink/internal/boost"
-	"github.com/gravlink/gravlink/internal/csr"
-	"github.com/gravlink/gravlink/internal/evidence"
+	"github.com/gravlink/gravlink/internal/par"
 )
 
-// Blend turns a committee's verdict into log o. How often a pair is drawn is itself
-// a fair guess at the odds; a blend knows how far to trust each, from pairs that
-// their judges did not see.
-type Blend struct {
-	Verdict, Draws float64
-	Constant       [kinds]float64
+// Calibration is a logistic regression on the members' logit and an example's prior.
+type Calibration struct {
+	Logit, Prior float64
+	Intercepts   [Strata]float64
 }
 
-// The kinds of pair that have a level of their own, since it says little about the others.
-const (
-	ordinary = iota
-	lone     // an end has no other link
-	reverse  // the target links to the source
-	kinds
-)
-
-func kindOf(c evidence.Clues) int {
-	switch {
-	case c.Reverse:
-		return reverse
-	case c.Lone():
-		return lone
-	}
-	return ordinary
+func (c *Calibration) apply(logit float64, e *Example) float64 {
+	return c.Logit*logit + c.Prior*e.Prior + c.Intercepts[e.Stratum]
 }
 
-// shifted returns the blend with log o raised for every kind.
-func (b Blend) shifted(by float64) Blend {
-	floats.AddConst(by, b.Constant[:])
-	return b
+func (c Calibration) shifted(by float64) Calibration {
+	floats.AddConst(by, c.Intercepts[:])
+	return c
 }
 
-func (b Blend) logOdds(verdict, logDraws float64, c evidence.Clues) float64 {
-	return b.Verdict*verdict + b.Draws*logDraws + b.Constant[kindOf(c)]
+// predictions is the out-of-fold logits of a dataset's examples.
+type predictions struct {
+	*Dataset
+	logits []float64
 }
 
-// judged is a lesson's examples with one committee's verdicts.
-type judged struct {
-	*Lesson
-	verdicts, logDraws []float64
-}
-
-func (l *Lesson) judged(verdicts []float64) judged {
-	j := judged{l, verdicts, make([]float64, len(verdicts))}
-	for i, clues := range l.Clues {
-		j.logDraws[i] = l.logDraws(clues)
-	}
-	return j
-}
-
-func (j judged) logOdds(b Blend) []float64 {
-	odds := make([]float64, len(j.verdicts))
-	for i, verdict := range j.verdicts {
-		odds[i] = b.logOdds(verdict, j.logDraws[i], j.Clues[i])
+func (p *predictions) logOdds(c Calibration) []float64 {
+	odds := make([]float64, len(p.logits))
+	for i, logit := range p.logits {
+		odds[i] = c.apply(logit, &p.Examples[i])
 	}
 	return odds
 }
 
-// refine returns b with its constants fitted, and those of its two weights that are
-// free, which is said with 1. The sampling is a known offset.
-func (j judged) refine(b Blend, freeVerdict, freeDraws float64) Blend {
-	const enough = 30_000
-	list := make([]observation, min(len(j.verdicts), enough))
-	for k := range list {
-		i := k * len(j.verdicts) / len(list)
-		kind := kindOf(j.Clues[i])
-		list[k] = observation{
-			terms:  [termCount]float64{freeVerdict * j.verdicts[i], freeDraws * j.logDraws[i], 1, float64(csr.One(kind == lone)), float64(csr.One(kind == reverse))},
-			offset: b.logOdds(j.verdicts[i], j.logDraws[i], j.Clues[i]) + math.Log(j.LinkShare) - j.logChance(i, j.logDraws[i]),
-			target: float64(csr.One(j.Examples[i].Positive)),
-		}
+// calibrate fits the model's calibrations to held, and claims no more than checked bears out.
+func (m *Model) calibrate(ctx context.Context, job par.Job, held, checked *predictions) (err error) {
+	var fitted [2]Calibration
+	both := []*predictions{checked, held}[:1+one(held != checked)]
+	job.Spread(len(both), 1, func(i, _ int) { fitted[i] = both[i].fit() })
+	checkedOdds := checked.logOdds(fitted[0])
+	m.OutOfFold, m.Check = fitted[len(both)-1], checked.check(checkedOdds)
+	share := m.Check.significance()
+	if held != checked {
+		share *= held.confirmedShare(held.logOdds(m.OutOfFold), checkedOdds)
 	}
-	w := regress(list)
-	b.Verdict, b.Draws, b.Constant[lone], b.Constant[reverse] = b.Verdict+w[0], b.Draws+w[1], b.Constant[lone]+w[3], b.Constant[reverse]+w[4]
-	return b.shifted(w[2])
+	if share < 1 {
+		m.OutOfFold = held.shrink(m.OutOfFold, share)
+	}
+	if m.Averaged, err = m.forAveraged(ctx, job, held); held.Recent > 0 {
+		m.Averaged = m.Averaged.shifted(held.recentShift(m.OutOfFold))
+	}
+	return err
 }
 
-// fit keeps a small positive weight on the committee even where it is worse than
-// useless, so that pairs stay in some order.
-func (j judged) fit() Blend {
-	const leastTrust = 0.02
-	if b := j.refine(j.level(1, trustInDraws), 1, 1); b.Verdict >= leastTrust {
-		return b
+// fit keeps a small positive weight on the members even where they are worse than useless,
+// so that examples stay in some order.
+func (p *predictions) fit() Calibration {
+	const leastWeight = 0.02
+	if c := p.refine(p.start(1, priorWeight), true, true); c.Logit >= leastWeight {
+		return c
 	}
-	return j.refine(j.level(leastTrust, trustInDraws), 0, 1)
+	return p.refine(p.start(leastWeight, priorWeight), false, true)
 }
 
-// level returns the blend of these weights that expects about as many links as there are.
-func (j judged) level(verdict, draws float64) Blend {
-	b := Blend{Verdict: verdict, Draws: draws}
-	var links, expected [kinds]float64
-	for i, odds := range j.logOdds(b) {
-		if kind := kindOf(j.Clues[i]); j.Examples[i].Positive {
-			links[kind] += 1 / j.LinkShare
+// start returns the calibration with these weights that expects as many positives as there are.
+func (p *predictions) start(logit, prior float64) Calibration {
+	c := Calibration{Logit: logit, Prior: prior}
+	var found, expected [Strata]float64
+	for i, odds := range p.logOdds(c) {
+		if e := &p.Examples[i]; e.Positive {
+			found[e.Stratum]++
 		} else {
-			expected[kind] += math.Exp(odds - j.logChance(i, j.logDraws[i]))
+			expected[e.Stratum] += math.Exp(odds + p.samplingOffset(i))
 		}
 	}
-	all := math.Log(floats.Sum(links[:]) / floats.Sum(expected[:]))
-	for kind := range kinds { // half a link each keeps an empty kind finite
-		b.Constant[kind] = all + math.Log((links[kind]+0.5)/(expected[kind]*math.Exp(all)+0.5))
+	all := math.Log(floats.Sum(found[:]) / floats.Sum(expected[:]))
+	for s := range Strata { // half an example each keeps an empty stratum finite
+		c.Intercepts[s] = all + math.Log((found[s]+0.5)/(expected[s]*math.Exp(all)+0.5))
 	}
-	return b
+	return c
 }
 
-// shrink keeps a share of the differences between pairs. A kind keeps its own level
-// only if that is three standard errors from the ordinary one.
-func (j judged) shrink(b Blend, share float64) Blend {
-	b = j.refine(j.level(share*b.Verdict, share*b.Draws), 0, 0)
-	var links, others [kinds]float64
-	for i, e := range j.Examples {
-		switch kind := kindOf(j.Clues[i]); {
+// refine fits the intercepts of c, and the weights that are asked for.
+func (p *predictions) refine(c Calibration, fitLogit, fitPrior bool) Calibration {
+	const enough = 30_000
+	list := make([]observation, min(len(p.logits), enough))
+	for k := range list {
+		i := k * len(p.logits) / len(list)
+		e := &p.Examples[i]
+		list[k] = p.observe(i, c)
+		list[k].terms[0] = float64(one(fitLogit)) * p.logits[i]
+		list[k].terms[1] = float64(one(fitPrior)) * e.Prior
+		list[k].terms[2], list[k].terms[2+e.Stratum] = 1, 1
+	}
+	w := regress(list)
+	c.Logit += w[0]
+	c.Prior += w[1]
+	floats.Add(c.Intercepts[1:], w[3:])
+	return c.shifted(w[2])
+}
+
+// observe returns the label of example i, with its log-odds in the sample under c.
+func (p *predictions) observe(i int, c Calibration) observation {
+	e := &p.Examples[i]
+	return observation{offset: c.apply(p.logits[i], e) + p.samplingOffset(i), target: float64(one(e.Positive))}
+}
+
+// shrink keeps a share of the differences between examples. A stratum keeps its own intercept
+// only if that is three standard errors from the reference.
+func (p *predictions) shrink(c Calibration, share float64) Calibration {
+	share = max(share, 0.01) // enough for examples to stay in order
+	c = p.refine(p.start(share*c.Logit, share*c.Prior), false, false)
+	var positives, negatives [Strata]float64
+	for i := range p.Examples {
+		switch e := &p.Examples[i]; {
 		case e.Positive:
-			links[kind]++
-		case kind == lone: // counts the isolated nodes, whose pairs rise and fall together
-			others[kind] += math.Exp(-j.logChance(i, j.logDraws[i])) / float64(j.Nodes)
+			positives[e.Stratum]++
+		case e.Stratum == Nuisance: // its groups count, and not their examples
+			negatives[e.Stratum] += e.Weight() / float64(p.Groups)
 		default:
-			others[kind]++
+			negatives[e.Stratum]++
 		}
 	}
-	for _, kind := range []int{lone, reverse} {
-		variance := 2/(links[kind]+1) + 1/(others[kind]+1) // links come in twos where they are returned
-		if gap := b.Constant[kind] - b.Constant[ordinary]; gap*gap < 9*variance {
-			b.Constant[kind] = b.Constant[ordinary]
+	for s := 1; s < Strata; s++ {
+		variance := 2/(positives[s]+1) + 1/(negatives[s]+1) // positives may come in twos
+		if gap := c.Intercepts[s] - c.Intercepts[0]; gap*gap < 9*variance {
+			c.Intercepts[s] = c.Intercepts[0]
 		}
 	}
-	return b
+	return c
 }
 
-// together returns the blend for the whole committee's verdicts on unlinked pairs,
-// given those for some of the examples. Members that saw a pair unlinked think the
-// less of it, so these are brought into line with what its own judge said.
-func (j judged) together(b Blend, rows []int, verdicts []float64) Blend {
-	list := make([]observation, len(rows))
+// forAveraged returns the calibration for the mean of all members. Those that trained on a negative
+// score it too low, so their mean is regressed on the out-of-fold logit.
+func (m *Model) forAveraged(ctx context.Context, job par.Job, p *predictions) (Calibration, error) {
+	const enough = 12_000
+	var rows []int
+	for i := 0; i < len(p.Examples); i += 1 + len(p.Examples)/enough {
+		if !p.Examples[i].Positive {
+			rows = append(rows, i)
+		}
+	}
+	means, err := m.logits(ctx, job, m.Members, len(rows), func(k int) ([]float32, memberSet) {
+		return p.Row(rows[k]), m.everyMember()
+	})
+	c, list := m.OutOfFold, make([]observation, len(rows))
 	for k, i := range rows {
-		sampling := math.Log(j.LinkShare) - j.logChance(i, j.logDraws[i])
-		const tenth = -math.Ln10 // weighs pairs as a list does, by their probability
-		whole := b.logOdds(verdicts[k], j.logDraws[i], j.Clues[i]) + sampling + tenth
+		const tenth = -math.Ln10 // weighs examples by their probability, as the top of a ranking does
+		offset := c.apply(means[k], &p.Examples[i]) + p.samplingOffset(i) + tenth
 		list[k] = observation{
-			terms:  [termCount]float64{b.Verdict * verdicts[k], 1},
-			offset: whole,
-			target: boost.Sigmoid(whole + b.Verdict*(j.verdicts[i]-verdicts[k])),
+			terms:  [termCount]float64{c.Logit * means[k], 1},
+			offset: offset,
+			target: boost.Sigmoid(offset + c.Logit*(p.logits[i]-means[k])),
 		}
 	}
 	w := regress(list)
-	b.Verdict *= max(1+w[0], 0.5)
-	return b.shifted(w[1])
+	c.Logit *= max(1+w[0], 0.5)
+	return c.shifted(w[1]), err
+}
+
+// recentShift returns how far the intercept of the recent examples is from that of c.
+func (p *predictions) recentShift(c Calibration) float64 {
+	list := make([]observation, p.Recent)
+	for i := range list {
+		list[i] = p.observe(i, c)
+		list[i].terms[0] = 1
+	}
+	return regress(list)[0]
 }

@@ -6,42 +6,44 @@ import (
 	"github.com/gravlink/gravlink/internal/keyed"
 )
 
-// folds says which examples each member of a committee may see, and which member
-// judges a pair. The judge of a pair never sees it.
+// folds says which examples each member trains on, and names a member that did not train on one.
 type folds interface {
 	count() int
-	sees(member int, keys [2]uint64) bool
-	judge(keys [2]uint64) int
+	trainsOn(member int, key [2]uint64) bool
+	heldOutBy(key [2]uint64) int
 }
 
-// pairFolds cuts the pairs into parts, and hides one from each member.
-type pairFolds struct {
+// keyFolds is k-fold cross-validation by whole keys.
+type keyFolds struct {
 	hash  keyed.Hash
 	parts int
 }
 
-func (f pairFolds) count() int                           { return f.parts }
-func (f pairFolds) sees(member int, keys [2]uint64) bool { return f.judge(keys) != member }
-func (f pairFolds) judge(keys [2]uint64) int             { return f.hash.Pair(keys[0], keys[1]).Below(f.parts) }
+func newKeyFolds(seed uint64, parts int) keyFolds { return keyFolds{keyed.New(seed, "folds"), parts} }
 
-// nodeFolds hides both nodes of a pair from its judge. Nodes fall into seven
-// groups, and each member is denied three: a line of the Fano plane, in which
-// any two points share a line.
-type nodeFolds struct{ hash keyed.Hash }
+func (f keyFolds) count() int { return f.parts }
 
-func (nodeFolds) count() int { return 7 }
+func (f keyFolds) trainsOn(member int, key [2]uint64) bool { return f.heldOutBy(key) != member }
 
-// deniedTo returns the members that may not see a node, as bits.
-func (f nodeFolds) deniedTo(key uint64) uint {
+func (f keyFolds) heldOutBy(key [2]uint64) int { return f.hash.Pair(key[0], key[1]).Below(f.parts) }
+
+// groupFolds holds out both groups of a key. Groups fall into seven parts, and each member
+// lacks three: a line of the Fano plane, in which any two points share a line.
+type groupFolds struct{ hash keyed.Hash }
+
+func (groupFolds) count() int { return 7 }
+
+// lacking returns the members that do not see a group.
+func (f groupFolds) lacking(group uint64) memberSet {
 	const line = 0b1011
-	lines := uint(line) << f.hash.With(key).Below(7)
+	lines := memberSet(line) << f.hash.With(group).Below(7)
 	return (lines | lines>>7) & 0x7f
 }
 
-func (f nodeFolds) sees(member int, keys [2]uint64) bool {
-	return (f.deniedTo(keys[0])|f.deniedTo(keys[1]))>>member&1 == 0
+func (f groupFolds) trainsOn(member int, key [2]uint64) bool {
+	return (f.lacking(key[0])|f.lacking(key[1]))>>member&1 == 0
 }
 
-func (f nodeFolds) judge(keys [2]uint64) int {
-	return bits.TrailingZeros(f.deniedTo(keys[0]) & f.deniedTo(keys[1]))
+func (f groupFolds) heldOutBy(key [2]uint64) int {
+	return bits.TrailingZeros(uint(f.lacking(key[0]) & f.lacking(key[1])))
 }

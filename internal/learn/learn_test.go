@@ -2,128 +2,203 @@ package learn
 
 import (
 	"context"
-	"fmt"
 	"math"
-	"slices"
+	"math/rand/v2"
+	"reflect"
 	"testing"
 
 	"gonum.org/v1/gonum/floats"
 	"pgregory.net/rapid"
 
-	"github.com/gravlink/gravlink"
-	"github.com/gravlink/gravlink/internal/csr"
-	"github.com/gravlink/gravlink/internal/evidence"
-	"github.com/gravlink/gravlink/internal/generate"
-	"github.com/gravlink/gravlink/internal/graphtest"
+	"github.com/gravlink/gravlink/internal/boost"
 	"github.com/gravlink/gravlink/internal/keyed"
 	"github.com/gravlink/gravlink/internal/par"
 )
 
-func clusteredSource(layers gravlink.Layers, nodes, perNode int, seed uint64, extra ...string) *evidence.Source {
-	b := gravlink.Builder{Layers: layers}
-	generate.Clustered(nodes, perNode, 1, func(u, v int64) {
-		if b.AddNamedLink(fmt.Sprint("n", u), fmt.Sprint("n", v)); (u+v)%4 == 0 {
-			b.AddNamedLink(fmt.Sprint("n", v), fmt.Sprint("n", u))
+const width, groups = 4, 200
+
+// A world gives the true log-odds of example i. It may change its features and stratum.
+type world func(i int, row []float32, e *Example) float64
+
+func slope(_ int, row []float32, _ *Example) float64 { return 6*float64(row[0]) - 6 }
+
+// sampleOf keeps every positive of a population, and negatives more often the higher their second
+// feature is. It also returns the true log-odds of those that it keeps.
+func sampleOf(w world, size int, seed uint64) (d *Dataset, truth []float64) {
+	const uniform = 0.1
+	random := rand.New(rand.NewPCG(seed, 1))
+	d = &Dataset{Rows: Rows{Width: width}, PositiveShare: 1, Groups: groups}
+	for i := range size {
+		row := []float32{random.Float32(), random.Float32(), random.Float32(), random.Float32()}
+		e := Example{Key: [2]uint64{random.Uint64N(groups), random.Uint64N(groups)}}
+		logOdds, chance, luck := w(i, row, &e), uniform+0.6*float64(row[1]), random.Float64()
+		e.Positive, e.LogChance = random.Float64() < boost.Sigmoid(logOdds), math.Log(chance)
+		e.Uniform = !e.Positive && luck < uniform
+		d.Positives, d.Negatives = d.Positives+float64(one(e.Positive)), d.Negatives+float64(one(!e.Positive))
+		if e.Positive || luck < chance {
+			d.Values, d.Examples, truth = append(d.Values, row...), append(d.Examples, e), append(truth, logOdds)
 		}
-	})
-	for _, name := range extra {
-		b.AddNamedNode(name)
 	}
-	net := (*csr.Network)(graphtest.Must(b.Graph()))
-	return evidence.New(par.Job{}, net, evidence.Settings{Seed: seed, Budget: evidence.BudgetFor(net)})
+	d.Top = d.Positives / 10
+	return d, truth
 }
 
-func TestJudgeNeverSeesItsPair(t *testing.T) {
+func testConfig() Config {
+	return Config{
+		Folds: 3, GroupCheck: true, MLP: MLPSettings{HiddenUnits: 5, Steps: 150, Batch: 64, Rate: 0.03, Ridge: 5},
+		Forest: boost.Settings{
+			Trees: 30, Leaves: 8, Depth: 5, Rate: 0.2, Penalty: 10, MinWeight: 5, FeatureShare: 1, RowBudget: 8000,
+		},
+	}
+}
+
+func fit(t *testing.T, d *Dataset, c Config) *Model {
+	m, _, err := Fit(context.Background(), par.Job{}, d, c)
+	if err != nil || m.Validate(width) != nil {
+		t.Fatal(err, m.Validate(width))
+	}
+	return m
+}
+
+// predict scores the examples of d as new ones.
+func predict(m *Model, d *Dataset) []float64 {
+	examples := make([]Example, len(d.Examples))
+	for i, e := range d.Examples {
+		examples[i] = Example{Key: e.Key, Stratum: e.Stratum}
+	}
+	logOdds, _ := m.LogOdds(context.Background(), par.Job{}, d.Rows, examples)
+	return logOdds
+}
+
+// miss returns the mean error of a model's log-odds on new examples, and the mean of its size.
+func miss(m *Model, w world) (bias, size float64) {
+	fresh, truth := sampleOf(w, 5000, 2)
+	errors := floats.SubTo(make([]float64, len(truth)), predict(m, fresh), truth)
+	return floats.Sum(errors) / float64(len(truth)), floats.Norm(errors, 1) / float64(len(truth))
+}
+
+func TestEachLearnerFindsThePopulationsOddsFromABiasedSample(t *testing.T) {
+	d, _ := sampleOf(slope, 40_000, 1)
+	both, forest, mlp := testConfig(), testConfig(), testConfig()
+	forest.MLP.Steps, mlp.Forest.Trees = 0, 0
+	for name, c := range map[string]Config{"both": both, "a forest": forest, "an MLP": mlp} {
+		m := fit(t, d, c)
+		if bias, size := miss(m, slope); math.Abs(bias) > 0.1 || size > 0.2 || m.Check.NearChance() {
+			t.Errorf("%s: the log-odds are off by %.2f, with a bias of %.2f; %+v", name, size, bias, m.Check)
+		}
+		if effects := m.Effects([]float32{1, 0.5, 0.5, 0.5}, Example{}); effects[0] < 2 || floats.Norm(effects[1:], 1) > 0.5 {
+			t.Errorf("%s: the effects are %.2f", name, effects)
+		}
+	}
+}
+
+func TestOversampledPositivesAreScaledDown(t *testing.T) {
+	d, _ := sampleOf(slope, 20_000, 1)
+	d.PositiveShare, d.Positives = 50, d.Positives/50
+	if bias, _ := miss(fit(t, d, testConfig()), slope); math.Abs(bias+math.Log(50)) > 0.15 {
+		t.Errorf("the log-odds move by %.2f, want %.2f", bias, -math.Log(50))
+	}
+}
+
+func TestStrataHaveTheirOwnIntercepts(t *testing.T) {
+	stratified := func(i int, row []float32, e *Example) float64 {
+		e.Stratum = uint8(i % Strata)
+		return slope(i, row, e) + [Strata]float64{0, -1.5, 1.5}[e.Stratum]
+	}
+	d, _ := sampleOf(stratified, 30_000, 1)
+	if _, size := miss(fit(t, d, testConfig()), stratified); size > 0.25 {
+		t.Errorf("the log-odds are off by %.2f", size)
+	}
+}
+
+func TestTheInterceptFollowsRecentExamples(t *testing.T) {
+	rising := func(i int, row []float32, e *Example) float64 { return slope(i, row, e) - float64(one(i >= 5000)) }
+	d, _ := sampleOf(rising, 25_000, 1)
+	d.Recent = 2000
+	if bias, _ := miss(fit(t, d, testConfig()), slope); math.Abs(bias) > 0.2 {
+		t.Errorf("the bias is %.2f", bias)
+	}
+}
+
+func TestNoiseGetsTheOddsOfChance(t *testing.T) {
+	d, _ := sampleOf(func(int, []float32, *Example) float64 { return -3 }, 5000, 1)
+	m := fit(t, d, testConfig())
+	logOdds := predict(m, d)
+	if !m.Check.NearChance() || floats.Max(logOdds)-floats.Min(logOdds) > 0.02 || math.Abs(logOdds[0]+3) > 0.2 {
+		t.Errorf("%+v, and the log-odds run from %.2f to %.2f", m.Check, floats.Min(logOdds), floats.Max(logOdds))
+	}
+}
+
+// The features name the first group, whose rate says nothing of another's.
+func TestRecognisingGroupsIsNoSkill(t *testing.T) {
+	byGroup := func(_ int, row []float32, e *Example) float64 {
+		own := keyed.Hash(1).With(e.Key[0])
+		row[0], row[2], row[3] = float32(own.With(1).Share()), float32(own.With(2).Share()), float32(own.With(3).Share())
+		return 5*own.Share() - 5
+	}
+	d, _ := sampleOf(byGroup, 20_000, 1)
+	c := testConfig()
+	c.Forest.Leaves, c.Forest.Depth = 24, 7
+	checked := fit(t, d, c)
+	c.GroupCheck = false
+	if unchecked := fit(t, d, c); !checked.Check.NearChance() || unchecked.Check.NearChance() {
+		t.Errorf("%+v on unseen groups, and %+v on the same", checked.Check, unchecked.Check)
+	}
+}
+
+// Members that trained on a negative score it too low, and the more so the more they overfit.
+func TestTheMeanOfAllMembersIsCalibratedOnKnownNegatives(t *testing.T) {
+	d, truth := sampleOf(slope, 4000, 1)
+	c := testConfig()
+	c.MLP.Steps, c.Forest.Trees, c.Forest.Leaves, c.Forest.Penalty, c.Forest.MinWeight = 0, 100, 24, 1, 1
+	m := fit(t, d, c)
+	promised := func(logOdds []float64) (sum float64) {
+		for i, e := range d.Examples {
+			sum += float64(one(!e.Positive)) * e.Weight() * math.Exp(logOdds[i])
+		}
+		return sum
+	}
+	want, got := promised(truth), promised(predict(m, d))
+	m.Averaged = m.OutOfFold
+	if plain := promised(predict(m, d)); math.Abs(got/want-1) > 0.15 || plain > 0.8*want {
+		t.Errorf("the odds add up to %.0f, or %.0f without the correction, want %.0f", got, plain, want)
+	}
+}
+
+func TestQualityShowsWhatACalibrationWouldGain(t *testing.T) {
+	d, _ := sampleOf(slope, 10_000, 1)
+	m := fit(t, d, testConfig())
+	shifted, _ := sampleOf(func(i int, row []float32, e *Example) float64 { return slope(i, row, e) + 1.5 }, 10_000, 3)
+	own, _ := m.Quality(context.Background(), par.Job{}, d)
+	if other, _ := m.Quality(context.Background(), par.Job{}, shifted); own != m.AtFit || own.Headroom > 0.01 || other.Headroom < 0.1 {
+		t.Errorf("%+v at the fit, %+v on the same examples, and %+v on others", m.AtFit, own, other)
+	}
+	if alone, _, _ := Fit(context.Background(), par.Job{Workers: 1}, d, testConfig()); !reflect.DeepEqual(alone, m) {
+		t.Error("one worker learns another model")
+	}
+}
+
+func TestHeldOutExamplesAreNotTrainedOn(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		key := rapid.Uint64()
-		u, v, other := key.Draw(t, "u"), key.Draw(t, "v"), key.Draw(t, "other")
-		pairs, nodes := newPairFolds(other, 4), nodeFolds{keyed.Hash(other)}
-		if keys := [2]uint64{u, v}; pairs.sees(pairs.judge(keys), [2]uint64{v, u}) || !pairs.sees((pairs.judge(keys)+1)%4, keys) {
-			t.Fatal("a pair is seen by its judge, or by no one")
+		u, v, other := rapid.Uint64().Draw(t, "u"), rapid.Uint64().Draw(t, "v"), rapid.Uint64().Draw(t, "other")
+		key, byKey, byGroup := [2]uint64{u, v}, newKeyFolds(other, 4), groupFolds{keyed.Hash(other)}
+		if member := byKey.heldOutBy(key); byKey.trainsOn(member, [2]uint64{v, u}) || !byKey.trainsOn((member+1)%4, key) {
+			t.Fatal("a key is in its own fold's training, or in none")
 		}
-		if judge := nodes.judge([2]uint64{u, v}); nodes.sees(judge, [2]uint64{u, other}) || nodes.sees(judge, [2]uint64{other, v}) {
-			t.Fatal("a judge sees a node of its pair")
+		if member := byGroup.heldOutBy(key); byGroup.trainsOn(member, [2]uint64{u, other}) || byGroup.trainsOn(member, [2]uint64{other, v}) {
+			t.Fatal("a member trains on a group that it holds out")
 		}
 	})
 }
 
-// The odds over all pairs are right only if the chance of being drawn is.
-func TestPairsAreDrawnAtTheirKnownChance(t *testing.T) {
-	const seeds = 60
-	for _, c := range []struct {
-		layers  gravlink.Layers
-		perNode int
-	}{{0, 3}, {0, 1}, {gravlink.Directed, 3}, {gravlink.TwoSided, 3}} {
-		s := clusteredSource(c.layers, 120, c.perNode, 0)
-		sampling, drawn := NewSampling(s), map[csr.Pair]float64{}
-		if c.perNode == 1 {
-			sampling.Rates[byLongWalks] = 10
-		}
-		for way := range sampling.Rates {
-			sampling.Rates[way] /= 4
-		}
-		for seed := range uint64(seeds) {
-			for _, e := range sampling.Unlinked(clusteredSource(c.layers, 120, c.perNode, seed)) {
-				drawn[e.Pair]++
-			}
-		}
-		var unlinked []csr.Pair
-		for u, v := range graphtest.PossiblePairs((*gravlink.Graph)(s.Network())) {
-			if p := graphtest.Must(s.Network().Ends(u, v)); !s.Space().Linked(p.U, p.V) {
-				unlinked = append(unlinked, s.Space().Canonical(p.U, p.V))
-			}
-		}
-		table := graphtest.Must(Describe(context.Background(), par.Job{}, s, unlinked))
-		var got, want [5]float64 // by chance
-		for i, p := range unlinked {
-			chance := chance(math.Exp(sampling.logDraws(table.Clues[i])))
-			class := min(int(-math.Log2(chance)), len(got)-1)
-			got[class], want[class] = got[class]+drawn[p], want[class]+seeds*chance
-			delete(drawn, p)
-		}
-		for class := range got {
-			if math.Abs(got[class]-want[class]) > 0.05*want[class]+4*math.Sqrt(want[class]) || len(drawn) > 0 {
-				t.Fatalf("%+v: drawn %.0f times, want %.0f; %d pairs are linked or impossible", c, got, want, len(drawn))
-			}
-		}
-	}
-}
-
-func TestNewNodeLeavesTheExamplesAlone(t *testing.T) {
-	examples := func(extra ...string) (names []string) {
-		s := clusteredSource(0, 400, 3, 1, extra...)
-		sampling := NewSampling(s)
-		sampling.LinkShare = 0.5
-		for _, e := range slices.Concat(sampling.Links(s), sampling.Unlinked(s)) {
-			names = append(names, s.Network().Name(e.U)+s.Network().Name(e.V))
-		}
-		return slices.Sorted(slices.Values(names))
-	}
-	before, after, kept := examples(), examples("a, which comes first"), 0
-	for _, name := range before {
-		if _, found := slices.BinarySearch(after, name); found {
-			kept++
-		}
-	}
-	if kept < len(before)*98/100 {
-		t.Errorf("%d of %d examples stay", kept, len(before))
-	}
-}
-
-// Large lessons get members without forests.
-func TestTrendsAloneLearnAndExplain(t *testing.T) {
-	ctx, s := context.Background(), clusteredSource(0, 200, 3, 1)
-	lesson := graphtest.Must(NewLesson(ctx, par.Job{}, s, NewSampling(s)))
-	lesson.adjust = func(r *recipe) { r.forest.Trees = 0 }
-	m, odds, err := Train(ctx, par.Job{}, s, lesson)
-	if err != nil || m.Members[0].Forest != nil || m.Validate(s.Width()) != nil || lesson.check(odds).AUC < 0.8 {
-		t.Fatalf("%v; AUC %.2f", err, lesson.check(odds).AUC)
-	}
-	trend, in, effects := &m.Members[0].Trend, m.newInputs(1), make([]float64, s.Width())
-	m.prepare(in, 0, lesson.Row(0), false)
-	trend.attribute(in.scaled.Values, m.Usual, effects)
-	sums := make([]float32, len(trend.Out))
-	if want := float64(trend.apply(in.scaled.Values, sums) - trend.apply(m.Usual, sums)); math.Abs(floats.Sum(effects)-want) > 1e-3 {
+func TestAnMLPsEffectsAddUp(t *testing.T) {
+	d, _ := sampleOf(slope, 3000, 1)
+	m := fit(t, d, testConfig())
+	mlp, in, effects := m.Members[0].MLP, m.newInputs(1), make([]float64, width)
+	m.prepare(in, 0, d.Row(0), false, true)
+	mlp.attribute(in.scaled.Values, m.Baseline, effects)
+	sums := make([]float32, len(mlp.Out))
+	if want := float64(mlp.apply(in.scaled.Values, sums) - mlp.apply(m.Baseline, sums)); math.Abs(floats.Sum(effects)-want) > 1e-3 {
 		t.Errorf("the effects add up to %v, want %v", floats.Sum(effects), want)
 	}
 }

@@ -1,113 +1,115 @@
-// Package learn turns the evidence on a network's links and on some of its unlinked
-// pairs into a model of the odds of a link. What it learns is apart from the network.
 package learn
 
 import (
 	"context"
 
 	"github.com/gravlink/gravlink/internal/boost"
-	"github.com/gravlink/gravlink/internal/evidence"
 	"github.com/gravlink/gravlink/internal/keyed"
 	"github.com/gravlink/gravlink/internal/par"
 )
 
-// Model gives log o: the logarithm of the number of links for each unlinked pair
-// with the same evidence. It is plain data, and holds nothing of any node.
+// Model is an ensemble with one member for each fold. It is plain data, and holds no key.
 //
-// A link is judged by the one member that did not see it, so that it cannot vouch
-// for itself. An unlinked pair is judged by all, which steadies the top of a list.
+// An example that may have been trained on is scored by the one member that did not see it.
+// Any other is scored by the mean of all, which steadies the top of a ranking.
 type Model struct {
-	Seed             uint64
-	Sampling         Sampling
-	Bins             *boost.Bins
-	Scales           []Scale
-	Usual            []float32 // the mean scaled row of a pair chosen at random
-	Members          []Member
-	Linked, Unlinked Blend
-	Check            Check
-	AtFit            Quality
+	Seed                uint64
+	Bins                *boost.Bins
+	Scales              []Scale
+	Baseline            []float32 // the mean scaled row of the population
+	Members             []Member
+	OutOfFold, Averaged Calibration
+	Check               Check
+	AtFit               Quality
 }
 
-func newPairFolds(seed uint64, parts int) pairFolds {
-	return pairFolds{keyed.New(seed, "folds"), parts}
+// Config holds the hyperparameters. A member has a forest if it has trees, and an MLP if that has steps.
+type Config struct {
+	Seed   uint64
+	Folds  int
+	Forest boost.Settings
+	MLP    MLPSettings
+	// GroupCheck asks for a second, smaller ensemble that is tested on groups which it never saw.
+	// It is needed if a group can be in several folds, and the features could identify it.
+	GroupCheck bool
 }
 
-// Train learns a lesson on the columns of s. It also returns log o of each
-// example, from the member that did not see it.
-func Train(ctx context.Context, job par.Job, s *evidence.Source, l *Lesson) (m *Model, logOdds []float64, err error) {
-	m = &Model{Seed: s.Seed, Sampling: l.Sampling, Bins: boost.NewBins(l.Values, l.Width, job), Scales: newScales(job, l.Rows)}
-	t := m.newTraining(job, s, l)
-	m.Usual = t.usual()
-	heldOut := func(job par.Job, r recipe) ([]Member, judged, error) {
-		members, err := t.train(ctx, job, r)
-		if err != nil {
-			return nil, judged{}, err
-		}
-		verdicts, err := m.verdicts(ctx, job, members, len(l.Keys), func(i int) ([]float32, uint) { return l.Row(i), 1 << r.judge(l.Keys[i]) })
-		return members, l.judged(verdicts), err
-	}
-	scoring, checking := l.recipes(s.Seed)
-	if l.adjust != nil {
-		l.adjust(&scoring)
-	}
-	var claimed judged
-	if m.Members, claimed, err = heldOut(job.Step(0, 0.8), scoring); err != nil {
+// Fit learns from a dataset that has Enough examples. It also returns their out-of-fold log-odds.
+func Fit(ctx context.Context, job par.Job, d *Dataset, c Config) (m *Model, logOdds []float64, err error) {
+	m = &Model{Seed: c.Seed, Bins: boost.NewBins(d.Values, d.Width, job), Scales: newScales(job, d.Rows)}
+	t := m.newTraining(job, d)
+	m.Baseline = t.baseline()
+
+	f := newKeyFolds(c.Seed, c.Folds)
+	if m.Members, err = t.train(ctx, job.Step(0, 0.8), f, c); err != nil {
 		return nil, nil, err
 	}
-	_, checked, err := heldOut(job.Step(0.8, 1), checking)
+	held, err := m.outOfFold(ctx, job, d, m.Members, f)
 	if err != nil {
 		return nil, nil, err
 	}
-	if err := m.calibrate(ctx, job, claimed, checked); err != nil {
-		return nil, nil, err
-	}
-	m.AtFit = m.quality(claimed)
-	return m, claimed.logOdds(m.Linked), nil
-}
-
-func (m *Model) calibrate(ctx context.Context, job par.Job, claimed, checked judged) error {
-	var blends [2]Blend
-	job.Spread(2, 1, func(i, _ int) { blends[i] = []judged{claimed, checked}[i].fit() })
-	checkedOdds := checked.logOdds(blends[1])
-	m.Linked, m.Check = blends[0], checked.check(checkedOdds)
-	if share := claimed.confidence(m.Check, claimed.logOdds(m.Linked), checkedOdds); share < 1 {
-		m.Linked = claimed.shrink(m.Linked, share)
-	}
-
-	const enough = 12_000
-	var unlinked []int
-	for i := 0; i < len(claimed.Examples); i += 1 + len(claimed.Examples)/enough {
-		if !claimed.Examples[i].Positive {
-			unlinked = append(unlinked, i)
+	checked := held
+	if c.GroupCheck {
+		if checked, err = m.onUnseenGroups(ctx, job.Step(0.8, 1), t); err != nil {
+			return nil, nil, err
 		}
 	}
-	verdicts, err := m.verdicts(ctx, job, m.Members, len(unlinked), func(i int) ([]float32, uint) { return claimed.Row(unlinked[i]), m.everyone() })
-	m.Unlinked = claimed.together(m.Linked, unlinked, verdicts)
-	return err
-}
-
-func (m *Model) everyone() uint { return 1<<len(m.Members) - 1 }
-
-// judges returns the members that judge a pair of t, as bits.
-func (m *Model) judges(t Table, i int) uint {
-	if t.Linked[i] {
-		return 1 << newPairFolds(m.Seed, len(m.Members)).judge(t.Keys[i])
+	if err := m.calibrate(ctx, job, held, checked); err != nil {
+		return nil, nil, err
 	}
-	return m.everyone()
+	m.AtFit = m.quality(held)
+	return m, held.logOdds(m.OutOfFold), nil
 }
 
-func (m *Model) blendFor(t Table, i int) *Blend {
-	if t.Linked[i] {
-		return &m.Linked
+// onUnseenGroups trains the ensemble of Config.GroupCheck, and returns its predictions.
+func (m *Model) onUnseenGroups(ctx context.Context, job par.Job, t *training) (*predictions, error) {
+	f := groupFolds{keyed.New(m.Seed, "node folds")}
+	members, err := t.train(ctx, job, f, Config{
+		Seed: m.Seed,
+		MLP:  MLPSettings{HiddenUnits: 7, Steps: 120, Batch: 128, Rate: 0.02, Ridge: 5},
+		Forest: boost.Settings{
+			Trees: 24, Leaves: 16, Depth: 6, Rate: 0.35, Penalty: 15, MinWeight: 3, FeatureShare: 0.3, RowBudget: 3000,
+		},
+	})
+	if err != nil {
+		return nil, err
 	}
-	return &m.Unlinked
+	return m.outOfFold(ctx, job, t.Dataset, members, f)
 }
 
-// LogOdds returns log o of each pair of t.
-func (m *Model) LogOdds(ctx context.Context, job par.Job, t Table) ([]float64, error) {
-	odds, err := m.verdicts(ctx, job, m.Members, len(t.Keys), func(i int) ([]float32, uint) { return t.Row(i), m.judges(t, i) })
-	for i, verdict := range odds {
-		odds[i] = m.blendFor(t, i).logOdds(verdict, m.Sampling.logDraws(t.Clues[i]), t.Clues[i])
+func (m *Model) outOfFold(ctx context.Context, job par.Job, d *Dataset, members []Member, f folds) (*predictions, error) {
+	logits, err := m.logits(ctx, job, members, len(d.Examples), func(i int) ([]float32, memberSet) {
+		return d.Row(i), 1 << f.heldOutBy(d.Examples[i].Key)
+	})
+	return &predictions{d, logits}, err
+}
+
+// scorers returns the members that score an example.
+func (m *Model) scorers(e *Example) memberSet {
+	if e.Positive {
+		return 1 << m.folds().heldOutBy(e.Key)
+	}
+	return m.everyMember()
+}
+
+func (m *Model) calibration(e *Example) *Calibration {
+	if e.Positive {
+		return &m.OutOfFold
+	}
+	return &m.Averaged
+}
+
+func (m *Model) folds() keyFolds { return newKeyFolds(m.Seed, len(m.Members)) }
+
+func (m *Model) everyMember() memberSet { return 1<<len(m.Members) - 1 }
+
+// LogOdds returns that of each example, in the population.
+func (m *Model) LogOdds(ctx context.Context, job par.Job, rows Rows, examples []Example) ([]float64, error) {
+	odds, err := m.logits(ctx, job, m.Members, len(examples), func(i int) ([]float32, memberSet) {
+		return rows.Row(i), m.scorers(&examples[i])
+	})
+	for i, logit := range odds {
+		odds[i] = m.calibration(&examples[i]).apply(logit, &examples[i])
 	}
 	return odds, err
 }

@@ -8,7 +8,7 @@ import (
 	"github.com/gravlink/gravlink/internal/boost"
 )
 
-const termCount = 5
+const termCount = 2 + Strata
 
 // observation is a label, or the chance of one, with its terms and a known part of its log-odds.
 type observation struct {
@@ -16,8 +16,8 @@ type observation struct {
 	offset, target float64
 }
 
-// regress returns the weights of logistic regression, by Newton's method. A pull
-// toward 0 matters only where the observations are few.
+// regress returns the weights of logistic regression, by Newton's method. Its ridge
+// penalty matters only where the observations are few.
 func regress(list []observation) (w [termCount]float64) {
 	for range 50 {
 		gradient, curvature := w, [termCount * termCount]float64{}

@@ -4,7 +4,6 @@ import (
 	"math"
 	"slices"
 
-	"github.com/gravlink/gravlink/internal/evidence"
 	"github.com/gravlink/gravlink/internal/par"
 )
 
@@ -23,7 +22,7 @@ func (s *Scale) apply(x float32) float32 {
 	return (roughLog(x-s.Least+s.Floor) - s.Mean) * s.Gain
 }
 
-func newScales(job par.Job, rows evidence.Rows) []Scale {
+func newScales(job par.Job, rows Rows) []Scale {
 	const enough = 2048
 	n := len(rows.Values) / rows.Width
 	scales := make([]Scale, rows.Width)

@@ -9,36 +9,36 @@ import (
 
 // Validate refuses a loaded Model that could not score rows of this width.
 func (m *Model) Validate(width int) error {
-	const mostMembers = 32 // judges are bits
+	const mostMembers = 32 // in a memberSet
+	badMember := func(member Member) bool {
+		first := m.Members[0]
+		return !member.valid(width) || member.learners() != first.learners() || (member.MLP == nil) != (first.MLP == nil)
+	}
+	badScale := func(s Scale) bool { return !stored.Moderate(s.Mean, s.Gain) }
 	switch {
-	case m.Bins.Width() != width || len(m.Scales) != width || len(m.Usual) != ScaledWidth(width):
+	case m == nil || m.Bins.Width() != width || len(m.Scales) != width || len(m.Baseline) != scaledWidth(width):
 		return errors.New("its parts disagree on the number of columns")
-	case len(m.Members) == 0 || len(m.Members) > mostMembers || slices.ContainsFunc(m.Members, func(member Member) bool { return !member.valid(width) || member.voices() != m.Members[0].voices() }):
-		return errors.New("its trees or trends are impossible")
-	case !stored.Moderate(m.Usual...) || slices.ContainsFunc(m.Scales, func(s Scale) bool { return !stored.Moderate(s.Mean, s.Gain) }):
+	case len(m.Members) == 0 || len(m.Members) > mostMembers || slices.ContainsFunc(m.Members, badMember):
+		return errors.New("its trees or neural networks are impossible")
+	case !stored.Moderate(m.Baseline...) || slices.ContainsFunc(m.Scales, badScale):
 		return errors.New("its scales are impossible")
-	case !m.Linked.valid() || !m.Unlinked.valid() || !(m.Check.AUC >= 0 && m.Check.AUC <= 1 && m.Check.Noise >= 0):
+	case !m.OutOfFold.valid() || !m.Averaged.valid() || !(m.Check.AUC >= 0 && m.Check.AUC <= 1 && m.Check.Noise >= 0):
 		return errors.New("its calibration is impossible")
 	}
-	return m.Sampling.Validate()
+	return nil
 }
 
 func (m Member) valid(width int) bool {
+	return m.learners() > 0 && (m.Forest == nil || m.Forest.Width() == width) && (m.MLP == nil || m.MLP.valid(width))
+}
+
+func (n *MLP) valid(width int) bool {
 	const mostUnits = 1024
-	units := len(m.Trend.Out)
-	return (m.Forest == nil || m.Forest.Width() == width) && units > 0 && units <= mostUnits && len(m.Trend.Weights) == units*ScaledWidth(width) &&
-		stored.Moderate(m.Trend.Weights...) && stored.Moderate(m.Trend.Out...)
+	units := len(n.Out)
+	return units > 0 && units <= mostUnits && len(n.Weights) == units*scaledWidth(width) &&
+		stored.Moderate(n.Weights...) && stored.Moderate(n.Out...)
 }
 
-func (b Blend) valid() bool {
-	return stored.Moderate(b.Verdict, b.Draws) && stored.Moderate(b.Constant[:]...)
-}
-
-// Validate refuses a loaded Sampling under which some pair has no chance.
-func (d *Sampling) Validate() error {
-	const leastRate = 1e-30
-	if !(d.LinkShare > 0 && d.LinkShare <= 1) || d.Rates[uniformly] < leastRate || slices.Min(d.Rates[:]) < 0 || !stored.Moderate(d.Rates[:]...) || !(d.Alike >= 0 && d.Alike <= 1e6) {
-		return errors.New("its sampling is impossible")
-	}
-	return nil
+func (c Calibration) valid() bool {
+	return stored.Moderate(c.Logit, c.Prior) && stored.Moderate(c.Intercepts[:]...)
 }

@@ -1,4 +1,4 @@
-package learn
+package task
 
 // A horizon is measured as growth: the events that it will hold, for each event so
 // far. Windows of equal growth are alike on the clock that the evidence uses, even

@@ -1,11 +1,9 @@
-package learn
+package task
 
 // Pairs that are alike in the node table are drawn as well. How often does not follow
 // from a pair's row, so each example carries its own count, and no score depends on it.
 
 import (
-	"math"
-
 	"github.com/gravlink/gravlink/internal/evidence"
 	"github.com/gravlink/gravlink/internal/keyed"
 	"github.com/gravlink/gravlink/internal/par"
@@ -33,7 +31,7 @@ func alikeRate(s *evidence.Source, draws float64) float64 {
 	return draws / max(starts, 1)
 }
 
-func (d *drawer) alike(rate float64) {
+func (d *sampler) alike(rate float64) {
 	if rate == 0 {
 		return
 	}
@@ -46,23 +44,15 @@ func (d *drawer) alike(rate float64) {
 	}
 }
 
-// noteAlike sets Alike in each example.
-func (d *Sampling) noteAlike(job par.Job, s *evidence.Source, examples []Example) {
+// noteAlike sets alike in each draw.
+func (d *Sampling) noteAlike(job par.Job, s *evidence.Source, draws []draw) {
 	if d.Alike == 0 || s.NewAlike() == nil {
 		return
 	}
-	job.Spread(len(examples), 4096, func(lo, hi int) {
+	job.Spread(len(draws), 4096, func(lo, hi int) {
 		alike := s.NewAlike()
 		for i := lo; i < hi; i++ {
-			examples[i].Alike = float32(d.Alike * alike.Weight(examples[i].Pair))
+			draws[i].alike = float32(d.Alike * alike.Weight(draws[i].Pair))
 		}
 	})
 }
-
-// logChance returns the logarithm of the chance that example i would be drawn at least
-// once, were it unlinked, given its logDraws.
-func (l *Lesson) logChance(i int, logDraws float64) float64 {
-	return math.Log(chance(math.Exp(logDraws) + float64(l.Examples[i].Alike)))
-}
-
-func chance(draws float64) float64 { return -math.Expm1(-draws) }

@@ -1,7 +1,6 @@
 package doubt
 
 import (
-	"cmp"
 	"context"
 	"math"
 	"slices"
@@ -9,6 +8,7 @@ import (
 	"github.com/gravlink/gravlink/internal/csr"
 	"github.com/gravlink/gravlink/internal/evidence"
 	"github.com/gravlink/gravlink/internal/keyed"
+	"github.com/gravlink/gravlink/internal/task"
 )
 
 // LogOdds returns the main model's log o of some links, on one goroutine.
@@ -21,65 +21,25 @@ type examiner struct {
 	logOdds LogOdds
 }
 
-// mostExamined links stand for all of an end's, which bounds the cost of a hub.
-const mostExamined = 96
-
-// sample returns those of an end's partners with the lowest hashes, in that order.
-func sample(s *evidence.Source, e evidence.End) []int32 {
-	type ticket struct {
-		hash keyed.Hash
-		node int32
-	}
-	partners, shift := s.Partners(e)
-	own, limit := keyed.New(s.Seed, "examined").With(s.Key(e.Node)), 2*mostExamined/float64(len(partners))
-	var tickets []ticket
-	for _, v := range partners {
-		if hash := own.With(s.Key(v - shift)); hash.Share() < limit {
-			tickets = append(tickets, ticket{hash, v - shift})
-		}
-	}
-	slices.SortFunc(tickets, func(a, b ticket) int { return cmp.Compare(a.hash, b.hash) })
-	nodes := make([]int32, min(len(tickets), mostExamined))
-	for i := range nodes {
-		nodes[i] = tickets[i].node
-	}
-	return nodes
-}
-
-func foldOf(s *evidence.Source, u int32) int {
-	return keyed.New(s.Seed, "doubt folds").With(s.Key(u)).Below(folds)
-}
-
-func (b *BadNodes) binned(rows evidence.Rows) []uint8 {
-	bins := make([]uint8, len(rows.Values))
-	for i := range len(bins) / rows.Width {
-		b.Bins.Apply(bins[i*rows.Width:], rows.Row(i))
-	}
-	return bins
-}
-
-// glance returns the ratios of some of an end's links, by the forests alone.
-func (x examiner) glance(e evidence.End, partners []int32) []ratios {
-	list, scale := x.forestRatios(e, partners), x.normaliser(e)
+// ratiosOf returns the ratios of some of an end's links, by the forests alone.
+func (x examiner) ratiosOf(e evidence.End, partners []int32) []ratios {
+	list, scale := x.rawRatios(e, partners), x.normaliser(e)
 	for i := range list {
-		for manner := range scale {
-			list[i][manner] *= scale[manner]
+		for choice := range scale {
+			list[i][choice] *= scale[choice]
 		}
 	}
 	return list
 }
 
-func (x examiner) forestRatios(e evidence.End, partners []int32) []ratios {
-	bins := x.binned(x.source.Glances(e, partners))
-	list, logs := make([]ratios, len(partners)), make([]float64, len(partners))
-	for manner, forest := range x.Forests[foldOf(x.source, e.Node)*manners:][:manners] {
-		clear(logs)
-		forest.Add(bins, logs)
+func (x examiner) rawRatios(e evidence.End, partners []int32) []ratios {
+	list := make([]ratios, len(partners))
+	for choice, logs := range x.Blind.LogRatios(x.source, e, partners) {
 		for i, log := range logs {
 			if x.source.Network().Skeleton().Degree(partners[i]) == 1 {
 				log = min(log, 0) // a follower with no other link could have no support
 			}
-			list[i][manner] = bounded(x.Slopes[manner] * log)
+			list[i][choice] = bounded(log)
 		}
 	}
 	return list
@@ -95,40 +55,42 @@ func (x examiner) normaliser(e evidence.End) ratios {
 		return scale
 	}
 	s, own := x.source, keyed.New(x.source.Seed, "normaliser").With(x.source.Key(e.Node))
-	for manner := range scale {
+	for choice := range scale {
 		var partners []int32
 		var weights []float64
 		for v := range int32(s.Network().Skeleton().Nodes()) {
 			other, p := evidence.End{Node: v, Second: s.Space().Ordered() && !e.Second}, e.Pair(v)
 			expected := draws / peers(s, other)
-			if manner == byDegree {
+			if choice == task.ByDegree {
 				expected *= popularity(s, other, false)
 			}
-			if own.With(s.Key(v)).Share() < expected && s.Space().Possible(p.U, p.V) && s.Space().IsSource(p.U) && !s.Space().Linked(p.U, p.V) {
+			isOpen := s.Space().Possible(p.U, p.V) && s.Space().IsSource(p.U) && !s.Space().Linked(p.U, p.V)
+			if isOpen && own.With(s.Key(v)).Share() < expected {
 				partners, weights = append(partners, v), append(weights, max(expected, 1))
 			}
 		}
 		// Whole numbers add up alike in any order of the nodes.
 		const unit = 1 << 16
 		var sum, total float64
-		for i, r := range x.forestRatios(e, partners) {
-			sum, total = sum+math.Round(unit*weights[i]/r[manner]), total+math.Round(unit*weights[i])
+		for i, r := range x.rawRatios(e, partners) {
+			sum, total = sum+math.Round(unit*weights[i]/r[choice]), total+math.Round(unit*weights[i])
 		}
-		scale[manner] = max(sum/max(total, 1), 1)
+		scale[choice] = max(sum/max(total, 1), 1)
 	}
 	return scale
 }
 
-// reconsider corrects a glance by the main model, which knows each node's habits.
+// withMainModel corrects the ratios of a link by the main model, which knows each node's usual partners.
 // It foresees the partners of a hub or a broker, however odd, but not blind ones.
 // Its veto is limited, since it can come to know a node that is unlike all others.
-func (x examiner) reconsider(r ratios, e evidence.End, partner int32, logOdds float64) ratios {
-	const say, leeway, mostCut = 0.3, 6, 10
-	other, links := evidence.End{Node: partner, Second: x.source.Space().Ordered() && !e.Second}, float64(x.source.LinksOf(e))
+func (x examiner) withMainModel(r ratios, e evidence.End, partner int32, logOdds float64) ratios {
+	const power, leeway, mostCut = 0.3, 6, 10
+	other := evidence.End{Node: partner, Second: x.source.Space().Ordered() && !e.Second}
+	links := float64(x.source.LinksOf(e))
 	blind := links / max(peers(x.source, other)-links, 1) / bounded(logOdds)
-	for manner, second := range (ratios{anyone: blind, byDegree: blind * popularity(x.source, other, true)}) {
-		if x.Slopes[manner] > 0 {
-			r[manner] = max(min(r[manner]*math.Pow(second, say), leeway*second), r[manner]/mostCut)
+	for choice, second := range (ratios{blind, blind * popularity(x.source, other, true)}) {
+		if x.Blind[choice] != nil {
+			r[choice] = max(min(r[choice]*math.Pow(second, power), leeway*second), r[choice]/mostCut)
 		}
 	}
 	return r
@@ -138,8 +100,8 @@ func (x examiner) reconsider(r ratios, e evidence.End, partner int32, logOdds fl
 // them shows nothing amiss, as it mostly does. A discount can make that likelier.
 func (x examiner) examine(ctx context.Context, e evidence.End, discount bool) ([]ratios, error) {
 	const amiss = 1.5
-	partners := sample(x.source, e)
-	list := x.glance(e, partners)
+	partners := task.SamplePartners(x.source, e)
+	list := x.ratiosOf(e, partners)
 	logs := likelihoods(list)
 	if discount {
 		logs = discounted(logs, x.source.LinksOf(e))
@@ -157,7 +119,7 @@ func (x examiner) examine(ctx context.Context, e evidence.End, discount bool) ([
 		return nil, err
 	}
 	for i, v := range partners {
-		list[i] = x.reconsider(list[i], e, v, logOdds[i])
+		list[i] = x.withMainModel(list[i], e, v, logOdds[i])
 	}
 	return list, nil
 }

@@ -1,15 +1,20 @@
-package learn
+package task
 
-// Uniform unlinked pairs are nearly all easy, and teach nothing about the top
+// Negative sampling. Uniform negatives are nearly all easy, and teach nothing about the top
 // of a list. So most are drawn by short random walks, which favour pairs that
 // look like links. The chance that a pair is drawn follows from its evidence,
 // and so the odds learned on the sample convert exactly to odds over all pairs,
 // with no weights.
 
 import (
+	"errors"
 	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
 
 	"github.com/gravlink/gravlink/internal/evidence"
+	"github.com/gravlink/gravlink/internal/stored"
 )
 
 // The ways to draw an unlinked pair.
@@ -41,8 +46,8 @@ func weights(c evidence.Clues) [ways]float64 {
 	du, dv := float64(c.Degrees[0]), float64(c.Degrees[1])
 	return [ways]float64{
 		uniformly: 1, byDegrees: du * dv, byOneDegree: du + dv,
-		byTwoHops: float64(c.Resource), byThreeHops: float64(c.Walk3), byLongWalks: float64(c.LongWalks), alongLinks: float64(c.Along),
-		byHeat: float64(c.Heat),
+		byTwoHops: float64(c.Resource), byThreeHops: float64(c.Walk3), byLongWalks: float64(c.LongWalks),
+		alongLinks: float64(c.Along), byHeat: float64(c.Heat),
 	}
 }
 
@@ -68,10 +73,11 @@ func NewSampling(s *evidence.Source) Sampling {
 		shares[byLongWalks] = 0.15
 	}
 	d := Sampling{LinkShare: min(1, mostLinks/max(links, 1))}
+	draws := min(mostDraws, max(fewestDraws, drawsPerLink*links))
 	for way, share := range shares {
-		d.Rates[way] = min(share*min(mostDraws, max(fewestDraws, drawsPerLink*links))/max(totals[way], 1), mostRate(way))
+		d.Rates[way] = min(share*draws/max(totals[way], 1), mostRate(way))
 	}
-	return d.withAlike(s, min(mostDraws, max(fewestDraws, drawsPerLink*links)))
+	return d.withAlike(s, draws)
 }
 
 // mostRate keeps a way that draws among few pairs from drawing each many times over.
@@ -98,4 +104,22 @@ func (d *Sampling) logDraws(c evidence.Clues) float64 {
 		total += count
 	}
 	return math.Log(total)
+}
+
+// chance returns that of at least one draw, of a Poisson number.
+func chance(draws float64) float64 { return -math.Expm1(-draws) }
+
+func (d *Sampling) scale(factor float64) {
+	floats.Scale(factor, d.Rates[:])
+	d.Alike *= factor
+}
+
+// Validate refuses a loaded Sampling under which some pair has no chance.
+func (d *Sampling) Validate() error {
+	const leastRate, mostAlike = 1e-30, 1e6
+	if !(d.LinkShare > 0 && d.LinkShare <= 1) || !(d.Alike >= 0 && d.Alike <= mostAlike) ||
+		d.Rates[uniformly] < leastRate || slices.Min(d.Rates[:]) < 0 || !stored.Moderate(d.Rates[:]...) {
+		return errors.New("its sampling is impossible")
+	}
+	return nil
 }

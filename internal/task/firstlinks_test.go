@@ -1,4 +1,4 @@
-package learn
+package task
 
 import (
 	"context"
@@ -48,20 +48,20 @@ func TestNothingAfterAMomentReachesItsEvidence(t *testing.T) {
 		if got, want := p.Network().Skeleton().Nodes(), alone.Network().Skeleton().Nodes(); got != want {
 			t.Fatalf("the moment has %d nodes, and %d were known", got, want)
 		}
-		l := &Lesson{Sampling: p.sampling(1)}
-		if err := p.teach(context.Background(), par.Job{}, l, m.growth()); err != nil {
+		l := &TrainingSet{Sampling: p.sampling(1)}
+		if err := p.addTo(context.Background(), par.Job{}, l, m.growth()); err != nil {
 			t.Fatal(err)
 		}
 		places, same := map[uint64]int32{}, []csr.Pair{}
 		for u := range int32(alone.Network().Skeleton().Nodes()) {
 			places[alone.Key(u)] = u
 		}
-		for _, keys := range l.Keys {
-			same = append(same, csr.Pair{U: places[keys[0]], V: places[keys[1]]})
+		for _, e := range l.Examples {
+			same = append(same, csr.Pair{U: places[e.Key[0]], V: places[e.Key[1]]})
 		}
 		want := graphtest.Must(Describe(context.Background(), par.Job{}, alone, same))
 		for i, e := range l.Examples {
-			ends := log.Ends(gravlink.NamedLink{U: p.Network().Name(e.U), V: p.Network().Name(e.V)})
+			ends := log.Ends(gravlink.NamedLink{U: p.Network().Name(l.Pairs[i].U), V: p.Network().Name(l.Pairs[i].V)})
 			if !slices.Equal(l.Row(i), want.Row(i)) {
 				t.Fatalf("%v has the row\n%v, and without the future\n%v", ends, l.Row(i), want.Row(i))
 			}
@@ -102,8 +102,8 @@ func TestExamplesOfAMomentStandForAllPairs(t *testing.T) {
 		s := timedSource(graphtest.Must(b.Graph()))
 		p := lookBack(par.Job{}, s, moment{3200, 4000})
 		for _, growth := range []float64{0.125, 0.25, 0.5} {
-			l := &Lesson{Sampling: p.sampling(1)}
-			if err := p.teach(context.Background(), par.Job{}, l, growth); err != nil {
+			l := &TrainingSet{Sampling: p.sampling(1)}
+			if err := p.addTo(context.Background(), par.Job{}, l, growth); err != nil {
 				t.Fatal(err)
 			}
 			var links, unlinked float64
@@ -111,7 +111,7 @@ func TestExamplesOfAMomentStandForAllPairs(t *testing.T) {
 				if e.Positive {
 					links += 1 / l.LinkShare
 				} else {
-					unlinked += math.Exp(-l.logChance(i, l.logDraws(l.Clues[i])))
+					unlinked += l.Examples[i].Weight()
 				}
 			}
 			if math.Abs(links/l.Positives-1) > 0.2 || math.Abs(unlinked/l.Negatives-1) > 0.05 {

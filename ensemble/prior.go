@@ -1,0 +1,168 @@
+package ensemble
+
+// A prior on the links that a node can lack. Pairs are scored one by one, so nothing stops those that
+// exclude each other from all being likely: a connected network teaches that any two nodes which no path
+// joins are linked, and the loose ends of a broken ring all fit each other. So the odds of distant pairs
+// are lowered, for a whole class of nodes at once, until such a node is expected to lack only a few links.
+// The order of its distant partners stays.
+
+import (
+	"context"
+	"math"
+	"math/bits"
+	"sync"
+
+	"github.com/gravlink/gravlink/internal/csr"
+	"github.com/gravlink/gravlink/internal/evidence"
+	"github.com/gravlink/gravlink/internal/keyed"
+	"github.com/gravlink/gravlink/internal/par"
+	"github.com/gravlink/gravlink/internal/task"
+)
+
+// fewLinks is the highest degree to which the prior applies, outside small components.
+const fewLinks = 2
+
+// A nodeClass is the nodes of about one degree, that are all in small components or all not.
+type nodeClass struct {
+	degree uint8 // exact up to 3, and then by doublings
+	small  bool
+}
+
+// nodeSample is some nodes of a class that can be one end of a pair.
+type nodeSample struct {
+	nodes []int32
+	size  float64 // of the class
+	shift func() float64
+}
+
+// prior is the classes of one network.
+type prior struct {
+	classOf []nodeClass
+	samples [2][2][33]nodeSample // by end, by whether in a small component, and by degree
+}
+
+func (p *prior) sample(end int, c nodeClass) *nodeSample {
+	return &p.samples[end][csr.One(c.small)][c.degree]
+}
+
+// isDistant reports whether no short path joins an unlinked pair, which the prior then bears on.
+func (m *Model) isDistant(t task.Table, i int) bool {
+	c := &t.Clues[i]
+	return !t.Linked[i] && !c.Reverse && c.Common == 0 && c.Walk3 == 0 && m.route(t, i) != firstLinks
+}
+
+func (m *Model) applyPrior(t task.Table, logOdds []float64) {
+	for i, c := range t.Clues {
+		mayApply := min(c.Degrees[0], c.Degrees[1]) <= fewLinks || c.Distance == evidence.NoPath
+		if mayApply && m.learned.Missing != nil && m.isDistant(t, i) {
+			p, ends := m.prior(), m.source.Space().Canonical(t.Pairs[i].U, t.Pairs[i].V)
+			logOdds[i] += min(p.sample(0, p.classOf[ends.U]).shift(), p.sample(1, p.classOf[ends.V]).shift())
+		}
+	}
+}
+
+func (m *Model) newPrior() *prior {
+	const sampled = 33
+	g, space := m.source.Network().Skeleton(), m.source.Space()
+	p := &prior{classOf: make([]nodeClass, g.Nodes())}
+	for u, small := range inSmallComponents(g) {
+		degree := g.Degree(int32(u))
+		p.classOf[u] = nodeClass{uint8(min(degree, bits.Len(uint(degree))+1)), small}
+		for end, can := range [2]bool{space.IsSource(int32(u)), space.Ordered() && space.IsTarget(int32(u))} {
+			if s := p.sample(end, p.classOf[u]); can {
+				s.nodes = append(s.nodes, int32(u))
+			}
+		}
+	}
+	for end := range 1 + csr.One(space.Ordered()) {
+		for small := range p.samples[end] {
+			for degree := range p.samples[end][small] {
+				s, c := &p.samples[end][small][degree], nodeClass{uint8(degree), small == 1}
+				s.size = float64(len(s.nodes))
+				s.nodes = keyed.New(m.source.Seed, "prior").Least(s.nodes, sampled, m.source.Key)
+				s.shift = sync.OnceValue(func() float64 { return m.shiftOf(p, end, c) })
+			}
+		}
+	}
+	if !space.Ordered() {
+		p.samples[1] = p.samples[0]
+	}
+	return p
+}
+
+// shiftOf returns what to add to the log-odds of the distant pairs of a class, as one end.
+// It is set at the default missing share, so that another share changes no order.
+func (m *Model) shiftOf(p *prior, end int, c nodeClass) float64 {
+	if c.degree > fewLinks && !c.small {
+		return 0
+	}
+	// Chance may take a node's last link to the rest, and a few more if it has others.
+	own := p.sample(end, c)
+	most := 1.25 + 2*defaultMissingOdds*float64(m.source.Network().Skeleton().Degree(own.nodes[0]))
+	// Nor can a class lack more links than are missing in all.
+	most = min(most, defaultMissingOdds*float64(m.g.NumLinks())/own.size)
+	return min(0, math.Log(most/m.distantLinks(p, end, c)))
+}
+
+// distantLinks estimates how many of them a node of a class lacks, from a few pairs with every class.
+func (m *Model) distantLinks(p *prior, end int, c nodeClass) (expected float64) {
+	own, perClass := p.sample(end, c).nodes, 8
+	if c.degree == 0 { // a few alike nodes may hold most of the odds
+		perClass = 32
+	}
+	var pairs []csr.Pair
+	var weights []float64
+	for small := range p.samples[1-end] {
+		for _, other := range p.samples[1-end][small] {
+			for i := 0; i < perClass && other.size > 0; i++ {
+				var ends [2]int32
+				ends[end], ends[1-end] = own[i%len(own)], other.nodes[(i+1+i/len(own))%len(other.nodes)]
+				if ends[0] != ends[1] {
+					pairs = append(pairs, csr.Pair{U: ends[0], V: ends[1]})
+					weights = append(weights, other.size/float64(perClass))
+				}
+			}
+		}
+	}
+	ctx, job := context.Background(), par.Job{Workers: 1}
+	t, _ := task.Describe(ctx, job, m.source, pairs) // only a context can make these fail
+	logOdds, _ := m.taskOdds(ctx, job, t)
+	for i, weight := range weights {
+		if m.isDistant(t, i) {
+			expected += weight * math.Exp(min(logOdds[i], 100)) * defaultMissingOdds
+		}
+	}
+	return expected
+}
+
+// inSmallComponents says for each node whether its component has at most 64. It takes about one
+// step for each node, since a search ends at the first that is known to be in a large one.
+func inSmallComponents(g *csr.Graph) []bool {
+	const mostNodes = 64
+	seen, small := make([]bool, g.Nodes()), make([]bool, g.Nodes())
+	var piece []int32
+	isSmall := func() bool {
+		for i := 0; i < len(piece); i++ {
+			for _, v := range g.Neighbours(piece[i]) {
+				if seen[v] && !small[v] || !seen[v] && len(piece) == mostNodes {
+					return false
+				} else if !seen[v] {
+					seen[v], small[v], piece = true, true, append(piece, v)
+				}
+			}
+		}
+		return true
+	}
+	for u := range int32(g.Nodes()) {
+		if seen[u] {
+			continue
+		}
+		seen[u], small[u], piece = true, true, append(piece[:0], u)
+		if !isSmall() {
+			for _, v := range piece {
+				small[v] = false
+			}
+		}
+	}
+	return small
+}

@@ -1,0 +1,73 @@
+package task
+
+import (
+	"context"
+
+	"github.com/gravlink/gravlink/internal/csr"
+	"github.com/gravlink/gravlink/internal/evidence"
+	"github.com/gravlink/gravlink/internal/learn"
+	"github.com/gravlink/gravlink/internal/par"
+)
+
+// Table is pairs with their features.
+type Table struct {
+	evidence.Rows
+	Pairs  []csr.Pair
+	Clues  []evidence.Clues
+	Linked []bool
+	source *evidence.Source
+}
+
+// Describe returns the table of some pairs of a network.
+func Describe(ctx context.Context, job par.Job, s *evidence.Source, list []csr.Pair) (Table, error) {
+	rows, err := s.Describe(ctx, job, list)
+	if err != nil {
+		return Table{}, err
+	}
+	t := Table{rows, list, make([]evidence.Clues, len(list)), make([]bool, len(list)), s}
+	job.Spread(len(list), 4096, func(lo, hi int) {
+		for i := lo; i < hi; i++ {
+			t.Clues[i], t.Linked[i] = s.Clues(rows.Row(i)), s.Space().Linked(list[i].U, list[i].V)
+		}
+	})
+	return t, nil
+}
+
+// Subset returns some rows of t, which are ascending, as the source s describes them.
+func (t Table) Subset(ctx context.Context, job par.Job, s *evidence.Source, rows []int) (Table, error) {
+	if s == t.source && len(rows) == len(t.Pairs) {
+		return t, nil
+	}
+	some := Table{Rows: evidence.Rows{Width: t.Width}, source: s}
+	for _, i := range rows {
+		some.Pairs, some.Linked = append(some.Pairs, t.Pairs[i]), append(some.Linked, t.Linked[i])
+		some.Values, some.Clues = append(some.Values, t.Row(i)...), append(some.Clues, t.Clues[i])
+	}
+	if s != t.source {
+		return Describe(ctx, job, s, some.Pairs)
+	}
+	return some, nil
+}
+
+// The strata of pairs, whose levels say little about each other.
+const (
+	ordinary = iota
+	lone     // an end has no other link; this is learn.Nuisance
+	reverse  // the target links to the source
+)
+
+// examples returns the pairs as the learner takes them. How often d draws one is its prior.
+func (t Table) examples(d *Sampling) []learn.Example {
+	list := make([]learn.Example, len(t.Pairs))
+	for i, p := range t.Pairs {
+		e := learn.Example{Prior: d.logDraws(t.Clues[i]), Stratum: ordinary, Positive: t.Linked[i]}
+		e.Key = [2]uint64{t.source.Key(p.U), t.source.Key(p.V)}
+		if t.Clues[i].Reverse {
+			e.Stratum = reverse
+		} else if t.Clues[i].Lone() {
+			e.Stratum = lone
+		}
+		list[i] = e
+	}
+	return list
+}
