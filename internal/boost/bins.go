@@ -67,18 +67,17 @@ func key(value float32) int32 {
 	return (bits&math.MaxInt32 ^ sign) - sign
 }
 
-// Apply writes the bins of one row to dst. The search has no branches, and goes
-// one step at a time for all features so that their loads overlap.
+// Apply writes the bins of one row to dst. The binary search is unrolled and has no
+// branches, so the processor overlaps the searches of consecutive features.
 func (b *Bins) Apply(dst []uint8, row []float32) {
-	var keys [256]int32
-	dst = dst[:len(b.edges)]
-	for feature, value := range row[:len(dst)] {
-		keys[uint8(feature)], dst[feature] = key(value), 0
-	}
-	for step := uint8(maxBins / 2); step > 0; step /= 2 {
-		for feature, bin := range dst {
-			edge := b.edges[feature][(bin+step-1)%maxBins]
-			dst[feature] = bin + step&uint8((int64(edge)-int64(keys[uint8(feature)]))>>63)
+	dst, row = dst[:len(b.edges)], row[:len(b.edges)]
+	for feature := range b.edges {
+		edges, x := &b.edges[feature], int64(key(row[feature]))
+		step := func(bin, size int64) int64 {
+			below := (int64(edges[(bin+size-1)&(maxBins-1)]) - x) >> 63 // all ones if the edge is below x
+			return bin + size&below
 		}
+		bin := step(step(step(0, 32), 16), 8)
+		dst[feature] = uint8(step(step(step(bin, 4), 2), 1))
 	}
 }

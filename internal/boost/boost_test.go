@@ -1,7 +1,9 @@
 package boost
 
 import (
+	"bytes"
 	"context"
+	"encoding/json"
 	"errors"
 	"math"
 	"math/rand/v2"
@@ -133,6 +135,53 @@ func TestRoundingNoiseSharesABin(t *testing.T) {
 	}
 	if want := []uint8{0, 0, 0, 1, 1, 1, 1, 2, 2}; !slices.Equal(got, want) {
 		t.Errorf("bins are %v, want %v", got, want)
+	}
+}
+
+// Only the last feature says anything, and its index does not fit in a byte.
+func TestWideRowsAreLearnedAndSaved(t *testing.T) {
+	const n, width = 200, 600
+	random, values := rand.New(rand.NewPCG(1, 1)), make([]float32, n*width)
+	for i := range values {
+		values[i] = random.Float32()
+	}
+	examples := Examples{Width: width, Rows: make([]uint8, n*width), Start: make([]float64, n)}
+	for i := range n {
+		examples.Positive = append(examples.Positive, i%2 == 1)
+		values[(i+1)*width-1] = float32(i % 2)
+	}
+	bins := NewBins(values, width, par.Job{})
+	for i := range n {
+		bins.Apply(examples.Rows[i*width:], values[i*width:])
+	}
+	stump := Settings{Trees: 1, Leaves: 2, Depth: 1, Rate: 1, Penalty: 1, MinWeight: 1, FeatureShare: 1, RowBudget: 10 * n}
+	forest, err := Train(t.Context(), par.Job{}, examples, stump)
+	if err != nil {
+		t.Fatal(err)
+	}
+	var loaded struct {
+		Bins   *Bins
+		Forest *Forest
+	}
+	text, _ := json.Marshal(map[string]any{"Bins": bins, "Forest": forest})
+	if err := json.Unmarshal(text, &loaded); err != nil || !slices.Equal(loaded.Bins.edges, bins.edges) {
+		t.Fatalf("the bins changed, with error %v", err)
+	}
+	logits, effects := make([]float64, n), make([]float64, width)
+	loaded.Forest.Add(examples.Rows, logits)
+	for i, logit := range logits {
+		if logit > 0 != examples.Positive[i] {
+			t.Fatalf("row %d has the logit %v", i, logit)
+		}
+	}
+	if loaded.Forest.Attribute(examples.Rows, effects); effects[width-1] >= 0 {
+		t.Errorf("the last feature has the effect %v", effects[width-1])
+	}
+	if json.Unmarshal(bytes.Replace(text, []byte("FeaturesHigh"), []byte("Features"), 1), &loaded) == nil {
+		t.Error("a wide forest loads without the high bytes of its features")
+	}
+	if narrow, _ := json.Marshal(&Forest{256, forest.trees}); bytes.Contains(narrow, []byte("FeaturesHigh")) {
+		t.Error("a narrow forest is saved with high bytes")
 	}
 }
 

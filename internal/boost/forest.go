@@ -6,13 +6,16 @@ type Forest struct {
 	trees []tree
 }
 
-const maxNodes = 64
+const (
+	maxNodes    = 64
+	maxFeatures = 1 << 16
+)
 
 // A leaf points at itself and sends every bin left, so that all rows can take
 // the same number of steps, with no branch.
 type node struct {
-	feature, threshold uint8 // bins above the threshold go to left + 1
-	left, _            uint8
+	feature         uint16
+	threshold, left uint8 // bins above the threshold go to left + 1
 }
 
 type tree struct {

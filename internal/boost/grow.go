@@ -36,9 +36,10 @@ type leaf struct {
 }
 
 type split struct {
-	gain               float64
-	feature, threshold uint8
-	left               moments
+	gain      float64
+	feature   uint16
+	threshold uint8
+	left      moments
 }
 
 type grower struct {
@@ -46,7 +47,7 @@ type grower struct {
 	width       int
 	job         par.Job
 	random      *rand.Rand
-	features    []uint8 // the tree sees the first few
+	features    []uint16 // the tree sees the first few
 	seen        int
 	leaves      []leaf
 	bins        []uint8
@@ -58,7 +59,7 @@ type grower struct {
 func newGrower(job par.Job, width int, settings Settings, random *rand.Rand) *grower {
 	g := &grower{Settings: settings, width: width, job: job, random: random}
 	for feature := range width {
-		g.features = append(g.features, uint8(feature))
+		g.features = append(g.features, uint16(feature))
 	}
 	g.seen = max(1, int(settings.FeatureShare*float64(width)))
 	for range settings.Leaves {
@@ -163,7 +164,7 @@ func (g *grower) count(l *leaf) {
 	some := func(lo, hi int) {
 		features, histograms := g.features[lo:hi], l.histograms[lo:hi]
 		for ; len(features) >= 4; features, histograms = features[4:], histograms[4:] {
-			countFour((*[4]histogram)(histograms), [4]uint8(features), g.bins, g.width, l.rows)
+			countFour((*[4]histogram)(histograms), [4]uint16(features), g.bins, g.width, l.rows)
 		}
 		for i, feature := range features {
 			for _, r := range l.rows {
@@ -179,7 +180,7 @@ func (g *grower) count(l *leaf) {
 }
 
 //go:noinline
-func countFour(histograms *[4]histogram, features [4]uint8, bins []uint8, width int, rows []row) {
+func countFour(histograms *[4]histogram, features [4]uint16, bins []uint8, width int, rows []row) {
 	fa, fb, fc, fd := int(features[0]), int(features[1]), int(features[2]), int(features[3])
 	for _, r := range rows {
 		at := r.index * width

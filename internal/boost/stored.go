@@ -11,8 +11,6 @@ import (
 	"github.com/gravlink/gravlink/internal/stored"
 )
 
-const mostFeatures = 256 // a node names its feature in one byte
-
 // Width returns the number of features, which is 0 for nil.
 func (b *Bins) Width() int {
 	if b == nil {
@@ -42,7 +40,7 @@ func (b *Bins) UnmarshalJSON(text []byte) error {
 	}
 	*b = Bins{}
 	for edges := range slices.Chunk(s.Edges, maxBins) {
-		if len(edges) < maxBins || !slices.IsSorted(edges) || len(b.edges) == mostFeatures {
+		if len(edges) < maxBins || !slices.IsSorted(edges) || len(b.edges) == maxFeatures {
 			return errors.New("the bins are impossible")
 		}
 		b.edges = append(b.edges, [maxBins]int32(edges))
@@ -63,6 +61,7 @@ type storedForest struct {
 	Width                       int
 	Sizes                       []uint8 // the number of nodes in each tree
 	Features, Thresholds, Lefts []uint8 // a leaf is its own left child
+	FeaturesHigh                []uint8 `json:",omitempty"` // the high bytes of Features, if Width > 256
 	Values                      stored.Packed[float32]
 }
 
@@ -76,7 +75,12 @@ func (f *Forest) MarshalJSON() ([]byte, error) {
 			if n.left != at {
 				size = max(size, n.left+2)
 			}
-			s.Features, s.Thresholds, s.Lefts = append(s.Features, n.feature), append(s.Thresholds, n.threshold), append(s.Lefts, n.left)
+			s.Features = append(s.Features, uint8(n.feature))
+			s.Thresholds = append(s.Thresholds, n.threshold)
+			s.Lefts = append(s.Lefts, n.left)
+			if f.width > 256 {
+				s.FeaturesHigh = append(s.FeaturesHigh, uint8(n.feature>>8))
+			}
 		}
 		s.Sizes, s.Values = append(s.Sizes, size), append(s.Values, t.value[:size]...)
 	}
@@ -94,8 +98,12 @@ func (f *Forest) UnmarshalJSON(text []byte) error {
 	for _, size := range s.Sizes {
 		nodes += int(size)
 	}
-	if len(s.Sizes) > mostTrees || s.Width < 1 || s.Width > mostFeatures || !stored.Moderate(s.Values...) ||
-		len(s.Features) != nodes || len(s.Thresholds) != nodes || len(s.Lefts) != nodes || len(s.Values) != nodes {
+	if s.Width <= 256 && s.FeaturesHigh == nil {
+		s.FeaturesHigh = make([]uint8, len(s.Features))
+	}
+	if len(s.Sizes) > mostTrees || s.Width < 1 || s.Width > maxFeatures || !stored.Moderate(s.Values...) ||
+		len(s.Features) != nodes || len(s.FeaturesHigh) != nodes ||
+		len(s.Thresholds) != nodes || len(s.Lefts) != nodes || len(s.Values) != nodes {
 		return impossible
 	}
 	*f = Forest{width: s.Width, trees: make([]tree, len(s.Sizes))}
@@ -115,7 +123,8 @@ func (s *storedForest) readTree(t *tree, first, size int) (ok bool) {
 	}
 	var depths [maxNodes]int
 	for at := range size {
-		n := node{feature: s.Features[first+at], threshold: s.Thresholds[first+at], left: s.Lefts[first+at]}
+		feature := uint16(s.FeaturesHigh[first+at])<<8 | uint16(s.Features[first+at])
+		n := node{feature: feature, threshold: s.Thresholds[first+at], left: s.Lefts[first+at]}
 		left := int(n.left)
 		switch {
 		case int(n.feature) >= s.Width, at > 0 && depths[at] == 0: // no parent came before

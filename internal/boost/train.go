@@ -12,7 +12,7 @@ import (
 
 // Examples are binned rows with their labels.
 type Examples struct {
-	Width    int // at most 256
+	Width    int // at most 65,536
 	Rows     []uint8
 	Positive []bool
 	Start    []float64 // log-odds before any tree
