@@ -24,18 +24,6 @@ type TablePlan struct {
 // More columns of evidence would double the time to learn.
 const mostTableColumns = 50
 
-// tableRoom returns how many columns a table may have beside the network's other layers.
-func tableRoom(net *csr.Network) int {
-	const mostColumns = 256 // that trees take
-	if !net.Timed() {
-		return mostTableColumns
-	}
-	link := net.Skeleton().Arc(0)
-	tiny := net.Induced(func(u int32) bool { return u == link.U || u == link.V })
-	others := New(par.Job{Workers: 1}, tiny, Settings{Budget: Budget{HubSample: 1}, WeightUnit: 1, Time: true}).Width()
-	return min(mostTableColumns, mostColumns-others)
-}
-
 // PlanTable returns the plan for the columns that have to do with a network's links.
 func PlanTable(job par.Job, net *csr.Network) (plan TablePlan) {
 	const (
@@ -46,7 +34,7 @@ func PlanTable(job par.Job, net *csr.Network) (plan TablePlan) {
 	if net.Table() == nil || net.Links() == 0 {
 		return plan
 	}
-	room, mixable := tableRoom(net), []int(nil)
+	room, mixable := mostTableColumns, []int(nil)
 	for _, spec := range attribute.Choose(job, derived.WithoutColumns(job, net), csr.PerNode(net.Skeleton(), job, net.Key)) {
 		spec.Brief = room < roomForFull
 		pair, end := likenessColumns(&spec)

@@ -173,15 +173,33 @@ func TestAttributesAndWeightsHaveWords(t *testing.T) {
 	})
 }
 
-func TestAllLayersLeaveRoomForATable(t *testing.T) {
-	for _, layers := range []gravlink.Layers{0, gravlink.Timed} {
-		b := gravlink.Builder{Layers: gravlink.Directed | gravlink.Weighted | layers}
-		b.AddLinkWith(1, 2, gravlink.Values{Weight: 1})
-		net, settings := (*csr.Network)(graphtest.Must(b.Graph())), unlimited
-		settings.Time, settings.WeightUnit = net.Timed(), 1
-		if width, room := newSource(net, settings).Width(), tableRoom(net); width+room > 256 || room < 12 {
-			t.Errorf("the other layers take %d columns, and leave a table %d", width, room)
+func TestOtherLayersTakeNoColumnsFromATable(t *testing.T) {
+	const n = 300
+	var columns []gravlink.Column
+	for _, size := range []int{10, 20, 30, 50, 60} {
+		groups := make([]string, n)
+		for u := range groups {
+			groups[u] = fmt.Sprint(u / size)
 		}
+		columns = append(columns, gravlink.CategoryColumn(fmt.Sprint("group of ", size), groups))
+	}
+	var widths []int
+	for _, timed := range []gravlink.Layers{0, gravlink.Timed} {
+		b := gravlink.Builder{Layers: gravlink.Directed | gravlink.Weighted | timed}
+		for u := range int64(n - 2) {
+			values := gravlink.Values{Weight: 1, Time: float64(u*u%97) * float64(csr.One(timed != 0))}
+			b.AddLinkWith(u, u+1, values)
+			b.AddLinkWith(u, u+2, values)
+		}
+		g, _, err := graphtest.Must(b.Graph()).WithTable(gravlink.Table{Columns: columns})
+		net, settings := (*csr.Network)(graphtest.Must(g, err)), unlimited
+		settings.Time, settings.WeightUnit = net.Timed(), 1
+		without := newSource(net, settings).Width()
+		settings.Table = PlanTable(par.Job{}, net)
+		widths = append(widths, newSource(net, settings).Width()-without)
+	}
+	if widths[0] < 40 || widths[1] != widths[0] {
+		t.Errorf("the table has %d columns without times, and %d with them", widths[0], widths[1])
 	}
 }
 
