@@ -91,37 +91,37 @@ type Values interface {
 	// Own returns what u's value says by itself: how many nodes share its category,
 	// how many terms it has, its first number, or the length of its vector.
 	Own(u int32) float32
-	NewGauge() Gauge
+	NewComparator() Comparator
 
 	// orderCount and orderKey give some orders in which alike nodes tend to be close.
 	orderCount() int
 	orderKey(order int, u int32) uint64
 }
 
-// Gauge compares nodes for one goroutine. Likeness is between 0 and 1.
-type Gauge interface {
+// Comparator compares nodes for one goroutine. Likeness is between 0 and 1.
+type Comparator interface {
 	// Compare appends the likeness of u and each of others. All have values.
 	Compare(dst []float32, u int32, others []int32) []float32
-	// Blend returns the likeness of two weighted means of nodes that have values.
-	Blend(a, b []Part) float32
+	// CompareMeans returns the likeness of two weighted means of nodes that have values.
+	CompareMeans(a, b []WeightedNode) float32
 }
 
-// Part is a node's weight in a mean. Those of one mean add up to a few thousand at most.
-type Part struct{ Node, Weight int32 }
+// WeightedNode is a node's weight in a mean. Those of one mean add up to a few thousand at most.
+type WeightedNode struct{ Node, Weight int32 }
 
 // Attribute is a Spec on one table.
 type Attribute struct {
 	Values
-	Complete bool           // every node has a value
-	Orders   func() []Order // built when first asked for
-	Peers    func() PeerFinder
+	Complete  bool           // every node has a value
+	Orders    func() []Order // built when first asked for
+	NewFinder func() Finder
 }
 
 // Prepare returns the attribute on a network. Columns that it lacks are all gaps.
 // Networks that share a table share the result, for as long as it is in use.
 func (s *Spec) Prepare(job par.Job, net *csr.Network, keys []uint64) *Attribute {
-	table, recipe := cmp.Or(net.Table(), new(csr.Table)), sha256.Sum256(fmt.Appendf(nil, "%#v", []any{s.Kind, s.Columns, s.Axes, s.Near}))
-	if made, ok := table.Derived.Load(recipe); ok {
+	table, cacheKey := cmp.Or(net.Table(), new(csr.Table)), sha256.Sum256(fmt.Appendf(nil, "%#v", []any{s.Kind, s.Columns, s.Axes, s.Near}))
+	if made, ok := table.Derived.Load(cacheKey); ok {
 		if a := made.(weak.Pointer[Attribute]).Value(); a != nil {
 			return a
 		}
@@ -133,8 +133,8 @@ func (s *Spec) Prepare(job par.Job, net *csr.Network, keys []uint64) *Attribute 
 		a.Complete = a.Has(u)
 	}
 	a.Orders = sync.OnceValue(func() []Order { return newOrders(job, a.Values, keys) })
-	a.Peers = a.newPeerFinder(keys)
-	table.Derived.Store(recipe, weak.Make(a))
+	a.NewFinder = a.finderFactory(keys)
+	table.Derived.Store(cacheKey, weak.Make(a))
 	return a
 }
 

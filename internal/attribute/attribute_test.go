@@ -59,12 +59,12 @@ func TestTextsAreComparedByTheirCosine(t *testing.T) {
 		vectors := column(n, func(u int) []float64 {
 			vector := column(len(vocabulary), func(j int) float64 {
 				lack := func(text []string) bool { return !slices.Contains(text, vocabulary[j]) }
-				holders := len(slices.DeleteFunc(slices.Clone(texts), lack))
-				return math.Sqrt(float64(strings.Count(strings.Join(texts[u], " "), vocabulary[j]))) * math.Log(float64(n+1)/float64(max(holders, 1)))
+				frequency := len(slices.DeleteFunc(slices.Clone(texts), lack))
+				return math.Sqrt(float64(strings.Count(strings.Join(texts[u], " "), vocabulary[j]))) * math.Log(float64(n+1)/float64(max(frequency, 1)))
 			})
 			return floats.ScaleTo(vector, 1/floats.Norm(vector, 2), vector)
 		})
-		gauge := a.NewGauge()
+		comparator := a.NewComparator()
 		for v := 1; v < n; v++ {
 			mean := floats.AddScaledTo(make([]float64, len(vocabulary)), vectors[0], 2, vectors[v/2])
 			// Words that only one text has are left out of a blend.
@@ -75,10 +75,10 @@ func TestTextsAreComparedByTheirCosine(t *testing.T) {
 			}
 			x, y := shared(mean), shared(vectors[v])
 			want := floats.Dot(x, y) / max(floats.Norm(x, 2)*floats.Norm(y, 2), 1e-9)
-			if got := gauge.Blend([]Part{{0, 100}, {int32(v / 2), 200}}, []Part{{int32(v), 7}}); math.Abs(float64(got)-want) > 1e-2 {
+			if got := comparator.CompareMeans([]WeightedNode{{0, 100}, {int32(v / 2), 200}}, []WeightedNode{{int32(v), 7}}); math.Abs(float64(got)-want) > 1e-2 {
 				t.Fatalf("a blend is %v like text %d, want %v", got, v, want)
 			}
-			if got, want := a.NewGauge().Compare(nil, 0, []int32{int32(v)})[0], floats.Dot(vectors[0], vectors[v]); math.Abs(float64(got)-want) > 2e-3 {
+			if got, want := a.NewComparator().Compare(nil, 0, []int32{int32(v)})[0], floats.Dot(vectors[0], vectors[v]); math.Abs(float64(got)-want) > 2e-3 {
 				t.Fatalf("texts 0 and %d are %v alike, want %v", v, got, want)
 			}
 		}
@@ -109,15 +109,15 @@ func TestPeersHoldTheMostAlike(t *testing.T) {
 	} {
 		all, found := column(n, func(u int) int32 { return int32(u) }), 0
 		for u := range int32(100) {
-			likeness, peers := a.NewGauge().Compare(nil, u, all), a.Peers()(nil, u, count)
-			slices.SortFunc(all, func(v, w int32) int { return cmp.Compare(likeness[w], likeness[v]) })
+			similarity, candidates := a.NewComparator().Compare(nil, u, all), a.NewFinder()(nil, u, count)
+			slices.SortFunc(all, func(v, w int32) int { return cmp.Compare(similarity[w], similarity[v]) })
 			for _, v := range all[:1+nearest] {
-				found += csr.One(v != u && slices.Contains(peers, v))
+				found += csr.One(v != u && slices.Contains(candidates, v))
 			}
 			slices.Sort(all)
 		}
 		if found < 80*nearest {
-			t.Errorf("%s: peers hold %d of the %d most alike", name, found, 100*nearest)
+			t.Errorf("%s: the candidates hold %d of the %d most alike", name, found, 100*nearest)
 		}
 	}
 }
@@ -160,8 +160,8 @@ func TestExtremeNumbersGiveValidSpecs(t *testing.T) {
 			t.Errorf("nothing is chosen of numbers from %v to %v", value(0), value(n-1))
 		}
 		for _, spec := range specs {
-			if likeness := spec.Prepare(par.Job{}, net, keys).NewGauge().Compare(nil, 0, []int32{n - 1})[0]; !spec.Valid() || !(likeness >= 0 && likeness < 1) {
-				t.Errorf("%+v gives %v", spec, likeness)
+			if similarity := spec.Prepare(par.Job{}, net, keys).NewComparator().Compare(nil, 0, []int32{n - 1})[0]; !spec.Valid() || !(similarity >= 0 && similarity < 1) {
+				t.Errorf("%+v gives %v", spec, similarity)
 			}
 		}
 	}

@@ -40,8 +40,8 @@ func (c *Categories) Has(u int32) bool { return c.Codes[u] >= 0 }
 // Own implements Values.
 func (c *Categories) Own(u int32) float32 { return float32(c.Sizes[c.Codes[u]]) }
 
-// NewGauge implements Values.
-func (c *Categories) NewGauge() Gauge { return &categoryGauge{Categories: c} }
+// NewComparator implements Values.
+func (c *Categories) NewComparator() Comparator { return &categoryComparator{Categories: c} }
 
 func (c *Categories) orderCount() int { return 1 }
 
@@ -49,19 +49,19 @@ func (c *Categories) orderKey(_ int, u int32) uint64 {
 	return uint64(keyed.New(0, c.Names[c.Codes[u]]))
 }
 
-type categoryGauge struct {
+type categoryComparator struct {
 	*Categories
 	sums []int32 // by code; zero between calls
 }
 
-func (g *categoryGauge) Compare(dst []float32, u int32, others []int32) []float32 {
+func (g *categoryComparator) Compare(dst []float32, u int32, others []int32) []float32 {
 	for _, v := range others {
 		dst = append(dst, float32(csr.One(g.Codes[v] == g.Codes[u])))
 	}
 	return dst
 }
 
-func (g *categoryGauge) Blend(a, b []Part) float32 {
+func (g *categoryComparator) CompareMeans(a, b []WeightedNode) float32 {
 	if g.sums == nil {
 		g.sums = make([]int32, len(g.Sizes))
 	}
@@ -71,7 +71,7 @@ func (g *categoryGauge) Blend(a, b []Part) float32 {
 }
 
 // products returns a·a and a·b.
-func (g *categoryGauge) products(a, b []Part) (aa, ab int64) {
+func (g *categoryComparator) products(a, b []WeightedNode) (aa, ab int64) {
 	for _, p := range a {
 		g.sums[g.Codes[p.Node]] += p.Weight
 	}

@@ -12,15 +12,15 @@ import (
 	"github.com/gravlink/gravlink/internal/par"
 )
 
-// leastStrength, in standard errors, lets about one column of noise in 300 pass.
-const leastStrength = 4
+// minZScore, in standard errors, lets about one column of noise in 300 pass.
+const minZScore = 4
 
 type candidate struct {
 	Spec
-	strength float64
+	zScore float64
 }
 
-func (c candidate) matters() bool { return c.strength >= leastStrength }
+func (c candidate) significant() bool { return c.zScore >= minZScore }
 
 // Choose returns the attributes that have to do with a network's links: groups of
 // columns first, and then single ones, the strongest first.
@@ -29,11 +29,11 @@ func Choose(job par.Job, net *csr.Network, keys []uint64) (specs []Spec) {
 		return nil
 	}
 	columns := net.Table().Columns
-	s := newSurvey(net, keys, min(max(32_000/len(columns), 250), 2000))
+	s := newPairSample(net, keys, min(max(32_000/len(columns), 250), 2000))
 	singles := make([]candidate, len(columns))
-	job.Spread(len(columns), 1, func(i, _ int) { singles[i] = s.rated(s.single(&columns[i])) })
+	job.Spread(len(columns), 1, func(i, _ int) { singles[i] = s.scored(s.single(&columns[i])) })
 	slices.SortFunc(singles, func(a, b candidate) int {
-		return cmp.Or(cmp.Compare(b.strength, a.strength), cmp.Compare(a.Columns[0].Name, b.Columns[0].Name))
+		return cmp.Or(cmp.Compare(b.zScore, a.zScore), cmp.Compare(a.Columns[0].Name, b.Columns[0].Name))
 	})
 	chosen, singles := s.places(singles)
 	for _, sides := range [][2]bool{{true, true}, {true, false}, {false, true}} {
@@ -47,28 +47,28 @@ func Choose(job par.Job, net *csr.Network, keys []uint64) (specs []Spec) {
 				terms = append(terms, c)
 			}
 		}
-		chosen = append(chosen, s.pool(numbers, 2, s.numbersTogether), s.pool(terms, 4, termsTogether))
+		chosen = append(chosen, s.pool(numbers, 2, s.joinNumbers), s.pool(terms, 4, joinTerms))
 	}
 	// A column that says far less than its group adds little to it.
 	singles = slices.DeleteFunc(singles, func(c candidate) bool {
 		return slices.ContainsFunc(chosen, func(group candidate) bool {
-			return 3*c.strength < group.strength && slices.Contains(group.Columns, c.Columns[0])
+			return 3*c.zScore < group.zScore && slices.Contains(group.Columns, c.Columns[0])
 		})
 	})
 	for _, c := range append(chosen, singles...) {
-		if c.matters() {
+		if c.significant() {
 			specs = append(specs, c.Spec)
 		}
 	}
 	return specs
 }
 
-func (s *survey) rated(spec Spec) candidate {
-	strength := s.rate(&spec)
-	return candidate{spec, strength}
+func (s *pairSample) scored(spec Spec) candidate {
+	zScore := s.score(&spec)
+	return candidate{spec, zScore}
 }
 
-func (s *survey) single(c *csr.Column) Spec {
+func (s *pairSample) single(c *csr.Column) Spec {
 	spec := Spec{Kind: Point, Columns: []Ref{refOf(c)}}
 	switch {
 	case c.Kind == csr.Categories:
@@ -86,7 +86,7 @@ func (s *survey) single(c *csr.Column) Spec {
 }
 
 // numbers returns the sample's values of each number in a column, without gaps.
-func (s *survey) numbers(c *csr.Column) [][]float64 {
+func (s *pairSample) numbers(c *csr.Column) [][]float64 {
 	const enough = 4096
 	lists := make([][]float64, max(c.Width, 1))
 	var raw []float64
@@ -101,7 +101,7 @@ func (s *survey) numbers(c *csr.Column) [][]float64 {
 }
 
 // sparse reports whether a column is mostly zeros, as counts of words are.
-func (s *survey) sparse(c *csr.Column) bool {
+func (s *pairSample) sparse(c *csr.Column) bool {
 	filled, all := 0, 0
 	var raw []float64
 	for _, u := range s.nodes[:min(s.count, 1024)] {
@@ -150,7 +150,7 @@ func commonAxes(lists [][]float64) []Axis {
 }
 
 // places takes out each latitude that has a longitude of the same name, and returns them as one attribute.
-func (s *survey) places(singles []candidate) (places, rest []candidate) {
+func (s *pairSample) places(singles []candidate) (places, rest []candidate) {
 	latitude := regexp.MustCompile(`(?i)^(.*[^a-z]|)lat(?:itude)?([^a-z].*|)$`)
 	longitude := regexp.MustCompile(`(?i)^(.*[^a-z]|)(?:lon|lng|long|longitude)([^a-z].*|)$`)
 	angle := func(c candidate, name *regexp.Regexp, most float64) []string {
@@ -165,7 +165,7 @@ func (s *survey) places(singles []candidate) (places, rest []candidate) {
 		if around := angle(north, latitude, 90); around != nil {
 			if i := slices.IndexFunc(singles, func(c candidate) bool { return slices.Equal(angle(c, longitude, 360), around) }); i >= 0 {
 				refs := []Ref{north.Columns[0], singles[i].Columns[0]}
-				places = append(places, s.rated(Spec{Kind: Place, Columns: refs}))
+				places = append(places, s.scored(Spec{Kind: Place, Columns: refs}))
 				rest = slices.DeleteFunc(rest, func(c candidate) bool { return slices.Contains(refs, c.Columns[0]) })
 			}
 		}
@@ -175,20 +175,20 @@ func (s *survey) places(singles []candidate) (places, rest []candidate) {
 
 // pool joins the members that matter, if there are at least fewest. Many columns
 // that say too little one by one may say more together, so all are tried too.
-func (s *survey) pool(members []candidate, fewest int, join func([]candidate) Spec) (best candidate) {
-	strong := slices.DeleteFunc(slices.Clone(members), func(c candidate) bool { return !c.matters() })
+func (s *pairSample) pool(members []candidate, fewest int, join func([]candidate) Spec) (best candidate) {
+	strong := slices.DeleteFunc(slices.Clone(members), func(c candidate) bool { return !c.significant() })
 	if len(strong) >= fewest {
-		best = s.rated(join(strong))
+		best = s.scored(join(strong))
 	}
 	if len(members) > len(strong)+fewDimensions {
-		if all := s.rated(join(members)); all.strength > max(best.strength, members[0].strength) {
+		if all := s.scored(join(members)); all.zScore > max(best.zScore, members[0].zScore) {
 			return all
 		}
 	}
 	return best
 }
 
-func termsTogether(members []candidate) Spec {
+func joinTerms(members []candidate) Spec {
 	spec := Spec{Kind: Terms}
 	for _, c := range members {
 		spec.Columns = append(spec.Columns, c.Columns...)
@@ -196,11 +196,11 @@ func termsTogether(members []candidate) Spec {
 	return spec
 }
 
-// numbersTogether weighs each of a few numbers by how much less it differs between
-// close nodes than between any two: for Gaussian differences, the squared distance
+// joinNumbers weighs each of a few numbers by how much less it differs between
+// relatedPairs nodes than between any two: for Gaussian differences, the squared distance
 // is then the logarithm of a likelihood ratio.
-func (s *survey) numbersTogether(members []candidate) Spec {
-	spec := termsTogether(members)
+func (s *pairSample) joinNumbers(members []candidate) Spec {
+	spec := joinTerms(members)
 	for _, c := range members {
 		spec.Axes = append(spec.Axes, c.Axes...)
 	}
@@ -212,7 +212,7 @@ func (s *survey) numbersTogether(members []candidate) Spec {
 	for j, c := range members {
 		const anyTwo = 0.954 // the median difference of two standard normal numbers
 		values := readPoints(par.Job{Workers: 1}, s.rows, &c.Spec)
-		pairs, mean := s.close(values), 0.0
+		pairs, mean := s.relatedPairs(values), 0.0
 		for _, p := range pairs {
 			mean += float64(values.Distance(p.U, p.V)) / float64(len(pairs))
 		}

@@ -151,18 +151,18 @@ func (p *Points) distance(a, b []float32) float32 {
 	return float32(math.Sqrt(float64(sum * (float32(len(a)) / float32(seen)))))
 }
 
-func (p *Points) likeness(a, b []float32) float32 {
-	likeness := p.near / (p.near + p.distance(a, b))
+func (p *Points) similarity(a, b []float32) float32 {
+	similarity := p.near / (p.near + p.distance(a, b))
 	if p.lengths != nil { // distances in many dimensions differ little
-		likeness *= likeness
-		return likeness * likeness
+		similarity *= similarity
+		return similarity * similarity
 	}
-	return likeness
+	return similarity
 }
 
-// NewGauge implements Values.
-func (p *Points) NewGauge() Gauge {
-	return &pointGauge{p, make([]float64, p.width), make([]float64, p.width), [2][]float32{make([]float32, p.width), make([]float32, p.width)}}
+// NewComparator implements Values.
+func (p *Points) NewComparator() Comparator {
+	return &pointComparator{p, make([]float64, p.width), make([]float64, p.width), [2][]float32{make([]float32, p.width), make([]float32, p.width)}}
 }
 
 func (p *Points) orderCount() int {
@@ -203,25 +203,25 @@ func (p *Points) orderKey(order int, u int32) (key uint64) {
 	return key
 }
 
-type pointGauge struct {
+type pointComparator struct {
 	*Points
 	sums, weights []float64
 	means         [2][]float32
 }
 
-func (g *pointGauge) Compare(dst []float32, u int32, others []int32) []float32 {
+func (g *pointComparator) Compare(dst []float32, u int32, others []int32) []float32 {
 	own := g.at(u)
 	for _, v := range others {
-		dst = append(dst, g.likeness(own, g.at(v)))
+		dst = append(dst, g.similarity(own, g.at(v)))
 	}
 	return dst
 }
 
-func (g *pointGauge) Blend(a, b []Part) float32 {
-	return g.likeness(g.mean(g.means[0], a), g.mean(g.means[1], b))
+func (g *pointComparator) CompareMeans(a, b []WeightedNode) float32 {
+	return g.similarity(g.mean(g.means[0], a), g.mean(g.means[1], b))
 }
 
-func (g *pointGauge) mean(dst []float32, parts []Part) []float32 {
+func (g *pointComparator) mean(dst []float32, parts []WeightedNode) []float32 {
 	sums, weights := g.sums, g.weights[:len(g.sums)]
 	clear(sums)
 	clear(weights)

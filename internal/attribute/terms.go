@@ -24,10 +24,10 @@ type entry struct{ index, weight int32 }
 
 // TermSets is the Values of Terms: a sparse vector of length unitWeight for each node.
 type TermSets struct {
-	vectors [][]entry // less the terms that no other node has
-	counts  []int32   // by node, those included
-	hashes  []keyed.Hash
-	holders []int32 // by term, the number of nodes that have it
+	vectors   [][]entry // less the terms that no other node has
+	counts    []int32   // by node, those included
+	hashes    []keyed.Hash
+	frequency []int32 // by term, the number of nodes that have it
 
 }
 
@@ -60,30 +60,30 @@ func wordHash(h keyed.Hash, word string) keyed.Hash {
 	return h.With(0)
 }
 
-type mention struct {
+type termCount struct {
 	term  keyed.Hash
 	count float32
 }
 
-// appendMentions appends the terms of u in one column. A cell of a pooled number or of features is a term where it is not 0.
-func appendMentions(dst []mention, c *csr.Column, salt keyed.Hash, u int32) []mention {
+// appendTerms appends the terms of u in one column. A cell of a pooled number or of features is a term where it is not 0.
+func appendTerms(dst []termCount, c *csr.Column, salt keyed.Hash, u int32) []termCount {
 	switch {
 	case c.Kind == csr.Features:
 		for j, x := range c.Vector(u) {
 			if x != 0 {
-				dst = append(dst, mention{salt.With(uint64(2*j + csr.One(x < 0))), max(x, -x)})
+				dst = append(dst, termCount{salt.With(uint64(2*j + csr.One(x < 0))), max(x, -x)})
 			}
 		}
 	case c.Kind == csr.Numbers:
 		if x := c.Numbers[u]; x > 0 || x < 0 {
-			dst = append(dst, mention{salt.With(uint64(csr.One(x < 0))), 1})
+			dst = append(dst, termCount{salt.With(uint64(csr.One(x < 0))), 1})
 		}
 	case c.Codes[u] < 0:
 	case c.Kind == csr.Categories:
-		dst = append(dst, mention{keyed.New(uint64(salt), c.Values[c.Codes[u]]), 1})
+		dst = append(dst, termCount{keyed.New(uint64(salt), c.Values[c.Codes[u]]), 1})
 	default:
 		for word := range words(c.Values[c.Codes[u]]) {
-			dst = append(dst, mention{wordHash(salt, word), 1})
+			dst = append(dst, termCount{wordHash(salt, word), 1})
 		}
 	}
 	return dst
@@ -92,8 +92,8 @@ func appendMentions(dst []mention, c *csr.Column, salt keyed.Hash, u int32) []me
 func saltOf(c *csr.Column) keyed.Hash { return keyed.New(uint64(c.Kind), c.Name) }
 
 // merged adds up the mentions of each term.
-func merged(list []mention) []mention {
-	slices.SortFunc(list, func(a, b mention) int { return cmp.Compare(a.term, b.term) })
+func merged(list []termCount) []termCount {
+	slices.SortFunc(list, func(a, b termCount) int { return cmp.Compare(a.term, b.term) })
 	kept := list[:0]
 	for _, m := range list {
 		if last := len(kept) - 1; last >= 0 && kept[last].term == m.term {
@@ -112,14 +112,14 @@ func readTerms(job par.Job, r rows, columns []*csr.Column) *TermSets {
 		salts[i] = saltOf(c)
 	}
 	const batch = 1 << 14 // bounds the mentions held at once
-	known, ids, mentions := 0, map[keyed.Hash]int32{}, make([][]mention, min(batch, r.count))
+	known, ids, termCounts := 0, map[keyed.Hash]int32{}, make([][]termCount, min(batch, r.count))
 	for first := 0; first < r.count; first += batch {
-		some := mentions[:min(batch, r.count-first)]
+		some := termCounts[:min(batch, r.count-first)]
 		job.Spread(len(some), 256, func(lo, hi int) {
 			for i := lo; i < hi; i++ {
 				list := some[i][:0]
 				for j, c := range columns {
-					list = appendMentions(list, c, salts[j], r.node(first+i))
+					list = appendTerms(list, c, salts[j], r.node(first+i))
 				}
 				some[i] = merged(list)
 			}
@@ -129,36 +129,36 @@ func readTerms(job par.Job, r rows, columns []*csr.Column) *TermSets {
 			known += csr.One(len(list) > 0)
 		}
 	}
-	rarity := make([]float32, len(t.holders))
-	for term, holders := range t.holders {
-		rarity[term] = float32(math.Log(float64(known+1) / float64(holders)))
+	idf := make([]float32, len(t.frequency))
+	for term, frequency := range t.frequency {
+		idf[term] = float32(math.Log(float64(known+1) / float64(frequency)))
 	}
 	job.Spread(r.count, 256, func(lo, hi int) {
 		for u := lo; u < hi; u++ {
-			t.vectors[u] = t.weigh(t.vectors[u], rarity)
+			t.vectors[u] = t.applyIDF(t.vectors[u], idf)
 		}
 	})
 	return t
 }
 
 // record keeps the square root of each count in the bits of its weight, until weigh.
-func (t *TermSets) record(u int, list []mention, ids map[keyed.Hash]int32) {
+func (t *TermSets) record(u int, list []termCount, ids map[keyed.Hash]int32) {
 	t.vectors[u], t.counts[u] = make([]entry, len(list)), int32(len(list))
 	for i, m := range list {
 		id, seen := ids[m.term]
 		if !seen {
 			id = int32(len(t.hashes))
-			ids[m.term], t.hashes, t.holders = id, append(t.hashes, m.term), append(t.holders, 0)
+			ids[m.term], t.hashes, t.frequency = id, append(t.hashes, m.term), append(t.frequency, 0)
 		}
-		t.holders[id]++
+		t.frequency[id]++
 		t.vectors[u][i] = entry{id, int32(math.Float32bits(float32(math.Sqrt(float64(m.count)))))}
 	}
 }
 
-// weigh returns a vector with its final weights, the rarest term first.
-func (t *TermSets) weigh(vector []entry, rarity []float32) []entry {
-	weight := func(e entry) float32 { return math.Float32frombits(uint32(e.weight)) * rarity[e.index] }
-	shared := func(e entry) float32 { return weight(e) * float32(csr.One(t.holders[e.index] > 1)) }
+// applyIDF returns a vector with its final weights, the rarest term first.
+func (t *TermSets) applyIDF(vector []entry, idf []float32) []entry {
+	weight := func(e entry) float32 { return math.Float32frombits(uint32(e.weight)) * idf[e.index] }
+	shared := func(e entry) float32 { return weight(e) * float32(csr.One(t.frequency[e.index] > 1)) }
 	if len(vector) > mostTerms {
 		slices.SortStableFunc(vector, func(a, b entry) int { return cmp.Compare(shared(b), shared(a)) })
 		vector = slices.Clone(vector[:mostTerms])
@@ -173,7 +173,7 @@ func (t *TermSets) weigh(vector []entry, rarity []float32) []entry {
 			kept = append(kept, entry{e.index, max(1, int32(float64(weight(e))*unitWeight/math.Sqrt(squares)))})
 		}
 	}
-	slices.SortStableFunc(kept, func(a, b entry) int { return cmp.Compare(t.holders[a.index], t.holders[b.index]) })
+	slices.SortStableFunc(kept, func(a, b entry) int { return cmp.Compare(t.frequency[a.index], t.frequency[b.index]) })
 	return kept
 }
 
@@ -183,9 +183,9 @@ func (t *TermSets) Has(u int32) bool { return t.counts[u] > 0 }
 // Own implements Values.
 func (t *TermSets) Own(u int32) float32 { return float32(t.counts[u]) }
 
-// NewGauge implements Values.
-func (t *TermSets) NewGauge() Gauge {
-	return &termGauge{TermSets: t, sums: make([]int32, len(t.hashes))}
+// NewComparator implements Values.
+func (t *TermSets) NewComparator() Comparator {
+	return &termComparator{TermSets: t, sums: make([]int32, len(t.hashes))}
 }
 
 // SharedWords returns the words that u and v both have in a column of text, the rarest first.
@@ -223,25 +223,25 @@ func (t *TermSets) orderKey(order int, u int32) (key uint64) {
 	return key
 }
 
-type termGauge struct {
+type termComparator struct {
 	*TermSets
 	sums []int32 // by term; zero between calls
 
 	// The first mean of the last Blend, which the next often shares.
-	parts   []Part
+	parts   []WeightedNode
 	first   []int32
 	squares int64
 	terms   [2][]int32 // that each mean has
 }
 
-func (g *termGauge) dot(v int32) (sum int64) {
+func (g *termComparator) dot(v int32) (sum int64) {
 	for _, e := range g.vectors[v] {
 		sum += int64(g.sums[e.index]) * int64(e.weight)
 	}
 	return sum
 }
 
-func (g *termGauge) Compare(dst []float32, u int32, others []int32) []float32 {
+func (g *termComparator) Compare(dst []float32, u int32, others []int32) []float32 {
 	for _, e := range g.vectors[u] {
 		g.sums[e.index] = e.weight
 	}
@@ -254,7 +254,7 @@ func (g *termGauge) Compare(dst []float32, u int32, others []int32) []float32 {
 	return dst
 }
 
-func (g *termGauge) Blend(a, b []Part) float32 {
+func (g *termComparator) CompareMeans(a, b []WeightedNode) float32 {
 	if g.first == nil {
 		g.first = make([]int32, len(g.sums))
 	}
@@ -277,7 +277,7 @@ func (g *termGauge) Blend(a, b []Part) float32 {
 }
 
 // add puts a weighted sum into sums, and appends each of its terms once.
-func (t *TermSets) add(sums, terms []int32, parts []Part) []int32 {
+func (t *TermSets) add(sums, terms []int32, parts []WeightedNode) []int32 {
 	for _, p := range parts {
 		vector, count := t.vectors[p.Node], len(terms)
 		terms = slices.Grow(terms, len(vector))[:count+len(vector)]

@@ -75,7 +75,7 @@ func (g *grower) grow(t *tree, s *sample) {
 	root.node, root.depth, root.total = 0, 0, g.quantise(s)
 	root.rows, g.bins = g.rows, s.rows
 	g.count(root)
-	g.settle(t, root)
+	g.finishLeaf(t, root)
 	count := 1
 	for ; count < g.Leaves; count++ {
 		parent := root
@@ -87,7 +87,7 @@ func (g *grower) grow(t *tree, s *sample) {
 		if parent.best.gain == 0 {
 			break
 		}
-		g.divide(t, parent, &g.leaves[count], uint8(2*count-1))
+		g.splitLeaf(t, parent, &g.leaves[count], uint8(2*count-1))
 	}
 	for _, l := range g.leaves[:count] {
 		for _, r := range l.rows {
@@ -114,8 +114,8 @@ func (g *grower) quantise(s *sample) (total moments) {
 	return total
 }
 
-// divide turns parent into its left child, and right into the other.
-func (g *grower) divide(t *tree, parent, right *leaf, firstNode uint8) {
+// splitLeaf turns parent into its left child, and right into the other.
+func (g *grower) splitLeaf(t *tree, parent, right *leaf, firstNode uint8) {
 	s, left := parent.best, parent
 	t.nodes[parent.node] = node{feature: s.feature, threshold: s.threshold, left: firstNode}
 	t.depth = max(t.depth, parent.depth+1)
@@ -139,8 +139,8 @@ func (g *grower) divide(t *tree, parent, right *leaf, firstNode uint8) {
 			}
 		}
 	}
-	g.settle(t, left)
-	g.settle(t, right)
+	g.finishLeaf(t, left)
+	g.finishLeaf(t, right)
 }
 
 // partition moves the rows above the threshold to the end, and returns how many stay.
@@ -192,18 +192,18 @@ func countFour(histograms *[4]histogram, features [4]uint16, bins []uint8, width
 	}
 }
 
-// settle writes l into the tree as a leaf, and finds its best split. Trying one
+// finishLeaf writes l into the tree as a leaf, and finds its best split. Trying one
 // random threshold for each feature smooths the forest, and makes it harder to
 // recognise a single node by its exact degree.
-func (g *grower) settle(t *tree, l *leaf) {
+func (g *grower) finishLeaf(t *tree, l *leaf) {
 	penalty, least := g.Penalty*g.scale, g.MinWeight*g.scale
 	t.nodes[l.node] = node{threshold: maxBins, left: l.node}
 	t.value[l.node] = float32(-g.Rate * l.total.gradient() / (l.total.hessian() + penalty))
 	if l.best = (split{}); l.depth >= g.Depth || l.total.hessian() < 2*least {
 		return
 	}
-	worth := func(m moments) float64 { return m.gradient() * m.gradient() / (m.hessian() + penalty) }
-	before, lightest, heaviest := worth(l.total), uint32(least), uint32(l.total)-uint32(least)
+	score := func(m moments) float64 { return m.gradient() * m.gradient() / (m.hessian() + penalty) }
+	before, lightest, heaviest := score(l.total), uint32(least), uint32(l.total)-uint32(least)
 	var upTo histogram
 	for i := range l.histograms {
 		var sum moments
@@ -218,7 +218,7 @@ func (g *grower) settle(t *tree, l *leaf) {
 			continue
 		}
 		bin := first + g.random.Uint64N(end-first)
-		if gain := worth(upTo[bin]) + worth(l.total-upTo[bin]) - before; gain > l.best.gain {
+		if gain := score(upTo[bin]) + score(l.total-upTo[bin]) - before; gain > l.best.gain {
 			l.best = split{gain, g.features[i], uint8(bin), upTo[bin]}
 		}
 	}

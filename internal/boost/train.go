@@ -68,22 +68,22 @@ type sample struct {
 	rows           []uint8
 	positive       []bool
 	logits, weight []float64
-	need           []float64 // by example
+	importance     []float64 // by example
 }
 
 // draw picks rows in proportion to their gradient, since most soon become easy
 // and teach little, and weights them up to match.
 func (s *sample) draw(examples Examples, logits []float64, budget int, random *rand.Rand) {
-	s.need = csr.Resize(s.need, len(logits))
+	s.importance = csr.Resize(s.importance, len(logits))
 	total := 0.0
 	for i, logit := range logits {
 		gradient, _ := derivatives(logit, examples.Positive[i])
-		s.need[i] = math.Abs(gradient)
-		total += s.need[i]
+		s.importance[i] = math.Abs(gradient)
+		total += s.importance[i]
 	}
 	s.rows, s.positive, s.logits, s.weight = s.rows[:0], s.positive[:0], s.logits[:0], s.weight[:0]
-	for i, need := range s.need {
-		if chance := need * float64(budget) / total; random.Float64() < chance {
+	for i, importance := range s.importance {
+		if chance := importance * float64(budget) / total; random.Float64() < chance {
 			s.rows = append(s.rows, examples.Rows[i*examples.Width:][:examples.Width]...)
 			s.positive, s.logits, s.weight = append(s.positive, examples.Positive[i]), append(s.logits, logits[i]), append(s.weight, max(1, 1/chance))
 		}

@@ -24,24 +24,24 @@ func (s *Source) timeFamilies(job par.Job) []family {
 }
 
 // heat is a first guess at how fast a node is gaining links.
-func (r *record) heat() float32 { return r.gained.at(1) + r.kept.at(2) }
+func (r *nodeActivity) heat() float32 { return r.firstEvents.at(1) + r.lastEvents.at(2) }
 
 // Heat returns a first guess at how fast u is gaining links, as a pair's first or
 // second end. Clues.Heat is the product for both ends. It needs Settings.Time.
 func (s *Source) Heat(u int32, second bool) float32 {
 	s.history.read()
-	return s.history.record(u, s.history.roleOf(second)).heat()
+	return s.history.nodeActivity(u, s.history.roleOf(second)).heat()
 }
 
 func byHalfLife(what string, lives []string) (list []column) {
 	for _, life := range lives {
-		list = append(list, column{what + " " + life, blurRecord})
+		list = append(list, column{what + " " + life, activityNoise})
 	}
 	return list
 }
 
 // A node has one record in all its pairs of a moment, by which trees could tell it from all others.
-func blurRecord(float32) float32 { return 0.2 }
+func activityNoise(float32) float32 { return 0.2 }
 
 // activity is how busy each end has been, and since when.
 func activity(h *history) family {
@@ -50,40 +50,40 @@ func activity(h *history) family {
 		name: "activity",
 		pair: columns(nil, "heat", "latest heat", "idle longer", "idle shorter", "ages apart"),
 		end: slices.Concat(byHalfLife("events", lives[:]), byHalfLife("new partners", lives[:]), byHalfLife("partners", lives[:3]),
-			columns(blurRecord, "events per link", "idle", "since a new partner", "age", "new partners per age")),
+			columns(activityNoise, "events per link", "idle", "since a new partner", "age", "new partners per age")),
 		start: func() (fill, fill) {
 			h.read()
 			return func(at *visit, out []float32) {
 					linked := at.on(h.skeleton).linked
 					a, b := h.without(at.u, at.v, sends, linked), h.without(at.v, at.u, h.roleOf(true), linked)
-					put(out, a.heat()*b.heat(), a.kept.at(2)*b.kept.at(2), greater(a.idle[0], b.idle[0]), lesser(a.idle[0], b.idle[0]),
-						greater(a.debut[0]-b.debut[0], b.debut[0]-a.debut[0]))
+					put(out, a.heat()*b.heat(), a.lastEvents.at(2)*b.lastEvents.at(2), greater(a.idle[0], b.idle[0]), lesser(a.idle[0], b.idle[0]),
+						greater(a.minusAge[0]-b.minusAge[0], b.minusAge[0]-a.minusAge[0]))
 				}, func(at *visit, out []float32) {
 					r := h.without(at.u, at.v, h.roleOf(at.second), at.on(h.skeleton).linked)
 					for i := range rates {
-						out[i], out[rates+i] = r.events.at(i), r.gained.at(i)
+						out[i], out[rates+i] = r.events.at(i), r.firstEvents.at(i)
 					}
-					age, links := 0-r.debut[0], float32(r.links)
-					put(out[2*rates:], r.kept.at(0), r.kept.at(1), r.kept.at(2),
-						ratio(float32(r.count), links), r.idle[0], r.stale[0], age, links/(age+0.02))
+					age, links := 0-r.minusAge[0], float32(r.links)
+					put(out[2*rates:], r.lastEvents.at(0), r.lastEvents.at(1), r.lastEvents.at(2),
+						ratio(float32(r.count), links), r.idle[0], r.sinceNewLink[0], age, links/(age+0.02))
 				}
 		},
-		words: func(t telling) string {
-			return fmt.Sprintf("in the last tenth of the log, %s and %s", h.lately(t, 0), h.lately(t, 1))
+		explain: func(t explainer) string {
+			return fmt.Sprintf("in the last tenth of the log, %s and %s", h.explainRecent(t, 0), h.explainRecent(t, 1))
 		},
-		propose: h.hottest(),
+		newGenerator: h.mostActive(),
 	}
 }
 
-// lately counts an end's events with others in the last tenth of the log.
-func (h *history) lately(t telling, end int) string {
+// explainRecent counts an end's events with others in the last tenth of the log.
+func (h *history) explainRecent(t explainer, end int) string {
 	const tenth = 0.1
 	var events, partners float32
-	role, touches := h.roleOf(end == 1), h.of(t.stops[end].u)
-	for i, e := range touches {
-		if e.role() == role && e.partner() != t.stops[end].v && e.age() <= tenth {
+	role, incident := h.roleOf(end == 1), h.of(t.endpoints[end].u)
+	for i, e := range incident {
+		if e.role() == role && e.partner() != t.endpoints[end].v && e.age() <= tenth {
 			events++
-			partners += float32(csr.One(i+1 == len(touches) || touches[i+1]>>32 != e>>32))
+			partners += float32(csr.One(i+1 == len(incident) || incident[i+1]>>32 != e>>32))
 		}
 	}
 	verb := "had"
@@ -93,8 +93,8 @@ func (h *history) lately(t telling, end int) string {
 	return fmt.Sprintf("%s %s %s (%s)", t.names[end], verb, count(events, t.other+"event"), count(partners, "new partner"))
 }
 
-// hottest proposes the nodes of most heat.
-func (h *history) hottest() func() Proposer {
+// mostActive proposes the nodes of most heat.
+func (h *history) mostActive() func() Generator {
 	type target struct {
 		node int32
 		heat float32
@@ -111,9 +111,9 @@ func (h *history) hottest() func() Proposer {
 		})
 		return slices.Clone(list[:min(len(list), most)])
 	})
-	return func() Proposer {
+	return func() Generator {
 		return func(u int32, budget int, offer func(v int32, strength float32)) {
-			list, own := targets(), h.Heat(u, false)+fadingUnit
+			list, own := targets(), h.Heat(u, false)+decayUnit
 			for _, v := range list[:min(len(list), h.effort(u, budget))] {
 				offer(v.node, own*v.heat)
 			}
@@ -126,18 +126,18 @@ func replies(h *history) family {
 	return family{
 		name: "replies",
 		pair: columns(nil, "events", "recent events", "since the last", "since the first"),
-		end:  columns(blurRecord, "events", "new partners", "latest partners", "idle", "age"),
+		end:  columns(activityNoise, "events", "new partners", "latest partners", "idle", "age"),
 		start: func() (fill, fill) {
 			h.read()
 			return func(at *visit, out []float32) {
-					b := h.bond(at.u, at.v, receives)
+					b := h.linkEvents(at.u, at.v, receives)
 					put(out, float32(b.count), b.events.at(1), b.newest, b.oldest)
 				}, func(at *visit, out []float32) {
-					r := h.record(at.u, h.roleOf(!at.second))
-					put(out, r.events.at(1), r.gained.at(1), r.kept.at(2), r.idle[0], 0-r.debut[0])
+					r := h.nodeActivity(at.u, h.roleOf(!at.second))
+					put(out, r.events.at(1), r.firstEvents.at(1), r.lastEvents.at(2), r.idle[0], 0-r.minusAge[0])
 				}
 		},
-		words: func(t telling) string {
+		explain: func(t explainer) string {
 			if t.pair("events") == 0 {
 				return fmt.Sprintf("%s has nothing from %s to answer", t.names[0], t.names[1])
 			}

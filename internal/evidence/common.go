@@ -18,7 +18,7 @@ func commonNeighbours(p *Plane) family {
 					put(out, at.on(p).support, at.on(p).unsupported)
 				}
 		},
-		words: func(t telling) string {
+		explain: func(t explainer) string {
 			text := "they share " + count(t.pair("count"), "neighbour")
 			if t.pair("count") > 1 {
 				text += fmt.Sprintf(", which pass on %.2g of a unit sent from one to the other (resource allocation)", t.pair("resource"))
@@ -28,7 +28,7 @@ func commonNeighbours(p *Plane) family {
 	}
 }
 
-func fillCommon(p *Plane, s *sight, common []int32, out []float32) {
+func fillCommon(p *Plane, s *pairStats, common []int32, out []float32) {
 	if len(common) == 0 {
 		return
 	}

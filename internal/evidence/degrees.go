@@ -7,15 +7,15 @@ func degrees(p *Plane) family {
 	return family{
 		name: p.prefix + "degrees",
 		pair: columns(nil, "product", "ratio"),
-		end: append(columns(blurDegree, "degree"),
-			columns(blurOwn, "mean neighbour", "least neighbour", "greatest neighbour", "neighbours below the partner")...),
+		end: append(columns(degreeNoise, "degree"),
+			columns(nodeNoise, "mean neighbour", "least neighbour", "greatest neighbour", "neighbours below the partner")...),
 		start: func() (fill, fill) {
 			return func(at *visit, out []float32) {
 				s := at.on(p)
 				put(out, s.du*s.dv, (s.dv+1)/(s.du+1))
 			}, func(at *visit, out []float32) { fillDegrees(p, at.on(p), out) }
 		},
-		words: func(t telling) string {
+		explain: func(t explainer) string {
 			if p.Shift > 0 {
 				return fmt.Sprintf("%s links to %s, and %s is linked from %s",
 					t.names[0], count(t.end(0, "degree"), "other node"), t.names[1], count(t.end(1, "degree"), "other node"))
@@ -26,7 +26,7 @@ func degrees(p *Plane) family {
 	}
 }
 
-func fillDegrees(p *Plane, s *sight, out []float32) {
+func fillDegrees(p *Plane, s *pairStats, out []float32) {
 	seen, total, below, least, greatest, dv := 0, 0, 0, 1<<31-1, 0, int(s.dv)
 	for _, a := range s.own.nodes {
 		if a != s.v {

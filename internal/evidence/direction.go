@@ -19,7 +19,7 @@ func reverseLink(s *Source, cover *Plane) family {
 	return family{
 		name: "reverse link",
 		pair: columns(nil, "exists"),
-		end:  columns(blurOwn, "links the other way", "returned of those made", "returned of those received"),
+		end:  columns(nodeNoise, "links the other way", "returned of those made", "returned of those received"),
 		start: func() (fill, fill) {
 			return func(at *visit, out []float32) {
 					put(out, float32(csr.One(s.space.Linked(at.v, at.u))))
@@ -34,13 +34,13 @@ func reverseLink(s *Source, cover *Plane) family {
 					put(out, other, (mutual+0.5)/(made+1), (mutual+0.5)/(received+1))
 				}
 		},
-		words: func(t telling) string {
+		explain: func(t explainer) string {
 			if t.pair("exists") > 0 {
 				return fmt.Sprintf("%s already links to %s", t.names[1], t.names[0])
 			}
 			return fmt.Sprintf("%s does not link to %s", t.names[1], t.names[0])
 		},
-		propose: func() Proposer {
+		newGenerator: func() Generator {
 			return func(u int32, _ int, offer func(v int32, strength float32)) {
 				made, received := cover.nodes[u].degree, cover.nodes[u+cover.Shift].degree
 				returns := (made + received - s.skeleton.nodes[u].degree + 0.5) / (received + 1)
@@ -80,7 +80,7 @@ func directedPaths(s *Source) family {
 				}
 			}, nil
 		},
-		words: func(t telling) string {
+		explain: func(t explainer) string {
 			return fmt.Sprintf("%s reaches %s through %s; they have %s and %s in common", t.names[0], t.names[1],
 				count(t.pair("onward"), "node"), count(t.pair("same target"), "target"), count(t.pair("same source"), "source"))
 		},

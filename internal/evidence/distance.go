@@ -20,7 +20,7 @@ func distance(p *Plane) family {
 			paths := csr.NewPaths(p.Graph)
 			return func(at *visit, out []float32) {
 				switch s := at.on(p); {
-				case s.bestAlly > 0:
+				case s.bestCommon > 0:
 					put(out, 2, 0, 0)
 				case s.paths > 0:
 					put(out, 3, 0, 0)
@@ -35,7 +35,7 @@ func distance(p *Plane) family {
 				}
 			}, nil
 		},
-		words: func(t telling) string {
+		explain: func(t explainer) string {
 			switch steps := t.pair("steps"); {
 			case steps == NoPath:
 				return "no " + t.other + "path joins them"

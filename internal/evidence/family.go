@@ -36,56 +36,56 @@ type family struct {
 
 	// start returns the functions with which one goroutine fills the columns, in
 	// their order. A pair is visited from each end, and from the first for fillPair.
-	start func() (fillPair, fillEnd fill)
-	words func(t telling) string
-	// propose, if not nil, returns one goroutine's way to find the pairs that
+	start   func() (fillPair, fillEnd fill)
+	explain func(t explainer) string
+	// newGenerator, if not nil, returns one goroutine's way to find the pairs that
 	// this family speaks for and that short paths may not reach.
-	propose func() Proposer
+	newGenerator func() Generator
 }
 
-// Proposer offers likely partners of u, in about budget steps. Strengths are
+// Generator offers likely partners of u, in about budget steps. Strengths are
 // comparable between nodes. Linked or impossible pairs, and repeats, do no harm.
-type Proposer func(u int32, budget int, offer func(v int32, strength float32))
+type Generator func(u int32, budget int, offer func(v int32, strength float32))
 
-// NewProposers returns those of all families, for one goroutine.
-func (s *Source) NewProposers() (list []Proposer) {
+// NewGenerators returns those of all families, for one goroutine.
+func (s *Source) NewGenerators() (list []Generator) {
 	for _, f := range s.placed {
-		if f.propose != nil {
-			list = append(list, f.propose())
+		if f.newGenerator != nil {
+			list = append(list, f.newGenerator())
 		}
 	}
-	return append(list, s.table.newProposers()...)
+	return append(list, s.table.newGenerators()...)
 }
 
 type fill func(at *visit, out []float32)
 
 // column is named within its family.
 type column struct {
-	name string
-	blur blur
+	name       string
+	noiseScale noiseScale
 }
 
 // A blur is the relative noise that training adds to a column of an end with this
 // degree. A node looks the same in all its unlinked pairs, and one link poorer
 // in each of its links. Trees would learn that by heart, hub by hub. Noise a few
 // times the size of one link's effect hides the difference and keeps the rest.
-type blur func(degree float32) float32
+type noiseScale func(degree float32) float32
 
 // Below this degree, many nodes share the same degree and overlaps.
 const rareDegree = 8
 
-func blurOwn(degree float32) float32 { return min(0.2, max(4/(degree+1), 0.04)) }
+func nodeNoise(degree float32) float32 { return min(0.2, max(4/(degree+1), 0.04)) }
 
-func blurDegree(degree float32) float32 { return min(blurOwn(degree), blurOverlap(degree)) }
+func degreeNoise(degree float32) float32 { return min(nodeNoise(degree), overlapNoise(degree)) }
 
-func blurOverlap(degree float32) float32 {
+func overlapNoise(degree float32) float32 {
 	if degree < rareDegree {
 		return 0
 	}
 	return 0.1
 }
 
-func columns(b blur, names ...string) (list []column) {
+func columns(b noiseScale, names ...string) (list []column) {
 	for _, name := range names {
 		list = append(list, column{name, b})
 	}

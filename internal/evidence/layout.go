@@ -59,9 +59,9 @@ func (l *layout) Blur(row []float32, noise keyed.Hash) {
 		for i := range l.placed {
 			values := l.placed[i].endOf(row, end)
 			for j, c := range l.placed[i].end {
-				if c.blur != nil {
+				if c.noiseScale != nil {
 					noise = noise.With(0)
-					values[j] *= 1 + c.blur(degree)*noise.Normal()
+					values[j] *= 1 + c.noiseScale(degree)*noise.Normal()
 				}
 			}
 		}

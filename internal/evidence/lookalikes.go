@@ -7,18 +7,18 @@ func lookAlikes(p *Plane) family {
 	return family{
 		name: p.prefix + "look-alikes",
 		end: append(columns(nil, "covered"),
-			columns(blurOverlap, "best", "next best", "mean", "best resource", "best share", "vote", "sharp vote", "sharpest vote", "best ally")...),
+			columns(overlapNoise, "best", "next best", "mean", "best resource", "best share", "vote", "sharp vote", "sharpest vote", "best ally")...),
 		start: func() (fill, fill) {
 			return nil, func(at *visit, out []float32) {
 				s := at.on(p)
-				put(out, ratio(s.covered, s.dv), s.best, s.nextBest, ratio(s.overlap, s.dv), s.bestResource, s.bestShare, s.votes[0], s.votes[1], s.votes[2], s.bestAlly)
+				put(out, ratio(s.covered, s.dv), s.best, s.nextBest, ratio(s.overlap, s.dv), s.bestResource, s.bestShare, s.votes[0], s.votes[1], s.votes[2], s.bestCommon)
 			}
 		},
-		words: func(t telling) string { return closestLookAlike(t, p) },
+		explain: func(t explainer) string { return explainLookAlike(t, p) },
 	}
 }
 
-func closestLookAlike(t telling, p *Plane) string {
+func explainLookAlike(t explainer, p *Plane) string {
 	end := 0
 	if t.end(1, "best") > t.end(0, "best") {
 		end = 1

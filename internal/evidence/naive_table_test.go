@@ -66,7 +66,7 @@ func TestWeightedPathsAreAsDefined(t *testing.T) {
 func TestCategoriesAreAsDefined(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		checkColumns(t, func(s *Source, p csr.Pair) map[string]float64 {
-			codes, m := s.Table.Attributes[0].Columns[0].In(s.net.Table()).Codes, s.table.mixes[0]
+			codes, m := s.Table.Attributes[0].Columns[0].In(s.net.Table()).Codes, s.table.encodings[0]
 			a, b := codes[p.U], codes[p.V]
 			if a < 0 || b < 0 {
 				return map[string]float64{"1 colour/ends": 0.25, "links by colour/lift": 1}

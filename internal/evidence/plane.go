@@ -19,14 +19,14 @@ type Plane struct {
 	source  *Source
 	prefix  string // of the names of its families
 	index   int    // in Source.planes
-	nodes   []nodeFacts
+	nodes   []nodeDegree
 	hubs    []hub
 	hubHash keyed.Hash
 	known   []atomic.Pointer[totals] // by node, once a profile has worked them out
 	clues   []int                    // their columns
 }
 
-type nodeFacts struct {
+type nodeDegree struct {
 	degree, inverse, inverseRoot float32
 	hub                          int32 // its place in hubs plus one, or 0
 }
@@ -45,9 +45,9 @@ type hub struct{ whole, lessOne sample }
 func (s *Source) newPlane(job par.Job, g *csr.Graph, shift int32, prefix string) *Plane {
 	p := &Plane{Graph: g, Shift: shift, source: s, prefix: prefix, index: len(s.planes), hubHash: keyed.New(s.Seed, "hub")}
 	s.planes = append(s.planes, p)
-	p.nodes = csr.PerNode(g, job, func(u int32) nodeFacts {
+	p.nodes = csr.PerNode(g, job, func(u int32) nodeDegree {
 		d := float64(g.Degree(u))
-		return nodeFacts{degree: float32(d), inverse: float32(1 / max(d, 1)), inverseRoot: float32(1 / math.Sqrt(max(d, 1)))}
+		return nodeDegree{degree: float32(d), inverse: float32(1 / max(d, 1)), inverseRoot: float32(1 / math.Sqrt(max(d, 1)))}
 	})
 	p.known = make([]atomic.Pointer[totals], g.Nodes())
 	var hubs []int32
@@ -60,9 +60,9 @@ func (s *Source) newPlane(job par.Job, g *csr.Graph, shift int32, prefix string)
 	p.hubs = make([]hub, len(hubs))
 	job.Spread(len(hubs), 16, func(lo, hi int) {
 		for i, u := range hubs[lo:hi] {
-			whole := p.thin(u, g.Degree(u))
+			whole := p.subsample(u, g.Degree(u))
 			if p.hubs[lo+i] = (hub{whole, whole}); p.stride(g.Degree(u)-1) != whole.stride {
-				p.hubs[lo+i].lessOne = p.thin(u, g.Degree(u)-1)
+				p.hubs[lo+i].lessOne = p.subsample(u, g.Degree(u)-1)
 			}
 		}
 	})
@@ -71,7 +71,7 @@ func (s *Source) newPlane(job par.Job, g *csr.Graph, shift int32, prefix string)
 
 func (p *Plane) stride(degree int) int { return (degree-1)/p.source.HubSample + 1 }
 
-func (p *Plane) thin(u int32, degree int) sample {
+func (p *Plane) subsample(u int32, degree int) sample {
 	s := sample{make([]int32, 0, p.source.HubSample), p.stride(degree)}
 	own := p.hubHash.With(p.key(u))
 	var keys [256]uint64 // gathered first, so that their loads overlap

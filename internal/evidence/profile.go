@@ -27,18 +27,18 @@ func (c cell) resource() float32 { return float32(int64(c>>32)) * resourceUnit }
 
 type profile struct {
 	*Plane
-	u       int32
-	own     sample
-	linked  bool // u is taken to have one link fewer
-	degree  float32
-	cells   []cell
-	touched []int32
-	voters  []int32
-	marked  bool // adjacent is set; a giant's neighbours are searched for instead
-	partial bool // only the cells for one partner are filled
-	inbound *inbound
-	totals  totals
-	sight   sight
+	u         int32
+	own       sample
+	linked    bool // u is taken to have one link fewer
+	degree    float32
+	cells     []cell
+	touched   []int32
+	voters    []int32
+	marked    bool // adjacent is set; a giant's neighbours are searched for instead
+	partial   bool // only the cells for one partner are filled
+	inbound   *inbound
+	totals    totals
+	pairStats pairStats
 }
 
 // totals are sums over the nodes b that a profile reaches. A vote is a power of
@@ -171,7 +171,7 @@ func (p *profile) voteFrom() int32 {
 // tally adds nodes to t, or with sign −1 takes them out.
 func (p *profile) tally(t *totals, nodes []int32, sign int64) {
 	p.voters = csr.Resize(p.voters, len(nodes))
-	reach, triangles, open, voters := sift(p.cells, nodes, p.voters, p.voteFrom())
+	reach, triangles, open, voters := countPaths(p.cells, nodes, p.voters, p.voteFrom())
 	var squares, mild, sharp, sharpest int64
 	scale, cells, facts := p.cosineScale(), p.cells, p.nodes
 	for _, b := range voters {
@@ -186,7 +186,7 @@ func (p *profile) tally(t *totals, nodes []int32, sign int64) {
 }
 
 //go:noinline
-func sift(cells []cell, nodes, spare []int32, least int32) (reach, triangles, open int64, voters []int32) {
+func countPaths(cells []cell, nodes, spare []int32, least int32) (reach, triangles, open int64, voters []int32) {
 	count := 0
 	for _, b := range nodes {
 		c := cells[b]

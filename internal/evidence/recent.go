@@ -18,38 +18,38 @@ const (
 	byLastEvent  = iota // half-life 1/16
 	byEvents            // the root of their sum, with half-life 1/4
 	byFirstEvent        // half-life 1/16
-	weighings
+	weightings
 )
 
 // A tie is a node's events with one partner, in either direction.
-type tie struct {
+type recentLink struct {
 	node   int32
-	weight [weighings]float32
+	weight [weightings]float32
 }
 
 const mostFollowed = 64
 
-// recentTies has each node's latest ties, newest first: those that it follows,
+// recentLinks has each node's latest ties, newest first: those that it follows,
 // and one more to stand in for the pair's own.
-type recentTies struct {
+type recentLinks struct {
 	follow  int
 	first   []int
-	kept    []tie
-	inverse [][weighings]float32 // of a node's total weight
+	kept    []recentLink
+	inverse [][weightings]float32 // of a node's total weight
 }
 
-func newRecentTies(g *csr.Graph, follow int) recentTies {
+func newRecentLinks(g *csr.Graph, follow int) recentLinks {
 	first := csr.Make[int](g.Nodes() + 1)
 	for u := range g.Nodes() {
 		first[u+1] = first[u] + min(g.Degree(int32(u)), follow+1)
 	}
-	return recentTies{follow, first, csr.Make[tie](first[g.Nodes()]), csr.Make[[weighings]float32](g.Nodes())}
+	return recentLinks{follow, first, csr.Make[recentLink](first[g.Nodes()]), csr.Make[[weightings]float32](g.Nodes())}
 }
 
 // keepLatest chooses among all the ties of u. Each node orders equal ones in its own way.
-func (r *recentTies) keepLatest(u int32, all []tie, keys []uint64) {
+func (r *recentLinks) keepLatest(u int32, all []recentLink, keys []uint64) {
 	own := keyed.Hash(keys[u])
-	slices.SortFunc(all, func(a, b tie) int {
+	slices.SortFunc(all, func(a, b recentLink) int {
 		if x, y := a.weight[byLastEvent], b.weight[byLastEvent]; x != y {
 			return csr.One(x < y) - csr.One(x > y)
 		}
@@ -59,11 +59,11 @@ func (r *recentTies) keepLatest(u int32, all []tie, keys []uint64) {
 	r.inverse[u] = inverseTotals(r.latest(u))
 }
 
-func inverseTotals(ties []tie) (inverse [weighings]float32) {
+func inverseTotals(links []recentLink) (inverse [weightings]float32) {
 	const rest = 0.5 // so that a node whose ties have all faded passes little on
 	for k := range inverse {
 		total := float32(rest)
-		for _, t := range ties {
+		for _, t := range links {
 			total += t.weight[k]
 		}
 		inverse[k] = 1 / total
@@ -71,10 +71,10 @@ func inverseTotals(ties []tie) (inverse [weighings]float32) {
 	return inverse
 }
 
-func (r *recentTies) latest(u int32) []tie { return r.kept[r.first[u]:r.first[u+1]] }
+func (r *recentLinks) latest(u int32) []recentLink { return r.kept[r.first[u]:r.first[u+1]] }
 
 // followed appends the ties that u follows if it has none with v.
-func (r *recentTies) followed(dst []tie, u, v int32) []tie {
+func (r *recentLinks) followed(dst []recentLink, u, v int32) []recentLink {
 	for _, t := range r.latest(u) {
 		if t.node != v && len(dst) < r.follow {
 			dst = append(dst, t)
@@ -86,7 +86,7 @@ func (r *recentTies) followed(dst []tie, u, v int32) []tie {
 // recentPaths is the paths of two and three hops, each hop weighed by its events.
 // A node in between divides what it passes on by its total weight.
 func recentPaths(h *history) family {
-	byWeighing := func(kinds ...string) (list []column) {
+	byWeighting := func(kinds ...string) (list []column) {
 		for _, kind := range kinds {
 			list = append(list, columns(nil, kind+" by last event", kind+" by events", kind+" by first event")...)
 		}
@@ -94,25 +94,25 @@ func recentPaths(h *history) family {
 	}
 	f := family{
 		name: "recent paths",
-		pair: byWeighing("three hops", "three hops for their weight"),
+		pair: byWeighting("three hops", "three hops for their weight"),
 		start: func() (fill, fill) {
 			h.read()
-			return (&recentProfile{recentTies: &h.recentTies, u: -1, cells: csr.Make[recentCell](h.skeleton.Graph.Nodes())}).fill, nil
+			return (&recentProfile{recentLinks: &h.recentLinks, u: -1, cells: csr.Make[recentCell](h.skeleton.Graph.Nodes())}).fill, nil
 		},
-		words: tellRecentPaths,
-		propose: func() Proposer {
+		explain: explainRecentPaths,
+		newGenerator: func() Generator {
 			h.read()
-			return h.recentTies.newProposer(2 + csr.One(h.net.TwoSided()))
+			return h.recentLinks.newGenerator(2 + csr.One(h.net.TwoSided()))
 		},
 	}
 	if !h.net.TwoSided() {
-		f.pair = slices.Concat(f.pair, byWeighing("two hops", "two hops undivided", "two hops for their weight"),
+		f.pair = slices.Concat(f.pair, byWeighting("two hops", "two hops undivided", "two hops for their weight"),
 			columns(nil, "met at once", "first met at once", "met about the same time", "best bridge", "likeness"))
 	}
 	return f
 }
 
-func tellRecentPaths(t telling) string {
+func explainRecentPaths(t explainer) string {
 	if !t.net.TwoSided() && t.pair("two hops by last event") > 0 {
 		return fmt.Sprintf("the partners that they share weigh %.2g, where one that both have just dealt with weighs 1", t.pair("two hops undivided by last event"))
 	}
@@ -124,7 +124,7 @@ func tellRecentPaths(t telling) string {
 
 // recentCell is what reaches a node in two hops, in whole units so that a tie can be taken out again.
 type recentCell struct {
-	paths [weighings]int64
+	paths [weightings]int64
 	place int // among the latest ties of u, plus one
 }
 
@@ -132,10 +132,10 @@ const recentUnit = 1.0 / (1 << 36)
 
 // recentProfile is the nodes within two recent hops of u.
 type recentProfile struct {
-	*recentTies
+	*recentLinks
 	u            int32
 	cells        []recentCell
-	mine, theirs []tie
+	mine, theirs []recentLink
 }
 
 func (p *recentProfile) focus(u int32) {
@@ -156,8 +156,8 @@ func (p *recentProfile) focus(u int32) {
 }
 
 // pass adds the paths through a, or with sign −1 takes them out.
-func (p *recentProfile) pass(a tie, sign float32) {
-	var share [weighings]float32
+func (p *recentProfile) pass(a recentLink, sign float32) {
+	var share [weightings]float32
 	for k, inverse := range p.inverse[a.node] {
 		share[k] = sign * a.weight[k] * inverse / recentUnit
 	}
@@ -183,8 +183,8 @@ func (p *recentProfile) fill(at *visit, out []float32) {
 		p.focus(at.u)
 	}
 	p.mine, p.theirs = p.followed(p.mine[:0], at.u, at.v), p.followed(p.theirs[:0], at.v, at.u)
-	var three [weighings]float32
-	var two bridges
+	var three [weightings]float32
+	var two twoHopSums
 	p.replace(at.v, 1)
 	for _, b := range p.theirs {
 		cell, inverse := &p.cells[b.node], &p.inverse[b.node]
@@ -197,27 +197,27 @@ func (p *recentProfile) fill(at *visit, out []float32) {
 	}
 	p.replace(at.v, -1)
 	mine, theirs := inverseTotals(p.mine), inverseTotals(p.theirs)
-	for k := range weighings {
+	for k := range weightings {
 		ends := mine[k] * theirs[k]
-		if out[k], out[weighings+k] = three[k], three[k]*ends; len(out) > 2*weighings {
-			out[2*weighings+k], out[3*weighings+k], out[4*weighings+k] = two.divided[k], two.undivided[k], two.undivided[k]*ends
+		if out[k], out[weightings+k] = three[k], three[k]*ends; len(out) > 2*weightings {
+			out[2*weightings+k], out[3*weightings+k], out[4*weightings+k] = two.divided[k], two.undivided[k], two.undivided[k]*ends
 		}
 	}
-	if len(out) > 2*weighings {
-		put(out[5*weighings:], two.atOnce, two.firstAtOnce, two.near, two.best, two.shared/(1/mine[byEvents]+1/theirs[byEvents]))
+	if len(out) > 2*weightings {
+		put(out[5*weightings:], two.atOnce, two.firstAtOnce, two.near, two.best, two.shared/(1/mine[byEvents]+1/theirs[byEvents]))
 	}
 }
 
-// bridges sums up the paths of two hops.
-type bridges struct {
-	divided, undivided [weighings]float32
+// twoHopSums sums up the paths of two hops.
+type twoHopSums struct {
+	divided, undivided [weightings]float32
 	// Two ties whose weights agree had their events together, as when one message goes to both.
 	atOnce, firstAtOnce, near float32
 	best, shared              float32 // the greatest and the sum of each path's weaker tie
 }
 
-func (s *bridges) add(a, b tie, inverse *[weighings]float32) {
-	for k := range weighings {
+func (s *twoHopSums) add(a, b recentLink, inverse *[weightings]float32) {
+	for k := range weightings {
 		both := float32(a.weight[k] * b.weight[k])
 		s.divided[k], s.undivided[k] = s.divided[k]+float32(both*inverse[k]), s.undivided[k]+both
 	}
@@ -233,17 +233,17 @@ func (s *bridges) add(a, b tie, inverse *[weighings]float32) {
 }
 
 // effort cuts a proposer's budget by how long u has been idle, as a forecast seldom lists such nodes.
-func (r *recentTies) effort(u int32, budget int) int {
+func (r *recentLinks) effort(u int32, budget int) int {
 	const leastShare = 1.0 / 16
 	share := float32(leastShare)
-	if ties := r.latest(u); len(ties) > 0 {
-		share = greater(share, ties[0].weight[byLastEvent])
+	if links := r.latest(u); len(links) > 0 {
+		share = greater(share, links[0].weight[byLastEvent])
 	}
 	return int(share * float32(budget))
 }
 
-// newProposer follows the latest ties for some hops.
-func (r *recentTies) newProposer(hops int) Proposer {
+// newGenerator follows the latest ties for some hops.
+func (r *recentLinks) newGenerator(hops int) Generator {
 	type reached struct {
 		node int32
 		mass float32
@@ -258,8 +258,8 @@ func (r *recentTies) newProposer(hops int) Proposer {
 			width := max(1, budget/max(len(front), 1))
 			touched = touched[:0]
 			for _, a := range front {
-				ties := r.latest(a.node)
-				for _, b := range ties[:min(len(ties), width)] {
+				links := r.latest(a.node)
+				for _, b := range links[:min(len(links), width)] {
 					if masses[b.node] == 0 {
 						touched = append(touched, b.node)
 					}

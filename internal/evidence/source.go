@@ -40,7 +40,7 @@ type Source struct {
 	net          *csr.Network
 	space        pairs.Space
 	keys         []uint64
-	ties         keyed.Hash
+	tieBreak     keyed.Hash
 	cover        *Plane   // nil without direction
 	history      *history // nil without Time
 	skeleton     *Plane
@@ -54,7 +54,7 @@ type Source struct {
 
 // New returns the Source for a network.
 func New(job par.Job, net *csr.Network, settings Settings) *Source {
-	s := &Source{Settings: settings, net: net, space: pairs.Of(net), ties: keyed.New(settings.Seed, "ends")}
+	s := &Source{Settings: settings, net: net, space: pairs.Of(net), tieBreak: keyed.New(settings.Seed, "ends")}
 	s.keys = csr.PerNode(net.Skeleton(), job, net.Key)
 	s.skeleton = s.newPlane(job, net.Skeleton(), 0, "")
 	if net.Directed() {
@@ -85,11 +85,11 @@ func (s *Source) Ends(p csr.Pair) csr.Pair {
 	if s.space.Ordered() {
 		return s.space.Canonical(p.U, p.V)
 	}
-	if s.table != nil && s.table.strips {
-		return s.newcomerLast(p)
+	if s.table != nil && s.table.coldStart {
+		return s.coldEndLast(p)
 	}
 	du, dv := s.skeleton.Graph.Degree(p.U), s.skeleton.Graph.Degree(p.V)
-	if du < dv || du == dv && s.ties.With(s.keys[p.U]).With(s.keys[p.V]) < s.ties.With(s.keys[p.V]).With(s.keys[p.U]) {
+	if du < dv || du == dv && s.tieBreak.With(s.keys[p.U]).With(s.keys[p.V]) < s.tieBreak.With(s.keys[p.V]).With(s.keys[p.U]) {
 		return csr.Pair{U: p.V, V: p.U}
 	}
 	return p
@@ -104,8 +104,8 @@ type Rows struct {
 // Row returns the evidence on pair i.
 func (r Rows) Row(i int) []float32 { return r.Values[i*r.Width:][:r.Width] }
 
-// stop is one end of one pair. Sorted, stops gather by node, with links last.
-type stop struct {
+// endpoint is one end of one pair. Sorted, stops gather by node, with links last.
+type endpoint struct {
 	u, v  int32
 	index int32
 	flags uint8
@@ -121,15 +121,15 @@ const (
 // the two-hop profile of a node is built once for all its pairs.
 func (s *Source) Describe(ctx context.Context, job par.Job, list []csr.Pair) (Rows, error) {
 	rows := Rows{csr.Make[float32](len(list) * s.Width()), s.Width()}
-	groups, shared := s.stops(job, list), sharedEnd(list)
+	groups, shared := s.endpoints(job, list), sharedEnd(list)
 	err := s.workers.Each(ctx, job, len(groups), 1+len(groups)/2048, func(w *worker, lo, hi int) error {
 		w.shared = shared
 		for _, group := range groups[lo:hi] {
-			for i, stop := range group {
+			for i, endpoint := range group {
 				if i%256 == 255 && ctx.Err() != nil {
 					return ctx.Err()
 				}
-				w.describe(stop, rows.Row(int(stop.index)))
+				w.describe(endpoint, rows.Row(int(endpoint.index)))
 			}
 		}
 		return nil
@@ -137,8 +137,8 @@ func (s *Source) Describe(ctx context.Context, job par.Job, list []csr.Pair) (Ro
 	return rows, err
 }
 
-func (s *Source) stops(job par.Job, list []csr.Pair) (groups [][]stop) {
-	stops := make([]stop, 2*len(list))
+func (s *Source) endpoints(job par.Job, list []csr.Pair) (groups [][]endpoint) {
+	endpoints := make([]endpoint, 2*len(list))
 	job.Spread(len(list), 2048, func(lo, hi int) {
 		for i := lo; i < hi; i++ {
 			p, flags := s.Ends(list[i]), uint8(0)
@@ -147,29 +147,29 @@ func (s *Source) stops(job par.Job, list []csr.Pair) (groups [][]stop) {
 					flags |= linkedInSpace
 				}
 			}
-			stops[2*i], stops[2*i+1] = stop{p.U, p.V, int32(i), flags}, stop{p.V, p.U, int32(i), flags | fromSecond}
+			endpoints[2*i], endpoints[2*i+1] = endpoint{p.U, p.V, int32(i), flags}, endpoint{p.V, p.U, int32(i), flags | fromSecond}
 		}
 	})
-	stops = sortedByNode(stops)
+	endpoints = sortedByNode(endpoints)
 	const longest = 4096 // so that workers can share a hub
-	for lo, hi := 0, 1; hi <= len(stops); hi++ {
-		if hi == len(stops) || stops[hi].u != stops[lo].u || hi-lo == longest {
-			groups, lo = append(groups, stops[lo:hi]), hi
+	for lo, hi := 0, 1; hi <= len(endpoints); hi++ {
+		if hi == len(endpoints) || endpoints[hi].u != endpoints[lo].u || hi-lo == longest {
+			groups, lo = append(groups, endpoints[lo:hi]), hi
 		}
 	}
 	return groups
 }
 
 // sortedByNode sorts plain integers, which is several times faster than sorting stops.
-func sortedByNode(stops []stop) []stop {
+func sortedByNode(endpoints []endpoint) []endpoint {
 	const placeBits = 29
-	keys, sorted := make([]uint64, len(stops)), make([]stop, len(stops))
-	for i, s := range stops {
+	keys, sorted := make([]uint64, len(endpoints)), make([]endpoint, len(endpoints))
+	for i, s := range endpoints {
 		keys[i] = uint64(s.u)<<32 | uint64(s.flags)<<placeBits | uint64(i)
 	}
 	slices.Sort(keys)
 	for i, key := range keys {
-		sorted[i] = stops[key&(1<<placeBits-1)]
+		sorted[i] = endpoints[key&(1<<placeBits-1)]
 	}
 	return sorted
 }
@@ -182,7 +182,7 @@ type visit struct {
 }
 
 // on returns what u sees of v on a plane.
-func (at *visit) on(p *Plane) *sight { return &at.profiles[p.index].sight }
+func (at *visit) on(p *Plane) *pairStats { return &at.profiles[p.index].pairStats }
 
 type worker struct {
 	*Source
@@ -203,26 +203,26 @@ func (s *Source) newWorker() *worker {
 	return w
 }
 
-func (w *worker) visit(stop stop) {
-	w.at.u, w.at.v, w.at.second = stop.u, stop.v, stop.flags&fromSecond != 0
+func (w *worker) visit(endpoint endpoint) {
+	w.at.u, w.at.v, w.at.second = endpoint.u, endpoint.v, endpoint.flags&fromSecond != 0
 	for i, p := range w.at.profiles {
-		u, v, linked := stop.u, stop.v+p.Shift, stop.flags&linkedInSpace != 0
+		u, v, linked := endpoint.u, endpoint.v+p.Shift, endpoint.flags&linkedInSpace != 0
 		if w.at.second {
-			u, v = stop.u+p.Shift, stop.v
+			u, v = endpoint.u+p.Shift, endpoint.v
 		}
-		p.look(u, v, linked || i == 0 && stop.flags&linkedInSkeleton != 0, stop.v == w.shared)
+		p.measure(u, v, linked || i == 0 && endpoint.flags&linkedInSkeleton != 0, endpoint.v == w.shared)
 	}
 }
 
-func (w *worker) describe(stop stop, row []float32) {
-	w.visit(stop)
+func (w *worker) describe(endpoint endpoint, row []float32) {
+	w.visit(endpoint)
 	for i := range w.placed {
 		f := &w.placed[i]
 		if len(f.pair) > 0 && !w.at.second {
 			w.fills[i][0](&w.at, f.pairOf(row))
 		}
 		if len(f.end) > 0 {
-			w.fills[i][1](&w.at, f.endOf(row, int(stop.flags&fromSecond)))
+			w.fills[i][1](&w.at, f.endOf(row, int(endpoint.flags&fromSecond)))
 		}
 	}
 }

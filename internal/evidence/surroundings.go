@@ -6,7 +6,7 @@ import "fmt"
 func surroundings(p *Plane) family {
 	return family{
 		name: p.prefix + "surroundings",
-		end:  columns(blurOwn, "clustering", "reach", "squares", "openness", "likeness"),
+		end:  columns(nodeNoise, "clustering", "reach", "squares", "openness", "likeness"),
 		start: func() (fill, fill) {
 			return nil, func(at *visit, out []float32) {
 				s := at.on(p)
@@ -19,7 +19,7 @@ func surroundings(p *Plane) family {
 					ratio(float32(t.votes[1]), float32(t.votes[0])))
 			}
 		},
-		words: func(t telling) string {
+		explain: func(t explainer) string {
 			if t.net.TwoSided() {
 				return fmt.Sprintf("%s shares a partner with %s, and %s with %s",
 					t.names[0], count(t.end(0, "reach"), "node"), t.names[1], count(t.end(1, "reach"), "node"))

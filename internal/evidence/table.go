@@ -27,30 +27,30 @@ const mostTableColumns = 50
 // PlanTable returns the plan for the columns that have to do with a network's links.
 func PlanTable(job par.Job, net *csr.Network) (plan TablePlan) {
 	const (
-		roomForFull = 24 // with less left, an attribute is brief
-		mostMixes   = 3
-		mostValues  = 4096 // of a category in a mix
+		roomForFull   = 24 // with less left, an attribute is brief
+		mostEncodings = 3
+		mostValues    = 4096 // of a category in a mix
 	)
 	if net.Table() == nil || net.Links() == 0 {
 		return plan
 	}
-	room, mixable := mostTableColumns, []int(nil)
+	room, encoded := mostTableColumns, []int(nil)
 	for _, spec := range attribute.Choose(job, derived.WithoutColumns(job, net), csr.PerNode(net.Skeleton(), job, net.Key)) {
 		spec.Brief = room < roomForFull
-		pair, end := likenessColumns(&spec)
+		pair, end := similarityColumns(&spec)
 		width := len(pair) + 2*len(end)
-		mixes := len(mixable) < mostMixes && spec.Kind == attribute.Category && len(spec.Columns[0].In(net.Table()).Values) <= mostValues
-		if width += csr.One(mixes) * len(mixColumns()); width > room {
+		encodings := len(encoded) < mostEncodings && spec.Kind == attribute.Category && len(spec.Columns[0].In(net.Table()).Values) <= mostValues
+		if width += csr.One(encodings) * len(encodingColumns()); width > room {
 			break
 		}
-		if mixes {
-			mixable = append(mixable, len(plan.Attributes))
+		if encodings {
+			encoded = append(encoded, len(plan.Attributes))
 		}
 		room, plan.Attributes = room-width, append(plan.Attributes, spec)
 	}
-	for _, i := range mixable {
-		for _, j := range mixable {
-			if len(plan.Mixes) < len(mixable) && (i == j || net.TwoSided()) && plan.Attributes[i].Sides[0] && plan.Attributes[j].Sides[1] {
+	for _, i := range encoded {
+		for _, j := range encoded {
+			if len(plan.Mixes) < len(encoded) && (i == j || net.TwoSided()) && plan.Attributes[i].Sides[0] && plan.Attributes[j].Sides[1] {
 				plan.Mixes = append(plan.Mixes, [2]int{i, j})
 			}
 		}
@@ -76,8 +76,8 @@ func (p TablePlan) valid() bool {
 		!slices.ContainsFunc(p.Mixes, func(m [2]int) bool { return !category(m[0]) || !category(m[1]) })
 }
 
-// trait is one attribute of the plan, on this network.
-type trait struct {
+// nodeAttribute is one attribute of the plan, on this network.
+type nodeAttribute struct {
 	*attribute.Spec
 	*attribute.Attribute
 }
@@ -85,12 +85,12 @@ type trait struct {
 // table is the plan on one network.
 type table struct {
 	*Source
-	traits []trait
-	mixes  []*mix
+	attrs     []nodeAttribute
+	encodings []*targetEncoding
 	// around has all of a node's links. On along, a pair's first end has only those
 	// that it made and the second those that it received; without direction it is around.
-	around, along *handfuls
-	strips        bool // it is of a Source for newcomers
+	around, along *neighbourSampler
+	coldStart     bool // it is of a Source for newcomers
 }
 
 // newTable returns nil if the plan is empty.
@@ -98,16 +98,16 @@ func (s *Source) newTable(job par.Job) *table {
 	if len(s.Table.Attributes) == 0 {
 		return nil
 	}
-	t := &table{Source: s, around: newHandfuls(s.skeleton)}
+	t := &table{Source: s, around: newNeighbourSampler(s.skeleton)}
 	if t.along = t.around; s.cover != nil {
-		t.along = newHandfuls(s.cover)
+		t.along = newNeighbourSampler(s.cover)
 	}
 	for i := range s.Table.Attributes {
 		spec := &s.Table.Attributes[i]
-		t.traits = append(t.traits, trait{spec, spec.Prepare(job, s.net, s.keys)})
+		t.attrs = append(t.attrs, nodeAttribute{spec, spec.Prepare(job, s.net, s.keys)})
 	}
 	for _, m := range s.Table.Mixes {
-		t.mixes = append(t.mixes, t.newMix(job, t.traits[m[0]], t.traits[m[1]]))
+		t.encodings = append(t.encodings, t.newTargetEncoding(job, t.attrs[m[0]], t.attrs[m[1]]))
 	}
 	return t
 }
@@ -116,10 +116,10 @@ func (t *table) families() (list []family) {
 	if t == nil {
 		return nil
 	}
-	for _, tr := range t.traits {
-		list = append(list, likeness(t, tr))
+	for _, attr := range t.attrs {
+		list = append(list, similarity(t, attr))
 	}
-	for _, m := range t.mixes {
+	for _, m := range t.encodings {
 		list = append(list, m.family())
 	}
 	for i := range list { // two sides may each have a column of one name
@@ -135,21 +135,21 @@ func (t *table) linksAlong(at *visit) float32 {
 	return float32(t.along.Graph.Degree(u) - csr.One(t.along.Graph.Linked(u, v)))
 }
 
-// handfuls gives a few neighbours of each node: those whose keys hash lowest.
-type handfuls struct {
+// neighbourSampler gives a few neighbours of each node: those whose keys hash lowest.
+type neighbourSampler struct {
 	*Plane
 	hash   keyed.Hash
 	sorted []atomic.Pointer[[]int32] // made when first needed
 }
 
-const largestHandful = 128
+const maxSampleSize = 128
 
-func newHandfuls(p *Plane) *handfuls {
-	return &handfuls{p, keyed.New(p.source.Seed, "handful"), make([]atomic.Pointer[[]int32], p.Graph.Nodes())}
+func newNeighbourSampler(p *Plane) *neighbourSampler {
+	return &neighbourSampler{p, keyed.New(p.source.Seed, "handful"), make([]atomic.Pointer[[]int32], p.Graph.Nodes())}
 }
 
 // of appends up to limit neighbours of u, as the given end of a pair, other than the nodes of without.
-func (h *handfuls) of(dst []int32, u int32, second bool, without csr.Pair, limit int) []int32 {
+func (h *neighbourSampler) of(dst []int32, u int32, second bool, without csr.Pair, limit int) []int32 {
 	if second {
 		u += h.Shift
 	}
@@ -157,7 +157,7 @@ func (h *handfuls) of(dst []int32, u int32, second bool, without csr.Pair, limit
 	if len(list) > limit {
 		sorted := h.sorted[u].Load()
 		if sorted == nil {
-			least := h.hash.With(h.key(u)).Least(list, largestHandful+2, h.key)
+			least := h.hash.With(h.key(u)).Least(list, maxSampleSize+2, h.key)
 			sorted = &least
 			h.sorted[u].Store(sorted)
 		}

@@ -17,10 +17,10 @@ func threeHopPaths(p *Plane) family {
 					put(out, s.paths, ratio(s.paths, s.du*s.dv))
 				}, func(at *visit, out []float32) {
 					s := at.on(p)
-					put(out, s.walk, ratio(s.walk, s.du*float32(math.Sqrt(float64(s.dv)))), s.cosines, ratio(s.resource, s.dv), ratio(s.spread, float32(math.Sqrt(float64(s.du)))), s.strong, s.cast)
+					put(out, s.walk, ratio(s.walk, s.du*float32(math.Sqrt(float64(s.dv)))), s.cosines, ratio(s.resource, s.dv), ratio(s.spread, float32(math.Sqrt(float64(s.du)))), s.strong, s.squaredCosines)
 				}
 		},
-		words: func(t telling) string {
+		explain: func(t explainer) string {
 			if p.Shift > 0 {
 				return fmt.Sprintf("nodes that share a target with %s link to %s by %s", t.names[0], t.names[1], count(t.pair("count"), "such path"))
 			}

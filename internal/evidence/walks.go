@@ -16,8 +16,8 @@ import (
 
 // Steps are pooled into stretches, longer as the walks blur.
 const (
-	stretches = 6
-	stretchOf = "\x00\x01\x02\x03\x03\x04\x04\x04\x05\x05\x05\x05" // by step
+	stepGroups  = 6
+	groupOfStep = "\x00\x01\x02\x03\x03\x04\x04\x04\x05\x05\x05\x05" // by step
 )
 
 func walks(p *Plane) family {
@@ -26,10 +26,10 @@ func walks(p *Plane) family {
 		pair: columns(nil, "long", "damped"),
 		start: func() (fill, fill) {
 			n := p.Graph.Nodes()
-			w := &walker{Plane: p, from: -1, mass: csr.Make[uint32](n), at: csr.Make[[stretches]float32](n)}
+			w := &walker{Plane: p, from: -1, mass: csr.Make[uint32](n), at: csr.Make[[stepGroups]float32](n)}
 			return w.fill, nil
 		},
-		words: func(t telling) string {
+		explain: func(t explainer) string {
 			switch {
 			case t.pair("damped") > 0:
 				return fmt.Sprintf("random walks from the two meet about %.1f times as often as those from any two nodes", t.pair("damped"))
@@ -39,7 +39,7 @@ func walks(p *Plane) family {
 			return "random walks from the two were not seen to meet"
 		},
 	}
-	for i := 1; i < stretches; i++ {
+	for i := 1; i < stepGroups; i++ {
 		for _, name := range []string{"behind", "level", "cosine"} {
 			f.pair = append(f.pair, column{name: fmt.Sprint(name, " ", i)})
 		}
@@ -58,7 +58,7 @@ type share struct {
 
 type walker struct {
 	*Plane
-	pair    *sight
+	pair    *pairStats
 	list    []int32
 	mass    []uint32
 	touched []int32
@@ -66,9 +66,9 @@ type walker struct {
 
 	// The walk from the first end, kept while its unlinked pairs follow each other.
 	from     int32
-	at       [][stretches]float32 // Σ share.each
+	at       [][stepGroups]float32 // Σ share.each
 	reached  []int32
-	returned [stretches]float64
+	returned [stepGroups]float64
 }
 
 func (w *walker) fill(at *visit, out []float32) {
@@ -80,17 +80,17 @@ func (w *walker) fill(at *visit, out []float32) {
 		w.walkFromFirst()
 	}
 	// level: both walks are in the stretch; behind: the first is in the one before.
-	var level, behind, returned [stretches]float64
-	w.walk(s.v, func(stretch int, shares []share) {
-		before := max(stretch-1, 0)
+	var level, behind, returned [stepGroups]float64
+	w.walk(s.v, func(group int, shares []share) {
+		before := max(group-1, 0)
 		var levelSum, behindSum, returnSum float64
 		for _, s := range shares {
 			at := &w.at[s.node]
-			levelSum += float64(s.mass * at[stretch])
+			levelSum += float64(s.mass * at[group])
 			behindSum += float64(s.mass * at[before])
 			returnSum += float64(s.mass * s.each)
 		}
-		level[stretch], behind[stretch], returned[stretch] = level[stretch]+levelSum, behind[stretch]+behindSum, returned[stretch]+returnSum
+		level[group], behind[group], returned[group] = level[group]+levelSum, behind[group]+behindSum, returned[group]+returnSum
 	})
 	// Long walks tend to 1/2m, which would tell a link, described among one link
 	// fewer, from an unlinked pair. In units of that limit they tend to 1 for both.
@@ -98,7 +98,7 @@ func (w *walker) fill(at *visit, out []float32) {
 	if s.linked {
 		unit -= 2
 	}
-	for i := stretches - 1; i > 0; i-- {
+	for i := stepGroups - 1; i > 0; i-- {
 		cosine := ratio(float32(level[i]), float32(math.Sqrt(returned[i]*w.returned[i])))
 		put(out[3*i-1:][:3], float32(behind[i]*ends*unit), float32(level[i]*ends*unit), cosine)
 		damped = (damped/2 + level[i] + behind[i]) / 2
@@ -108,13 +108,13 @@ func (w *walker) fill(at *visit, out []float32) {
 
 func (w *walker) walkFromFirst() {
 	for _, x := range w.reached {
-		w.at[x] = [stretches]float32{}
+		w.at[x] = [stepGroups]float32{}
 	}
-	w.reached, w.returned = w.reached[:0], [stretches]float64{}
-	w.walk(w.pair.u, func(stretch int, shares []share) {
+	w.reached, w.returned = w.reached[:0], [stepGroups]float64{}
+	w.walk(w.pair.u, func(group int, shares []share) {
 		for _, s := range shares {
-			w.at[s.node][stretch] += s.each
-			w.returned[stretch] += float64(s.mass * s.each)
+			w.at[s.node][group] += s.each
+			w.returned[group] += float64(s.mass * s.each)
 		}
 		w.reached = append(w.reached, w.touched...)
 	})
@@ -148,10 +148,10 @@ func (w *walker) inverseDegree(x int32) float32 {
 }
 
 // walk passes the nodes that each step reaches to visit.
-func (w *walker) walk(from int32, visit func(stretch int, shares []share)) {
+func (w *walker) walk(from int32, visit func(group int, shares []share)) {
 	shares, least := append(w.shares[:0], share{from, 1, w.inverseDegree(from)}), float32(0) // the first step is always taken
 	g, masses, facts, hubSample, u, v := w.Graph, w.mass, w.nodes, w.source.HubSample, w.pair.u, w.pair.v
-	for step := 0; step < len(stretchOf) && len(shares) > 0; step++ {
+	for step := 0; step < len(groupOfStep) && len(shares) > 0; step++ {
 		touched := w.touched[:0]
 		for _, s := range shares {
 			if s.each >= least {
@@ -159,7 +159,7 @@ func (w *walker) walk(from int32, visit func(stretch int, shares []share)) {
 				if len(next.nodes) > hubSample || s.node == u || s.node == v {
 					next = w.next(s.node)
 				}
-				touched = pour(masses, touched, next.nodes, uint32(s.each*float32(next.stride)*wholeMass)+1)
+				touched = scatterAdd(masses, touched, next.nodes, uint32(s.each*float32(next.stride)*wholeMass)+1)
 			}
 		}
 		shares, least, w.touched = csr.Resize(shares, len(touched)), float32(w.source.WalkShare), touched
@@ -170,13 +170,13 @@ func (w *walker) walk(from int32, visit func(stretch int, shares []share)) {
 			}
 			shares[i], masses[x] = share{x, mass, mass * inverse}, 0
 		}
-		visit(int(stretchOf[step]), shares)
+		visit(int(groupOfStep[step]), shares)
 	}
 	w.shares = shares
 }
 
 //go:noinline
-func pour(mass []uint32, touched, list []int32, amount uint32) []int32 {
+func scatterAdd(mass []uint32, touched, list []int32, amount uint32) []int32 {
 	count := len(touched)
 	touched = slices.Grow(touched, len(list))[:count+len(list)]
 	for _, x := range list {

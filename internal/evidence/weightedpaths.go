@@ -15,7 +15,7 @@ import (
 //	overlap   Σ min(a, b) over s(u) + s(v) − Σ min(a, b)
 //	mean      of √(a·b)
 //	best      the greatest min(a, b)
-func weightedTwoHops(l *loads) family {
+func weightedTwoHops(l *weightedPlane) family {
 	return family{
 		name: "weighted two-hop paths",
 		pair: columns(nil, "resource", "walk", "overlap", "mean", "best"),
@@ -27,7 +27,7 @@ func weightedTwoHops(l *loads) family {
 				}
 			}, nil
 		},
-		words: func(t telling) string {
+		explain: func(t explainer) string {
 			if t.pair("best") == 0 {
 				return "no two-step path carries weight between them"
 			}
@@ -37,7 +37,7 @@ func weightedTwoHops(l *loads) family {
 	}
 }
 
-func fillWeightedTwoHops(l *loads, u, v int32, common []int32, out []float32) {
+func fillWeightedTwoHops(l *weightedPlane, u, v int32, common []int32, out []float32) {
 	var resource, shared, roots float64
 	var best float32
 	ours, theirs, i, j := l.of(u).weights, l.of(v).weights, 0, 0
@@ -72,14 +72,14 @@ func seek(list []int32, from int, z int32) int {
 //	walk  Σ r(b)·w(b,v)/s(b) over √(s(u)·s(v))
 //	mean  Σ r(b)·w(b,v) over s(u)·s(v)
 //	best  the greatest r(b) over √(s(u)·s(b))
-func weightedThreeHops(l *loads) family {
+func weightedThreeHops(l *weightedPlane) family {
 	return family{
 		name: "weighted three-hop paths",
 		end:  columns(nil, "walk", "mean", "best"),
 		start: func() (fill, fill) {
-			return nil, (&spreader{loads: l, reached: csr.Make[float32](l.Graph.Nodes())}).fill
+			return nil, (&threeHopWeights{weightedPlane: l, reached: csr.Make[float32](l.Graph.Nodes())}).fill
 		},
-		words: func(t telling) string {
+		explain: func(t explainer) string {
 			if chance := t.end(0, "walk"); chance+t.end(1, "walk") > 0 {
 				return fmt.Sprintf("three-step paths along heavy links carry %.2g%% of the weight of their links", 50*(chance+t.end(1, "walk")))
 			}
@@ -88,23 +88,23 @@ func weightedThreeHops(l *loads) family {
 	}
 }
 
-// spreader keeps r for as long as the links that it started from stay the same.
-type spreader struct {
-	*loads
-	first, ties []weighed
-	reached     []float32
-	touched     []int32
+// threeHopWeights keeps r for as long as the links that it started from stay the same.
+type threeHopWeights struct {
+	*weightedPlane
+	first, links []weightedLink
+	reached      []float32
+	touched      []int32
 }
 
-func (s *spreader) fill(at *visit, out []float32) {
+func (s *threeHopWeights) fill(at *visit, out []float32) {
 	u, v := at.on(s.Plane).u, at.on(s.Plane).v
-	if s.ties = s.heaviest(s.ties[:0], u, v); !slices.Equal(s.ties, s.first) {
-		s.first = append(s.first[:0], s.ties...)
+	if s.links = s.heaviest(s.links[:0], u, v); !slices.Equal(s.links, s.first) {
+		s.first = append(s.first[:0], s.links...)
 		s.spread()
 	}
 	var walk, mean, best float32
-	s.ties = s.heaviest(s.ties[:0], v, u)
-	for _, b := range s.ties {
+	s.links = s.heaviest(s.links[:0], v, u)
+	for _, b := range s.links {
 		if r := s.reached[b.node]; r > 0 {
 			strength := float32(s.of(b.node).strength)
 			walk, mean, best = walk+r*b.weight/strength, mean+float32(r*b.weight), greater(best, r/root(strength))
@@ -114,7 +114,7 @@ func (s *spreader) fill(at *visit, out []float32) {
 	put(out, ratio(walk, root(su*sv)), ratio(mean, su*sv), ratio(best, root(su)))
 }
 
-func (s *spreader) spread() {
+func (s *threeHopWeights) spread() {
 	for _, b := range s.touched {
 		s.reached[b] = 0
 	}

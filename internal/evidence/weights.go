@@ -38,28 +38,30 @@ func (s *Source) scaled(weight float64) float32 {
 // Three-hop paths follow only this many links of a node: its heaviest.
 const heavyLinks = 20
 
-type weighed struct {
+type weightedLink struct {
 	node   int32
 	weight float32
 }
 
-// load is the weights of one node's links.
-type load struct {
-	weights  []float32 // parallel to its neighbours
-	heaviest []weighed // one more than is followed, in case one is the pair's own link
+// nodeWeights is the weights of one node's links.
+type nodeWeights struct {
+	weights  []float32      // parallel to its neighbours
+	heaviest []weightedLink // one more than is followed, in case one is the pair's own link
 	strength float64
 }
 
-// loads has those of a plane's nodes, each made when first needed.
-type loads struct {
+// weightedPlane has those of a plane's nodes, each made when first needed.
+type weightedPlane struct {
 	*Plane
-	made []atomic.Pointer[load]
+	made []atomic.Pointer[nodeWeights]
 }
 
-func newLoads(p *Plane) *loads { return &loads{p, make([]atomic.Pointer[load], p.Graph.Nodes())} }
+func newWeightedPlane(p *Plane) *weightedPlane {
+	return &weightedPlane{p, make([]atomic.Pointer[nodeWeights], p.Graph.Nodes())}
+}
 
 // weight is that of the i-th link of x. On the skeleton, both directions add up.
-func (l *loads) weight(x int32, i int) float32 {
+func (l *weightedPlane) weight(x int32, i int) float32 {
 	net, y := l.source.net, l.Graph.Neighbours(x)[i]
 	switch {
 	case l.Shift > 0:
@@ -70,20 +72,20 @@ func (l *loads) weight(x int32, i int) float32 {
 	return l.source.scaled(float64(net.Weights(x)[i]))
 }
 
-func (l *loads) of(x int32) *load {
+func (l *weightedPlane) of(x int32) *nodeWeights {
 	if made := l.made[x].Load(); made != nil {
 		return made
 	}
-	made, hash := &load{weights: make([]float32, l.Graph.Degree(x))}, keyed.New(l.source.Seed, "heavy").With(l.key(x))
-	heavier := func(a, b weighed) int {
+	made, hash := &nodeWeights{weights: make([]float32, l.Graph.Degree(x))}, keyed.New(l.source.Seed, "heavy").With(l.key(x))
+	heavier := func(a, b weightedLink) int {
 		if a.weight != b.weight {
 			return cmp.Compare(b.weight, a.weight)
 		}
 		return cmp.Compare(hash.With(l.key(a.node)), hash.With(l.key(b.node)))
 	}
-	made.heaviest = make([]weighed, 0, min(len(made.weights), heavyLinks+1))
+	made.heaviest = make([]weightedLink, 0, min(len(made.weights), heavyLinks+1))
 	for i, y := range l.Graph.Neighbours(x) {
-		t, list := weighed{y, l.weight(x, i)}, made.heaviest
+		t, list := weightedLink{y, l.weight(x, i)}, made.heaviest
 		made.weights[i], made.strength = t.weight, made.strength+float64(t.weight)
 		if len(list) <= heavyLinks || heavier(t, list[heavyLinks]) < 0 {
 			list = list[:min(len(list), heavyLinks)]
@@ -96,7 +98,7 @@ func (l *loads) of(x int32) *load {
 }
 
 // strength returns the total weight of the links of x, but for one to without.
-func (l *loads) strength(x, without int32) float32 {
+func (l *weightedPlane) strength(x, without int32) float32 {
 	own := l.of(x)
 	if i, linked := slices.BinarySearch(l.Graph.Neighbours(x), without); linked {
 		return float32(own.strength - float64(own.weights[i]))
@@ -105,7 +107,7 @@ func (l *loads) strength(x, without int32) float32 {
 }
 
 // heaviest appends the links of x that are followed.
-func (l *loads) heaviest(dst []weighed, x, without int32) []weighed {
+func (l *weightedPlane) heaviest(dst []weightedLink, x, without int32) []weightedLink {
 	limit := len(dst) + min(heavyLinks, l.source.HubSample)
 	for _, t := range l.of(x).heaviest {
 		if t.node != without && len(dst) < limit {
@@ -119,22 +121,22 @@ func (s *Source) weightFamilies() (list []family) {
 	if s.WeightUnit == 0 || !s.net.Weighted() {
 		return nil
 	}
-	along := newLoads(s.skeleton)
+	along := newWeightedPlane(s.skeleton)
 	if !s.net.TwoSided() {
 		list = append(list, weightedTwoHops(along))
 	}
 	if s.cover != nil {
-		along = newLoads(s.cover)
+		along = newWeightedPlane(s.cover)
 	}
 	return append(list, strengths(along), weightedThreeHops(along))
 }
 
 // strengths is the weights of each end's other links, and that of the reverse link.
-func strengths(l *loads) family {
+func strengths(l *weightedPlane) family {
 	s := l.source
 	f := family{
 		name: "strengths",
-		end:  columns(blurStrength, "strength", "mean weight"),
+		end:  columns(strengthNoise, "strength", "mean weight"),
 		start: func() (fill, fill) {
 			return func(at *visit, out []float32) {
 					put(out, s.scaled(float64(s.net.Weight(at.v, at.u))))
@@ -144,14 +146,14 @@ func strengths(l *loads) family {
 					put(out, strength, ratio(strength, seen.du))
 				}
 		},
-		words: func(t telling) string {
+		explain: func(t explainer) string {
 			format := "the %[1]slinks of %[2]s weigh %.3[3]g in all, and those of %[4]s %.3[5]g"
 			if l.Shift > 0 {
 				format = "the %[1]slinks from %[2]s weigh %.3[3]g in all, and those to %[4]s %.3[5]g"
 			}
 			text := fmt.Sprintf(format, t.other, t.names[0], s.WeightUnit*float64(t.end(0, "strength")), t.names[1], s.WeightUnit*float64(t.end(1, "strength")))
 			if l.Shift > 0 && t.pair("reverse") > 0 {
-				text += fmt.Sprintf("; the reverse link weighs %.3g", s.net.Weight(t.stops[1].u, t.stops[0].u))
+				text += fmt.Sprintf("; the reverse link weighs %.3g", s.net.Weight(t.endpoints[1].u, t.endpoints[0].u))
 			}
 			return text
 		},
@@ -163,4 +165,4 @@ func strengths(l *loads) family {
 }
 
 // Even among nodes of low degree, a strength may be one node's alone.
-func blurStrength(float32) float32 { return 0.15 }
+func strengthNoise(float32) float32 { return 0.15 }

@@ -24,34 +24,34 @@ type block struct {
 	sides   [2][]int32
 	step    int // the pairs of each sort to ask about in this round
 	tried   []csr.Pair
-	anchors [2]int32
+	pivots  [2]int32
 	members [2][]member // those that were scored with an anchor
 }
 
-func (b *block) advance(q *quest) bool {
+func (b *block) extend(q *listSearch) bool {
 	const trials = 6
 	if b.step == 0 {
 		b.step = trials
 		for i := 0; i < 8*trials && len(b.tried) < trials; i++ {
-			if u, v := b.sides[0][i%len(b.sides[0])], b.sides[1][(i+1+i/len(b.sides[0]))%len(b.sides[1])]; q.wants(u, v) && q.ask(u, v) {
+			if u, v := b.sides[0][i%len(b.sides[0])], b.sides[1][(i+1+i/len(b.sides[0]))%len(b.sides[1])]; q.wants(u, v) && q.request(u, v) {
 				b.tried = append(b.tried, csr.Pair{U: u, V: v})
 			}
 		}
 		return true
 	}
 	if b.step == trials {
-		b.anchors = [2]int32{b.sides[0][0], b.sides[1][0]}
+		b.pivots = [2]int32{b.sides[0][0], b.sides[1][0]}
 		if len(b.tried) > 0 {
 			best := slices.MaxFunc(b.tried, func(x, y csr.Pair) int { return cmp.Compare(q.scoreOf(x.U, x.V), q.scoreOf(y.U, y.V)) })
-			b.anchors = [2]int32{best.U, best.V}
+			b.pivots = [2]int32{best.U, best.V}
 		}
 	}
 	b.step = min(2*b.step, 1<<30)
-	more := b.askProducts(q)
+	more := b.requestProducts(q)
 	for side, nodes := range b.sides {
 		for _, node := range nodes[len(b.members[side]):min(len(nodes), 2*b.step)] {
-			if u, v := b.withAnchor(side, node); q.wants(u, v) {
-				q.ask(u, v)
+			if u, v := b.withPivot(side, node); q.wants(u, v) {
+				q.request(u, v)
 			}
 			b.members[side], more = append(b.members[side], member{node: node}), true
 		}
@@ -59,20 +59,20 @@ func (b *block) advance(q *quest) bool {
 	return more
 }
 
-func (q *quest) scoreOf(u, v int32) float64 { return q.scores[q.space.Canonical(u, v)] }
+func (q *listSearch) scoreOf(u, v int32) float64 { return q.scores[q.space.Canonical(u, v)] }
 
-func (b *block) withAnchor(side int, node int32) (u, v int32) {
-	ends := b.anchors
+func (b *block) withPivot(side int, node int32) (u, v int32) {
+	ends := b.pivots
 	ends[side] = node
 	return ends[0], ends[1]
 }
 
-// askProducts reports whether it found a new pair.
-func (b *block) askProducts(q *quest) bool {
+// requestProducts reports whether it found a new pair.
+func (b *block) requestProducts(q *listSearch) bool {
 	for side, members := range b.members {
 		best := 0.0
 		for i, m := range members {
-			members[i].score = q.scoreOf(b.withAnchor(side, m.node))
+			members[i].score = q.scoreOf(b.withPivot(side, m.node))
 			best = max(best, members[i].score)
 		}
 		for i := range members {
@@ -83,14 +83,14 @@ func (b *block) askProducts(q *quest) bool {
 	if len(b.members[0]) == 0 {
 		return false
 	}
-	asked, next := 0, &products{members: b.members, places: [][2]int{{0, 0}}}
-	for looked := 0; asked < b.step && next.Len() > 0; looked++ {
+	requested, next := 0, &products{members: b.members, places: [][2]int{{0, 0}}}
+	for looked := 0; requested < b.step && next.Len() > 0; looked++ {
 		if looked > 64*b.step { // nearly all are linked or filtered out; let the round end
 			return true
 		}
 		at := next.places[0]
 		if u, v := b.members[0][at[0]].node, b.members[1][at[1]].node; q.wants(u, v) {
-			asked += csr.One(q.ask(u, v))
+			requested += csr.One(q.request(u, v))
 		}
 		if next.places[0][1]++; at[1]+1 < len(b.members[1]) {
 			heap.Fix(next, 0)
@@ -101,11 +101,11 @@ func (b *block) askProducts(q *quest) bool {
 			heap.Push(next, [2]int{at[0] + 1, 0})
 		}
 	}
-	return asked > 0
+	return requested > 0
 }
 
-// pays lets a block that is barely explored go on if it merely comes near the list.
-func (b *block) pays(scores []float64, floor float64) bool {
+// worthExtending lets a block that is barely explored go on if it merely comes near the list.
+func (b *block) worthExtending(scores []float64, floor float64) bool {
 	const explored = 200
 	if b.step < explored {
 		return len(scores) == 0 || above(scores, floor*(0.25+0.75*float64(b.step)/explored)) > 0

@@ -12,32 +12,32 @@ import (
 // searchNear pursues the pairs that scouts and proposers find from the sources. In a
 // very large network, a crowded class of sources is first tried on a part of its
 // nodes, after all other classes, and the rest follow only if that part adds to the list.
-func (s *Searcher) searchNear(ctx context.Context, job par.Job, q *quest, sources *classes, length int) error {
+func (s *Searcher) searchNear(ctx context.Context, job par.Job, q *listSearch, sources *degreeBins, length int) error {
 	const trialShare = 12
 	g, volume := s.source.Network().Skeleton(), 0
 	for _, nodes := range sources {
 		volume += g.Volume(nodes) + len(nodes)
 	}
 	effort := min(max(2e6*math.Sqrt(float64(length)/shortestSearch)/float64(volume), 6), 1e4)
-	if volume > s.affordable {
+	if volume > s.trialAbove {
 		effort = min(effort, 4)
 	}
-	from := func(job par.Job, parts *classes) error {
+	from := func(job par.Job, parts *degreeBins) error {
 		lists, err := s.gather(ctx, job, q, slices.Concat(parts[:]...), effort, length)
 		if err != nil {
 			return err
 		}
 		for _, list := range lists {
-			q.lanes = append(q.lanes, &ranked{list: list, first: length, enough: 1 + length/200})
+			q.streams = append(q.streams, &shortlistStream{list: list, first: length, enough: 1 + length/200})
 		}
-		return s.pursue(ctx, job, []*quest{q})
+		return s.run(ctx, job, []*listSearch{q})
 	}
-	if volume <= s.affordable {
+	if volume <= s.trialAbove {
 		return from(job, sources)
 	}
-	var few, tried, rest classes
+	var few, tried, rest degreeBins
 	for level, nodes := range sources {
-		if g.Volume(nodes) <= s.affordable/16 {
+		if g.Volume(nodes) <= s.trialAbove/16 {
 			few[level] = nodes
 		} else {
 			tried[level], rest[level] = nodes[:1+len(nodes)/trialShare], nodes[1+len(nodes)/trialShare:]
@@ -50,17 +50,17 @@ func (s *Searcher) searchNear(ctx context.Context, job par.Job, q *quest, source
 	if err := from(job.Step(0.2, 0.4), &tried); err != nil {
 		return err
 	}
-	var paid [levels]bool
+	var productive [levels]bool
 	for p, score := range q.scores {
 		if _, old := before[p]; !old && score > q.top.Floor() {
 			for _, u := range []int32{p.U, p.V} {
 				level := s.levelOf(u, 0)
-				paid[level] = paid[level] || len(tried[level]) > 0 && s.source.Key(u) <= s.source.Key(tried[level][len(tried[level])-1])
+				productive[level] = productive[level] || len(tried[level]) > 0 && s.source.Key(u) <= s.source.Key(tried[level][len(tried[level])-1])
 			}
 		}
 	}
 	for level := range rest {
-		if !paid[level] {
+		if !productive[level] {
 			rest[level] = nil
 		}
 	}
@@ -69,29 +69,29 @@ func (s *Searcher) searchNear(ctx context.Context, job par.Job, q *quest, source
 
 // gather returns a shortlist for each kind of candidate, from all sources. Each
 // may read effort links for each of its own, in each hop.
-func (s *Searcher) gather(ctx context.Context, job par.Job, q *quest, sources []int32, effort float64, length int) ([]*shortlist, error) {
+func (s *Searcher) gather(ctx context.Context, job par.Job, q *listSearch, sources []int32, effort float64, length int) ([]*shortlist, error) {
 	const grain = 64
 	slices.Sort(sources)
 	g := s.source.Network().Skeleton()
 	all := make([][]*shortlist, job.Goroutines())
 	job.Workers = len(all)
 	err := job.Each(ctx, len(sources), grain, func(worker, lo, hi int) error {
-		c := s.crews.Get()
-		for len(all[worker]) < kinds*len(c.scouts)+len(c.proposers) {
+		c := s.pool.Get()
+		for len(all[worker]) < kinds*len(c.expanders)+len(c.others) {
 			all[worker] = append(all[worker], newShortlist(times(32, length, fewPairs), q.wants))
 		}
 		lists := all[worker]
 		for _, u := range sources[lo:hi] {
 			budget := int(min(effort*float64(g.Degree(u)+1), 1e5))
-			for i, scout := range c.scouts {
-				scout.explore(u, budget, [kinds]*shortlist(lists[kinds*i:]))
+			for i, expander := range c.expanders {
+				expander.expand(u, budget, [kinds]*shortlist(lists[kinds*i:]))
 			}
-			for i, propose := range c.proposers {
-				list := lists[kinds*len(c.scouts)+i]
-				propose(u, budget, func(v int32, strength float32) { list.offer(strength, u, v) })
+			for i, generate := range c.others {
+				list := lists[kinds*len(c.expanders)+i]
+				generate(u, budget, func(v int32, strength float32) { list.offer(strength, u, v) })
 			}
 		}
-		s.crews.Put(c)
+		s.pool.Put(c)
 		return nil
 	})
 	var merged []*shortlist

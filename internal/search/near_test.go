@@ -27,8 +27,8 @@ func TestTrialsFindWhatAllSourcesDo(t *testing.T) {
 			return scores, nil
 		})
 		var totals [2]float64
-		for i, affordable := range []int{math.MaxInt, 30_000} {
-			s.affordable = affordable
+		for i, trialAbove := range []int{math.MaxInt, 30_000} {
+			s.trialAbove = trialAbove
 			for _, l := range graphtest.Must(s.TopMissing(t.Context(), par.Job{}, source.Space(), 500)) {
 				totals[i] += l.Score
 			}

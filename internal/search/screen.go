@@ -11,7 +11,7 @@ import (
 // table look-ups. It only orders candidates. The zero value follows the paths.
 type Screen struct {
 	Slope  float32 // of the logarithm of the paths' weight, beyond 1
-	Tables [len(crossings)][levels][levels]float32
+	Tables [len(featurePairs)][levels][levels]float32
 }
 
 const levels = 32
@@ -20,20 +20,20 @@ const levels = 32
 const (
 	ownDegree = iota
 	partnerDegree
-	nearness
+	proximity
 	resource
 	walk
 	cosines
 	overlap
-	clueCount
+	featureCount
 )
 
-// crossings lists the two clues of each table, as one byte each.
-const crossings = "\x01\x02\x04\x05\x06\x12\x14\x15\x32\x34\x52"
+// featurePairs lists the two clues of each table, as one byte each.
+const featurePairs = "\x01\x02\x04\x05\x06\x12\x14\x15\x32\x34\x52"
 
-// glimpse is a pair's clues, as seen from one end.
-type glimpse struct {
-	level  [clueCount]uint8
+// binnedFeatures is a pair's clues, as seen from one end.
+type binnedFeatures struct {
+	level  [featureCount]uint8
 	weight float32 // the logarithm of the paths' weight
 }
 
@@ -47,35 +47,35 @@ func degreeLevel(degree float32) uint8 { return halfOctaves(degree, 2) }
 // farthest stands for any distance that a scout does not reach.
 const farthest = 7
 
-func newGlimpse(du, dv, common, res, walks, cos float32, distance int) (g glimpse) {
-	g.level = [clueCount]uint8{
-		ownDegree: degreeLevel(du), partnerDegree: degreeLevel(dv), nearness: uint8(farthest - distance),
+func binFeatures(du, dv, common, res, walks, cos float32, distance int) (g binnedFeatures) {
+	g.level = [featureCount]uint8{
+		ownDegree: degreeLevel(du), partnerDegree: degreeLevel(dv), proximity: uint8(farthest - distance),
 		resource: halfOctaves(res, 24), walk: halfOctaves(walks, 26), cosines: halfOctaves(cos, 10),
 	}
 	if common > 0 {
-		g.level[nearness], g.level[overlap] = halfOctaves(common, farthest), halfOctaves(common/(du+dv), 24)
+		g.level[proximity], g.level[overlap] = halfOctaves(common, farthest), halfOctaves(common/(du+dv), 24)
 	}
 	g.weight = float32(int32(math.Float32bits(res+walks+1e-4))-127<<23) * (math.Ln2 / (1 << 23))
 	return g
 }
 
-func (s *Screen) estimate(g *glimpse) float32 {
+func (s *Screen) estimate(g *binnedFeatures) float32 {
 	const mask = levels - 1
-	t, du, dv, near := &s.Tables, g.level[ownDegree]&mask, g.level[partnerDegree]&mask, g.level[nearness]&mask
+	t, du, dv, near := &s.Tables, g.level[ownDegree]&mask, g.level[partnerDegree]&mask, g.level[proximity]&mask
 	res, walks, cos := g.level[resource]&mask, g.level[walk]&mask, g.level[cosines]&mask
 	return (1+s.Slope)*g.weight + t[0][du][dv] + t[1][du][near] + t[2][du][walks] + t[3][du][cos] + t[4][du][g.level[overlap]&mask] +
 		t[5][dv][near] + t[6][dv][walks] + t[7][dv][cos] + t[8][res][near] + t[9][res][walks] + t[10][cos][near]
 }
 
-// glimpseOf is what a scout from one end would see of a described pair.
-func glimpseOf(c evidence.Clues, end int) glimpse {
+// binClues is what a scout from one end would see of a described pair.
+func binClues(c evidence.Clues, end int) binnedFeatures {
 	distance, walks := 3, c.Walk3
 	if c.Common == 0 && c.Walk3 == 0 {
 		if distance = farthest; c.Distance > 3 && c.Distance < farthest && c.LongWalks > 0 {
 			distance, walks = int(c.Distance), c.LongWalks
 		}
 	}
-	return newGlimpse(c.Degrees[end], c.Degrees[1-end], c.Common, c.Resource, walks, c.Cosines[end], distance)
+	return binFeatures(c.Degrees[end], c.Degrees[1-end], c.Common, c.Resource, walks, c.Cosines[end], distance)
 }
 
 // NewScreens returns a screen for each plane, fitted to the model's log-odds on some rows.
@@ -84,16 +84,16 @@ func NewScreens(s *evidence.Source, rows evidence.Rows, logOdds []float64) []Scr
 	n := min(len(logOdds), enough)
 	screens := make([]Screen, len(s.Planes()))
 	for p, plane := range s.Planes() {
-		glimpses, targets := make([]glimpse, n), make([]float32, n)
+		features, targets := make([]binnedFeatures, n), make([]float32, n)
 		for k := range n {
 			i, end := k*len(logOdds)/n, k%2
 			if s.Space().Ordered() {
 				end = 0
 			}
-			glimpses[k], targets[k] = glimpseOf(plane.Clues(rows.Row(i)), end), float32(logOdds[i])
+			features[k], targets[k] = binClues(plane.Clues(rows.Row(i)), end), float32(logOdds[i])
 		}
 		if n > 0 {
-			screens[p].fit(glimpses, targets)
+			screens[p].fit(features, targets)
 		}
 	}
 	return screens
@@ -101,28 +101,28 @@ func NewScreens(s *evidence.Source, rows evidence.Rows, logOdds []float64) []Scr
 
 // fit is least squares, one term at a time. The better pairs weigh more, which
 // also favours the kinds of pair about which the clues say least.
-func (s *Screen) fit(glimpses []glimpse, targets []float32) {
+func (s *Screen) fit(features []binnedFeatures, targets []float32) {
 	const rounds, ridge, rate = 6, 3, 0.6
 	middle := slices.Sorted(slices.Values(targets))[len(targets)*2/3]
 	weights, errors := make([]float32, len(targets)), make([]float32, len(targets))
 	var total, meanX, meanY, xx, xy float64
 	for i, target := range targets {
 		weights[i] = float32(0.02 + 1/(1+math.Exp(float64(middle-target))))
-		w, x, y := float64(weights[i]), float64(glimpses[i].weight), float64(target)
+		w, x, y := float64(weights[i]), float64(features[i].weight), float64(target)
 		total, meanX, meanY, xx, xy = total+w, meanX+w*x, meanY+w*y, xx+w*x*x, xy+w*x*y
 	}
 	slope := max((xy-meanX*meanY/total)/(xx-meanX*meanX/total+1), 0.01)
 	s.Slope = float32(slope - 1)
 	for i, target := range targets {
-		errors[i] = target - float32(slope*float64(glimpses[i].weight)+(meanY-slope*meanX)/total)
+		errors[i] = target - float32(slope*float64(features[i].weight)+(meanY-slope*meanX)/total)
 	}
 	for round := range rounds {
 		for t := range s.Tables {
-			a, b := crossings[t]>>4, crossings[t]&15
+			a, b := featurePairs[t]>>4, featurePairs[t]&15
 			var sum, mass [levels][levels]float32
-			for i := range glimpses {
+			for i := range features {
 				// The first round pools a table's rows, so that a rare cell starts from its column.
-				row, column := glimpses[i].level[a]*uint8(min(round, 1)), glimpses[i].level[b]
+				row, column := features[i].level[a]*uint8(min(round, 1)), features[i].level[b]
 				sum[row][column] += weights[i] * errors[i]
 				mass[row][column] += weights[i]
 			}
@@ -133,8 +133,8 @@ func (s *Screen) fit(glimpses []glimpse, targets []float32) {
 					s.Tables[t][row][column] += steps[row][column]
 				}
 			}
-			for i := range glimpses {
-				errors[i] -= steps[glimpses[i].level[a]][glimpses[i].level[b]]
+			for i := range features {
+				errors[i] -= steps[features[i].level[a]][features[i].level[b]]
 			}
 		}
 	}

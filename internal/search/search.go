@@ -1,6 +1,6 @@
 // Package search finds the pairs that a learned model scores highest, without
 // scoring them all. Candidates come in lanes, each of one kind and in order of
-// promise. The model scores the start of every lane, and a lane is widened for
+// priority. The model scores the start of every lane, and a lane is widened for
 // as long as it adds to the list.
 package search
 
@@ -24,30 +24,30 @@ type Searcher struct {
 	space      pairs.Space
 	screens    []Screen
 	score      Score
-	affordable int // the total degree of the sources that are all scouted without a trial
-	crews      par.Pool[*crew]
-	targets    func() *classes
-	heads      func() *heads
+	trialAbove int // the total degree of the sources that are all scouted without a trial
+	pool       par.Pool[*generators]
+	targets    func() *degreeBins
+	prefixes   func() *binPrefixes
 }
 
-// crew is one goroutine's ways to find candidates.
-type crew struct {
-	scouts    []*scout // by plane
-	proposers []evidence.Proposer
+// generators is one goroutine's ways to find candidates.
+type generators struct {
+	expanders []*expander // by plane
+	others    []evidence.Generator
 }
 
 // New returns the Searcher that steers by a screen for each plane of the source.
 func New(source *evidence.Source, screens []Screen, score Score) *Searcher {
-	s := &Searcher{source: source, space: source.Space(), screens: screens, score: score, affordable: 8_000_000}
-	s.crews.New = func() *crew {
-		c := &crew{proposers: source.NewProposers()}
+	s := &Searcher{source: source, space: source.Space(), screens: screens, score: score, trialAbove: 8_000_000}
+	s.pool.New = func() *generators {
+		c := &generators{others: source.NewGenerators()}
 		for i, plane := range source.Planes() {
-			c.scouts = append(c.scouts, newScout(plane, &screens[i], i == 0 && source.LongWalks, source.Network().TwoSided()))
+			c.expanders = append(c.expanders, newExpander(plane, &screens[i], i == 0 && source.LongWalks, source.Network().TwoSided()))
 		}
 		return c
 	}
-	s.targets = sync.OnceValue(func() *classes { return s.classify(1, s.space.IsTarget) })
-	s.heads = sync.OnceValue(func() *heads { return s.findHeads(2048) })
+	s.targets = sync.OnceValue(func() *degreeBins { return s.binByDegree(1, s.space.IsTarget) })
+	s.prefixes = sync.OnceValue(func() *binPrefixes { return s.newBinPrefixes(2048) })
 	return s
 }
 

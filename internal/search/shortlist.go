@@ -22,18 +22,18 @@ func (a candidate) before(b candidate) bool {
 // shortlist keeps the best of the candidates that it wants. It gathers twice as
 // many and then drops half, which is cheaper than a heap.
 type shortlist struct {
-	size  int
-	wants func(u, v int32) bool
-	items []candidate
-	bar   candidate // only those before it can enter
+	size   int
+	wants  func(u, v int32) bool
+	items  []candidate
+	cutoff candidate // only those before it can enter
 }
 
 func newShortlist(size int, wants func(u, v int32) bool) *shortlist {
-	return &shortlist{size: size, wants: wants, bar: candidate{estimate: -math.MaxFloat32}}
+	return &shortlist{size: size, wants: wants, cutoff: candidate{estimate: -math.MaxFloat32}}
 }
 
 func (l *shortlist) offer(estimate float32, u, v int32) {
-	if c := (candidate{estimate, csr.Pair{U: u, V: v}}); c.before(l.bar) && l.wants(u, v) {
+	if c := (candidate{estimate, csr.Pair{U: u, V: v}}); c.before(l.cutoff) && l.wants(u, v) {
 		if l.items = append(l.items, c); len(l.items)/2 >= l.size {
 			l.trim()
 		}
@@ -43,7 +43,7 @@ func (l *shortlist) offer(estimate float32, u, v int32) {
 func (l *shortlist) trim() {
 	if len(l.items) >= l.size {
 		putFirst(l.items, l.size)
-		l.items, l.bar = l.items[:l.size], l.items[l.size-1]
+		l.items, l.cutoff = l.items[:l.size], l.items[l.size-1]
 	}
 }
 

@@ -21,8 +21,8 @@ const (
 // is steered by the whole list, and returns its part of that.
 func (s *Searcher) TopMissing(ctx context.Context, job par.Job, space pairs.Space, k int) ([]rank.Link, error) {
 	length := searchLength(k, shortestSearch)
-	q := s.newQuest(rank.NewTop(space, length), times(64, length, 100_000))
-	sources, targets := s.classify(0, space.HasList), s.classify(1, space.Suggests)
+	q := s.newListSearch(rank.NewTop(space, length), times(64, length, 100_000))
+	sources, targets := s.binByDegree(0, space.HasList), s.binByDegree(1, space.Suggests)
 	if from, to := slices.Concat(sources[:]...), slices.Concat(targets[:]...); min(float64(len(from))*float64(len(to)), space.Unlinked()) <= fewPairs {
 		all := newShortlist(math.MaxInt, q.wants)
 		for _, u := range from {
@@ -30,7 +30,7 @@ func (s *Searcher) TopMissing(ctx context.Context, job par.Job, space pairs.Spac
 				all.offer(0, u, v)
 			}
 		}
-		q.lanes = []lane{&ranked{list: all, first: math.MaxInt}}
+		q.streams = []stream{&shortlistStream{list: all, first: math.MaxInt}}
 	} else {
 		if err := s.searchNear(ctx, job.Step(0, 0.8), q, sources, length); err != nil {
 			return nil, err
@@ -40,12 +40,12 @@ func (s *Searcher) TopMissing(ctx context.Context, job par.Job, space pairs.Spac
 		for a, from := range sources {
 			for b, to := range targets {
 				if len(from) > 0 && len(to) > 0 && (a <= b || !mirrored) {
-					q.lanes = append(q.lanes, &block{sides: [2][]int32{from, to}})
+					q.streams = append(q.streams, &block{sides: [2][]int32{from, to}})
 				}
 			}
 		}
 	}
-	if err := s.pursue(ctx, job, []*quest{q}); err != nil {
+	if err := s.run(ctx, job, []*listSearch{q}); err != nil {
 		return nil, err
 	}
 	job.Step(0, 1).Report(1, 1)

@@ -13,11 +13,11 @@ import (
 	"github.com/gravlink/gravlink/internal/par"
 )
 
-func TestTargetsComeByKeyWhateverTheLengthOfTheHeads(t *testing.T) {
+func TestTargetsComeByKeyWhateverTheLengthOfThePrefixes(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		net := (*csr.Network)(graphtest.DrawLog(t, graphtest.DrawLayers(t), 60).Graph())
 		s := New(evidence.New(par.Job{}, net, evidence.Settings{Budget: evidence.BudgetFor(net)}), nil, nil)
-		heads := s.findHeads(rapid.IntRange(1, 20).Draw(t, "length"))
+		prefixes := s.newBinPrefixes(rapid.IntRange(1, 20).Draw(t, "length"))
 		for level := range levels {
 			var got, want []int32
 			for u := range int32(net.Skeleton().Nodes()) {
@@ -26,7 +26,7 @@ func TestTargetsComeByKeyWhateverTheLengthOfTheHeads(t *testing.T) {
 				}
 			}
 			slices.SortFunc(want, func(u, v int32) int { return cmp.Compare(net.Key(u), net.Key(v)) })
-			for v, ok := s.target(heads, level, 0); ok; v, ok = s.target(heads, level, len(got)) {
+			for v, ok := s.target(prefixes, level, 0); ok; v, ok = s.target(prefixes, level, len(got)) {
 				got = append(got, v)
 			}
 			if !slices.Equal(got, want) {

@@ -2,12 +2,12 @@ package search
 
 import "math"
 
-// classes is some nodes by the level of their degree, each level in random order.
-type classes [levels][]int32
+// degreeBins is some nodes by the level of their degree, each level in random order.
+type degreeBins [levels][]int32
 
-// classify sorts the chosen nodes by their degree as the first end of a pair, 0, or the second, 1.
-func (s *Searcher) classify(end int32, chosen func(u int32) bool) *classes {
-	c := new(classes)
+// binByDegree sorts the chosen nodes by their degree as the first end of a pair, 0, or the second, 1.
+func (s *Searcher) binByDegree(end int32, chosen func(u int32) bool) *degreeBins {
+	c := new(degreeBins)
 	for u := range int32(s.source.Network().Skeleton().Nodes()) {
 		if chosen(u) {
 			level := s.levelOf(u, end)
@@ -26,15 +26,15 @@ func (s *Searcher) levelOf(u, end int32) uint8 {
 	return degreeLevel(float32(plane.Graph.Degree(u + end*plane.Shift)))
 }
 
-// heads is the start of each class of targets. A node's list seldom reads further, so
+// binPrefixes is the start of each class of targets. A node's list seldom reads further, so
 // the first one on a large network need not wait for all its nodes to be sorted.
-type heads struct {
-	*classes
+type binPrefixes struct {
+	*degreeBins
 	sizes [levels]int // of the whole classes
 }
 
-func (s *Searcher) findHeads(length int) *heads {
-	h := new(heads)
+func (s *Searcher) newBinPrefixes(length int) *binPrefixes {
+	h := new(binPrefixes)
 	of := make([]uint8, s.source.Network().Skeleton().Nodes())
 	for u := range int32(len(of)) {
 		if s.space.IsTarget(u) {
@@ -46,15 +46,15 @@ func (s *Searcher) findHeads(length int) *heads {
 	for level, size := range h.sizes {
 		lastKeys[level] = math.MaxUint64 / uint64(1+size/length)
 	}
-	h.classes = s.classify(1, func(u int32) bool { return s.source.Key(u) <= lastKeys[of[u]] && s.space.IsTarget(u) })
+	h.degreeBins = s.binByDegree(1, func(u int32) bool { return s.source.Key(u) <= lastKeys[of[u]] && s.space.IsTarget(u) })
 	return h
 }
 
 // target returns s.targets()[level][i], and false past the end.
-func (s *Searcher) target(h *heads, level, i int) (v int32, ok bool) {
+func (s *Searcher) target(h *binPrefixes, level, i int) (v int32, ok bool) {
 	switch {
-	case i < len(h.classes[level]):
-		return h.classes[level][i], true
+	case i < len(h.degreeBins[level]):
+		return h.degreeBins[level][i], true
 	case i < h.sizes[level]:
 		return s.targets()[level][i], true
 	}

@@ -17,10 +17,10 @@ import (
 	"github.com/gravlink/gravlink/internal/par"
 )
 
-const mixFolds = 4
+const encodingFolds = 4
 
 // byFold counts links.
-type byFold [mixFolds]int32
+type byFold [encodingFolds]int32
 
 func (c *byFold) without(fold int) (total float32) {
 	for f, links := range c {
@@ -35,41 +35,41 @@ func (c *byFold) add(other byFold) {
 	}
 }
 
-type mixCell struct {
+type encodingCell struct {
 	code  int32 // of the second end
 	links byFold
 }
 
-// mix counts the links from each value of the first end to each of the second.
+// targetEncoding counts the links from each value of the first end to each of the second.
 // A link without direction counts from both of its ends.
-type mix struct {
+type targetEncoding struct {
 	*table
 	name    string
 	ends    [2]*attribute.Categories
 	hash    keyed.Hash
-	cells   [][]mixCell // by the first end's code, ascending
-	sizes   [2][]int32  // by end and code: the nodes that can be that end
+	cells   [][]encodingCell // by the first end's code, ascending
+	sizes   [2][]int32       // by end and code: the nodes that can be that end
 	totals  [2][]byFold
 	all     byFold
 	counted func() // sets those above, when they are first needed
 }
 
-func mixColumns() []column { return columns(nil, "density", "lift") }
+func encodingColumns() []column { return columns(nil, "density", "lift") }
 
-func (t *table) newMix(job par.Job, first, second trait) *mix {
-	m := &mix{table: t, name: first.Name(), hash: keyed.New(t.Seed, "mix")}
+func (t *table) newTargetEncoding(job par.Job, first, second nodeAttribute) *targetEncoding {
+	m := &targetEncoding{table: t, name: first.Name(), hash: keyed.New(t.Seed, "mix")}
 	if first.Name() != second.Name() {
 		m.name += " and " + second.Name()
 	}
-	for end, tr := range [2]trait{first, second} {
-		m.ends[end] = tr.Values.(*attribute.Categories)
+	for end, attr := range [2]nodeAttribute{first, second} {
+		m.ends[end] = attr.Values.(*attribute.Categories)
 		m.sizes[end], m.totals[end] = make([]int32, len(m.ends[end].Names)), make([]byFold, len(m.ends[end].Names))
 	}
 	m.counted = sync.OnceFunc(func() { m.count(par.Job{Workers: job.Workers}) })
 	return m
 }
 
-func (m *mix) count(job par.Job) {
+func (m *targetEncoding) count(job par.Job) {
 	members := make([][]int32, len(m.sizes[0]))
 	for u := range int32(len(m.keys)) {
 		if code := m.ends[0].Codes[u]; code >= 0 && m.space.IsSource(u) {
@@ -80,7 +80,7 @@ func (m *mix) count(job par.Job) {
 			m.sizes[1][code]++
 		}
 	}
-	m.cells = make([][]mixCell, len(members))
+	m.cells = make([][]encodingCell, len(members))
 	job.Spread(len(members), 1+len(members)/64, func(lo, hi int) {
 		counts := make([]byFold, len(m.sizes[1]))
 		for code := lo; code < hi; code++ {
@@ -97,52 +97,54 @@ func (m *mix) count(job par.Job) {
 }
 
 // countFrom leaves counts all zero, as it finds them.
-func (m *mix) countFrom(nodes []int32, counts []byFold) (cells []mixCell) {
+func (m *targetEncoding) countFrom(nodes []int32, counts []byFold) (cells []encodingCell) {
 	for _, u := range nodes {
 		for _, v := range m.along.Graph.Neighbours(u) {
 			v = m.along.original(v)
 			if code := m.ends[1].Codes[v]; code >= 0 {
 				if counts[code] == (byFold{}) {
-					cells = append(cells, mixCell{code: code})
+					cells = append(cells, encodingCell{code: code})
 				}
 				counts[code][m.fold(u, v)]++
 			}
 		}
 	}
-	slices.SortFunc(cells, func(a, b mixCell) int { return cmp.Compare(a.code, b.code) })
+	slices.SortFunc(cells, func(a, b encodingCell) int { return cmp.Compare(a.code, b.code) })
 	for i, cell := range cells {
 		cells[i].links, counts[cell.code] = counts[cell.code], byFold{}
 	}
 	return cells
 }
 
-func (m *mix) fold(u, v int32) int { return m.hash.Pair(m.keys[u], m.keys[v]).Below(mixFolds) }
+func (m *targetEncoding) fold(u, v int32) int {
+	return m.hash.Pair(m.keys[u], m.keys[v]).Below(encodingFolds)
+}
 
-func (m *mix) fill(at *visit, out []float32) {
-	const scale = mixFolds / (mixFolds - 1.0)
+func (m *targetEncoding) fill(at *visit, out []float32) {
+	const scale = encodingFolds / (encodingFolds - 1.0)
 	a, b, fold := m.ends[0].Codes[at.u], m.ends[1].Codes[at.v], m.fold(at.u, at.v)
 	if a < 0 || b < 0 {
 		put(out, 0, 1)
 		return
 	}
 	var links float32
-	if i, found := slices.BinarySearchFunc(m.cells[a], b, func(c mixCell, code int32) int { return cmp.Compare(c.code, code) }); found {
+	if i, found := slices.BinarySearchFunc(m.cells[a], b, func(c encodingCell, code int32) int { return cmp.Compare(c.code, code) }); found {
 		links = m.cells[a][i].links.without(fold)
 	}
 	expected := ratio(m.totals[0][a].without(fold)*m.totals[1][b].without(fold), m.all.without(fold))
 	put(out, scale*links/(float32(m.sizes[0][a])*float32(m.sizes[1][b])), (links+1)/(expected+1))
 }
 
-func (m *mix) family() family {
+func (m *targetEncoding) family() family {
 	return family{
 		name: "links by " + m.name,
-		pair: mixColumns(),
+		pair: encodingColumns(),
 		start: func() (fill, fill) {
 			m.counted()
 			return m.fill, nil
 		},
-		words: func(t telling) string {
-			a, b := m.ends[0].Codes[t.stops[0].u], m.ends[1].Codes[t.stops[1].u]
+		explain: func(t explainer) string {
+			a, b := m.ends[0].Codes[t.endpoints[0].u], m.ends[1].Codes[t.endpoints[1].u]
 			if a < 0 || b < 0 {
 				return m.name + ": one of the two has no value"
 			}

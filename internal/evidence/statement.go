@@ -15,42 +15,42 @@ type Statement struct {
 	Values map[string]float64 // the family's columns, by their names within it
 }
 
-// telling is one pair, as a family puts it into words.
-type telling struct {
+// explainer is one pair, as a family puts it into words.
+type explainer struct {
 	*worker
 	family    *placed
 	statement *Statement
 	row       []float32
-	stops     [2]stop
+	endpoints [2]endpoint
 	names     [2]string
 	other     string // "other " for a link, which is described as if it were absent
 }
 
 // Statements returns what each family says of a pair with this row.
 func (s *Source) Statements(p csr.Pair, row []float32) []Statement {
-	t := telling{worker: s.workers.Get(), row: row}
-	for _, group := range s.stops(par.Job{Workers: 1}, []csr.Pair{p}) {
+	t := explainer{worker: s.workers.Get(), row: row}
+	for _, group := range s.endpoints(par.Job{Workers: 1}, []csr.Pair{p}) {
 		end := group[0].flags & fromSecond
-		t.stops[end], t.names[end] = group[0], s.nameOf(group[0].u)
+		t.endpoints[end], t.names[end] = group[0], s.nameOf(group[0].u)
 	}
-	if t.stops[0].flags&linkedInSkeleton != 0 {
+	if t.endpoints[0].flags&linkedInSkeleton != 0 {
 		t.other = "other "
 	}
 	list := make([]Statement, len(s.placed))
 	for i := range list {
 		t.family, t.statement = &s.placed[i], &list[i]
-		list[i] = Statement{Family: t.family.name, Nodes: []int32{t.stops[0].u, t.stops[1].u}, Values: map[string]float64{}}
+		list[i] = Statement{Family: t.family.name, Nodes: []int32{t.endpoints[0].u, t.endpoints[1].u}, Values: map[string]float64{}}
 		for column := t.family.first; column < t.family.first+len(t.family.pair)+2*len(t.family.end); column++ {
 			list[i].Values[s.names[column][len(t.family.name)+1:]] = float64(row[column])
 		}
-		list[i].Text = t.family.words(t)
+		list[i].Text = t.family.explain(t)
 	}
 	s.workers.Put(t.worker)
 	return list
 }
 
 // mention returns the name of a node other than the ends, and adds it to the statement.
-func (t telling) mention(u int32) string {
+func (t explainer) mention(u int32) string {
 	if !slices.Contains(t.statement.Nodes, u) {
 		t.statement.Nodes = append(t.statement.Nodes, u)
 	}
@@ -71,15 +71,17 @@ func named(list []column, name string) int {
 }
 
 // pair returns one of the family's columns.
-func (t telling) pair(name string) float32 { return t.family.pairOf(t.row)[named(t.family.pair, name)] }
+func (t explainer) pair(name string) float32 {
+	return t.family.pairOf(t.row)[named(t.family.pair, name)]
+}
 
 // end returns one of the family's columns for the first end, 0, or the second, 1.
-func (t telling) end(end int, name string) float32 {
+func (t explainer) end(end int, name string) float32 {
 	return t.family.endOf(t.row, end)[named(t.family.end, name)]
 }
 
 // from returns what one end sees of the other on a plane.
-func (t telling) from(end int, p *Plane) sight {
-	t.visit(t.stops[end])
+func (t explainer) from(end int, p *Plane) pairStats {
+	t.visit(t.endpoints[end])
 	return *t.at.on(p)
 }

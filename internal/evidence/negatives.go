@@ -20,7 +20,7 @@ type Alike struct {
 	orders   []attribute.Order
 	logReach float64
 	fromSelf bool
-	anchors  []int32
+	origins  []int32
 }
 
 // NewAlike returns nil without attributes.
@@ -30,33 +30,35 @@ func (s *Source) NewAlike() *Alike {
 		return nil
 	}
 	a := &Alike{table: s.table, logReach: math.Log(min(2+float64(len(s.keys))/4, farthest))}
-	for _, tr := range s.table.traits[:min(len(s.table.traits), leadingTraits)] {
-		a.orders, a.fromSelf = append(a.orders, tr.Orders()...), a.fromSelf || tr.Shared()
+	for _, attr := range s.table.attrs[:min(len(s.table.attrs), searchedAttributes)] {
+		a.orders, a.fromSelf = append(a.orders, attr.Orders()...), a.fromSelf || attr.Shared()
 	}
 	return a
 }
 
-// anchorsOf returns the nodes from which u steps, were it not linked to v.
-func (a *Alike) anchorsOf(u, v int32) []int32 {
+// originsOf returns the nodes from which u steps, were it not linked to v.
+func (a *Alike) originsOf(u, v int32) []int32 {
 	const mostNeighbours = 6
-	if a.anchors = a.anchors[:0]; a.net.TwoSided() && !a.stripped(u, v) {
-		a.anchors = a.around.of(a.anchors, u, false, csr.Pair{U: u, V: v}, mostNeighbours)
+	if a.origins = a.origins[:0]; a.net.TwoSided() && !a.isCold(u, v) {
+		a.origins = a.around.of(a.origins, u, false, csr.Pair{U: u, V: v}, mostNeighbours)
 	}
 	if a.fromSelf {
-		a.anchors = append(a.anchors, u)
+		a.origins = append(a.origins, u)
 	}
-	return slices.DeleteFunc(a.anchors, func(x int32) bool { return !slices.ContainsFunc(a.traits, func(tr trait) bool { return tr.Has(x) }) })
+	return slices.DeleteFunc(a.origins, func(x int32) bool {
+		return !slices.ContainsFunc(a.attrs, func(attr nodeAttribute) bool { return attr.Has(x) })
+	})
 }
 
 // Starts returns how many draws u begins for each unit of a pair's weight.
-func (a *Alike) Starts(u int32) float64 { return float64(len(a.anchorsOf(u, u))) }
+func (a *Alike) Starts(u int32) float64 { return float64(len(a.originsOf(u, u))) }
 
 // Draw returns a partner for u, which Starts some draws, or −1.
 func (a *Alike) Draw(u int32, h keyed.Hash) int32 {
-	anchors, o := a.anchorsOf(u, u), a.orders[h.With(1).Below(len(a.orders))]
+	origins, o := a.originsOf(u, u), a.orders[h.With(1).Below(len(a.orders))]
 	step := int(math.Exp(h.With(2).Share()*a.logReach)) * (2*h.With(3).Below(2) - 1)
 	// The anchors' order follows positions, so the one whose hash is least is taken.
-	from := int(o.Places[h.Least(anchors, 1, a.Key)[0]])
+	from := int(o.Ranks[h.Least(origins, 1, a.Key)[0]])
 	if from < 0 || from+step < 0 || from+step >= len(o.Nodes) {
 		return -1
 	}
@@ -73,10 +75,10 @@ func (a *Alike) Weight(p csr.Pair) float64 {
 }
 
 func (a *Alike) weightFrom(u, v int32) (weight float64) {
-	anchors := a.anchorsOf(u, v)
+	origins := a.originsOf(u, v)
 	for _, o := range a.orders {
-		for _, x := range anchors {
-			if from, to := o.Places[x], o.Places[v]; from >= 0 && to >= 0 && from != to {
+		for _, x := range origins {
+			if from, to := o.Ranks[x], o.Ranks[v]; from >= 0 && to >= 0 && from != to {
 				if step := math.Abs(float64(to - from)); step < math.Exp(a.logReach) {
 					weight += float64(float32(min(math.Log(step+1), a.logReach) - math.Log(step)))
 				}

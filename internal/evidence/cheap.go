@@ -49,20 +49,20 @@ func (s *Source) LinksOf(e End) int {
 	return len(partners)
 }
 
-const glanceOfPair, glanceOfPlane = 2, 15
+const cheapPerPair, cheapPerPlane = 2, 15
 
 // GlanceWidth returns the length of a glance.
-func (s *Source) GlanceWidth() int { return glanceOfPair + glanceOfPlane*len(s.planes) }
+func (s *Source) GlanceWidth() int { return cheapPerPair + cheapPerPlane*len(s.planes) }
 
 // IsPartnerDegree reports whether a column of a glance counts the partner's links.
-func IsPartnerDegree(column int) bool { return column%glanceOfPlane == glanceOfPair }
+func IsPartnerDegree(column int) bool { return column%cheapPerPlane == cheapPerPair }
 
 // Glances returns a row for each partner of an end. A link is seen as if it were
 // absent. It is fastest with the linked partners together.
 func (s *Source) Glances(e End, partners []int32) Rows {
 	rows, w := Rows{make([]float32, len(partners)*s.GlanceWidth()), s.GlanceWidth()}, s.workers.Get()
 	for i, v := range partners {
-		p, row, at := e.Pair(v), rows.Row(i), stop{u: e.Node, v: v}
+		p, row, at := e.Pair(v), rows.Row(i), endpoint{u: e.Node, v: v}
 		if e.Second {
 			at.flags = fromSecond
 		}
@@ -72,20 +72,20 @@ func (s *Source) Glances(e End, partners []int32) Rows {
 			}
 		}
 		w.visit(at)
-		put(row[:glanceOfPair], float32(csr.One(e.Second)), float32(csr.One(s.cover != nil && s.space.Linked(p.V, p.U))))
+		put(row[:cheapPerPair], float32(csr.One(e.Second)), float32(csr.One(s.cover != nil && s.space.Linked(p.V, p.U))))
 		for j, profile := range w.at.profiles {
-			profile.glance(row[glanceOfPair+j*glanceOfPlane:][:glanceOfPlane])
+			profile.fillCheap(row[cheapPerPair+j*cheapPerPlane:][:cheapPerPlane])
 		}
 	}
 	s.workers.Put(w)
 	return rows
 }
 
-func (p *profile) glance(out []float32) {
-	s := &p.sight
+func (p *profile) fillCheap(out []float32) {
+	s := &p.pairStats
 	stride, root := float32(s.own.stride), float32(math.Sqrt(float64(s.du*s.dv)))
 	common, resource := float32(p.cells[s.v].paths())*stride, p.cells[s.v].resource()*stride
-	put(out, s.dv, resource, ratio(common, s.dv), ratio(common, root), ratio(common, s.du*s.dv), s.bestAlly,
+	put(out, s.dv, resource, ratio(common, s.dv), ratio(common, root), ratio(common, s.du*s.dv), s.bestCommon,
 		ratio(s.covered, s.dv), ratio(s.paths, s.du*s.dv), ratio(s.walk, s.dv), ratio(s.walk, s.du*s.dv), ratio(s.cosines, root),
 		s.best, ratio(s.overlap, s.dv), s.bestResource, s.votes[1])
 }

@@ -11,8 +11,8 @@ import (
 
 // Order is the nodes that have values, with alike ones often close to each other.
 type Order struct {
-	Nodes  []int32
-	Places []int32 // by node; −1 without a value
+	Nodes []int32
+	Ranks []int32 // by node; −1 without a value
 }
 
 func newOrders(job par.Job, values Values, keys []uint64) []Order {
@@ -40,25 +40,25 @@ func newOrders(job par.Job, values Values, keys []uint64) []Order {
 		})
 		o := Order{make([]int32, len(items)), slices.Repeat([]int32{-1}, len(keys))}
 		for place, it := range items {
-			o.Nodes[place], o.Places[it.node] = it.node, int32(place)
+			o.Nodes[place], o.Ranks[it.node] = it.node, int32(place)
 		}
 		orders[index] = o
 	})
 	return orders
 }
 
-// PeerFinder appends about count nodes, among which those most like u are likely to
+// Finder appends about count nodes, among which those most like u are likely to
 // be. They may repeat, and include u, which has a value. It serves one goroutine.
-type PeerFinder func(dst []int32, u int32, count int) []int32
+type Finder func(dst []int32, u int32, count int) []int32
 
-func (a *Attribute) newPeerFinder(keys []uint64) func() PeerFinder {
+func (a *Attribute) finderFactory(keys []uint64) func() Finder {
 	if t, ok := a.Values.(*TermSets); ok {
 		postings := sync.OnceValue(func() [][]entry { return t.postings(keys) })
-		return func() PeerFinder {
+		return func() Finder {
 			return (&termFinder{TermSets: t, postings: postings(), sums: make([]int32, len(keys))}).find
 		}
 	}
-	return func() PeerFinder { return a.findInOrders }
+	return func() Finder { return a.findInOrders }
 }
 
 func (a *Attribute) findInOrders(dst []int32, u int32, count int) []int32 {
@@ -66,7 +66,7 @@ func (a *Attribute) findInOrders(dst []int32, u int32, count int) []int32 {
 	reach := int32(count/(2*len(orders)) + 1)
 	categories, _ := a.Values.(*Categories)
 	for _, o := range orders {
-		for _, v := range o.Nodes[max(o.Places[u]-reach, 0):min(int(o.Places[u]+reach)+1, len(o.Nodes))] {
+		for _, v := range o.Nodes[max(o.Ranks[u]-reach, 0):min(int(o.Ranks[u]+reach)+1, len(o.Nodes))] {
 			if categories == nil || categories.Codes[v] == categories.Codes[u] {
 				dst = append(dst, v)
 			}
@@ -107,18 +107,18 @@ type termFinder struct {
 
 // find reads the nodes of u's rarest terms, and keeps those that share the most with it.
 func (f *termFinder) find(dst []int32, u int32, count int) []int32 {
-	const readsPerPeer = 16
-	touched, budget := f.touched[:0], readsPerPeer*count
+	const readsPerNode = 16
+	touched, budget := f.touched[:0], readsPerNode*count
 	for _, e := range f.vectors[u] {
 		list := f.postings[e.index]
 		if len(list) > budget { // each node reads its own stretch
 			list = list[f.hashes[e.index].With(uint64(e.weight)).Below(len(list)-budget):][:budget]
 		}
-		for _, holder := range list {
-			if f.sums[holder.index] == 0 {
-				touched = append(touched, holder.index)
+		for _, posting := range list {
+			if f.sums[posting.index] == 0 {
+				touched = append(touched, posting.index)
 			}
-			f.sums[holder.index] += e.weight * holder.weight
+			f.sums[posting.index] += e.weight * posting.weight
 		}
 		if budget -= len(list); budget == 0 {
 			break

@@ -1,37 +1,37 @@
 package evidence
 
-// sight is what u sees of a partner v, in the graph without their link. Below, b
+// pairStats is what u sees of a partner v, in the graph without their link. Below, b
 // is a neighbour of v, c the number of its neighbours that u has too, and r the
 // sum of 1/d over those. Sums are scaled up to all of a hub's neighbours.
-type sight struct {
+type pairStats struct {
 	u, v   int32 // in the plane
 	linked bool
 	du, dv float32
 	own    sample // may hold v
 	around totals // of u, with v left out
 
-	covered           float32 // the b within two hops of u
-	paths, cosines    float32 // Σ c and Σ c/√d(b)
-	resource, walk    float32 // Σ r and Σ r/d(b)
-	spread, strong    float32 // Σ r/√d(b) and Σ r²/d(b)
-	bestShare         float32 // the highest c/(d(b) + 2)
-	cast              float32 // Σ of the squared cosine of u and b
-	bestResource      float32
-	overlap           float32    // Σ of the Jaccard overlap of u and b
-	best, nextBest    float32    // its two highest values
-	closest           int32      // the b with the best
-	votes             [3]float32 // the share of all the votes around u that the b have
-	support, bestAlly float32    // among common neighbours: Σ c/d(b), and the best overlap
-	unsupported       float32    // common neighbours with c = 0
+	covered             float32 // the b within two hops of u
+	paths, cosines      float32 // Σ c and Σ c/√d(b)
+	resource, walk      float32 // Σ r and Σ r/d(b)
+	spread, strong      float32 // Σ r/√d(b) and Σ r²/d(b)
+	bestShare           float32 // the highest c/(d(b) + 2)
+	squaredCosines      float32 // Σ of the squared cosine of u and b
+	bestResource        float32
+	overlap             float32    // Σ of the Jaccard overlap of u and b
+	best, nextBest      float32    // its two highest values
+	closest             int32      // the b with the best
+	votes               [3]float32 // the share of all the votes around u that the b have
+	support, bestCommon float32    // among common neighbours: Σ c/d(b), and the best overlap
+	unsupported         float32    // common neighbours with c = 0
 }
 
-// look fills the sight. often says that many other nodes will look at v too.
-func (p *profile) look(u, v int32, linked, often bool) {
+// measure fills the sight. often says that many other nodes will look at v too.
+func (p *profile) measure(u, v int32, linked, often bool) {
 	if linked || !often || !p.focusOn(u, v) {
 		p.focus(u, linked)
 	}
-	s := &p.sight
-	*s = sight{u: u, v: v, linked: linked, du: p.degree, dv: p.nodes[v].degree, own: p.own, around: p.totals}
+	s := &p.pairStats
+	*s = pairStats{u: u, v: v, linked: linked, du: p.degree, dv: p.nodes[v].degree, own: p.own, around: p.totals}
 	if linked {
 		s.dv--
 	}
@@ -53,7 +53,7 @@ func (p *profile) look(u, v int32, linked, often bool) {
 	}
 }
 
-func (p *profile) scan(s *sight) {
+func (p *profile) scan(s *pairStats) {
 	var spread, strong, covered, paths, cosines, resource, walk, overlap, support, unsupported float64
 	var mild, sharp, sharpest int64
 	theirs, stride, scale := p.sample(s.v, s.linked), float32(p.own.stride), p.cosineScale()
@@ -73,7 +73,7 @@ func (p *profile) scan(s *sight) {
 		union := s.du + facts.degree - shared
 		if common {
 			support += float64(c * facts.inverse)
-			s.bestAlly = greater(s.bestAlly, (shared+2)/union)
+			s.bestCommon = greater(s.bestCommon, (shared+2)/union)
 			if c == 0 {
 				unsupported++
 			}
@@ -102,9 +102,9 @@ func (p *profile) scan(s *sight) {
 	each := float64(s.dv) / float64(max(seen, 1))
 	s.covered, s.paths, s.cosines = float32(covered*each), float32(paths*each), float32(cosines*each)
 	s.resource, s.walk, s.overlap = float32(resource*each), float32(walk*each), float32(overlap*each)
-	s.spread, s.strong, s.cast = float32(spread*each), float32(strong*each), float32(float64(mild)*voteUnit*each)
+	s.spread, s.strong, s.squaredCosines = float32(spread*each), float32(strong*each), float32(float64(mild)*voteUnit*each)
 	s.support, s.unsupported = float32(support*each), float32(unsupported*each)
-	for i, cast := range [...]int64{mild, sharp, sharpest} {
-		s.votes[i] = float32(float64(cast) * each / float64(s.around.votes[i]+1))
+	for i, squaredCosines := range [...]int64{mild, sharp, sharpest} {
+		s.votes[i] = float32(float64(squaredCosines) * each / float64(s.around.votes[i]+1))
 	}
 }

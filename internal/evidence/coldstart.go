@@ -19,9 +19,9 @@ func (s *Source) ForNewcomers() *Source {
 		return nil
 	}
 	skeleton, t := *s.skeleton, *s.table
-	n := &Source{Settings: s.Settings, net: s.net, space: s.space, keys: s.keys, ties: s.ties, skeleton: &skeleton, table: &t, pathFamilies: 1}
+	n := &Source{Settings: s.Settings, net: s.net, space: s.space, keys: s.keys, tieBreak: s.tieBreak, skeleton: &skeleton, table: &t, pathFamilies: 1}
 	// A mix less a node's links would show how many it had.
-	t.Source, t.strips, t.mixes = n, true, nil
+	t.Source, t.coldStart, t.encodings = n, true, nil
 	n.layout = newLayout(append([]family{degreesLeft(&t)}, t.families()...))
 	n.findClues()
 	skeleton.findClues(n.names)
@@ -29,10 +29,10 @@ func (s *Source) ForNewcomers() *Source {
 	return n
 }
 
-// stripped reports whether u is taken to have no links, in its pair with v.
-func (t *table) stripped(u, v int32) bool {
+// isCold reports whether u is taken to have no links, in its pair with v.
+func (t *table) isCold(u, v int32) bool {
 	const bothShare = 0.1
-	if t == nil || !t.strips {
+	if t == nil || !t.coldStart {
 		return false
 	}
 	if g := t.skeleton.Graph; g.Degree(u) == 0 || g.Degree(v) == 0 {
@@ -46,16 +46,16 @@ func (t *table) stripped(u, v int32) bool {
 func (s *Source) DegreesLeft(p csr.Pair) (degrees [2]float32) {
 	own := csr.One(s.skeleton.Graph.Linked(p.U, p.V))
 	for end, q := range [2]csr.Pair{p, {U: p.V, V: p.U}} {
-		if !s.table.stripped(q.U, q.V) {
+		if !s.table.isCold(q.U, q.V) {
 			degrees[end] = float32(s.skeleton.Graph.Degree(q.U) - own)
 		}
 	}
 	return degrees
 }
 
-// newcomerLast orders a pair without showing the degree of a stripped end.
-func (s *Source) newcomerLast(p csr.Pair) csr.Pair {
-	first, second := s.table.stripped(p.U, p.V), s.table.stripped(p.V, p.U)
+// coldEndLast orders a pair without showing the degree of a stripped end.
+func (s *Source) coldEndLast(p csr.Pair) csr.Pair {
+	first, second := s.table.isCold(p.U, p.V), s.table.isCold(p.V, p.U)
 	if first && (!second || s.keys[p.U] < s.keys[p.V]) {
 		return csr.Pair{U: p.V, V: p.U}
 	}
@@ -64,9 +64,9 @@ func (s *Source) newcomerLast(p csr.Pair) csr.Pair {
 
 // degreesLeft is the links of the end that keeps them.
 func degreesLeft(t *table) family {
-	f := family{name: "degrees", end: columns(blurDegree, "degree")}
+	f := family{name: "degrees", end: columns(degreeNoise, "degree")}
 	if t.net.Directed() {
-		f.end = slices.Concat(f.end, columns(blurDegree, "degree this way"))
+		f.end = slices.Concat(f.end, columns(degreeNoise, "degree this way"))
 	}
 	f.start = func() (fill, fill) {
 		return nil, func(at *visit, out []float32) {
@@ -75,7 +75,7 @@ func degreesLeft(t *table) family {
 			}
 		}
 	}
-	f.words = func(t telling) string {
+	f.explain = func(t explainer) string {
 		return fmt.Sprintf("%s has %s and %s has %s; a node without any is taken for a newcomer, who will link like others",
 			t.names[0], count(t.end(0, "degree"), "link"), t.names[1], count(t.end(1, "degree"), "link"))
 	}

@@ -32,15 +32,15 @@ func TestShortlistGivesTheBestInOrder(t *testing.T) {
 }
 
 // With an ample budget a scout finds every node within six hops, once, and within three sees what its row holds.
-func TestScoutMatchesTheEvidence(t *testing.T) {
+func TestExpanderMatchesTheEvidence(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		net := (*csr.Network)(graphtest.Draw(t, 20).Graph())
 		s := evidence.New(par.Job{}, net, evidence.Settings{Budget: evidence.Budget{HubSample: 100, PathSearch: 1e6, WalkShare: 1e-9, WalkBelow: 1e6}})
-		scout := newScout(s.Planes()[0], new(Screen), true, false)
+		expander := newExpander(s.Planes()[0], new(Screen), true, false)
 		for u := range int32(net.Skeleton().Nodes()) {
-			scout.explore(u, 1, [kinds]*shortlist{newShortlist(1, anyPair), newShortlist(1, anyPair), newShortlist(1, anyPair)}) // must leave no trace
+			expander.expand(u, 1, [kinds]*shortlist{newShortlist(1, anyPair), newShortlist(1, anyPair), newShortlist(1, anyPair)}) // must leave no trace
 			list := newShortlist(100, anyPair)
-			scout.explore(u, 1e6, [kinds]*shortlist{list, list, list})
+			expander.expand(u, 1e6, [kinds]*shortlist{list, list, list})
 			for v := range int32(net.Skeleton().Nodes()) {
 				found := slices.DeleteFunc(slices.Clone(list.items), func(c candidate) bool { return c.V != v })
 				var clues evidence.Clues
@@ -48,7 +48,7 @@ func TestScoutMatchesTheEvidence(t *testing.T) {
 					clues = s.Clues(graphtest.Must(s.Describe(t.Context(), par.Job{Workers: 1}, []csr.Pair{{U: u, V: v}})).Row(0))
 				}
 				near := clues.Distance >= 2 && clues.Distance < farthest
-				if len(found) != csr.One(near) || near && clues.Distance <= 3 && math.Abs(float64(found[0].estimate-glimpseOf(clues, 0).weight)) > 0.01 {
+				if len(found) != csr.One(near) || near && clues.Distance <= 3 && math.Abs(float64(found[0].estimate-binClues(clues, 0).weight)) > 0.01 {
 					t.Fatalf("%d–%d has the clues %+v, and is found as %v", u, v, clues, found)
 				}
 			}

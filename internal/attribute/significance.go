@@ -16,29 +16,29 @@ import (
 // The kinds of pair in a survey.
 const (
 	linked = iota
-	siblings
-	likeDegree
-	relations
+	commonNeighbour
+	similarDegree
+	pairKinds
 )
 
-// survey is a sample of a network's nodes, and of related pairs among them.
-type survey struct {
+// pairSample is a sample of a network's nodes, and of related pairs among them.
+type pairSample struct {
 	rows
 	net   *csr.Network
-	pairs [relations][]csr.Pair // of rows
+	pairs [pairKinds][]csr.Pair // of rows
 }
 
-func newSurvey(net *csr.Network, keys []uint64, centres int) *survey {
+func newPairSample(net *csr.Network, keys []uint64, centres int) *pairSample {
 	const perCentre = 4
-	s, g, rowOf := &survey{rows: rows{table: net.Table()}, net: net}, net.Skeleton(), map[int32]int32{}
+	s, g, rowOf := &pairSample{rows: rows{table: net.Table()}, net: net}, net.Skeleton(), map[int32]int32{}
 	row := func(u int32) int32 {
 		if _, seen := rowOf[u]; !seen {
 			rowOf[u], s.nodes = int32(len(s.nodes)), append(s.nodes, u)
 		}
 		return rowOf[u]
 	}
-	relate := func(relation int, u, v int32) {
-		s.pairs[relation] = append(s.pairs[relation], csr.Pair{U: row(u), V: row(v)})
+	addPair := func(kind int, u, v int32) {
+		s.pairs[kind] = append(s.pairs[kind], csr.Pair{U: row(u), V: row(v)})
 	}
 	var sides [2][]int32
 	for u := range int32(g.Nodes()) {
@@ -52,15 +52,15 @@ func newSurvey(net *csr.Network, keys []uint64, centres int) *survey {
 			some := keyed.Hash(keys[u]).Least(g.Neighbours(u), perCentre, func(v int32) uint64 { return keys[v] })
 			slices.SortStableFunc(some, func(a, b int32) int { return cmp.Compare(net.Way(u, a), net.Way(u, b)) })
 			for i, v := range some {
-				if relate(linked, u, v); i > 0 && net.Way(u, v)&net.Way(u, some[i-1]) != 0 {
-					relate(siblings, some[i-1], v)
+				if addPair(linked, u, v); i > 0 && net.Way(u, v)&net.Way(u, some[i-1]) != 0 {
+					addPair(commonNeighbour, some[i-1], v)
 				}
 			}
 		}
 		slices.SortStableFunc(nodes, func(u, v int32) int { return cmp.Compare(g.Degree(u), g.Degree(v)) })
 		for i, u := range nodes {
 			for _, v := range nodes[max(i-3, 0):i] {
-				relate(likeDegree, u, v)
+				addPair(similarDegree, u, v)
 			}
 		}
 	}
@@ -69,20 +69,20 @@ func newSurvey(net *csr.Network, keys []uint64, centres int) *survey {
 }
 
 // known returns the pairs of a relation whose ends both have values.
-func (s *survey) known(values Values, relation int) []csr.Pair {
-	return slices.DeleteFunc(slices.Clone(s.pairs[relation]), func(p csr.Pair) bool { return !values.Has(p.U) || !values.Has(p.V) })
+func (s *pairSample) known(values Values, kind int) []csr.Pair {
+	return slices.DeleteFunc(slices.Clone(s.pairs[kind]), func(p csr.Pair) bool { return !values.Has(p.U) || !values.Has(p.V) })
 }
 
-// close returns the pairs that should be alike: linked ones or, where those are not, siblings.
-func (s *survey) close(values Values) []csr.Pair {
+// relatedPairs returns the pairs that should be alike: linked ones or, where those are not, siblings.
+func (s *pairSample) relatedPairs(values Values) []csr.Pair {
 	if pairs := s.known(values, linked); len(pairs) > 0 && !s.net.TwoSided() {
 		return pairs
 	}
-	return s.known(values, siblings)
+	return s.known(values, commonNeighbour)
 }
 
-// rate completes a spec, and returns by how many standard errors it differs from chance.
-func (s *survey) rate(spec *Spec) (strength float64) {
+// score completes a spec, and returns by how many standard errors it differs from chance.
+func (s *pairSample) score(spec *Spec) (zScore float64) {
 	values := spec.read(par.Job{Workers: 1}, s.rows)
 	var sides [2][]int32
 	var sizes [2]int
@@ -97,46 +97,46 @@ func (s *survey) rate(spec *Spec) (strength float64) {
 		spec.Gaps = spec.Gaps || len(rows) > 0 && len(rows) < sizes[side]
 	}
 	if p, ok := values.(*Points); ok {
-		spec.Near = p.medianDistance(s.close(values))
+		spec.Near = p.medianDistance(s.relatedPairs(values))
 		p.near = spec.Near
 	}
-	gauge := values.NewGauge()
-	for _, relation := range []int{likeDegree, linked, siblings} {
-		if pairs := s.known(values, relation); len(pairs) > 0 {
-			seen, chance, deviation := s.against(gauge, pairs, sides)
-			strength = max(strength, math.Abs(seen-chance)/deviation)
+	comparator := values.NewComparator()
+	for _, kind := range []int{similarDegree, linked, commonNeighbour} {
+		if pairs := s.known(values, kind); len(pairs) > 0 {
+			seen, chance, deviation := s.permutationTest(comparator, pairs, sides)
+			zScore = max(zScore, math.Abs(seen-chance)/deviation)
 			spec.Chance, spec.Usual = float32(chance/float64(len(pairs))), float32(seen/float64(len(pairs)))
 		}
 	}
-	return strength
+	return zScore
 }
 
-// against returns the total likeness of pairs, and its mean and deviation when each side's values are moved round.
-func (s *survey) against(gauge Gauge, pairs []csr.Pair, sides [2][]int32) (seen, chance, deviation float64) {
-	const deals = 16
-	dealt, one := make([]int32, s.count), make([]float32, 0, 1)
+// permutationTest returns the total likeness of pairs, and its mean and deviation when each side's values are moved round.
+func (s *pairSample) permutationTest(comparator Comparator, pairs []csr.Pair, sides [2][]int32) (seen, chance, deviation float64) {
+	const permutations = 16
+	permuted, one := make([]int32, s.count), make([]float32, 0, 1)
 	var squares float64
-	for deal := range 1 + deals {
+	for permutation := range 1 + permutations {
 		for _, rows := range sides {
 			for i, row := range rows {
-				j := keyed.Hash(deal).With(uint64(i)).Below(i + 1)
-				if dealt[row] = row; deal > 0 {
-					dealt[row], dealt[rows[j]] = dealt[rows[j]], row
+				j := keyed.Hash(permutation).With(uint64(i)).Below(i + 1)
+				if permuted[row] = row; permutation > 0 {
+					permuted[row], permuted[rows[j]] = permuted[rows[j]], row
 				}
 			}
 		}
 		total := 0.0
 		for _, p := range pairs {
-			total += float64(gauge.Compare(one, dealt[p.U], dealt[p.V:p.V+1])[0])
+			total += float64(comparator.Compare(one, permuted[p.U], permuted[p.V:p.V+1])[0])
 		}
-		if deal == 0 {
+		if permutation == 0 {
 			seen = total
 		} else {
-			chance, squares = chance+total/deals, squares+total*total/deals
+			chance, squares = chance+total/permutations, squares+total*total/permutations
 		}
 	}
 	// The 1 keeps a match or two among rare values from counting as proof.
-	return seen, chance, math.Sqrt(max(squares-chance*chance, 0)*deals/(deals-1) + 1)
+	return seen, chance, math.Sqrt(max(squares-chance*chance, 0)*permutations/(permutations-1) + 1)
 }
 
 // medianDistance is of the pairs that differ.

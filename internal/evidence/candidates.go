@@ -1,0 +1,154 @@
+package evidence
+
+// Candidates from the node table. A node's peers are those most like it. They are
+// candidates themselves, and so are the nodes that they link to, and the peers of
+// the nodes that it links to. The last two also work across two sides.
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/gravlink/gravlink/internal/attribute"
+	"github.com/gravlink/gravlink/internal/csr"
+)
+
+// Only this many attributes of a node are searched for peers.
+const searchedAttributes = 3
+
+type match struct {
+	node  int32
+	ratio float32 // how many times more alike than chance
+}
+
+// tableGenerator finds peers for one goroutine.
+type tableGenerator struct {
+	*table
+	finders     []attribute.Finder
+	comparators []attribute.Comparator
+	matches     []match
+	nodes       []int32
+	known       []int32
+	own         []int32
+	found       []float32
+	seen        []bool
+	votes       []float32
+	voted       []int32
+}
+
+func (t *table) newGenerators() []Generator {
+	if t == nil {
+		return nil
+	}
+	m := &tableGenerator{table: t, seen: make([]bool, len(t.keys)), votes: make([]float32, len(t.keys))}
+	for _, attr := range t.attrs {
+		m.finders, m.comparators = append(m.finders, nil), append(m.comparators, attr.NewComparator())
+	}
+	return []Generator{m.offerSimilar, m.offerLinksOfSimilar}
+}
+
+// searched returns the places of the first few attributes that u has.
+func (t *table) searched(dst []int, u int32) []int {
+	for i, attr := range t.attrs {
+		if len(dst) < searchedAttributes && attr.Has(u) {
+			dst = append(dst, i)
+		}
+	}
+	return dst
+}
+
+// find returns about count peers of u.
+func (m *tableGenerator) find(u int32, count int) []match {
+	searched := m.searched(make([]int, 0, 4), u)
+	m.nodes, m.matches = m.nodes[:0], m.matches[:0]
+	for _, i := range searched {
+		if m.finders[i] == nil {
+			m.finders[i] = m.attrs[i].NewFinder()
+		}
+		m.nodes = m.finders[i](m.nodes, u, count/len(searched)+2)
+	}
+	for _, v := range m.nodes {
+		if v != u && !m.seen[v] {
+			m.seen[v], m.matches = true, append(m.matches, match{v, 1})
+		}
+	}
+	for _, p := range m.matches {
+		m.seen[p.node] = false
+	}
+	for _, i := range searched {
+		attr := m.attrs[i]
+		m.known = m.known[:0]
+		for _, p := range m.matches {
+			if attr.Has(p.node) {
+				m.known = append(m.known, p.node)
+			}
+		}
+		m.found = m.comparators[i].Compare(m.found[:0], u, m.known)
+		floor := attr.Chance + attr.Usual/8 + 1e-6
+		for j, next := 0, 0; next < len(m.known); j++ {
+			if m.matches[j].node == m.known[next] {
+				ratio := (m.found[next] + floor) / (attr.Chance + floor)
+				if attr.Kind != attribute.Category {
+					ratio *= ratio
+				}
+				m.matches[j].ratio *= ratio
+				next++
+			}
+		}
+	}
+	return m.matches
+}
+
+func (m *tableGenerator) offerSimilar(u int32, budget int, offer func(v int32, strength float32)) {
+	const stepsPerMatch, mostMatches, mostNeighbours = 24, 200, 16
+	count := min(budget/stepsPerMatch, mostMatches)
+	if !m.net.TwoSided() || slices.ContainsFunc(m.attrs, func(attr nodeAttribute) bool { return attr.Shared() }) {
+		for _, p := range m.find(u, count) {
+			degree := m.skeleton.nodes[p.node].degree // only decides between equals
+			offer(p.node, p.ratio*(1+degree/(degree+10)/100))
+		}
+	}
+	if m.net.TwoSided() {
+		m.own = m.along.of(m.own[:0], u, false, csr.Pair{U: u, V: u}, min(1+count/8, mostNeighbours))
+		for _, a := range m.own {
+			for _, p := range m.find(a, count/len(m.own)) {
+				m.vote(p.node, p.ratio/float32(len(m.own)))
+			}
+		}
+		m.offerVotes(offer)
+	}
+}
+
+// offerLinksOfSimilar is for nodes with few links. The paths of the others find the same.
+func (m *tableGenerator) offerLinksOfSimilar(u int32, budget int, offer func(v int32, strength float32)) {
+	const fewLinks, stepsPerMatch, mostMatches = 3, 32, 250
+	if m.along.Graph.Degree(u) > fewLinks {
+		return
+	}
+	matches := m.find(u, min(budget/stepsPerMatch, mostMatches))
+	slices.SortStableFunc(matches, func(a, b match) int { return cmp.Compare(b.ratio, a.ratio) })
+	for _, p := range matches {
+		if budget > 0 && m.net.Second(p.node) == m.net.Second(u) {
+			m.own = m.along.of(m.own[:0], p.node, false, csr.Pair{U: u, V: u}, min(budget, maxSampleSize))
+			for _, v := range m.own {
+				m.vote(v, p.ratio)
+			}
+			budget -= 2 * len(m.own)
+		}
+	}
+	m.offerVotes(offer)
+}
+
+func (m *tableGenerator) vote(v int32, weight float32) {
+	if m.votes[v] == 0 {
+		m.voted = append(m.voted, v)
+	}
+	m.votes[v] += weight
+}
+
+func (m *tableGenerator) offerVotes(offer func(v int32, votes float32)) {
+	for _, v := range m.voted {
+		offer(v, m.votes[v])
+		m.votes[v] = 0
+	}
+	m.voted = m.voted[:0]
+}

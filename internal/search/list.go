@@ -1,0 +1,138 @@
+package search
+
+import (
+	"context"
+	"math"
+
+	"github.com/gravlink/gravlink/internal/csr"
+	"github.com/gravlink/gravlink/internal/par"
+	"github.com/gravlink/gravlink/internal/rank"
+)
+
+// A lane is one kind of candidate, in order of promise.
+type stream interface {
+	// extend has the quest ask about some more pairs, and reports whether there were any.
+	extend(q *listSearch) bool
+	// worthExtending says, from their scores, whether to go on once the list is full.
+	worthExtending(scores []float64, floor float64) bool
+}
+
+// listSearch is the search for one list.
+type listSearch struct {
+	*Searcher
+	top       *rank.Top
+	scores    map[csr.Pair]float64 // of every pair asked about
+	streams   []stream
+	requested []csr.Pair // in this round
+	ends      []int      // of each lane's part of asked
+	budget    int        // the pairs to score at most, if the list is full by then
+}
+
+func (s *Searcher) newListSearch(top *rank.Top, budget int) *listSearch {
+	return &listSearch{Searcher: s, top: top, scores: map[csr.Pair]float64{}, budget: budget}
+}
+
+func (q *listSearch) wants(u, v int32) bool {
+	return u != v && q.top.Wants(u, v) && !q.space.Linked(u, v)
+}
+
+// request has a wanted pair scored in this round, and reports whether it is new.
+func (q *listSearch) request(u, v int32) bool {
+	p := q.space.Canonical(u, v)
+	_, known := q.scores[p]
+	if !known {
+		q.scores[p], q.requested = 0, append(q.requested, p)
+	}
+	return !known
+}
+
+func (q *listSearch) full() bool { return q.top.Floor() > math.SmallestNonzeroFloat64 }
+
+// run widens the lanes of all quests, round by round, while they pay. A round's
+// pairs are scored together, so that quests share the work on their common nodes.
+func (s *Searcher) run(ctx context.Context, job par.Job, searches []*listSearch) error {
+	for len(searches) > 0 {
+		job.Spread(len(searches), 16, func(lo, hi int) {
+			for _, q := range searches[lo:hi] {
+				q.extend()
+			}
+		})
+		var batch []csr.Pair
+		starts := make([]int, len(searches))
+		for i, q := range searches {
+			starts[i], batch = len(batch), append(batch, q.requested...)
+		}
+		scores, err := s.score(ctx, job.Quiet(), batch)
+		if err != nil {
+			return err
+		}
+		job.Spread(len(searches), 16, func(lo, hi int) {
+			for i := lo; i < hi; i++ {
+				searches[i].record(scores[starts[i]:])
+			}
+		})
+		var open []*listSearch
+		for _, q := range searches {
+			if len(q.streams) > 0 {
+				open = append(open, q)
+			}
+		}
+		searches = open
+	}
+	return nil
+}
+
+func (q *listSearch) extend() {
+	open := q.streams[:0]
+	q.requested, q.ends = q.requested[:0], q.ends[:0]
+	for _, l := range q.streams {
+		if l.extend(q) {
+			open, q.ends = append(open, l), append(q.ends, len(q.requested))
+		}
+	}
+	q.streams = open
+}
+
+func (q *listSearch) record(scores []float64) {
+	for i, p := range q.requested {
+		q.scores[p] = scores[i]
+		q.top.Offer(scores[i], p.U, p.V)
+	}
+	open, start := q.streams[:0], 0
+	for i, l := range q.streams {
+		if !q.full() || len(q.scores) < q.budget && l.worthExtending(scores[start:q.ends[i]], q.top.Floor()) {
+			open = append(open, l)
+		}
+		start = q.ends[i]
+	}
+	q.streams = open
+}
+
+func above(scores []float64, floor float64) (count int) {
+	for _, score := range scores {
+		count += csr.One(score > floor)
+	}
+	return count
+}
+
+// shortlistStream is the lane of a shortlist. It pays while the last third of what it has
+// taken holds enough of the list.
+type shortlistStream struct {
+	list          *shortlist
+	first, enough int
+	taken         int
+}
+
+func (l *shortlistStream) extend(q *listSearch) bool {
+	before := l.taken
+	for goal := max(l.first, l.taken+l.taken/2); l.taken < goal && len(l.list.items) > 0; {
+		for _, c := range l.list.take(goal - l.taken) {
+			l.taken += csr.One(q.request(c.U, c.V))
+		}
+	}
+	return l.taken > before
+}
+
+func (l *shortlistStream) worthExtending(scores []float64, floor float64) bool {
+	return above(scores[max(0, len(scores)-l.taken/3-1):], floor) >= l.enough
+}
