@@ -29,19 +29,17 @@ func NewBins(rows []float32, width int, job par.Job) *Bins {
 			values[i] = rows[int(int64(i)*int64(n)/int64(sample))*width+feature]
 		}
 		slices.Sort(values)
-		edges := quantiles(values)
-		for i := range maxBins {
-			if b.edges[feature][i] = math.MaxInt32; i < len(edges) {
-				b.edges[feature][i] = key(edges[i])
-			}
+		b.edges[feature] = [maxBins]int32(slices.Repeat([]int32{math.MaxInt32}, maxBins))
+		for i, edge := range quantiles(values) {
+			b.edges[feature][i] = key(edge)
 		}
 	})
 	return b
 }
 
-// quantiles shares the bins among the values that remain, so that one very
-// common value uses up only one. An edge lies a little above its value, so that
-// it does not part a hub's links, described at one degree less, from its other pairs.
+// quantiles shares the bins among the values that remain, so that one very common value
+// uses up only one. An edge lies a little above its value, so that it does not separate
+// a hub's links, whose features have one degree less, from its unlinked pairs.
 func quantiles(sorted []float32) (edges []float32) {
 	const noise = 0.015
 	margin := func(x float32) float32 { return noise * max(x, -x) }
@@ -55,12 +53,13 @@ func quantiles(sorted []float32) (edges []float32) {
 			value = sorted[end-1]
 		}
 		edge := value + margin(value)
-		edges, sorted = append(edges, edge), sorted[sort.Search(len(sorted), func(i int) bool { return sorted[i] > edge }):]
+		edges = append(edges, edge)
+		sorted = sorted[sort.Search(len(sorted), func(i int) bool { return sorted[i] > edge }):]
 	}
 	return edges
 }
 
-// key returns an integer in the order of the values, with one zero.
+// key returns an integer that sorts as the value does, and is the same for both zeros.
 func key(value float32) int32 {
 	bits := int32(math.Float32bits(value))
 	sign := bits >> 31

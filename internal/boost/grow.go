@@ -199,7 +199,8 @@ func (g *grower) finishLeaf(t *tree, l *leaf) {
 	penalty, least := g.Penalty*g.scale, g.MinWeight*g.scale
 	t.nodes[l.node] = node{threshold: maxBins, left: l.node}
 	t.value[l.node] = float32(-g.Rate * l.total.gradient() / (l.total.hessian() + penalty))
-	if l.best = (split{}); l.depth >= g.Depth || l.total.hessian() < 2*least {
+	l.best = split{}
+	if l.depth >= g.Depth || l.total.hessian() < 2*least {
 		return
 	}
 	score := func(m moments) float64 { return m.gradient() * m.gradient() / (m.hessian() + penalty) }

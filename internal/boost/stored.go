@@ -135,7 +135,8 @@ func (s *storedForest) readTree(t *tree, first, size int) (ok bool) {
 		default:
 			return false
 		}
-		t.nodes[at], t.value[at], t.depth = n, s.Values[first+at], max(t.depth, depths[at])
+		t.nodes[at], t.value[at] = n, s.Values[first+at]
+		t.depth = max(t.depth, depths[at])
 	}
 	return true
 }

@@ -34,7 +34,8 @@ func Train(ctx context.Context, job par.Job, examples Examples, settings Setting
 	const treesPerSample = 4
 	forest := &Forest{width: examples.Width, trees: make([]tree, settings.Trees)}
 	random := rand.New(rand.NewPCG(settings.Seed, 0))
-	g, logits, grown := newGrower(job.Quiet(), examples.Width, settings, random), slices.Clone(examples.Start), 0
+	g := newGrower(job.Quiet(), examples.Width, settings, random)
+	logits, grown := slices.Clone(examples.Start), 0
 	var s sample
 	for trees := range slices.Chunk(forest.trees, treesPerSample) {
 		if err := ctx.Err(); err != nil {
@@ -71,8 +72,8 @@ type sample struct {
 	importance     []float64 // by example
 }
 
-// draw picks rows in proportion to their gradient, since most soon become easy
-// and teach little, and weights them up to match.
+// draw is importance sampling: it picks rows in proportion to their gradient, since most
+// soon have almost none, and weights them by their inverse probability.
 func (s *sample) draw(examples Examples, logits []float64, budget int, random *rand.Rand) {
 	s.importance = csr.Resize(s.importance, len(logits))
 	total := 0.0
@@ -85,7 +86,9 @@ func (s *sample) draw(examples Examples, logits []float64, budget int, random *r
 	for i, importance := range s.importance {
 		if chance := importance * float64(budget) / total; random.Float64() < chance {
 			s.rows = append(s.rows, examples.Rows[i*examples.Width:][:examples.Width]...)
-			s.positive, s.logits, s.weight = append(s.positive, examples.Positive[i]), append(s.logits, logits[i]), append(s.weight, max(1, 1/chance))
+			s.positive = append(s.positive, examples.Positive[i])
+			s.logits = append(s.logits, logits[i])
+			s.weight = append(s.weight, max(1, 1/chance))
 		}
 	}
 }
