@@ -1,6 +1,6 @@
-// Package attribute turns the columns of a node table into ways to say how alike
-// two nodes are. [Choose] looks at the links to find the columns that matter;
-// nothing else here does, so what is prepared lasts as long as its table.
+// Package attribute turns the columns of a node table into measures of similarity
+// between nodes. Only [Choose] reads the links, to select columns, so a prepared
+// attribute stays valid for as long as its table does.
 package attribute
 
 import (
@@ -28,19 +28,19 @@ const (
 	Direction             // many numbers, by their angle
 )
 
-// Spec is how one attribute is read from a table. It is plain data, with nothing of any node.
+// Spec is how one attribute is read from a table. It is plain data, and holds no node's values.
 type Spec struct {
 	Kind    Kind
 	Columns []Ref
 	Axes    []Axis // of a Point or Direction: one for each number
-	// Near is the distance at which likeness is a half.
+	// Near is the median distance between related nodes, which scales similarity.
 	Near float32
-	// Chance and Usual are the mean likeness of any two nodes, and of two with a
-	// common neighbour. The second stands in for a gap.
+	// Chance and Usual are the mean similarity of any two nodes, and of two with a
+	// common neighbour. The second is imputed where a value is missing.
 	Chance, Usual float32
-	Sides         [2]bool // that have values; both, in a network of one set
-	Gaps          bool    // some of their nodes have none
-	Brief         bool    // it is of the lesser ones, which get fewer columns of evidence
+	Sides         [2]bool // that have values; both, unless the network is bipartite
+	Gaps          bool    // some of their nodes have no value
+	Brief         bool    // it is a weaker attribute, which gets fewer features
 }
 
 // Ref finds a column in any table.
@@ -50,7 +50,7 @@ type Ref struct {
 	Width int
 }
 
-// refOf mends the name as saving it would.
+// refOf replaces invalid UTF-8 in the name, as saving it would.
 func refOf(c *csr.Column) Ref { return Ref{strings.ToValidUTF8(c.Name, "\uFFFD"), c.Kind, c.Width} }
 
 // In returns the column, or nil if the table lacks it.
@@ -88,21 +88,21 @@ func (s *Spec) Single(kind csr.Kind) bool { return len(s.Columns) == 1 && s.Colu
 // Values is an attribute of all nodes. It is safe for concurrent use.
 type Values interface {
 	Has(u int32) bool
-	// Own returns what u's value says by itself: how many nodes share its category,
+	// Own returns a scalar feature of u alone: how many nodes share its category,
 	// how many terms it has, its first number, or the length of its vector.
 	Own(u int32) float32
 	NewComparator() Comparator
 
-	// orderCount and orderKey give some orders in which alike nodes tend to be close.
+	// orderCount and orderKey give some orders in which similar nodes tend to be close.
 	orderCount() int
 	orderKey(order int, u int32) uint64
 }
 
-// Comparator compares nodes for one goroutine. Likeness is between 0 and 1.
+// Comparator compares nodes for one goroutine. Similarity is between 0 and 1.
 type Comparator interface {
-	// Compare appends the likeness of u and each of others. All have values.
+	// Compare appends the similarity of u and each of others. All have values.
 	Compare(dst []float32, u int32, others []int32) []float32
-	// CompareMeans returns the likeness of two weighted means of nodes that have values.
+	// CompareMeans returns the similarity of two weighted means of nodes that have values.
 	CompareMeans(a, b []WeightedNode) float32
 }
 
@@ -117,18 +117,18 @@ type Attribute struct {
 	NewFinder func() Finder
 }
 
-// Prepare returns the attribute on a network. Columns that it lacks are all gaps.
+// Prepare returns the attribute on a network. Columns that it lacks have only missing values.
 // Networks that share a table share the result, for as long as it is in use.
 func (s *Spec) Prepare(job par.Job, net *csr.Network, keys []uint64) *Attribute {
-	table, cacheKey := cmp.Or(net.Table(), new(csr.Table)), sha256.Sum256(fmt.Appendf(nil, "%#v", []any{s.Kind, s.Columns, s.Axes, s.Near}))
+	table := cmp.Or(net.Table(), new(csr.Table))
+	cacheKey := sha256.Sum256(fmt.Appendf(nil, "%#v", []any{s.Kind, s.Columns, s.Axes, s.Near}))
 	if made, ok := table.Derived.Load(cacheKey); ok {
 		if a := made.(weak.Pointer[Attribute]).Value(); a != nil {
 			return a
 		}
 	}
 	job = par.Job{Workers: job.Workers}
-	a := &Attribute{Values: s.read(job, rows{table: table, count: len(keys)})}
-	a.Complete = true
+	a := &Attribute{Values: s.read(job, rows{table: table, count: len(keys)}), Complete: true}
 	for u := int32(0); a.Complete && int(u) < len(keys); u++ {
 		a.Complete = a.Has(u)
 	}

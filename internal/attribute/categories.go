@@ -10,7 +10,7 @@ import (
 
 // Categories is the Values of a Category.
 type Categories struct {
-	Codes []int32 // by node; −1 is a gap
+	Codes []int32 // by node; −1 without a value
 	Names []string
 	Sizes []int32
 }

@@ -12,7 +12,7 @@ import (
 	"github.com/gravlink/gravlink/internal/par"
 )
 
-// minZScore, in standard errors, lets about one column of noise in 300 pass.
+// minZScore lets about one column of noise in 300 pass.
 const minZScore = 4
 
 type candidate struct {
@@ -22,7 +22,7 @@ type candidate struct {
 
 func (c candidate) significant() bool { return c.zScore >= minZScore }
 
-// Choose returns the attributes that have to do with a network's links: groups of
+// Choose returns the attributes that predict a network's links: groups of
 // columns first, and then single ones, the strongest first.
 func Choose(job par.Job, net *csr.Network, keys []uint64) (specs []Spec) {
 	if net.Table() == nil || len(net.Table().Columns) == 0 || net.Links() == 0 {
@@ -49,7 +49,7 @@ func Choose(job par.Job, net *csr.Network, keys []uint64) (specs []Spec) {
 		}
 		chosen = append(chosen, s.pool(numbers, 2, s.joinNumbers), s.pool(terms, 4, joinTerms))
 	}
-	// A column that says far less than its group adds little to it.
+	// A column that is far weaker than its group adds little to it.
 	singles = slices.DeleteFunc(singles, func(c candidate) bool {
 		return slices.ContainsFunc(chosen, func(group candidate) bool {
 			return 3*c.zScore < group.zScore && slices.Contains(group.Columns, c.Columns[0])
@@ -78,20 +78,22 @@ func (s *pairSample) single(c *csr.Column) Spec {
 	case c.Kind == csr.Text || c.Width > fewDimensions && s.sparse(c):
 		spec.Kind = Terms
 	default:
-		if spec.Axes = commonAxes(s.numbers(c)); c.Width > fewDimensions {
+		spec.Axes = commonAxes(s.numbers(c))
+		if c.Width > fewDimensions {
 			spec.Kind = Direction
 		}
 	}
 	return spec
 }
 
-// numbers returns the sample's values of each number in a column, without gaps.
+// numbers returns the sample's values of each number in a column, without the missing ones.
 func (s *pairSample) numbers(c *csr.Column) [][]float64 {
 	const enough = 4096
 	lists := make([][]float64, max(c.Width, 1))
 	var raw []float64
 	for _, u := range s.nodes {
-		if raw = appendNumbers(raw[:0], []Ref{refOf(c)}, []*csr.Column{c}, u); !math.IsNaN(raw[0]) && len(lists[0]) < enough {
+		raw = appendNumbers(raw[:0], []Ref{refOf(c)}, []*csr.Column{c}, u)
+		if !math.IsNaN(raw[0]) && len(lists[0]) < enough {
 			for j, x := range raw {
 				lists[j] = append(lists[j], x)
 			}
@@ -107,7 +109,8 @@ func (s *pairSample) sparse(c *csr.Column) bool {
 	for _, u := range s.nodes[:min(s.count, 1024)] {
 		raw = appendNumbers(raw[:0], []Ref{refOf(c)}, []*csr.Column{c}, u)
 		for _, x := range raw {
-			filled, all = filled+csr.One(x > 0 || x < 0), all+csr.One(!math.IsNaN(x))
+			filled += csr.One(x > 0 || x < 0)
+			all += csr.One(!math.IsNaN(x))
 		}
 	}
 	return 5*filled < all
@@ -140,7 +143,8 @@ func commonAxes(lists [][]float64) []Axis {
 	for j, values := range lists {
 		if len(values) > 0 {
 			mean, own := stat.PopMeanVariance(values, nil)
-			axes[j].Centre, variance = mean, variance+max(own, 0)/float64(len(lists))
+			axes[j].Centre = mean
+			variance += max(own, 0) / float64(len(lists))
 		}
 	}
 	for j := range axes {
@@ -155,7 +159,9 @@ func (s *pairSample) places(singles []candidate) (places, rest []candidate) {
 	longitude := regexp.MustCompile(`(?i)^(.*[^a-z]|)(?:lon|lng|long|longitude)([^a-z].*|)$`)
 	angle := func(c candidate, name *regexp.Regexp, most float64) []string {
 		parts := name.FindStringSubmatch(c.Columns[0].Name)
-		if parts == nil || !c.Single(csr.Numbers) || slices.ContainsFunc(s.numbers(c.Columns[0].In(s.table))[0], func(x float64) bool { return math.Abs(x) > most }) {
+		outside := func(x float64) bool { return math.Abs(x) > most }
+		if parts == nil || !c.Single(csr.Numbers) ||
+			slices.ContainsFunc(s.numbers(c.Columns[0].In(s.table))[0], outside) {
 			return nil
 		}
 		return parts[1:]
@@ -163,7 +169,8 @@ func (s *pairSample) places(singles []candidate) (places, rest []candidate) {
 	rest = slices.Clone(singles)
 	for _, north := range singles {
 		if around := angle(north, latitude, 90); around != nil {
-			if i := slices.IndexFunc(singles, func(c candidate) bool { return slices.Equal(angle(c, longitude, 360), around) }); i >= 0 {
+			matches := func(c candidate) bool { return slices.Equal(angle(c, longitude, 360), around) }
+			if i := slices.IndexFunc(singles, matches); i >= 0 {
 				refs := []Ref{north.Columns[0], singles[i].Columns[0]}
 				places = append(places, s.scored(Spec{Kind: Place, Columns: refs}))
 				rest = slices.DeleteFunc(rest, func(c candidate) bool { return slices.Contains(refs, c.Columns[0]) })
@@ -173,8 +180,8 @@ func (s *pairSample) places(singles []candidate) (places, rest []candidate) {
 	return places, rest
 }
 
-// pool joins the members that matter, if there are at least fewest. Many columns
-// that say too little one by one may say more together, so all are tried too.
+// pool joins the significant members, if there are at least fewest. Many columns that
+// are weak one by one may be significant together, so all members are tried too.
 func (s *pairSample) pool(members []candidate, fewest int, join func([]candidate) Spec) (best candidate) {
 	strong := slices.DeleteFunc(slices.Clone(members), func(c candidate) bool { return !c.significant() })
 	if len(strong) >= fewest {
@@ -197,17 +204,18 @@ func joinTerms(members []candidate) Spec {
 }
 
 // joinNumbers weighs each of a few numbers by how much less it differs between
-// relatedPairs nodes than between any two: for Gaussian differences, the squared distance
+// related nodes than between any two: for Gaussian differences, the squared distance
 // is then the logarithm of a likelihood ratio.
 func (s *pairSample) joinNumbers(members []candidate) Spec {
 	spec := joinTerms(members)
 	for _, c := range members {
 		spec.Axes = append(spec.Axes, c.Axes...)
 	}
-	if spec.Kind = Point; len(members) > fewDimensions {
+	if len(members) > fewDimensions {
 		spec.Kind = Direction
 		return spec
 	}
+	spec.Kind = Point
 	weights := make([]float64, len(members))
 	for j, c := range members {
 		const anyTwo = 0.954 // the median difference of two standard normal numbers

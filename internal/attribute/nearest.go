@@ -9,7 +9,7 @@ import (
 	"github.com/gravlink/gravlink/internal/par"
 )
 
-// Order is the nodes that have values, with alike ones often close to each other.
+// Order is the nodes that have values, sorted so that similar ones are often close to each other.
 type Order struct {
 	Nodes []int32
 	Ranks []int32 // by node; −1 without a value
@@ -47,8 +47,8 @@ func newOrders(job par.Job, values Values, keys []uint64) []Order {
 	return orders
 }
 
-// Finder appends about count nodes, among which those most like u are likely to
-// be. They may repeat, and include u, which has a value. It serves one goroutine.
+// A Finder appends about count approximate nearest neighbours of u, which has a value.
+// They may repeat, and include u. It serves one goroutine.
 type Finder func(dst []int32, u int32, count int) []int32
 
 func (a *Attribute) finderFactory(keys []uint64) func() Finder {
@@ -75,12 +75,13 @@ func (a *Attribute) findInOrders(dst []int32, u int32, count int) []int32 {
 	return dst
 }
 
-// postings returns the nodes of each term, in the order of their keys.
+// postings returns the inverted index: the nodes of each term, in the order of their keys.
 func (t *TermSets) postings(keys []uint64) [][]entry {
 	nodes, total := make([]int32, len(keys)), 0
 	sizes := make([]int32, len(t.hashes))
 	for u, vector := range t.vectors {
-		nodes[u], total = int32(u), total+len(vector)
+		nodes[u] = int32(u)
+		total += len(vector)
 		for _, e := range vector {
 			sizes[e.index]++
 		}
@@ -111,7 +112,7 @@ func (f *termFinder) find(dst []int32, u int32, count int) []int32 {
 	touched, budget := f.touched[:0], readsPerNode*count
 	for _, e := range f.vectors[u] {
 		list := f.postings[e.index]
-		if len(list) > budget { // each node reads its own stretch
+		if len(list) > budget { // each node reads a different part
 			list = list[f.hashes[e.index].With(uint64(e.weight)).Below(len(list)-budget):][:budget]
 		}
 		for _, posting := range list {
@@ -120,11 +121,12 @@ func (f *termFinder) find(dst []int32, u int32, count int) []int32 {
 			}
 			f.sums[posting.index] += e.weight * posting.weight
 		}
-		if budget -= len(list); budget == 0 {
+		budget -= len(list)
+		if budget == 0 {
 			break
 		}
 	}
-	const classes = 128
+	const classes = 128 // of a histogram that finds the highest without sorting
 	var sizes [classes + 1]int
 	class := func(v int32) int { return int(f.sums[v] / (unitWeight * unitWeight / classes)) }
 	for _, v := range touched {

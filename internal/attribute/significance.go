@@ -1,7 +1,7 @@
 package attribute
 
-// An attribute matters if linked nodes, nodes with a common neighbour, or nodes of
-// like degree are more (or less) alike than after the values are dealt out anew.
+// A permutation test. An attribute is significant if linked nodes, nodes with a common neighbour,
+// or nodes of similar degree are more (or less) similar than after the values are shuffled.
 
 import (
 	"cmp"
@@ -13,7 +13,7 @@ import (
 	"github.com/gravlink/gravlink/internal/par"
 )
 
-// The kinds of pair in a survey.
+// The kinds of pair in a pairSample.
 const (
 	linked = iota
 	commonNeighbour
@@ -30,10 +30,12 @@ type pairSample struct {
 
 func newPairSample(net *csr.Network, keys []uint64, centres int) *pairSample {
 	const perCentre = 4
-	s, g, rowOf := &pairSample{rows: rows{table: net.Table()}, net: net}, net.Skeleton(), map[int32]int32{}
+	s := &pairSample{rows: rows{table: net.Table()}, net: net}
+	g, rowOf := net.Skeleton(), map[int32]int32{}
 	row := func(u int32) int32 {
 		if _, seen := rowOf[u]; !seen {
-			rowOf[u], s.nodes = int32(len(s.nodes)), append(s.nodes, u)
+			rowOf[u] = int32(len(s.nodes))
+			s.nodes = append(s.nodes, u)
 		}
 		return rowOf[u]
 	}
@@ -52,7 +54,8 @@ func newPairSample(net *csr.Network, keys []uint64, centres int) *pairSample {
 			some := keyed.Hash(keys[u]).Least(g.Neighbours(u), perCentre, func(v int32) uint64 { return keys[v] })
 			slices.SortStableFunc(some, func(a, b int32) int { return cmp.Compare(net.Way(u, a), net.Way(u, b)) })
 			for i, v := range some {
-				if addPair(linked, u, v); i > 0 && net.Way(u, v)&net.Way(u, some[i-1]) != 0 {
+				addPair(linked, u, v)
+				if i > 0 && net.Way(u, v)&net.Way(u, some[i-1]) != 0 {
 					addPair(commonNeighbour, some[i-1], v)
 				}
 			}
@@ -68,12 +71,14 @@ func newPairSample(net *csr.Network, keys []uint64, centres int) *pairSample {
 	return s
 }
 
-// known returns the pairs of a relation whose ends both have values.
+// known returns the pairs of a kind whose ends both have values.
 func (s *pairSample) known(values Values, kind int) []csr.Pair {
-	return slices.DeleteFunc(slices.Clone(s.pairs[kind]), func(p csr.Pair) bool { return !values.Has(p.U) || !values.Has(p.V) })
+	unknown := func(p csr.Pair) bool { return !values.Has(p.U) || !values.Has(p.V) }
+	return slices.DeleteFunc(slices.Clone(s.pairs[kind]), unknown)
 }
 
-// relatedPairs returns the pairs that should be alike: linked ones or, where those are not, siblings.
+// relatedPairs returns the pairs that should be similar: linked ones or, if those cannot be
+// compared, ones with a common neighbour.
 func (s *pairSample) relatedPairs(values Values) []csr.Pair {
 	if pairs := s.known(values, linked); len(pairs) > 0 && !s.net.TwoSided() {
 		return pairs
@@ -88,7 +93,8 @@ func (s *pairSample) score(spec *Spec) (zScore float64) {
 	var sizes [2]int
 	for row, u := range s.nodes {
 		side := csr.One(s.net.Second(u))
-		if sizes[side]++; values.Has(int32(row)) {
+		sizes[side]++
+		if values.Has(int32(row)) {
 			sides[side] = append(sides[side], int32(row))
 		}
 	}
@@ -111,8 +117,9 @@ func (s *pairSample) score(spec *Spec) (zScore float64) {
 	return zScore
 }
 
-// permutationTest returns the total likeness of pairs, and its mean and deviation when each side's values are moved round.
-func (s *pairSample) permutationTest(comparator Comparator, pairs []csr.Pair, sides [2][]int32) (seen, chance, deviation float64) {
+// permutationTest returns the total similarity of pairs, and its mean and standard deviation
+// when the values are shuffled within each side.
+func (s *pairSample) permutationTest(c Comparator, pairs []csr.Pair, sides [2][]int32) (seen, chance, sd float64) {
 	const permutations = 16
 	permuted, one := make([]int32, s.count), make([]float32, 0, 1)
 	var squares float64
@@ -120,14 +127,15 @@ func (s *pairSample) permutationTest(comparator Comparator, pairs []csr.Pair, si
 		for _, rows := range sides {
 			for i, row := range rows {
 				j := keyed.Hash(permutation).With(uint64(i)).Below(i + 1)
-				if permuted[row] = row; permutation > 0 {
+				permuted[row] = row
+				if permutation > 0 {
 					permuted[row], permuted[rows[j]] = permuted[rows[j]], row
 				}
 			}
 		}
 		total := 0.0
 		for _, p := range pairs {
-			total += float64(comparator.Compare(one, permuted[p.U], permuted[p.V:p.V+1])[0])
+			total += float64(c.Compare(one, permuted[p.U], permuted[p.V:p.V+1])[0])
 		}
 		if permutation == 0 {
 			seen = total
@@ -139,7 +147,7 @@ func (s *pairSample) permutationTest(comparator Comparator, pairs []csr.Pair, si
 	return seen, chance, math.Sqrt(max(squares-chance*chance, 0)*permutations/(permutations-1) + 1)
 }
 
-// medianDistance is of the pairs that differ.
+// medianDistance ignores the pairs with equal values.
 func (p *Points) medianDistance(pairs []csr.Pair) float32 {
 	var distances []float32
 	for _, pair := range pairs {
@@ -147,8 +155,9 @@ func (p *Points) medianDistance(pairs []csr.Pair) float32 {
 			distances = append(distances, d)
 		}
 	}
-	if slices.Sort(distances); len(distances) == 0 {
+	if len(distances) == 0 {
 		return 1
 	}
+	slices.Sort(distances)
 	return distances[len(distances)/2]
 }

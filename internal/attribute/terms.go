@@ -1,6 +1,6 @@
 package attribute
 
-// Weights are whole numbers, so that sums do not depend on their order.
+// TF-IDF vectors. Weights are integers, so that sums do not depend on their order.
 
 import (
 	"cmp"
@@ -28,7 +28,6 @@ type TermSets struct {
 	counts    []int32   // by node, those included
 	hashes    []keyed.Hash
 	frequency []int32 // by term, the number of nodes that have it
-
 }
 
 // words yields the runs of letters and digits. In scripts that put no spaces
@@ -65,7 +64,7 @@ type termCount struct {
 	count float32
 }
 
-// appendTerms appends the terms of u in one column. A cell of a pooled number or of features is a term where it is not 0.
+// appendTerms appends the terms of u in one column. A number or a feature is a term where it is not 0.
 func appendTerms(dst []termCount, c *csr.Column, salt keyed.Hash, u int32) []termCount {
 	switch {
 	case c.Kind == csr.Features:
@@ -91,7 +90,7 @@ func appendTerms(dst []termCount, c *csr.Column, salt keyed.Hash, u int32) []ter
 
 func saltOf(c *csr.Column) keyed.Hash { return keyed.New(uint64(c.Kind), c.Name) }
 
-// merged adds up the mentions of each term.
+// merged adds up the counts of each term.
 func merged(list []termCount) []termCount {
 	slices.SortFunc(list, func(a, b termCount) int { return cmp.Compare(a.term, b.term) })
 	kept := list[:0]
@@ -111,8 +110,9 @@ func readTerms(job par.Job, r rows, columns []*csr.Column) *TermSets {
 	for i, c := range columns {
 		salts[i] = saltOf(c)
 	}
-	const batch = 1 << 14 // bounds the mentions held at once
-	known, ids, termCounts := 0, map[keyed.Hash]int32{}, make([][]termCount, min(batch, r.count))
+	const batch = 1 << 14 // nodes; bounds the memory for counts
+	termCounts := make([][]termCount, min(batch, r.count))
+	known, ids := 0, map[keyed.Hash]int32{}
 	for first := 0; first < r.count; first += batch {
 		some := termCounts[:min(batch, r.count-first)]
 		job.Spread(len(some), 256, func(lo, hi int) {
@@ -141,14 +141,15 @@ func readTerms(job par.Job, r rows, columns []*csr.Column) *TermSets {
 	return t
 }
 
-// record keeps the square root of each count in the bits of its weight, until weigh.
+// record stores the square root of each count as the float bits of its weight, for applyIDF.
 func (t *TermSets) record(u int, list []termCount, ids map[keyed.Hash]int32) {
 	t.vectors[u], t.counts[u] = make([]entry, len(list)), int32(len(list))
 	for i, m := range list {
 		id, seen := ids[m.term]
 		if !seen {
 			id = int32(len(t.hashes))
-			ids[m.term], t.hashes, t.frequency = id, append(t.hashes, m.term), append(t.frequency, 0)
+			ids[m.term] = id
+			t.hashes, t.frequency = append(t.hashes, m.term), append(t.frequency, 0)
 		}
 		t.frequency[id]++
 		t.vectors[u][i] = entry{id, int32(math.Float32bits(float32(math.Sqrt(float64(m.count)))))}
@@ -199,7 +200,8 @@ func (t *TermSets) SharedWords(c *csr.Column, u, v int32) (list []string) {
 		spelling[wordHash(saltOf(c), word)] = word
 	}
 	for _, e := range t.vectors[u] {
-		if slices.ContainsFunc(t.vectors[v], func(f entry) bool { return f.index == e.index && e.weight*f.weight >= least }) {
+		shared := func(f entry) bool { return f.index == e.index && e.weight*f.weight >= least }
+		if slices.ContainsFunc(t.vectors[v], shared) {
 			list = append(list, spelling[t.hashes[e.index]])
 		}
 	}
@@ -227,7 +229,7 @@ type termComparator struct {
 	*TermSets
 	sums []int32 // by term; zero between calls
 
-	// The first mean of the last Blend, which the next often shares.
+	// The first mean of the last CompareMeans, which the next often shares.
 	parts   []WeightedNode
 	first   []int32
 	squares int64

@@ -20,7 +20,8 @@ func (s *Spec) Valid() bool {
 		}
 	}
 	badAxis := func(a Axis) bool { return !(a.Spread > 0) || !stored.Moderate(a.Mean, a.Weight) }
-	if len(s.Columns) == 0 || slices.ContainsFunc(s.Axes, badAxis) || !(min(s.Chance, s.Usual) >= 0 && max(s.Chance, s.Usual) <= 2) {
+	similarities := min(s.Chance, s.Usual) >= 0 && max(s.Chance, s.Usual) <= 2
+	if len(s.Columns) == 0 || slices.ContainsFunc(s.Axes, badAxis) || !similarities {
 		return false
 	}
 	near := s.Near >= 1e-10 && stored.Moderate(s.Near)
