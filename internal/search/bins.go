@@ -2,10 +2,10 @@ package search
 
 import "math"
 
-// degreeBins is some nodes by the level of their degree, each level in random order.
+// degreeBins is some nodes binned by the logarithm of their degree, each bin in random order.
 type degreeBins [levels][]int32
 
-// binByDegree sorts the chosen nodes by their degree as the first end of a pair, 0, or the second, 1.
+// binByDegree bins the chosen nodes by their degree as the first end of a pair, 0, or the second, 1.
 func (s *Searcher) binByDegree(end int32, chosen func(u int32) bool) *degreeBins {
 	c := new(degreeBins)
 	for u := range int32(s.source.Network().Skeleton().Nodes()) {
@@ -26,11 +26,11 @@ func (s *Searcher) levelOf(u, end int32) uint8 {
 	return degreeLevel(float32(plane.Graph.Degree(u + end*plane.Shift)))
 }
 
-// binPrefixes is the start of each class of targets. A node's list seldom reads further, so
+// binPrefixes is the start of each bin of targets. A node's list seldom reads further, so
 // the first one on a large network need not wait for all its nodes to be sorted.
 type binPrefixes struct {
 	*degreeBins
-	sizes [levels]int // of the whole classes
+	sizes [levels]int // of the whole bins
 }
 
 func (s *Searcher) newBinPrefixes(length int) *binPrefixes {
@@ -46,7 +46,8 @@ func (s *Searcher) newBinPrefixes(length int) *binPrefixes {
 	for level, size := range h.sizes {
 		lastKeys[level] = math.MaxUint64 / uint64(1+size/length)
 	}
-	h.degreeBins = s.binByDegree(1, func(u int32) bool { return s.source.Key(u) <= lastKeys[of[u]] && s.space.IsTarget(u) })
+	inPrefix := func(u int32) bool { return s.source.Key(u) <= lastKeys[of[u]] && s.space.IsTarget(u) }
+	h.degreeBins = s.binByDegree(1, inPrefix)
 	return h
 }
 

@@ -1,10 +1,10 @@
 package search
 
-// Pairs that no scout reaches can still lead: a hub and a node without links, or
-// the ends of two pieces of a tree. Their scores follow the two nodes, more than
-// the pair. So each block of pairs between two classes of degree is first tried at
-// random. Where that comes near the list, each member is scored with one anchor
-// on the other side, and pairs are taken in order of the product of those scores.
+// Pairs that no short path joins can still rank high: a hub and a node without links,
+// or the ends of two components of a forest. Their scores depend mostly on each node
+// alone. So each block of pairs between two degree bins is first sampled at random. If
+// the sample scores near the list, each node is scored with one pivot on the other
+// side, and pairs are taken in order of the product of those scores.
 
 import (
 	"cmp"
@@ -16,24 +16,26 @@ import (
 
 type member struct {
 	node  int32
-	score float64 // with the other side's anchor
+	score float64 // with the other side's pivot
 }
 
-// block is the lane of all pairs between two sets of nodes, each in random order.
+// block is the stream of all pairs between two sets of nodes, each in random order.
 type block struct {
 	sides   [2][]int32
-	step    int // the pairs of each sort to ask about in this round
+	step    int // sets how many pairs a round requests; it doubles every round
 	tried   []csr.Pair
 	pivots  [2]int32
-	members [2][]member // those that were scored with an anchor
+	members [2][]member // those that were scored with a pivot
 }
 
 func (b *block) extend(q *listSearch) bool {
 	const trials = 6
 	if b.step == 0 {
 		b.step = trials
+		from, to := b.sides[0], b.sides[1]
 		for i := 0; i < 8*trials && len(b.tried) < trials; i++ {
-			if u, v := b.sides[0][i%len(b.sides[0])], b.sides[1][(i+1+i/len(b.sides[0]))%len(b.sides[1])]; q.wants(u, v) && q.request(u, v) {
+			u, v := from[i%len(from)], to[(i+1+i/len(from))%len(to)]
+			if q.requestIfWanted(u, v) {
 				b.tried = append(b.tried, csr.Pair{U: u, V: v})
 			}
 		}
@@ -42,7 +44,8 @@ func (b *block) extend(q *listSearch) bool {
 	if b.step == trials {
 		b.pivots = [2]int32{b.sides[0][0], b.sides[1][0]}
 		if len(b.tried) > 0 {
-			best := slices.MaxFunc(b.tried, func(x, y csr.Pair) int { return cmp.Compare(q.scoreOf(x.U, x.V), q.scoreOf(y.U, y.V)) })
+			byScore := func(x, y csr.Pair) int { return cmp.Compare(q.scoreOf(x.U, x.V), q.scoreOf(y.U, y.V)) }
+			best := slices.MaxFunc(b.tried, byScore)
 			b.pivots = [2]int32{best.U, best.V}
 		}
 	}
@@ -50,10 +53,9 @@ func (b *block) extend(q *listSearch) bool {
 	more := b.requestProducts(q)
 	for side, nodes := range b.sides {
 		for _, node := range nodes[len(b.members[side]):min(len(nodes), 2*b.step)] {
-			if u, v := b.withPivot(side, node); q.wants(u, v) {
-				q.request(u, v)
-			}
-			b.members[side], more = append(b.members[side], member{node: node}), true
+			q.requestIfWanted(b.withPivot(side, node))
+			b.members[side] = append(b.members[side], member{node: node})
+			more = true
 		}
 	}
 	return more
@@ -76,7 +78,7 @@ func (b *block) requestProducts(q *listSearch) bool {
 			best = max(best, members[i].score)
 		}
 		for i := range members {
-			members[i].score = cmp.Or(members[i].score, best) // one that could not be tried gets its chance
+			members[i].score = cmp.Or(members[i].score, best) // be optimistic about one that could not be scored
 		}
 		slices.SortStableFunc(members, func(x, y member) int { return cmp.Compare(y.score, x.score) })
 	}
@@ -89,10 +91,9 @@ func (b *block) requestProducts(q *listSearch) bool {
 			return true
 		}
 		at := next.places[0]
-		if u, v := b.members[0][at[0]].node, b.members[1][at[1]].node; q.wants(u, v) {
-			requested += csr.One(q.request(u, v))
-		}
-		if next.places[0][1]++; at[1]+1 < len(b.members[1]) {
+		requested += csr.One(q.requestIfWanted(b.members[0][at[0]].node, b.members[1][at[1]].node))
+		if at[1]+1 < len(b.members[1]) {
+			next.places[0][1]++
 			heap.Fix(next, 0)
 		} else {
 			heap.Pop(next)
@@ -104,7 +105,7 @@ func (b *block) requestProducts(q *listSearch) bool {
 	return requested > 0
 }
 
-// worthExtending lets a block that is barely explored go on if it merely comes near the list.
+// worthExtending is lenient with a block that is barely explored: it only has to score near the list.
 func (b *block) worthExtending(scores []float64, floor float64) bool {
 	const explored = 200
 	if b.step < explored {

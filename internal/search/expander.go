@@ -1,8 +1,8 @@
 package search
 
-// A scout finds the nodes within a few hops of a source at a fixed cost. Each
-// hop reads the lists of only those nodes that carry the most weight for each
-// link read, until a budget is spent. On a small graph that is all of them.
+// An expander generates the nodes within a few hops of a source, at a fixed cost. Each
+// hop expands only the nodes that pass the most weight along each link, until a budget
+// of links is spent. On a small graph that is all of them.
 
 import (
 	"math"
@@ -12,7 +12,7 @@ import (
 	"github.com/gravlink/gravlink/internal/evidence"
 )
 
-// The kinds of pair that a scout finds.
+// The kinds of pair that an expander finds.
 const (
 	twoHops = iota
 	threeHops
@@ -42,7 +42,8 @@ type expander struct {
 }
 
 func newExpander(plane *evidence.Plane, screen *Screen, longWalks, twoSided bool) *expander {
-	s := &expander{g: plane.Graph, shift: plane.Shift, screen: screen, longWalks: longWalks, twoSided: twoSided, sums: csr.Make[pathSums](plane.Graph.Nodes())}
+	s := &expander{g: plane.Graph, shift: plane.Shift, screen: screen, longWalks: longWalks, twoSided: twoSided}
+	s.sums = csr.Make[pathSums](plane.Graph.Nodes())
 	if longWalks {
 		s.mass = csr.Make[float32](plane.Graph.Nodes())
 	}
@@ -61,8 +62,10 @@ func (s *expander) expand(u int32, budget int, lists [kinds]*shortlist) {
 	}
 	s.frontier = s.frontier[:0]
 	for _, b := range s.touched {
-		if t, degree := &s.sums[b], float32(s.g.Degree(b)); b != u {
-			s.frontier = append(s.frontier, frontierNode{b, t.resource / degree, t.common / float32(math.Sqrt(float64(degree)))})
+		if b != u {
+			t, degree := &s.sums[b], float32(s.g.Degree(b))
+			cosines := t.common / float32(math.Sqrt(float64(degree)))
+			s.frontier = append(s.frontier, frontierNode{b, t.resource / degree, cosines})
 		}
 	}
 	for _, b := range s.prune(budget) {
@@ -82,12 +85,14 @@ func (s *expander) expand(u int32, budget int, lists [kinds]*shortlist) {
 	du := float32(len(neighbours))
 	for i, v := range s.touched {
 		t := s.sums[v]
-		if s.sums[v] = (pathSums{}); t.common+t.walk == 0 || v < s.shift || s.twoSided && t.common > 0 {
+		s.sums[v] = pathSums{}
+		if t.common+t.walk == 0 || v < s.shift || s.twoSided && t.common > 0 {
 			continue
 		}
 		kind, distance := csr.One(t.common == 0), 3
 		if i >= near {
-			kind, distance, t.cosines = moreHops, int(t.cosines), 0
+			kind, distance = moreHops, int(t.cosines)
+			t.cosines = 0
 		}
 		g := binFeatures(du, float32(s.g.Degree(v)), t.common, t.resource, t.walk, t.cosines, distance)
 		if list, estimate := lists[kind], s.screen.estimate(&g); estimate >= list.cutoff.estimate {
@@ -96,8 +101,8 @@ func (s *expander) expand(u int32, budget int, lists [kinds]*shortlist) {
 	}
 }
 
-// expandFurther takes three more steps. A node that they reach first keeps their
-// weight as its walk, and its distance in place of the cosines that it lacks.
+// expandFurther takes three more steps. For a node that only they reach, walk holds
+// their weight, and cosines, which would be 0, holds the distance.
 func (s *expander) expandFurther(budget int) {
 	s.frontier = s.frontier[:0]
 	for _, x := range s.touched {
@@ -129,7 +134,7 @@ func (s *expander) expandFurther(budget int) {
 	}
 }
 
-// onlyLongWalks marks a trail, and is too small a resource to count.
+// onlyLongWalks marks a node that no short path reaches. It is too small to count as a resource.
 const onlyLongWalks = 1e-30
 
 //go:noinline
@@ -158,7 +163,8 @@ func thirdHop(sums []pathSums, touched, list []int32, walk, cosines float32) []i
 	return touched[:count]
 }
 
-// prune sorts the carriers into classes by weight, and keeps whole classes and then a part of one.
+// prune returns the heaviest frontier nodes that have at most budget links in all. A histogram
+// of their weights avoids sorting: it keeps whole classes, and then a part of one.
 func (s *expander) prune(budget int) []frontierNode {
 	var volumes [128]int
 	class := func(c frontierNode) int { // quarter doublings, heaviest first
@@ -180,7 +186,8 @@ func (s *expander) prune(budget int) []frontierNode {
 		if k := class(c); k < last {
 			kept = append(kept, c)
 		} else if k == last && s.g.Degree(c.node) <= budget {
-			kept, budget = append(kept, c), budget-s.g.Degree(c.node)
+			kept = append(kept, c)
+			budget -= s.g.Degree(c.node)
 		}
 	}
 	return kept

@@ -9,11 +9,11 @@ import (
 	"github.com/gravlink/gravlink/internal/rank"
 )
 
-// A lane is one kind of candidate, in order of promise.
+// A stream yields candidates of one kind, the most promising first.
 type stream interface {
-	// extend has the quest ask about some more pairs, and reports whether there were any.
+	// extend requests some more pairs, and reports whether there were any.
 	extend(q *listSearch) bool
-	// worthExtending says, from their scores, whether to go on once the list is full.
+	// worthExtending says, from their scores and the list's lowest, whether to go on once the list is full.
 	worthExtending(scores []float64, floor float64) bool
 }
 
@@ -21,10 +21,10 @@ type stream interface {
 type listSearch struct {
 	*Searcher
 	top       *rank.Top
-	scores    map[csr.Pair]float64 // of every pair asked about
+	scores    map[csr.Pair]float64 // of every pair requested
 	streams   []stream
 	requested []csr.Pair // in this round
-	ends      []int      // of each lane's part of asked
+	ends      []int      // of each stream's part of requested
 	budget    int        // the pairs to score at most, if the list is full by then
 }
 
@@ -41,15 +41,18 @@ func (q *listSearch) request(u, v int32) bool {
 	p := q.space.Canonical(u, v)
 	_, known := q.scores[p]
 	if !known {
-		q.scores[p], q.requested = 0, append(q.requested, p)
+		q.scores[p] = 0
+		q.requested = append(q.requested, p)
 	}
 	return !known
 }
 
+func (q *listSearch) requestIfWanted(u, v int32) bool { return q.wants(u, v) && q.request(u, v) }
+
 func (q *listSearch) full() bool { return q.top.Floor() > math.SmallestNonzeroFloat64 }
 
-// run widens the lanes of all quests, round by round, while they pay. A round's
-// pairs are scored together, so that quests share the work on their common nodes.
+// run extends the streams of all searches, round by round, while they improve their lists.
+// A round's pairs are scored in one batch, so that searches share the work on common nodes.
 func (s *Searcher) run(ctx context.Context, job par.Job, searches []*listSearch) error {
 	for len(searches) > 0 {
 		job.Spread(len(searches), 16, func(lo, hi int) {
@@ -60,7 +63,8 @@ func (s *Searcher) run(ctx context.Context, job par.Job, searches []*listSearch)
 		var batch []csr.Pair
 		starts := make([]int, len(searches))
 		for i, q := range searches {
-			starts[i], batch = len(batch), append(batch, q.requested...)
+			starts[i] = len(batch)
+			batch = append(batch, q.requested...)
 		}
 		scores, err := s.score(ctx, job.Quiet(), batch)
 		if err != nil {
@@ -87,7 +91,8 @@ func (q *listSearch) extend() {
 	q.requested, q.ends = q.requested[:0], q.ends[:0]
 	for _, l := range q.streams {
 		if l.extend(q) {
-			open, q.ends = append(open, l), append(q.ends, len(q.requested))
+			open = append(open, l)
+			q.ends = append(q.ends, len(q.requested))
 		}
 	}
 	q.streams = open
@@ -115,8 +120,8 @@ func above(scores []float64, floor float64) (count int) {
 	return count
 }
 
-// shortlistStream is the lane of a shortlist. It pays while the last third of what it has
-// taken holds enough of the list.
+// shortlistStream is the stream of a shortlist. It starts with first pairs, and goes on
+// while enough of the last third that it has taken are in the list.
 type shortlistStream struct {
 	list          *shortlist
 	first, enough int

@@ -9,9 +9,9 @@ import (
 	"github.com/gravlink/gravlink/internal/par"
 )
 
-// searchNear pursues the pairs that scouts and proposers find from the sources. In a
-// very large network, a crowded class of sources is first tried on a part of its
-// nodes, after all other classes, and the rest follow only if that part adds to the list.
+// searchNear scores the candidates that are generated from the sources. In a very large
+// network, a large bin of sources is first tried on a sample, after all other bins, and
+// the rest of it follows only if the sample adds to the list.
 func (s *Searcher) searchNear(ctx context.Context, job par.Job, q *listSearch, sources *degreeBins, length int) error {
 	const trialShare = 12
 	g, volume := s.source.Network().Skeleton(), 0
@@ -55,7 +55,9 @@ func (s *Searcher) searchNear(ctx context.Context, job par.Job, q *listSearch, s
 		if _, old := before[p]; !old && score > q.top.Floor() {
 			for _, u := range []int32{p.U, p.V} {
 				level := s.levelOf(u, 0)
-				productive[level] = productive[level] || len(tried[level]) > 0 && s.source.Key(u) <= s.source.Key(tried[level][len(tried[level])-1])
+				if sample := tried[level]; len(sample) > 0 && s.source.Key(u) <= s.source.Key(sample[len(sample)-1]) {
+					productive[level] = true
+				}
 			}
 		}
 	}
@@ -67,9 +69,11 @@ func (s *Searcher) searchNear(ctx context.Context, job par.Job, q *listSearch, s
 	return from(job.Step(0.4, 1), &rest)
 }
 
-// gather returns a shortlist for each kind of candidate, from all sources. Each
-// may read effort links for each of its own, in each hop.
-func (s *Searcher) gather(ctx context.Context, job par.Job, q *listSearch, sources []int32, effort float64, length int) ([]*shortlist, error) {
+// gather returns a shortlist for each kind of candidate, from all sources. In each hop,
+// a source may read effort links for each of its own.
+func (s *Searcher) gather(
+	ctx context.Context, job par.Job, q *listSearch, sources []int32, effort float64, length int,
+) ([]*shortlist, error) {
 	const grain = 64
 	slices.Sort(sources)
 	g := s.source.Network().Skeleton()

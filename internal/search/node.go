@@ -11,9 +11,12 @@ import (
 )
 
 // Lists implements rank.Searcher. A node's list does not depend on the other nodes asked for.
-func (s *Searcher) Lists(ctx context.Context, job par.Job, space pairs.Space, nodes []int32, k int) ([][]rank.Link, error) {
+func (s *Searcher) Lists(
+	ctx context.Context, job par.Job, space pairs.Space, nodes []int32, k int,
+) ([][]rank.Link, error) {
 	const shortest = 10 // as shortestSearch, for one node
-	length, searches := searchLength(k, shortest), make([]*listSearch, len(nodes))
+	length := searchLength(k, shortest)
+	searches := make([]*listSearch, len(nodes))
 	err := s.pool.Each(ctx, job.Quiet(), len(nodes), 1, func(c *generators, i, _ int) error {
 		searches[i] = s.newListSearch(rank.NewTopFor(space, nodes[i], length), math.MaxInt)
 		if space.HasList(nodes[i]) {
@@ -48,11 +51,12 @@ func (s *Searcher) streamsOf(c *generators, q *listSearch, space pairs.Space, u 
 		return []stream{&shortlistStream{list: all, first: math.MaxInt}}
 	}
 	size, first := times(10, length, 100), times(2, length, 4)
-	budget := 8000
+	const budget = 8000
 	for i, expander := range c.expanders {
 		list := newShortlist(size, q.wants)
 		expander.expand(u, budget, [kinds]*shortlist{list, list, list})
-		if list.trim(); i == len(c.expanders)-1 {
+		list.trim()
+		if i == len(c.expanders)-1 {
 			s.offerDistant(list, expander, u)
 		}
 		streams = append(streams, &shortlistStream{list: list, first: first, enough: 1})
@@ -66,8 +70,8 @@ func (s *Searcher) streamsOf(c *generators, q *listSearch, space pairs.Space, u 
 	return streams
 }
 
-// offerDistant offers nodes of every degree as if no path led to them. Each
-// further one of a class promises less, so that no class holds up the others.
+// offerDistant offers nodes of every degree as if no path led to them. Priority
+// declines within a bin, so that no bin crowds out the others.
 func (s *Searcher) offerDistant(list *shortlist, expander *expander, u int32) {
 	const decline = 0.25
 	near := len(list.items)

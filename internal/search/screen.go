@@ -7,8 +7,9 @@ import (
 	"github.com/gravlink/gravlink/internal/evidence"
 )
 
-// Screen estimates the model's log-odds from the clues that a scout has, in a few
-// table look-ups. It only orders candidates. The zero value follows the paths.
+// Screen is a cheap additive model that estimates the full model's log-odds from an expander's
+// path sums, in a few table look-ups. It only orders candidates. The zero value orders them
+// by the weight of their paths.
 type Screen struct {
 	Slope  float32 // of the logarithm of the paths' weight, beyond 1
 	Tables [len(featurePairs)][levels][levels]float32
@@ -16,7 +17,7 @@ type Screen struct {
 
 const levels = 32
 
-// The clues, each as one of the levels.
+// The features of a Screen, each binned into levels.
 const (
 	ownDegree = iota
 	partnerDegree
@@ -28,10 +29,14 @@ const (
 	featureCount
 )
 
-// featurePairs lists the two clues of each table, as one byte each.
-const featurePairs = "\x01\x02\x04\x05\x06\x12\x14\x15\x32\x34\x52"
+// featurePairs has the row and the column of each table. estimate spells out the same pairs.
+var featurePairs = [...][2]int{
+	{ownDegree, partnerDegree}, {ownDegree, proximity}, {ownDegree, walk}, {ownDegree, cosines}, {ownDegree, overlap},
+	{partnerDegree, proximity}, {partnerDegree, walk}, {partnerDegree, cosines},
+	{resource, proximity}, {resource, walk}, {cosines, proximity},
+}
 
-// binnedFeatures is a pair's clues, as seen from one end.
+// binnedFeatures is a Screen's input for a pair, from one end.
 type binnedFeatures struct {
 	level  [featureCount]uint8
 	weight float32 // the logarithm of the paths' weight
@@ -44,7 +49,7 @@ func halfOctaves(x float32, offset int32) uint8 {
 
 func degreeLevel(degree float32) uint8 { return halfOctaves(degree, 2) }
 
-// farthest stands for any distance that a scout does not reach.
+// farthest stands for any distance that an expander does not reach.
 const farthest = 7
 
 func binFeatures(du, dv, common, res, walks, cos float32, distance int) (g binnedFeatures) {
@@ -63,15 +68,17 @@ func (s *Screen) estimate(g *binnedFeatures) float32 {
 	const mask = levels - 1
 	t, du, dv, near := &s.Tables, g.level[ownDegree]&mask, g.level[partnerDegree]&mask, g.level[proximity]&mask
 	res, walks, cos := g.level[resource]&mask, g.level[walk]&mask, g.level[cosines]&mask
-	return (1+s.Slope)*g.weight + t[0][du][dv] + t[1][du][near] + t[2][du][walks] + t[3][du][cos] + t[4][du][g.level[overlap]&mask] +
+	return (1+s.Slope)*g.weight +
+		t[0][du][dv] + t[1][du][near] + t[2][du][walks] + t[3][du][cos] + t[4][du][g.level[overlap]&mask] +
 		t[5][dv][near] + t[6][dv][walks] + t[7][dv][cos] + t[8][res][near] + t[9][res][walks] + t[10][cos][near]
 }
 
-// binClues is what a scout from one end would see of a described pair.
+// binClues returns what an expander from one end would compute for a pair with these clues.
 func binClues(c evidence.Clues, end int) binnedFeatures {
 	distance, walks := 3, c.Walk3
 	if c.Common == 0 && c.Walk3 == 0 {
-		if distance = farthest; c.Distance > 3 && c.Distance < farthest && c.LongWalks > 0 {
+		distance = farthest
+		if c.Distance > 3 && c.Distance < farthest && c.LongWalks > 0 {
 			distance, walks = int(c.Distance), c.LongWalks
 		}
 	}
@@ -99,8 +106,8 @@ func NewScreens(s *evidence.Source, rows evidence.Rows, logOdds []float64) []Scr
 	return screens
 }
 
-// fit is least squares, one term at a time. The better pairs weigh more, which
-// also favours the kinds of pair about which the clues say least.
+// fit is weighted least squares by backfitting, one table at a time. Pairs with higher scores
+// weigh more, which also favours the kinds of pair that these features predict worst.
 func (s *Screen) fit(features []binnedFeatures, targets []float32) {
 	const rounds, ridge, rate = 6, 3, 0.6
 	middle := slices.Sorted(slices.Values(targets))[len(targets)*2/3]
@@ -118,7 +125,7 @@ func (s *Screen) fit(features []binnedFeatures, targets []float32) {
 	}
 	for round := range rounds {
 		for t := range s.Tables {
-			a, b := featurePairs[t]>>4, featurePairs[t]&15
+			a, b := featurePairs[t][0], featurePairs[t][1]
 			var sum, mass [levels][levels]float32
 			for i := range features {
 				// The first round pools a table's rows, so that a rare cell starts from its column.
@@ -128,8 +135,9 @@ func (s *Screen) fit(features []binnedFeatures, targets []float32) {
 			}
 			var steps [levels][levels]float32
 			for row := range levels {
+				pooled := row * min(round, 1)
 				for column := range levels {
-					steps[row][column] = rate * sum[row*min(round, 1)][column] / (mass[row*min(round, 1)][column] + ridge)
+					steps[row][column] = rate * sum[pooled][column] / (mass[pooled][column] + ridge)
 					s.Tables[t][row][column] += steps[row][column]
 				}
 			}

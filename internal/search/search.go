@@ -1,7 +1,7 @@
 // Package search finds the pairs that a learned model scores highest, without
-// scoring them all. Candidates come in lanes, each of one kind and in order of
-// priority. The model scores the start of every lane, and a lane is widened for
-// as long as it adds to the list.
+// scoring them all. Candidates come in streams, each of one kind and the most
+// promising first. The model scores the start of every stream, and a stream is
+// extended for as long as it adds to the list.
 package search
 
 import (
@@ -24,25 +24,26 @@ type Searcher struct {
 	space      pairs.Space
 	screens    []Screen
 	score      Score
-	trialAbove int // the total degree of the sources that are all scouted without a trial
+	trialAbove int // the total degree of the sources above which large bins are sampled first
 	pool       par.Pool[*generators]
 	targets    func() *degreeBins
 	prefixes   func() *binPrefixes
 }
 
-// generators is one goroutine's ways to find candidates.
+// generators is one goroutine's candidate generators.
 type generators struct {
 	expanders []*expander // by plane
 	others    []evidence.Generator
 }
 
-// New returns the Searcher that steers by a screen for each plane of the source.
+// New returns a Searcher that orders candidates by a screen for each plane of the source.
 func New(source *evidence.Source, screens []Screen, score Score) *Searcher {
 	s := &Searcher{source: source, space: source.Space(), screens: screens, score: score, trialAbove: 8_000_000}
 	s.pool.New = func() *generators {
 		c := &generators{others: source.NewGenerators()}
 		for i, plane := range source.Planes() {
-			c.expanders = append(c.expanders, newExpander(plane, &screens[i], i == 0 && source.LongWalks, source.Network().TwoSided()))
+			longWalks := i == 0 && source.LongWalks
+			c.expanders = append(c.expanders, newExpander(plane, &screens[i], longWalks, source.Network().TwoSided()))
 		}
 		return c
 	}
@@ -57,8 +58,8 @@ func (s *Searcher) ScorePairs(ctx context.Context, job par.Job, batch []csr.Pair
 }
 
 // searchLength returns the length of the list to search for, when k pairs are asked for. A longer
-// search can find better pairs, so lengths share one: those up to the next round number, with one
-// digit that is not 0, and one more, which callers ask for to see a tie at the cut-off.
+// search can find better pairs, so lengths are rounded up to one significant digit, which makes
+// similar requests agree. One more is added, since callers ask for it to see a tie at the cut-off.
 func searchLength(k, shortest int) int {
 	if k > math.MaxInt/2 {
 		return k

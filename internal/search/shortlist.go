@@ -33,8 +33,10 @@ func newShortlist(size int, wants func(u, v int32) bool) *shortlist {
 }
 
 func (l *shortlist) offer(estimate float32, u, v int32) {
-	if c := (candidate{estimate, csr.Pair{U: u, V: v}}); c.before(l.cutoff) && l.wants(u, v) {
-		if l.items = append(l.items, c); len(l.items)/2 >= l.size {
+	c := candidate{estimate, csr.Pair{U: u, V: v}}
+	if c.before(l.cutoff) && l.wants(u, v) {
+		l.items = append(l.items, c)
+		if len(l.items)/2 >= l.size {
 			l.trim()
 		}
 	}

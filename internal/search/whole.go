@@ -13,7 +13,7 @@ import (
 const (
 	// With no more pairs to choose from, all are scored.
 	fewPairs = 20_000
-	// A shorter list is the start of one this long, whose floor says more about what pays.
+	// A shorter list is the start of one this long, whose lowest score is a better test of a stream.
 	shortestSearch = 500
 )
 
@@ -23,7 +23,8 @@ func (s *Searcher) TopMissing(ctx context.Context, job par.Job, space pairs.Spac
 	length := searchLength(k, shortestSearch)
 	q := s.newListSearch(rank.NewTop(space, length), times(64, length, 100_000))
 	sources, targets := s.binByDegree(0, space.HasList), s.binByDegree(1, space.Suggests)
-	if from, to := slices.Concat(sources[:]...), slices.Concat(targets[:]...); min(float64(len(from))*float64(len(to)), space.Unlinked()) <= fewPairs {
+	from, to := slices.Concat(sources[:]...), slices.Concat(targets[:]...)
+	if min(float64(len(from))*float64(len(to)), space.Unlinked()) <= fewPairs {
 		all := newShortlist(math.MaxInt, q.wants)
 		for _, u := range from {
 			for _, v := range to {
