@@ -10,7 +10,7 @@ import (
 	"github.com/gravlink/gravlink/internal/par"
 )
 
-// timeFamilies returns those of a log, if the settings ask for them.
+// timeFamilies returns the features of an event log, if the settings ask for them.
 func (s *Source) timeFamilies(job par.Job) []family {
 	if !s.Time {
 		return nil
@@ -23,10 +23,10 @@ func (s *Source) timeFamilies(job par.Job) []family {
 	return list
 }
 
-// heat is a first guess at how fast a node is gaining links.
+// heat is a rough estimate of how fast a node is gaining links.
 func (r *nodeActivity) heat() float32 { return r.firstEvents.at(1) + r.lastEvents.at(2) }
 
-// Heat returns a first guess at how fast u is gaining links, as a pair's first or
+// Heat returns a rough estimate of how fast u is gaining links, as a pair's first or
 // second end. Clues.Heat is the product for both ends. It needs Settings.Time.
 func (s *Source) Heat(u int32, second bool) float32 {
 	s.history.read()
@@ -40,16 +40,17 @@ func byHalfLife(what string, lives []string) (list []column) {
 	return list
 }
 
-// A node has one record in all its pairs of a moment, by which trees could tell it from all others.
+// A node has the same activity in all its pairs, so trees could identify it by that.
 func activityNoise(float32) float32 { return 0.2 }
 
-// activity is how busy each end has been, and since when.
+// activity is each end's exponentially decayed counts of events and partners, and its age.
 func activity(h *history) family {
 	lives := halfLives()
 	return family{
 		name: "activity",
 		pair: columns(nil, "heat", "latest heat", "idle longer", "idle shorter", "ages apart"),
-		end: slices.Concat(byHalfLife("events", lives[:]), byHalfLife("new partners", lives[:]), byHalfLife("partners", lives[:3]),
+		end: slices.Concat(
+			byHalfLife("events", lives[:]), byHalfLife("new partners", lives[:]), byHalfLife("partners", lives[:3]),
 			columns(activityNoise, "events per link", "idle", "since a new partner", "age", "new partners per age")),
 		start: func() (fill, fill) {
 			h.read()
@@ -90,10 +91,11 @@ func (h *history) explainRecent(t explainer, end int) string {
 	if h.net.Directed() {
 		verb = [...]string{sends: "sent", receives: "received"}[role]
 	}
-	return fmt.Sprintf("%s %s %s (%s)", t.names[end], verb, count(events, t.other+"event"), count(partners, "new partner"))
+	return fmt.Sprintf("%s %s %s (%s)",
+		t.names[end], verb, count(events, t.other+"event"), count(partners, "new partner"))
 }
 
-// mostActive proposes the nodes of most heat.
+// mostActive generates the nodes of highest heat as candidates.
 func (h *history) mostActive() func() Generator {
 	type target struct {
 		node int32

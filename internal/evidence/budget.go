@@ -8,10 +8,10 @@ import (
 
 // Budget limits the work for one pair. A model keeps the one that it learned with.
 type Budget struct {
-	HubSample  int     // the most neighbours, on average, that stand for all of a node's
+	HubSample  int     // the expected size of a hub's adjacency sample, at most
 	PathSearch int     // the links read in the search for a path
-	WalkShare  float64 // the least share that a walk passes on to a neighbour
-	WalkBelow  int     // walks are only for pairs with fewer short paths than this
+	WalkShare  float64 // the least probability that a walk passes on to a neighbour
+	WalkBelow  int     // walks are only for pairs with fewer three-hop paths than this
 	LongWalks  bool    // walks branch so little that six steps are seldom pruned
 }
 
@@ -31,16 +31,18 @@ func BudgetFor(net *csr.Network) Budget {
 	for u := range int32(g.Nodes()) {
 		squares += float64(g.Degree(u)) * float64(g.Degree(u))
 	}
-	if b.LongWalks = squares <= 6*2*m; b.LongWalks {
+	b.LongWalks = squares <= 6*2*m
+	if b.LongWalks {
 		b.WalkBelow, b.WalkShare = math.MaxInt32, b.WalkShare/2
 	}
-	// With two sides, look-alikes are all that there is to go by.
+	// A bipartite network has no common neighbours, so it depends on larger samples.
 	if net.TwoSided() && squares <= 5e8 {
 		b.HubSample = 2048
 	}
-	// Where every node is a hub, samples would hide the look-alikes that say most.
+	// Where most nodes are hubs, small samples would miss the most similar nodes.
 	const affordableSteps, mostProfiles = 2e10, 1e5
-	for size := float64(2 * b.HubSample); size <= 8*(2*m/n) && size*size*math.Min(n, mostProfiles) <= affordableSteps; size *= 2 {
+	profiles := min(n, mostProfiles)
+	for size := float64(2 * b.HubSample); size <= 8*(2*m/n) && size*size*profiles <= affordableSteps; size *= 2 {
 		b.HubSample = int(size)
 	}
 	return b

@@ -1,8 +1,8 @@
 package evidence
 
-// Candidates from the node table. A node's peers are those most like it. They are
-// candidates themselves, and so are the nodes that they link to, and the peers of
-// the nodes that it links to. The last two also work across two sides.
+// Candidate generators for the node table. The nodes with attributes most like u's
+// are candidates, and so are their neighbours, and the nodes most like u's neighbours.
+// The last two also work in a bipartite network.
 
 import (
 	"cmp"
@@ -12,7 +12,7 @@ import (
 	"github.com/gravlink/gravlink/internal/csr"
 )
 
-// Only this many attributes of a node are searched for peers.
+// Only this many attributes of a node are searched for similar nodes.
 const searchedAttributes = 3
 
 type match struct {
@@ -20,7 +20,7 @@ type match struct {
 	ratio float32 // how many times more alike than chance
 }
 
-// tableGenerator finds peers for one goroutine.
+// tableGenerator finds similar nodes for one goroutine.
 type tableGenerator struct {
 	*table
 	finders     []attribute.Finder
@@ -46,7 +46,7 @@ func (t *table) newGenerators() []Generator {
 	return []Generator{m.offerSimilar, m.offerLinksOfSimilar}
 }
 
-// searched returns the places of the first few attributes that u has.
+// searched appends the indices of the first few attributes that u has.
 func (t *table) searched(dst []int, u int32) []int {
 	for i, attr := range t.attrs {
 		if len(dst) < searchedAttributes && attr.Has(u) {
@@ -56,7 +56,7 @@ func (t *table) searched(dst []int, u int32) []int {
 	return dst
 }
 
-// find returns about count peers of u.
+// find returns about count nodes that are similar to u.
 func (m *tableGenerator) find(u int32, count int) []match {
 	searched := m.searched(make([]int, 0, 4), u)
 	m.nodes, m.matches = m.nodes[:0], m.matches[:0]
@@ -101,9 +101,9 @@ func (m *tableGenerator) find(u int32, count int) []match {
 func (m *tableGenerator) offerSimilar(u int32, budget int, offer func(v int32, strength float32)) {
 	const stepsPerMatch, mostMatches, mostNeighbours = 24, 200, 16
 	count := min(budget/stepsPerMatch, mostMatches)
-	if !m.net.TwoSided() || slices.ContainsFunc(m.attrs, func(attr nodeAttribute) bool { return attr.Shared() }) {
+	if !m.net.TwoSided() || slices.ContainsFunc(m.attrs, nodeAttribute.Shared) {
 		for _, p := range m.find(u, count) {
-			degree := m.skeleton.nodes[p.node].degree // only decides between equals
+			degree := m.skeleton.nodes[p.node].degree // only breaks ties
 			offer(p.node, p.ratio*(1+degree/(degree+10)/100))
 		}
 	}
@@ -118,7 +118,7 @@ func (m *tableGenerator) offerSimilar(u int32, budget int, offer func(v int32, s
 	}
 }
 
-// offerLinksOfSimilar is for nodes with few links. The paths of the others find the same.
+// offerLinksOfSimilar is for nodes with few links. For the others, short paths find the same candidates.
 func (m *tableGenerator) offerLinksOfSimilar(u int32, budget int, offer func(v int32, strength float32)) {
 	const fewLinks, stepsPerMatch, mostMatches = 3, 32, 250
 	if m.along.Graph.Degree(u) > fewLinks {

@@ -1,14 +1,10 @@
 package evidence
 
-// A glance is what one node sees of a partner from its own profile: a fraction
-// of the cost of a row. It tells of the pair and of the partner, and nothing of the
-// node alone, so a node with many false links cannot pass them off as its habit.
+// Cheap features need only one end's two-hop profile, so they cost a fraction of a
+// row. None depends on that end alone, so a model cannot learn to accept a node's
+// many false links as normal for it.
 
-import (
-	"math"
-
-	"github.com/gravlink/gravlink/internal/csr"
-)
+import "github.com/gravlink/gravlink/internal/csr"
 
 // End is a node as the first or the second end of its pairs. Where pairs are not
 // ordered, every node is a first end.
@@ -51,28 +47,22 @@ func (s *Source) LinksOf(e End) int {
 
 const cheapPerPair, cheapPerPlane = 2, 15
 
-// GlanceWidth returns the length of a glance.
+// GlanceWidth returns the number of cheap features.
 func (s *Source) GlanceWidth() int { return cheapPerPair + cheapPerPlane*len(s.planes) }
 
-// IsPartnerDegree reports whether a column of a glance counts the partner's links.
+// IsPartnerDegree reports whether a cheap feature is the partner's degree.
 func IsPartnerDegree(column int) bool { return column%cheapPerPlane == cheapPerPair }
 
-// Glances returns a row for each partner of an end. A link is seen as if it were
-// absent. It is fastest with the linked partners together.
+// Glances returns the cheap features of an end with each partner, leaving their own
+// link out. It is fastest with the linked partners together.
 func (s *Source) Glances(e End, partners []int32) Rows {
-	rows, w := Rows{make([]float32, len(partners)*s.GlanceWidth()), s.GlanceWidth()}, s.workers.Get()
+	rows := Rows{make([]float32, len(partners)*s.GlanceWidth()), s.GlanceWidth()}
+	w := s.workers.Get()
 	for i, v := range partners {
-		p, row, at := e.Pair(v), rows.Row(i), endpoint{u: e.Node, v: v}
-		if e.Second {
-			at.flags = fromSecond
-		}
-		if s.skeleton.Graph.Linked(p.U, p.V) {
-			if at.flags |= linkedInSkeleton; s.space.Linked(p.U, p.V) {
-				at.flags |= linkedInSpace
-			}
-		}
-		w.visit(at)
-		put(row[:cheapPerPair], float32(csr.One(e.Second)), float32(csr.One(s.cover != nil && s.space.Linked(p.V, p.U))))
+		p, row := e.Pair(v), rows.Row(i)
+		w.visit(s.endpointsOf(p, i)[csr.One(e.Second)])
+		reverse := s.net.Directed() && s.space.Linked(p.V, p.U)
+		put(row[:cheapPerPair], float32(csr.One(e.Second)), float32(csr.One(reverse)))
 		for j, profile := range w.at.profiles {
 			profile.fillCheap(row[cheapPerPair+j*cheapPerPlane:][:cheapPerPlane])
 		}
@@ -83,9 +73,9 @@ func (s *Source) Glances(e End, partners []int32) Rows {
 
 func (p *profile) fillCheap(out []float32) {
 	s := &p.pairStats
-	stride, root := float32(s.own.stride), float32(math.Sqrt(float64(s.du*s.dv)))
+	stride, product := float32(s.own.stride), s.du*s.dv
 	common, resource := float32(p.cells[s.v].paths())*stride, p.cells[s.v].resource()*stride
-	put(out, s.dv, resource, ratio(common, s.dv), ratio(common, root), ratio(common, s.du*s.dv), s.bestCommon,
-		ratio(s.covered, s.dv), ratio(s.paths, s.du*s.dv), ratio(s.walk, s.dv), ratio(s.walk, s.du*s.dv), ratio(s.cosines, root),
-		s.best, ratio(s.overlap, s.dv), s.bestResource, s.votes[1])
+	put(out, s.dv, resource, ratio(common, s.dv), ratio(common, root(product)), ratio(common, product), s.bestCommon,
+		ratio(s.covered, s.dv), ratio(s.paths, product), ratio(s.walk, s.dv), ratio(s.walk, product),
+		ratio(s.cosines, root(product)), s.best, ratio(s.overlap, s.dv), s.bestResource, s.votes[1])
 }

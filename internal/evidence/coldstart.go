@@ -1,8 +1,8 @@
 package evidence
 
-// Few links have an end with no other link, and such ends are not like newcomers,
-// who will have as many links as anyone. So a second Source describes any pair as
-// if one of its ends, or both, had no links at all. It needs no paths.
+// Features for cold start. Nodes with one link are too few to learn from, and differ
+// from new nodes, which will have as many links as any other. So a second Source
+// describes any pair with the links of one end, or of both, hidden. It needs no paths.
 
 import (
 	"fmt"
@@ -12,8 +12,8 @@ import (
 	"github.com/gravlink/gravlink/internal/keyed"
 )
 
-// ForNewcomers returns the Source that strips an end of each pair of its links, or nil
-// without attributes. That end is the one which has none, or else one chosen by the keys.
+// ForNewcomers returns the cold-start Source, or nil without attributes. The cold end
+// of a pair is the one without links, or else is chosen by a hash of the keys.
 func (s *Source) ForNewcomers() *Source {
 	if s.table == nil {
 		return nil
@@ -29,7 +29,7 @@ func (s *Source) ForNewcomers() *Source {
 	return n
 }
 
-// isCold reports whether u is taken to have no links, in its pair with v.
+// isCold reports whether the links of u are hidden in its pair with v.
 func (t *table) isCold(u, v int32) bool {
 	const bothShare = 0.1
 	if t == nil || !t.coldStart {
@@ -42,7 +42,7 @@ func (t *table) isCold(u, v int32) bool {
 	return h.Share() < bothShare || h.With(t.keys[u]) < h.With(t.keys[v])
 }
 
-// DegreesLeft returns those of a pair's ends, but for their own link, and 0 for a stripped end.
+// DegreesLeft returns the degrees of a pair's ends without their own link, and 0 for a cold end.
 func (s *Source) DegreesLeft(p csr.Pair) (degrees [2]float32) {
 	own := csr.One(s.skeleton.Graph.Linked(p.U, p.V))
 	for end, q := range [2]csr.Pair{p, {U: p.V, V: p.U}} {
@@ -53,7 +53,7 @@ func (s *Source) DegreesLeft(p csr.Pair) (degrees [2]float32) {
 	return degrees
 }
 
-// coldEndLast orders a pair without showing the degree of a stripped end.
+// coldEndLast orders a pair without leaking the degree of a cold end.
 func (s *Source) coldEndLast(p csr.Pair) csr.Pair {
 	first, second := s.table.isCold(p.U, p.V), s.table.isCold(p.V, p.U)
 	if first && (!second || s.keys[p.U] < s.keys[p.V]) {
@@ -62,7 +62,7 @@ func (s *Source) coldEndLast(p csr.Pair) csr.Pair {
 	return p
 }
 
-// degreesLeft is the links of the end that keeps them.
+// degreesLeft is the degree of the end that is not cold.
 func degreesLeft(t *table) family {
 	f := family{name: "degrees", end: columns(degreeNoise, "degree")}
 	if t.net.Directed() {
@@ -76,7 +76,8 @@ func degreesLeft(t *table) family {
 		}
 	}
 	f.explain = func(t explainer) string {
-		return fmt.Sprintf("%s has %s and %s has %s; a node without any is taken for a newcomer, who will link like others",
+		return fmt.Sprintf(
+			"%s has %s and %s has %s; a node without any is taken for a newcomer, who will link like others",
 			t.names[0], count(t.end(0, "degree"), "link"), t.names[1], count(t.end(1, "degree"), "link"))
 	}
 	return f

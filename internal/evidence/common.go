@@ -6,8 +6,9 @@ import "fmt"
 func commonNeighbours(p *Plane) family {
 	return family{
 		name: "common neighbours",
-		pair: columns(nil, "count", "resource", "inverse roots", "jaccard", "share of the smaller", "density", "least degree", "cohesion"),
-		end:  columns(nil, "support", "unsupported"),
+		pair: columns(nil, "count", "resource", "inverse roots", "jaccard", "share of the smaller", "density",
+			"least degree", "cohesion"),
+		end: columns(nil, "support", "unsupported"),
 		start: func() (fill, fill) {
 			var common []int32
 			return func(at *visit, out []float32) {
@@ -21,7 +22,8 @@ func commonNeighbours(p *Plane) family {
 		explain: func(t explainer) string {
 			text := "they share " + count(t.pair("count"), "neighbour")
 			if t.pair("count") > 1 {
-				text += fmt.Sprintf(", which pass on %.2g of a unit sent from one to the other (resource allocation)", t.pair("resource"))
+				text += fmt.Sprintf(", which pass on %.2g of a unit sent from one to the other (resource allocation)",
+					t.pair("resource"))
 			}
 			return text
 		},
@@ -35,9 +37,11 @@ func fillCommon(p *Plane, s *pairStats, common []int32, out []float32) {
 	var resource, roots float64
 	least := p.nodes[common[0]].degree
 	for _, z := range common {
-		facts := &p.nodes[z]
-		resource, roots, least = resource+float64(facts.inverse), roots+float64(facts.inverseRoot), lesser(least, facts.degree)
+		resource += float64(p.nodes[z].inverse)
+		roots += float64(p.nodes[z].inverseRoot)
+		least = lesser(least, p.nodes[z].degree)
 	}
 	c := float32(len(common))
-	put(out, c, float32(resource), float32(roots), c/(s.du+s.dv-c), c/lesser(s.du, s.dv), c/(s.du*s.dv), least, s.support/float32(resource)/s.du)
+	put(out, c, float32(resource), float32(roots), c/(s.du+s.dv-c), c/lesser(s.du, s.dv), c/(s.du*s.dv),
+		least, s.support/float32(resource)/s.du)
 }

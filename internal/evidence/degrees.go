@@ -1,14 +1,19 @@
 package evidence
 
-import "fmt"
+import (
+	"fmt"
+	"math"
 
-// degrees is the links of both ends, and of their neighbours.
+	"github.com/gravlink/gravlink/internal/csr"
+)
+
+// degrees is the degrees of both ends, and of their neighbours.
 func degrees(p *Plane) family {
 	return family{
 		name: p.prefix + "degrees",
 		pair: columns(nil, "product", "ratio"),
-		end: append(columns(degreeNoise, "degree"),
-			columns(nodeNoise, "mean neighbour", "least neighbour", "greatest neighbour", "neighbours below the partner")...),
+		end: append(columns(degreeNoise, "degree"), columns(nodeNoise,
+			"mean neighbour", "least neighbour", "greatest neighbour", "neighbours below the partner")...),
 		start: func() (fill, fill) {
 			return func(at *visit, out []float32) {
 				s := at.on(p)
@@ -16,26 +21,28 @@ func degrees(p *Plane) family {
 			}, func(at *visit, out []float32) { fillDegrees(p, at.on(p), out) }
 		},
 		explain: func(t explainer) string {
+			format, thing := "%s has %s and %s has %s", t.other+"link"
 			if p.Shift > 0 {
-				return fmt.Sprintf("%s links to %s, and %s is linked from %s",
-					t.names[0], count(t.end(0, "degree"), "other node"), t.names[1], count(t.end(1, "degree"), "other node"))
+				format, thing = "%s links to %s, and %s is linked from %s", "other node"
 			}
-			return fmt.Sprintf("%s has %s and %s has %s",
-				t.names[0], count(t.end(0, "degree"), t.other+"link"), t.names[1], count(t.end(1, "degree"), t.other+"link"))
+			return fmt.Sprintf(format,
+				t.names[0], count(t.end(0, "degree"), thing), t.names[1], count(t.end(1, "degree"), thing))
 		},
 	}
 }
 
 func fillDegrees(p *Plane, s *pairStats, out []float32) {
-	seen, total, below, least, greatest, dv := 0, 0, 0, 1<<31-1, 0, int(s.dv)
+	var seen, total, below, greatest int
+	least := math.MaxInt32
 	for _, a := range s.own.nodes {
 		if a != s.v {
 			degree := int(p.nodes[a].degree)
-			seen, total, least, greatest = seen+1, total+degree, min(least, degree), max(greatest, degree)
-			if degree <= dv {
-				below++
-			}
+			seen++
+			total += degree
+			below += csr.One(degree <= int(s.dv))
+			least, greatest = min(least, degree), max(greatest, degree)
 		}
 	}
-	put(out, s.du, ratio(float32(total), float32(seen)), float32(min(least, greatest)), float32(greatest), ratio(float32(below), float32(seen)))
+	put(out, s.du, ratio(float32(total), float32(seen)), float32(min(least, greatest)), float32(greatest),
+		ratio(float32(below), float32(seen)))
 }

@@ -7,11 +7,11 @@ import (
 	"github.com/gravlink/gravlink/internal/csr"
 )
 
-// NoPath is the distance between two pieces of the graph.
+// NoPath is the distance between two components of the graph.
 const NoPath = math.MaxInt16
 
-// distance is the shortest paths between ends that no short path joins, or the
-// size of the piece that is cut off.
+// distance is the length of the shortest paths between the ends or, if there is
+// none, the size of the component that is cut off.
 func distance(p *Plane) family {
 	return family{
 		name: "distance",

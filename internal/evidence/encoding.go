@@ -1,9 +1,9 @@
 package evidence
 
-// How often two categories link. Were only the pair's own link left out, the count
-// would be one lower for every link than for the unlinked pairs of the same two
-// values, and trees would read the label from it. So all pairs fall into folds by
-// their keys, and a pair, linked or not, sees only the links of the other folds.
+// Out-of-fold target encoding: how often two categories link. Leaving out only the
+// pair's own link would leak the label, since every link would have a count one lower
+// than the unlinked pairs of the same categories. So pairs are hashed into folds, and
+// each, linked or not, counts only the links of the other folds.
 
 import (
 	"cmp"
@@ -51,7 +51,7 @@ type targetEncoding struct {
 	sizes   [2][]int32       // by end and code: the nodes that can be that end
 	totals  [2][]byFold
 	all     byFold
-	counted func() // sets those above, when they are first needed
+	counted func() // fills the counts on its first call
 }
 
 func encodingColumns() []column { return columns(nil, "density", "lift") }
@@ -96,7 +96,7 @@ func (m *targetEncoding) count(job par.Job) {
 	}
 }
 
-// countFrom leaves counts all zero, as it finds them.
+// countFrom counts the links of nodes by their other end's category. counts is zero before and after.
 func (m *targetEncoding) countFrom(nodes []int32, counts []byFold) (cells []encodingCell) {
 	for _, u := range nodes {
 		for _, v := range m.along.Graph.Neighbours(u) {
@@ -122,13 +122,15 @@ func (m *targetEncoding) fold(u, v int32) int {
 
 func (m *targetEncoding) fill(at *visit, out []float32) {
 	const scale = encodingFolds / (encodingFolds - 1.0)
-	a, b, fold := m.ends[0].Codes[at.u], m.ends[1].Codes[at.v], m.fold(at.u, at.v)
+	a, b := m.ends[0].Codes[at.u], m.ends[1].Codes[at.v]
+	fold := m.fold(at.u, at.v)
 	if a < 0 || b < 0 {
 		put(out, 0, 1)
 		return
 	}
 	var links float32
-	if i, found := slices.BinarySearchFunc(m.cells[a], b, func(c encodingCell, code int32) int { return cmp.Compare(c.code, code) }); found {
+	byCode := func(c encodingCell, code int32) int { return cmp.Compare(c.code, code) }
+	if i, found := slices.BinarySearchFunc(m.cells[a], b, byCode); found {
 		links = m.cells[a][i].links.without(fold)
 	}
 	expected := ratio(m.totals[0][a].without(fold)*m.totals[1][b].without(fold), m.all.without(fold))
@@ -148,7 +150,8 @@ func (m *targetEncoding) family() family {
 			if a < 0 || b < 0 {
 				return m.name + ": one of the two has no value"
 			}
-			return fmt.Sprintf("%s: nodes with %q link to nodes with %q about %.2g times as often as their numbers of links suggest",
+			return fmt.Sprintf(
+				"%s: nodes with %q link to nodes with %q about %.2g times as often as their numbers of links suggest",
 				m.name, m.ends[0].Names[a], m.ends[1].Names[b], t.pair("lift"))
 		},
 	}

@@ -1,13 +1,16 @@
-// Package evidence describes pairs of nodes by the numbers that the ensemble learns from.
+// Package evidence computes the features of pairs of nodes that the ensemble learns from.
 //
-// One rule holds for every column: a link has the evidence that its pair would
-// have in the graph without it, samples and budgets included. A row depends on
-// the graph, the seed and the pair, and not on the positions of nodes.
+// No feature leaks the label: a link has the features that its pair would have in the
+// graph without it, samples and budgets included. A row depends on the graph, the seed
+// and the pair, and not on the positions of nodes.
 package evidence
 
-import "fmt"
+import (
+	"fmt"
+	"math"
+)
 
-// families returns those that the network's layers allow, in the order of their columns.
+// families returns the families that the network's layers allow, in the order of their columns.
 func (s *Source) families() []family {
 	p := s.skeleton
 	list := []family{degrees(p), threeHopPaths(p), lookAlikes(p), surroundings(p), distance(p), walks(p)}
@@ -28,7 +31,7 @@ func (s *Source) families() []family {
 // PathFamilies returns how many of the first families say nothing of a node without other links.
 func (s *Source) PathFamilies() int { return s.pathFamilies }
 
-// family is a group of columns that tell of one thing.
+// family is a group of related features, with their explanation.
 type family struct {
 	name string
 	pair []column // of both ends together
@@ -38,16 +41,16 @@ type family struct {
 	// their order. A pair is visited from each end, and from the first for fillPair.
 	start   func() (fillPair, fillEnd fill)
 	explain func(t explainer) string
-	// newGenerator, if not nil, returns one goroutine's way to find the pairs that
-	// this family speaks for and that short paths may not reach.
+	// newGenerator, if not nil, returns one goroutine's generator of the candidates
+	// that this family favours and that short paths may not reach.
 	newGenerator func() Generator
 }
 
-// Generator offers likely partners of u, in about budget steps. Strengths are
+// A Generator offers candidate partners of u, in about budget steps. Strengths are
 // comparable between nodes. Linked or impossible pairs, and repeats, do no harm.
 type Generator func(u int32, budget int, offer func(v int32, strength float32))
 
-// NewGenerators returns those of all families, for one goroutine.
+// NewGenerators returns the candidate generators of all families, for one goroutine.
 func (s *Source) NewGenerators() (list []Generator) {
 	for _, f := range s.placed {
 		if f.newGenerator != nil {
@@ -59,16 +62,16 @@ func (s *Source) NewGenerators() (list []Generator) {
 
 type fill func(at *visit, out []float32)
 
-// column is named within its family.
+// column is one feature. Its name is unique within its family.
 type column struct {
-	name       string
-	noiseScale noiseScale
+	name  string
+	noise noiseScale // nil for none
 }
 
-// A blur is the relative noise that training adds to a column of an end with this
-// degree. A node looks the same in all its unlinked pairs, and one link poorer
-// in each of its links. Trees would learn that by heart, hub by hub. Noise a few
-// times the size of one link's effect hides the difference and keeps the rest.
+// noiseScale returns the relative noise that training adds to a feature of an end with
+// this degree. A node has one value in all its unlinked pairs, and a slightly lower one
+// in its links, which trees would memorise hub by hub. Noise of a few times one link's
+// effect hides that difference.
 type noiseScale func(degree float32) float32
 
 // Below this degree, many nodes share the same degree and overlaps.
@@ -85,21 +88,24 @@ func overlapNoise(degree float32) float32 {
 	return 0.1
 }
 
-func columns(b noiseScale, names ...string) (list []column) {
+func columns(noise noiseScale, names ...string) (list []column) {
 	for _, name := range names {
-		list = append(list, column{name, b})
+		list = append(list, column{name, noise})
 	}
 	return list
 }
 
 // put writes all the columns of a fill.
 func put(out []float32, values ...float32) {
-	if copy(out, values); len(values) != len(out) {
+	if len(values) != len(out) {
 		panic("evidence: a family fills more or fewer columns than it names")
 	}
+	copy(out, values)
 }
 
-// ratio is a/b, or 0 where b is.
+func root(x float32) float32 { return float32(math.Sqrt(float64(x))) }
+
+// ratio returns a/b, or 0 if b is not positive.
 func ratio(a, b float32) float32 {
 	if b <= 0 {
 		return 0
@@ -107,7 +113,7 @@ func ratio(a, b float32) float32 {
 	return a / b
 }
 
-// greater and lesser are max and min without their care for NaN, which is slow.
+// greater and lesser are max and min without their slow handling of NaN.
 func greater(a, b float32) float32 {
 	if a > b {
 		return a

@@ -1,9 +1,9 @@
 package evidence
 
-// Time is read from the log's own clock: an event's age is the share of all events
-// that came after it. So no unit, quiet spell or stray date changes a column, and
-// rows from different moments of a growing log can be compared. A link is described
-// without its events, but they still count as ticks of that clock.
+// Time is measured in events: an event's age is the share of all events that came
+// after it. So features do not depend on the unit, on quiet periods or on outlying
+// dates, and rows from different moments of a growing log are comparable. A link's own
+// events are left out of its features, but still count towards the ages of others.
 
 import (
 	"math"
@@ -14,17 +14,17 @@ import (
 	"github.com/gravlink/gravlink/internal/par"
 )
 
-// halfLives names the rates of decay, as shares of the log.
+// halfLives names the rates of exponential decay, as shares of the log.
 func halfLives() [rates]string { return [rates]string{"1/4", "1/16", "1/64", "1/256", "1/1024"} }
 
 const rates = 5
 
-// decayed is a sum under each rate, in whole units so that a term can be taken out again.
+// decayed is an exponentially decayed sum at each rate, in fixed point so that a term can be subtracted exactly.
 type decayed [rates]int64
 
 const decayUnit = 1.0 / (1 << 30)
 
-// decay returns what is left of one event of this age.
+// decay returns the weights of one event of this age.
 func decay(age float32) (f decayed) {
 	left := math.Exp(-4 * math.Ln2 * float64(age))
 	for i := 0; i < rates && left >= decayUnit; i++ {
@@ -43,8 +43,8 @@ func (f *decayed) add(other *decayed, sign int64) {
 
 func (f *decayed) at(rate int) float32 { return float32(f[rate]) * decayUnit }
 
-// A touch is an event as one end saw it: the partner, the end's role, and the age.
-// Sorted, a node's touches gather by link, the newest first.
+// incidentEvent packs an event of one node: the partner, the node's role, and the age.
+// Sorting groups a node's events by link, the newest first.
 type incidentEvent uint64
 
 // The roles. Without direction, both ends send.
@@ -71,12 +71,14 @@ type linkEvents struct {
 	newest, oldest      float32
 }
 
-// read sums up the link that touches begins with, and returns the touches after it.
+// read sums up the first link's events, and returns the remaining events.
 func (b *linkEvents) read(incident []incidentEvent) []incidentEvent {
 	*b = linkEvents{newest: incident[0].age()}
 	for link := incident[0] >> 32; len(incident) > 0 && incident[0]>>32 == link; incident = incident[1:] {
-		b.count, b.oldest = b.count+1, incident[0].age()
-		if b.first = decay(b.oldest); b.count == 1 {
+		b.count++
+		b.oldest = incident[0].age()
+		b.first = decay(b.oldest)
+		if b.count == 1 {
 			b.last = b.first
 		}
 		b.events.add(&b.first, 1)
@@ -84,7 +86,7 @@ func (b *linkEvents) read(incident []incidentEvent) []incidentEvent {
 	return incident
 }
 
-// twoSmallest is the two least of some values, so that any one can be left out.
+// twoSmallest keeps a minimum from which any one value can be left out.
 type twoSmallest [2]float32
 
 func (l *twoSmallest) add(x float32) { l[0], l[1] = lesser(l[0], x), lesser(l[1], greater(l[0], x)) }
@@ -98,7 +100,7 @@ func (l *twoSmallest) drop(x float32) {
 // nodeActivity sums up the links of one node in one role.
 type nodeActivity struct {
 	events                  decayed
-	firstEvents, lastEvents decayed // links, by their first event and by their last
+	firstEvents, lastEvents decayed // of each link
 	count, links            int64
 	idle, sinceNewLink      twoSmallest // the ages of the last event, and of the last new link
 	minusAge                twoSmallest // minus the age of the first event
@@ -118,7 +120,7 @@ func (r *nodeActivity) add(b *linkEvents) {
 	r.minusAge.add(-b.oldest)
 }
 
-// drop may be called once.
+// drop leaves one link out. A second call would give wrong minima.
 func (r *nodeActivity) drop(b *linkEvents) {
 	r.tally(b, -1)
 	r.idle.drop(b.newest)
@@ -126,7 +128,7 @@ func (r *nodeActivity) drop(b *linkEvents) {
 	r.minusAge.drop(-b.oldest)
 }
 
-// history is a log, node by node.
+// history is the event log, indexed by node.
 type history struct {
 	*Source
 	start    []int
@@ -159,23 +161,27 @@ func (h *history) sumUp(job par.Job) {
 	})
 }
 
-// sumUpNode fills the records of u, and appends its ties.
+// sumUpNode fills the activity of u, and appends its links with their weights.
 func (h *history) sumUpNode(u int32, links []recentLink) []recentLink {
+	none := twoSmallest{never, never}
 	for role := range h.roles {
-		*h.nodeActivity(u, role) = nodeActivity{idle: twoSmallest{never, never}, sinceNewLink: twoSmallest{never, never}}
+		*h.nodeActivity(u, role) = nodeActivity{idle: none, sinceNewLink: none}
 	}
 	var b, back linkEvents
 	incident := h.of(u)
-	for slices.Sort(incident); len(incident) > 0; {
+	slices.Sort(incident)
+	for len(incident) > 0 {
 		head := incident[0]
 		incident = b.read(incident)
-		if h.nodeActivity(u, head.role()).add(&b); len(incident) > 0 && incident[0].partner() == head.partner() {
+		h.nodeActivity(u, head.role()).add(&b)
+		if len(incident) > 0 && incident[0].partner() == head.partner() {
 			incident = back.read(incident)
 			h.nodeActivity(u, receives).add(&back)
 			b.events.add(&back.events, 1)
 			b.last[1], b.first[1] = max(b.last[1], back.last[1]), min(b.first[1], back.first[1])
 		}
-		links = append(links, recentLink{head.partner(), [weightings]float32{b.last.at(1), float32(math.Sqrt(float64(b.events.at(0)))), b.first.at(1)}})
+		weights := [weightings]float32{b.last.at(1), root(b.events.at(0)), b.first.at(1)}
+		links = append(links, recentLink{head.partner(), weights})
 	}
 	return links
 }
@@ -197,7 +203,8 @@ func (h *history) gather(events []csr.Event) {
 		}
 		age := float32(1 - float64(lo+hi)/float64(2*len(events)))
 		for _, e := range events[lo:hi] {
-			h.incident[next[e.U]], h.incident[next[e.V]] = newIncidentEvent(e.V, sends, age), newIncidentEvent(e.U, h.roleOf(true), age)
+			h.incident[next[e.U]] = newIncidentEvent(e.V, sends, age)
+			h.incident[next[e.V]] = newIncidentEvent(e.U, h.roleOf(true), age)
 			next[e.U]++
 			next[e.V]++
 		}
@@ -215,14 +222,15 @@ func (h *history) nodeActivity(u int32, role int) *nodeActivity {
 
 // linkEvents returns the link with v in which u has this role. Its count is 0 if there is none.
 func (h *history) linkEvents(u, v int32, role int) linkEvents {
-	b, incident, link := linkEvents{newest: never, oldest: never}, h.of(u), newIncidentEvent(v, role, 0)
+	b := linkEvents{newest: never, oldest: never}
+	incident, link := h.of(u), newIncidentEvent(v, role, 0)
 	if i, _ := slices.BinarySearch(incident, link); i < len(incident) && incident[i]>>32 == link>>32 {
 		b.read(incident[i:])
 	}
 	return b
 }
 
-// without returns the record of u in a role, less its link with v.
+// without returns the activity of u in a role, leaving out its link with v.
 func (h *history) without(u, v int32, role int, linked bool) nodeActivity {
 	r := *h.nodeActivity(u, role)
 	if linked {

@@ -1,9 +1,9 @@
 package evidence
 
-// One node's list asks about many partners, and each would need a whole profile
-// of which only the cells at that node's neighbours are read. So the paths into
-// those neighbours are listed once, by the node that they come through. A partner
-// whose totals are known then follows just these, which gives the same cells.
+// One node's list scores many partners. Each would need a whole profile, of which only
+// the cells at that node's neighbours are read. So the paths into those neighbours are
+// indexed once, by their middle node. A partner whose totals are cached follows only
+// these paths, which gives the same cells.
 
 import (
 	"slices"
@@ -11,7 +11,7 @@ import (
 	"github.com/gravlink/gravlink/internal/csr"
 )
 
-// inbound lists, for each node a, those of v and its sample that a passes paths on to.
+// inbound lists, for each node a, the members of ends that are in the adjacency sample of a.
 type inbound struct {
 	v      int32
 	usable bool       // false if listing them would cost too much
@@ -29,8 +29,10 @@ func (p *profile) inboundTo(v int32) *inbound {
 	}
 	in := p.inbound
 	if in.v != v {
-		in.v, in.ends = v, append(append(in.ends[:0], v), p.sample(v, false).nodes...)
-		if in.usable = p.Graph.Volume(in.ends) <= mostPaths; in.usable {
+		in.v = v
+		in.ends = append(append(in.ends[:0], v), p.sample(v, false).nodes...)
+		in.usable = p.Graph.Volume(in.ends) <= mostPaths
+		if in.usable {
 			in.list(p.Plane)
 		}
 	}
@@ -47,9 +49,10 @@ func (in *inbound) list(p *Plane) {
 	in.filled = in.filled[:0]
 	for _, b := range in.ends {
 		for _, a := range p.Graph.Neighbours(b) {
-			if in.spans[a][1]++; in.spans[a][1] == 1 {
+			if in.spans[a][1] == 0 {
 				in.filled = append(in.filled, a)
 			}
+			in.spans[a][1]++
 		}
 	}
 	var total int32
@@ -67,7 +70,7 @@ func (in *inbound) list(p *Plane) {
 	}
 }
 
-// followInbound fills the cells that a look at in.v reads.
+// followInbound fills the cells that the pair with in.v reads.
 func (p *profile) followInbound(in *inbound) {
 	cells := p.cells
 	for _, a := range p.own.nodes {

@@ -6,8 +6,8 @@ import (
 	"slices"
 )
 
-// SortByKey puts nodes in a random order that is free of their positions. Keys are
-// uniform, so their first bits deal the nodes into buckets of a few, in linear time.
+// SortByKey puts nodes in a random order that does not depend on their positions.
+// Keys are uniform, so a bucket sort takes linear time.
 func (s *Source) SortByKey(nodes []int32) {
 	shift := 64 - bits.Len(uint(len(nodes)/2))
 	ends := make([]int32, 1<<(64-shift)+1)
@@ -21,20 +21,20 @@ func (s *Source) SortByKey(nodes []int32) {
 		key  uint64
 		node int32
 	}
-	dealt := make([]keyed, len(nodes))
+	buckets := make([]keyed, len(nodes))
 	for _, u := range nodes {
 		end := &ends[s.keys[u]>>shift]
-		dealt[*end] = keyed{s.keys[u], u}
+		buckets[*end] = keyed{s.keys[u], u}
 		*end++
 	}
 	first := int32(0)
 	for _, end := range ends {
 		if end-first > 1 {
-			slices.SortFunc(dealt[first:end], func(a, b keyed) int { return cmp.Compare(a.key, b.key) })
+			slices.SortFunc(buckets[first:end], func(a, b keyed) int { return cmp.Compare(a.key, b.key) })
 		}
 		first = end
 	}
-	for i, k := range dealt {
+	for i, k := range buckets {
 		nodes[i] = k.node
 	}
 }

@@ -51,7 +51,7 @@ func (l *layout) Families() (names []string, of []int) {
 	return names, of
 }
 
-// Blur adds training's noise to a row.
+// Blur adds training noise to a row. See noiseScale.
 func (l *layout) Blur(row []float32, noise keyed.Hash) {
 	degrees := &l.placed[0]
 	for end := range 2 {
@@ -59,9 +59,9 @@ func (l *layout) Blur(row []float32, noise keyed.Hash) {
 		for i := range l.placed {
 			values := l.placed[i].endOf(row, end)
 			for j, c := range l.placed[i].end {
-				if c.noiseScale != nil {
+				if c.noise != nil {
 					noise = noise.With(0)
-					values[j] *= 1 + c.noiseScale(degree)*noise.Normal()
+					values[j] *= 1 + c.noise(degree)*noise.Normal()
 				}
 			}
 		}

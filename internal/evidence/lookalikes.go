@@ -1,13 +1,17 @@
 package evidence
 
-import "fmt"
+import (
+	"fmt"
 
-// lookAlikes is how much the neighbours of one end resemble the other end.
+	"github.com/gravlink/gravlink/internal/csr"
+)
+
+// lookAlikes is the neighbourhood similarity between one end and the other end's neighbours.
 func lookAlikes(p *Plane) family {
 	return family{
 		name: p.prefix + "look-alikes",
-		end: append(columns(nil, "covered"),
-			columns(overlapNoise, "best", "next best", "mean", "best resource", "best share", "vote", "sharp vote", "sharpest vote", "best ally")...),
+		end: append(columns(nil, "covered"), columns(overlapNoise, "best", "next best", "mean",
+			"best resource", "best share", "vote", "sharp vote", "sharpest vote", "best ally")...),
 		start: func() (fill, fill) {
 			return nil, func(at *visit, out []float32) {
 				s := at.on(p)
@@ -19,10 +23,7 @@ func lookAlikes(p *Plane) family {
 }
 
 func explainLookAlike(t explainer, p *Plane) string {
-	end := 0
-	if t.end(1, "best") > t.end(0, "best") {
-		end = 1
-	}
+	end := csr.One(t.end(1, "best") > t.end(0, "best"))
 	s := t.from(end, p)
 	if s.best == 0 {
 		return "neither is linked to a node that resembles the other"

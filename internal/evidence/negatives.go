@@ -1,9 +1,9 @@
 package evidence
 
-// Walks never draw two alike nodes that no path joins, and uniform draws seldom do,
-// so a model would not learn how many such pairs are unlinked. These draws step
-// along an attribute's order, by a distance whose logarithm is uniform. A node
-// steps from itself; with two sides, also from a few of its neighbours.
+// Negative sampling by attributes. Walks never draw two similar nodes that no path
+// joins, and uniform draws seldom do, so a model would not learn how many such pairs
+// are unlinked. These draws step along an attribute's Order by a log-uniform distance.
+// A node steps from itself and, in a bipartite network, from a few of its neighbours.
 
 import (
 	"math"
@@ -14,7 +14,7 @@ import (
 	"github.com/gravlink/gravlink/internal/keyed"
 )
 
-// Alike draws pairs that the node table speaks for, with a known chance. It serves one goroutine.
+// Alike draws pairs with similar attributes, with a known probability. It serves one goroutine.
 type Alike struct {
 	*table
 	orders   []attribute.Order
@@ -31,7 +31,8 @@ func (s *Source) NewAlike() *Alike {
 	}
 	a := &Alike{table: s.table, logReach: math.Log(min(2+float64(len(s.keys))/4, farthest))}
 	for _, attr := range s.table.attrs[:min(len(s.table.attrs), searchedAttributes)] {
-		a.orders, a.fromSelf = append(a.orders, attr.Orders()...), a.fromSelf || attr.Shared()
+		a.orders = append(a.orders, attr.Orders()...)
+		a.fromSelf = a.fromSelf || attr.Shared()
 	}
 	return a
 }
@@ -39,7 +40,8 @@ func (s *Source) NewAlike() *Alike {
 // originsOf returns the nodes from which u steps, were it not linked to v.
 func (a *Alike) originsOf(u, v int32) []int32 {
 	const mostNeighbours = 6
-	if a.origins = a.origins[:0]; a.net.TwoSided() && !a.isCold(u, v) {
+	a.origins = a.origins[:0]
+	if a.net.TwoSided() && !a.isCold(u, v) {
 		a.origins = a.around.of(a.origins, u, false, csr.Pair{U: u, V: v}, mostNeighbours)
 	}
 	if a.fromSelf {
@@ -53,11 +55,11 @@ func (a *Alike) originsOf(u, v int32) []int32 {
 // Starts returns how many draws u begins for each unit of a pair's weight.
 func (a *Alike) Starts(u int32) float64 { return float64(len(a.originsOf(u, u))) }
 
-// Draw returns a partner for u, which Starts some draws, or −1.
+// Draw returns a partner for u, or −1. Starts(u) must be positive.
 func (a *Alike) Draw(u int32, h keyed.Hash) int32 {
 	origins, o := a.originsOf(u, u), a.orders[h.With(1).Below(len(a.orders))]
 	step := int(math.Exp(h.With(2).Share()*a.logReach)) * (2*h.With(3).Below(2) - 1)
-	// The anchors' order follows positions, so the one whose hash is least is taken.
+	// Choosing the origin by its hash keeps the draw independent of the nodes' positions.
 	from := int(o.Ranks[h.Least(origins, 1, a.Key)[0]])
 	if from < 0 || from+step < 0 || from+step >= len(o.Nodes) {
 		return -1
@@ -78,10 +80,10 @@ func (a *Alike) weightFrom(u, v int32) (weight float64) {
 	origins := a.originsOf(u, v)
 	for _, o := range a.orders {
 		for _, x := range origins {
-			if from, to := o.Ranks[x], o.Ranks[v]; from >= 0 && to >= 0 && from != to {
-				if step := math.Abs(float64(to - from)); step < math.Exp(a.logReach) {
-					weight += float64(float32(min(math.Log(step+1), a.logReach) - math.Log(step)))
-				}
+			from, to := o.Ranks[x], o.Ranks[v]
+			step := math.Abs(float64(to - from))
+			if from >= 0 && to >= 0 && step > 0 && step < math.Exp(a.logReach) {
+				weight += float64(float32(min(math.Log(step+1), a.logReach) - math.Log(step)))
 			}
 		}
 	}

@@ -1,8 +1,8 @@
 package evidence
 
-// pairStats is what u sees of a partner v, in the graph without their link. Below, b
-// is a neighbour of v, c the number of its neighbours that u has too, and r the
-// sum of 1/d over those. Sums are scaled up to all of a hub's neighbours.
+// pairStats is the path statistics from u to v, in the graph without their link. Below, b
+// is a neighbour of v, c the number of common neighbours of u and b, and r the sum of 1/d
+// over those. Sums over a hub's adjacency sample are scaled up to all its neighbours.
 type pairStats struct {
 	u, v   int32 // in the plane
 	linked bool
@@ -25,7 +25,7 @@ type pairStats struct {
 	unsupported         float32    // common neighbours with c = 0
 }
 
-// measure fills the sight. often says that many other nodes will look at v too.
+// measure fills pairStats. often says that v is in many other pairs of the batch.
 func (p *profile) measure(u, v int32, linked, often bool) {
 	if linked || !often || !p.focusOn(u, v) {
 		p.focus(u, linked)
@@ -35,7 +35,7 @@ func (p *profile) measure(u, v int32, linked, often bool) {
 	if linked {
 		s.dv--
 	}
-	var list []int32 // the paths through the link, which are taken out for a while
+	var list []int32 // the paths through the link, which are subtracted during the scan
 	var step cell
 	if p.cells[v]&followed != 0 {
 		list, step = p.step(v)
@@ -68,11 +68,12 @@ func (p *profile) scan(s *pairStats) {
 		if cell.paths() == 0 && !common {
 			continue
 		}
-		facts, c, r := &p.nodes[b], float32(cell.paths())*stride, cell.resource()*stride
-		shared := lesser(c, lesser(s.du, facts.degree))
-		union := s.du + facts.degree - shared
+		node := &p.nodes[b]
+		c, r := float32(cell.paths())*stride, cell.resource()*stride
+		shared := lesser(c, lesser(s.du, node.degree))
+		union := s.du + node.degree - shared
 		if common {
-			support += float64(c * facts.inverse)
+			support += float64(c * node.inverse)
 			s.bestCommon = greater(s.bestCommon, (shared+2)/union)
 			if c == 0 {
 				unsupported++
@@ -80,31 +81,33 @@ func (p *profile) scan(s *pairStats) {
 		}
 		covered++
 		paths += float64(c)
-		cosines += float64(c * facts.inverseRoot)
+		cosines += float64(c * node.inverseRoot)
 		resource += float64(r)
-		walk += float64(r * facts.inverse)
-		spread += float64(r * facts.inverseRoot)
-		strong += float64(r * r * facts.inverse)
-		s.bestShare = greater(s.bestShare, shared/(facts.degree+2))
+		walk += float64(r * node.inverse)
+		spread += float64(r * node.inverseRoot)
+		strong += float64(r * r * node.inverse)
+		s.bestShare = greater(s.bestShare, shared/(node.degree+2))
 		s.bestResource = greater(s.bestResource, r)
 		jaccard := shared / union
 		overlap += float64(jaccard)
-		if jaccard > s.nextBest {
-			if s.nextBest = jaccard; jaccard > s.best {
-				s.best, s.nextBest, s.closest = jaccard, s.best, b
-			}
+		if jaccard > s.best {
+			s.best, s.nextBest = jaccard, s.best
+			s.closest = b
+		} else if jaccard > s.nextBest {
+			s.nextBest = jaccard
 		}
 		if n := int64(cell.paths()); n >= voteFrom {
-			x, y, z := votes(float32(n*n) * scale * facts.inverse)
+			x, y, z := votes(float32(n*n) * scale * node.inverse)
 			mild, sharp, sharpest = mild+x, sharp+y, sharpest+z
 		}
 	}
 	each := float64(s.dv) / float64(max(seen, 1))
 	s.covered, s.paths, s.cosines = float32(covered*each), float32(paths*each), float32(cosines*each)
 	s.resource, s.walk, s.overlap = float32(resource*each), float32(walk*each), float32(overlap*each)
-	s.spread, s.strong, s.squaredCosines = float32(spread*each), float32(strong*each), float32(float64(mild)*voteUnit*each)
+	s.spread, s.strong = float32(spread*each), float32(strong*each)
 	s.support, s.unsupported = float32(support*each), float32(unsupported*each)
-	for i, squaredCosines := range [...]int64{mild, sharp, sharpest} {
-		s.votes[i] = float32(float64(squaredCosines) * each / float64(s.around.votes[i]+1))
+	s.squaredCosines = float32(float64(mild) * voteUnit * each)
+	for i, sum := range [...]int64{mild, sharp, sharpest} {
+		s.votes[i] = float32(float64(sum) * each / float64(s.around.votes[i]+1))
 	}
 }

@@ -10,8 +10,9 @@ import (
 	"github.com/gravlink/gravlink/internal/par"
 )
 
-// Plane is an undirected graph on which paths are counted, with a sample of the
-// neighbours of each hub.
+// Plane is an undirected graph on which paths are counted, with an adjacency sample
+// for each hub. It is the network's skeleton or, for directed links, the bipartite
+// graph that has each node once as a source and once as a target.
 type Plane struct {
 	Graph *csr.Graph
 	Shift int32 // added to a pair's second end to give its node here
@@ -22,7 +23,7 @@ type Plane struct {
 	nodes   []nodeDegree
 	hubs    []hub
 	hubHash keyed.Hash
-	known   []atomic.Pointer[totals] // by node, once a profile has worked them out
+	known   []atomic.Pointer[totals] // by node, cached by the first profile that computes them
 	clues   []int                    // their columns
 }
 
@@ -31,23 +32,24 @@ type nodeDegree struct {
 	hub                          int32 // its place in hubs plus one, or 0
 }
 
-// sample is some neighbours of a node, each of which stands for stride.
+// sample is an adjacency sample: each of its nodes represents stride neighbours.
 type sample struct {
 	nodes  []int32
 	stride int
 }
 
-// hub has a sample for its own degree, and one for a link less. The stride
-// depends only on the degree, and each neighbour is kept by its own hash, so
-// the second, less one node, is the sample that the hub would have without it.
+// hub has a sample for its degree, and one for its degree less one. The stride depends
+// only on the degree, and each neighbour is kept by its own hash, so lessOne without a
+// node is exactly the sample that the hub would have without that link.
 type hub struct{ whole, lessOne sample }
 
 func (s *Source) newPlane(job par.Job, g *csr.Graph, shift int32, prefix string) *Plane {
-	p := &Plane{Graph: g, Shift: shift, source: s, prefix: prefix, index: len(s.planes), hubHash: keyed.New(s.Seed, "hub")}
+	p := &Plane{Graph: g, Shift: shift, source: s, prefix: prefix, index: len(s.planes)}
+	p.hubHash = keyed.New(s.Seed, "hub")
 	s.planes = append(s.planes, p)
 	p.nodes = csr.PerNode(g, job, func(u int32) nodeDegree {
-		d := float64(g.Degree(u))
-		return nodeDegree{degree: float32(d), inverse: float32(1 / max(d, 1)), inverseRoot: float32(1 / math.Sqrt(max(d, 1)))}
+		d := float64(max(g.Degree(u), 1))
+		return nodeDegree{degree: float32(g.Degree(u)), inverse: float32(1 / d), inverseRoot: float32(1 / math.Sqrt(d))}
 	})
 	p.known = make([]atomic.Pointer[totals], g.Nodes())
 	var hubs []int32
@@ -61,7 +63,8 @@ func (s *Source) newPlane(job par.Job, g *csr.Graph, shift int32, prefix string)
 	job.Spread(len(hubs), 16, func(lo, hi int) {
 		for i, u := range hubs[lo:hi] {
 			whole := p.subsample(u, g.Degree(u))
-			if p.hubs[lo+i] = (hub{whole, whole}); p.stride(g.Degree(u)-1) != whole.stride {
+			p.hubs[lo+i] = hub{whole, whole}
+			if p.stride(g.Degree(u)-1) != whole.stride {
 				p.hubs[lo+i].lessOne = p.subsample(u, g.Degree(u)-1)
 			}
 		}
@@ -98,8 +101,8 @@ func (p *Plane) original(x int32) int32 {
 
 func (p *Plane) key(x int32) uint64 { return p.source.keys[p.original(x)] }
 
-// sample returns the neighbours that stand for those of u. If u is taken to lack
-// one link, its other end may be among them, and the caller passes over it.
+// sample returns the adjacency sample of u. With lessOne, one link of u is left out,
+// but its other end may still be in the sample, and the caller must skip it.
 func (p *Plane) sample(u int32, lessOne bool) sample {
 	switch place := p.nodes[u].hub; {
 	case place == 0:

@@ -1,9 +1,8 @@
 package evidence
 
-// A profile is everything within two hops of one node u. It answers for any
-// partner v in one scan of v's neighbours, which serves several families at
-// once. Sums are whole numbers, or float32 terms in a float64, so that taking a
-// link out again, or adding in another order, changes nothing.
+// A profile holds the two-hop paths from one node u. One scan of v's neighbours then
+// gives the statistics of the pair for several families at once. Sums are integers, or
+// float32 terms in a float64, so they are exact in any order and when a link is subtracted.
 
 import (
 	"slices"
@@ -34,7 +33,7 @@ type profile struct {
 	cells     []cell
 	touched   []int32
 	voters    []int32
-	marked    bool // adjacent is set; a giant's neighbours are searched for instead
+	marked    bool // adjacent is set; for the largest hubs, links are looked up instead
 	partial   bool // only the cells for one partner are filled
 	inbound   *inbound
 	totals    totals
@@ -68,9 +67,8 @@ func (p *profile) focus(u int32, linked bool) {
 			p.touched = follow(p.cells, p.touched, list, step)
 		}
 	}
-	if p.linked, p.degree = linked, p.nodes[u].degree; linked {
-		p.degree--
-	}
+	p.linked = linked
+	p.degree = p.nodes[u].degree - float32(csr.One(linked))
 	if known := p.known[u].Load(); known != nil && !linked {
 		p.totals = *known
 		return
@@ -96,7 +94,8 @@ func (p *profile) focusOn(u, v int32) bool {
 	}
 	p.mark(u, p.sample(u, false))
 	p.followInbound(in)
-	p.partial, p.linked, p.degree, p.totals = true, false, p.nodes[u].degree, *known
+	p.partial, p.linked = true, false
+	p.degree, p.totals = p.nodes[u].degree, *known
 	return true
 }
 
@@ -120,7 +119,7 @@ func (p *profile) mark(u int32, own sample) {
 	p.touched = touched
 }
 
-// step returns the nodes that a passes paths on to, and what each receives.
+// step returns the adjacency sample of a, and what a path through a adds to each one's cell.
 func (p *profile) step(a int32) ([]int32, cell) {
 	next := p.sample(a, false)
 	resource := float32(next.stride) * p.nodes[a].inverse / resourceUnit
@@ -161,8 +160,8 @@ func (p *profile) cosineScale() float32 {
 	return float32(p.own.stride) * float32(p.own.stride) / greater(p.degree, 1)
 }
 
-// voteFrom returns the fewest paths with which a node votes. Around a node of many
-// links, those with one path are most of the work and no look-alikes.
+// voteFrom returns the fewest paths with which a node votes. Around a node of high
+// degree, nodes with one path are most of the work, and are not similar to it.
 func (p *profile) voteFrom() int32 {
 	const manyLinks = 12
 	return 1 + int32(csr.One(p.degree >= manyLinks))
@@ -185,6 +184,8 @@ func (p *profile) tally(t *totals, nodes []int32, sign int64) {
 	t.votes = [3]int64{t.votes[0] + sign*mild, t.votes[1] + sign*sharp, t.votes[2] + sign*sharpest}
 }
 
+// countPaths sums the cells of nodes without branches, and collects in spare those with enough paths.
+//
 //go:noinline
 func countPaths(cells []cell, nodes, spare []int32, least int32) (reach, triangles, open int64, voters []int32) {
 	count := 0

@@ -1,19 +1,18 @@
 package evidence
 
-// Paths over decayed weights. Each node follows only its latest partners, which
-// bounds the cost, and loses little since older ties have faded.
+// Paths over exponentially decayed weights. Each node follows only its latest links,
+// which bounds the cost and loses little, since older ones weigh almost nothing.
 
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"slices"
 
 	"github.com/gravlink/gravlink/internal/csr"
 	"github.com/gravlink/gravlink/internal/keyed"
 )
 
-// The ways to weigh a tie.
+// The ways to weight a link.
 const (
 	byLastEvent  = iota // half-life 1/16
 	byEvents            // the root of their sum, with half-life 1/4
@@ -21,7 +20,7 @@ const (
 	weightings
 )
 
-// A tie is a node's events with one partner, in either direction.
+// recentLink is the decayed weights of a node's events with one partner, in either direction.
 type recentLink struct {
 	node   int32
 	weight [weightings]float32
@@ -29,8 +28,8 @@ type recentLink struct {
 
 const mostFollowed = 64
 
-// recentLinks has each node's latest ties, newest first: those that it follows,
-// and one more to stand in for the pair's own.
+// recentLinks has each node's latest links, newest first: those that it follows,
+// and a spare to replace the pair's own link.
 type recentLinks struct {
 	follow  int
 	first   []int
@@ -46,7 +45,7 @@ func newRecentLinks(g *csr.Graph, follow int) recentLinks {
 	return recentLinks{follow, first, csr.Make[recentLink](first[g.Nodes()]), csr.Make[[weightings]float32](g.Nodes())}
 }
 
-// keepLatest chooses among all the ties of u. Each node orders equal ones in its own way.
+// keepLatest keeps the latest of all the links of u. Ties are broken by a hash of both ends.
 func (r *recentLinks) keepLatest(u int32, all []recentLink, keys []uint64) {
 	own := keyed.Hash(keys[u])
 	slices.SortFunc(all, func(a, b recentLink) int {
@@ -60,7 +59,7 @@ func (r *recentLinks) keepLatest(u int32, all []recentLink, keys []uint64) {
 }
 
 func inverseTotals(links []recentLink) (inverse [weightings]float32) {
-	const rest = 0.5 // so that a node whose ties have all faded passes little on
+	const rest = 0.5 // so that a node with only old links passes little on
 	for k := range inverse {
 		total := float32(rest)
 		for _, t := range links {
@@ -73,7 +72,7 @@ func inverseTotals(links []recentLink) (inverse [weightings]float32) {
 
 func (r *recentLinks) latest(u int32) []recentLink { return r.kept[r.first[u]:r.first[u+1]] }
 
-// followed appends the ties that u follows if it has none with v.
+// followed appends the links that u would follow without its link to v.
 func (r *recentLinks) followed(dst []recentLink, u, v int32) []recentLink {
 	for _, t := range r.latest(u) {
 		if t.node != v && len(dst) < r.follow {
@@ -97,7 +96,8 @@ func recentPaths(h *history) family {
 		pair: byWeighting("three hops", "three hops for their weight"),
 		start: func() (fill, fill) {
 			h.read()
-			return (&recentProfile{recentLinks: &h.recentLinks, u: -1, cells: csr.Make[recentCell](h.skeleton.Graph.Nodes())}).fill, nil
+			cells := csr.Make[recentCell](h.skeleton.Graph.Nodes())
+			return (&recentProfile{recentLinks: &h.recentLinks, u: -1, cells: cells}).fill, nil
 		},
 		explain: explainRecentPaths,
 		newGenerator: func() Generator {
@@ -114,7 +114,8 @@ func recentPaths(h *history) family {
 
 func explainRecentPaths(t explainer) string {
 	if !t.net.TwoSided() && t.pair("two hops by last event") > 0 {
-		return fmt.Sprintf("the partners that they share weigh %.2g, where one that both have just dealt with weighs 1", t.pair("two hops undivided by last event"))
+		return fmt.Sprintf("the partners that they share weigh %.2g, where one that both have just dealt with weighs 1",
+			t.pair("two hops undivided by last event"))
 	}
 	if carried := t.pair("three hops by last event"); carried > 0 {
 		return fmt.Sprintf("three-step paths over recent events carry %.2g from one to the other", carried)
@@ -122,10 +123,10 @@ func explainRecentPaths(t explainer) string {
 	return "no short path over recent events joins them"
 }
 
-// recentCell is what reaches a node in two hops, in whole units so that a tie can be taken out again.
+// recentCell is the two-hop paths to a node, in fixed point so that a link can be subtracted exactly.
 type recentCell struct {
 	paths [weightings]int64
-	place int // among the latest ties of u, plus one
+	place int // among the latest links of u, plus one
 }
 
 const recentUnit = 1.0 / (1 << 36)
@@ -149,7 +150,8 @@ func (p *recentProfile) focus(u int32) {
 	}
 	p.u = u
 	for i, a := range p.latest(u) {
-		if p.cells[a.node].place = i + 1; i < p.follow {
+		p.cells[a.node].place = i + 1
+		if i < p.follow {
 			p.pass(a, 1)
 		}
 	}
@@ -169,10 +171,12 @@ func (p *recentProfile) pass(a recentLink, sign float32) {
 	}
 }
 
-// replace has u follow its spare tie in place of that with v, or with sign −1 undoes that.
+// replace has u follow its spare link in place of the one to v, or with sign −1 undoes that.
 func (p *recentProfile) replace(v int32, sign float32) {
-	if own, place := p.latest(p.u), p.cells[v].place; place > 0 && place <= p.follow {
-		if p.pass(own[place-1], -sign); len(own) > p.follow {
+	own, place := p.latest(p.u), p.cells[v].place
+	if place > 0 && place <= p.follow {
+		p.pass(own[place-1], -sign)
+		if len(own) > p.follow {
 			p.pass(own[p.follow], sign)
 		}
 	}
@@ -197,42 +201,50 @@ func (p *recentProfile) fill(at *visit, out []float32) {
 	}
 	p.replace(at.v, -1)
 	mine, theirs := inverseTotals(p.mine), inverseTotals(p.theirs)
+	hasTwoHops := len(out) > 2*weightings
 	for k := range weightings {
 		ends := mine[k] * theirs[k]
-		if out[k], out[weightings+k] = three[k], three[k]*ends; len(out) > 2*weightings {
-			out[2*weightings+k], out[3*weightings+k], out[4*weightings+k] = two.divided[k], two.undivided[k], two.undivided[k]*ends
+		out[k], out[weightings+k] = three[k], three[k]*ends
+		if hasTwoHops {
+			out[2*weightings+k] = two.divided[k]
+			out[3*weightings+k], out[4*weightings+k] = two.undivided[k], two.undivided[k]*ends
 		}
 	}
-	if len(out) > 2*weightings {
-		put(out[5*weightings:], two.atOnce, two.firstAtOnce, two.near, two.best, two.shared/(1/mine[byEvents]+1/theirs[byEvents]))
+	if hasTwoHops {
+		overlap := two.shared / (1/mine[byEvents] + 1/theirs[byEvents])
+		put(out[5*weightings:], two.atOnce, two.firstAtOnce, two.near, two.best, overlap)
 	}
 }
 
 // twoHopSums sums up the paths of two hops.
 type twoHopSums struct {
 	divided, undivided [weightings]float32
-	// Two ties whose weights agree had their events together, as when one message goes to both.
+	// Two links whose weights agree had their events together, as when one message goes to both.
 	atOnce, firstAtOnce, near float32
-	best, shared              float32 // the greatest and the sum of each path's weaker tie
+	best, shared              float32 // the maximum and the sum of each path's lesser weight
 }
 
 func (s *twoHopSums) add(a, b recentLink, inverse *[weightings]float32) {
 	for k := range weightings {
 		both := float32(a.weight[k] * b.weight[k])
-		s.divided[k], s.undivided[k] = s.divided[k]+float32(both*inverse[k]), s.undivided[k]+both
+		s.divided[k] += float32(both * inverse[k])
+		s.undivided[k] += both
 	}
 	agreeing := func(k int, share float32) float32 {
 		if x, y := a.weight[k], b.weight[k]; lesser(x, y) > share*greater(x, y) {
-			return float32(math.Sqrt(float64(x)))
+			return root(x)
 		}
 		return 0
 	}
-	s.atOnce, s.firstAtOnce, s.near = s.atOnce+agreeing(byLastEvent, 0.999), s.firstAtOnce+agreeing(byFirstEvent, 0.999), s.near+agreeing(byLastEvent, 0.9)
+	s.atOnce += agreeing(byLastEvent, 0.999)
+	s.firstAtOnce += agreeing(byFirstEvent, 0.999)
+	s.near += agreeing(byLastEvent, 0.9)
 	weaker := lesser(a.weight[byEvents], b.weight[byEvents])
-	s.best, s.shared = greater(s.best, weaker), s.shared+weaker
+	s.best = greater(s.best, weaker)
+	s.shared += weaker
 }
 
-// effort cuts a proposer's budget by how long u has been idle, as a forecast seldom lists such nodes.
+// effort cuts a generator's budget by how long u has been idle, as a forecast seldom lists such nodes.
 func (r *recentLinks) effort(u int32, budget int) int {
 	const leastShare = 1.0 / 16
 	share := float32(leastShare)
@@ -242,7 +254,7 @@ func (r *recentLinks) effort(u int32, budget int) int {
 	return int(share * float32(budget))
 }
 
-// newGenerator follows the latest ties for some hops.
+// newGenerator returns a Generator that follows the latest links for some hops.
 func (r *recentLinks) newGenerator(hops int) Generator {
 	type reached struct {
 		node int32

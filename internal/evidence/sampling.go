@@ -2,8 +2,8 @@ package evidence
 
 import "slices"
 
-// Clues are the few numbers of a row that say how likely a walk is to draw the
-// pair, and that a search can estimate without describing it.
+// Clues are the few features that give a pair's probability under negative sampling,
+// and that a search can estimate without computing the pair's row.
 type Clues struct {
 	Degrees          [2]float32 // of the first and second end
 	Common, Resource float32    // the number of common neighbours z, and Σ 1/d(z)

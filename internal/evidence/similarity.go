@@ -10,13 +10,14 @@ import (
 	"github.com/gravlink/gravlink/internal/csr"
 )
 
-// similarity is how alike the ends are in one attribute, and how alike each is to the
-// other's neighbours, which is all there is where two sides have different columns.
+// similarity compares the ends in one attribute, with each other and with each other's
+// neighbours. Only the latter is possible where two sides have different columns.
 func similarity(t *table, attr nodeAttribute) family {
 	f := family{name: attr.Name(), explain: attr.explain}
 	f.pair, f.end = similarityColumns(attr.Spec)
 	f.start = func() (fill, fill) {
-		c := &similarityFiller{table: t, nodeAttribute: attr, comparator: attr.NewComparator(), wide: attr.NewComparator()}
+		c := &similarityFiller{table: t, nodeAttribute: attr}
+		c.comparator, c.wide = attr.NewComparator(), attr.NewComparator()
 		return func(at *visit, out []float32) {
 				for i, column := range f.pair {
 					out[i] = c.ofPair(at, column.name)
@@ -32,13 +33,14 @@ func similarity(t *table, attr nodeAttribute) family {
 }
 
 func similarityColumns(s *attribute.Spec) (pair, end []column) {
-	const rareMatch = 1e-3 // the size of a larger category would name it
-	add := func(list *[]column, wanted bool, b noiseScale, name string) {
+	const rareMatch = 1e-3 // a larger category could be identified by its size
+	add := func(list *[]column, wanted bool, noise noiseScale, name string) {
 		if wanted {
-			*list = append(*list, column{name: name, noiseScale: b})
+			*list = append(*list, column{name, noise})
 		}
 	}
-	full, number, rich := !s.Brief, s.Single(csr.Numbers), s.Kind == attribute.Terms || s.Kind == attribute.Direction
+	full, number := !s.Brief, s.Single(csr.Numbers)
+	rich := s.Kind == attribute.Terms || s.Kind == attribute.Direction
 	add(&pair, s.Gaps, nil, "known")
 	add(&pair, s.Shared(), nil, "ends")
 	add(&pair, s.Shared() && full && number, nil, "difference")
@@ -53,17 +55,17 @@ func similarityColumns(s *attribute.Spec) (pair, end []column) {
 	return pair, end
 }
 
-// A node's own value would name it.
+// Trees could identify a node by its exact value.
 func valueNoise(float32) float32 { return 0.1 }
 
 // similarityFiller fills the columns of one attribute for one goroutine.
 type similarityFiller struct {
 	*table
 	nodeAttribute
-	comparator, wide attribute.Comparator // the second blends two hops; each remembers its last blend
+	comparator, wide attribute.Comparator // wide is for two hops, since each caches its last mean
 	neighbours       []int32              // of the visited end, that have values
 	further          []int32
-	found            []float32 // their likeness to the other end
+	found            []float32 // their similarity to the other end
 	parts            [2][]attribute.WeightedNode
 }
 
@@ -88,7 +90,8 @@ func (c *similarityFiller) ofPair(at *visit, column string) float32 {
 		return softsign(0)
 	}
 	for end, p := range [2]csr.Pair{{U: at.u, V: at.v}, {U: at.v, V: at.u}} {
-		if c.parts[end] = c.appendNeighbourhood(c.parts[end][:0], p, column == "two hops"); len(c.parts[end]) == 0 {
+		c.setNeighbourhood(end, p, column == "two hops")
+		if len(c.parts[end]) == 0 {
 			return c.Usual
 		}
 	}
@@ -101,9 +104,10 @@ func (c *similarityFiller) ofPair(at *visit, column string) float32 {
 // softsign maps all numbers into (0, 2), in order.
 func softsign(x float32) float32 { return 1 + x/(1+max(x, -x)) }
 
-// appendNeighbourhood appends p.U and the nodes within a hop or two of it, but never p.V.
-func (c *similarityFiller) appendNeighbourhood(parts []attribute.WeightedNode, p csr.Pair, twoHops bool) []attribute.WeightedNode {
+// setNeighbourhood sets parts[end] to p.U and a sample of the nodes within a hop or two of it, but never p.V.
+func (c *similarityFiller) setNeighbourhood(end int, p csr.Pair, twoHops bool) {
 	const whole, firstHop, bothHops = 720, 12, 5
+	parts := c.parts[end][:0]
 	add := func(u int32, weight int) {
 		if c.Has(u) {
 			parts = append(parts, attribute.WeightedNode{Node: u, Weight: int32(weight)})
@@ -119,14 +123,15 @@ func (c *similarityFiller) appendNeighbourhood(parts []attribute.WeightedNode, p
 	}
 	add(p.U, whole/min(len(c.neighbours)+1, 3))
 	for _, a := range c.neighbours {
-		if add(a, whole/(len(c.neighbours)+1)); twoHops {
+		add(a, whole/(len(c.neighbours)+1))
+		if twoHops {
 			c.further = c.around.of(c.further[:0], a, false, p, limit)
 			for _, b := range c.further {
 				add(b, whole/(len(c.neighbours)+1)*2/(len(c.further)+1))
 			}
 		}
 	}
-	return parts
+	c.parts[end] = parts
 }
 
 // sampleSize is how many of an end's neighbours are compared.
@@ -164,8 +169,9 @@ func (c *similarityFiller) ofEnd(at *visit, column string) float32 {
 		return softsign(c.Own(at.u))
 	case column == "own":
 		return c.Own(at.u)
-	case column == "loyalty": // the last, so that found is free
-		if c.found = c.found[:0]; c.Has(at.u) {
+	case column == "loyalty": // the last column, so found can be reused
+		c.found = c.found[:0]
+		if c.Has(at.u) {
 			c.found = c.comparator.Compare(c.found, at.u, c.neighbours)
 		}
 	}
@@ -201,11 +207,12 @@ func (attr nodeAttribute) explain(t explainer) string {
 	if attr.Shared() && len(parts) == 0 {
 		parts = append(parts, attr.explainEnds(t, ends))
 	}
-	// Of the two ends' neighbours, those that say more.
+	// Mention only the end whose neighbours are more like the other end.
 	best, most := "", float32(-1)
 	for end, u := range ends {
 		c := similarityFiller{table: t.table, nodeAttribute: attr, comparator: attr.NewComparator()}
-		if c.compareNeighbours(&visit{u: u, v: ends[1-end], second: end == 1}); len(c.found) > 0 && t.end(end, "mean") > most {
+		c.compareNeighbours(&visit{u: u, v: ends[1-end], second: end == 1})
+		if len(c.found) > 0 && t.end(end, "mean") > most {
 			best, most = c.explainNeighbours(t, end), t.end(end, "mean")
 		}
 	}
@@ -218,11 +225,14 @@ func (attr nodeAttribute) explain(t explainer) string {
 }
 
 func (c *similarityFiller) explainNeighbours(t explainer, end int) string {
+	other := t.endpoints[1-end].u
 	if categories, ok := c.Values.(*attribute.Categories); ok {
-		return fmt.Sprintf("%.0f%% of the %sneighbours of %s have %q", 100*t.end(end, "mean"), t.other, t.names[end], categories.Names[categories.Codes[t.endpoints[1-end].u]])
+		return fmt.Sprintf("%.0f%% of the %sneighbours of %s have %q",
+			100*t.end(end, "mean"), t.other, t.names[end], categories.Names[categories.Codes[other]])
 	}
 	closest := c.neighbours[slices.Index(c.found, slices.Max(c.found))]
-	return fmt.Sprintf("%s is linked to %s, and %s and %s %s", t.names[end], t.mention(closest), t.mention(closest), t.names[1-end], c.explainPair(t, closest, t.endpoints[1-end].u))
+	return fmt.Sprintf("%s is linked to %s, and %[2]s and %s %s",
+		t.names[end], t.mention(closest), t.names[1-end], c.explainPair(t, closest, other))
 }
 
 func (attr nodeAttribute) explainEnds(t explainer, ends [2]int32) string {
@@ -232,7 +242,8 @@ func (attr nodeAttribute) explainEnds(t explainer, ends [2]int32) string {
 	}
 	a, b := categories.Codes[ends[0]], categories.Codes[ends[1]]
 	if a == b {
-		return fmt.Sprintf("both have %q, like %s", categories.Names[a], count(float32(categories.Sizes[a]-2), "other node"))
+		others := count(float32(categories.Sizes[a]-2), "other node")
+		return fmt.Sprintf("both have %q, like %s", categories.Names[a], others)
 	}
 	return fmt.Sprintf("%s has %q and %s has %q", t.names[0], categories.Names[a], t.names[1], categories.Names[b])
 }

@@ -17,7 +17,7 @@ type Settings struct {
 	Budget
 	Table      TablePlan `json:",omitzero"`
 	WeightUnit float64   `json:",omitzero"` // 0 to leave weights unused
-	Time       bool      // the times of a log are evidence
+	Time       bool      // the times of events are used
 }
 
 // Validate refuses loaded Settings that would divide by zero or all but never finish.
@@ -79,8 +79,8 @@ func (s *Source) Planes() []*Plane { return s.planes }
 // Key returns the network's key of u, from a table.
 func (s *Source) Key(u int32) uint64 { return s.keys[u] }
 
-// Ends returns a pair as its row has it. An unordered pair starts with its end of
-// higher degree; equal ones are ordered at random, so that IDs tell nothing.
+// Ends returns a pair in the order of its row. An unordered pair starts with its end of
+// higher degree. Ties are broken by a hash, so that IDs leak nothing.
 func (s *Source) Ends(p csr.Pair) csr.Pair {
 	if s.space.Ordered() {
 		return s.space.Canonical(p.U, p.V)
@@ -89,22 +89,23 @@ func (s *Source) Ends(p csr.Pair) csr.Pair {
 		return s.coldEndLast(p)
 	}
 	du, dv := s.skeleton.Graph.Degree(p.U), s.skeleton.Graph.Degree(p.V)
-	if du < dv || du == dv && s.tieBreak.With(s.keys[p.U]).With(s.keys[p.V]) < s.tieBreak.With(s.keys[p.V]).With(s.keys[p.U]) {
+	ku, kv := s.keys[p.U], s.keys[p.V]
+	if du < dv || du == dv && s.tieBreak.With(ku).With(kv) < s.tieBreak.With(kv).With(ku) {
 		return csr.Pair{U: p.V, V: p.U}
 	}
 	return p
 }
 
-// Rows is evidence, one pair after another.
+// Rows is a matrix of features, one pair after another.
 type Rows struct {
 	Values []float32
 	Width  int
 }
 
-// Row returns the evidence on pair i.
+// Row returns the features of pair i.
 func (r Rows) Row(i int) []float32 { return r.Values[i*r.Width:][:r.Width] }
 
-// endpoint is one end of one pair. Sorted, stops gather by node, with links last.
+// endpoint is end u of the pair at index. Sorting groups endpoints by node, with links last.
 type endpoint struct {
 	u, v  int32
 	index int32
@@ -125,11 +126,11 @@ func (s *Source) Describe(ctx context.Context, job par.Job, list []csr.Pair) (Ro
 	err := s.workers.Each(ctx, job, len(groups), 1+len(groups)/2048, func(w *worker, lo, hi int) error {
 		w.shared = shared
 		for _, group := range groups[lo:hi] {
-			for i, endpoint := range group {
+			for i, e := range group {
 				if i%256 == 255 && ctx.Err() != nil {
 					return ctx.Err()
 				}
-				w.describe(endpoint, rows.Row(int(endpoint.index)))
+				w.describe(e, rows.Row(int(e.index)))
 			}
 		}
 		return nil
@@ -137,17 +138,22 @@ func (s *Source) Describe(ctx context.Context, job par.Job, list []csr.Pair) (Ro
 	return rows, err
 }
 
+// endpointsOf returns both ends of a pair that is in the order of its row.
+func (s *Source) endpointsOf(p csr.Pair, index int) [2]endpoint {
+	var flags uint8
+	if s.skeleton.Graph.Linked(p.U, p.V) {
+		flags = linkedInSkeleton | linkedInSpace*uint8(csr.One(s.space.Linked(p.U, p.V)))
+	}
+	return [2]endpoint{{p.U, p.V, int32(index), flags}, {p.V, p.U, int32(index), flags | fromSecond}}
+}
+
+// endpoints returns the ends of all pairs, grouped by node.
 func (s *Source) endpoints(job par.Job, list []csr.Pair) (groups [][]endpoint) {
 	endpoints := make([]endpoint, 2*len(list))
 	job.Spread(len(list), 2048, func(lo, hi int) {
 		for i := lo; i < hi; i++ {
-			p, flags := s.Ends(list[i]), uint8(0)
-			if s.skeleton.Graph.Linked(p.U, p.V) {
-				if flags = linkedInSkeleton; s.space.Linked(p.U, p.V) {
-					flags |= linkedInSpace
-				}
-			}
-			endpoints[2*i], endpoints[2*i+1] = endpoint{p.U, p.V, int32(i), flags}, endpoint{p.V, p.U, int32(i), flags | fromSecond}
+			ends := s.endpointsOf(s.Ends(list[i]), i)
+			copy(endpoints[2*i:], ends[:])
 		}
 	})
 	endpoints = sortedByNode(endpoints)
@@ -160,7 +166,7 @@ func (s *Source) endpoints(job par.Job, list []csr.Pair) (groups [][]endpoint) {
 	return groups
 }
 
-// sortedByNode sorts plain integers, which is several times faster than sorting stops.
+// sortedByNode sorts plain integers, which is several times faster than sorting structs.
 func sortedByNode(endpoints []endpoint) []endpoint {
 	const placeBits = 29
 	keys, sorted := make([]uint64, len(endpoints)), make([]endpoint, len(endpoints))
@@ -181,7 +187,7 @@ type visit struct {
 	profiles []*profile
 }
 
-// on returns what u sees of v on a plane.
+// on returns the pair's statistics on a plane.
 func (at *visit) on(p *Plane) *pairStats { return &at.profiles[p.index].pairStats }
 
 type worker struct {

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/gravlink/gravlink/internal/csr"
-	"github.com/gravlink/gravlink/internal/par"
 )
 
 // A Statement is what one family says of a pair.
@@ -15,7 +14,7 @@ type Statement struct {
 	Values map[string]float64 // the family's columns, by their names within it
 }
 
-// explainer is one pair, as a family puts it into words.
+// explainer gives a family what it needs to put one pair into words.
 type explainer struct {
 	*worker
 	family    *placed
@@ -28,18 +27,16 @@ type explainer struct {
 
 // Statements returns what each family says of a pair with this row.
 func (s *Source) Statements(p csr.Pair, row []float32) []Statement {
-	t := explainer{worker: s.workers.Get(), row: row}
-	for _, group := range s.endpoints(par.Job{Workers: 1}, []csr.Pair{p}) {
-		end := group[0].flags & fromSecond
-		t.endpoints[end], t.names[end] = group[0], s.nameOf(group[0].u)
-	}
+	p = s.Ends(p)
+	t := explainer{worker: s.workers.Get(), row: row, endpoints: s.endpointsOf(p, 0)}
+	t.names = [2]string{s.nameOf(p.U), s.nameOf(p.V)}
 	if t.endpoints[0].flags&linkedInSkeleton != 0 {
 		t.other = "other "
 	}
 	list := make([]Statement, len(s.placed))
 	for i := range list {
 		t.family, t.statement = &s.placed[i], &list[i]
-		list[i] = Statement{Family: t.family.name, Nodes: []int32{t.endpoints[0].u, t.endpoints[1].u}, Values: map[string]float64{}}
+		list[i] = Statement{Family: t.family.name, Nodes: []int32{p.U, p.V}, Values: map[string]float64{}}
 		for column := t.family.first; column < t.family.first+len(t.family.pair)+2*len(t.family.end); column++ {
 			list[i].Values[s.names[column][len(t.family.name)+1:]] = float64(row[column])
 		}
@@ -80,7 +77,7 @@ func (t explainer) end(end int, name string) float32 {
 	return t.family.endOf(t.row, end)[named(t.family.end, name)]
 }
 
-// from returns what one end sees of the other on a plane.
+// from returns the pair's statistics from one end, on a plane.
 func (t explainer) from(end int, p *Plane) pairStats {
 	t.visit(t.endpoints[end])
 	return *t.at.on(p)

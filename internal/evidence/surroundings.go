@@ -2,7 +2,7 @@ package evidence
 
 import "fmt"
 
-// surroundings is how closely knit the two hops around each end are.
+// surroundings is the clustering and density of the two hops around each end.
 func surroundings(p *Plane) family {
 	return family{
 		name: p.prefix + "surroundings",

@@ -13,44 +13,47 @@ import (
 )
 
 // TablePlan is what a model reads from a node table. It finds columns by name, and
-// one that a table lacks is all gaps.
+// treats one that a table lacks as all missing values.
 type TablePlan struct {
 	Attributes []attribute.Spec
-	// Mixes are pairs of categories among Attributes, of the first end and of the
-	// second, whose values' links are counted.
+	// Mixes are the target encodings: indices of two categorical Attributes, of the
+	// first end and of the second.
 	Mixes [][2]int
 }
 
-// More columns of evidence would double the time to learn.
+// More features would double the time to train.
 const mostTableColumns = 50
 
-// PlanTable returns the plan for the columns that have to do with a network's links.
+// PlanTable returns the plan for the columns that predict a network's links.
 func PlanTable(job par.Job, net *csr.Network) (plan TablePlan) {
 	const (
 		roomForFull   = 24 // with less left, an attribute is brief
 		mostEncodings = 3
-		mostValues    = 4096 // of a category in a mix
+		mostValues    = 4096 // of an encoded category
 	)
 	if net.Table() == nil || net.Links() == 0 {
 		return plan
 	}
-	room, encoded := mostTableColumns, []int(nil)
-	for _, spec := range attribute.Choose(job, derived.WithoutColumns(job, net), csr.PerNode(net.Skeleton(), job, net.Key)) {
+	var encoded []int
+	room, keys := mostTableColumns, csr.PerNode(net.Skeleton(), job, net.Key)
+	for _, spec := range attribute.Choose(job, derived.WithoutColumns(job, net), keys) {
 		spec.Brief = room < roomForFull
 		pair, end := similarityColumns(&spec)
-		width := len(pair) + 2*len(end)
-		encodings := len(encoded) < mostEncodings && spec.Kind == attribute.Category && len(spec.Columns[0].In(net.Table()).Values) <= mostValues
-		if width += csr.One(encodings) * len(encodingColumns()); width > room {
+		encode := len(encoded) < mostEncodings && spec.Kind == attribute.Category &&
+			len(spec.Columns[0].In(net.Table()).Values) <= mostValues
+		room -= len(pair) + 2*len(end) + csr.One(encode)*len(encodingColumns())
+		if room < 0 {
 			break
 		}
-		if encodings {
+		if encode {
 			encoded = append(encoded, len(plan.Attributes))
 		}
-		room, plan.Attributes = room-width, append(plan.Attributes, spec)
+		plan.Attributes = append(plan.Attributes, spec)
 	}
 	for _, i := range encoded {
 		for _, j := range encoded {
-			if len(plan.Mixes) < len(encoded) && (i == j || net.TwoSided()) && plan.Attributes[i].Sides[0] && plan.Attributes[j].Sides[1] {
+			onItsSides := plan.Attributes[i].Sides[0] && plan.Attributes[j].Sides[1]
+			if len(plan.Mixes) < len(encoded) && (i == j || net.TwoSided()) && onItsSides {
 				plan.Mixes = append(plan.Mixes, [2]int{i, j})
 			}
 		}
@@ -70,7 +73,9 @@ func (p TablePlan) Used() (names []string) {
 }
 
 func (p TablePlan) valid() bool {
-	category := func(i int) bool { return i >= 0 && i < len(p.Attributes) && p.Attributes[i].Kind == attribute.Category }
+	category := func(i int) bool {
+		return i >= 0 && i < len(p.Attributes) && p.Attributes[i].Kind == attribute.Category
+	}
 	return len(p.Attributes)+len(p.Mixes) <= mostTableColumns &&
 		!slices.ContainsFunc(p.Attributes, func(s attribute.Spec) bool { return !s.Valid() }) &&
 		!slices.ContainsFunc(p.Mixes, func(m [2]int) bool { return !category(m[0]) || !category(m[1]) })
@@ -87,10 +92,10 @@ type table struct {
 	*Source
 	attrs     []nodeAttribute
 	encodings []*targetEncoding
-	// around has all of a node's links. On along, a pair's first end has only those
-	// that it made and the second those that it received; without direction it is around.
+	// around samples all of a node's links. along samples a first end's outgoing links
+	// and a second end's incoming ones; without direction it is around.
 	around, along *neighbourSampler
-	coldStart     bool // it is of a Source for newcomers
+	coldStart     bool // see ForNewcomers
 }
 
 // newTable returns nil if the plan is empty.
@@ -128,14 +133,14 @@ func (t *table) families() (list []family) {
 	return list
 }
 
-// linksAlong returns how many other links the visited end has on the plane of along.
+// linksAlong returns the visited end's degree in the pair's direction, without the pair's own link.
 func (t *table) linksAlong(at *visit) float32 {
 	shift := t.along.Shift * int32(csr.One(at.second))
 	u, v := at.u+shift, at.v+t.along.Shift-shift
 	return float32(t.along.Graph.Degree(u) - csr.One(t.along.Graph.Linked(u, v)))
 }
 
-// neighbourSampler gives a few neighbours of each node: those whose keys hash lowest.
+// neighbourSampler gives adjacency samples of a fixed size: the neighbours whose keys hash lowest.
 type neighbourSampler struct {
 	*Plane
 	hash   keyed.Hash
@@ -164,9 +169,11 @@ func (h *neighbourSampler) of(dst []int32, u int32, second bool, without csr.Pai
 		list = *sorted
 	}
 	for _, a := range list {
-		if a = h.original(a); a != without.U && a != without.V {
+		a = h.original(a)
+		if a != without.U && a != without.V {
 			dst = append(dst, a)
-			if limit--; limit == 0 {
+			limit--
+			if limit == 0 {
 				break
 			}
 		}

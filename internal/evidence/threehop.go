@@ -22,7 +22,8 @@ func threeHopPaths(p *Plane) family {
 		},
 		explain: func(t explainer) string {
 			if p.Shift > 0 {
-				return fmt.Sprintf("nodes that share a target with %s link to %s by %s", t.names[0], t.names[1], count(t.pair("count"), "such path"))
+				return fmt.Sprintf("nodes that share a target with %s link to %s by %s",
+					t.names[0], t.names[1], count(t.pair("count"), "such path"))
 			}
 			return "they are joined by " + count(t.pair("count"), "three-step path")
 		},

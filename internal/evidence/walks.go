@@ -1,10 +1,9 @@
 package evidence
 
-// Random walks from both ends, met in the middle: twelve steps from each see
-// paths of up to 24. A node passes its share on only while each neighbour
-// would get more than a threshold, which bounds the cost of a step. Walks
-// therefore go far in sparse graphs, where short paths say little, and stop
-// early in dense ones.
+// Random walks from both ends that meet in the middle: twelve steps from each cover
+// paths of up to 24. A node passes its probability on only if each neighbour would get
+// more than a threshold, which bounds the cost of a step. So walks go far in sparse
+// graphs, where short paths are rare, and stop early in dense ones.
 
 import (
 	"fmt"
@@ -14,11 +13,10 @@ import (
 	"github.com/gravlink/gravlink/internal/csr"
 )
 
-// Steps are pooled into stretches, longer as the walks blur.
-const (
-	stepGroups  = 6
-	groupOfStep = "\x00\x01\x02\x03\x03\x04\x04\x04\x05\x05\x05\x05" // by step
-)
+// Steps are pooled into groups, which grow longer as the walks mix.
+const stepGroups = 6
+
+var groupOfStep = [...]int{0, 1, 2, 3, 3, 4, 4, 4, 5, 5, 5, 5}
 
 func walks(p *Plane) family {
 	f := family{
@@ -32,7 +30,9 @@ func walks(p *Plane) family {
 		explain: func(t explainer) string {
 			switch {
 			case t.pair("damped") > 0:
-				return fmt.Sprintf("random walks from the two meet about %.1f times as often as those from any two nodes", t.pair("damped"))
+				return fmt.Sprintf(
+					"random walks from the two meet about %.1f times as often as those from any two nodes",
+					t.pair("damped"))
 			case t.from(0, p).paths >= float32(t.WalkBelow):
 				return "so many short paths join them that longer ones need no look"
 			}
@@ -47,7 +47,7 @@ func walks(p *Plane) family {
 	return f
 }
 
-// A walk's mass is a whole number, so that it adds up alike in any order.
+// Probability is kept in fixed point, so that its sums do not depend on their order.
 const wholeMass = 1 << 28
 
 type share struct {
@@ -76,10 +76,11 @@ func (w *walker) fill(at *visit, out []float32) {
 	if s.du == 0 || s.dv == 0 || s.paths >= float32(w.source.WalkBelow) {
 		return
 	}
-	if w.pair = s; s.linked || w.from != s.u {
+	w.pair = s
+	if s.linked || w.from != s.u {
 		w.walkFromFirst()
 	}
-	// level: both walks are in the stretch; behind: the first is in the one before.
+	// level: both walks are in the same group of steps; behind: the first is in the one before.
 	var level, behind, returned [stepGroups]float64
 	w.walk(s.v, func(group int, shares []share) {
 		before := max(group-1, 0)
@@ -90,11 +91,14 @@ func (w *walker) fill(at *visit, out []float32) {
 			behindSum += float64(s.mass * at[before])
 			returnSum += float64(s.mass * s.each)
 		}
-		level[group], behind[group], returned[group] = level[group]+levelSum, behind[group]+behindSum, returned[group]+returnSum
+		level[group] += levelSum
+		behind[group] += behindSum
+		returned[group] += returnSum
 	})
-	// Long walks tend to 1/2m, which would tell a link, described among one link
-	// fewer, from an unlinked pair. In units of that limit they tend to 1 for both.
-	unit, ends, damped := 2*float64(w.Graph.Links()), float64(s.du)*float64(s.dv), 0.0
+	// Long walks tend to 1/2m, and m is one less for a link, which would leak the
+	// label. In units of that limit they tend to 1 for every pair.
+	unit, ends := 2*float64(w.Graph.Links()), float64(s.du)*float64(s.dv)
+	damped := 0.0
 	if s.linked {
 		unit -= 2
 	}
@@ -118,7 +122,8 @@ func (w *walker) walkFromFirst() {
 		}
 		w.reached = append(w.reached, w.touched...)
 	})
-	if w.from = w.pair.u; w.pair.linked {
+	w.from = w.pair.u
+	if w.pair.linked {
 		w.from = -1
 	}
 }
@@ -149,7 +154,8 @@ func (w *walker) inverseDegree(x int32) float32 {
 
 // walk passes the nodes that each step reaches to visit.
 func (w *walker) walk(from int32, visit func(group int, shares []share)) {
-	shares, least := append(w.shares[:0], share{from, 1, w.inverseDegree(from)}), float32(0) // the first step is always taken
+	shares := append(w.shares[:0], share{from, 1, w.inverseDegree(from)})
+	least := float32(0) // the first step is always taken
 	g, masses, facts, hubSample, u, v := w.Graph, w.mass, w.nodes, w.source.HubSample, w.pair.u, w.pair.v
 	for step := 0; step < len(groupOfStep) && len(shares) > 0; step++ {
 		touched := w.touched[:0]
@@ -170,7 +176,7 @@ func (w *walker) walk(from int32, visit func(group int, shares []share)) {
 			}
 			shares[i], masses[x] = share{x, mass, mass * inverse}, 0
 		}
-		visit(int(groupOfStep[step]), shares)
+		visit(groupOfStep[step], shares)
 	}
 	w.shares = shares
 }

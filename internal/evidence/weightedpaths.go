@@ -2,7 +2,6 @@ package evidence
 
 import (
 	"fmt"
-	"math"
 	"slices"
 
 	"github.com/gravlink/gravlink/internal/csr"
@@ -31,7 +30,8 @@ func weightedTwoHops(l *weightedPlane) family {
 			if t.pair("best") == 0 {
 				return "no two-step path carries weight between them"
 			}
-			return fmt.Sprintf("by weight their links overlap by %.0f%%, and both links of their best two-step path weigh %.3g or more",
+			return fmt.Sprintf("by weight their links overlap by %.0f%%, "+
+				"and both links of their best two-step path weigh %.3g or more",
 				100*t.pair("overlap"), t.WeightUnit*float64(t.pair("best")))
 		},
 	}
@@ -40,18 +40,20 @@ func weightedTwoHops(l *weightedPlane) family {
 func fillWeightedTwoHops(l *weightedPlane, u, v int32, common []int32, out []float32) {
 	var resource, shared, roots float64
 	var best float32
-	ours, theirs, i, j := l.of(u).weights, l.of(v).weights, 0, 0
+	var i, j int
+	ours, theirs := l.of(u).weights, l.of(v).weights
 	for _, z := range common {
 		i, j = seek(l.Graph.Neighbours(u), i, z), seek(l.Graph.Neighbours(v), j, z)
 		a, b := ours[i], theirs[j]
 		resource += float64(a * b / float32(l.of(z).strength))
-		shared, roots, best = shared+float64(lesser(a, b)), roots+float64(root(a*b)), greater(best, lesser(a, b))
+		shared += float64(lesser(a, b))
+		roots += float64(root(a * b))
+		best = greater(best, lesser(a, b))
 	}
 	su, sv := l.strength(u, v), l.strength(v, u)
-	put(out, float32(resource), float32(resource)/root(su*sv), float32(shared)/(su+sv-float32(shared)), float32(roots)/float32(len(common)), best)
+	put(out, float32(resource), float32(resource)/root(su*sv), float32(shared)/(su+sv-float32(shared)),
+		float32(roots)/float32(len(common)), best)
 }
-
-func root(x float32) float32 { return float32(math.Sqrt(float64(x))) }
 
 // seek returns the place of z in an ascending list, at or after from.
 func seek(list []int32, from int, z int32) int {
@@ -80,15 +82,16 @@ func weightedThreeHops(l *weightedPlane) family {
 			return nil, (&threeHopWeights{weightedPlane: l, reached: csr.Make[float32](l.Graph.Nodes())}).fill
 		},
 		explain: func(t explainer) string {
-			if chance := t.end(0, "walk"); chance+t.end(1, "walk") > 0 {
-				return fmt.Sprintf("three-step paths along heavy links carry %.2g%% of the weight of their links", 50*(chance+t.end(1, "walk")))
+			if sum := t.end(0, "walk") + t.end(1, "walk"); sum > 0 {
+				return fmt.Sprintf(
+					"three-step paths along heavy links carry %.2g%% of the weight of their links", 50*sum)
 			}
 			return "no three-step path along heavy links joins them"
 		},
 	}
 }
 
-// threeHopWeights keeps r for as long as the links that it started from stay the same.
+// threeHopWeights caches r while consecutive pairs start from the same links.
 type threeHopWeights struct {
 	*weightedPlane
 	first, links []weightedLink
@@ -98,7 +101,8 @@ type threeHopWeights struct {
 
 func (s *threeHopWeights) fill(at *visit, out []float32) {
 	u, v := at.on(s.Plane).u, at.on(s.Plane).v
-	if s.links = s.heaviest(s.links[:0], u, v); !slices.Equal(s.links, s.first) {
+	s.links = s.heaviest(s.links[:0], u, v)
+	if !slices.Equal(s.links, s.first) {
 		s.first = append(s.first[:0], s.links...)
 		s.spread()
 	}
@@ -107,7 +111,9 @@ func (s *threeHopWeights) fill(at *visit, out []float32) {
 	for _, b := range s.links {
 		if r := s.reached[b.node]; r > 0 {
 			strength := float32(s.of(b.node).strength)
-			walk, mean, best = walk+r*b.weight/strength, mean+float32(r*b.weight), greater(best, r/root(strength))
+			walk += r * b.weight / strength
+			mean += float32(r * b.weight)
+			best = greater(best, r/root(strength))
 		}
 	}
 	su, sv := s.strength(u, v), s.strength(v, u)

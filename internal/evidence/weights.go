@@ -14,7 +14,7 @@ import (
 )
 
 // WeightUnit returns the geometric mean of a network's weights, or 0 if it has none that
-// can be used. Evidence counts weights in that unit, so their own does not matter.
+// can be used. Features count weights in that unit, so their scale does not matter.
 func WeightUnit(job par.Job, net *csr.Network) float64 {
 	if derived.Weights(job, net) {
 		return 0
@@ -50,7 +50,7 @@ type nodeWeights struct {
 	strength float64
 }
 
-// weightedPlane has those of a plane's nodes, each made when first needed.
+// weightedPlane has the nodeWeights of a plane's nodes, each made when first needed.
 type weightedPlane struct {
 	*Plane
 	made []atomic.Pointer[nodeWeights]
@@ -76,7 +76,8 @@ func (l *weightedPlane) of(x int32) *nodeWeights {
 	if made := l.made[x].Load(); made != nil {
 		return made
 	}
-	made, hash := &nodeWeights{weights: make([]float32, l.Graph.Degree(x))}, keyed.New(l.source.Seed, "heavy").With(l.key(x))
+	made := &nodeWeights{weights: make([]float32, l.Graph.Degree(x))}
+	hash := keyed.New(l.source.Seed, "heavy").With(l.key(x))
 	heavier := func(a, b weightedLink) int {
 		if a.weight != b.weight {
 			return cmp.Compare(b.weight, a.weight)
@@ -86,7 +87,8 @@ func (l *weightedPlane) of(x int32) *nodeWeights {
 	made.heaviest = make([]weightedLink, 0, min(len(made.weights), heavyLinks+1))
 	for i, y := range l.Graph.Neighbours(x) {
 		t, list := weightedLink{y, l.weight(x, i)}, made.heaviest
-		made.weights[i], made.strength = t.weight, made.strength+float64(t.weight)
+		made.weights[i] = t.weight
+		made.strength += float64(t.weight)
 		if len(list) <= heavyLinks || heavier(t, list[heavyLinks]) < 0 {
 			list = list[:min(len(list), heavyLinks)]
 			place, _ := slices.BinarySearchFunc(list, t, heavier)
@@ -151,7 +153,8 @@ func strengths(l *weightedPlane) family {
 			if l.Shift > 0 {
 				format = "the %[1]slinks from %[2]s weigh %.3[3]g in all, and those to %[4]s %.3[5]g"
 			}
-			text := fmt.Sprintf(format, t.other, t.names[0], s.WeightUnit*float64(t.end(0, "strength")), t.names[1], s.WeightUnit*float64(t.end(1, "strength")))
+			text := fmt.Sprintf(format, t.other, t.names[0], s.WeightUnit*float64(t.end(0, "strength")),
+				t.names[1], s.WeightUnit*float64(t.end(1, "strength")))
 			if l.Shift > 0 && t.pair("reverse") > 0 {
 				text += fmt.Sprintf("; the reverse link weighs %.3g", s.net.Weight(t.endpoints[1].u, t.endpoints[0].u))
 			}
@@ -164,5 +167,5 @@ func strengths(l *weightedPlane) family {
 	return f
 }
 
-// Even among nodes of low degree, a strength may be one node's alone.
+// Trees could identify even a node of low degree by its strength.
 func strengthNoise(float32) float32 { return 0.15 }
