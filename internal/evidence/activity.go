@@ -47,8 +47,9 @@ func activityNoise(float32) float32 { return 0.2 }
 func activity(h *history) family {
 	lives := halfLives()
 	return family{
-		name: "activity",
-		pair: columns(nil, "heat", "latest heat", "idle longer", "idle shorter", "ages apart"),
+		name:  "activity",
+		pair:  columns(nil, "heat", "latest heat", "idle longer", "idle shorter", "ages apart"),
+		clues: map[string]clue{"heat": heatClue},
 		end: slices.Concat(
 			byHalfLife("events", lives[:]), byHalfLife("new partners", lives[:]), byHalfLife("partners", lives[:3]),
 			columns(activityNoise, "events per link", "idle", "since a new partner", "age", "new partners per age")),

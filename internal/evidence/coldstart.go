@@ -18,13 +18,14 @@ func (s *Source) ForNewcomers() *Source {
 	if s.table == nil {
 		return nil
 	}
-	skeleton, t := *s.skeleton, *s.table
-	n := &Source{Settings: s.Settings, net: s.net, space: s.space, keys: s.keys, tieBreak: s.tieBreak, skeleton: &skeleton, table: &t, pathFamilies: 1}
-	// A mix less a node's links would show how many it had.
-	t.Source, t.coldStart, t.encodings = n, true, nil
+	t := *s.table
+	n := &Source{
+		Settings: s.Settings, net: s.net, space: s.space, keys: s.keys, tieBreak: s.tieBreak,
+		skeleton: s.skeleton, table: &t, pathFamilies: 1,
+	}
+	t.Source, t.coldStart = n, true
+	t.encodings = nil // category counts would leak the hidden degree
 	n.layout = newLayout(append([]family{degreesLeft(&t)}, t.families()...))
-	n.findClues()
-	skeleton.findClues(n.names)
 	n.workers.New = n.newWorker
 	return n
 }
@@ -64,7 +65,7 @@ func (s *Source) coldEndLast(p csr.Pair) csr.Pair {
 
 // degreesLeft is the degree of the end that is not cold.
 func degreesLeft(t *table) family {
-	f := family{name: "degrees", end: columns(degreeNoise, "degree")}
+	f := family{name: "degrees", end: columns(degreeNoise, "degree"), clues: degreeClues()}
 	if t.net.Directed() {
 		f.end = slices.Concat(f.end, columns(degreeNoise, "degree this way"))
 	}

@@ -8,7 +8,8 @@ func commonNeighbours(p *Plane) family {
 		name: "common neighbours",
 		pair: columns(nil, "count", "resource", "inverse roots", "jaccard", "share of the smaller", "density",
 			"least degree", "cohesion"),
-		end: columns(nil, "support", "unsupported"),
+		end:   columns(nil, "support", "unsupported"),
+		clues: map[string]clue{"count": commonClue, "resource": resourceClue},
 		start: func() (fill, fill) {
 			var common []int32
 			return func(at *visit, out []float32) {

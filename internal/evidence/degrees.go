@@ -10,8 +10,10 @@ import (
 // degrees is the degrees of both ends, and of their neighbours.
 func degrees(p *Plane) family {
 	return family{
-		name: p.prefix + "degrees",
-		pair: columns(nil, "product", "ratio"),
+		name:  p.prefix + "degrees",
+		pair:  columns(nil, "product", "ratio"),
+		plane: p.index,
+		clues: degreeClues(),
 		end: append(columns(degreeNoise, "degree"), columns(nodeNoise,
 			"mean neighbour", "least neighbour", "greatest neighbour", "neighbours below the partner")...),
 		start: func() (fill, fill) {
@@ -29,6 +31,10 @@ func degrees(p *Plane) family {
 				t.names[0], count(t.end(0, "degree"), thing), t.names[1], count(t.end(1, "degree"), thing))
 		},
 	}
+}
+
+func degreeClues() map[string]clue {
+	return map[string]clue{"first degree": firstDegreeClue, "second degree": secondDegreeClue}
 }
 
 func fillDegrees(p *Plane, s *pairStats, out []float32) {

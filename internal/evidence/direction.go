@@ -17,9 +17,10 @@ func (s *Source) newCover(job par.Job) *Plane {
 // reverseLink is whether the target already links to the source, and how each end returns links.
 func reverseLink(s *Source, cover *Plane) family {
 	return family{
-		name: "reverse link",
-		pair: columns(nil, "exists"),
-		end:  columns(nodeNoise, "links the other way", "returned of those made", "returned of those received"),
+		name:  "reverse link",
+		pair:  columns(nil, "exists"),
+		clues: map[string]clue{"exists": reverseClue},
+		end:   columns(nodeNoise, "links the other way", "returned of those made", "returned of those received"),
 		start: func() (fill, fill) {
 			return func(at *visit, out []float32) {
 					put(out, float32(csr.One(s.space.Linked(at.v, at.u))))

@@ -33,9 +33,15 @@ func (s *Source) PathFamilies() int { return s.pathFamilies }
 
 // family is a group of related features, with their explanation.
 type family struct {
-	name string
-	pair []column // of both ends together
-	end  []column // of one end; a row has them for each
+	name  string
+	pair  []column // of both ends together
+	end   []column // of one end; a row has them for each
+	first int      // its first column in a row, set by newLayout
+
+	// clues names the columns that Clues copies, such as "count" or "first degree",
+	// and plane is the index of the Plane whose Clues they are.
+	clues map[string]clue
+	plane int
 
 	// start returns the functions with which one goroutine fills the columns, in
 	// their order. A pair is visited from each end, and from the first for fillPair.

@@ -9,28 +9,34 @@ import (
 // layout gives each family its place in a row: the pair's columns, those of the
 // first end, and those of the second.
 type layout struct {
-	placed []placed
-	names  []string // of the columns
+	placed      []family
+	names       []string        // of the columns
+	clueColumns [2][]clueColumn // by plane
 }
 
-type placed struct {
-	family
-	first int
-}
+func (f *family) width() int { return len(f.pair) + 2*len(f.end) }
 
-func (p *placed) pairOf(row []float32) []float32 { return row[p.first:][:len(p.pair)] }
+func (f *family) pairOf(row []float32) []float32 { return row[f.first:][:len(f.pair)] }
 
-func (p *placed) endOf(row []float32, end int) []float32 {
-	return row[p.first+len(p.pair)+end*len(p.end):][:len(p.end)]
+func (f *family) endOf(row []float32, end int) []float32 {
+	return row[f.first+len(f.pair)+end*len(f.end):][:len(f.end)]
 }
 
 func newLayout(families []family) (l layout) {
 	for _, f := range families {
-		l.placed = append(l.placed, placed{f, len(l.names)})
+		f.first = len(l.names)
+		l.placed = append(l.placed, f)
 		for i, group := range [][]column{f.pair, f.end, f.end} {
 			for _, c := range group {
 				l.names = append(l.names, f.name+"/"+[]string{"", "first ", "second "}[i]+c.name)
 			}
+		}
+		for name, clue := range f.clues {
+			column := slices.Index(l.names, f.name+"/"+name)
+			if column < 0 {
+				panic("evidence: " + f.name + " has no column " + name)
+			}
+			l.clueColumns[f.plane] = append(l.clueColumns[f.plane], clueColumn{clue, column})
 		}
 	}
 	return l
@@ -46,7 +52,7 @@ func (l *layout) Columns() []string { return l.names }
 func (l *layout) Families() (names []string, of []int) {
 	for i, f := range l.placed {
 		names = append(names, f.name)
-		of = append(of, slices.Repeat([]int{i}, len(f.pair)+2*len(f.end))...)
+		of = append(of, slices.Repeat([]int{i}, f.width())...)
 	}
 	return names, of
 }

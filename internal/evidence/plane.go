@@ -24,7 +24,6 @@ type Plane struct {
 	hubs    []hub
 	hubHash keyed.Hash
 	known   []atomic.Pointer[totals] // by node, cached by the first profile that computes them
-	clues   []int                    // their columns
 }
 
 type nodeDegree struct {

@@ -1,7 +1,5 @@
 package evidence
 
-import "slices"
-
 // Clues are the few features that give a pair's probability under negative sampling,
 // and that a search can estimate without computing the pair's row.
 type Clues struct {
@@ -19,47 +17,53 @@ type Clues struct {
 // Lone reports whether an end has no other link.
 func (c Clues) Lone() bool { return c.Degrees[0] == 0 || c.Degrees[1] == 0 }
 
+// A clue identifies a feature that Clues copies from a row. Each family declares which
+// of its columns are clues, and newLayout panics if it names one that the family lacks.
+// So a clue is 0 only where the network has no such family.
+type clue int
+
+const (
+	firstDegreeClue clue = iota
+	secondDegreeClue
+	commonClue
+	resourceClue
+	firstWalkClue
+	secondWalkClue
+	longWalksClue
+	firstCosinesClue
+	secondCosinesClue
+	distanceClue
+	reverseClue
+	heatClue
+	clueCount
+)
+
+type clueColumn struct {
+	clue   clue
+	column int
+}
+
 // Clues reads a row's clues on the skeleton.
 func (s *Source) Clues(row []float32) Clues {
-	c := s.skeleton.Clues(row)
-	if s.cover != nil {
-		c.Along, c.Reverse = s.cover.Clues(row).Walk3, s.reverse >= 0 && row[s.reverse] > 0
-	}
-	if s.heat >= 0 {
-		c.Heat = row[s.heat]
+	c := s.readClues(0, row)
+	if s.net.Directed() {
+		c.Along = s.readClues(1, row).Walk3
 	}
 	return c
 }
 
 // Clues reads a row's clues on the plane. Those that it lacks are 0.
-func (p *Plane) Clues(row []float32) Clues {
-	var x [10]float32
-	for i, place := range p.clues {
-		if place >= 0 {
-			x[i] = row[place]
-		}
+func (p *Plane) Clues(row []float32) Clues { return p.source.readClues(p.index, row) }
+
+func (l *layout) readClues(plane int, row []float32) Clues {
+	var x [clueCount]float32
+	for _, c := range l.clueColumns[plane] {
+		x[c.clue] = row[c.column]
 	}
 	return Clues{
-		Degrees: [2]float32{x[0], x[1]}, Common: x[2], Resource: x[3], Walk3: (x[4] + x[5]) / 2,
-		LongWalks: x[6], Cosines: [2]float32{x[7], x[8]}, Distance: x[9],
-	}
-}
-
-func (s *Source) findClues() {
-	for _, p := range s.planes {
-		p.findClues(s.names)
-	}
-	s.reverse = slices.Index(s.names, "reverse link/exists")
-	s.heat = slices.Index(s.names, "activity/heat")
-}
-
-func (p *Plane) findClues(columns []string) {
-	p.clues = nil
-	for _, name := range []string{
-		"degrees/first degree", "degrees/second degree", "common neighbours/count", "common neighbours/resource",
-		"three-hop paths/first walk", "three-hop paths/second walk", "walks/long",
-		"three-hop paths/first cosines", "three-hop paths/second cosines", "distance/steps",
-	} {
-		p.clues = append(p.clues, slices.Index(columns, p.prefix+name))
+		Degrees: [2]float32{x[firstDegreeClue], x[secondDegreeClue]}, Common: x[commonClue], Resource: x[resourceClue],
+		Walk3: (x[firstWalkClue] + x[secondWalkClue]) / 2, LongWalks: x[longWalksClue],
+		Cosines: [2]float32{x[firstCosinesClue], x[secondCosinesClue]}, Distance: x[distanceClue],
+		Reverse: x[reverseClue] > 0, Heat: x[heatClue],
 	}
 }

@@ -46,8 +46,6 @@ type Source struct {
 	skeleton     *Plane
 	planes       []*Plane
 	table        *table // nil without attributes
-	reverse      int    // the column that says whether the reverse link exists
-	heat         int    // the column of Clues.Heat
 	pathFamilies int
 	workers      par.Pool[*worker]
 }
@@ -62,7 +60,6 @@ func New(job par.Job, net *csr.Network, settings Settings) *Source {
 	}
 	s.table = s.newTable(job)
 	s.layout = newLayout(append(s.families(), s.timeFamilies(job)...))
-	s.findClues()
 	s.workers.New = s.newWorker
 	return s
 }

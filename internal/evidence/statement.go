@@ -17,7 +17,7 @@ type Statement struct {
 // explainer gives a family what it needs to put one pair into words.
 type explainer struct {
 	*worker
-	family    *placed
+	family    *family
 	statement *Statement
 	row       []float32
 	endpoints [2]endpoint
@@ -37,7 +37,7 @@ func (s *Source) Statements(p csr.Pair, row []float32) []Statement {
 	for i := range list {
 		t.family, t.statement = &s.placed[i], &list[i]
 		list[i] = Statement{Family: t.family.name, Nodes: []int32{p.U, p.V}, Values: map[string]float64{}}
-		for column := t.family.first; column < t.family.first+len(t.family.pair)+2*len(t.family.end); column++ {
+		for column := t.family.first; column < t.family.first+t.family.width(); column++ {
 			list[i].Values[s.names[column][len(t.family.name)+1:]] = float64(row[column])
 		}
 		list[i].Text = t.family.explain(t)

@@ -8,9 +8,14 @@ import (
 // threeHopPaths is the paths u–a–b–v, under several weights for a and b.
 func threeHopPaths(p *Plane) family {
 	return family{
-		name: p.prefix + "three-hop paths",
-		pair: columns(nil, "count", "density"),
-		end:  columns(nil, "walk", "walk per link", "cosines", "resource", "spread", "strong", "squared cosines"),
+		name:  p.prefix + "three-hop paths",
+		pair:  columns(nil, "count", "density"),
+		end:   columns(nil, "walk", "walk per link", "cosines", "resource", "spread", "strong", "squared cosines"),
+		plane: p.index,
+		clues: map[string]clue{
+			"first walk": firstWalkClue, "first cosines": firstCosinesClue,
+			"second walk": secondWalkClue, "second cosines": secondCosinesClue,
+		},
 		start: func() (fill, fill) {
 			return func(at *visit, out []float32) {
 					s := at.on(p)
