@@ -28,15 +28,11 @@ func (s *Source) EndsOf(p csr.Pair) [2]End {
 
 // Partners returns the nodes that an end is linked to, each plus shift.
 func (s *Source) Partners(e End) (partners []int32, shift int32) {
-	switch {
-	case s.cover == nil && e.Second != s.net.Second(e.Node):
+	if !s.net.Directed() && e.Second != s.net.Second(e.Node) {
 		return nil, 0
-	case s.cover == nil:
-		return s.skeleton.Graph.Neighbours(e.Node), 0
-	case e.Second:
-		return s.cover.Graph.Neighbours(e.Node + s.cover.Shift), 0
 	}
-	return s.cover.Graph.Neighbours(e.Node), s.cover.Shift
+	r := s.relation
+	return r.Graph.Neighbours(r.Node(e.Node, e.Second)), r.Node(0, !e.Second)
 }
 
 // LinksOf returns the number of an end's links.

@@ -21,7 +21,7 @@ func (s *Source) ForNewcomers() *Source {
 	t := *s.table
 	n := &Source{
 		Settings: s.Settings, net: s.net, space: s.space, keys: s.keys, tieBreak: s.tieBreak,
-		skeleton: s.skeleton, table: &t, pathFamilies: 1,
+		skeleton: s.skeleton, relation: s.relation, table: &t, pathFamilies: 1,
 	}
 	t.Source, t.coldStart = n, true
 	t.encodings = nil // category counts would leak the hidden degree

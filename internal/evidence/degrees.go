@@ -24,7 +24,7 @@ func degrees(p *Plane) family {
 		},
 		explain: func(t explainer) string {
 			format, thing := "%s has %s and %s has %s", t.other+"link"
-			if p.Shift > 0 {
+			if p.directed() {
 				format, thing = "%s links to %s, and %s is linked from %s", "other node"
 			}
 			return fmt.Sprintf(format,

@@ -4,18 +4,12 @@ import (
 	"fmt"
 
 	"github.com/gravlink/gravlink/internal/csr"
-	"github.com/gravlink/gravlink/internal/par"
 )
 
-// newCover returns the plane on which a directed network has two sides: each
-// node once as a source and once as a target. Look-alikes there are nodes with
-// like targets, or with like sources.
-func (s *Source) newCover(job par.Job) *Plane {
-	return s.newPlane(job, s.net.Cover(job), int32(s.skeleton.Graph.Nodes()), "directed ")
-}
-
-// reverseLink is whether the target already links to the source, and how each end returns links.
-func reverseLink(s *Source, cover *Plane) family {
+// reverseLink is whether the target already links to the source, and each end's reciprocity.
+func reverseLink(s *Source) family {
+	outDegree := func(u int32) float32 { return s.relation.nodes[u].degree }
+	inDegree := func(u int32) float32 { return s.relation.nodes[s.relation.Node(u, true)].degree }
 	return family{
 		name:  "reverse link",
 		pair:  columns(nil, "exists"),
@@ -26,8 +20,8 @@ func reverseLink(s *Source, cover *Plane) family {
 					put(out, float32(csr.One(s.space.Linked(at.v, at.u))))
 				}, func(at *visit, out []float32) {
 					way := s.net.Way(at.u, at.v)
-					made := cover.nodes[at.u].degree - float32(csr.One(way&csr.Out != 0))
-					received := cover.nodes[at.u+cover.Shift].degree - float32(csr.One(way&csr.In != 0))
+					made := outDegree(at.u) - float32(csr.One(way&csr.Out != 0))
+					received := inDegree(at.u) - float32(csr.One(way&csr.In != 0))
 					mutual, other := made+received-at.on(s.skeleton).du, received
 					if at.second {
 						other = made
@@ -43,11 +37,10 @@ func reverseLink(s *Source, cover *Plane) family {
 		},
 		newGenerator: func() Generator {
 			return func(u int32, _ int, offer func(v int32, strength float32)) {
-				made, received := cover.nodes[u].degree, cover.nodes[u+cover.Shift].degree
-				returns := (made + received - s.skeleton.nodes[u].degree + 0.5) / (received + 1)
-				for i, way := range s.net.Ways(u) {
-					if v := s.skeleton.Graph.Neighbours(u)[i]; way == csr.In {
-						offer(v, returns*(cover.nodes[v+cover.Shift].degree+1)/(s.skeleton.nodes[v].degree+1))
+				reciprocity := (outDegree(u) + inDegree(u) - s.skeleton.nodes[u].degree + 0.5) / (inDegree(u) + 1)
+				for i, v := range s.skeleton.Graph.Neighbours(u) {
+					if s.net.Ways(u)[i] == csr.In {
+						offer(v, reciprocity*(inDegree(v)+1)/(s.skeleton.nodes[v].degree+1))
 					}
 				}
 			}

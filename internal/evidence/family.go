@@ -17,13 +17,13 @@ func (s *Source) families() []family {
 	if !s.net.TwoSided() {
 		list = append(list, commonNeighbours(p))
 	}
-	if cover := s.cover; cover != nil {
-		list = append(list, directedPaths(s), degrees(cover), threeHopPaths(cover), lookAlikes(cover))
+	if r := s.relation; r.directed() {
+		list = append(list, directedPaths(s), degrees(r), threeHopPaths(r), lookAlikes(r))
 	}
 	list = append(list, s.weightFamilies()...)
 	s.pathFamilies = len(list)
-	if s.cover != nil {
-		list = append(list, reverseLink(s, s.cover))
+	if s.relation.directed() {
+		list = append(list, reverseLink(s))
 	}
 	return append(list, s.table.families()...)
 }

@@ -33,7 +33,7 @@ func explainLookAlike(t explainer, p *Plane) string {
 		"%[2]s is linked to %[3]s, whose neighbours overlap those of %[1]s by %.0[4]f%%",
 		"%[1]s is linked to %[3]s, whose neighbours overlap those of %[2]s by %.0[4]f%%",
 	}
-	if p.Shift > 0 {
+	if p.directed() {
 		sentences = [2]string{
 			"%[3]s links to %[2]s, and its targets overlap those of %[1]s by %.0[4]f%%",
 			"%[1]s links to %[3]s, and nodes that link to %[3]s also link to %[2]s (an overlap of %.0[4]f%%)",

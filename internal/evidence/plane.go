@@ -90,6 +90,12 @@ func (p *Plane) subsample(u int32, degree int) sample {
 	return s
 }
 
+// directed reports whether sources and targets are separate nodes of the plane.
+func (p *Plane) directed() bool { return p.Shift > 0 }
+
+// Node returns the plane's node for u as the first or the second end of a pair.
+func (p *Plane) Node(u int32, second bool) int32 { return u + p.Shift*int32(csr.One(second)) }
+
 // original returns the network's node that x stands for.
 func (p *Plane) original(x int32) int32 {
 	if x >= p.Shift {

@@ -41,9 +41,9 @@ type Source struct {
 	space        pairs.Space
 	keys         []uint64
 	tieBreak     keyed.Hash
-	cover        *Plane   // nil without direction
 	history      *history // nil without Time
-	skeleton     *Plane
+	skeleton     *Plane   // all links, without direction
+	relation     *Plane   // the links that are predicted, from sources to targets; without direction, the skeleton
 	planes       []*Plane
 	table        *table // nil without attributes
 	pathFamilies int
@@ -55,8 +55,9 @@ func New(job par.Job, net *csr.Network, settings Settings) *Source {
 	s := &Source{Settings: settings, net: net, space: pairs.Of(net), tieBreak: keyed.New(settings.Seed, "ends")}
 	s.keys = csr.PerNode(net.Skeleton(), job, net.Key)
 	s.skeleton = s.newPlane(job, net.Skeleton(), 0, "")
+	s.relation = s.skeleton
 	if net.Directed() {
-		s.cover = s.newCover(job)
+		s.relation = s.newPlane(job, net.Cover(job), int32(len(s.keys)), "directed ")
 	}
 	s.table = s.newTable(job)
 	s.layout = newLayout(append(s.families(), s.timeFamilies(job)...))
@@ -72,6 +73,9 @@ func (s *Source) Space() pairs.Space { return s.space }
 
 // Planes returns the graphs on which paths are counted, the skeleton first.
 func (s *Source) Planes() []*Plane { return s.planes }
+
+// Relation returns the plane whose links run from the first ends of pairs to the second.
+func (s *Source) Relation() *Plane { return s.relation }
 
 // Key returns the network's key of u, from a table.
 func (s *Source) Key(u int32) uint64 { return s.keys[u] }
@@ -206,14 +210,12 @@ func (s *Source) newWorker() *worker {
 	return w
 }
 
-func (w *worker) visit(endpoint endpoint) {
-	w.at.u, w.at.v, w.at.second = endpoint.u, endpoint.v, endpoint.flags&fromSecond != 0
-	for i, p := range w.at.profiles {
-		u, v, linked := endpoint.u, endpoint.v+p.Shift, endpoint.flags&linkedInSpace != 0
-		if w.at.second {
-			u, v = endpoint.u+p.Shift, endpoint.v
-		}
-		p.measure(u, v, linked || i == 0 && endpoint.flags&linkedInSkeleton != 0, endpoint.v == w.shared)
+func (w *worker) visit(e endpoint) {
+	second := e.flags&fromSecond != 0
+	w.at.u, w.at.v, w.at.second = e.u, e.v, second
+	for _, p := range w.at.profiles {
+		linked := e.flags&linkedInSpace != 0 || !p.directed() && e.flags&linkedInSkeleton != 0
+		p.measure(p.Node(e.u, second), p.Node(e.v, !second), linked, e.v == w.shared)
 	}
 }
 

@@ -104,8 +104,9 @@ func (s *Source) newTable(job par.Job) *table {
 		return nil
 	}
 	t := &table{Source: s, around: newNeighbourSampler(s.skeleton)}
-	if t.along = t.around; s.cover != nil {
-		t.along = newNeighbourSampler(s.cover)
+	t.along = t.around
+	if s.relation != s.skeleton {
+		t.along = newNeighbourSampler(s.relation)
 	}
 	for i := range s.Table.Attributes {
 		spec := &s.Table.Attributes[i]
@@ -135,8 +136,7 @@ func (t *table) families() (list []family) {
 
 // linksAlong returns the visited end's degree in the pair's direction, without the pair's own link.
 func (t *table) linksAlong(at *visit) float32 {
-	shift := t.along.Shift * int32(csr.One(at.second))
-	u, v := at.u+shift, at.v+t.along.Shift-shift
+	u, v := t.along.Node(at.u, at.second), t.along.Node(at.v, !at.second)
 	return float32(t.along.Graph.Degree(u) - csr.One(t.along.Graph.Linked(u, v)))
 }
 
@@ -155,9 +155,7 @@ func newNeighbourSampler(p *Plane) *neighbourSampler {
 
 // of appends up to limit neighbours of u, as the given end of a pair, other than the nodes of without.
 func (h *neighbourSampler) of(dst []int32, u int32, second bool, without csr.Pair, limit int) []int32 {
-	if second {
-		u += h.Shift
-	}
+	u = h.Node(u, second)
 	list, limit := h.Graph.Neighbours(u), min(limit, h.source.HubSample)
 	if len(list) > limit {
 		sorted := h.sorted[u].Load()

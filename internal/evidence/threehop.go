@@ -26,7 +26,7 @@ func threeHopPaths(p *Plane) family {
 				}
 		},
 		explain: func(t explainer) string {
-			if p.Shift > 0 {
+			if p.directed() {
 				return fmt.Sprintf("nodes that share a target with %s link to %s by %s",
 					t.names[0], t.names[1], count(t.pair("count"), "such path"))
 			}

@@ -64,7 +64,7 @@ func newWeightedPlane(p *Plane) *weightedPlane {
 func (l *weightedPlane) weight(x int32, i int) float32 {
 	net, y := l.source.net, l.Graph.Neighbours(x)[i]
 	switch {
-	case l.Shift > 0:
+	case l.directed():
 		return l.source.scaled(float64(net.Weight(min(x, y), max(x, y)-l.Shift)))
 	case net.Directed():
 		return l.source.scaled(float64(net.Weights(x)[i]) + float64(net.Weight(y, x)))
@@ -127,8 +127,8 @@ func (s *Source) weightFamilies() (list []family) {
 	if !s.net.TwoSided() {
 		list = append(list, weightedTwoHops(along))
 	}
-	if s.cover != nil {
-		along = newWeightedPlane(s.cover)
+	if s.relation != s.skeleton {
+		along = newWeightedPlane(s.relation)
 	}
 	return append(list, strengths(along), weightedThreeHops(along))
 }
@@ -150,18 +150,18 @@ func strengths(l *weightedPlane) family {
 		},
 		explain: func(t explainer) string {
 			format := "the %[1]slinks of %[2]s weigh %.3[3]g in all, and those of %[4]s %.3[5]g"
-			if l.Shift > 0 {
+			if l.directed() {
 				format = "the %[1]slinks from %[2]s weigh %.3[3]g in all, and those to %[4]s %.3[5]g"
 			}
 			text := fmt.Sprintf(format, t.other, t.names[0], s.WeightUnit*float64(t.end(0, "strength")),
 				t.names[1], s.WeightUnit*float64(t.end(1, "strength")))
-			if l.Shift > 0 && t.pair("reverse") > 0 {
+			if l.directed() && t.pair("reverse") > 0 {
 				text += fmt.Sprintf("; the reverse link weighs %.3g", s.net.Weight(t.endpoints[1].u, t.endpoints[0].u))
 			}
 			return text
 		},
 	}
-	if l.Shift > 0 {
+	if l.directed() {
 		f.pair = columns(nil, "reverse")
 	}
 	return f

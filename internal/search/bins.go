@@ -21,9 +21,8 @@ func (s *Searcher) binByDegree(end int32, chosen func(u int32) bool) *degreeBins
 }
 
 func (s *Searcher) levelOf(u, end int32) uint8 {
-	planes := s.source.Planes()
-	plane := planes[len(planes)-1]
-	return degreeLevel(float32(plane.Graph.Degree(u + end*plane.Shift)))
+	r := s.source.Relation()
+	return degreeLevel(float32(r.Graph.Degree(r.Node(u, end == 1))))
 }
 
 // binPrefixes is the start of each bin of targets. A node's list seldom reads further, so
