@@ -53,22 +53,21 @@ func activity(h *history) family {
 		end: slices.Concat(
 			byHalfLife("events", lives[:]), byHalfLife("new partners", lives[:]), byHalfLife("partners", lives[:3]),
 			columns(activityNoise, "events per link", "idle", "since a new partner", "age", "new partners per age")),
-		start: func() (fill, fill) {
-			h.read()
-			return func(at *visit, out []float32) {
-					linked := at.on(h.skeleton).linked
-					a, b := h.without(at.u, at.v, sends, linked), h.without(at.v, at.u, h.roleOf(true), linked)
-					put(out, a.heat()*b.heat(), a.lastEvents.at(2)*b.lastEvents.at(2), greater(a.idle[0], b.idle[0]), lesser(a.idle[0], b.idle[0]),
-						greater(a.minusAge[0]-b.minusAge[0], b.minusAge[0]-a.minusAge[0]))
-				}, func(at *visit, out []float32) {
-					r := h.without(at.u, at.v, h.roleOf(at.second), at.on(h.skeleton).linked)
-					for i := range rates {
-						out[i], out[rates+i] = r.events.at(i), r.firstEvents.at(i)
-					}
-					age, links := 0-r.minusAge[0], float32(r.links)
-					put(out[2*rates:], r.lastEvents.at(0), r.lastEvents.at(1), r.lastEvents.at(2),
-						ratio(float32(r.count), links), r.idle[0], r.sinceNewLink[0], age, links/(age+0.02))
-				}
+		fillPair: func(at *visit, out []float32) {
+			linked := at.on(h.skeleton).linked
+			a, b := h.without(at.u, at.v, sends, linked), h.without(at.v, at.u, h.roleOf(true), linked)
+			put(out, a.heat()*b.heat(), a.lastEvents.at(2)*b.lastEvents.at(2),
+				greater(a.idle[0], b.idle[0]), lesser(a.idle[0], b.idle[0]),
+				greater(a.minusAge[0]-b.minusAge[0], b.minusAge[0]-a.minusAge[0]))
+		},
+		fillEnd: func(at *visit, out []float32) {
+			r := h.without(at.u, at.v, h.roleOf(at.second), at.on(h.skeleton).linked)
+			for i := range rates {
+				out[i], out[rates+i] = r.events.at(i), r.firstEvents.at(i)
+			}
+			age, links := 0-r.minusAge[0], float32(r.links)
+			put(out[2*rates:], r.lastEvents.at(0), r.lastEvents.at(1), r.lastEvents.at(2),
+				ratio(float32(r.count), links), r.idle[0], r.sinceNewLink[0], age, links/(age+0.02))
 		},
 		explain: func(t explainer) string {
 			return fmt.Sprintf("in the last tenth of the log, %s and %s", h.explainRecent(t, 0), h.explainRecent(t, 1))
@@ -130,15 +129,13 @@ func replies(h *history) family {
 		name: "replies",
 		pair: columns(nil, "events", "recent events", "since the last", "since the first"),
 		end:  columns(activityNoise, "events", "new partners", "latest partners", "idle", "age"),
-		start: func() (fill, fill) {
-			h.read()
-			return func(at *visit, out []float32) {
-					b := h.linkEvents(at.u, at.v, receives)
-					put(out, float32(b.count), b.events.at(1), b.newest, b.oldest)
-				}, func(at *visit, out []float32) {
-					r := h.nodeActivity(at.u, h.roleOf(!at.second))
-					put(out, r.events.at(1), r.firstEvents.at(1), r.lastEvents.at(2), r.idle[0], 0-r.minusAge[0])
-				}
+		fillPair: func(at *visit, out []float32) {
+			b := h.linkEvents(at.u, at.v, receives)
+			put(out, float32(b.count), b.events.at(1), b.newest, b.oldest)
+		},
+		fillEnd: func(at *visit, out []float32) {
+			r := h.nodeActivity(at.u, h.roleOf(!at.second))
+			put(out, r.events.at(1), r.firstEvents.at(1), r.lastEvents.at(2), r.idle[0], 0-r.minusAge[0])
 		},
 		explain: func(t explainer) string {
 			if t.pair("events") == 0 {

@@ -69,11 +69,10 @@ func degreesLeft(t *table) family {
 	if t.net.Directed() {
 		f.end = slices.Concat(f.end, columns(degreeNoise, "degree this way"))
 	}
-	f.start = func() (fill, fill) {
-		return nil, func(at *visit, out []float32) {
-			if out[0] = t.DegreesLeft(csr.Pair{U: at.u, V: at.v})[0]; out[0] > 0 && t.net.Directed() {
-				out[1] = t.linksAlong(at)
-			}
+	f.fillEnd = func(at *visit, out []float32) {
+		out[0] = t.DegreesLeft(csr.Pair{U: at.u, V: at.v})[0]
+		if out[0] > 0 && t.net.Directed() {
+			out[1] = t.linksAlong(at)
 		}
 	}
 	f.explain = func(t explainer) string {

@@ -8,18 +8,10 @@ func commonNeighbours(p *Plane) family {
 		name: "common neighbours",
 		pair: columns(nil, "count", "resource", "inverse roots", "jaccard", "share of the smaller", "density",
 			"least degree", "cohesion"),
-		end:   columns(nil, "support", "unsupported"),
-		clues: map[string]clue{"count": commonClue, "resource": resourceClue},
-		start: func() (fill, fill) {
-			var common []int32
-			return func(at *visit, out []float32) {
-					s := at.on(p)
-					common = at.profiles[p.index].appendCommon(common[:0], s.v)
-					fillCommon(p, s, common, out)
-				}, func(at *visit, out []float32) {
-					put(out, at.on(p).support, at.on(p).unsupported)
-				}
-		},
+		end:      columns(nil, "support", "unsupported"),
+		clues:    map[string]clue{"count": commonClue, "resource": resourceClue},
+		fillPair: func(at *visit, out []float32) { fillCommon(p, at.on(p), at.common(), out) },
+		fillEnd:  func(at *visit, out []float32) { put(out, at.on(p).support, at.on(p).unsupported) },
 		explain: func(t explainer) string {
 			text := "they share " + count(t.pair("count"), "neighbour")
 			if t.pair("count") > 1 {

@@ -16,12 +16,11 @@ func degrees(p *Plane) family {
 		clues: degreeClues(),
 		end: append(columns(degreeNoise, "degree"), columns(nodeNoise,
 			"mean neighbour", "least neighbour", "greatest neighbour", "neighbours below the partner")...),
-		start: func() (fill, fill) {
-			return func(at *visit, out []float32) {
-				s := at.on(p)
-				put(out, s.du*s.dv, (s.dv+1)/(s.du+1))
-			}, func(at *visit, out []float32) { fillDegrees(p, at.on(p), out) }
+		fillPair: func(at *visit, out []float32) {
+			s := at.on(p)
+			put(out, s.du*s.dv, (s.dv+1)/(s.du+1))
 		},
+		fillEnd: func(at *visit, out []float32) { fillDegrees(p, at.on(p), out) },
 		explain: func(t explainer) string {
 			format, thing := "%s has %s and %s has %s", t.other+"link"
 			if p.directed() {

@@ -11,23 +11,21 @@ func reverseLink(s *Source) family {
 	outDegree := func(u int32) float32 { return s.relation.nodes[u].degree }
 	inDegree := func(u int32) float32 { return s.relation.nodes[s.relation.Node(u, true)].degree }
 	return family{
-		name:  "reverse link",
-		pair:  columns(nil, "exists"),
-		clues: map[string]clue{"exists": reverseClue},
-		end:   columns(nodeNoise, "links the other way", "returned of those made", "returned of those received"),
-		start: func() (fill, fill) {
-			return func(at *visit, out []float32) {
-					put(out, float32(csr.One(s.space.Linked(at.v, at.u))))
-				}, func(at *visit, out []float32) {
-					way := s.net.Way(at.u, at.v)
-					made := outDegree(at.u) - float32(csr.One(way&csr.Out != 0))
-					received := inDegree(at.u) - float32(csr.One(way&csr.In != 0))
-					mutual, other := made+received-at.on(s.skeleton).du, received
-					if at.second {
-						other = made
-					}
-					put(out, other, (mutual+0.5)/(made+1), (mutual+0.5)/(received+1))
-				}
+		name:     "reverse link",
+		pair:     columns(nil, "exists"),
+		clues:    map[string]clue{"exists": reverseClue},
+		end:      columns(nodeNoise, "links the other way", "returned of those made", "returned of those received"),
+		fillPair: func(at *visit, out []float32) { put(out, float32(csr.One(s.space.Linked(at.v, at.u)))) },
+		fillEnd: func(at *visit, out []float32) {
+			way := s.net.Way(at.u, at.v)
+			made := outDegree(at.u) - float32(csr.One(way&csr.Out != 0))
+			received := inDegree(at.u) - float32(csr.One(way&csr.In != 0))
+			mutual := made + received - at.on(s.skeleton).du
+			other := received
+			if at.second {
+				other = made
+			}
+			put(out, other, (mutual+0.5)/(made+1), (mutual+0.5)/(received+1))
 		},
 		explain: func(t explainer) string {
 			if t.pair("exists") > 0 {
@@ -51,32 +49,30 @@ func reverseLink(s *Source) family {
 // directedPaths is the four kinds of two-hop path from source u to target v, by
 // their number and by Σ 1/d(z): u→z→v, u←z←v, u→z←v and u←z→v.
 func directedPaths(s *Source) family {
+	kinds := [4][2]csr.Way{{csr.Out, csr.In}, {csr.In, csr.Out}, {csr.Out, csr.Out}, {csr.In, csr.In}}
 	return family{
 		name: "directed two-hop paths",
 		pair: columns(nil, "onward", "back", "same target", "same source",
 			"onward resource", "back resource", "same target resource", "same source resource"),
-		start: func() (fill, fill) {
-			var common []int32
-			return func(at *visit, out []float32) {
-				var resources [4]float64
-				common = at.profiles[0].appendCommon(common[:0], at.v)
-				for _, z := range common {
-					ways := [2]csr.Way{s.net.Way(at.u, z), s.net.Way(at.v, z)}
-					for kind, need := range [4][2]csr.Way{{csr.Out, csr.In}, {csr.In, csr.Out}, {csr.Out, csr.Out}, {csr.In, csr.In}} {
-						if ways[0]&need[0] != 0 && ways[1]&need[1] != 0 {
-							out[kind]++
-							resources[kind] += float64(s.skeleton.nodes[z].inverse)
-						}
+		fillPair: func(at *visit, out []float32) {
+			var resources [4]float64
+			for _, z := range at.common() {
+				fromU, fromV := s.net.Way(at.u, z), s.net.Way(at.v, z)
+				for kind, need := range kinds {
+					if fromU&need[0] != 0 && fromV&need[1] != 0 {
+						out[kind]++
+						resources[kind] += float64(s.skeleton.nodes[z].inverse)
 					}
 				}
-				for kind, resource := range resources {
-					out[4+kind] = float32(resource)
-				}
-			}, nil
+			}
+			for kind, resource := range resources {
+				out[4+kind] = float32(resource)
+			}
 		},
 		explain: func(t explainer) string {
-			return fmt.Sprintf("%s reaches %s through %s; they have %s and %s in common", t.names[0], t.names[1],
-				count(t.pair("onward"), "node"), count(t.pair("same target"), "target"), count(t.pair("same source"), "source"))
+			return fmt.Sprintf("%s reaches %s through %s; they have %s and %s in common",
+				t.names[0], t.names[1], count(t.pair("onward"), "node"),
+				count(t.pair("same target"), "target"), count(t.pair("same source"), "source"))
 		},
 	}
 }

@@ -43,9 +43,12 @@ type family struct {
 	clues map[string]clue
 	plane int
 
-	// start returns the functions with which one goroutine fills the columns, in
-	// their order. A pair is visited from each end, and from the first for fillPair.
-	start   func() (fillPair, fillEnd fill)
+	// fillPair and fillEnd write the columns in their order. A pair is visited from
+	// each end, and fillPair is called for the first. A family that needs scratch space
+	// sets start instead, which returns the two for one goroutine.
+	fillPair, fillEnd fill
+	start             func() (fillPair, fillEnd fill)
+
 	explain func(t explainer) string
 	// newGenerator, if not nil, returns one goroutine's generator of the candidates
 	// that this family favours and that short paths may not reach.

@@ -12,11 +12,10 @@ func lookAlikes(p *Plane) family {
 		name: p.prefix + "look-alikes",
 		end: append(columns(nil, "covered"), columns(overlapNoise, "best", "next best", "mean",
 			"best resource", "best share", "vote", "sharp vote", "sharpest vote", "best ally")...),
-		start: func() (fill, fill) {
-			return nil, func(at *visit, out []float32) {
-				s := at.on(p)
-				put(out, ratio(s.covered, s.dv), s.best, s.nextBest, ratio(s.overlap, s.dv), s.bestResource, s.bestShare, s.votes[0], s.votes[1], s.votes[2], s.bestCommon)
-			}
+		fillEnd: func(at *visit, out []float32) {
+			s := at.on(p)
+			put(out, ratio(s.covered, s.dv), s.best, s.nextBest, ratio(s.overlap, s.dv),
+				s.bestResource, s.bestShare, s.votes[0], s.votes[1], s.votes[2], s.bestCommon)
 		},
 		explain: func(t explainer) string { return explainLookAlike(t, p) },
 	}

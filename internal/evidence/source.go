@@ -186,16 +186,23 @@ type visit struct {
 	u, v     int32
 	second   bool // u is the pair's second end
 	profiles []*profile
+	scratch  []int32
 }
 
 // on returns the pair's statistics on a plane.
 func (at *visit) on(p *Plane) *pairStats { return &at.profiles[p.index].pairStats }
 
+// common returns the common neighbours on the skeleton, ascending. The next call reuses the slice.
+func (at *visit) common() []int32 {
+	at.scratch = at.profiles[0].appendCommon(at.scratch[:0], at.v)
+	return at.scratch
+}
+
 type worker struct {
 	*Source
-	at     visit
-	shared int32     // the node that is in every pair of the batch, or −1
-	fills  [][2]fill // by family: for the pair, and for an end
+	at       visit
+	shared   int32    // the node that is in every pair of the batch, or −1
+	families []family // with this goroutine's fills
 }
 
 func (s *Source) newWorker() *worker {
@@ -203,9 +210,14 @@ func (s *Source) newWorker() *worker {
 	for _, p := range s.planes {
 		w.at.profiles = append(w.at.profiles, newProfile(p))
 	}
+	if s.history != nil {
+		s.history.read()
+	}
 	for _, f := range s.placed {
-		fillPair, fillEnd := f.start()
-		w.fills = append(w.fills, [2]fill{fillPair, fillEnd})
+		if f.start != nil {
+			f.fillPair, f.fillEnd = f.start()
+		}
+		w.families = append(w.families, f)
 	}
 	return w
 }
@@ -219,15 +231,15 @@ func (w *worker) visit(e endpoint) {
 	}
 }
 
-func (w *worker) describe(endpoint endpoint, row []float32) {
-	w.visit(endpoint)
-	for i := range w.placed {
-		f := &w.placed[i]
+func (w *worker) describe(e endpoint, row []float32) {
+	w.visit(e)
+	for i := range w.families {
+		f := &w.families[i]
 		if len(f.pair) > 0 && !w.at.second {
-			w.fills[i][0](&w.at, f.pairOf(row))
+			f.fillPair(&w.at, f.pairOf(row))
 		}
 		if len(f.end) > 0 {
-			w.fills[i][1](&w.at, f.endOf(row, int(endpoint.flags&fromSecond)))
+			f.fillEnd(&w.at, f.endOf(row, csr.One(w.at.second)))
 		}
 	}
 }

@@ -7,17 +7,15 @@ func surroundings(p *Plane) family {
 	return family{
 		name: p.prefix + "surroundings",
 		end:  columns(nodeNoise, "clustering", "reach", "squares", "openness", "likeness"),
-		start: func() (fill, fill) {
-			return nil, func(at *visit, out []float32) {
-				s := at.on(p)
-				stride, t, neighbourPairs := float32(s.own.stride), &s.around, s.du*(s.du-1)
-				put(out,
-					ratio(float32(t.triangles)*stride*stride, neighbourPairs),
-					float32(t.reach),
-					ratio(float32(t.squares)*stride*stride, neighbourPairs),
-					ratio(float32(t.open)*resourceUnit*stride, s.du),
-					ratio(float32(t.votes[1]), float32(t.votes[0])))
-			}
+		fillEnd: func(at *visit, out []float32) {
+			s := at.on(p)
+			stride, t, neighbourPairs := float32(s.own.stride), &s.around, s.du*(s.du-1)
+			put(out,
+				ratio(float32(t.triangles)*stride*stride, neighbourPairs),
+				float32(t.reach),
+				ratio(float32(t.squares)*stride*stride, neighbourPairs),
+				ratio(float32(t.open)*resourceUnit*stride, s.du),
+				ratio(float32(t.votes[1]), float32(t.votes[0])))
 		},
 		explain: func(t explainer) string {
 			if t.net.TwoSided() {

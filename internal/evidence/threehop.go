@@ -1,9 +1,6 @@
 package evidence
 
-import (
-	"fmt"
-	"math"
-)
+import "fmt"
 
 // threeHopPaths is the paths u–a–b–v, under several weights for a and b.
 func threeHopPaths(p *Plane) family {
@@ -16,14 +13,14 @@ func threeHopPaths(p *Plane) family {
 			"first walk": firstWalkClue, "first cosines": firstCosinesClue,
 			"second walk": secondWalkClue, "second cosines": secondCosinesClue,
 		},
-		start: func() (fill, fill) {
-			return func(at *visit, out []float32) {
-					s := at.on(p)
-					put(out, s.paths, ratio(s.paths, s.du*s.dv))
-				}, func(at *visit, out []float32) {
-					s := at.on(p)
-					put(out, s.walk, ratio(s.walk, s.du*float32(math.Sqrt(float64(s.dv)))), s.cosines, ratio(s.resource, s.dv), ratio(s.spread, float32(math.Sqrt(float64(s.du)))), s.strong, s.squaredCosines)
-				}
+		fillPair: func(at *visit, out []float32) {
+			s := at.on(p)
+			put(out, s.paths, ratio(s.paths, s.du*s.dv))
+		},
+		fillEnd: func(at *visit, out []float32) {
+			s := at.on(p)
+			put(out, s.walk, ratio(s.walk, s.du*root(s.dv)), s.cosines, ratio(s.resource, s.dv),
+				ratio(s.spread, root(s.du)), s.strong, s.squaredCosines)
 		},
 		explain: func(t explainer) string {
 			if p.directed() {

@@ -16,16 +16,9 @@ import (
 //	best      the greatest min(a, b)
 func weightedTwoHops(l *weightedPlane) family {
 	return family{
-		name: "weighted two-hop paths",
-		pair: columns(nil, "resource", "walk", "overlap", "mean", "best"),
-		start: func() (fill, fill) {
-			var common []int32
-			return func(at *visit, out []float32) {
-				if common = at.profiles[l.index].appendCommon(common[:0], at.v); len(common) > 0 {
-					fillWeightedTwoHops(l, at.u, at.v, common, out)
-				}
-			}, nil
-		},
+		name:     "weighted two-hop paths",
+		pair:     columns(nil, "resource", "walk", "overlap", "mean", "best"),
+		fillPair: func(at *visit, out []float32) { fillWeightedTwoHops(l, at.u, at.v, at.common(), out) },
 		explain: func(t explainer) string {
 			if t.pair("best") == 0 {
 				return "no two-step path carries weight between them"
@@ -38,6 +31,9 @@ func weightedTwoHops(l *weightedPlane) family {
 }
 
 func fillWeightedTwoHops(l *weightedPlane, u, v int32, common []int32, out []float32) {
+	if len(common) == 0 {
+		return
+	}
 	var resource, shared, roots float64
 	var best float32
 	var i, j int

@@ -137,16 +137,13 @@ func (s *Source) weightFamilies() (list []family) {
 func strengths(l *weightedPlane) family {
 	s := l.source
 	f := family{
-		name: "strengths",
-		end:  columns(strengthNoise, "strength", "mean weight"),
-		start: func() (fill, fill) {
-			return func(at *visit, out []float32) {
-					put(out, s.scaled(float64(s.net.Weight(at.v, at.u))))
-				}, func(at *visit, out []float32) {
-					seen := at.on(l.Plane)
-					strength := l.strength(seen.u, seen.v)
-					put(out, strength, ratio(strength, seen.du))
-				}
+		name:     "strengths",
+		end:      columns(strengthNoise, "strength", "mean weight"),
+		fillPair: func(at *visit, out []float32) { put(out, s.scaled(float64(s.net.Weight(at.v, at.u)))) },
+		fillEnd: func(at *visit, out []float32) {
+			stats := at.on(l.Plane)
+			strength := l.strength(stats.u, stats.v)
+			put(out, strength, ratio(strength, stats.du))
 		},
 		explain: func(t explainer) string {
 			format := "the %[1]slinks of %[2]s weigh %.3[3]g in all, and those of %[4]s %.3[5]g"
