@@ -1,10 +1,10 @@
 package attribute
 
 import (
-	"math"
 	"slices"
 
 	"github.com/gravlink/gravlink/internal/csr"
+	"github.com/gravlink/gravlink/internal/evidence/sparse"
 	"github.com/gravlink/gravlink/internal/keyed"
 )
 
@@ -41,7 +41,9 @@ func (c *Categories) Has(u int32) bool { return c.Codes[u] >= 0 }
 func (c *Categories) Own(u int32) float32 { return float32(c.Sizes[c.Codes[u]]) }
 
 // NewComparator implements Values.
-func (c *Categories) NewComparator() Comparator { return &categoryComparator{Categories: c} }
+func (c *Categories) NewComparator() Comparator {
+	return &categoryComparator{c, meanCosine{add: c.addTo, second: sparse.New[int32](len(c.Sizes))}}
+}
 
 func (c *Categories) orderCount() int { return 1 }
 
@@ -51,7 +53,7 @@ func (c *Categories) orderKey(_ int, u int32) uint64 {
 
 type categoryComparator struct {
 	*Categories
-	sums []int32 // by code; zero between calls
+	meanCosine
 }
 
 func (g *categoryComparator) Compare(dst []float32, u int32, others []int32) []float32 {
@@ -61,33 +63,9 @@ func (g *categoryComparator) Compare(dst []float32, u int32, others []int32) []f
 	return dst
 }
 
-func (g *categoryComparator) CompareMeans(a, b []WeightedNode) float32 {
-	if g.sums == nil {
-		g.sums = make([]int32, len(g.Sizes))
+// addTo adds the nodes' weighted one-hot vectors to sum.
+func (c *Categories) addTo(sum *sparse.Vector[int32], nodes []WeightedNode) {
+	for _, p := range nodes {
+		sum.Add(c.Codes[p.Node], p.Weight)
 	}
-	aa, ab := g.products(a, b)
-	bb, _ := g.products(b, nil)
-	return cosine(ab, aa, bb)
-}
-
-// products returns a·a and a·b.
-func (g *categoryComparator) products(a, b []WeightedNode) (aa, ab int64) {
-	for _, p := range a {
-		g.sums[g.Codes[p.Node]] += p.Weight
-	}
-	for _, p := range b {
-		ab += int64(g.sums[g.Codes[p.Node]]) * int64(p.Weight)
-	}
-	for _, p := range a {
-		sum := &g.sums[g.Codes[p.Node]]
-		aa, *sum = aa+int64(*sum)*int64(*sum), 0
-	}
-	return aa, ab
-}
-
-func cosine(ab, aa, bb int64) float32 {
-	if ab <= 0 {
-		return 0
-	}
-	return float32(float64(ab) / math.Sqrt(float64(aa)*float64(bb)))
 }

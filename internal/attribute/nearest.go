@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/gravlink/gravlink/internal/evidence/sparse"
 	"github.com/gravlink/gravlink/internal/keyed"
 	"github.com/gravlink/gravlink/internal/par"
 )
@@ -55,7 +56,7 @@ func (a *Attribute) finderFactory(keys []uint64) func() Finder {
 	if t, ok := a.Values.(*TermSets); ok {
 		postings := sync.OnceValue(func() [][]entry { return t.postings(keys) })
 		return func() Finder {
-			return (&termFinder{TermSets: t, postings: postings(), sums: make([]int32, len(keys))}).find
+			return (&termFinder{TermSets: t, postings: postings(), sums: sparse.New[int32](len(keys))}).find
 		}
 	}
 	return func() Finder { return a.findInOrders }
@@ -102,24 +103,20 @@ func (t *TermSets) postings(keys []uint64) [][]entry {
 type termFinder struct {
 	*TermSets
 	postings [][]entry
-	sums     []int32 // by node; zero between calls
-	touched  []int32
+	sums     sparse.Vector[int32] // dot products, by node
 }
 
 // find reads the nodes of u's rarest terms, and keeps those that share the most with it.
 func (f *termFinder) find(dst []int32, u int32, count int) []int32 {
 	const readsPerNode = 16
-	touched, budget := f.touched[:0], readsPerNode*count
+	budget := readsPerNode * count
 	for _, e := range f.vectors[u] {
 		list := f.postings[e.index]
 		if len(list) > budget { // each node reads a different part
 			list = list[f.hashes[e.index].With(uint64(e.weight)).Below(len(list)-budget):][:budget]
 		}
 		for _, posting := range list {
-			if f.sums[posting.index] == 0 {
-				touched = append(touched, posting.index)
-			}
-			f.sums[posting.index] += e.weight * posting.weight
+			f.sums.Add(posting.index, e.weight*posting.weight)
 		}
 		budget -= len(list)
 		if budget == 0 {
@@ -128,22 +125,21 @@ func (f *termFinder) find(dst []int32, u int32, count int) []int32 {
 	}
 	const classes = 128 // of a histogram that finds the highest without sorting
 	var sizes [classes + 1]int
-	class := func(v int32) int { return int(f.sums[v] / (unitWeight * unitWeight / classes)) }
-	for _, v := range touched {
-		sizes[class(v)]++
+	const classWidth = unitWeight * unitWeight / classes
+	for _, v := range f.sums.Touched {
+		sizes[f.sums.Values[v]/classWidth]++
 	}
 	last := classes
 	for ; last > 0 && sizes[last] < count; last-- {
 		count -= sizes[last]
 	}
-	for _, v := range touched {
-		if k := class(v); k > last {
+	f.sums.Drain(func(v, sum int32) {
+		if class := int(sum / classWidth); class > last {
 			dst = append(dst, v)
-		} else if k == last && count > 0 {
-			dst, count = append(dst, v), count-1
+		} else if class == last && count > 0 {
+			dst = append(dst, v)
+			count--
 		}
-		f.sums[v] = 0
-	}
-	f.touched = touched
+	})
 	return dst
 }

@@ -11,6 +11,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/gravlink/gravlink/internal/csr"
+	"github.com/gravlink/gravlink/internal/evidence/sparse"
 	"github.com/gravlink/gravlink/internal/keyed"
 	"github.com/gravlink/gravlink/internal/par"
 )
@@ -186,7 +187,7 @@ func (t *TermSets) Own(u int32) float32 { return float32(t.counts[u]) }
 
 // NewComparator implements Values.
 func (t *TermSets) NewComparator() Comparator {
-	return &termComparator{TermSets: t, sums: make([]int32, len(t.hashes))}
+	return &termComparator{t, meanCosine{add: t.addTo, second: sparse.New[int32](len(t.hashes))}}
 }
 
 // SharedWords returns the words that u and v both have in a column of text, the rarest first.
@@ -227,68 +228,32 @@ func (t *TermSets) orderKey(order int, u int32) (key uint64) {
 
 type termComparator struct {
 	*TermSets
-	sums []int32 // by term; zero between calls
-
-	// The first mean of the last CompareMeans, which the next often shares.
-	parts   []WeightedNode
-	first   []int32
-	squares int64
-	terms   [2][]int32 // that each mean has
-}
-
-func (g *termComparator) dot(v int32) (sum int64) {
-	for _, e := range g.vectors[v] {
-		sum += int64(g.sums[e.index]) * int64(e.weight)
-	}
-	return sum
+	meanCosine
 }
 
 func (g *termComparator) Compare(dst []float32, u int32, others []int32) []float32 {
+	own := g.second.Values // zero between calls
 	for _, e := range g.vectors[u] {
-		g.sums[e.index] = e.weight
+		own[e.index] = e.weight
 	}
 	for _, v := range others {
-		dst = append(dst, float32(g.dot(v))/(unitWeight*unitWeight))
+		var dot int64
+		for _, e := range g.vectors[v] {
+			dot += int64(own[e.index]) * int64(e.weight)
+		}
+		dst = append(dst, float32(dot)/(unitWeight*unitWeight))
 	}
 	for _, e := range g.vectors[u] {
-		g.sums[e.index] = 0
+		own[e.index] = 0
 	}
 	return dst
 }
 
-func (g *termComparator) CompareMeans(a, b []WeightedNode) float32 {
-	if g.first == nil {
-		g.first = make([]int32, len(g.sums))
-	}
-	if !slices.Equal(a, g.parts) {
-		for _, term := range g.terms[0] {
-			g.first[term] = 0
-		}
-		g.parts, g.terms[0], g.squares = append(g.parts[:0], a...), g.add(g.first, g.terms[0][:0], a), 0
-		for _, term := range g.terms[0] {
-			g.squares += int64(g.first[term]) * int64(g.first[term])
+// addTo adds the nodes' weighted vectors to sum.
+func (t *TermSets) addTo(sum *sparse.Vector[int32], nodes []WeightedNode) {
+	for _, p := range nodes {
+		for _, e := range t.vectors[p.Node] {
+			sum.Add(e.index, p.Weight*e.weight)
 		}
 	}
-	var ab, bb int64
-	g.terms[1] = g.add(g.sums, g.terms[1][:0], b)
-	for _, term := range g.terms[1] {
-		sum := int64(g.sums[term])
-		ab, bb, g.sums[term] = ab+sum*int64(g.first[term]), bb+sum*sum, 0
-	}
-	return cosine(ab, g.squares, bb)
-}
-
-// add puts a weighted sum into sums, and appends each of its terms once.
-func (t *TermSets) add(sums, terms []int32, parts []WeightedNode) []int32 {
-	for _, p := range parts {
-		vector, count := t.vectors[p.Node], len(terms)
-		terms = slices.Grow(terms, len(vector))[:count+len(vector)]
-		for _, e := range vector {
-			old := sums[e.index]
-			terms[count], sums[e.index] = e.index, old+p.Weight*e.weight
-			count += csr.One(old == 0)
-		}
-		terms = terms[:count]
-	}
-	return terms
 }

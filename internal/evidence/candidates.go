@@ -10,6 +10,7 @@ import (
 
 	"github.com/gravlink/gravlink/internal/attribute"
 	"github.com/gravlink/gravlink/internal/csr"
+	"github.com/gravlink/gravlink/internal/evidence/sparse"
 )
 
 // Only this many attributes of a node are searched for similar nodes.
@@ -23,25 +24,22 @@ type match struct {
 // tableGenerator finds similar nodes for one goroutine.
 type tableGenerator struct {
 	*table
-	finders     []attribute.Finder
-	comparators []attribute.Comparator
-	matches     []match
-	nodes       []int32
-	known       []int32
-	own         []int32
-	found       []float32
-	seen        []bool
-	votes       []float32
-	voted       []int32
+	finders           []attribute.Finder // by attribute, made when first needed
+	comparators       []attribute.Comparator
+	ratios, votes     sparse.Vector[float32]
+	matches           []match
+	nodes, neighbours []int32
+	similarities      []float32
 }
 
 func (t *table) newGenerators() []Generator {
 	if t == nil {
 		return nil
 	}
-	m := &tableGenerator{table: t, seen: make([]bool, len(t.keys)), votes: make([]float32, len(t.keys))}
+	m := &tableGenerator{table: t, finders: make([]attribute.Finder, len(t.attrs))}
+	m.ratios, m.votes = sparse.New[float32](len(t.keys)), sparse.New[float32](len(t.keys))
 	for _, attr := range t.attrs {
-		m.finders, m.comparators = append(m.finders, nil), append(m.comparators, attr.NewComparator())
+		m.comparators = append(m.comparators, attr.NewComparator())
 	}
 	return []Generator{m.offerSimilar, m.offerLinksOfSimilar}
 }
@@ -67,34 +65,24 @@ func (m *tableGenerator) find(u int32, count int) []match {
 		m.nodes = m.finders[i](m.nodes, u, count/len(searched)+2)
 	}
 	for _, v := range m.nodes {
-		if v != u && !m.seen[v] {
-			m.seen[v], m.matches = true, append(m.matches, match{v, 1})
+		if v != u && m.ratios.Values[v] == 0 {
+			m.ratios.Add(v, 1)
 		}
-	}
-	for _, p := range m.matches {
-		m.seen[p.node] = false
 	}
 	for _, i := range searched {
 		attr := m.attrs[i]
-		m.known = m.known[:0]
-		for _, p := range m.matches {
-			if attr.Has(p.node) {
-				m.known = append(m.known, p.node)
-			}
-		}
-		m.found = m.comparators[i].Compare(m.found[:0], u, m.known)
+		m.nodes = slices.DeleteFunc(append(m.nodes[:0], m.ratios.Touched...), attr.lacks)
+		m.similarities = m.comparators[i].Compare(m.similarities[:0], u, m.nodes)
 		floor := attr.Chance + attr.Usual/8 + 1e-6
-		for j, next := 0, 0; next < len(m.known); j++ {
-			if m.matches[j].node == m.known[next] {
-				ratio := (m.found[next] + floor) / (attr.Chance + floor)
-				if attr.Kind != attribute.Category {
-					ratio *= ratio
-				}
-				m.matches[j].ratio *= ratio
-				next++
+		for j, v := range m.nodes {
+			ratio := (m.similarities[j] + floor) / (attr.Chance + floor)
+			if attr.Kind != attribute.Category {
+				ratio *= ratio
 			}
+			m.ratios.Values[v] *= ratio
 		}
 	}
+	m.ratios.Drain(func(v int32, ratio float32) { m.matches = append(m.matches, match{v, ratio}) })
 	return m.matches
 }
 
@@ -108,13 +96,14 @@ func (m *tableGenerator) offerSimilar(u int32, budget int, offer func(v int32, s
 		}
 	}
 	if m.net.TwoSided() {
-		m.own = m.along.of(m.own[:0], u, false, csr.Pair{U: u, V: u}, min(1+count/8, mostNeighbours))
-		for _, a := range m.own {
-			for _, p := range m.find(a, count/len(m.own)) {
-				m.vote(p.node, p.ratio/float32(len(m.own)))
+		limit := min(1+count/8, mostNeighbours)
+		m.neighbours = m.along.of(m.neighbours[:0], u, false, csr.Pair{U: u, V: u}, limit)
+		for _, a := range m.neighbours {
+			for _, p := range m.find(a, count/len(m.neighbours)) {
+				m.votes.Add(p.node, p.ratio/float32(len(m.neighbours)))
 			}
 		}
-		m.offerVotes(offer)
+		m.votes.Drain(offer)
 	}
 }
 
@@ -128,27 +117,10 @@ func (m *tableGenerator) offerLinksOfSimilar(u int32, budget int, offer func(v i
 	slices.SortStableFunc(matches, func(a, b match) int { return cmp.Compare(b.ratio, a.ratio) })
 	for _, p := range matches {
 		if budget > 0 && m.net.Second(p.node) == m.net.Second(u) {
-			m.own = m.along.of(m.own[:0], p.node, false, csr.Pair{U: u, V: u}, min(budget, maxSampleSize))
-			for _, v := range m.own {
-				m.vote(v, p.ratio)
-			}
-			budget -= 2 * len(m.own)
+			m.neighbours = m.along.of(m.neighbours[:0], p.node, false, csr.Pair{U: u, V: u}, min(budget, maxSampleSize))
+			m.votes.AddAll(m.neighbours, p.ratio)
+			budget -= 2 * len(m.neighbours)
 		}
 	}
-	m.offerVotes(offer)
-}
-
-func (m *tableGenerator) vote(v int32, weight float32) {
-	if m.votes[v] == 0 {
-		m.voted = append(m.voted, v)
-	}
-	m.votes[v] += weight
-}
-
-func (m *tableGenerator) offerVotes(offer func(v int32, votes float32)) {
-	for _, v := range m.voted {
-		offer(v, m.votes[v])
-		m.votes[v] = 0
-	}
-	m.voted = m.voted[:0]
+	m.votes.Drain(offer)
 }

@@ -72,7 +72,7 @@ func (in *inbound) list(p *Plane) {
 
 // followInbound fills the cells that the pair with in.v reads.
 func (p *profile) followInbound(in *inbound) {
-	cells := p.cells
+	cells := p.cells.Values
 	for _, a := range p.own.nodes {
 		_, step := p.step(a)
 		for _, b := range in.lists[in.spans[a][0]:in.spans[a][1]] {
@@ -82,7 +82,7 @@ func (p *profile) followInbound(in *inbound) {
 			cells[p.u] += step
 		}
 	}
-	p.touched = append(append(p.touched, p.u), in.ends...)
+	p.cells.Touched = append(append(p.cells.Touched, p.u), in.ends...)
 }
 
 // keeps reports whether b, a neighbour of a, is in its sample.

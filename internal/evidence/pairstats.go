@@ -37,11 +37,11 @@ func (p *profile) measure(u, v int32, linked, often bool) {
 	}
 	var list []int32 // the paths through the link, which are subtracted during the scan
 	var step cell
-	if p.cells[v]&followed != 0 {
+	if p.cells.Values[v]&followed != 0 {
 		list, step = p.step(v)
 		p.tally(&s.around, list, -1)
 		for _, b := range list {
-			p.cells[b] -= step
+			p.cells.Values[b] -= step
 		}
 		p.tally(&s.around, list, 1)
 	}
@@ -49,7 +49,7 @@ func (p *profile) measure(u, v int32, linked, often bool) {
 	p.tally(&s.around, []int32{u, v}, -1)
 	p.scan(s)
 	for _, b := range list {
-		p.cells[b] += step
+		p.cells.Values[b] += step
 	}
 }
 
@@ -59,7 +59,7 @@ func (p *profile) scan(s *pairStats) {
 	theirs, stride, scale := p.sample(s.v, s.linked), float32(p.own.stride), p.cosineScale()
 	seen, voteFrom := len(theirs.nodes), int64(p.voteFrom())
 	for _, b := range theirs.nodes {
-		cell := p.cells[b]
+		cell := p.cells.Values[b]
 		if b == s.u {
 			seen--
 			continue

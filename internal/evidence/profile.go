@@ -5,9 +5,8 @@ package evidence
 // float32 terms in a float64, so they are exact in any order and when a link is subtracted.
 
 import (
-	"slices"
-
 	"github.com/gravlink/gravlink/internal/csr"
+	"github.com/gravlink/gravlink/internal/evidence/sparse"
 )
 
 // cell is the two-hop paths u–a–b to one node b: their number in the low bits,
@@ -30,8 +29,7 @@ type profile struct {
 	own       sample
 	linked    bool // u is taken to have one link fewer
 	degree    float32
-	cells     []cell
-	touched   []int32
+	cells     sparse.Vector[cell]
 	voters    []int32
 	marked    bool // adjacent is set; for the largest hubs, links are looked up instead
 	partial   bool // only the cells for one partner are filled
@@ -51,7 +49,7 @@ type totals struct {
 const voteUnit = 1.0 / (1 << 38)
 
 func newProfile(p *Plane) *profile {
-	return &profile{Plane: p, u: -1, cells: csr.Make[cell](p.Graph.Nodes())}
+	return &profile{Plane: p, u: -1, cells: sparse.New[cell](p.Graph.Nodes())}
 }
 
 // focus prepares for pairs of u that are all linked, or all not.
@@ -63,8 +61,7 @@ func (p *profile) focus(u int32, linked bool) {
 	if u != p.u || own.stride != p.own.stride || p.partial {
 		p.mark(u, own)
 		for _, a := range own.nodes {
-			list, step := p.step(a)
-			p.touched = follow(p.cells, p.touched, list, step)
+			p.cells.AddAll(p.step(a))
 		}
 	}
 	p.linked = linked
@@ -74,9 +71,9 @@ func (p *profile) focus(u int32, linked bool) {
 		return
 	}
 	p.totals = totals{}
-	p.tally(&p.totals, p.touched, 1)
+	p.tally(&p.totals, p.cells.Touched, 1)
 	const worthKeeping = 256 // nodes
-	if !linked && len(p.touched) >= worthKeeping {
+	if !linked && len(p.cells.Touched) >= worthKeeping {
 		kept := p.totals
 		p.known[u].Store(&kept)
 	}
@@ -101,22 +98,14 @@ func (p *profile) focusOn(u, v int32) bool {
 
 // mark starts the profile of u with its neighbours.
 func (p *profile) mark(u int32, own sample) {
-	for _, b := range p.touched {
-		p.cells[b] = 0
-	}
 	const giant = 64 // times the sample; marking more would cost more than the profile
-	p.u, p.own, p.marked, p.partial = u, own, own.stride <= giant, false
-	touched := append(p.touched[:0], own.nodes...)
+	p.u, p.own = u, own
+	p.marked, p.partial = own.stride <= giant, false
+	p.cells.Clear()
 	if p.marked {
-		touched = append(touched[:0], p.Graph.Neighbours(u)...)
-		for _, a := range touched {
-			p.cells[a] = adjacent
-		}
+		p.cells.AddAll(p.Graph.Neighbours(u), adjacent)
 	}
-	for _, a := range own.nodes {
-		p.cells[a] |= followed
-	}
-	p.touched = touched
+	p.cells.AddAll(own.nodes, followed)
 }
 
 // step returns the adjacency sample of a, and what a path through a adds to each one's cell.
@@ -124,24 +113,6 @@ func (p *profile) step(a int32) ([]int32, cell) {
 	next := p.sample(a, false)
 	resource := float32(next.stride) * p.nodes[a].inverse / resourceUnit
 	return next.nodes, cell(int64(resource)+1)<<32 + cell(next.stride)
-}
-
-// follow is apart, and not inlined, so that its values stay in registers.
-//
-//go:noinline
-func follow(cells []cell, touched, list []int32, step cell) []int32 {
-	count := len(touched)
-	touched = slices.Grow(touched, len(list))[:count+len(list)]
-	for _, b := range list {
-		old, fresh := cells[b], 0
-		if old == 0 {
-			fresh = 1
-		}
-		touched[count] = b
-		count += fresh
-		cells[b] = old + step
-	}
-	return touched[:count]
 }
 
 // votes returns the 2nd, 4th and 16th powers of a cosine, given its square.
@@ -170,13 +141,13 @@ func (p *profile) voteFrom() int32 {
 // tally adds nodes to t, or with sign −1 takes them out.
 func (p *profile) tally(t *totals, nodes []int32, sign int64) {
 	p.voters = csr.Resize(p.voters, len(nodes))
-	reach, triangles, open, voters := countPaths(p.cells, nodes, p.voters, p.voteFrom())
+	reach, triangles, open, voters := countPaths(p.cells.Values, nodes, p.voters, p.voteFrom())
 	var squares, mild, sharp, sharpest int64
-	scale, cells, facts := p.cosineScale(), p.cells, p.nodes
+	scale, cells := p.cosineScale(), p.cells.Values
 	for _, b := range voters {
 		paths := int64(cells[b].paths())
 		squares += paths * (paths - 1)
-		x, y, z := votes(float32(paths*paths) * scale * facts[b].inverse)
+		x, y, z := votes(float32(paths*paths) * scale * p.nodes[b].inverse)
 		mild, sharp, sharpest = mild+x, sharp+y, sharpest+z
 	}
 	t.reach, t.triangles, t.open = t.reach+sign*reach, t.triangles+sign*triangles, t.open+sign*open
@@ -207,7 +178,7 @@ func (p *profile) appendCommon(dst []int32, v int32) []int32 {
 		return p.Graph.AppendCommon(dst, p.u, v)
 	}
 	for _, z := range p.Graph.Neighbours(v) {
-		if p.cells[z]&adjacent != 0 {
+		if p.cells.Values[z]&adjacent != 0 {
 			dst = append(dst, z)
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/gravlink/gravlink/internal/csr"
+	"github.com/gravlink/gravlink/internal/evidence/sparse"
 	"github.com/gravlink/gravlink/internal/keyed"
 )
 
@@ -256,38 +257,28 @@ func (r *recentLinks) effort(u int32, budget int) int {
 
 // newGenerator returns a Generator that follows the latest links for some hops.
 func (r *recentLinks) newGenerator(hops int) Generator {
-	type reached struct {
-		node int32
-		mass float32
-	}
-	masses := csr.Make[float32](len(r.inverse))
-	var front []reached
-	var touched []int32
+	masses := sparse.New[float32](len(r.inverse))
+	var front []weightedLink
 	return func(u int32, budget int, offer func(v int32, strength float32)) {
-		front = append(front[:0], reached{u, 1 / r.inverse[u][byLastEvent]})
+		front = append(front[:0], weightedLink{u, 1 / r.inverse[u][byLastEvent]})
 		budget = min(r.effort(u, budget), 2000)
 		for range hops {
 			width := max(1, budget/max(len(front), 1))
-			touched = touched[:0]
 			for _, a := range front {
-				links := r.latest(a.node)
+				links, share := r.latest(a.node), a.weight*r.inverse[a.node][byLastEvent]
 				for _, b := range links[:min(len(links), width)] {
-					if masses[b.node] == 0 {
-						touched = append(touched, b.node)
-					}
-					masses[b.node] += float32(a.mass*r.inverse[a.node][byLastEvent]*b.weight[byLastEvent]) + recentUnit
+					masses.Add(b.node, float32(share*b.weight[byLastEvent])+recentUnit)
 				}
 			}
 			front = front[:0]
-			for _, b := range touched {
+			masses.Drain(func(b int32, mass float32) {
 				if b != u {
-					front = append(front, reached{b, masses[b]})
+					front = append(front, weightedLink{b, mass})
 				}
-				masses[b] = 0
-			}
+			})
 		}
 		for _, v := range front {
-			offer(v.node, v.mass)
+			offer(v.node, v.weight)
 		}
 	}
 }

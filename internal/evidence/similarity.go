@@ -154,7 +154,7 @@ func (c *similarityFiller) compareNeighbours(at *visit) {
 		c.neighbours = c.along.of(c.neighbours, at.u, at.second, csr.Pair{U: at.u, V: at.v}, c.sampleSize())
 	}
 	if !c.Complete {
-		c.neighbours = slices.DeleteFunc(c.neighbours, func(a int32) bool { return !c.Has(a) })
+		c.neighbours = slices.DeleteFunc(c.neighbours, c.lacks)
 	}
 	if c.Has(at.v) {
 		c.found = c.comparator.Compare(c.found, at.v, c.neighbours)

@@ -87,6 +87,8 @@ type nodeAttribute struct {
 	*attribute.Attribute
 }
 
+func (attr nodeAttribute) lacks(u int32) bool { return !attr.Has(u) }
+
 // table is the plan on one network.
 type table struct {
 	*Source

@@ -8,9 +8,9 @@ package evidence
 import (
 	"fmt"
 	"math"
-	"slices"
 
 	"github.com/gravlink/gravlink/internal/csr"
+	"github.com/gravlink/gravlink/internal/evidence/sparse"
 )
 
 // Steps are pooled into groups, which grow longer as the walks mix.
@@ -25,7 +25,7 @@ func walks(p *Plane) family {
 		clues: map[string]clue{"long": longWalksClue},
 		start: func() (fill, fill) {
 			n := p.Graph.Nodes()
-			w := &walker{Plane: p, from: -1, mass: csr.Make[uint32](n), at: csr.Make[[stepGroups]float32](n)}
+			w := &walker{Plane: p, from: -1, mass: sparse.New[uint32](n), at: csr.Make[[stepGroups]float32](n)}
 			return w.fill, nil
 		},
 		explain: func(t explainer) string {
@@ -59,11 +59,10 @@ type share struct {
 
 type walker struct {
 	*Plane
-	pair    *pairStats
-	list    []int32
-	mass    []uint32
-	touched []int32
-	shares  []share
+	pair   *pairStats
+	list   []int32
+	mass   sparse.Vector[uint32]
+	shares []share
 
 	// The walk from the first end, kept while its unlinked pairs follow each other.
 	from     int32
@@ -121,7 +120,7 @@ func (w *walker) walkFromFirst() {
 			w.at[s.node][group] += s.each
 			w.returned[group] += float64(s.mass * s.each)
 		}
-		w.reached = append(w.reached, w.touched...)
+		w.reached = append(w.reached, w.mass.Touched...)
 	})
 	w.from = w.pair.u
 	if w.pair.linked {
@@ -157,43 +156,30 @@ func (w *walker) inverseDegree(x int32) float32 {
 func (w *walker) walk(from int32, visit func(group int, shares []share)) {
 	shares := append(w.shares[:0], share{from, 1, w.inverseDegree(from)})
 	least := float32(0) // the first step is always taken
-	g, masses, facts, hubSample, u, v := w.Graph, w.mass, w.nodes, w.source.HubSample, w.pair.u, w.pair.v
+	g, nodes, masses, hubSample := w.Graph, w.nodes, w.mass.Values, w.source.HubSample
+	u, v := w.pair.u, w.pair.v
 	for step := 0; step < len(groupOfStep) && len(shares) > 0; step++ {
-		touched := w.touched[:0]
 		for _, s := range shares {
 			if s.each >= least {
 				next := sample{g.Neighbours(s.node), 1}
 				if len(next.nodes) > hubSample || s.node == u || s.node == v {
 					next = w.next(s.node)
 				}
-				touched = scatterAdd(masses, touched, next.nodes, uint32(s.each*float32(next.stride)*wholeMass)+1)
+				w.mass.AddAll(next.nodes, uint32(s.each*float32(next.stride)*wholeMass)+1)
 			}
 		}
-		shares, least, w.touched = csr.Resize(shares, len(touched)), float32(w.source.WalkShare), touched
-		for i, x := range touched {
-			mass, inverse := float32(int32(masses[x]))*(1.0/wholeMass), facts[x].inverse
+		least = float32(w.source.WalkShare)
+		shares = csr.Resize(shares, len(w.mass.Touched))
+		for i, x := range w.mass.Touched {
+			mass, inverse := float32(int32(masses[x]))*(1.0/wholeMass), nodes[x].inverse
 			if x == u || x == v {
 				inverse = w.inverseDegree(x)
 			}
-			shares[i], masses[x] = share{x, mass, mass * inverse}, 0
+			shares[i] = share{x, mass, mass * inverse}
+			masses[x] = 0 // here, since a second pass would slow walks by a tenth
 		}
 		visit(groupOfStep[step], shares)
+		w.mass.Touched = w.mass.Touched[:0]
 	}
 	w.shares = shares
-}
-
-//go:noinline
-func scatterAdd(mass []uint32, touched, list []int32, amount uint32) []int32 {
-	count := len(touched)
-	touched = slices.Grow(touched, len(list))[:count+len(list)]
-	for _, x := range list {
-		old, fresh := mass[x], 0
-		if old == 0 {
-			fresh = 1
-		}
-		touched[count] = x
-		count += fresh
-		mass[x] = old + amount
-	}
-	return touched[:count]
 }

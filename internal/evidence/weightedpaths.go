@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/gravlink/gravlink/internal/csr"
+	"github.com/gravlink/gravlink/internal/evidence/sparse"
 )
 
 // weightedTwoHops is the paths u–z–v, with a and b the weights of their links and s a node's strength.
@@ -75,7 +75,7 @@ func weightedThreeHops(l *weightedPlane) family {
 		name: "weighted three-hop paths",
 		end:  columns(nil, "walk", "mean", "best"),
 		start: func() (fill, fill) {
-			return nil, (&threeHopWeights{weightedPlane: l, reached: csr.Make[float32](l.Graph.Nodes())}).fill
+			return nil, (&threeHopWeights{weightedPlane: l, reached: sparse.New[float32](l.Graph.Nodes())}).fill
 		},
 		explain: func(t explainer) string {
 			if sum := t.end(0, "walk") + t.end(1, "walk"); sum > 0 {
@@ -91,8 +91,7 @@ func weightedThreeHops(l *weightedPlane) family {
 type threeHopWeights struct {
 	*weightedPlane
 	first, links []weightedLink
-	reached      []float32
-	touched      []int32
+	reached      sparse.Vector[float32]
 }
 
 func (s *threeHopWeights) fill(at *visit, out []float32) {
@@ -105,7 +104,7 @@ func (s *threeHopWeights) fill(at *visit, out []float32) {
 	var walk, mean, best float32
 	s.links = s.heaviest(s.links[:0], v, u)
 	for _, b := range s.links {
-		if r := s.reached[b.node]; r > 0 {
+		if r := s.reached.Values[b.node]; r > 0 {
 			strength := float32(s.of(b.node).strength)
 			walk += r * b.weight / strength
 			mean += float32(r * b.weight)
@@ -117,16 +116,12 @@ func (s *threeHopWeights) fill(at *visit, out []float32) {
 }
 
 func (s *threeHopWeights) spread() {
-	for _, b := range s.touched {
-		s.reached[b] = 0
-	}
-	s.touched = s.touched[:0]
+	s.reached.Clear()
 	for _, a := range s.first {
 		next := s.of(a.node)
 		share := a.weight / float32(next.strength)
 		for _, b := range next.heaviest {
-			s.reached[b.node] += float32(share * b.weight)
-			s.touched = append(s.touched, b.node)
+			s.reached.Add(b.node, float32(share*b.weight))
 		}
 	}
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/gravlink/gravlink/internal/csr"
 	"github.com/gravlink/gravlink/internal/evidence"
+	"github.com/gravlink/gravlink/internal/evidence/sparse"
 )
 
 // The kinds of pair that an expander finds.
@@ -37,15 +38,14 @@ type expander struct {
 	sums      []pathSums
 	touched   []int32
 	frontier  []frontierNode
-	mass      []float32 // of the longer walks' current step
-	front     []int32
+	mass      sparse.Vector[float32] // of the longer walks' current step
 }
 
 func newExpander(plane *evidence.Plane, screen *Screen, longWalks, twoSided bool) *expander {
 	s := &expander{g: plane.Graph, shift: plane.Shift, screen: screen, longWalks: longWalks, twoSided: twoSided}
 	s.sums = csr.Make[pathSums](plane.Graph.Nodes())
 	if longWalks {
-		s.mass = csr.Make[float32](plane.Graph.Nodes())
+		s.mass = sparse.New[float32](plane.Graph.Nodes())
 	}
 	return s
 }
@@ -111,26 +111,21 @@ func (s *expander) expandFurther(budget int) {
 		}
 	}
 	for distance := 4; distance < farthest; distance++ {
-		s.front = s.front[:0]
 		for _, c := range s.prune(budget) {
-			for _, x := range s.g.Neighbours(c.node) {
-				if s.mass[x] == 0 {
-					s.front = append(s.front, x)
-				}
-				s.mass[x] += c.walk
-			}
+			s.mass.AddAll(s.g.Neighbours(c.node), c.walk)
 		}
 		s.frontier = s.frontier[:0]
-		for _, x := range s.front {
+		s.mass.Drain(func(x int32, mass float32) {
 			t := &s.sums[x]
 			if *t == (pathSums{}) {
-				s.touched, t.cosines, t.resource = append(s.touched, x), float32(distance), onlyLongWalks
+				*t = pathSums{resource: onlyLongWalks, cosines: float32(distance)}
+				s.touched = append(s.touched, x)
 			}
 			if t.resource == onlyLongWalks {
-				t.walk += s.mass[x]
+				t.walk += mass
 			}
-			s.frontier, s.mass[x] = append(s.frontier, frontierNode{node: x, walk: s.mass[x] / float32(s.g.Degree(x))}), 0
-		}
+			s.frontier = append(s.frontier, frontierNode{node: x, walk: mass / float32(s.g.Degree(x))})
+		})
 	}
 }
 
