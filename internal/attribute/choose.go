@@ -63,11 +63,6 @@ func Choose(job par.Job, net *csr.Network, keys []uint64) (specs []Spec) {
 	return specs
 }
 
-func (s *pairSample) scored(spec Spec) candidate {
-	zScore := s.score(&spec)
-	return candidate{spec, zScore}
-}
-
 func (s *pairSample) single(c *csr.Column) Spec {
 	spec := Spec{Kind: Point, Columns: []Ref{refOf(c)}}
 	switch {

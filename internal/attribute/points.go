@@ -2,6 +2,7 @@ package attribute
 
 import (
 	"math"
+	"slices"
 
 	"github.com/gravlink/gravlink/internal/csr"
 	"github.com/gravlink/gravlink/internal/keyed"
@@ -57,7 +58,7 @@ func appendNumbers(dst []float64, refs []Ref, columns []*csr.Column, u int32) []
 		switch {
 		case c != nil && c.Kind == csr.Numbers:
 			dst = append(dst, c.Numbers[u])
-		case c != nil && !allZero(c.Vector(u)):
+		case c != nil && slices.ContainsFunc(c.Vector(u), func(x float32) bool { return x != 0 }):
 			for _, x := range c.Vector(u) {
 				dst = append(dst, float64(x))
 			}
@@ -68,15 +69,6 @@ func appendNumbers(dst []float64, refs []Ref, columns []*csr.Column, u int32) []
 		}
 	}
 	return dst
-}
-
-func allZero(vector []float32) bool {
-	for _, x := range vector {
-		if x != 0 {
-			return false
-		}
-	}
-	return true
 }
 
 func (p *Points) set(u int32, s *Spec, raw []float64) {

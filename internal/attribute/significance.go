@@ -86,8 +86,8 @@ func (s *pairSample) relatedPairs(values Values) []csr.Pair {
 	return s.known(values, commonNeighbour)
 }
 
-// score completes a spec, and returns by how many standard errors it differs from chance.
-func (s *pairSample) score(spec *Spec) (zScore float64) {
+// scored completes a spec, and finds by how many standard errors it differs from chance.
+func (s *pairSample) scored(spec Spec) candidate {
 	values := spec.read(par.Job{Workers: 1}, s.rows)
 	var sides [2][]int32
 	var sizes [2]int
@@ -106,7 +106,7 @@ func (s *pairSample) score(spec *Spec) (zScore float64) {
 		spec.Near = p.medianDistance(s.relatedPairs(values))
 		p.near = spec.Near
 	}
-	comparator := values.NewComparator()
+	comparator, zScore := values.NewComparator(), 0.0
 	for _, kind := range []int{similarDegree, linked, commonNeighbour} {
 		if pairs := s.known(values, kind); len(pairs) > 0 {
 			seen, chance, deviation := s.permutationTest(comparator, pairs, sides)
@@ -114,7 +114,7 @@ func (s *pairSample) score(spec *Spec) (zScore float64) {
 			spec.Chance, spec.Usual = float32(chance/float64(len(pairs))), float32(seen/float64(len(pairs)))
 		}
 	}
-	return zScore
+	return candidate{spec, zScore}
 }
 
 // permutationTest returns the total similarity of pairs, and its mean and standard deviation

@@ -3,6 +3,7 @@ package search
 import (
 	"context"
 	"math"
+	"slices"
 
 	"github.com/gravlink/gravlink/internal/csr"
 	"github.com/gravlink/gravlink/internal/par"
@@ -51,6 +52,17 @@ func (q *listSearch) requestIfWanted(u, v int32) bool { return q.wants(u, v) && 
 
 func (q *listSearch) full() bool { return q.top.Floor() > math.SmallestNonzeroFloat64 }
 
+// allPairs returns the stream that requests every wanted pair of two sets at once.
+func (q *listSearch) allPairs(from, to []int32) []stream {
+	all := newShortlist(math.MaxInt, q.wants)
+	for _, u := range from {
+		for _, v := range to {
+			all.offer(0, u, v)
+		}
+	}
+	return []stream{&shortlistStream{list: all, first: math.MaxInt}}
+}
+
 // run extends the streams of all searches, round by round, while they improve their lists.
 // A round's pairs are scored in one batch, so that searches share the work on common nodes.
 func (s *Searcher) run(ctx context.Context, job par.Job, searches []*listSearch) error {
@@ -75,13 +87,7 @@ func (s *Searcher) run(ctx context.Context, job par.Job, searches []*listSearch)
 				searches[i].record(scores[starts[i]:])
 			}
 		})
-		var open []*listSearch
-		for _, q := range searches {
-			if len(q.streams) > 0 {
-				open = append(open, q)
-			}
-		}
-		searches = open
+		searches = slices.DeleteFunc(slices.Clone(searches), func(q *listSearch) bool { return len(q.streams) == 0 })
 	}
 	return nil
 }

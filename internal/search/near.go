@@ -50,23 +50,18 @@ func (s *Searcher) searchNear(ctx context.Context, job par.Job, q *listSearch, s
 	if err := from(job.Step(0.2, 0.4), &tried); err != nil {
 		return err
 	}
-	var productive [levels]bool
+	var productive degreeBins
 	for p, score := range q.scores {
 		if _, old := before[p]; !old && score > q.top.Floor() {
 			for _, u := range []int32{p.U, p.V} {
 				level := s.levelOf(u, 0)
 				if sample := tried[level]; len(sample) > 0 && s.source.Key(u) <= s.source.Key(sample[len(sample)-1]) {
-					productive[level] = true
+					productive[level] = rest[level]
 				}
 			}
 		}
 	}
-	for level := range rest {
-		if !productive[level] {
-			rest[level] = nil
-		}
-	}
-	return from(job.Step(0.4, 1), &rest)
+	return from(job.Step(0.4, 1), &productive)
 }
 
 // gather returns a shortlist for each kind of candidate, from all sources. In each hop,
@@ -98,18 +93,15 @@ func (s *Searcher) gather(
 		s.pool.Put(c)
 		return nil
 	})
-	var merged []*shortlist
-	for _, lists := range all {
-		if merged == nil {
-			merged = lists
-			continue
-		}
-		for i, list := range lists {
-			merged[i].items = append(merged[i].items, list.items...)
-		}
+	all = slices.DeleteFunc(all, func(lists []*shortlist) bool { return lists == nil })
+	if err != nil || len(all) == 0 {
+		return nil, err
 	}
-	for _, list := range merged {
-		list.trim()
+	for i, merged := range all[0] {
+		for _, lists := range all[1:] {
+			merged.items = append(merged.items, lists[i].items...)
+		}
+		merged.trim()
 	}
-	return merged, err
+	return all[0], nil
 }

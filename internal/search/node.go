@@ -44,11 +44,7 @@ func (s *Searcher) streamsOf(c *generators, q *listSearch, space pairs.Space, u 
 		if among == nil {
 			among = slices.Concat(s.targets()[:]...)
 		}
-		all := newShortlist(math.MaxInt, q.wants)
-		for _, v := range among {
-			all.offer(0, u, v)
-		}
-		return []stream{&shortlistStream{list: all, first: math.MaxInt}}
+		return q.allPairs([]int32{u}, among)
 	}
 	size, first := times(10, length, 100), times(2, length, 4)
 	const budget = 8000
@@ -74,7 +70,6 @@ func (s *Searcher) streamsOf(c *generators, q *listSearch, space pairs.Space, u 
 // declines within a bin, so that no bin crowds out the others.
 func (s *Searcher) offerDistant(list *shortlist, expander *expander, u int32) {
 	const decline = 0.25
-	near := len(list.items)
 	distant := &shortlist{size: list.size, wants: list.wants, cutoff: list.cutoff}
 	prefixes := s.prefixes()
 	for level := range levels {
@@ -94,5 +89,5 @@ func (s *Searcher) offerDistant(list *shortlist, expander *expander, u int32) {
 		}
 	}
 	distant.trim()
-	list.items = append(list.items[:near], distant.items...)
+	list.items = append(list.items, distant.items...)
 }

@@ -22,7 +22,6 @@ type Score func(ctx context.Context, job par.Job, batch []csr.Pair) ([]float64, 
 type Searcher struct {
 	source     *evidence.Source
 	space      pairs.Space
-	screens    []Screen
 	score      Score
 	trialAbove int // the total degree of the sources above which large bins are sampled first
 	pool       par.Pool[*generators]
@@ -38,7 +37,7 @@ type generators struct {
 
 // New returns a Searcher that orders candidates by a screen for each plane of the source.
 func New(source *evidence.Source, screens []Screen, score Score) *Searcher {
-	s := &Searcher{source: source, space: source.Space(), screens: screens, score: score, trialAbove: 8_000_000}
+	s := &Searcher{source: source, space: source.Space(), score: score, trialAbove: 8_000_000}
 	s.pool.New = func() *generators {
 		c := &generators{others: source.NewGenerators()}
 		for i, plane := range source.Planes() {

@@ -7,18 +7,14 @@ import (
 	"github.com/gravlink/gravlink/internal/stored"
 )
 
-// plainScreen is a Screen without its methods.
-type plainScreen Screen
-
-// storedScreen saves every field of a Screen as it is, but the tables packed.
 type storedScreen struct {
-	*plainScreen
+	Slope  float32
 	Tables stored.Packed[float32]
 }
 
 // MarshalJSON implements json.Marshaler.
 func (s *Screen) MarshalJSON() ([]byte, error) {
-	form := storedScreen{plainScreen: (*plainScreen)(s)}
+	form := storedScreen{Slope: s.Slope}
 	for t := range s.Tables {
 		for row := range levels {
 			form.Tables = append(form.Tables, s.Tables[t][row][:]...)
@@ -30,13 +26,14 @@ func (s *Screen) MarshalJSON() ([]byte, error) {
 // UnmarshalJSON implements json.Unmarshaler. Since it refuses a Screen without
 // its tables, a few bytes cannot ask for many Screens.
 func (s *Screen) UnmarshalJSON(text []byte) error {
-	form := storedScreen{plainScreen: (*plainScreen)(s)}
+	var form storedScreen
 	if err := stored.Decode(text, &form); err != nil {
 		return err
 	}
-	if len(form.Tables) != len(s.Tables)*levels*levels || !stored.Moderate(form.Tables...) || !stored.Moderate(s.Slope) {
+	if len(form.Tables) != len(s.Tables)*levels*levels || !stored.Moderate(append(form.Tables, form.Slope)...) {
 		return errors.New("a screen is impossible")
 	}
+	s.Slope = form.Slope
 	for t := range s.Tables {
 		for row := range levels {
 			copy(s.Tables[t][row][:], form.Tables[(t*levels+row)*levels:])

@@ -2,7 +2,6 @@ package search
 
 import (
 	"context"
-	"math"
 	"slices"
 
 	"github.com/gravlink/gravlink/internal/pairs"
@@ -25,13 +24,7 @@ func (s *Searcher) TopMissing(ctx context.Context, job par.Job, space pairs.Spac
 	sources, targets := s.binByDegree(0, space.HasList), s.binByDegree(1, space.Suggests)
 	from, to := slices.Concat(sources[:]...), slices.Concat(targets[:]...)
 	if min(float64(len(from))*float64(len(to)), space.Unlinked()) <= fewPairs {
-		all := newShortlist(math.MaxInt, q.wants)
-		for _, u := range from {
-			for _, v := range to {
-				all.offer(0, u, v)
-			}
-		}
-		q.streams = []stream{&shortlistStream{list: all, first: math.MaxInt}}
+		q.streams = q.allPairs(from, to)
 	} else {
 		if err := s.searchNear(ctx, job.Step(0, 0.8), q, sources, length); err != nil {
 			return nil, err
