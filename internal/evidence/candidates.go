@@ -44,19 +44,14 @@ func (t *table) newGenerators() []Generator {
 	return []Generator{m.offerSimilar, m.offerLinksOfSimilar}
 }
 
-// searched appends the indices of the first few attributes that u has.
-func (t *table) searched(dst []int, u int32) []int {
-	for i, attr := range t.attrs {
-		if len(dst) < searchedAttributes && attr.Has(u) {
-			dst = append(dst, i)
-		}
-	}
-	return dst
-}
-
 // find returns about count nodes that are similar to u.
 func (m *tableGenerator) find(u int32, count int) []match {
-	searched := m.searched(make([]int, 0, 4), u)
+	searched := make([]int, 0, searchedAttributes)
+	for i, attr := range m.attrs {
+		if len(searched) < searchedAttributes && attr.Has(u) {
+			searched = append(searched, i)
+		}
+	}
 	m.nodes, m.matches = m.nodes[:0], m.matches[:0]
 	for _, i := range searched {
 		if m.finders[i] == nil {
@@ -97,7 +92,7 @@ func (m *tableGenerator) offerSimilar(u int32, budget int, offer func(v int32, s
 	}
 	if m.net.TwoSided() {
 		limit := min(1+count/8, mostNeighbours)
-		m.neighbours = m.along.of(m.neighbours[:0], u, false, csr.Pair{U: u, V: u}, limit)
+		m.neighbours = m.relation.appendSample(m.neighbours[:0], u, false, csr.Pair{U: u, V: u}, limit)
 		for _, a := range m.neighbours {
 			for _, p := range m.find(a, count/len(m.neighbours)) {
 				m.votes.Add(p.node, p.ratio/float32(len(m.neighbours)))
@@ -110,14 +105,15 @@ func (m *tableGenerator) offerSimilar(u int32, budget int, offer func(v int32, s
 // offerLinksOfSimilar is for nodes with few links. For the others, short paths find the same candidates.
 func (m *tableGenerator) offerLinksOfSimilar(u int32, budget int, offer func(v int32, strength float32)) {
 	const fewLinks, stepsPerMatch, mostMatches = 3, 32, 250
-	if m.along.Graph.Degree(u) > fewLinks {
+	if m.relation.Graph.Degree(u) > fewLinks {
 		return
 	}
 	matches := m.find(u, min(budget/stepsPerMatch, mostMatches))
 	slices.SortStableFunc(matches, func(a, b match) int { return cmp.Compare(b.ratio, a.ratio) })
 	for _, p := range matches {
 		if budget > 0 && m.net.Second(p.node) == m.net.Second(u) {
-			m.neighbours = m.along.of(m.neighbours[:0], p.node, false, csr.Pair{U: u, V: u}, min(budget, maxSampleSize))
+			limit := min(budget, maxSampleSize)
+			m.neighbours = m.relation.appendSample(m.neighbours[:0], p.node, false, csr.Pair{U: u, V: u}, limit)
 			m.votes.AddAll(m.neighbours, p.ratio)
 			budget -= 2 * len(m.neighbours)
 		}

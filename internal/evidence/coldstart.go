@@ -72,7 +72,7 @@ func degreesLeft(t *table) family {
 	f.fillEnd = func(at *visit, out []float32) {
 		out[0] = t.DegreesLeft(csr.Pair{U: at.u, V: at.v})[0]
 		if out[0] > 0 && t.net.Directed() {
-			out[1] = t.linksAlong(at)
+			out[1] = t.otherLinks(at)
 		}
 	}
 	f.explain = func(t explainer) string {

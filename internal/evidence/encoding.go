@@ -99,8 +99,8 @@ func (m *targetEncoding) count(job par.Job) {
 // countFrom counts the links of nodes by their other end's category. counts is zero before and after.
 func (m *targetEncoding) countFrom(nodes []int32, counts []byFold) (cells []encodingCell) {
 	for _, u := range nodes {
-		for _, v := range m.along.Graph.Neighbours(u) {
-			v = m.along.original(v)
+		for _, v := range m.relation.Graph.Neighbours(u) {
+			v = m.relation.original(v)
 			if code := m.ends[1].Codes[v]; code >= 0 {
 				if counts[code] == (byFold{}) {
 					cells = append(cells, encodingCell{code: code})

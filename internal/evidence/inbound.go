@@ -21,8 +21,8 @@ type inbound struct {
 	lists  []int32
 }
 
-// inboundTo returns the paths into the sample of v, or nil.
-func (p *profile) inboundTo(v int32) *inbound {
+// indexInbound lists the paths into the sample of v, and reports whether that is affordable.
+func (p *profile) indexInbound(v int32) bool {
 	const mostPaths = 1 << 17
 	if p.inbound == nil {
 		p.inbound = &inbound{v: -1, spans: csr.Make[[2]int32](p.Graph.Nodes())}
@@ -36,10 +36,7 @@ func (p *profile) inboundTo(v int32) *inbound {
 			in.list(p.Plane)
 		}
 	}
-	if !in.usable {
-		return nil
-	}
-	return in
+	return in.usable
 }
 
 func (in *inbound) list(p *Plane) {

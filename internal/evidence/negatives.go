@@ -42,7 +42,7 @@ func (a *Alike) originsOf(u, v int32) []int32 {
 	const mostNeighbours = 6
 	a.origins = a.origins[:0]
 	if a.net.TwoSided() && !a.isCold(u, v) {
-		a.origins = a.around.of(a.origins, u, false, csr.Pair{U: u, V: v}, mostNeighbours)
+		a.origins = a.skeleton.appendSample(a.origins, u, false, csr.Pair{U: u, V: v}, mostNeighbours)
 	}
 	if a.fromSelf {
 		a.origins = append(a.origins, u)

@@ -23,7 +23,11 @@ type Plane struct {
 	nodes   []nodeDegree
 	hubs    []hub
 	hubHash keyed.Hash
-	known   []atomic.Pointer[totals] // by node, cached by the first profile that computes them
+
+	// These are by node, and each entry is made when it is first needed.
+	known   []atomic.Pointer[totals]
+	lowest  []atomic.Pointer[[]int32]     // see appendSample; nil without attributes
+	weights []atomic.Pointer[nodeWeights] // nil without weights
 }
 
 type nodeDegree struct {

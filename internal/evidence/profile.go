@@ -82,15 +82,11 @@ func (p *profile) focus(u int32, linked bool) {
 // focusOn is focus for one unlinked pair, through the paths into v. It reports whether it could.
 func (p *profile) focusOn(u, v int32) bool {
 	known := p.known[u].Load()
-	if known == nil {
-		return false
-	}
-	in := p.inboundTo(v)
-	if in == nil {
+	if known == nil || !p.indexInbound(v) {
 		return false
 	}
 	p.mark(u, p.sample(u, false))
-	p.followInbound(in)
+	p.followInbound(p.inbound)
 	p.partial, p.linked = true, false
 	p.degree, p.totals = p.nodes[u].degree, *known
 	return true

@@ -119,13 +119,13 @@ func (c *similarityFiller) setNeighbourhood(end int, p csr.Pair, twoHops bool) {
 	}
 	c.neighbours = c.neighbours[:0]
 	if !c.isCold(p.U, p.V) {
-		c.neighbours = c.around.of(c.neighbours, p.U, false, p, limit)
+		c.neighbours = c.skeleton.appendSample(c.neighbours, p.U, false, p, limit)
 	}
 	add(p.U, whole/min(len(c.neighbours)+1, 3))
 	for _, a := range c.neighbours {
 		add(a, whole/(len(c.neighbours)+1))
 		if twoHops {
-			c.further = c.around.of(c.further[:0], a, false, p, limit)
+			c.further = c.skeleton.appendSample(c.further[:0], a, false, p, limit)
 			for _, b := range c.further {
 				add(b, whole/(len(c.neighbours)+1)*2/(len(c.further)+1))
 			}
@@ -151,7 +151,8 @@ func (attr nodeAttribute) sampleSize() int {
 func (c *similarityFiller) compareNeighbours(at *visit) {
 	c.neighbours, c.found = c.neighbours[:0], c.found[:0]
 	if !c.isCold(at.u, at.v) && (!c.net.TwoSided() || c.Sides[csr.One(!at.second)]) {
-		c.neighbours = c.along.of(c.neighbours, at.u, at.second, csr.Pair{U: at.u, V: at.v}, c.sampleSize())
+		pair := csr.Pair{U: at.u, V: at.v}
+		c.neighbours = c.relation.appendSample(c.neighbours, at.u, at.second, pair, c.sampleSize())
 	}
 	if !c.Complete {
 		c.neighbours = slices.DeleteFunc(c.neighbours, c.lacks)
@@ -190,7 +191,7 @@ func (c *similarityFiller) ofEnd(at *visit, column string) float32 {
 		total += float64(x)
 	}
 	if column == "reach" { // the share of the other end's category that this end is linked to
-		total = (total*float64(c.linksAlong(at))/float64(len(c.found)) + 0.1) / float64(c.Own(at.v)+1)
+		total = (total*float64(c.otherLinks(at))/float64(len(c.found)) + 0.1) / float64(c.Own(at.v)+1)
 		return float32(total)
 	}
 	return float32(total / float64(len(c.found)))

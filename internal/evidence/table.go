@@ -94,10 +94,7 @@ type table struct {
 	*Source
 	attrs     []nodeAttribute
 	encodings []*targetEncoding
-	// around samples all of a node's links. along samples a first end's outgoing links
-	// and a second end's incoming ones; without direction it is around.
-	around, along *neighbourSampler
-	coldStart     bool // see ForNewcomers
+	coldStart bool // see ForNewcomers
 }
 
 // newTable returns nil if the plan is empty.
@@ -105,10 +102,9 @@ func (s *Source) newTable(job par.Job) *table {
 	if len(s.Table.Attributes) == 0 {
 		return nil
 	}
-	t := &table{Source: s, around: newNeighbourSampler(s.skeleton)}
-	t.along = t.around
-	if s.relation != s.skeleton {
-		t.along = newNeighbourSampler(s.relation)
+	t := &table{Source: s}
+	for _, p := range s.planes {
+		p.lowest = make([]atomic.Pointer[[]int32], p.Graph.Nodes())
 	}
 	for i := range s.Table.Attributes {
 		spec := &s.Table.Attributes[i]
@@ -136,40 +132,28 @@ func (t *table) families() (list []family) {
 	return list
 }
 
-// linksAlong returns the visited end's degree in the pair's direction, without the pair's own link.
-func (t *table) linksAlong(at *visit) float32 {
-	u, v := t.along.Node(at.u, at.second), t.along.Node(at.v, !at.second)
-	return float32(t.along.Graph.Degree(u) - csr.One(t.along.Graph.Linked(u, v)))
-}
-
-// neighbourSampler gives adjacency samples of a fixed size: the neighbours whose keys hash lowest.
-type neighbourSampler struct {
-	*Plane
-	hash   keyed.Hash
-	sorted []atomic.Pointer[[]int32] // made when first needed
+// otherLinks returns the visited end's degree in the pair's direction, without the pair's own link.
+func (t *table) otherLinks(at *visit) float32 {
+	u, v := t.relation.Node(at.u, at.second), t.relation.Node(at.v, !at.second)
+	return float32(t.relation.Graph.Degree(u) - csr.One(t.relation.Graph.Linked(u, v)))
 }
 
 const maxSampleSize = 128
 
-func newNeighbourSampler(p *Plane) *neighbourSampler {
-	return &neighbourSampler{p, keyed.New(p.source.Seed, "handful"), make([]atomic.Pointer[[]int32], p.Graph.Nodes())}
-}
-
-// of appends up to limit neighbours of u, as the given end of a pair, other than the nodes of without.
-func (h *neighbourSampler) of(dst []int32, u int32, second bool, without csr.Pair, limit int) []int32 {
-	u = h.Node(u, second)
-	list, limit := h.Graph.Neighbours(u), min(limit, h.source.HubSample)
+// appendSample appends an adjacency sample of fixed size: up to limit neighbours of u, as the
+// given end of a pair, other than the nodes of without. It takes those whose keys hash lowest.
+func (p *Plane) appendSample(dst []int32, u int32, second bool, without csr.Pair, limit int) []int32 {
+	u = p.Node(u, second)
+	list, limit := p.Graph.Neighbours(u), min(limit, p.source.HubSample)
 	if len(list) > limit {
-		sorted := h.sorted[u].Load()
-		if sorted == nil {
-			least := h.hash.With(h.key(u)).Least(list, maxSampleSize+2, h.key)
-			sorted = &least
-			h.sorted[u].Store(sorted)
+		if p.lowest[u].Load() == nil {
+			lowest := keyed.New(p.source.Seed, "handful").With(p.key(u)).Least(list, maxSampleSize+2, p.key)
+			p.lowest[u].Store(&lowest)
 		}
-		list = *sorted
+		list = *p.lowest[u].Load()
 	}
 	for _, a := range list {
-		a = h.original(a)
+		a = p.original(a)
 		if a != without.U && a != without.V {
 			dst = append(dst, a)
 			limit--

@@ -14,11 +14,11 @@ import (
 //	overlap   Σ min(a, b) over s(u) + s(v) − Σ min(a, b)
 //	mean      of √(a·b)
 //	best      the greatest min(a, b)
-func weightedTwoHops(l *weightedPlane) family {
+func weightedTwoHops(p *Plane) family {
 	return family{
 		name:     "weighted two-hop paths",
 		pair:     columns(nil, "resource", "walk", "overlap", "mean", "best"),
-		fillPair: func(at *visit, out []float32) { fillWeightedTwoHops(l, at.u, at.v, at.common(), out) },
+		fillPair: func(at *visit, out []float32) { fillWeightedTwoHops(p, at.u, at.v, at.common(), out) },
 		explain: func(t explainer) string {
 			if t.pair("best") == 0 {
 				return "no two-step path carries weight between them"
@@ -30,23 +30,23 @@ func weightedTwoHops(l *weightedPlane) family {
 	}
 }
 
-func fillWeightedTwoHops(l *weightedPlane, u, v int32, common []int32, out []float32) {
+func fillWeightedTwoHops(p *Plane, u, v int32, common []int32, out []float32) {
 	if len(common) == 0 {
 		return
 	}
 	var resource, shared, roots float64
 	var best float32
 	var i, j int
-	ours, theirs := l.of(u).weights, l.of(v).weights
+	ours, theirs := p.weightsOf(u).weights, p.weightsOf(v).weights
 	for _, z := range common {
-		i, j = seek(l.Graph.Neighbours(u), i, z), seek(l.Graph.Neighbours(v), j, z)
+		i, j = seek(p.Graph.Neighbours(u), i, z), seek(p.Graph.Neighbours(v), j, z)
 		a, b := ours[i], theirs[j]
-		resource += float64(a * b / float32(l.of(z).strength))
+		resource += float64(a * b / float32(p.weightsOf(z).strength))
 		shared += float64(lesser(a, b))
 		roots += float64(root(a * b))
 		best = greater(best, lesser(a, b))
 	}
-	su, sv := l.strength(u, v), l.strength(v, u)
+	su, sv := p.strength(u, v), p.strength(v, u)
 	put(out, float32(resource), float32(resource)/root(su*sv), float32(shared)/(su+sv-float32(shared)),
 		float32(roots)/float32(len(common)), best)
 }
@@ -70,12 +70,12 @@ func seek(list []int32, from int, z int32) int {
 //	walk  Σ r(b)·w(b,v)/s(b) over √(s(u)·s(v))
 //	mean  Σ r(b)·w(b,v) over s(u)·s(v)
 //	best  the greatest r(b) over √(s(u)·s(b))
-func weightedThreeHops(l *weightedPlane) family {
+func weightedThreeHops(p *Plane) family {
 	return family{
 		name: "weighted three-hop paths",
 		end:  columns(nil, "walk", "mean", "best"),
 		start: func() (fill, fill) {
-			return nil, (&threeHopWeights{weightedPlane: l, reached: sparse.New[float32](l.Graph.Nodes())}).fill
+			return nil, (&threeHopWeights{Plane: p, reached: sparse.New[float32](p.Graph.Nodes())}).fill
 		},
 		explain: func(t explainer) string {
 			if sum := t.end(0, "walk") + t.end(1, "walk"); sum > 0 {
@@ -89,7 +89,7 @@ func weightedThreeHops(l *weightedPlane) family {
 
 // threeHopWeights caches r while consecutive pairs start from the same links.
 type threeHopWeights struct {
-	*weightedPlane
+	*Plane
 	first, links []weightedLink
 	reached      sparse.Vector[float32]
 }
@@ -105,7 +105,7 @@ func (s *threeHopWeights) fill(at *visit, out []float32) {
 	s.links = s.heaviest(s.links[:0], v, u)
 	for _, b := range s.links {
 		if r := s.reached.Values[b.node]; r > 0 {
-			strength := float32(s.of(b.node).strength)
+			strength := float32(s.weightsOf(b.node).strength)
 			walk += r * b.weight / strength
 			mean += float32(r * b.weight)
 			best = greater(best, r/root(strength))
@@ -118,7 +118,7 @@ func (s *threeHopWeights) fill(at *visit, out []float32) {
 func (s *threeHopWeights) spread() {
 	s.reached.Clear()
 	for _, a := range s.first {
-		next := s.of(a.node)
+		next := s.weightsOf(a.node)
 		share := a.weight / float32(next.strength)
 		for _, b := range next.heaviest {
 			s.reached.Add(b.node, float32(share*b.weight))
