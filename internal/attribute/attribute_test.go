@@ -67,7 +67,7 @@ func TestTextsAreComparedByTheirCosine(t *testing.T) {
 		comparator := a.NewComparator()
 		for v := 1; v < n; v++ {
 			mean := floats.AddScaledTo(make([]float64, len(vocabulary)), vectors[0], 2, vectors[v/2])
-			// Words that only one text has are left out of a blend.
+			// Words that only one text has are left out of a mean.
 			shared := func(x []float64) []float64 {
 				return column(len(x), func(j int) float64 {
 					return x[j] * float64(csr.One(len(slices.DeleteFunc(slices.Clone(vectors), func(y []float64) bool { return y[j] == 0 })) > 1))
@@ -76,7 +76,7 @@ func TestTextsAreComparedByTheirCosine(t *testing.T) {
 			x, y := shared(mean), shared(vectors[v])
 			want := floats.Dot(x, y) / max(floats.Norm(x, 2)*floats.Norm(y, 2), 1e-9)
 			if got := comparator.CompareMeans([]WeightedNode{{0, 100}, {int32(v / 2), 200}}, []WeightedNode{{int32(v), 7}}); math.Abs(float64(got)-want) > 1e-2 {
-				t.Fatalf("a blend is %v like text %d, want %v", got, v, want)
+				t.Fatalf("a mean is %v like text %d, want %v", got, v, want)
 			}
 			if got, want := a.NewComparator().Compare(nil, 0, []int32{int32(v)})[0], floats.Dot(vectors[0], vectors[v]); math.Abs(float64(got)-want) > 2e-3 {
 				t.Fatalf("texts 0 and %d are %v alike, want %v", v, got, want)
@@ -92,7 +92,7 @@ func TestPlacesMeetAcrossTheDateLine(t *testing.T) {
 	}
 }
 
-func TestPeersHoldTheMostAlike(t *testing.T) {
+func TestFinderFindsTheMostSimilar(t *testing.T) {
 	const n, count, nearest, width = 3000, 150, 5, 32
 	random := rand.New(rand.NewPCG(1, 1))
 	normal := func(int) float64 { return random.NormFloat64() }

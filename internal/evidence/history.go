@@ -134,7 +134,7 @@ type history struct {
 	start    []int
 	incident []incidentEvent
 	roles    int
-	records  []nodeActivity // by node, and then by role
+	activity []nodeActivity // by node, and then by role
 	recentLinks
 	// read fills the rest at its first call, so that loading or changing a model does not wait for it.
 	read func()
@@ -150,7 +150,7 @@ func (h *history) sumUp(job par.Job) {
 	n := h.skeleton.Graph.Nodes()
 	h.start = csr.Make[int](n + 1)
 	h.gather(h.net.Events())
-	h.records = csr.Make[nodeActivity](n * h.roles)
+	h.activity = csr.Make[nodeActivity](n * h.roles)
 	h.recentLinks = newRecentLinks(h.skeleton.Graph, min(mostFollowed, h.HubSample))
 	job.Spread(n, 256, func(lo, hi int) {
 		var links []recentLink
@@ -217,7 +217,7 @@ func (h *history) of(u int32) []incidentEvent { return h.incident[h.start[u]:h.s
 func (h *history) roleOf(second bool) int { return csr.One(second) * (h.roles - 1) }
 
 func (h *history) nodeActivity(u int32, role int) *nodeActivity {
-	return &h.records[int(u)*h.roles+role]
+	return &h.activity[int(u)*h.roles+role]
 }
 
 // linkEvents returns the link with v in which u has this role. Its count is 0 if there is none.

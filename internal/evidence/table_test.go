@@ -213,7 +213,7 @@ func TestNewcomerIsDescribedAsIfItHadNoLinks(t *testing.T) {
 			})
 			// A partner that is left without links would be a newcomer too.
 			if left := s.DegreesLeft(p); left[0]+left[1] > 0 || s.table.isCold(p.U, p.V) && s.table.isCold(p.V, p.U) {
-				sameRow(t, s, "stripped", describe(s, p).Row(0), describe(newSource(net.Without(gone), settings).ForNewcomers(), p).Row(0))
+				sameRow(t, s, "with a cold end", describe(s, p).Row(0), describe(newSource(net.Without(gone), settings).ForNewcomers(), p).Row(0))
 			}
 		}
 	})

@@ -55,7 +55,7 @@ func sameTimes(t *rapid.T, s, other *Source, p csr.Pair, row []float32) {
 	}
 }
 
-// The link's events go to two strangers, which keeps the log's clock as it was.
+// The link's events go to two new nodes, which keeps the log's clock as it was.
 func TestLinkIsDescribedWithoutItsEvents(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		log, settings := drawTimed(t)

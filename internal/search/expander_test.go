@@ -31,7 +31,7 @@ func TestShortlistGivesTheBestInOrder(t *testing.T) {
 	})
 }
 
-// With an ample budget a scout finds every node within six hops, once, and within three sees what its row holds.
+// With an ample budget an expander finds every node within six hops, once, and within three agrees with its row.
 func TestExpanderMatchesTheEvidence(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		net := (*csr.Network)(graphtest.Draw(t, 20).Graph())
