@@ -12,28 +12,28 @@ import (
 	"github.com/gravlink/gravlink/internal/par"
 )
 
-// leastStrength, in standard errors, lets about one column of noise in 300 pass.
-const leastStrength = 4
+// minZScore lets about one column of noise in 300 pass.
+const minZScore = 4
 
 type candidate struct {
 	Spec
-	strength float64
+	zScore float64
 }
 
-func (c candidate) matters() bool { return c.strength >= leastStrength }
+func (c candidate) significant() bool { return c.zScore >= minZScore }
 
-// Choose returns the attributes that have to do with a network's links: groups of
+// Choose returns the attributes that predict a network's links: groups of
 // columns first, and then single ones, the strongest first.
 func Choose(job par.Job, net *csr.Network, keys []uint64) (specs []Spec) {
 	if net.Table() == nil || len(net.Table().Columns) == 0 || net.Links() == 0 {
 		return nil
 	}
 	columns := net.Table().Columns
-	s := newSurvey(net, keys, min(max(32_000/len(columns), 250), 2000))
+	s := newPairSample(net, keys, min(max(32_000/len(columns), 250), 2000))
 	singles := make([]candidate, len(columns))
-	job.Spread(len(columns), 1, func(i, _ int) { singles[i] = s.rated(s.single(&columns[i])) })
+	job.Spread(len(columns), 1, func(i, _ int) { singles[i] = s.scored(s.single(&columns[i])) })
 	slices.SortFunc(singles, func(a, b candidate) int {
-		return cmp.Or(cmp.Compare(b.strength, a.strength), cmp.Compare(a.Columns[0].Name, b.Columns[0].Name))
+		return cmp.Or(cmp.Compare(b.zScore, a.zScore), cmp.Compare(a.Columns[0].Name, b.Columns[0].Name))
 	})
 	chosen, singles := s.places(singles)
 	for _, sides := range [][2]bool{{true, true}, {true, false}, {false, true}} {
@@ -47,28 +47,23 @@ func Choose(job par.Job, net *csr.Network, keys []uint64) (specs []Spec) {
 				terms = append(terms, c)
 			}
 		}
-		chosen = append(chosen, s.pool(numbers, 2, s.numbersTogether), s.pool(terms, 4, termsTogether))
+		chosen = append(chosen, s.pool(numbers, 2, s.joinNumbers), s.pool(terms, 4, joinTerms))
 	}
-	// A column that says far less than its group adds little to it.
+	// A column that is far weaker than its group adds little to it.
 	singles = slices.DeleteFunc(singles, func(c candidate) bool {
 		return slices.ContainsFunc(chosen, func(group candidate) bool {
-			return 3*c.strength < group.strength && slices.Contains(group.Columns, c.Columns[0])
+			return 3*c.zScore < group.zScore && slices.Contains(group.Columns, c.Columns[0])
 		})
 	})
 	for _, c := range append(chosen, singles...) {
-		if c.matters() {
+		if c.significant() {
 			specs = append(specs, c.Spec)
 		}
 	}
 	return specs
 }
 
-func (s *survey) rated(spec Spec) candidate {
-	strength := s.rate(&spec)
-	return candidate{spec, strength}
-}
-
-func (s *survey) single(c *csr.Column) Spec {
+func (s *pairSample) single(c *csr.Column) Spec {
 	spec := Spec{Kind: Point, Columns: []Ref{refOf(c)}}
 	switch {
 	case c.Kind == csr.Categories:
@@ -78,20 +73,22 @@ func (s *survey) single(c *csr.Column) Spec {
 	case c.Kind == csr.Text || c.Width > fewDimensions && s.sparse(c):
 		spec.Kind = Terms
 	default:
-		if spec.Axes = commonAxes(s.numbers(c)); c.Width > fewDimensions {
+		spec.Axes = commonAxes(s.numbers(c))
+		if c.Width > fewDimensions {
 			spec.Kind = Direction
 		}
 	}
 	return spec
 }
 
-// numbers returns the sample's values of each number in a column, without gaps.
-func (s *survey) numbers(c *csr.Column) [][]float64 {
+// numbers returns the sample's values of each number in a column, without the missing ones.
+func (s *pairSample) numbers(c *csr.Column) [][]float64 {
 	const enough = 4096
 	lists := make([][]float64, max(c.Width, 1))
 	var raw []float64
 	for _, u := range s.nodes {
-		if raw = appendNumbers(raw[:0], []Ref{refOf(c)}, []*csr.Column{c}, u); !math.IsNaN(raw[0]) && len(lists[0]) < enough {
+		raw = appendNumbers(raw[:0], []Ref{refOf(c)}, []*csr.Column{c}, u)
+		if !math.IsNaN(raw[0]) && len(lists[0]) < enough {
 			for j, x := range raw {
 				lists[j] = append(lists[j], x)
 			}
@@ -101,13 +98,14 @@ func (s *survey) numbers(c *csr.Column) [][]float64 {
 }
 
 // sparse reports whether a column is mostly zeros, as counts of words are.
-func (s *survey) sparse(c *csr.Column) bool {
+func (s *pairSample) sparse(c *csr.Column) bool {
 	filled, all := 0, 0
 	var raw []float64
 	for _, u := range s.nodes[:min(s.count, 1024)] {
 		raw = appendNumbers(raw[:0], []Ref{refOf(c)}, []*csr.Column{c}, u)
 		for _, x := range raw {
-			filled, all = filled+csr.One(x > 0 || x < 0), all+csr.One(!math.IsNaN(x))
+			filled += csr.One(x > 0 || x < 0)
+			all += csr.One(!math.IsNaN(x))
 		}
 	}
 	return 5*filled < all
@@ -140,7 +138,8 @@ func commonAxes(lists [][]float64) []Axis {
 	for j, values := range lists {
 		if len(values) > 0 {
 			mean, own := stat.PopMeanVariance(values, nil)
-			axes[j].Centre, variance = mean, variance+max(own, 0)/float64(len(lists))
+			axes[j].Centre = mean
+			variance += max(own, 0) / float64(len(lists))
 		}
 	}
 	for j := range axes {
@@ -150,12 +149,14 @@ func commonAxes(lists [][]float64) []Axis {
 }
 
 // places takes out each latitude that has a longitude of the same name, and returns them as one attribute.
-func (s *survey) places(singles []candidate) (places, rest []candidate) {
+func (s *pairSample) places(singles []candidate) (places, rest []candidate) {
 	latitude := regexp.MustCompile(`(?i)^(.*[^a-z]|)lat(?:itude)?([^a-z].*|)$`)
 	longitude := regexp.MustCompile(`(?i)^(.*[^a-z]|)(?:lon|lng|long|longitude)([^a-z].*|)$`)
 	angle := func(c candidate, name *regexp.Regexp, most float64) []string {
 		parts := name.FindStringSubmatch(c.Columns[0].Name)
-		if parts == nil || !c.Single(csr.Numbers) || slices.ContainsFunc(s.numbers(c.Columns[0].In(s.table))[0], func(x float64) bool { return math.Abs(x) > most }) {
+		outside := func(x float64) bool { return math.Abs(x) > most }
+		if parts == nil || !c.Single(csr.Numbers) ||
+			slices.ContainsFunc(s.numbers(c.Columns[0].In(s.table))[0], outside) {
 			return nil
 		}
 		return parts[1:]
@@ -163,9 +164,10 @@ func (s *survey) places(singles []candidate) (places, rest []candidate) {
 	rest = slices.Clone(singles)
 	for _, north := range singles {
 		if around := angle(north, latitude, 90); around != nil {
-			if i := slices.IndexFunc(singles, func(c candidate) bool { return slices.Equal(angle(c, longitude, 360), around) }); i >= 0 {
+			matches := func(c candidate) bool { return slices.Equal(angle(c, longitude, 360), around) }
+			if i := slices.IndexFunc(singles, matches); i >= 0 {
 				refs := []Ref{north.Columns[0], singles[i].Columns[0]}
-				places = append(places, s.rated(Spec{Kind: Place, Columns: refs}))
+				places = append(places, s.scored(Spec{Kind: Place, Columns: refs}))
 				rest = slices.DeleteFunc(rest, func(c candidate) bool { return slices.Contains(refs, c.Columns[0]) })
 			}
 		}
@@ -173,22 +175,22 @@ func (s *survey) places(singles []candidate) (places, rest []candidate) {
 	return places, rest
 }
 
-// pool joins the members that matter, if there are at least fewest. Many columns
-// that say too little one by one may say more together, so all are tried too.
-func (s *survey) pool(members []candidate, fewest int, join func([]candidate) Spec) (best candidate) {
-	strong := slices.DeleteFunc(slices.Clone(members), func(c candidate) bool { return !c.matters() })
+// pool joins the significant members, if there are at least fewest. Many columns that
+// are weak one by one may be significant together, so all members are tried too.
+func (s *pairSample) pool(members []candidate, fewest int, join func([]candidate) Spec) (best candidate) {
+	strong := slices.DeleteFunc(slices.Clone(members), func(c candidate) bool { return !c.significant() })
 	if len(strong) >= fewest {
-		best = s.rated(join(strong))
+		best = s.scored(join(strong))
 	}
 	if len(members) > len(strong)+fewDimensions {
-		if all := s.rated(join(members)); all.strength > max(best.strength, members[0].strength) {
+		if all := s.scored(join(members)); all.zScore > max(best.zScore, members[0].zScore) {
 			return all
 		}
 	}
 	return best
 }
 
-func termsTogether(members []candidate) Spec {
+func joinTerms(members []candidate) Spec {
 	spec := Spec{Kind: Terms}
 	for _, c := range members {
 		spec.Columns = append(spec.Columns, c.Columns...)
@@ -196,23 +198,24 @@ func termsTogether(members []candidate) Spec {
 	return spec
 }
 
-// numbersTogether weighs each of a few numbers by how much less it differs between
-// close nodes than between any two: for Gaussian differences, the squared distance
+// joinNumbers weighs each of a few numbers by how much less it differs between
+// related nodes than between any two: for Gaussian differences, the squared distance
 // is then the logarithm of a likelihood ratio.
-func (s *survey) numbersTogether(members []candidate) Spec {
-	spec := termsTogether(members)
+func (s *pairSample) joinNumbers(members []candidate) Spec {
+	spec := joinTerms(members)
 	for _, c := range members {
 		spec.Axes = append(spec.Axes, c.Axes...)
 	}
-	if spec.Kind = Point; len(members) > fewDimensions {
+	if len(members) > fewDimensions {
 		spec.Kind = Direction
 		return spec
 	}
+	spec.Kind = Point
 	weights := make([]float64, len(members))
 	for j, c := range members {
 		const anyTwo = 0.954 // the median difference of two standard normal numbers
 		values := readPoints(par.Job{Workers: 1}, s.rows, &c.Spec)
-		pairs, mean := s.close(values), 0.0
+		pairs, mean := s.relatedPairs(values), 0.0
 		for _, p := range pairs {
 			mean += float64(values.Distance(p.U, p.V)) / float64(len(pairs))
 		}

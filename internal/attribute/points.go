@@ -2,6 +2,7 @@ package attribute
 
 import (
 	"math"
+	"slices"
 
 	"github.com/gravlink/gravlink/internal/csr"
 	"github.com/gravlink/gravlink/internal/keyed"
@@ -10,11 +11,11 @@ import (
 
 const (
 	fewDimensions  = 8   // more make a Direction
-	mostDimensions = 128 // more are added up with random signs, which keeps angles roughly
+	mostDimensions = 128 // more are reduced by feature hashing, which roughly keeps angles
 )
 
 // Axis turns a number x into Weight·(asinh((x − Centre)/Spread) − Mean), which is
-// linear around the centre and logarithmic far from it, so that outliers do not rule.
+// linear around the centre and logarithmic far from it, so that outliers do not dominate.
 type Axis struct{ Centre, Spread, Mean, Weight float64 }
 
 func (a Axis) apply(x float64) float64 {
@@ -51,13 +52,13 @@ func readPoints(job par.Job, r rows, s *Spec) *Points {
 	return p
 }
 
-// appendNumbers appends those of u, with NaN for gaps.
+// appendNumbers appends the numbers of u in columns, with NaN for missing values.
 func appendNumbers(dst []float64, refs []Ref, columns []*csr.Column, u int32) []float64 {
 	for i, c := range columns {
 		switch {
 		case c != nil && c.Kind == csr.Numbers:
 			dst = append(dst, c.Numbers[u])
-		case c != nil && !allZero(c.Vector(u)):
+		case c != nil && slices.ContainsFunc(c.Vector(u), func(x float32) bool { return x != 0 }):
 			for _, x := range c.Vector(u) {
 				dst = append(dst, float64(x))
 			}
@@ -70,21 +71,13 @@ func appendNumbers(dst []float64, refs []Ref, columns []*csr.Column, u int32) []
 	return dst
 }
 
-func allZero(vector []float32) bool {
-	for _, x := range vector {
-		if x != 0 {
-			return false
-		}
-	}
-	return true
-}
-
 func (p *Points) set(u int32, s *Spec, raw []float64) {
 	out := p.at(u)
 	if s.Kind == Place {
 		z, across := math.Sincos(raw[0] * (math.Pi / 180))
 		y, x := math.Sincos(raw[1] * (math.Pi / 180))
-		out[0], out[1], out[2], p.known[u] = float32(x*across), float32(y*across), float32(z), !math.IsNaN(x*across)
+		out[0], out[1], out[2] = float32(x*across), float32(y*across), float32(z)
+		p.known[u] = !math.IsNaN(x * across)
 		return
 	}
 	for j, x := range raw {
@@ -128,16 +121,17 @@ func (p *Points) Own(u int32) float32 {
 	return p.at(u)[0]
 }
 
-// Distance returns that between two nodes with values, after scaling.
+// Distance returns the distance between two nodes with values, after scaling.
 func (p *Points) Distance(u, v int32) float32 { return p.distance(p.at(u), p.at(v)) }
 
-// distance lets the dimensions that both points have stand for all. Without any it is near.
+// distance is Euclidean, scaled up from the dimensions that both points have. Without any, it is p.near.
 func (p *Points) distance(a, b []float32) float32 {
 	var sums [4]float32
 	j := 0
 	for b = b[:len(a)]; p.lengths != nil && j+4 <= len(a); j += 4 {
 		w, x, y, z := a[j]-b[j], a[j+1]-b[j+1], a[j+2]-b[j+2], a[j+3]-b[j+3]
-		sums[0], sums[1], sums[2], sums[3] = sums[0]+float32(w*w), sums[1]+float32(x*x), sums[2]+float32(y*y), sums[3]+float32(z*z)
+		sums[0], sums[1] = sums[0]+float32(w*w), sums[1]+float32(x*x)
+		sums[2], sums[3] = sums[2]+float32(y*y), sums[3]+float32(z*z)
 	}
 	sum, seen := sums[0]+sums[1]+sums[2]+sums[3], j
 	for ; j < len(a); j++ {
@@ -151,18 +145,20 @@ func (p *Points) distance(a, b []float32) float32 {
 	return float32(math.Sqrt(float64(sum * (float32(len(a)) / float32(seen)))))
 }
 
-func (p *Points) likeness(a, b []float32) float32 {
-	likeness := p.near / (p.near + p.distance(a, b))
+func (p *Points) similarity(a, b []float32) float32 {
+	similarity := p.near / (p.near + p.distance(a, b))
 	if p.lengths != nil { // distances in many dimensions differ little
-		likeness *= likeness
-		return likeness * likeness
+		similarity *= similarity
+		return similarity * similarity
 	}
-	return likeness
+	return similarity
 }
 
-// NewGauge implements Values.
-func (p *Points) NewGauge() Gauge {
-	return &pointGauge{p, make([]float64, p.width), make([]float64, p.width), [2][]float32{make([]float32, p.width), make([]float32, p.width)}}
+// NewComparator implements Values.
+func (p *Points) NewComparator() Comparator {
+	g := &pointComparator{Points: p, sums: make([]float64, p.width), weights: make([]float64, p.width)}
+	g.means = [2][]float32{make([]float32, p.width), make([]float32, p.width)}
+	return g
 }
 
 func (p *Points) orderCount() int {
@@ -173,7 +169,7 @@ func (p *Points) orderCount() int {
 }
 
 // orderKey is a place on a Z-order curve through a grid that each order shifts. For a
-// Direction it is the sides of some random planes.
+// Direction it is a locality-sensitive hash by random hyperplanes.
 func (p *Points) orderKey(order int, u int32) (key uint64) {
 	x, h := p.at(u), keyed.New(uint64(order), "curve")
 	if p.lengths != nil {
@@ -188,11 +184,13 @@ func (p *Points) orderKey(order int, u int32) (key uint64) {
 		}
 		return key
 	}
-	const reach = 8 // axes give most values a smaller size
+	const reach = 8 // few standardised values lie further out
 	var cells [fewDimensions]uint32
 	for j, value := range x {
-		if h = h.With(0); !math.IsNaN(float64(value)) {
-			cells[j] = uint32((min(max(float64(value), -reach), reach) + reach*(1+h.Share())) / (3 * reach) * math.MaxUint32)
+		h = h.With(0)
+		if !math.IsNaN(float64(value)) {
+			shifted := min(max(float64(value), -reach), reach) + reach*(1+h.Share())
+			cells[j] = uint32(shifted / (3 * reach) * math.MaxUint32)
 		}
 	}
 	for bit := range min(64/len(x), 32) {
@@ -203,25 +201,25 @@ func (p *Points) orderKey(order int, u int32) (key uint64) {
 	return key
 }
 
-type pointGauge struct {
+type pointComparator struct {
 	*Points
 	sums, weights []float64
 	means         [2][]float32
 }
 
-func (g *pointGauge) Compare(dst []float32, u int32, others []int32) []float32 {
+func (g *pointComparator) Compare(dst []float32, u int32, others []int32) []float32 {
 	own := g.at(u)
 	for _, v := range others {
-		dst = append(dst, g.likeness(own, g.at(v)))
+		dst = append(dst, g.similarity(own, g.at(v)))
 	}
 	return dst
 }
 
-func (g *pointGauge) Blend(a, b []Part) float32 {
-	return g.likeness(g.mean(g.means[0], a), g.mean(g.means[1], b))
+func (g *pointComparator) CompareMeans(a, b []WeightedNode) float32 {
+	return g.similarity(g.mean(g.means[0], a), g.mean(g.means[1], b))
 }
 
-func (g *pointGauge) mean(dst []float32, parts []Part) []float32 {
+func (g *pointComparator) mean(dst []float32, parts []WeightedNode) []float32 {
 	sums, weights := g.sums, g.weights[:len(g.sums)]
 	clear(sums)
 	clear(weights)

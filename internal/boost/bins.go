@@ -29,19 +29,17 @@ func NewBins(rows []float32, width int, job par.Job) *Bins {
 			values[i] = rows[int(int64(i)*int64(n)/int64(sample))*width+feature]
 		}
 		slices.Sort(values)
-		edges := quantiles(values)
-		for i := range maxBins {
-			if b.edges[feature][i] = math.MaxInt32; i < len(edges) {
-				b.edges[feature][i] = key(edges[i])
-			}
+		b.edges[feature] = [maxBins]int32(slices.Repeat([]int32{math.MaxInt32}, maxBins))
+		for i, edge := range quantiles(values) {
+			b.edges[feature][i] = key(edge)
 		}
 	})
 	return b
 }
 
-// quantiles shares the bins among the values that remain, so that one very
-// common value uses up only one. An edge lies a little above its value, so that
-// it does not part a hub's links, described at one degree less, from its other pairs.
+// quantiles shares the bins among the values that remain, so that one very common value
+// uses up only one. An edge lies a little above its value, so that it does not separate
+// a hub's links, whose features have one degree less, from its unlinked pairs.
 func quantiles(sorted []float32) (edges []float32) {
 	const noise = 0.015
 	margin := func(x float32) float32 { return noise * max(x, -x) }
@@ -55,30 +53,30 @@ func quantiles(sorted []float32) (edges []float32) {
 			value = sorted[end-1]
 		}
 		edge := value + margin(value)
-		edges, sorted = append(edges, edge), sorted[sort.Search(len(sorted), func(i int) bool { return sorted[i] > edge }):]
+		edges = append(edges, edge)
+		sorted = sorted[sort.Search(len(sorted), func(i int) bool { return sorted[i] > edge }):]
 	}
 	return edges
 }
 
-// key returns an integer in the order of the values, with one zero.
+// key returns an integer that sorts as the value does, and is the same for both zeros.
 func key(value float32) int32 {
 	bits := int32(math.Float32bits(value))
 	sign := bits >> 31
 	return (bits&math.MaxInt32 ^ sign) - sign
 }
 
-// Apply writes the bins of one row to dst. The search has no branches, and goes
-// one step at a time for all features so that their loads overlap.
+// Apply writes the bins of one row to dst. The binary search is unrolled and has no
+// branches, so the processor overlaps the searches of consecutive features.
 func (b *Bins) Apply(dst []uint8, row []float32) {
-	var keys [256]int32
-	dst = dst[:len(b.edges)]
-	for feature, value := range row[:len(dst)] {
-		keys[uint8(feature)], dst[feature] = key(value), 0
-	}
-	for step := uint8(maxBins / 2); step > 0; step /= 2 {
-		for feature, bin := range dst {
-			edge := b.edges[feature][(bin+step-1)%maxBins]
-			dst[feature] = bin + step&uint8((int64(edge)-int64(keys[uint8(feature)]))>>63)
+	dst, row = dst[:len(b.edges)], row[:len(b.edges)]
+	for feature := range b.edges {
+		edges, x := &b.edges[feature], int64(key(row[feature]))
+		step := func(bin, size int64) int64 {
+			below := (int64(edges[(bin+size-1)&(maxBins-1)]) - x) >> 63 // all ones if the edge is below x
+			return bin + size&below
 		}
+		bin := step(step(step(0, 32), 16), 8)
+		dst[feature] = uint8(step(step(step(bin, 4), 2), 1))
 	}
 }

@@ -12,7 +12,7 @@ import (
 
 // Examples are binned rows with their labels.
 type Examples struct {
-	Width    int // at most 256
+	Width    int // at most 65,536
 	Rows     []uint8
 	Positive []bool
 	Start    []float64 // log-odds before any tree
@@ -34,7 +34,8 @@ func Train(ctx context.Context, job par.Job, examples Examples, settings Setting
 	const treesPerSample = 4
 	forest := &Forest{width: examples.Width, trees: make([]tree, settings.Trees)}
 	random := rand.New(rand.NewPCG(settings.Seed, 0))
-	g, logits, grown := newGrower(job.Quiet(), examples.Width, settings, random), slices.Clone(examples.Start), 0
+	g := newGrower(job.Quiet(), examples.Width, settings, random)
+	logits, grown := slices.Clone(examples.Start), 0
 	var s sample
 	for trees := range slices.Chunk(forest.trees, treesPerSample) {
 		if err := ctx.Err(); err != nil {
@@ -68,24 +69,26 @@ type sample struct {
 	rows           []uint8
 	positive       []bool
 	logits, weight []float64
-	need           []float64 // by example
+	importance     []float64 // by example
 }
 
-// draw picks rows in proportion to their gradient, since most soon become easy
-// and teach little, and weights them up to match.
+// draw is importance sampling: it picks rows in proportion to their gradient, since most
+// soon have almost none, and weights them by their inverse probability.
 func (s *sample) draw(examples Examples, logits []float64, budget int, random *rand.Rand) {
-	s.need = csr.Resize(s.need, len(logits))
+	s.importance = csr.Resize(s.importance, len(logits))
 	total := 0.0
 	for i, logit := range logits {
 		gradient, _ := derivatives(logit, examples.Positive[i])
-		s.need[i] = math.Abs(gradient)
-		total += s.need[i]
+		s.importance[i] = math.Abs(gradient)
+		total += s.importance[i]
 	}
 	s.rows, s.positive, s.logits, s.weight = s.rows[:0], s.positive[:0], s.logits[:0], s.weight[:0]
-	for i, need := range s.need {
-		if chance := need * float64(budget) / total; random.Float64() < chance {
+	for i, importance := range s.importance {
+		if chance := importance * float64(budget) / total; random.Float64() < chance {
 			s.rows = append(s.rows, examples.Rows[i*examples.Width:][:examples.Width]...)
-			s.positive, s.logits, s.weight = append(s.positive, examples.Positive[i]), append(s.logits, logits[i]), append(s.weight, max(1, 1/chance))
+			s.positive = append(s.positive, examples.Positive[i])
+			s.logits = append(s.logits, logits[i])
+			s.weight = append(s.weight, max(1, 1/chance))
 		}
 	}
 }

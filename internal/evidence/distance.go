@@ -7,20 +7,21 @@ import (
 	"github.com/gravlink/gravlink/internal/csr"
 )
 
-// NoPath is the distance between two pieces of the graph.
+// NoPath is the distance between two components of the graph.
 const NoPath = math.MaxInt16
 
-// distance is the shortest paths between ends that no short path joins, or the
-// size of the piece that is cut off.
+// distance is the length of the shortest paths between the ends or, if there is
+// none, the size of the component that is cut off.
 func distance(p *Plane) family {
 	return family{
-		name: "distance",
-		pair: columns(nil, "steps", "meeting points", "cut off"),
+		name:  "distance",
+		pair:  columns(nil, "steps", "meeting points", "cut off"),
+		clues: map[string]clue{"steps": distanceClue},
 		start: func() (fill, fill) {
 			paths := csr.NewPaths(p.Graph)
 			return func(at *visit, out []float32) {
 				switch s := at.on(p); {
-				case s.bestAlly > 0:
+				case s.bestCommon > 0:
 					put(out, 2, 0, 0)
 				case s.paths > 0:
 					put(out, 3, 0, 0)
@@ -35,7 +36,7 @@ func distance(p *Plane) family {
 				}
 			}, nil
 		},
-		words: func(t telling) string {
+		explain: func(t explainer) string {
 			switch steps := t.pair("steps"); {
 			case steps == NoPath:
 				return "no " + t.other + "path joins them"

@@ -1,26 +1,29 @@
-// Package evidence describes pairs of nodes by the numbers that the ensemble learns from.
+// Package evidence computes the features of pairs of nodes that the ensemble learns from.
 //
-// One rule holds for every column: a link has the evidence that its pair would
-// have in the graph without it, samples and budgets included. A row depends on
-// the graph, the seed and the pair, and not on the positions of nodes.
+// No feature leaks the label: a link has the features that its pair would have in the
+// graph without it, samples and budgets included. A row depends on the graph, the seed
+// and the pair, and not on the positions of nodes.
 package evidence
 
-import "fmt"
+import (
+	"fmt"
+	"math"
+)
 
-// families returns those that the network's layers allow, in the order of their columns.
+// families returns the families that the network's layers allow, in the order of their columns.
 func (s *Source) families() []family {
 	p := s.skeleton
 	list := []family{degrees(p), threeHopPaths(p), lookAlikes(p), surroundings(p), distance(p), walks(p)}
 	if !s.net.TwoSided() {
 		list = append(list, commonNeighbours(p))
 	}
-	if cover := s.cover; cover != nil {
-		list = append(list, directedPaths(s), degrees(cover), threeHopPaths(cover), lookAlikes(cover))
+	if r := s.relation; r.directed() {
+		list = append(list, directedPaths(s), degrees(r), threeHopPaths(r), lookAlikes(r))
 	}
 	list = append(list, s.weightFamilies()...)
 	s.pathFamilies = len(list)
-	if s.cover != nil {
-		list = append(list, reverseLink(s, s.cover))
+	if s.relation.directed() {
+		list = append(list, reverseLink(s))
 	}
 	return append(list, s.table.families()...)
 }
@@ -28,78 +31,90 @@ func (s *Source) families() []family {
 // PathFamilies returns how many of the first families say nothing of a node without other links.
 func (s *Source) PathFamilies() int { return s.pathFamilies }
 
-// family is a group of columns that tell of one thing.
+// family is a group of related features, with their explanation.
 type family struct {
-	name string
-	pair []column // of both ends together
-	end  []column // of one end; a row has them for each
+	name  string
+	pair  []column // of both ends together
+	end   []column // of one end; a row has them for each
+	first int      // its first column in a row, set by newLayout
 
-	// start returns the functions with which one goroutine fills the columns, in
-	// their order. A pair is visited from each end, and from the first for fillPair.
-	start func() (fillPair, fillEnd fill)
-	words func(t telling) string
-	// propose, if not nil, returns one goroutine's way to find the pairs that
-	// this family speaks for and that short paths may not reach.
-	propose func() Proposer
+	// clues names the columns that Clues copies, such as "count" or "first degree",
+	// and plane is the index of the Plane whose Clues they are.
+	clues map[string]clue
+	plane int
+
+	// fillPair and fillEnd write the columns in their order. A pair is visited from
+	// each end, and fillPair is called for the first. A family that needs scratch space
+	// sets start instead, which returns the two for one goroutine.
+	fillPair, fillEnd fill
+	start             func() (fillPair, fillEnd fill)
+
+	explain func(t explainer) string
+	// newGenerator, if not nil, returns one goroutine's generator of the candidates
+	// that this family favours and that short paths may not reach.
+	newGenerator func() Generator
 }
 
-// Proposer offers likely partners of u, in about budget steps. Strengths are
+// A Generator offers candidate partners of u, in about budget steps. Strengths are
 // comparable between nodes. Linked or impossible pairs, and repeats, do no harm.
-type Proposer func(u int32, budget int, offer func(v int32, strength float32))
+type Generator func(u int32, budget int, offer func(v int32, strength float32))
 
-// NewProposers returns those of all families, for one goroutine.
-func (s *Source) NewProposers() (list []Proposer) {
+// NewGenerators returns the candidate generators of all families, for one goroutine.
+func (s *Source) NewGenerators() (list []Generator) {
 	for _, f := range s.placed {
-		if f.propose != nil {
-			list = append(list, f.propose())
+		if f.newGenerator != nil {
+			list = append(list, f.newGenerator())
 		}
 	}
-	return append(list, s.table.newProposers()...)
+	return append(list, s.table.newGenerators()...)
 }
 
 type fill func(at *visit, out []float32)
 
-// column is named within its family.
+// column is one feature. Its name is unique within its family.
 type column struct {
-	name string
-	blur blur
+	name  string
+	noise noiseScale // nil for none
 }
 
-// A blur is the relative noise that training adds to a column of an end with this
-// degree. A node looks the same in all its unlinked pairs, and one link poorer
-// in each of its links. Trees would learn that by heart, hub by hub. Noise a few
-// times the size of one link's effect hides the difference and keeps the rest.
-type blur func(degree float32) float32
+// noiseScale returns the relative noise that training adds to a feature of an end with
+// this degree. A node has one value in all its unlinked pairs, and a slightly lower one
+// in its links, which trees would memorise hub by hub. Noise of a few times one link's
+// effect hides that difference.
+type noiseScale func(degree float32) float32
 
 // Below this degree, many nodes share the same degree and overlaps.
 const rareDegree = 8
 
-func blurOwn(degree float32) float32 { return min(0.2, max(4/(degree+1), 0.04)) }
+func nodeNoise(degree float32) float32 { return min(0.2, max(4/(degree+1), 0.04)) }
 
-func blurDegree(degree float32) float32 { return min(blurOwn(degree), blurOverlap(degree)) }
+func degreeNoise(degree float32) float32 { return min(nodeNoise(degree), overlapNoise(degree)) }
 
-func blurOverlap(degree float32) float32 {
+func overlapNoise(degree float32) float32 {
 	if degree < rareDegree {
 		return 0
 	}
 	return 0.1
 }
 
-func columns(b blur, names ...string) (list []column) {
+func columns(noise noiseScale, names ...string) (list []column) {
 	for _, name := range names {
-		list = append(list, column{name, b})
+		list = append(list, column{name, noise})
 	}
 	return list
 }
 
 // put writes all the columns of a fill.
 func put(out []float32, values ...float32) {
-	if copy(out, values); len(values) != len(out) {
+	if len(values) != len(out) {
 		panic("evidence: a family fills more or fewer columns than it names")
 	}
+	copy(out, values)
 }
 
-// ratio is a/b, or 0 where b is.
+func root(x float32) float32 { return float32(math.Sqrt(float64(x))) }
+
+// ratio returns a/b, or 0 if b is not positive.
 func ratio(a, b float32) float32 {
 	if b <= 0 {
 		return 0
@@ -107,7 +122,7 @@ func ratio(a, b float32) float32 {
 	return a / b
 }
 
-// greater and lesser are max and min without their care for NaN, which is slow.
+// greater and lesser are max and min without their slow handling of NaN.
 func greater(a, b float32) float32 {
 	if a > b {
 		return a

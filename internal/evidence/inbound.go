@@ -1,9 +1,9 @@
 package evidence
 
-// One node's list asks about many partners, and each would need a whole profile
-// of which only the cells at that node's neighbours are read. So the paths into
-// those neighbours are listed once, by the node that they come through. A partner
-// whose totals are known then follows just these, which gives the same cells.
+// One node's list scores many partners. Each would need a whole profile, of which only
+// the cells at that node's neighbours are read. So the paths into those neighbours are
+// indexed once, by their middle node. A partner whose totals are cached follows only
+// these paths, which gives the same cells.
 
 import (
 	"slices"
@@ -11,7 +11,7 @@ import (
 	"github.com/gravlink/gravlink/internal/csr"
 )
 
-// inbound lists, for each node a, those of v and its sample that a passes paths on to.
+// inbound lists, for each node a, the members of ends that are in the adjacency sample of a.
 type inbound struct {
 	v      int32
 	usable bool       // false if listing them would cost too much
@@ -21,23 +21,22 @@ type inbound struct {
 	lists  []int32
 }
 
-// inboundTo returns the paths into the sample of v, or nil.
-func (p *profile) inboundTo(v int32) *inbound {
+// indexInbound lists the paths into the sample of v, and reports whether that is affordable.
+func (p *profile) indexInbound(v int32) bool {
 	const mostPaths = 1 << 17
 	if p.inbound == nil {
 		p.inbound = &inbound{v: -1, spans: csr.Make[[2]int32](p.Graph.Nodes())}
 	}
 	in := p.inbound
 	if in.v != v {
-		in.v, in.ends = v, append(append(in.ends[:0], v), p.sample(v, false).nodes...)
-		if in.usable = p.Graph.Volume(in.ends) <= mostPaths; in.usable {
+		in.v = v
+		in.ends = append(append(in.ends[:0], v), p.sample(v, false).nodes...)
+		in.usable = p.Graph.Volume(in.ends) <= mostPaths
+		if in.usable {
 			in.list(p.Plane)
 		}
 	}
-	if !in.usable {
-		return nil
-	}
-	return in
+	return in.usable
 }
 
 func (in *inbound) list(p *Plane) {
@@ -47,9 +46,10 @@ func (in *inbound) list(p *Plane) {
 	in.filled = in.filled[:0]
 	for _, b := range in.ends {
 		for _, a := range p.Graph.Neighbours(b) {
-			if in.spans[a][1]++; in.spans[a][1] == 1 {
+			if in.spans[a][1] == 0 {
 				in.filled = append(in.filled, a)
 			}
+			in.spans[a][1]++
 		}
 	}
 	var total int32
@@ -67,9 +67,9 @@ func (in *inbound) list(p *Plane) {
 	}
 }
 
-// followInbound fills the cells that a look at in.v reads.
+// followInbound fills the cells that the pair with in.v reads.
 func (p *profile) followInbound(in *inbound) {
-	cells := p.cells
+	cells := p.cells.Values
 	for _, a := range p.own.nodes {
 		_, step := p.step(a)
 		for _, b := range in.lists[in.spans[a][0]:in.spans[a][1]] {
@@ -79,7 +79,7 @@ func (p *profile) followInbound(in *inbound) {
 			cells[p.u] += step
 		}
 	}
-	p.touched = append(append(p.touched, p.u), in.ends...)
+	p.cells.Touched = append(append(p.cells.Touched, p.u), in.ends...)
 }
 
 // keeps reports whether b, a neighbour of a, is in its sample.

@@ -1,14 +1,12 @@
 package evidence
 
-// A profile is everything within two hops of one node u. It answers for any
-// partner v in one scan of v's neighbours, which serves several families at
-// once. Sums are whole numbers, or float32 terms in a float64, so that taking a
-// link out again, or adding in another order, changes nothing.
+// A profile holds the two-hop paths from one node u. One scan of v's neighbours then
+// gives the statistics of the pair for several families at once. Sums are integers, or
+// float32 terms in a float64, so they are exact in any order and when a link is subtracted.
 
 import (
-	"slices"
-
 	"github.com/gravlink/gravlink/internal/csr"
+	"github.com/gravlink/gravlink/internal/evidence/sparse"
 )
 
 // cell is the two-hop paths u–a–b to one node b: their number in the low bits,
@@ -27,18 +25,17 @@ func (c cell) resource() float32 { return float32(int64(c>>32)) * resourceUnit }
 
 type profile struct {
 	*Plane
-	u       int32
-	own     sample
-	linked  bool // u is taken to have one link fewer
-	degree  float32
-	cells   []cell
-	touched []int32
-	voters  []int32
-	marked  bool // adjacent is set; a giant's neighbours are searched for instead
-	partial bool // only the cells for one partner are filled
-	inbound *inbound
-	totals  totals
-	sight   sight
+	u         int32
+	own       sample
+	linked    bool // u is taken to have one link fewer
+	degree    float32
+	cells     sparse.Vector[cell]
+	voters    []int32
+	marked    bool // adjacent is set; for the largest hubs, links are looked up instead
+	partial   bool // only the cells for one partner are filled
+	inbound   *inbound
+	totals    totals
+	pairStats pairStats
 }
 
 // totals are sums over the nodes b that a profile reaches. A vote is a power of
@@ -52,7 +49,7 @@ type totals struct {
 const voteUnit = 1.0 / (1 << 38)
 
 func newProfile(p *Plane) *profile {
-	return &profile{Plane: p, u: -1, cells: csr.Make[cell](p.Graph.Nodes())}
+	return &profile{Plane: p, u: -1, cells: sparse.New[cell](p.Graph.Nodes())}
 }
 
 // focus prepares for pairs of u that are all linked, or all not.
@@ -64,21 +61,19 @@ func (p *profile) focus(u int32, linked bool) {
 	if u != p.u || own.stride != p.own.stride || p.partial {
 		p.mark(u, own)
 		for _, a := range own.nodes {
-			list, step := p.step(a)
-			p.touched = follow(p.cells, p.touched, list, step)
+			p.cells.AddAll(p.step(a))
 		}
 	}
-	if p.linked, p.degree = linked, p.nodes[u].degree; linked {
-		p.degree--
-	}
+	p.linked = linked
+	p.degree = p.nodes[u].degree - float32(csr.One(linked))
 	if known := p.known[u].Load(); known != nil && !linked {
 		p.totals = *known
 		return
 	}
 	p.totals = totals{}
-	p.tally(&p.totals, p.touched, 1)
+	p.tally(&p.totals, p.cells.Touched, 1)
 	const worthKeeping = 256 // nodes
-	if !linked && len(p.touched) >= worthKeeping {
+	if !linked && len(p.cells.Touched) >= worthKeeping {
 		kept := p.totals
 		p.known[u].Store(&kept)
 	}
@@ -87,62 +82,33 @@ func (p *profile) focus(u int32, linked bool) {
 // focusOn is focus for one unlinked pair, through the paths into v. It reports whether it could.
 func (p *profile) focusOn(u, v int32) bool {
 	known := p.known[u].Load()
-	if known == nil {
-		return false
-	}
-	in := p.inboundTo(v)
-	if in == nil {
+	if known == nil || !p.indexInbound(v) {
 		return false
 	}
 	p.mark(u, p.sample(u, false))
-	p.followInbound(in)
-	p.partial, p.linked, p.degree, p.totals = true, false, p.nodes[u].degree, *known
+	p.followInbound(p.inbound)
+	p.partial, p.linked = true, false
+	p.degree, p.totals = p.nodes[u].degree, *known
 	return true
 }
 
 // mark starts the profile of u with its neighbours.
 func (p *profile) mark(u int32, own sample) {
-	for _, b := range p.touched {
-		p.cells[b] = 0
-	}
 	const giant = 64 // times the sample; marking more would cost more than the profile
-	p.u, p.own, p.marked, p.partial = u, own, own.stride <= giant, false
-	touched := append(p.touched[:0], own.nodes...)
+	p.u, p.own = u, own
+	p.marked, p.partial = own.stride <= giant, false
+	p.cells.Clear()
 	if p.marked {
-		touched = append(touched[:0], p.Graph.Neighbours(u)...)
-		for _, a := range touched {
-			p.cells[a] = adjacent
-		}
+		p.cells.AddAll(p.Graph.Neighbours(u), adjacent)
 	}
-	for _, a := range own.nodes {
-		p.cells[a] |= followed
-	}
-	p.touched = touched
+	p.cells.AddAll(own.nodes, followed)
 }
 
-// step returns the nodes that a passes paths on to, and what each receives.
+// step returns the adjacency sample of a, and what a path through a adds to each one's cell.
 func (p *profile) step(a int32) ([]int32, cell) {
 	next := p.sample(a, false)
 	resource := float32(next.stride) * p.nodes[a].inverse / resourceUnit
 	return next.nodes, cell(int64(resource)+1)<<32 + cell(next.stride)
-}
-
-// follow is apart, and not inlined, so that its values stay in registers.
-//
-//go:noinline
-func follow(cells []cell, touched, list []int32, step cell) []int32 {
-	count := len(touched)
-	touched = slices.Grow(touched, len(list))[:count+len(list)]
-	for _, b := range list {
-		old, fresh := cells[b], 0
-		if old == 0 {
-			fresh = 1
-		}
-		touched[count] = b
-		count += fresh
-		cells[b] = old + step
-	}
-	return touched[:count]
 }
 
 // votes returns the 2nd, 4th and 16th powers of a cosine, given its square.
@@ -161,8 +127,8 @@ func (p *profile) cosineScale() float32 {
 	return float32(p.own.stride) * float32(p.own.stride) / greater(p.degree, 1)
 }
 
-// voteFrom returns the fewest paths with which a node votes. Around a node of many
-// links, those with one path are most of the work and no look-alikes.
+// voteFrom returns the fewest paths with which a node votes. Around a node of high
+// degree, nodes with one path are most of the work, and are not similar to it.
 func (p *profile) voteFrom() int32 {
 	const manyLinks = 12
 	return 1 + int32(csr.One(p.degree >= manyLinks))
@@ -171,13 +137,13 @@ func (p *profile) voteFrom() int32 {
 // tally adds nodes to t, or with sign −1 takes them out.
 func (p *profile) tally(t *totals, nodes []int32, sign int64) {
 	p.voters = csr.Resize(p.voters, len(nodes))
-	reach, triangles, open, voters := sift(p.cells, nodes, p.voters, p.voteFrom())
+	reach, triangles, open, voters := countPaths(p.cells.Values, nodes, p.voters, p.voteFrom())
 	var squares, mild, sharp, sharpest int64
-	scale, cells, facts := p.cosineScale(), p.cells, p.nodes
+	scale, cells := p.cosineScale(), p.cells.Values
 	for _, b := range voters {
 		paths := int64(cells[b].paths())
 		squares += paths * (paths - 1)
-		x, y, z := votes(float32(paths*paths) * scale * facts[b].inverse)
+		x, y, z := votes(float32(paths*paths) * scale * p.nodes[b].inverse)
 		mild, sharp, sharpest = mild+x, sharp+y, sharpest+z
 	}
 	t.reach, t.triangles, t.open = t.reach+sign*reach, t.triangles+sign*triangles, t.open+sign*open
@@ -185,8 +151,10 @@ func (p *profile) tally(t *totals, nodes []int32, sign int64) {
 	t.votes = [3]int64{t.votes[0] + sign*mild, t.votes[1] + sign*sharp, t.votes[2] + sign*sharpest}
 }
 
+// countPaths sums the cells of nodes without branches, and collects in spare those with enough paths.
+//
 //go:noinline
-func sift(cells []cell, nodes, spare []int32, least int32) (reach, triangles, open int64, voters []int32) {
+func countPaths(cells []cell, nodes, spare []int32, least int32) (reach, triangles, open int64, voters []int32) {
 	count := 0
 	for _, b := range nodes {
 		c := cells[b]
@@ -206,7 +174,7 @@ func (p *profile) appendCommon(dst []int32, v int32) []int32 {
 		return p.Graph.AppendCommon(dst, p.u, v)
 	}
 	for _, z := range p.Graph.Neighbours(v) {
-		if p.cells[z]&adjacent != 0 {
+		if p.cells.Values[z]&adjacent != 0 {
 			dst = append(dst, z)
 		}
 	}

@@ -1,55 +1,55 @@
 package evidence
 
-// Paths over decayed weights. Each node follows only its latest partners, which
-// bounds the cost, and loses little since older ties have faded.
+// Paths over exponentially decayed weights. Each node follows only its latest links,
+// which bounds the cost and loses little, since older ones weigh almost nothing.
 
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"slices"
 
 	"github.com/gravlink/gravlink/internal/csr"
+	"github.com/gravlink/gravlink/internal/evidence/sparse"
 	"github.com/gravlink/gravlink/internal/keyed"
 )
 
-// The ways to weigh a tie.
+// The ways to weight a link.
 const (
 	byLastEvent  = iota // half-life 1/16
 	byEvents            // the root of their sum, with half-life 1/4
 	byFirstEvent        // half-life 1/16
-	weighings
+	weightings
 )
 
-// A tie is a node's events with one partner, in either direction.
-type tie struct {
+// recentLink is the decayed weights of a node's events with one partner, in either direction.
+type recentLink struct {
 	node   int32
-	weight [weighings]float32
+	weight [weightings]float32
 }
 
 const mostFollowed = 64
 
-// recentTies has each node's latest ties, newest first: those that it follows,
-// and one more to stand in for the pair's own.
-type recentTies struct {
+// recentLinks has each node's latest links, newest first: those that it follows,
+// and a spare to replace the pair's own link.
+type recentLinks struct {
 	follow  int
 	first   []int
-	kept    []tie
-	inverse [][weighings]float32 // of a node's total weight
+	kept    []recentLink
+	inverse [][weightings]float32 // of a node's total weight
 }
 
-func newRecentTies(g *csr.Graph, follow int) recentTies {
+func newRecentLinks(g *csr.Graph, follow int) recentLinks {
 	first := csr.Make[int](g.Nodes() + 1)
 	for u := range g.Nodes() {
 		first[u+1] = first[u] + min(g.Degree(int32(u)), follow+1)
 	}
-	return recentTies{follow, first, csr.Make[tie](first[g.Nodes()]), csr.Make[[weighings]float32](g.Nodes())}
+	return recentLinks{follow, first, csr.Make[recentLink](first[g.Nodes()]), csr.Make[[weightings]float32](g.Nodes())}
 }
 
-// keepLatest chooses among all the ties of u. Each node orders equal ones in its own way.
-func (r *recentTies) keepLatest(u int32, all []tie, keys []uint64) {
+// keepLatest keeps the latest of all the links of u. Ties are broken by a hash of both ends.
+func (r *recentLinks) keepLatest(u int32, all []recentLink, keys []uint64) {
 	own := keyed.Hash(keys[u])
-	slices.SortFunc(all, func(a, b tie) int {
+	slices.SortFunc(all, func(a, b recentLink) int {
 		if x, y := a.weight[byLastEvent], b.weight[byLastEvent]; x != y {
 			return csr.One(x < y) - csr.One(x > y)
 		}
@@ -59,11 +59,11 @@ func (r *recentTies) keepLatest(u int32, all []tie, keys []uint64) {
 	r.inverse[u] = inverseTotals(r.latest(u))
 }
 
-func inverseTotals(ties []tie) (inverse [weighings]float32) {
-	const rest = 0.5 // so that a node whose ties have all faded passes little on
+func inverseTotals(links []recentLink) (inverse [weightings]float32) {
+	const rest = 0.5 // so that a node with only old links passes little on
 	for k := range inverse {
 		total := float32(rest)
-		for _, t := range ties {
+		for _, t := range links {
 			total += t.weight[k]
 		}
 		inverse[k] = 1 / total
@@ -71,10 +71,10 @@ func inverseTotals(ties []tie) (inverse [weighings]float32) {
 	return inverse
 }
 
-func (r *recentTies) latest(u int32) []tie { return r.kept[r.first[u]:r.first[u+1]] }
+func (r *recentLinks) latest(u int32) []recentLink { return r.kept[r.first[u]:r.first[u+1]] }
 
-// followed appends the ties that u follows if it has none with v.
-func (r *recentTies) followed(dst []tie, u, v int32) []tie {
+// followed appends the links that u would follow without its link to v.
+func (r *recentLinks) followed(dst []recentLink, u, v int32) []recentLink {
 	for _, t := range r.latest(u) {
 		if t.node != v && len(dst) < r.follow {
 			dst = append(dst, t)
@@ -86,7 +86,7 @@ func (r *recentTies) followed(dst []tie, u, v int32) []tie {
 // recentPaths is the paths of two and three hops, each hop weighed by its events.
 // A node in between divides what it passes on by its total weight.
 func recentPaths(h *history) family {
-	byWeighing := func(kinds ...string) (list []column) {
+	byWeighting := func(kinds ...string) (list []column) {
 		for _, kind := range kinds {
 			list = append(list, columns(nil, kind+" by last event", kind+" by events", kind+" by first event")...)
 		}
@@ -94,27 +94,29 @@ func recentPaths(h *history) family {
 	}
 	f := family{
 		name: "recent paths",
-		pair: byWeighing("three hops", "three hops for their weight"),
+		pair: byWeighting("three hops", "three hops for their weight"),
 		start: func() (fill, fill) {
 			h.read()
-			return (&recentProfile{recentTies: &h.recentTies, u: -1, cells: csr.Make[recentCell](h.skeleton.Graph.Nodes())}).fill, nil
+			cells := csr.Make[recentCell](h.skeleton.Graph.Nodes())
+			return (&recentProfile{recentLinks: &h.recentLinks, u: -1, cells: cells}).fill, nil
 		},
-		words: tellRecentPaths,
-		propose: func() Proposer {
+		explain: explainRecentPaths,
+		newGenerator: func() Generator {
 			h.read()
-			return h.recentTies.newProposer(2 + csr.One(h.net.TwoSided()))
+			return h.recentLinks.newGenerator(2 + csr.One(h.net.TwoSided()))
 		},
 	}
 	if !h.net.TwoSided() {
-		f.pair = slices.Concat(f.pair, byWeighing("two hops", "two hops undivided", "two hops for their weight"),
+		f.pair = slices.Concat(f.pair, byWeighting("two hops", "two hops undivided", "two hops for their weight"),
 			columns(nil, "met at once", "first met at once", "met about the same time", "best bridge", "likeness"))
 	}
 	return f
 }
 
-func tellRecentPaths(t telling) string {
+func explainRecentPaths(t explainer) string {
 	if !t.net.TwoSided() && t.pair("two hops by last event") > 0 {
-		return fmt.Sprintf("the partners that they share weigh %.2g, where one that both have just dealt with weighs 1", t.pair("two hops undivided by last event"))
+		return fmt.Sprintf("the partners that they share weigh %.2g, where one that both have just dealt with weighs 1",
+			t.pair("two hops undivided by last event"))
 	}
 	if carried := t.pair("three hops by last event"); carried > 0 {
 		return fmt.Sprintf("three-step paths over recent events carry %.2g from one to the other", carried)
@@ -122,20 +124,20 @@ func tellRecentPaths(t telling) string {
 	return "no short path over recent events joins them"
 }
 
-// recentCell is what reaches a node in two hops, in whole units so that a tie can be taken out again.
+// recentCell is the two-hop paths to a node, in fixed point so that a link can be subtracted exactly.
 type recentCell struct {
-	paths [weighings]int64
-	place int // among the latest ties of u, plus one
+	paths [weightings]int64
+	place int // among the latest links of u, plus one
 }
 
 const recentUnit = 1.0 / (1 << 36)
 
 // recentProfile is the nodes within two recent hops of u.
 type recentProfile struct {
-	*recentTies
+	*recentLinks
 	u            int32
 	cells        []recentCell
-	mine, theirs []tie
+	mine, theirs []recentLink
 }
 
 func (p *recentProfile) focus(u int32) {
@@ -149,15 +151,16 @@ func (p *recentProfile) focus(u int32) {
 	}
 	p.u = u
 	for i, a := range p.latest(u) {
-		if p.cells[a.node].place = i + 1; i < p.follow {
+		p.cells[a.node].place = i + 1
+		if i < p.follow {
 			p.pass(a, 1)
 		}
 	}
 }
 
 // pass adds the paths through a, or with sign −1 takes them out.
-func (p *recentProfile) pass(a tie, sign float32) {
-	var share [weighings]float32
+func (p *recentProfile) pass(a recentLink, sign float32) {
+	var share [weightings]float32
 	for k, inverse := range p.inverse[a.node] {
 		share[k] = sign * a.weight[k] * inverse / recentUnit
 	}
@@ -169,10 +172,12 @@ func (p *recentProfile) pass(a tie, sign float32) {
 	}
 }
 
-// replace has u follow its spare tie in place of that with v, or with sign −1 undoes that.
+// replace has u follow its spare link in place of the one to v, or with sign −1 undoes that.
 func (p *recentProfile) replace(v int32, sign float32) {
-	if own, place := p.latest(p.u), p.cells[v].place; place > 0 && place <= p.follow {
-		if p.pass(own[place-1], -sign); len(own) > p.follow {
+	own, place := p.latest(p.u), p.cells[v].place
+	if place > 0 && place <= p.follow {
+		p.pass(own[place-1], -sign)
+		if len(own) > p.follow {
 			p.pass(own[p.follow], sign)
 		}
 	}
@@ -183,8 +188,8 @@ func (p *recentProfile) fill(at *visit, out []float32) {
 		p.focus(at.u)
 	}
 	p.mine, p.theirs = p.followed(p.mine[:0], at.u, at.v), p.followed(p.theirs[:0], at.v, at.u)
-	var three [weighings]float32
-	var two bridges
+	var three [weightings]float32
+	var two twoHopSums
 	p.replace(at.v, 1)
 	for _, b := range p.theirs {
 		cell, inverse := &p.cells[b.node], &p.inverse[b.node]
@@ -197,85 +202,83 @@ func (p *recentProfile) fill(at *visit, out []float32) {
 	}
 	p.replace(at.v, -1)
 	mine, theirs := inverseTotals(p.mine), inverseTotals(p.theirs)
-	for k := range weighings {
+	hasTwoHops := len(out) > 2*weightings
+	for k := range weightings {
 		ends := mine[k] * theirs[k]
-		if out[k], out[weighings+k] = three[k], three[k]*ends; len(out) > 2*weighings {
-			out[2*weighings+k], out[3*weighings+k], out[4*weighings+k] = two.divided[k], two.undivided[k], two.undivided[k]*ends
+		out[k], out[weightings+k] = three[k], three[k]*ends
+		if hasTwoHops {
+			out[2*weightings+k] = two.divided[k]
+			out[3*weightings+k], out[4*weightings+k] = two.undivided[k], two.undivided[k]*ends
 		}
 	}
-	if len(out) > 2*weighings {
-		put(out[5*weighings:], two.atOnce, two.firstAtOnce, two.near, two.best, two.shared/(1/mine[byEvents]+1/theirs[byEvents]))
+	if hasTwoHops {
+		overlap := two.shared / (1/mine[byEvents] + 1/theirs[byEvents])
+		put(out[5*weightings:], two.atOnce, two.firstAtOnce, two.near, two.best, overlap)
 	}
 }
 
-// bridges sums up the paths of two hops.
-type bridges struct {
-	divided, undivided [weighings]float32
-	// Two ties whose weights agree had their events together, as when one message goes to both.
+// twoHopSums sums up the paths of two hops.
+type twoHopSums struct {
+	divided, undivided [weightings]float32
+	// Two links whose weights agree had their events together, as when one message goes to both.
 	atOnce, firstAtOnce, near float32
-	best, shared              float32 // the greatest and the sum of each path's weaker tie
+	best, shared              float32 // the maximum and the sum of each path's lesser weight
 }
 
-func (s *bridges) add(a, b tie, inverse *[weighings]float32) {
-	for k := range weighings {
+func (s *twoHopSums) add(a, b recentLink, inverse *[weightings]float32) {
+	for k := range weightings {
 		both := float32(a.weight[k] * b.weight[k])
-		s.divided[k], s.undivided[k] = s.divided[k]+float32(both*inverse[k]), s.undivided[k]+both
+		s.divided[k] += float32(both * inverse[k])
+		s.undivided[k] += both
 	}
 	agreeing := func(k int, share float32) float32 {
 		if x, y := a.weight[k], b.weight[k]; lesser(x, y) > share*greater(x, y) {
-			return float32(math.Sqrt(float64(x)))
+			return root(x)
 		}
 		return 0
 	}
-	s.atOnce, s.firstAtOnce, s.near = s.atOnce+agreeing(byLastEvent, 0.999), s.firstAtOnce+agreeing(byFirstEvent, 0.999), s.near+agreeing(byLastEvent, 0.9)
+	s.atOnce += agreeing(byLastEvent, 0.999)
+	s.firstAtOnce += agreeing(byFirstEvent, 0.999)
+	s.near += agreeing(byLastEvent, 0.9)
 	weaker := lesser(a.weight[byEvents], b.weight[byEvents])
-	s.best, s.shared = greater(s.best, weaker), s.shared+weaker
+	s.best = greater(s.best, weaker)
+	s.shared += weaker
 }
 
-// effort cuts a proposer's budget by how long u has been idle, as a forecast seldom lists such nodes.
-func (r *recentTies) effort(u int32, budget int) int {
+// effort cuts a generator's budget by how long u has been idle, as a forecast seldom lists such nodes.
+func (r *recentLinks) effort(u int32, budget int) int {
 	const leastShare = 1.0 / 16
 	share := float32(leastShare)
-	if ties := r.latest(u); len(ties) > 0 {
-		share = greater(share, ties[0].weight[byLastEvent])
+	if links := r.latest(u); len(links) > 0 {
+		share = greater(share, links[0].weight[byLastEvent])
 	}
 	return int(share * float32(budget))
 }
 
-// newProposer follows the latest ties for some hops.
-func (r *recentTies) newProposer(hops int) Proposer {
-	type reached struct {
-		node int32
-		mass float32
-	}
-	masses := csr.Make[float32](len(r.inverse))
-	var front []reached
-	var touched []int32
+// newGenerator returns a Generator that follows the latest links for some hops.
+func (r *recentLinks) newGenerator(hops int) Generator {
+	masses := sparse.New[float32](len(r.inverse))
+	var front []weightedLink
 	return func(u int32, budget int, offer func(v int32, strength float32)) {
-		front = append(front[:0], reached{u, 1 / r.inverse[u][byLastEvent]})
+		front = append(front[:0], weightedLink{u, 1 / r.inverse[u][byLastEvent]})
 		budget = min(r.effort(u, budget), 2000)
 		for range hops {
 			width := max(1, budget/max(len(front), 1))
-			touched = touched[:0]
 			for _, a := range front {
-				ties := r.latest(a.node)
-				for _, b := range ties[:min(len(ties), width)] {
-					if masses[b.node] == 0 {
-						touched = append(touched, b.node)
-					}
-					masses[b.node] += float32(a.mass*r.inverse[a.node][byLastEvent]*b.weight[byLastEvent]) + recentUnit
+				links, share := r.latest(a.node), a.weight*r.inverse[a.node][byLastEvent]
+				for _, b := range links[:min(len(links), width)] {
+					masses.Add(b.node, float32(share*b.weight[byLastEvent])+recentUnit)
 				}
 			}
 			front = front[:0]
-			for _, b := range touched {
+			masses.Drain(func(b int32, mass float32) {
 				if b != u {
-					front = append(front, reached{b, masses[b]})
+					front = append(front, weightedLink{b, mass})
 				}
-				masses[b] = 0
-			}
+			})
 		}
 		for _, v := range front {
-			offer(v.node, v.mass)
+			offer(v.node, v.weight)
 		}
 	}
 }

@@ -17,7 +17,7 @@ type Settings struct {
 	Budget
 	Table      TablePlan `json:",omitzero"`
 	WeightUnit float64   `json:",omitzero"` // 0 to leave weights unused
-	Time       bool      // the times of a log are evidence
+	Time       bool      // the times of events are used
 }
 
 // Validate refuses loaded Settings that would divide by zero or all but never finish.
@@ -40,29 +40,27 @@ type Source struct {
 	net          *csr.Network
 	space        pairs.Space
 	keys         []uint64
-	ties         keyed.Hash
-	cover        *Plane   // nil without direction
+	tieBreak     keyed.Hash
 	history      *history // nil without Time
-	skeleton     *Plane
+	skeleton     *Plane   // all links, without direction
+	relation     *Plane   // the links that are predicted, from sources to targets; without direction, the skeleton
 	planes       []*Plane
 	table        *table // nil without attributes
-	reverse      int    // the column that says whether the reverse link exists
-	heat         int    // the column of Clues.Heat
 	pathFamilies int
 	workers      par.Pool[*worker]
 }
 
 // New returns the Source for a network.
 func New(job par.Job, net *csr.Network, settings Settings) *Source {
-	s := &Source{Settings: settings, net: net, space: pairs.Of(net), ties: keyed.New(settings.Seed, "ends")}
+	s := &Source{Settings: settings, net: net, space: pairs.Of(net), tieBreak: keyed.New(settings.Seed, "ends")}
 	s.keys = csr.PerNode(net.Skeleton(), job, net.Key)
 	s.skeleton = s.newPlane(job, net.Skeleton(), 0, "")
+	s.relation = s.skeleton
 	if net.Directed() {
-		s.cover = s.newCover(job)
+		s.relation = s.newPlane(job, net.Cover(job), int32(len(s.keys)), "directed ")
 	}
 	s.table = s.newTable(job)
 	s.layout = newLayout(append(s.families(), s.timeFamilies(job)...))
-	s.findClues()
 	s.workers.New = s.newWorker
 	return s
 }
@@ -76,36 +74,40 @@ func (s *Source) Space() pairs.Space { return s.space }
 // Planes returns the graphs on which paths are counted, the skeleton first.
 func (s *Source) Planes() []*Plane { return s.planes }
 
+// Relation returns the plane whose links run from the first ends of pairs to the second.
+func (s *Source) Relation() *Plane { return s.relation }
+
 // Key returns the network's key of u, from a table.
 func (s *Source) Key(u int32) uint64 { return s.keys[u] }
 
-// Ends returns a pair as its row has it. An unordered pair starts with its end of
-// higher degree; equal ones are ordered at random, so that IDs tell nothing.
+// Ends returns a pair in the order of its row. An unordered pair starts with its end of
+// higher degree. Ties are broken by a hash, so that IDs leak nothing.
 func (s *Source) Ends(p csr.Pair) csr.Pair {
 	if s.space.Ordered() {
 		return s.space.Canonical(p.U, p.V)
 	}
-	if s.table != nil && s.table.strips {
-		return s.newcomerLast(p)
+	if s.table != nil && s.table.coldStart {
+		return s.coldEndLast(p)
 	}
 	du, dv := s.skeleton.Graph.Degree(p.U), s.skeleton.Graph.Degree(p.V)
-	if du < dv || du == dv && s.ties.With(s.keys[p.U]).With(s.keys[p.V]) < s.ties.With(s.keys[p.V]).With(s.keys[p.U]) {
+	ku, kv := s.keys[p.U], s.keys[p.V]
+	if du < dv || du == dv && s.tieBreak.With(ku).With(kv) < s.tieBreak.With(kv).With(ku) {
 		return csr.Pair{U: p.V, V: p.U}
 	}
 	return p
 }
 
-// Rows is evidence, one pair after another.
+// Rows is a matrix of features, one pair after another.
 type Rows struct {
 	Values []float32
 	Width  int
 }
 
-// Row returns the evidence on pair i.
+// Row returns the features of pair i.
 func (r Rows) Row(i int) []float32 { return r.Values[i*r.Width:][:r.Width] }
 
-// stop is one end of one pair. Sorted, stops gather by node, with links last.
-type stop struct {
+// endpoint is end u of the pair at index. Sorting groups endpoints by node, with links last.
+type endpoint struct {
 	u, v  int32
 	index int32
 	flags uint8
@@ -121,15 +123,15 @@ const (
 // the two-hop profile of a node is built once for all its pairs.
 func (s *Source) Describe(ctx context.Context, job par.Job, list []csr.Pair) (Rows, error) {
 	rows := Rows{csr.Make[float32](len(list) * s.Width()), s.Width()}
-	groups, shared := s.stops(job, list), sharedEnd(list)
+	groups, shared := s.endpoints(job, list), sharedEnd(list)
 	err := s.workers.Each(ctx, job, len(groups), 1+len(groups)/2048, func(w *worker, lo, hi int) error {
 		w.shared = shared
 		for _, group := range groups[lo:hi] {
-			for i, stop := range group {
+			for i, e := range group {
 				if i%256 == 255 && ctx.Err() != nil {
 					return ctx.Err()
 				}
-				w.describe(stop, rows.Row(int(stop.index)))
+				w.describe(e, rows.Row(int(e.index)))
 			}
 		}
 		return nil
@@ -137,39 +139,44 @@ func (s *Source) Describe(ctx context.Context, job par.Job, list []csr.Pair) (Ro
 	return rows, err
 }
 
-func (s *Source) stops(job par.Job, list []csr.Pair) (groups [][]stop) {
-	stops := make([]stop, 2*len(list))
+// endpointsOf returns both ends of a pair that is in the order of its row.
+func (s *Source) endpointsOf(p csr.Pair, index int) [2]endpoint {
+	var flags uint8
+	if s.skeleton.Graph.Linked(p.U, p.V) {
+		flags = linkedInSkeleton | linkedInSpace*uint8(csr.One(s.space.Linked(p.U, p.V)))
+	}
+	return [2]endpoint{{p.U, p.V, int32(index), flags}, {p.V, p.U, int32(index), flags | fromSecond}}
+}
+
+// endpoints returns the ends of all pairs, grouped by node.
+func (s *Source) endpoints(job par.Job, list []csr.Pair) (groups [][]endpoint) {
+	endpoints := make([]endpoint, 2*len(list))
 	job.Spread(len(list), 2048, func(lo, hi int) {
 		for i := lo; i < hi; i++ {
-			p, flags := s.Ends(list[i]), uint8(0)
-			if s.skeleton.Graph.Linked(p.U, p.V) {
-				if flags = linkedInSkeleton; s.space.Linked(p.U, p.V) {
-					flags |= linkedInSpace
-				}
-			}
-			stops[2*i], stops[2*i+1] = stop{p.U, p.V, int32(i), flags}, stop{p.V, p.U, int32(i), flags | fromSecond}
+			ends := s.endpointsOf(s.Ends(list[i]), i)
+			copy(endpoints[2*i:], ends[:])
 		}
 	})
-	stops = sortedByNode(stops)
+	endpoints = sortedByNode(endpoints)
 	const longest = 4096 // so that workers can share a hub
-	for lo, hi := 0, 1; hi <= len(stops); hi++ {
-		if hi == len(stops) || stops[hi].u != stops[lo].u || hi-lo == longest {
-			groups, lo = append(groups, stops[lo:hi]), hi
+	for lo, hi := 0, 1; hi <= len(endpoints); hi++ {
+		if hi == len(endpoints) || endpoints[hi].u != endpoints[lo].u || hi-lo == longest {
+			groups, lo = append(groups, endpoints[lo:hi]), hi
 		}
 	}
 	return groups
 }
 
-// sortedByNode sorts plain integers, which is several times faster than sorting stops.
-func sortedByNode(stops []stop) []stop {
+// sortedByNode sorts plain integers, which is several times faster than sorting structs.
+func sortedByNode(endpoints []endpoint) []endpoint {
 	const placeBits = 29
-	keys, sorted := make([]uint64, len(stops)), make([]stop, len(stops))
-	for i, s := range stops {
+	keys, sorted := make([]uint64, len(endpoints)), make([]endpoint, len(endpoints))
+	for i, s := range endpoints {
 		keys[i] = uint64(s.u)<<32 | uint64(s.flags)<<placeBits | uint64(i)
 	}
 	slices.Sort(keys)
 	for i, key := range keys {
-		sorted[i] = stops[key&(1<<placeBits-1)]
+		sorted[i] = endpoints[key&(1<<placeBits-1)]
 	}
 	return sorted
 }
@@ -179,16 +186,23 @@ type visit struct {
 	u, v     int32
 	second   bool // u is the pair's second end
 	profiles []*profile
+	scratch  []int32
 }
 
-// on returns what u sees of v on a plane.
-func (at *visit) on(p *Plane) *sight { return &at.profiles[p.index].sight }
+// on returns the pair's statistics on a plane.
+func (at *visit) on(p *Plane) *pairStats { return &at.profiles[p.index].pairStats }
+
+// common returns the common neighbours on the skeleton, ascending. The next call reuses the slice.
+func (at *visit) common() []int32 {
+	at.scratch = at.profiles[0].appendCommon(at.scratch[:0], at.v)
+	return at.scratch
+}
 
 type worker struct {
 	*Source
-	at     visit
-	shared int32     // the node that is in every pair of the batch, or −1
-	fills  [][2]fill // by family: for the pair, and for an end
+	at       visit
+	shared   int32    // the node that is in every pair of the batch, or −1
+	families []family // with this goroutine's fills
 }
 
 func (s *Source) newWorker() *worker {
@@ -196,33 +210,36 @@ func (s *Source) newWorker() *worker {
 	for _, p := range s.planes {
 		w.at.profiles = append(w.at.profiles, newProfile(p))
 	}
+	if s.history != nil {
+		s.history.read()
+	}
 	for _, f := range s.placed {
-		fillPair, fillEnd := f.start()
-		w.fills = append(w.fills, [2]fill{fillPair, fillEnd})
+		if f.start != nil {
+			f.fillPair, f.fillEnd = f.start()
+		}
+		w.families = append(w.families, f)
 	}
 	return w
 }
 
-func (w *worker) visit(stop stop) {
-	w.at.u, w.at.v, w.at.second = stop.u, stop.v, stop.flags&fromSecond != 0
-	for i, p := range w.at.profiles {
-		u, v, linked := stop.u, stop.v+p.Shift, stop.flags&linkedInSpace != 0
-		if w.at.second {
-			u, v = stop.u+p.Shift, stop.v
-		}
-		p.look(u, v, linked || i == 0 && stop.flags&linkedInSkeleton != 0, stop.v == w.shared)
+func (w *worker) visit(e endpoint) {
+	second := e.flags&fromSecond != 0
+	w.at.u, w.at.v, w.at.second = e.u, e.v, second
+	for _, p := range w.at.profiles {
+		linked := e.flags&linkedInSpace != 0 || !p.directed() && e.flags&linkedInSkeleton != 0
+		p.measure(p.Node(e.u, second), p.Node(e.v, !second), linked, e.v == w.shared)
 	}
 }
 
-func (w *worker) describe(stop stop, row []float32) {
-	w.visit(stop)
-	for i := range w.placed {
-		f := &w.placed[i]
+func (w *worker) describe(e endpoint, row []float32) {
+	w.visit(e)
+	for i := range w.families {
+		f := &w.families[i]
 		if len(f.pair) > 0 && !w.at.second {
-			w.fills[i][0](&w.at, f.pairOf(row))
+			f.fillPair(&w.at, f.pairOf(row))
 		}
 		if len(f.end) > 0 {
-			w.fills[i][1](&w.at, f.endOf(row, int(stop.flags&fromSecond)))
+			f.fillEnd(&w.at, f.endOf(row, csr.One(w.at.second)))
 		}
 	}
 }

@@ -13,56 +13,47 @@ import (
 )
 
 // TablePlan is what a model reads from a node table. It finds columns by name, and
-// one that a table lacks is all gaps.
+// treats one that a table lacks as all missing values.
 type TablePlan struct {
 	Attributes []attribute.Spec
-	// Mixes are pairs of categories among Attributes, of the first end and of the
-	// second, whose values' links are counted.
+	// Mixes are the target encodings: indices of two categorical Attributes, of the
+	// first end and of the second.
 	Mixes [][2]int
 }
 
-// More columns of evidence would double the time to learn.
+// More features would double the time to train.
 const mostTableColumns = 50
 
-// tableRoom returns how many columns a table may have beside the network's other layers.
-func tableRoom(net *csr.Network) int {
-	const mostColumns = 256 // that trees take
-	if !net.Timed() {
-		return mostTableColumns
-	}
-	link := net.Skeleton().Arc(0)
-	tiny := net.Induced(func(u int32) bool { return u == link.U || u == link.V })
-	others := New(par.Job{Workers: 1}, tiny, Settings{Budget: Budget{HubSample: 1}, WeightUnit: 1, Time: true}).Width()
-	return min(mostTableColumns, mostColumns-others)
-}
-
-// PlanTable returns the plan for the columns that have to do with a network's links.
+// PlanTable returns the plan for the columns that predict a network's links.
 func PlanTable(job par.Job, net *csr.Network) (plan TablePlan) {
 	const (
-		roomForFull = 24 // with less left, an attribute is brief
-		mostMixes   = 3
-		mostValues  = 4096 // of a category in a mix
+		roomForFull   = 24 // with less left, an attribute is brief
+		mostEncodings = 3
+		mostValues    = 4096 // of an encoded category
 	)
 	if net.Table() == nil || net.Links() == 0 {
 		return plan
 	}
-	room, mixable := tableRoom(net), []int(nil)
-	for _, spec := range attribute.Choose(job, derived.WithoutColumns(job, net), csr.PerNode(net.Skeleton(), job, net.Key)) {
+	var encoded []int
+	room, keys := mostTableColumns, csr.PerNode(net.Skeleton(), job, net.Key)
+	for _, spec := range attribute.Choose(job, derived.WithoutColumns(job, net), keys) {
 		spec.Brief = room < roomForFull
-		pair, end := likenessColumns(&spec)
-		width := len(pair) + 2*len(end)
-		mixes := len(mixable) < mostMixes && spec.Kind == attribute.Category && len(spec.Columns[0].In(net.Table()).Values) <= mostValues
-		if width += csr.One(mixes) * len(mixColumns()); width > room {
+		pair, end := similarityColumns(&spec)
+		encode := len(encoded) < mostEncodings && spec.Kind == attribute.Category &&
+			len(spec.Columns[0].In(net.Table()).Values) <= mostValues
+		room -= len(pair) + 2*len(end) + csr.One(encode)*len(encodingColumns())
+		if room < 0 {
 			break
 		}
-		if mixes {
-			mixable = append(mixable, len(plan.Attributes))
+		if encode {
+			encoded = append(encoded, len(plan.Attributes))
 		}
-		room, plan.Attributes = room-width, append(plan.Attributes, spec)
+		plan.Attributes = append(plan.Attributes, spec)
 	}
-	for _, i := range mixable {
-		for _, j := range mixable {
-			if len(plan.Mixes) < len(mixable) && (i == j || net.TwoSided()) && plan.Attributes[i].Sides[0] && plan.Attributes[j].Sides[1] {
+	for _, i := range encoded {
+		for _, j := range encoded {
+			onItsSides := plan.Attributes[i].Sides[0] && plan.Attributes[j].Sides[1]
+			if len(plan.Mixes) < len(encoded) && (i == j || net.TwoSided()) && onItsSides {
 				plan.Mixes = append(plan.Mixes, [2]int{i, j})
 			}
 		}
@@ -82,27 +73,28 @@ func (p TablePlan) Used() (names []string) {
 }
 
 func (p TablePlan) valid() bool {
-	category := func(i int) bool { return i >= 0 && i < len(p.Attributes) && p.Attributes[i].Kind == attribute.Category }
+	category := func(i int) bool {
+		return i >= 0 && i < len(p.Attributes) && p.Attributes[i].Kind == attribute.Category
+	}
 	return len(p.Attributes)+len(p.Mixes) <= mostTableColumns &&
 		!slices.ContainsFunc(p.Attributes, func(s attribute.Spec) bool { return !s.Valid() }) &&
 		!slices.ContainsFunc(p.Mixes, func(m [2]int) bool { return !category(m[0]) || !category(m[1]) })
 }
 
-// trait is one attribute of the plan, on this network.
-type trait struct {
+// nodeAttribute is one attribute of the plan, on this network.
+type nodeAttribute struct {
 	*attribute.Spec
 	*attribute.Attribute
 }
 
+func (attr nodeAttribute) lacks(u int32) bool { return !attr.Has(u) }
+
 // table is the plan on one network.
 type table struct {
 	*Source
-	traits []trait
-	mixes  []*mix
-	// around has all of a node's links. On along, a pair's first end has only those
-	// that it made and the second those that it received; without direction it is around.
-	around, along *handfuls
-	strips        bool // it is of a Source for newcomers
+	attrs     []nodeAttribute
+	encodings []*targetEncoding
+	coldStart bool // see ForNewcomers
 }
 
 // newTable returns nil if the plan is empty.
@@ -110,16 +102,16 @@ func (s *Source) newTable(job par.Job) *table {
 	if len(s.Table.Attributes) == 0 {
 		return nil
 	}
-	t := &table{Source: s, around: newHandfuls(s.skeleton)}
-	if t.along = t.around; s.cover != nil {
-		t.along = newHandfuls(s.cover)
+	t := &table{Source: s}
+	for _, p := range s.planes {
+		p.lowest = make([]atomic.Pointer[[]int32], p.Graph.Nodes())
 	}
 	for i := range s.Table.Attributes {
 		spec := &s.Table.Attributes[i]
-		t.traits = append(t.traits, trait{spec, spec.Prepare(job, s.net, s.keys)})
+		t.attrs = append(t.attrs, nodeAttribute{spec, spec.Prepare(job, s.net, s.keys)})
 	}
 	for _, m := range s.Table.Mixes {
-		t.mixes = append(t.mixes, t.newMix(job, t.traits[m[0]], t.traits[m[1]]))
+		t.encodings = append(t.encodings, t.newTargetEncoding(job, t.attrs[m[0]], t.attrs[m[1]]))
 	}
 	return t
 }
@@ -128,10 +120,10 @@ func (t *table) families() (list []family) {
 	if t == nil {
 		return nil
 	}
-	for _, tr := range t.traits {
-		list = append(list, likeness(t, tr))
+	for _, attr := range t.attrs {
+		list = append(list, similarity(t, attr))
 	}
-	for _, m := range t.mixes {
+	for _, m := range t.encodings {
 		list = append(list, m.family())
 	}
 	for i := range list { // two sides may each have a column of one name
@@ -140,45 +132,32 @@ func (t *table) families() (list []family) {
 	return list
 }
 
-// linksAlong returns how many other links the visited end has on the plane of along.
-func (t *table) linksAlong(at *visit) float32 {
-	shift := t.along.Shift * int32(csr.One(at.second))
-	u, v := at.u+shift, at.v+t.along.Shift-shift
-	return float32(t.along.Graph.Degree(u) - csr.One(t.along.Graph.Linked(u, v)))
+// otherLinks returns the visited end's degree in the pair's direction, without the pair's own link.
+func (t *table) otherLinks(at *visit) float32 {
+	u, v := t.relation.Node(at.u, at.second), t.relation.Node(at.v, !at.second)
+	return float32(t.relation.Graph.Degree(u) - csr.One(t.relation.Graph.Linked(u, v)))
 }
 
-// handfuls gives a few neighbours of each node: those whose keys hash lowest.
-type handfuls struct {
-	*Plane
-	hash   keyed.Hash
-	sorted []atomic.Pointer[[]int32] // made when first needed
-}
+const maxSampleSize = 128
 
-const largestHandful = 128
-
-func newHandfuls(p *Plane) *handfuls {
-	return &handfuls{p, keyed.New(p.source.Seed, "handful"), make([]atomic.Pointer[[]int32], p.Graph.Nodes())}
-}
-
-// of appends up to limit neighbours of u, as the given end of a pair, other than the nodes of without.
-func (h *handfuls) of(dst []int32, u int32, second bool, without csr.Pair, limit int) []int32 {
-	if second {
-		u += h.Shift
-	}
-	list, limit := h.Graph.Neighbours(u), min(limit, h.source.HubSample)
+// appendSample appends an adjacency sample of fixed size: up to limit neighbours of u, as the
+// given end of a pair, other than the nodes of without. It takes those whose keys hash lowest.
+func (p *Plane) appendSample(dst []int32, u int32, second bool, without csr.Pair, limit int) []int32 {
+	u = p.Node(u, second)
+	list, limit := p.Graph.Neighbours(u), min(limit, p.source.HubSample)
 	if len(list) > limit {
-		sorted := h.sorted[u].Load()
-		if sorted == nil {
-			least := h.hash.With(h.key(u)).Least(list, largestHandful+2, h.key)
-			sorted = &least
-			h.sorted[u].Store(sorted)
+		if p.lowest[u].Load() == nil {
+			lowest := keyed.New(p.source.Seed, "handful").With(p.key(u)).Least(list, maxSampleSize+2, p.key)
+			p.lowest[u].Store(&lowest)
 		}
-		list = *sorted
+		list = *p.lowest[u].Load()
 	}
 	for _, a := range list {
-		if a = h.original(a); a != without.U && a != without.V {
+		a = p.original(a)
+		if a != without.U && a != without.V {
 			dst = append(dst, a)
-			if limit--; limit == 0 {
+			limit--
+			if limit == 0 {
 				break
 			}
 		}

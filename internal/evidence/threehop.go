@@ -1,28 +1,31 @@
 package evidence
 
-import (
-	"fmt"
-	"math"
-)
+import "fmt"
 
 // threeHopPaths is the paths u–a–b–v, under several weights for a and b.
 func threeHopPaths(p *Plane) family {
 	return family{
-		name: p.prefix + "three-hop paths",
-		pair: columns(nil, "count", "density"),
-		end:  columns(nil, "walk", "walk per link", "cosines", "resource", "spread", "strong", "squared cosines"),
-		start: func() (fill, fill) {
-			return func(at *visit, out []float32) {
-					s := at.on(p)
-					put(out, s.paths, ratio(s.paths, s.du*s.dv))
-				}, func(at *visit, out []float32) {
-					s := at.on(p)
-					put(out, s.walk, ratio(s.walk, s.du*float32(math.Sqrt(float64(s.dv)))), s.cosines, ratio(s.resource, s.dv), ratio(s.spread, float32(math.Sqrt(float64(s.du)))), s.strong, s.cast)
-				}
+		name:  p.prefix + "three-hop paths",
+		pair:  columns(nil, "count", "density"),
+		end:   columns(nil, "walk", "walk per link", "cosines", "resource", "spread", "strong", "squared cosines"),
+		plane: p.index,
+		clues: map[string]clue{
+			"first walk": firstWalkClue, "first cosines": firstCosinesClue,
+			"second walk": secondWalkClue, "second cosines": secondCosinesClue,
 		},
-		words: func(t telling) string {
-			if p.Shift > 0 {
-				return fmt.Sprintf("nodes that share a target with %s link to %s by %s", t.names[0], t.names[1], count(t.pair("count"), "such path"))
+		fillPair: func(at *visit, out []float32) {
+			s := at.on(p)
+			put(out, s.paths, ratio(s.paths, s.du*s.dv))
+		},
+		fillEnd: func(at *visit, out []float32) {
+			s := at.on(p)
+			put(out, s.walk, ratio(s.walk, s.du*root(s.dv)), s.cosines, ratio(s.resource, s.dv),
+				ratio(s.spread, root(s.du)), s.strong, s.squaredCosines)
+		},
+		explain: func(t explainer) string {
+			if p.directed() {
+				return fmt.Sprintf("nodes that share a target with %s link to %s by %s",
+					t.names[0], t.names[1], count(t.pair("count"), "such path"))
 			}
 			return "they are joined by " + count(t.pair("count"), "three-step path")
 		},

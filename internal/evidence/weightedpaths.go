@@ -2,10 +2,9 @@ package evidence
 
 import (
 	"fmt"
-	"math"
 	"slices"
 
-	"github.com/gravlink/gravlink/internal/csr"
+	"github.com/gravlink/gravlink/internal/evidence/sparse"
 )
 
 // weightedTwoHops is the paths u–z–v, with a and b the weights of their links and s a node's strength.
@@ -15,43 +14,42 @@ import (
 //	overlap   Σ min(a, b) over s(u) + s(v) − Σ min(a, b)
 //	mean      of √(a·b)
 //	best      the greatest min(a, b)
-func weightedTwoHops(l *loads) family {
+func weightedTwoHops(p *Plane) family {
 	return family{
-		name: "weighted two-hop paths",
-		pair: columns(nil, "resource", "walk", "overlap", "mean", "best"),
-		start: func() (fill, fill) {
-			var common []int32
-			return func(at *visit, out []float32) {
-				if common = at.profiles[l.index].appendCommon(common[:0], at.v); len(common) > 0 {
-					fillWeightedTwoHops(l, at.u, at.v, common, out)
-				}
-			}, nil
-		},
-		words: func(t telling) string {
+		name:     "weighted two-hop paths",
+		pair:     columns(nil, "resource", "walk", "overlap", "mean", "best"),
+		fillPair: func(at *visit, out []float32) { fillWeightedTwoHops(p, at.u, at.v, at.common(), out) },
+		explain: func(t explainer) string {
 			if t.pair("best") == 0 {
 				return "no two-step path carries weight between them"
 			}
-			return fmt.Sprintf("by weight their links overlap by %.0f%%, and both links of their best two-step path weigh %.3g or more",
+			return fmt.Sprintf("by weight their links overlap by %.0f%%, "+
+				"and both links of their best two-step path weigh %.3g or more",
 				100*t.pair("overlap"), t.WeightUnit*float64(t.pair("best")))
 		},
 	}
 }
 
-func fillWeightedTwoHops(l *loads, u, v int32, common []int32, out []float32) {
+func fillWeightedTwoHops(p *Plane, u, v int32, common []int32, out []float32) {
+	if len(common) == 0 {
+		return
+	}
 	var resource, shared, roots float64
 	var best float32
-	ours, theirs, i, j := l.of(u).weights, l.of(v).weights, 0, 0
+	var i, j int
+	ours, theirs := p.weightsOf(u).weights, p.weightsOf(v).weights
 	for _, z := range common {
-		i, j = seek(l.Graph.Neighbours(u), i, z), seek(l.Graph.Neighbours(v), j, z)
+		i, j = seek(p.Graph.Neighbours(u), i, z), seek(p.Graph.Neighbours(v), j, z)
 		a, b := ours[i], theirs[j]
-		resource += float64(a * b / float32(l.of(z).strength))
-		shared, roots, best = shared+float64(lesser(a, b)), roots+float64(root(a*b)), greater(best, lesser(a, b))
+		resource += float64(a * b / float32(p.weightsOf(z).strength))
+		shared += float64(lesser(a, b))
+		roots += float64(root(a * b))
+		best = greater(best, lesser(a, b))
 	}
-	su, sv := l.strength(u, v), l.strength(v, u)
-	put(out, float32(resource), float32(resource)/root(su*sv), float32(shared)/(su+sv-float32(shared)), float32(roots)/float32(len(common)), best)
+	su, sv := p.strength(u, v), p.strength(v, u)
+	put(out, float32(resource), float32(resource)/root(su*sv), float32(shared)/(su+sv-float32(shared)),
+		float32(roots)/float32(len(common)), best)
 }
-
-func root(x float32) float32 { return float32(math.Sqrt(float64(x))) }
 
 // seek returns the place of z in an ascending list, at or after from.
 func seek(list []int32, from int, z int32) int {
@@ -72,59 +70,58 @@ func seek(list []int32, from int, z int32) int {
 //	walk  Σ r(b)·w(b,v)/s(b) over √(s(u)·s(v))
 //	mean  Σ r(b)·w(b,v) over s(u)·s(v)
 //	best  the greatest r(b) over √(s(u)·s(b))
-func weightedThreeHops(l *loads) family {
+func weightedThreeHops(p *Plane) family {
 	return family{
 		name: "weighted three-hop paths",
 		end:  columns(nil, "walk", "mean", "best"),
 		start: func() (fill, fill) {
-			return nil, (&spreader{loads: l, reached: csr.Make[float32](l.Graph.Nodes())}).fill
+			return nil, (&threeHopWeights{Plane: p, reached: sparse.New[float32](p.Graph.Nodes())}).fill
 		},
-		words: func(t telling) string {
-			if chance := t.end(0, "walk"); chance+t.end(1, "walk") > 0 {
-				return fmt.Sprintf("three-step paths along heavy links carry %.2g%% of the weight of their links", 50*(chance+t.end(1, "walk")))
+		explain: func(t explainer) string {
+			if sum := t.end(0, "walk") + t.end(1, "walk"); sum > 0 {
+				return fmt.Sprintf(
+					"three-step paths along heavy links carry %.2g%% of the weight of their links", 50*sum)
 			}
 			return "no three-step path along heavy links joins them"
 		},
 	}
 }
 
-// spreader keeps r for as long as the links that it started from stay the same.
-type spreader struct {
-	*loads
-	first, ties []weighed
-	reached     []float32
-	touched     []int32
+// threeHopWeights caches r while consecutive pairs start from the same links.
+type threeHopWeights struct {
+	*Plane
+	first, links []weightedLink
+	reached      sparse.Vector[float32]
 }
 
-func (s *spreader) fill(at *visit, out []float32) {
+func (s *threeHopWeights) fill(at *visit, out []float32) {
 	u, v := at.on(s.Plane).u, at.on(s.Plane).v
-	if s.ties = s.heaviest(s.ties[:0], u, v); !slices.Equal(s.ties, s.first) {
-		s.first = append(s.first[:0], s.ties...)
+	s.links = s.heaviest(s.links[:0], u, v)
+	if !slices.Equal(s.links, s.first) {
+		s.first = append(s.first[:0], s.links...)
 		s.spread()
 	}
 	var walk, mean, best float32
-	s.ties = s.heaviest(s.ties[:0], v, u)
-	for _, b := range s.ties {
-		if r := s.reached[b.node]; r > 0 {
-			strength := float32(s.of(b.node).strength)
-			walk, mean, best = walk+r*b.weight/strength, mean+float32(r*b.weight), greater(best, r/root(strength))
+	s.links = s.heaviest(s.links[:0], v, u)
+	for _, b := range s.links {
+		if r := s.reached.Values[b.node]; r > 0 {
+			strength := float32(s.weightsOf(b.node).strength)
+			walk += r * b.weight / strength
+			mean += float32(r * b.weight)
+			best = greater(best, r/root(strength))
 		}
 	}
 	su, sv := s.strength(u, v), s.strength(v, u)
 	put(out, ratio(walk, root(su*sv)), ratio(mean, su*sv), ratio(best, root(su)))
 }
 
-func (s *spreader) spread() {
-	for _, b := range s.touched {
-		s.reached[b] = 0
-	}
-	s.touched = s.touched[:0]
+func (s *threeHopWeights) spread() {
+	s.reached.Clear()
 	for _, a := range s.first {
-		next := s.of(a.node)
+		next := s.weightsOf(a.node)
 		share := a.weight / float32(next.strength)
 		for _, b := range next.heaviest {
-			s.reached[b.node] += float32(share * b.weight)
-			s.touched = append(s.touched, b.node)
+			s.reached.Add(b.node, float32(share*b.weight))
 		}
 	}
 }

@@ -1,10 +1,10 @@
 package search
 
-// Pairs that no scout reaches can still lead: a hub and a node without links, or
-// the ends of two pieces of a tree. Their scores follow the two nodes, more than
-// the pair. So each block of pairs between two classes of degree is first tried at
-// random. Where that comes near the list, each member is scored with one anchor
-// on the other side, and pairs are taken in order of the product of those scores.
+// Pairs that no short path joins can still rank high: a hub and a node without links,
+// or the ends of two components of a forest. Their scores depend mostly on each node
+// alone. So each block of pairs between two degree bins is first sampled at random. If
+// the sample scores near the list, each node is scored with one pivot on the other
+// side, and pairs are taken in order of the product of those scores.
 
 import (
 	"cmp"
@@ -16,83 +16,84 @@ import (
 
 type member struct {
 	node  int32
-	score float64 // with the other side's anchor
+	score float64 // with the other side's pivot
 }
 
-// block is the lane of all pairs between two sets of nodes, each in random order.
+// block is the stream of all pairs between two sets of nodes, each in random order.
 type block struct {
 	sides   [2][]int32
-	step    int // the pairs of each sort to ask about in this round
+	step    int // sets how many pairs a round requests; it doubles every round
 	tried   []csr.Pair
-	anchors [2]int32
-	members [2][]member // those that were scored with an anchor
+	pivots  [2]int32
+	members [2][]member // those that were scored with a pivot
 }
 
-func (b *block) advance(q *quest) bool {
+func (b *block) extend(q *listSearch) bool {
 	const trials = 6
 	if b.step == 0 {
 		b.step = trials
+		from, to := b.sides[0], b.sides[1]
 		for i := 0; i < 8*trials && len(b.tried) < trials; i++ {
-			if u, v := b.sides[0][i%len(b.sides[0])], b.sides[1][(i+1+i/len(b.sides[0]))%len(b.sides[1])]; q.wants(u, v) && q.ask(u, v) {
+			u, v := from[i%len(from)], to[(i+1+i/len(from))%len(to)]
+			if q.requestIfWanted(u, v) {
 				b.tried = append(b.tried, csr.Pair{U: u, V: v})
 			}
 		}
 		return true
 	}
 	if b.step == trials {
-		b.anchors = [2]int32{b.sides[0][0], b.sides[1][0]}
+		b.pivots = [2]int32{b.sides[0][0], b.sides[1][0]}
 		if len(b.tried) > 0 {
-			best := slices.MaxFunc(b.tried, func(x, y csr.Pair) int { return cmp.Compare(q.scoreOf(x.U, x.V), q.scoreOf(y.U, y.V)) })
-			b.anchors = [2]int32{best.U, best.V}
+			byScore := func(x, y csr.Pair) int { return cmp.Compare(q.scoreOf(x.U, x.V), q.scoreOf(y.U, y.V)) }
+			best := slices.MaxFunc(b.tried, byScore)
+			b.pivots = [2]int32{best.U, best.V}
 		}
 	}
 	b.step = min(2*b.step, 1<<30)
-	more := b.askProducts(q)
+	more := b.requestProducts(q)
 	for side, nodes := range b.sides {
 		for _, node := range nodes[len(b.members[side]):min(len(nodes), 2*b.step)] {
-			if u, v := b.withAnchor(side, node); q.wants(u, v) {
-				q.ask(u, v)
-			}
-			b.members[side], more = append(b.members[side], member{node: node}), true
+			q.requestIfWanted(b.withPivot(side, node))
+			b.members[side] = append(b.members[side], member{node: node})
+			more = true
 		}
 	}
 	return more
 }
 
-func (q *quest) scoreOf(u, v int32) float64 { return q.scores[q.space.Canonical(u, v)] }
+func (q *listSearch) scoreOf(u, v int32) float64 { return q.scores[q.space.Canonical(u, v)] }
 
-func (b *block) withAnchor(side int, node int32) (u, v int32) {
-	ends := b.anchors
+func (b *block) withPivot(side int, node int32) (u, v int32) {
+	ends := b.pivots
 	ends[side] = node
 	return ends[0], ends[1]
 }
 
-// askProducts reports whether it found a new pair.
-func (b *block) askProducts(q *quest) bool {
+// requestProducts reports whether it found a new pair.
+func (b *block) requestProducts(q *listSearch) bool {
 	for side, members := range b.members {
 		best := 0.0
 		for i, m := range members {
-			members[i].score = q.scoreOf(b.withAnchor(side, m.node))
+			members[i].score = q.scoreOf(b.withPivot(side, m.node))
 			best = max(best, members[i].score)
 		}
 		for i := range members {
-			members[i].score = cmp.Or(members[i].score, best) // one that could not be tried gets its chance
+			members[i].score = cmp.Or(members[i].score, best) // be optimistic about one that could not be scored
 		}
 		slices.SortStableFunc(members, func(x, y member) int { return cmp.Compare(y.score, x.score) })
 	}
 	if len(b.members[0]) == 0 {
 		return false
 	}
-	asked, next := 0, &products{members: b.members, places: [][2]int{{0, 0}}}
-	for looked := 0; asked < b.step && next.Len() > 0; looked++ {
+	requested, next := 0, &products{members: b.members, places: [][2]int{{0, 0}}}
+	for looked := 0; requested < b.step && next.Len() > 0; looked++ {
 		if looked > 64*b.step { // nearly all are linked or filtered out; let the round end
 			return true
 		}
 		at := next.places[0]
-		if u, v := b.members[0][at[0]].node, b.members[1][at[1]].node; q.wants(u, v) {
-			asked += csr.One(q.ask(u, v))
-		}
-		if next.places[0][1]++; at[1]+1 < len(b.members[1]) {
+		requested += csr.One(q.requestIfWanted(b.members[0][at[0]].node, b.members[1][at[1]].node))
+		if at[1]+1 < len(b.members[1]) {
+			next.places[0][1]++
 			heap.Fix(next, 0)
 		} else {
 			heap.Pop(next)
@@ -101,11 +102,11 @@ func (b *block) askProducts(q *quest) bool {
 			heap.Push(next, [2]int{at[0] + 1, 0})
 		}
 	}
-	return asked > 0
+	return requested > 0
 }
 
-// pays lets a block that is barely explored go on if it merely comes near the list.
-func (b *block) pays(scores []float64, floor float64) bool {
+// worthExtending is lenient with a block that is barely explored: it only has to score near the list.
+func (b *block) worthExtending(scores []float64, floor float64) bool {
 	const explored = 200
 	if b.step < explored {
 		return len(scores) == 0 || above(scores, floor*(0.25+0.75*float64(b.step)/explored)) > 0

@@ -5,14 +5,15 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/gravlink/gravlink/internal/evidence/sparse"
 	"github.com/gravlink/gravlink/internal/keyed"
 	"github.com/gravlink/gravlink/internal/par"
 )
 
-// Order is the nodes that have values, with alike ones often close to each other.
+// Order is the nodes that have values, sorted so that similar ones are often close to each other.
 type Order struct {
-	Nodes  []int32
-	Places []int32 // by node; −1 without a value
+	Nodes []int32
+	Ranks []int32 // by node; −1 without a value
 }
 
 func newOrders(job par.Job, values Values, keys []uint64) []Order {
@@ -40,25 +41,25 @@ func newOrders(job par.Job, values Values, keys []uint64) []Order {
 		})
 		o := Order{make([]int32, len(items)), slices.Repeat([]int32{-1}, len(keys))}
 		for place, it := range items {
-			o.Nodes[place], o.Places[it.node] = it.node, int32(place)
+			o.Nodes[place], o.Ranks[it.node] = it.node, int32(place)
 		}
 		orders[index] = o
 	})
 	return orders
 }
 
-// PeerFinder appends about count nodes, among which those most like u are likely to
-// be. They may repeat, and include u, which has a value. It serves one goroutine.
-type PeerFinder func(dst []int32, u int32, count int) []int32
+// A Finder appends about count approximate nearest neighbours of u, which has a value.
+// They may repeat, and include u. It serves one goroutine.
+type Finder func(dst []int32, u int32, count int) []int32
 
-func (a *Attribute) newPeerFinder(keys []uint64) func() PeerFinder {
+func (a *Attribute) finderFactory(keys []uint64) func() Finder {
 	if t, ok := a.Values.(*TermSets); ok {
 		postings := sync.OnceValue(func() [][]entry { return t.postings(keys) })
-		return func() PeerFinder {
-			return (&termFinder{TermSets: t, postings: postings(), sums: make([]int32, len(keys))}).find
+		return func() Finder {
+			return (&termFinder{TermSets: t, postings: postings(), sums: sparse.New[int32](len(keys))}).find
 		}
 	}
-	return func() PeerFinder { return a.findInOrders }
+	return func() Finder { return a.findInOrders }
 }
 
 func (a *Attribute) findInOrders(dst []int32, u int32, count int) []int32 {
@@ -66,7 +67,7 @@ func (a *Attribute) findInOrders(dst []int32, u int32, count int) []int32 {
 	reach := int32(count/(2*len(orders)) + 1)
 	categories, _ := a.Values.(*Categories)
 	for _, o := range orders {
-		for _, v := range o.Nodes[max(o.Places[u]-reach, 0):min(int(o.Places[u]+reach)+1, len(o.Nodes))] {
+		for _, v := range o.Nodes[max(o.Ranks[u]-reach, 0):min(int(o.Ranks[u]+reach)+1, len(o.Nodes))] {
 			if categories == nil || categories.Codes[v] == categories.Codes[u] {
 				dst = append(dst, v)
 			}
@@ -75,12 +76,13 @@ func (a *Attribute) findInOrders(dst []int32, u int32, count int) []int32 {
 	return dst
 }
 
-// postings returns the nodes of each term, in the order of their keys.
+// postings returns the inverted index: the nodes of each term, in the order of their keys.
 func (t *TermSets) postings(keys []uint64) [][]entry {
 	nodes, total := make([]int32, len(keys)), 0
 	sizes := make([]int32, len(t.hashes))
 	for u, vector := range t.vectors {
-		nodes[u], total = int32(u), total+len(vector)
+		nodes[u] = int32(u)
+		total += len(vector)
 		for _, e := range vector {
 			sizes[e.index]++
 		}
@@ -101,47 +103,43 @@ func (t *TermSets) postings(keys []uint64) [][]entry {
 type termFinder struct {
 	*TermSets
 	postings [][]entry
-	sums     []int32 // by node; zero between calls
-	touched  []int32
+	sums     sparse.Vector[int32] // dot products, by node
 }
 
 // find reads the nodes of u's rarest terms, and keeps those that share the most with it.
 func (f *termFinder) find(dst []int32, u int32, count int) []int32 {
-	const readsPerPeer = 16
-	touched, budget := f.touched[:0], readsPerPeer*count
+	const readsPerNode = 16
+	budget := readsPerNode * count
 	for _, e := range f.vectors[u] {
 		list := f.postings[e.index]
-		if len(list) > budget { // each node reads its own stretch
+		if len(list) > budget { // each node reads a different part
 			list = list[f.hashes[e.index].With(uint64(e.weight)).Below(len(list)-budget):][:budget]
 		}
-		for _, holder := range list {
-			if f.sums[holder.index] == 0 {
-				touched = append(touched, holder.index)
-			}
-			f.sums[holder.index] += e.weight * holder.weight
+		for _, posting := range list {
+			f.sums.Add(posting.index, e.weight*posting.weight)
 		}
-		if budget -= len(list); budget == 0 {
+		budget -= len(list)
+		if budget == 0 {
 			break
 		}
 	}
-	const classes = 128
+	const classes = 128 // of a histogram that finds the highest without sorting
 	var sizes [classes + 1]int
-	class := func(v int32) int { return int(f.sums[v] / (unitWeight * unitWeight / classes)) }
-	for _, v := range touched {
-		sizes[class(v)]++
+	const classWidth = unitWeight * unitWeight / classes
+	for _, v := range f.sums.Touched {
+		sizes[f.sums.Values[v]/classWidth]++
 	}
 	last := classes
 	for ; last > 0 && sizes[last] < count; last-- {
 		count -= sizes[last]
 	}
-	for _, v := range touched {
-		if k := class(v); k > last {
+	f.sums.Drain(func(v, sum int32) {
+		if class := int(sum / classWidth); class > last {
 			dst = append(dst, v)
-		} else if k == last && count > 0 {
-			dst, count = append(dst, v), count-1
+		} else if class == last && count > 0 {
+			dst = append(dst, v)
+			count--
 		}
-		f.sums[v] = 0
-	}
-	f.touched = touched
+	})
 	return dst
 }
