@@ -7,6 +7,7 @@ import (
 
 	"gonum.org/v1/gonum/graph"
 
+	"github.com/gravlink/gravlink/internal/diag"
 	"github.com/gravlink/gravlink/internal/lpca"
 	"github.com/gravlink/gravlink/internal/par"
 )
@@ -46,7 +47,7 @@ func NewCommunities(g graph.Graph, partition [][]graph.Node) (*Communities, erro
 	of := slices.Repeat([]int32{none}, snapshot.NumNodes())
 	for community, members := range partition {
 		for _, member := range members {
-			if isNil(member) {
+			if diag.IsNil(member) {
 				return nil, fmt.Errorf("%w: community %d holds a nil node", ErrPartition, community)
 			}
 			u, err := snapshot.net().Locate(member.ID())

@@ -27,8 +27,8 @@
 //
 // Package ensemble has the recommended Scorer, a model that the network trains
 // for itself. Package baselines has the classic indices. Any type with the
-// two methods of [Scorer] works too, and package eval measures which one suits
-// your network.
+// two methods of [Scorer] works too, [Rescore] adjusts the scores of another, and
+// package eval measures which one suits your network.
 //
 // # LPCA
 //

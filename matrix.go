@@ -7,6 +7,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/gravlink/gravlink/internal/csr"
+	"github.com/gravlink/gravlink/internal/diag"
 )
 
 // FromMatrix returns the graph whose nodes are the rows of m, numbered from 0,
@@ -26,7 +27,7 @@ func FromMatrix(m mat.Matrix, layers ...Layers) (*Graph, error) {
 		b.Layers |= layer
 	}
 	switch {
-	case isNil(m):
+	case diag.IsNil(m):
 		return nil, fmt.Errorf("%w: it is nil", ErrMatrix)
 	case b.Layers&Timed != 0:
 		return nil, fmt.Errorf("%w: a matrix has no times", ErrArgument)

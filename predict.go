@@ -1,6 +1,10 @@
 package gravlink
 
 import (
+	"context"
+	"math"
+	"slices"
+
 	"github.com/gravlink/gravlink/internal/lpca"
 	"github.com/gravlink/gravlink/internal/rank"
 )
@@ -52,6 +56,13 @@ func newLPCAScorer(c *Communities) *lpcaScorer {
 
 func (s *lpcaScorer) Graph() *Graph { return s.g }
 
-func (s *lpcaScorer) Candidates(u int64) []int64 { return rank.Candidates(&s.Handle, u) }
+func (s *lpcaScorer) Candidates(u int64) (ids []int64) {
+	links, _ := TopMissingFor(context.Background(), s, u, math.MaxInt) // Score reports what can fail
+	for _, link := range links {
+		ids = append(ids, link.V)
+	}
+	slices.Sort(ids)
+	return ids
+}
 
 func (s *lpcaScorer) Score(u, v int64) (float64, error) { return rank.Score(&s.Handle, u, v) }

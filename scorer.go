@@ -2,8 +2,8 @@ package gravlink
 
 import (
 	"fmt"
-	"reflect"
 
+	"github.com/gravlink/gravlink/internal/diag"
 	"github.com/gravlink/gravlink/internal/rank"
 )
 
@@ -15,13 +15,8 @@ import (
 // ends in the order of [TopMissing], and fails with [ErrNotFinite] on NaN or an
 // infinity. A panic goes on in the goroutine that asked for the ranking.
 // TopMissing costs a call for every unlinked pair, about n²/2, unless the Scorer
-// is also a [CandidateScorer].
-//
-// A struct that embeds a built-in Scorer is ranked by its own Score, over the
-// candidates of the one that it embeds: the pairs that an index or LPCA scores
-// above 0, or a model's best. It is asked about every pair if the network has up
-// to 20,000, or if it scores any of 512 sampled pairs that the index does not.
-// To be asked about every pair regardless, hold the built-in in a named field.
+// is also a [CandidateScorer]. That holds too for a struct that embeds a built-in
+// Scorer; to adjust a built-in's scores at less cost, use [Rescore].
 type Scorer interface {
 	// Graph returns the network that is scored.
 	Graph() *Graph
@@ -38,27 +33,58 @@ type CandidateScorer interface {
 	Candidates(u int64) []int64
 }
 
-func rankerFor(s Scorer) (*rank.Ranker, error) {
-	inner, own := rank.Of(s)
-	if own {
-		return inner, nil
+// Rescore returns the Scorer that gives a pair adjust(u, v, score), where score is
+// that of base. Its missing links are chosen among the candidates of base:
+//
+//   - An index, LPCA or a Scorer of your own: every pair that it would suggest to a
+//     node. So a pair that base scores 0 is never listed, whatever adjust gives it.
+//   - A model: its best 10,000 pairs in the network or 200 for a node, or 4k if that
+//     is more. This pool grows fourfold, at most twice, while the list is short or
+//     draws on the pool's worse half.
+//
+// Every link is a candidate for [TopSpurious]. adjust is called as [Scorer] says of
+// Score, and perhaps more than once for a pair. If base or adjust is nil, every use
+// gives [ErrArgument].
+func Rescore(base Scorer, adjust func(u, v int64, score float64) (float64, error)) Scorer {
+	if diag.IsNil(base) || adjust == nil {
+		return &rescored{}
 	}
-	if isNil(s) || s.Graph() == nil {
-		return nil, fmt.Errorf("%w: the Scorer or its Graph is nil", ErrArgument)
-	}
-	net := s.Graph().net()
-	if inner != nil && inner.Network() != net {
-		inner = nil
-	}
-	var candidates func(u int64) []int64
-	if c, ok := s.(CandidateScorer); ok {
-		candidates = c.Candidates
-	}
-	return rank.NewRanker(net, rank.Custom(net, s.Score, candidates, inner)), nil
+	return &rescored{base.Graph(), base, adjust}
 }
 
-// isNil reports whether value is nil, or a nil pointer inside an interface.
-func isNil(value any) bool {
-	v := reflect.ValueOf(value)
-	return !v.IsValid() || v.Kind() == reflect.Pointer && v.IsNil()
+type rescored struct {
+	g      *Graph
+	base   Scorer
+	adjust func(u, v int64, score float64) (float64, error)
+}
+
+func (s *rescored) Graph() *Graph { return s.g }
+
+func (s *rescored) Score(u, v int64) (float64, error) {
+	ranker, err := rankerFor(s)
+	if err != nil {
+		return 0, err
+	}
+	return ranker.Score(u, v)
+}
+
+func rankerFor(s Scorer) (*rank.Ranker, error) {
+	if diag.IsNil(s) || s.Graph() == nil {
+		return nil, fmt.Errorf("%w: the Scorer or its Graph is nil", ErrArgument)
+	}
+	if builtIn := rank.Of(s); builtIn != nil {
+		return builtIn, nil
+	}
+	net := s.Graph().net()
+	switch s := s.(type) {
+	case *rescored:
+		base, err := rankerFor(s.base)
+		if err != nil {
+			return nil, err
+		}
+		return rank.NewRanker(net, rank.Rescore(base, s.adjust)), nil
+	case CandidateScorer:
+		return rank.NewRanker(net, rank.Custom(net, s.Score, s.Candidates)), nil
+	}
+	return rank.NewRanker(net, rank.Custom(net, s.Score, nil)), nil
 }

@@ -3,6 +3,7 @@ package gravlink_test
 import (
 	"context"
 	"errors"
+	"math"
 	"slices"
 	"sync/atomic"
 	"testing"
@@ -29,7 +30,7 @@ func (s adjusted) Score(u, v int64) (float64, error) {
 	return s.adjust(u, v, score), err
 }
 
-// adjustedIndex inherits Candidates.
+// adjustedIndex inherits every method of an Index.
 type adjustedIndex struct {
 	*baselines.Index
 	with adjusted
@@ -37,32 +38,93 @@ type adjustedIndex struct {
 
 func (s adjustedIndex) Score(u, v int64) (float64, error) { return s.with.Score(u, v) }
 
-func TestAnEmbeddedScorerLendsItsCandidates(t *testing.T) {
-	g := graphtest.Random(400, 600, 1)
+// rescore is Rescore with the function and the count of s.
+func (s adjusted) rescore() gravlink.Scorer {
+	return gravlink.Rescore(s.Scorer, func(u, v int64, score float64) (float64, error) {
+		s.calls.Add(1)
+		return s.adjust(u, v, score), nil
+	})
+}
+
+func scaled(u, v int64, score float64) float64 { return score * float64((u+2*v)%4-1) }
+
+func TestAnEmbeddingScorerIsRankedByItsOwnScore(t *testing.T) {
+	g := graphtest.Random(250, 400, 1)
 	ra, lpca := baselines.RA(g), gravlink.LPCA(gravlink.DetectCommunities(g))
-	scaled := func(u, v int64, score float64) float64 { return score * float64((u+v)%4-1) }
-	bonus := func(u, v int64, score float64) float64 { return score + float64((u+v)%20/19) }
+	raiseFew := func(u, v int64, score float64) float64 { return score + 9*float64((u+v)%450/449) }
 	var calls atomic.Int64
-	for name, test := range map[string]struct {
-		scorer gravlink.Scorer
-		few    bool
-	}{
-		"interface":         {adjusted{ra, scaled, &calls}, true},
-		"pointer":           {&adjusted{lpca, scaled, &calls}, true},
-		"twice":             {struct{ gravlink.Scorer }{adjusted{ra, scaled, &calls}}, true},
-		"index":             {adjustedIndex{ra, adjusted{ra, scaled, &calls}}, true},
-		"bonus":             {adjusted{ra, bonus, &calls}, false},
-		"bonus on an index": {adjustedIndex{ra, adjusted{ra, bonus, &calls}}, false},
+	for name, scorer := range map[string]gravlink.Scorer{
+		"interface":          adjusted{ra, scaled, &calls},
+		"pointer":            &adjusted{lpca, scaled, &calls},
+		"twice":              struct{ gravlink.Scorer }{adjusted{ra, scaled, &calls}},
+		"index":              adjustedIndex{ra, adjusted{ra, scaled, &calls}},
+		"raised":             adjusted{ra, raiseFew, &calls},
+		"raised on an index": &adjustedIndex{ra, adjusted{ra, raiseFew, &calls}},
+	} {
+		t.Run(name, func(t *testing.T) { graphtest.Sorted(t, scorer).Check(t, 10, 2, 2) })
+	}
+}
+
+func TestRescoreIsExactOverTheCandidatesOfItsBase(t *testing.T) {
+	g := graphtest.Random(400, 600, 1)
+	layered := func(layers gravlink.Layers) *gravlink.Graph {
+		b := gravlink.Builder{Layers: layers}
+		for u, v := range graphtest.Random(60, 150, 1).Links() {
+			b.AddLink(v, (u+v)%60)
+		}
+		return graphtest.Must(b.Graph())
+	}
+	var calls atomic.Int64
+	for name, base := range map[string]gravlink.Scorer{
+		"index":     baselines.RA(g),
+		"lpca":      gravlink.LPCA(gravlink.DetectCommunities(g)),
+		"twice":     adjusted{baselines.RA(g), scaled, new(atomic.Int64)}.rescore(),
+		"own":       funcScorer{graphtest.Karate(), func(u, v int64) (float64, error) { return float64(u * v % 5), nil }},
+		"directed":  baselines.RA(layered(gravlink.Directed)),
+		"two sides": baselines.Cosine(layered(gravlink.TwoSided)),
 	} {
 		t.Run(name, func(t *testing.T) {
+			s := adjusted{base, scaled, &calls}
+			want := graphtest.Must(gravlink.TopMissing(t.Context(), s, 10))
 			calls.Store(0)
-			graphtest.Must(gravlink.TopMissing(t.Context(), test.scorer, 10))
-			if few := calls.Load() < 10_000; few != test.few {
-				t.Errorf("%d calls for about 80,000 pairs", calls.Load())
+			graphtest.SameLinks(t, "top", graphtest.Must(gravlink.TopMissing(t.Context(), s.rescore(), 10)), want)
+			if calls.Load() >= 10_000 {
+				t.Errorf("%d calls for up to 80,000 pairs", calls.Load())
 			}
-			graphtest.Sorted(t, test.scorer).Check(t, 10, 2, 2)
+			graphtest.Sorted(t, s.rescore()).Check(t, 10, 2, 2)
+			some := gravlink.Where(func(u, v int64) bool { return u%3 == 0 && v%2 == 0 })
+			graphtest.SameLinks(t, "filtered", graphtest.Must(gravlink.TopMissing(t.Context(), s.rescore(), 10, some)),
+				graphtest.Must(gravlink.TopMissing(t.Context(), s, 10, some)))
 		})
 	}
+}
+
+func TestRescoreReportsFailures(t *testing.T) {
+	mine := errors.New("mine")
+	giving := func(base gravlink.Scorer, score float64, err error) gravlink.Scorer {
+		return gravlink.Rescore(base, func(_, _ int64, _ float64) (float64, error) { return score, err })
+	}
+	for i, c := range []struct {
+		scorer gravlink.Scorer
+		want   error
+	}{
+		{giving(karateLPCA(), 1, mine), mine},
+		{giving(karateLPCA(), math.NaN(), nil), gravlink.ErrNotFinite},
+		{giving(nil, 1, nil), gravlink.ErrArgument},
+		{giving(&baselines.Index{}, 1, nil), gravlink.ErrArgument},
+		{gravlink.Rescore(karateLPCA(), nil), gravlink.ErrArgument},
+	} {
+		for _, err := range append(everyCall(t.Context(), c.scorer, 3), errOf(c.scorer.Score(1, 2))) {
+			if !errors.Is(err, c.want) {
+				t.Errorf("case %d gives %v", i, err)
+			}
+		}
+	}
+}
+
+func TestLPCANamesItsCandidates(t *testing.T) {
+	type wrapper struct{ gravlink.CandidateScorer }
+	graphtest.Sorted(t, wrapper{karateLPCA().(gravlink.CandidateScorer)}).Check(t, 1000, 2, 2)
 }
 
 func TestPanicInACallbackReachesTheCaller(t *testing.T) {
@@ -116,13 +178,13 @@ func TestNilAndZeroArgumentsAreErrors(t *testing.T) {
 	}
 }
 
-func TestAnEmbeddedModelLendsItsBestPairs(t *testing.T) {
+func TestARescoredModelLendsItsBestPairs(t *testing.T) {
 	ctx := t.Context()
 	model := graphtest.Must(ensemble.Fit(ctx, graphtest.Clustered(300, 2, 1)))
 	even := func(u, v int64, score float64) float64 { return score * float64((u+v+1)%2) }
 	odd := func(l gravlink.Link) bool { return (l.U+l.V)%2 == 1 }
 	var calls atomic.Int64
-	s := adjusted{model, even, &calls}
+	s := adjusted{model, even, &calls}.rescore()
 	want := slices.DeleteFunc(graphtest.Must(gravlink.TopMissing(ctx, model, 10_000)), odd)[:5]
 	graphtest.SameLinks(t, "whole", graphtest.Must(gravlink.TopMissing(ctx, s, 5)), want)
 	want = slices.DeleteFunc(graphtest.Must(gravlink.TopMissingFor(ctx, model, 7, 200)), odd)[:5]
@@ -132,7 +194,7 @@ func TestAnEmbeddedModelLendsItsBestPairs(t *testing.T) {
 	}
 }
 
-func TestThePoolOfAnEmbeddedModelWidens(t *testing.T) {
+func TestThePoolOfARescoredModelWidens(t *testing.T) {
 	ctx := t.Context()
 	model := graphtest.Must(ensemble.Fit(ctx, graphtest.Random(210, 300, 1)))
 	keepFew := func(u, v int64, score float64) float64 { return score * float64((u+v)%70/69) }
@@ -140,13 +202,13 @@ func TestThePoolOfAnEmbeddedModelWidens(t *testing.T) {
 		"keeps few":      keepFew,
 		"turns it round": func(_, _ int64, score float64) float64 { return 1 - score },
 	} {
-		s := adjusted{model, adjust, new(atomic.Int64)}
-		every := funcScorer{model.Graph(), s.Score}
+		every := adjusted{model, adjust, new(atomic.Int64)}
+		s := every.rescore()
 		for _, u := range []int64{3, 100} {
 			graphtest.SameLinks(t, name, graphtest.Must(gravlink.TopMissingFor(ctx, s, u, 3)), graphtest.Must(gravlink.TopMissingFor(ctx, every, u, 3)))
 		}
 	}
-	few, k := adjusted{model, keepFew, new(atomic.Int64)}, 250 // of about 300, half of them in the first pool
+	few, k := adjusted{model, keepFew, new(atomic.Int64)}.rescore(), 250 // of about 300, half of them in the first pool
 	var parts [2][]gravlink.Link
 	for part := range parts {
 		parts[part] = graphtest.Must(gravlink.TopMissing(ctx, few, k, gravlink.Shard(part, len(parts))))

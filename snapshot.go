@@ -7,6 +7,7 @@ import (
 	"gonum.org/v1/gonum/graph"
 
 	"github.com/gravlink/gravlink/internal/csr"
+	"github.com/gravlink/gravlink/internal/diag"
 )
 
 // NewGraph returns a snapshot of g with the same node IDs. Direction, weights,
@@ -18,7 +19,7 @@ import (
 func NewGraph(g graph.Graph) *Graph {
 	if own, ok := g.(*Graph); ok && own != nil {
 		return own
-	} else if isNil(g) {
+	} else if diag.IsNil(g) {
 		return &Graph{}
 	}
 	snapshot, err := FromGraph(g, Keep{})
@@ -42,7 +43,7 @@ type Keep struct {
 // and no others. Of a *Graph it can take the direction and the weights. A layer that
 // g lacks, or a bad weight or time, gives [ErrArgument], and a link within a side [ErrSameSide].
 func FromGraph(g graph.Graph, keep Keep) (*Graph, error) {
-	if isNil(g) {
+	if diag.IsNil(g) {
 		return nil, fmt.Errorf("%w: the graph is nil", ErrArgument)
 	}
 	s := &snapshot{Graph: g, keep: keep}

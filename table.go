@@ -10,6 +10,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/gravlink/gravlink/internal/csr"
+	"github.com/gravlink/gravlink/internal/diag"
 )
 
 // Table holds attributes of nodes, one row for each.
@@ -208,7 +209,7 @@ func (c Column) checked(rows int) (v csr.Values, err error) {
 	v = c.values
 	length := len(v.Numbers) + len(v.Strings)
 	if v.Kind == csr.Features {
-		if !isNil(c.features) {
+		if !diag.IsNil(c.features) {
 			length, v.Width = c.features.Dims()
 		}
 		if v.Width == 0 {

@@ -40,7 +40,7 @@ import (
 )
 
 // Index is a similarity index on a snapshot of one graph. It implements
-// [gravlink.CandidateScorer] and is safe for concurrent use. Every use of a nil
+// [gravlink.Scorer] and is safe for concurrent use. Every use of a nil
 // or zero Index gives [gravlink.ErrArgument].
 type Index struct {
 	handle
@@ -99,17 +99,11 @@ func (x *Index) Graph() *gravlink.Graph {
 }
 
 // Score returns the index for two different nodes.
-func (x *Index) Score(u, v int64) (float64, error) { return rank.Score(x.ranking(), u, v) }
-
-// Candidates returns the nodes that u is not linked to and scores above 0 with,
-// ascending, which keeps a type that wraps the index fast to rank.
-func (x *Index) Candidates(u int64) []int64 { return rank.Candidates(x.ranking(), u) }
-
-func (x *Index) ranking() *handle {
+func (x *Index) Score(u, v int64) (float64, error) {
 	if x == nil {
-		return &handle{}
+		x = &Index{}
 	}
-	return &x.handle
+	return rank.Score(&x.handle, u, v)
 }
 
 // Share is the part of a score that comes through one neighbour.

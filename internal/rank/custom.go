@@ -4,9 +4,7 @@ import (
 	"context"
 	"fmt"
 	"math"
-	"math/rand/v2"
 	"slices"
-	"sync"
 
 	"github.com/gravlink/gravlink/internal/csr"
 	"github.com/gravlink/gravlink/internal/pairs"
@@ -16,66 +14,15 @@ import (
 // custom is the Kernel of a user's Scorer, which scores one pair a call.
 type custom struct {
 	FromSmaller
-	space pairs.Space
-	score func(u, v int64) (float64, error)
-	// candidates is nil if every pair is one.
-	candidates func(ctx context.Context, u int32) ([]int64, error)
+	space      pairs.Space
+	score      func(u, v int64) (float64, error)
+	candidates func(u int64) []int64 // nil if every pair is one
 }
 
-// Custom returns the Searcher for a user's Scorer. candidates is its method of
-// that name, and inner the built-in Scorer that it embeds; either may be nil.
-func Custom(net *csr.Network, score func(u, v int64) (float64, error), candidates func(u int64) []int64, inner *Ranker) Searcher {
-	c := &custom{space: pairs.Of(net), score: score}
-	s := &customSearcher{Searcher: Exact(net, c), custom: c}
-	// Only lists need candidates, and choosing them takes calls.
-	s.choose = sync.OnceFunc(func() {
-		switch {
-		case inner != nil && c.outgrows(inner, candidates):
-		case candidates != nil:
-			c.candidates = func(_ context.Context, u int32) ([]int64, error) { return candidates(net.ID(u)), nil }
-		case inner != nil && inner.isExact():
-			c.candidates = inner.candidates
-		case inner != nil:
-			s.pooled = &rescorer{s.Searcher, inner}
-		}
-	})
-	return s
-}
-
-// outgrows reports whether to ask about every pair rather than inner's
-// candidates: they are few, or a sample shows scores where inner has none. A
-// Scorer that names other candidates than inner's is taken at its word.
-func (c *custom) outgrows(inner *Ranker, candidates func(u int64) []int64) bool {
-	const fewPairs, samples = 20_000, 512
-	ctx, net, random := context.Background(), c.space.Network(), rand.New(rand.NewPCG(1, 1))
-	inherits := func(u int32) bool {
-		if candidates == nil || !inner.isExact() { // a model has none to inherit
-			return candidates == nil
-		}
-		inherited, _ := inner.candidates(ctx, u)
-		return slices.Equal(inherited, candidates(net.ID(u)))
-	}
-	if c.space.Size() <= fewPairs {
-		for u := range int32(net.Skeleton().Nodes()) {
-			if c.space.IsSource(u) && !inherits(u) {
-				return false
-			}
-		}
-		return true
-	}
-	for i := 0; i < samples && inner.isExact(); i++ {
-		p := c.space.Uniform(random)
-		if c.space.Linked(p.U, p.V) {
-			continue
-		}
-		if score, _ := c.scorePair(ctx, p.U, p.V); score == 0 { // ranking reports errors
-			continue
-		}
-		if score, _ := inner.Score(p); score == 0 {
-			return inherits(p.U)
-		}
-	}
-	return false
+// Custom returns the Searcher for a user's Scorer. candidates is its method of that name, or nil.
+func Custom(net *csr.Network, score func(u, v int64) (float64, error), candidates func(u int64) []int64) Searcher {
+	c := &custom{space: pairs.Of(net), score: score, candidates: candidates}
+	return &customSearcher{Exact(net, c), c}
 }
 
 func (c *custom) Oriented() {}
@@ -83,13 +30,15 @@ func (c *custom) Oriented() {}
 func (c *custom) NewWorker() Worker { return c }
 
 func (c *custom) scorePair(ctx context.Context, u, v int32) (float64, error) {
-	select {
-	case <-ctx.Done():
-		return 0, ctx.Err()
-	default:
+	return callUser(ctx, c.space.Network(), c.space.Canonical(u, v), c.score)
+}
+
+// callUser returns what a user's function gives a pair, which must be finite.
+func callUser(ctx context.Context, net *csr.Network, p csr.Pair, f func(u, v int64) (float64, error)) (float64, error) {
+	if err := ctx.Err(); err != nil {
+		return 0, err
 	}
-	net, p := c.space.Network(), c.space.Canonical(u, v)
-	score, err := c.score(net.ID(p.U), net.ID(p.V))
+	score, err := f(net.ID(p.U), net.ID(p.V))
 	if err == nil && (math.IsNaN(score) || math.IsInf(score, 0)) {
 		err = fmt.Errorf("%w: %v", csr.ErrNotFinite, score)
 	}
@@ -135,12 +84,8 @@ func (c *custom) Suggest(ctx context.Context, u, after int32, top *Top) (err err
 }
 
 func (c *custom) offerCandidates(ctx context.Context, u int32, top *Top) error {
-	ids, err := c.candidates(ctx, u)
-	if err != nil {
-		return err
-	}
 	net := c.space.Network()
-	for _, id := range slices.Compact(slices.Sorted(slices.Values(ids))) {
+	for _, id := range slices.Compact(slices.Sorted(slices.Values(c.candidates(net.ID(u))))) {
 		v, err := net.Locate(id)
 		if err != nil {
 			return fmt.Errorf("candidates of %q: %w", net.Name(u), err)
@@ -155,33 +100,28 @@ func (c *custom) offerCandidates(ctx context.Context, u int32, top *Top) error {
 type customSearcher struct {
 	Searcher
 	custom *custom
-	choose func()    // sets custom.candidates or pooled
-	pooled *rescorer // if the Scorer embeds a model
-}
-
-func (s *customSearcher) Lists(ctx context.Context, job par.Job, space pairs.Space, nodes []int32, k int) ([][]Link, error) {
-	if s.choose(); s.pooled != nil {
-		return s.pooled.Lists(ctx, job, space, nodes, k)
-	}
-	return s.Searcher.Lists(ctx, job, space, nodes, k)
 }
 
 func (s *customSearcher) TopMissing(ctx context.Context, job par.Job, space pairs.Space, k int) ([]Link, error) {
-	switch s.choose(); {
-	case s.pooled != nil:
-		return s.pooled.TopMissing(ctx, job, space, k)
-	case s.custom.candidates == nil || space.Ordered():
+	if s.custom.candidates == nil || space.Ordered() {
 		return s.Searcher.TopMissing(ctx, job, space, k)
 	}
-	// Either end may name a pair, so every node is asked, and 2k are kept.
+	return fromEitherEnd(ctx, job, space, k, s.custom.offerCandidates)
+}
+
+type offerFunc func(ctx context.Context, u int32, top *Top) error
+
+// fromEitherEnd returns the k best pairs that the nodes of the job's shard offer.
+// Both ends may offer a pair, so it keeps 2k.
+func fromEitherEnd(ctx context.Context, job par.Job, space pairs.Space, k int, offer offerFunc) ([]Link, error) {
 	g := space.Network().Skeleton()
 	best, shard := newSharedTop(space, 2*min(k, math.MaxInt/2)), ShardOf(job, g)
-	workers := par.Pool[*custom]{New: func() *custom { return s.custom }}
-	err := Scan(ctx, job, &workers, g.Nodes(), best, func(c *custom, u int32, top *Top) error {
+	workers := par.Pool[offerFunc]{New: func() offerFunc { return offer }}
+	err := Scan(ctx, job, &workers, g.Nodes(), best, func(offer offerFunc, u int32, top *Top) error {
 		if !shard.Has(u) {
 			return nil
 		}
-		return c.offerCandidates(ctx, u, top)
+		return offer(ctx, u, top)
 	})
 	links := slices.CompactFunc(best.Sorted(), func(a, b Link) bool { return a.Pair == b.Pair })
 	return links[:min(k, len(links))], err

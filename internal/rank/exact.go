@@ -2,7 +2,6 @@ package rank
 
 import (
 	"context"
-	"math"
 	"slices"
 
 	"github.com/gravlink/gravlink/internal/csr"
@@ -108,27 +107,23 @@ func (e *exact) Lists(ctx context.Context, job par.Job, space pairs.Space, nodes
 	})
 }
 
+// list returns the k best pairs of u. With direction they include the way back along
+// a one-way link, which a kernel on the skeleton takes for linked.
 func (w *exactWorker) list(ctx context.Context, space pairs.Space, u int32, k int) ([]Link, error) {
 	top := NewTopFor(space, u, k)
-	err := w.suggest(ctx, u, top)
-	return top.Sorted(), err
-}
-
-// suggest fills the list of u. With direction that includes the way back along
-// a one-way link, which a kernel on the skeleton takes for linked.
-func (w *exactWorker) suggest(ctx context.Context, u int32, top *Top) error {
 	for i, way := range w.exact.net.Ways(u) {
 		if v := w.exact.g.Neighbours(u)[i]; way == csr.In && w.exact.bothWays && top.Wants(u, v) {
 			score, err := w.scorePair(ctx, csr.Pair{U: u, V: v})
 			if err != nil {
-				return err
+				return nil, err
 			}
 			if score != 0 {
 				top.Offer(score, u, v)
 			}
 		}
 	}
-	return w.Suggest(ctx, u, -1, top)
+	err := w.Suggest(ctx, u, -1, top)
+	return top.Sorted(), err
 }
 
 func (w *exactWorker) scorePair(ctx context.Context, p csr.Pair) (float64, error) {
@@ -136,16 +131,6 @@ func (w *exactWorker) scorePair(ctx context.Context, p csr.Pair) (float64, error
 	w.targets = append(w.targets[:0], p.V)
 	scores, err := w.score(ctx, p.U)
 	return scores[0], err
-}
-
-// support returns every node that u is not linked to and scores anything with.
-func (e *exact) support(ctx context.Context, u int32) ([]Link, error) {
-	w, top := e.workers.Get(), NewTopFor(pairs.Of(e.net), u, math.MaxInt)
-	err := w.suggest(ctx, u, top)
-	if err == nil {
-		e.workers.Put(w)
-	}
-	return top.heap, err
 }
 
 // listOne is Lists for one node, with few allocations.

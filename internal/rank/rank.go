@@ -5,7 +5,6 @@ package rank
 import (
 	"context"
 	"runtime"
-	"slices"
 
 	"github.com/gravlink/gravlink/internal/csr"
 	"github.com/gravlink/gravlink/internal/pairs"
@@ -59,28 +58,6 @@ func NewRanker(net *csr.Network, searcher Searcher) *Ranker {
 // Network returns the network that is ranked.
 func (r *Ranker) Network() *csr.Network { return r.net }
 
-// isExact reports whether lists are exact, and every pair outside candidates scores 0.
-func (r *Ranker) isExact() bool {
-	_, ok := r.Searcher.(*exact)
-	return ok
-}
-
-// candidates returns the IDs of the nodes that u is not linked to and scores
-// anything with, ascending. Only an exact Ranker has any.
-func (r *Ranker) candidates(ctx context.Context, u int32) ([]int64, error) {
-	e, ok := r.Searcher.(*exact)
-	if !ok {
-		return nil, nil
-	}
-	links, err := e.support(ctx, u)
-	ids := make([]int64, len(links))
-	for i, link := range links {
-		ids[i] = r.net.ID(link.U ^ link.V ^ u)
-	}
-	slices.Sort(ids)
-	return ids, err
-}
-
 // TopFor returns the k best unlinked pairs of u, k > 0, on the calling goroutine.
 func (r *Ranker) TopFor(ctx context.Context, space pairs.Space, u int32, k int) ([]Link, error) {
 	if !space.CallsBack() { // a caller's test may make requests of its own
@@ -133,8 +110,13 @@ func (r *Ranker) EachNode(ctx context.Context, job par.Job, space pairs.Space, k
 	return nil
 }
 
-// Score returns the score of one possible pair, in canonical form.
-func (r *Ranker) Score(p csr.Pair) (float64, error) {
+// Score returns the score of the nodes with two IDs.
+func (r *Ranker) Score(u, v int64) (float64, error) {
+	p, err := r.net.Ends(u, v)
+	if err != nil {
+		return 0, err
+	}
+	p = r.net.Canonical(p.U, p.V)
 	r.requests <- struct{}{}
 	defer func() { <-r.requests }()
 	if e, ok := r.Searcher.(*exact); ok {

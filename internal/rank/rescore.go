@@ -18,19 +18,58 @@ const (
 	poolRounds  = 3
 )
 
-// rescorer ranks a pool of a model's best pairs by the scores of a user's
-// Scorer that embeds the model.
+// rescorer ranks the pairs that a base lists by a user's function of their scores.
 type rescorer struct {
-	user  Searcher
-	model *Ranker
+	base     *Ranker
+	adjust   func(u, v int64, score float64) (float64, error)
+	complete bool // the base can list every pair that it scores; a model lists only its best
 }
 
-// TopMissing does the whole work in every shard, so that all widen the pool alike.
+// Rescore returns the Searcher that passes the scores of base through adjust.
+func Rescore(base *Ranker, adjust func(u, v int64, score float64) (float64, error)) Searcher {
+	r := &rescorer{base: base, adjust: adjust}
+	switch s := base.Searcher.(type) {
+	case *exact, *customSearcher:
+		r.complete = true
+	case *rescorer:
+		r.complete = s.complete
+	}
+	return r
+}
+
+func (r *rescorer) rescore(ctx context.Context, link Link) (float64, error) {
+	return callUser(ctx, r.base.net, link.Pair, func(u, v int64) (float64, error) { return r.adjust(u, v, link.Score) })
+}
+
+func (r *rescorer) ScorePairs(ctx context.Context, job par.Job, batch []csr.Pair) ([]float64, error) {
+	scores, err := r.base.ScorePairs(ctx, job.Step(0, 0.5), batch)
+	if err != nil {
+		return nil, err
+	}
+	return scores, job.Step(0.5, 1).Each(ctx, len(batch), 1, func(_, i, _ int) (err error) {
+		scores[i], err = r.rescore(ctx, Link{scores[i], batch[i]})
+		return err
+	})
+}
+
 func (r *rescorer) TopMissing(ctx context.Context, job par.Job, space pairs.Space, k int) ([]Link, error) {
+	if r.complete { // a node at a time, which bounds the memory
+		return fromEitherEnd(ctx, job, space, k, func(ctx context.Context, u int32, top *Top) error {
+			if !space.HasList(u) {
+				return nil
+			}
+			links, err := r.list(ctx, space, u, k)
+			for _, link := range links {
+				top.add(link)
+			}
+			return err
+		})
+	}
+	// Every shard does the whole work, so that all widen the pool alike.
 	shard := ShardOf(job, space.Network().Skeleton())
 	job.Parts = 0
 	links, err := r.rank(ctx, job, NewTop(space, k), networkPool, func(job par.Job, size int) ([]Link, error) {
-		return r.model.TopMissing(ctx, job, space, size)
+		return r.base.TopMissing(ctx, job, space, size)
 	})
 	return slices.DeleteFunc(links, func(link Link) bool { return !shard.Has(link.U) }), err
 }
@@ -38,16 +77,27 @@ func (r *rescorer) TopMissing(ctx context.Context, job par.Job, space pairs.Spac
 func (r *rescorer) Lists(ctx context.Context, job par.Job, space pairs.Space, nodes []int32, k int) ([][]Link, error) {
 	lists := make([][]Link, len(nodes))
 	return lists, job.Each(ctx, len(nodes), 1, func(_, i, _ int) (err error) {
-		lists[i], err = r.rank(ctx, par.Job{Workers: 1}, NewTopFor(space, nodes[i], k), nodePool, func(_ par.Job, size int) ([]Link, error) {
-			return r.model.TopFor(ctx, space, nodes[i], size)
-		})
+		lists[i], err = r.list(ctx, space, nodes[i], k)
 		return err
 	})
 }
 
+func (r *rescorer) list(ctx context.Context, space pairs.Space, u int32, k int) ([]Link, error) {
+	size := nodePool
+	if r.complete {
+		size = math.MaxInt
+	}
+	return r.rank(ctx, par.Job{Workers: 1}, NewTopFor(space, u, k), size, func(_ par.Job, size int) ([]Link, error) {
+		return r.base.TopFor(ctx, space, u, size)
+	})
+}
+
+// A poolFunc returns the base's best pairs, at most size of them.
+type poolFunc func(job par.Job, size int) ([]Link, error)
+
 // rank fills a list like blank from the pool that search returns. It widens the
 // pool while the list is short or draws on the pool's worse half.
-func (r *rescorer) rank(ctx context.Context, job par.Job, blank *Top, size int, search func(job par.Job, size int) ([]Link, error)) ([]Link, error) {
+func (r *rescorer) rank(ctx context.Context, job par.Job, blank *Top, size int, search poolFunc) ([]Link, error) {
 	grow := func(n int) int { return poolGrowth * min(n, math.MaxInt/poolGrowth) }
 	size = max(size, grow(blank.k))
 	for round := 1; ; round, size = round+1, grow(size) {
@@ -56,22 +106,20 @@ func (r *rescorer) rank(ctx context.Context, job par.Job, blank *Top, size int, 
 		if err != nil {
 			return nil, err
 		}
-		batch := make([]csr.Pair, len(pool))
-		for i, link := range pool {
-			batch[i] = link.Pair
-		}
-		scores, err := r.user.ScorePairs(ctx, step.Step(0.5, 1), batch)
-		if err != nil {
+		if err := step.Step(0.5, 1).Each(ctx, len(pool), 1, func(_, i, _ int) (err error) {
+			pool[i].Score, err = r.rescore(ctx, pool[i])
+			return err
+		}); err != nil {
 			return nil, err
 		}
-		top, pays := blank.Blank(blank.k), false
-		for i, score := range scores {
-			if link := (Link{score, batch[i]}); score != 0 && link.Before(top.bar) {
+		top, usesWorseHalf := blank.Blank(blank.k), false
+		for i, link := range pool {
+			if link.Score != 0 && link.Before(top.bar) {
 				top.add(link)
-				pays = i >= len(pool)/2 // the last to enter is still in the list
+				usesWorseHalf = i >= len(pool)/2 // the last to enter is still in the list
 			}
 		}
-		if round == poolRounds || len(pool) < size || !pays && len(top.heap) == top.k {
+		if round == poolRounds || len(pool) < size || !usesWorseHalf && len(top.heap) == top.k {
 			job.Step(0, 1).Report(1, 1)
 			return top.Sorted(), nil
 		}
