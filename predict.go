@@ -44,17 +44,20 @@ func LPCA(c *Communities) Scorer {
 
 type lpcaScorer struct {
 	rank.Handle
-	g      *Graph
+	c      *Communities
 	kernel *lpca.Kernel
 }
 
 func newLPCAScorer(c *Communities) *lpcaScorer {
-	s := &lpcaScorer{g: c.g, kernel: lpca.New(c.g.skeleton(), c.partition.Of)}
+	s := &lpcaScorer{c: c, kernel: lpca.New(c.g.skeleton(), c.partition.Of)}
 	s.Handle = rank.NewHandle(s, rank.NewRanker(c.g.net(), rank.Exact(c.g.net(), s.kernel)))
 	return s
 }
 
-func (s *lpcaScorer) Graph() *Graph { return s.g }
+func (s *lpcaScorer) Graph() *Graph { return s.c.Graph() }
+
+// Communities is for package explain.
+func (s *lpcaScorer) Communities() *Communities { return s.c }
 
 func (s *lpcaScorer) Candidates(u int64) (ids []int64) {
 	links, _ := TopMissingFor(context.Background(), s, u, math.MaxInt) // Score reports what can fail

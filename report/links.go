@@ -6,7 +6,6 @@ import (
 	"strconv"
 
 	"github.com/gravlink/gravlink"
-	"github.com/gravlink/gravlink/baselines"
 	"github.com/gravlink/gravlink/eval"
 	"github.com/gravlink/gravlink/internal/par"
 )
@@ -103,9 +102,7 @@ func (s *study) aboutLinks(q question, top ranking) question {
 		links, err := q.answer(ctx, s.Scorer, k, job)
 		rows := make([]row, len(links))
 		for i := 0; i < len(links) && err == nil; i++ {
-			if rows[i], err = s.linkRow(ctx, q, links[i]); err == nil {
-				err = ctx.Err()
-			}
+			rows[i], err = s.linkRow(ctx, q, links[i])
 		}
 		return rows, err
 	}
@@ -130,17 +127,13 @@ func (s *study) linkRow(ctx context.Context, q question, l gravlink.Link) (r row
 	r.Facts, r.Sketch = s.pairFacts(l, shared), s.sketchPair(l.U, l.V)
 	if s.model != nil {
 		r.setChance(l.Score, q.Claim)
-		return r, s.explainModel(&r, l, q.Claim)
+	} else {
+		score := strconv.FormatFloat(l.Score, 'g', 4, 64)
+		r.Cells = append(r.Cells, cell{Text: score, Value: l.Score})
+		r.Lead = fmt.Sprintf("Its score by %s is %s. The higher a score, the more the network supports the link.", s.method.Name, score)
 	}
-	score := strconv.FormatFloat(l.Score, 'g', 4, 64)
-	r.Cells = append(r.Cells, cell{Text: score, Value: l.Score})
-	r.Lead = fmt.Sprintf("Its score by %s is %s. The higher a score, the more the network supports the link.", s.method.Name, score)
-	if index, ok := s.Scorer.(*baselines.Index); ok {
-		return r, s.explainIndex(ctx, &r, l, index)
-	} else if s.method.Name == "lpca" {
-		return r, s.explainLPCA(&r, l)
-	}
-	return r, nil
+	err = s.addReasons(ctx, &r, l, q.Claim)
+	return r, err
 }
 
 func countCell(n int) cell { return cell{Text: number(n), Value: float64(n)} }

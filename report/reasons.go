@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/gravlink/gravlink"
-	"github.com/gravlink/gravlink/baselines"
+	"github.com/gravlink/gravlink/explain"
 )
 
 func (s *study) name(id int64) string { return inline(s.g.Name(id)) }
@@ -33,62 +33,32 @@ func (s *study) pairFacts(l gravlink.Link, shared []int64) []string {
 	return facts
 }
 
-func (s *study) explainModel(r *row, l gravlink.Link, claim string) error {
-	e, err := s.model.Explain(l.U, l.V)
-	names := s.namesAround(l.U, l.V)
-	r.Caption = "What multiplied or divided the odds that " + claim
+// addReasons gives the row of a link the reasons for its score.
+func (s *study) addReasons(ctx context.Context, r *row, l gravlink.Link, claim string) error {
+	const mostNeighbours = 5
+	e, err := s.explainer.Explain(ctx, l.U, l.V)
 	for _, x := range e.Reasons {
-		factor, against := math.Exp(math.Abs(x.Effect)), x.Effect < 0 != e.Linked
-		size := "×" + decimal(factor)
-		if against {
-			size = "÷" + decimal(factor)
-		}
-		if decimal(factor) != "1" {
-			r.Reasons = append(r.Reasons, reason{size, withNames(x.Text, names), against})
+		text, against := shorten(x.Text, maxSentence), x.Effect < 0 != e.Linked
+		switch {
+		case s.model != nil:
+			r.Caption = "What multiplied or divided the odds that " + claim
+			if factor := decimal(math.Exp(math.Abs(x.Effect))); factor != "1" && against {
+				r.Reasons = append(r.Reasons, reason{"÷" + factor, text, against})
+			} else if factor != "1" {
+				r.Reasons = append(r.Reasons, reason{"×" + factor, text, against})
+			}
+		case x.Family == explain.Neighbour && len(r.Reasons) < mostNeighbours:
+			r.Caption = "Where the score comes from"
+			r.Reasons = append(r.Reasons, reason{percent(x.Values["share"]), text, against})
+		case x.Family == explain.Force:
+			r.Caption = "The forces behind the score"
+			r.Reasons = append(r.Reasons, reason{decimal(math.Abs(x.Effect)), text, against})
+		case x.Family == explain.Community:
+			r.Facts = append(r.Facts, "LPCA puts "+text+".")
 		}
 	}
-	if r.Reasons == nil {
+	if s.model != nil && r.Reasons == nil {
 		r.Lead += " No evidence sets it apart from other pairs."
-	}
-	return err
-}
-
-// namesAround returns the names that a reason can hold: of the ends, and of their neighbours unless they are hubs.
-func (s *study) namesAround(ends ...int64) (names []string) {
-	const most = 2000
-	for _, end := range ends {
-		names = append(names, s.g.Name(end))
-		for neighbours := s.g.From(end); s.g.Degree(end) <= most && neighbours.Next(); {
-			names = append(names, s.g.Name(neighbours.Node().ID()))
-		}
-	}
-	return names
-}
-
-func (s *study) explainIndex(ctx context.Context, r *row, l gravlink.Link, index *baselines.Index) error {
-	const most = 5
-	shares, err := index.Shares(ctx, l.U, l.V)
-	r.Caption = "Where the score comes from"
-	for _, share := range shares[:min(len(shares), most)] {
-		if l.Score > 0 {
-			r.Reasons = append(r.Reasons, reason{percent(share.Score / l.Score), "through " + s.name(share.Node), s.g.HasLink(l.U, l.V)})
-		}
-	}
-	return err
-}
-
-func (s *study) explainLPCA(r *row, l gravlink.Link) error {
-	t, err := s.communities().Terms(l.U, l.V)
-	r.Caption = "The forces behind the score"
-	r.Reasons = []reason{
-		{decimal(t.Force), "between the two", t.Linked},
-		{decimal(t.Shared), "between them and their shared neighbours", t.Linked},
-		{decimal(t.TotalU + t.TotalV), "between them and all their neighbours", !t.Linked},
-	}
-	if t.CommunityU == t.CommunityV {
-		r.Facts = append(r.Facts, "They are in one community.")
-	} else {
-		r.Facts = append(r.Facts, "They are in different communities.")
 	}
 	return err
 }

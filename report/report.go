@@ -12,12 +12,12 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"sync"
 
 	"gonum.org/v1/gonum/graph"
 
 	"github.com/gravlink/gravlink"
 	"github.com/gravlink/gravlink/ensemble"
+	"github.com/gravlink/gravlink/explain"
 	"github.com/gravlink/gravlink/graphio"
 	"github.com/gravlink/gravlink/internal/par"
 	"github.com/gravlink/gravlink/methods"
@@ -78,8 +78,8 @@ type study struct {
 	model  *ensemble.Model // the Scorer, if it gives probabilities
 	job    par.Job
 
-	communities func() *gravlink.Communities // LPCA's
-	cleaned     *cleaned                     // once a test has needed it
+	explainer *explain.Explainer
+	cleaned   *cleaned // once a test has needed it
 }
 
 func newStudy(ctx context.Context, g *gravlink.Graph, o Options) (s *study, err error) {
@@ -91,7 +91,6 @@ func newStudy(ctx context.Context, g *gravlink.Graph, o Options) (s *study, err 
 	}
 	o.Rows = cmp.Or(o.Rows, DefaultRows)
 	s = &study{Options: o, g: g, job: par.Job{Workers: o.Config.Workers, Progress: o.Config.Progress}}
-	s.communities = sync.OnceValue(func() *gravlink.Communities { return gravlink.DetectCommunities(g) })
 	if s.method, err = methods.Lookup(cmp.Or(o.Method, "auto")); err != nil {
 		return nil, err
 	}
@@ -109,6 +108,7 @@ func newStudy(ctx context.Context, g *gravlink.Graph, o Options) (s *study, err 
 		s.Config.Seed, s.Config.MissingShare, s.Config.FalseShare = f.Seed, f.MissingShare, f.FalseShare
 		s.Config.Horizon = cmp.Or(f.Horizon, s.Config.Horizon)
 	}
+	s.explainer = explain.New(s.Scorer, inline)
 	return s, s.Config.Check(s.method)
 }
 

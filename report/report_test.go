@@ -102,7 +102,7 @@ func TestKindsOfNetwork(t *testing.T) {
 		days   float64
 		want   []string
 	}{
-		{0, "lpca", 0, []string{"The forces behind the score", "They are in one community"}},
+		{0, "lpca", 0, []string{"The forces behind the score", "LPCA puts both in community", "the force between them"}},
 		{gravlink.Directed, "ra", 0, []string{">From<", "→", `class="heads"`, "Where the score comes from"}},
 		{gravlink.TwoSided, "rp3", 0, []string{">buyer<", "Two sides: buyer (100) and item (100)", "Square corners: item"}},
 		{gravlink.Weighted, "ra", 0, []string{">Weight<", ">2.5<", "with weights"}},
@@ -253,14 +253,12 @@ func TestBadArguments(t *testing.T) {
 }
 
 func TestText(t *testing.T) {
-	long := strings.Repeat("x", 500) + "end"
 	for got, want := range map[string]string{
-		plain("a\u202eb\n\xff", 20): `a\u202eb\n` + "\ufffd",
-		plain("abcdefghijkl", 7):    "abcd…kl",
-		withNames("שלום 3 has 2, and ש has 1", []string{"ש", "שלום 3", "2"}): "\u2068שלום 3\u2069 has 2, and \u2068ש\u2069 has 1",
-		withNames(long+" and "+long+" share 2", []string{long}):              inline(long) + " and " + inline(long) + " share 2",
-		percent(0.9996) + percent(0.004) + percent(1e-9) + percent(0.5):      ">99.9%0.4%<0.1%50%",
-		number(1234567) + " " + decimal(2.04) + " " + decimal(1234.5):        "1,234,567 2 1,235",
+		plain("a\u202eb\n\xff", 20):                                     `a\u202eb\n` + "\ufffd",
+		plain("abcdefghijkl", 7):                                        "abcd…kl",
+		inline("שלום 3") + inline("2"):                                  "\u2068שלום 3\u20692",
+		percent(0.9996) + percent(0.004) + percent(1e-9) + percent(0.5): ">99.9%0.4%<0.1%50%",
+		number(1234567) + " " + decimal(2.04) + " " + decimal(1234.5):   "1,234,567 2 1,235",
 	} {
 		if got != want {
 			t.Errorf("got %q, want %q", got, want)
@@ -339,5 +337,26 @@ func TestPromiseIsOfTheRowsShown(t *testing.T) {
 	} {
 		p := page{Lists: []*list{{Rows: make([]row, 100), Trust: trust{promises: &tested}}}}
 		wantText(t, string(graphtest.Must(p.render())), want)
+	}
+}
+
+func TestNamesInAModelsReasonsAreIsolatedAndShortened(t *testing.T) {
+	name := func(i int) string { return "שלום " + strings.Repeat("x", 500) + fmt.Sprint(i) } // some start as others do
+	s := graphtest.Must(newStudy(t.Context(), groups(30, 0, name), Options{}))
+	named := 0
+	for _, r := range graphtest.Must(s.missingLinks().rows(t.Context(), par.Job{}, 5)) {
+		for _, x := range r.Reasons {
+			rest := x.Text
+			for i := range 30 {
+				named += strings.Count(rest, inline(name(i)))
+				rest = strings.ReplaceAll(rest, inline(name(i)), "")
+			}
+			if strings.ContainsAny(rest, "ש…\u2068\u2069") {
+				t.Errorf("a name is not as inline gives it: %q", x.Text)
+			}
+		}
+	}
+	if named == 0 {
+		t.Error("no reason names a node")
 	}
 }

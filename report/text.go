@@ -2,7 +2,6 @@ package report
 
 import (
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -52,17 +51,6 @@ func inline(name string) string {
 		return isolate + name + end
 	}
 	return name
-}
-
-// withNames prepares a text that came with some of these names already in it.
-func withNames(text string, names []string) string {
-	names = slices.DeleteFunc(slices.Clone(names), func(name string) bool { return !strings.Contains(text, name) })
-	slices.SortStableFunc(names, func(a, b string) int { return len(b) - len(a) }) // one may be a part of another
-	var changes []string
-	for _, name := range names {
-		changes = append(changes, plain(name, len(name)), inline(name))
-	}
-	return shorten(strings.NewReplacer(changes...).Replace(plain(text, len(text))), maxSentence)
 }
 
 // sentence gives a message of the library a capital and a full stop.

@@ -2,7 +2,8 @@ package main
 
 import (
 	"context"
-	"fmt"
+	"encoding/json"
+	"errors"
 	"io"
 	"math"
 	"strings"
@@ -10,13 +11,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/gravlink/gravlink"
-	"github.com/gravlink/gravlink/baselines"
-	"github.com/gravlink/gravlink/ensemble"
+	"github.com/gravlink/gravlink/explain"
 	"github.com/gravlink/gravlink/graphio"
 )
-
-// maxListed keeps the explanation of two hubs on one screen.
-const maxListed = 20
 
 func (a *app) explainCommand() *cobra.Command {
 	cmd := &cobra.Command{
@@ -24,6 +21,7 @@ func (a *app) explainCommand() *cobra.Command {
 		Short: "Say why a pair of nodes has its score",
 		Example: `  gravlink explain Cosette Gavroche
   gravlink explain links.csv --method ra ann bob
+  gravlink explain links.csv --format jsonl ann bob
   gravlink explain links.csv -- -5 7`,
 		Args: arguments(2, 3),
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -34,6 +32,12 @@ func (a *app) explainCommand() *cobra.Command {
 		},
 	}
 	a.addMethodFlags(cmd)
+	cmd.Flags().Func("format", "write `text|jsonl` (default text)", func(name string) error {
+		if a.format = graphio.OutputFormat(strings.ToLower(name)); a.format != "text" && a.format != graphio.JSONLines {
+			return errors.New("expected text or jsonl")
+		}
+		return nil
+	})
 	return cmd
 }
 
@@ -48,158 +52,66 @@ func (a *app) explain(ctx context.Context, w io.Writer, files []string, first, s
 		if pair, swapErr = a.findPair(g, second, first); swapErr != nil { // two sides may be typed in either order
 			return err
 		}
-		first, second = second, first
 	}
-	e := explanation{g: g, Pair: pair, first: first, second: second}
-	if e.introduce(); first == second { // two sides can share a name
-		e.first, e.second = first+" (first side)", second+" (second side)"
-	}
-	if a.method.Name == "lpca" {
-		err = e.describeLPCA()
-	} else {
-		err = a.describeFitted(ctx, &e)
-	}
-	if err == nil {
-		_, err = io.WriteString(w, e.text.String())
-	}
-	return err
-}
-
-func (a *app) describeFitted(ctx context.Context, e *explanation) error {
-	scorer, err := a.fit(ctx, e.g)
+	scorer, err := a.fit(ctx, g)
 	if err != nil {
 		return err
 	}
-	switch s := scorer.(type) {
-	case *ensemble.Model:
-		return e.describeModel(s)
-	case *baselines.Index:
-		return e.describeIndex(ctx, a.method.Name, s)
+	e := explanation{Pair: pair, g: g}
+	if e.Explanation, err = explain.New(scorer, nil).Explain(ctx, pair.U, pair.V); err != nil {
+		return err
 	}
-	return fmt.Errorf("%s cannot explain its scores", a.method.Name)
+	if a.outputFormat() == graphio.JSONLines {
+		return e.writeJSONLines(w)
+	}
+	return e.writeText(w, a.method.Name, scorer)
 }
 
-// An explanation is the text about one pair, as it is being written.
+// An explanation is what explain prints about one pair.
 type explanation struct {
+	explain.Explanation
 	gravlink.Pair
-	g             *gravlink.Graph
-	first, second string // the names of U and V
-	text          strings.Builder
+	g    *gravlink.Graph
+	text strings.Builder
 }
 
-func (e *explanation) linef(format string, args ...any) {
-	e.text.WriteString(printable(fmt.Sprintf(format, args...)) + "\n")
+// A reasonRecord is one line of explain --format jsonl.
+type reasonRecord struct {
+	Source string              `json:"source"`
+	Target string              `json:"target"`
+	Linked bool                `json:"linked"`
+	Score  float64             `json:"score"`
+	Family string              `json:"family"`
+	Nodes  []string            `json:"nodes"`
+	Values map[string]*float64 `json:"values"`
+	Effect *float64            `json:"effect"`
+	Text   string              `json:"text"`
 }
 
-func (e *explanation) linked() bool { return e.g.HasLink(e.U, e.V) }
-
-func (e *explanation) introduce() {
-	withDegree := func(name string, id int64, noun string) string {
-		if e.g.TwoSided() { // the two can have one name
-			return fmt.Sprintf("%s (%s, %s)", name, e.g.Side(id), count(e.g.Degree(id), noun))
+func (e *explanation) writeJSONLines(w io.Writer) error {
+	out := json.NewEncoder(w)
+	out.SetEscapeHTML(false)
+	for _, r := range e.Reasons {
+		record := reasonRecord{
+			Source: e.g.Name(e.U), Target: e.g.Name(e.V), Linked: e.Linked, Score: e.Score,
+			Family: r.Family, Values: map[string]*float64{}, Effect: finiteOrNil(r.Effect), Text: r.Text,
 		}
-		return fmt.Sprintf("%s (%s)", name, count(e.g.Degree(id), noun))
-	}
-	if e.g.Directed() {
-		verb := map[bool]string{true: "links to", false: "does not link to"}
-		e.linef("%s %s %s.", withDegree(e.first, e.U, "neighbour"), verb[e.linked()], withDegree(e.second, e.V, "neighbour"))
-		e.linef("%s %s %s.", e.second, verb[e.g.HasLink(e.V, e.U)], e.first)
-	} else {
-		state := map[bool]string{true: "linked", false: "not linked"}
-		e.linef("%s and %s are %s.", withDegree(e.first, e.U, "link"), withDegree(e.second, e.V, "link"), state[e.linked()])
-	}
-	e.linef("")
-}
-
-func (e *explanation) listShared() error {
-	shared, err := e.g.CommonNeighbours(e.U, e.V)
-	if err != nil || e.g.TwoSided() { // nodes of two sides never share one
-		return err
-	}
-	var names []string
-	for _, node := range shared[:min(len(shared), maxListed)] {
-		name := e.g.Name(node)
-		if strings.Contains(name, ",") {
-			name = `"` + name + `"`
+		for _, id := range r.Nodes {
+			record.Nodes = append(record.Nodes, e.g.Name(id))
 		}
-		names = append(names, name)
-	}
-	if len(shared) > maxListed {
-		names = append(names, fmt.Sprintf("and %d more", len(shared)-maxListed))
-	}
-	if len(shared) == 0 {
-		e.linef("No shared neighbours.")
-	} else {
-		e.linef("%s: %s.", count(len(shared), "shared neighbour"), strings.Join(names, ", "))
+		for name, value := range r.Values {
+			record.Values[name] = finiteOrNil(value)
+		}
+		if err := out.Encode(record); err != nil {
+			return err
+		}
 	}
 	return nil
 }
 
-func (e *explanation) describeModel(model *ensemble.Model) error {
-	x, err := model.Explain(e.U, e.V)
-	if err != nil {
-		return err
+func finiteOrNil(x float64) *float64 {
+	if math.IsNaN(x) || math.IsInf(x, 0) {
+		return nil
 	}
-	if x.Linked {
-		e.linef("Probability that the link is true: %.6g", x.Probability)
-	} else if model.Forecasts() {
-		e.linef("Probability of a first link within the horizon: %.6g", x.Probability)
-	} else {
-		e.linef("Probability that a link is missing: %.6g", x.Probability)
-	}
-	if len(x.Reasons) > 0 {
-		e.linef("What moved the odds most:")
-	}
-	for _, reason := range x.Reasons {
-		factor := fmt.Sprintf("×%.2f", math.Exp(reason.Effect))
-		if reason.Effect < 0 {
-			factor = fmt.Sprintf("÷%.2f", math.Exp(-reason.Effect))
-		}
-		e.linef("  %8s  %s", factor, reason.Text)
-	}
-	if model.Notice() == "" {
-		e.linef("On pairs that it had not seen, the model's AUC is %.3f, where 0.5 is chance.", model.AUC())
-	}
-	if !e.g.TwoSided() {
-		e.linef("")
-	}
-	return e.listShared()
-}
-
-func (e *explanation) describeIndex(ctx context.Context, name string, index *baselines.Index) error {
-	method, err := lookupMethod(name)
-	if err != nil {
-		return err
-	}
-	score, err := index.Score(e.U, e.V)
-	if err != nil {
-		return err
-	}
-	shares, err := index.Shares(ctx, e.U, e.V)
-	if err != nil {
-		return err
-	}
-	e.linef("Score by %s (%s): %.6g", name, method.Description, score)
-	if e.linked() {
-		e.linef("The link itself is left out, so that it does not vouch for itself.")
-	}
-	if err := e.listShared(); err != nil || len(shares) == 0 {
-		return err
-	}
-	e.linef("")
-	e.linef("What each neighbour of %s adds:", e.first)
-	rows := graphio.NewWriter(&e.text, graphio.Table, "neighbour", "links", "adds", "percent")
-	for _, s := range shares[:min(len(shares), maxListed)] {
-		_ = rows.Write(graphio.Name(e.g.Name(s.Node)), graphio.Int(e.g.Degree(s.Node)), // Flush returns any error
-			graphio.Float(s.Score), graphio.Int(int(100*s.Score/score+0.5)))
-	}
-	if err := rows.Flush(); err != nil || len(shares) <= maxListed {
-		return err
-	}
-	var rest float64
-	for _, s := range shares[maxListed:] {
-		rest += s.Score
-	}
-	e.linef("and %.6g from %d more", rest, len(shares)-maxListed)
-	return nil
+	return &x
 }

@@ -113,8 +113,11 @@ func (a *app) outputEnding() string {
 
 // checkOutputName refuses an -o whose ending promises what is not written.
 func (a *app) checkOutputName(cmd *cobra.Command) error {
-	writesRows := cmd.Flags().Lookup("format") != nil
 	text := map[string]string{"explain": ".txt", "draw": ".dot"}[cmd.Name()] // report and fit check their own
+	writesRows := text == "" && cmd.Flags().Lookup("format") != nil
+	if cmd.Name() == "explain" && (a.format != "" || a.outputFormat() == graphio.JSONLines) {
+		text = "" // as with rows, --format says what the file holds
+	}
 	const packed = " .zst .xz .bz2 .zip .lz4 .br .7z .tar .tgz "
 	const rows = ".csv .tsv .jsonl .ndjson .parquet .pq "
 	const formats = " .json .xlsx .xlsm .xls .ods .feather .arrow .orc .avro .pkl .npy .h5 .db .sqlite .xml .html " +
