@@ -102,17 +102,24 @@ func (r Report) String() string {
 		}
 		size = diag.Count(r.Nodes, "node") + listOf(" (", kinds, ")") + ", " + diag.Count(r.Links, "link")
 	}
-	var used []string
-	for _, s := range r.Used {
-		used = append(used, layerNames[s.Option])
-	}
-	text := size + listOf("; ", r.understood(), "") + listOf("; using ", used, "") +
-		listOf("; dropped ", r.dropped(), "")
+	text := size + "; " + r.ReadAs() + listOf("; dropped ", r.dropped(), "")
 	if r.SkippedRows > 0 {
 		text += "; skipped " + diag.Count(r.SkippedRows, "row")
 	}
 	return inFile(r.File, text)
 }
+
+// ReadAs returns the part of [Report.String] that gives the format, the columns and the layers in use.
+func (r Report) ReadAs() string {
+	var used []string
+	for _, s := range r.Used {
+		used = append(used, layerNames[s.Option])
+	}
+	return strings.Join(r.understood(), ", ") + listOf("; using ", used, "")
+}
+
+// LeftOut returns the part of [Report.String] that lists the links and layers that were dropped, if any.
+func (r Report) LeftOut() string { return strings.Join(r.dropped(), ", ") }
 
 func listOf(before string, parts []string, after string) string {
 	if len(parts) == 0 {

@@ -160,9 +160,10 @@ func reading(r graphio.Report) (list []fact, notices []string) {
 	if r.Format == "" && r.Roles == nil { // not from a reader
 		return nil, notices
 	}
-	file := r.File
-	r.File = ""
-	_, understood, _ := strings.Cut(r.String(), "; ") // after the size
-	understood, dropped, _ := strings.Cut(understood, "; dropped ")
-	return facts("File", plain(file, maxName), "Read as", plain(understood, maxSentence), "Left out", plain(dropped, maxSentence)), notices
+	skipped := ""
+	if r.SkippedRows > 0 {
+		skipped = count(r.SkippedRows, "row")
+	}
+	return facts("File", plain(r.File, maxName), "Read as", plain(r.ReadAs(), maxSentence),
+		"Left out", plain(r.LeftOut(), maxSentence), "Skipped", skipped), notices
 }

@@ -360,3 +360,13 @@ func TestNamesInAModelsReasonsAreIsolatedAndShortened(t *testing.T) {
 		t.Error("no reason names a node")
 	}
 }
+
+func TestReadingComesFromTheReportsFields(t *testing.T) {
+	source := graphio.Report{File: "a.csv", Format: "edgelist", Sheet: "x; dropped y", SkippedRows: 2}
+	source.Repeats = 3
+	got, _ := reading(source)
+	want := facts("File", "a.csv", "Read as", "edge list, sheet x; dropped y", "Left out", "3 repeats", "Skipped", "2 rows")
+	if !slices.Equal(got, want) {
+		t.Errorf("got %q", got)
+	}
+}
