@@ -26,7 +26,7 @@ func (e *InapplicableError) Unwrap() error { return e.Err }
 // Applies reports whether the method, at its default parameters, can score the
 // pairs of a network with the layers of g.
 func (m Method) Applies(g *gravlink.Graph) bool {
-	return m.fit != nil && m.refusal(g, m.values(Config{})) == nil
+	return m.fit != nil && m.refusal(g, m.Values(Config{})) == nil
 }
 
 // For returns the methods that apply to g, in the order of the documentation.

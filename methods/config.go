@@ -79,7 +79,8 @@ func (c Config) Check(list ...Method) error {
 
 func (m Method) key(p Param) string { return m.Name + "." + p.Name }
 
-func (m Method) values(c Config) []float64 {
+// Values returns what c gives each of [Method.Params], or else its default.
+func (m Method) Values(c Config) []float64 {
 	values := make([]float64, len(m.params))
 	for i, p := range m.params {
 		values[i] = p.Default
@@ -99,7 +100,7 @@ func (m Method) check(c Config) error {
 	if len(m.params) == 0 {
 		return nil
 	}
-	values := m.values(c)
+	values := m.Values(c)
 	for i, p := range m.params {
 		if v := values[i]; p.Whole && (v != math.Trunc(v) || math.Abs(v) > math.MaxInt32) {
 			return fmt.Errorf("%w: %s is %v, and must be a small whole number", gravlink.ErrArgument, m.key(p), v)

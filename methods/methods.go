@@ -81,7 +81,7 @@ func ForEval(c Config, list ...Method) ([]eval.Method, error) {
 }
 
 func (m Method) bind(c Config) eval.Fit {
-	values := m.values(c)
+	values := m.Values(c)
 	return func(ctx context.Context, g *gravlink.Graph) (gravlink.Scorer, error) {
 		if ctx == nil {
 			return nil, fmt.Errorf("%w: the context is nil", gravlink.ErrArgument)

@@ -94,13 +94,12 @@ func (s *study) period() string {
 	if len(events) == 0 {
 		return ""
 	}
-	const year1973, year2286 = 1e8, 1e10
 	first, last, size := events[0].Time, events[len(events)-1].Time, count(len(events), "event")
 	date := func(t float64) string { return time.Unix(int64(t), 0).UTC().Format("2 January 2006") }
 	switch dates := fmt.Sprintf("%s, from %s to %s", size, date(first), date(last)); {
 	case s.Source != nil && s.Source.Dates:
 		return dates
-	case first >= year1973 && last <= year2286:
+	case csr.LooksLikeUnixTime(events, 1):
 		return dates + " if the times are Unix seconds"
 	}
 	return fmt.Sprintf("%s, from %.15g to %.15g", size, first, last)
@@ -123,14 +122,8 @@ func (s *study) horizon() string {
 
 func (s *study) scoring() []fact {
 	var params []string
-	for _, p := range s.method.Params() {
-		value := p.Default
-		for _, key := range []string{p.Name, s.method.Name + "." + p.Name} {
-			if given, ok := s.Config.Params[key]; ok {
-				value = given
-			}
-		}
-		params = append(params, fmt.Sprint(p.Name, " = ", value))
+	for i, value := range s.method.Values(s.Config) {
+		params = append(params, fmt.Sprint(s.method.Params()[i].Name, " = ", value))
 	}
 	assumed := ""
 	if s.model != nil {

@@ -8,6 +8,8 @@ import (
 	"unicode/utf8"
 
 	"golang.org/x/text/unicode/bidi"
+
+	"github.com/gravlink/gravlink/internal/diag"
 )
 
 // The most characters that are shown of a name, and of a sentence that may hold names.
@@ -19,17 +21,7 @@ const (
 // plain spells out the characters that are invisible or would reorder the text
 // around them, and cuts the middle from what is longer than most: long names, such
 // as addresses, often differ only at their ends.
-func plain(text string, most int) string {
-	var b strings.Builder
-	for _, r := range shorten(text, most) {
-		if unicode.In(r, unicode.Cc, unicode.Bidi_Control, unicode.Zl, unicode.Zp) {
-			b.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
-		} else {
-			b.WriteRune(r)
-		}
-	}
-	return b.String()
-}
+func plain(text string, most int) string { return diag.Escape(shorten(text, most)) }
 
 func shorten(text string, most int) string {
 	runes := []rune(text)

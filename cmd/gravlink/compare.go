@@ -12,6 +12,7 @@ import (
 	"github.com/gravlink/gravlink"
 	"github.com/gravlink/gravlink/eval"
 	"github.com/gravlink/gravlink/graphio"
+	"github.com/gravlink/gravlink/internal/diag"
 	"github.com/gravlink/gravlink/methods"
 )
 
@@ -97,7 +98,7 @@ func (a *app) compare(ctx context.Context, c comparison, g *gravlink.Graph) ([][
 	if err != nil {
 		return nil, misuse(err)
 	}
-	report, finish := a.console.progress("comparing " + count(len(list), "method"))
+	report, finish := a.console.progress("comparing " + diag.Count(len(list), "method"))
 	defer finish()
 	byShare := make([][]eval.Summary, len(tests))
 	for i, options := range tests {
@@ -163,7 +164,7 @@ func (a *app) loadTestLinks(c comparison, g *gravlink.Graph) ([]gravlink.Pair, e
 	if len(links) == 0 {
 		return nil, fmt.Errorf("--test %s has no link to test on: %s", c.testPath, skipped)
 	}
-	a.console.notef("testing on %s; %s", count(len(links), "link"), skipped)
+	a.console.notef("testing on %s; %s", diag.Count(len(links), "link"), skipped)
 	return links, nil
 }
 

@@ -4,15 +4,14 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"strconv"
-	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
-	"unicode"
 
 	"github.com/schollz/progressbar/v3"
 	"golang.org/x/term"
+
+	"github.com/gravlink/gravlink/internal/diag"
 )
 
 // A console is standard error: notices, and a progress bar on a terminal.
@@ -39,7 +38,7 @@ func (c *console) notef(format string, args ...any) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.removeBar()
-	fmt.Fprintln(c.w, "gravlink:", printable(fmt.Sprintf(format, args...)))
+	fmt.Fprintln(c.w, "gravlink:", diag.Escape(fmt.Sprintf(format, args...)))
 }
 
 // progress shows a bar for a step that turns out to be slow, until finish is
@@ -100,26 +99,4 @@ func (c *console) close() {
 	defer c.mu.Unlock()
 	c.removeBar()
 	c.w = io.Discard
-}
-
-// printable escapes the characters with which text could steer a terminal or
-// forge a line.
-func printable(text string) string {
-	var b strings.Builder
-	for _, r := range text {
-		if unicode.In(r, unicode.Cc, unicode.Bidi_Control, unicode.Zl, unicode.Zp) {
-			b.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
-		} else {
-			b.WriteRune(r)
-		}
-	}
-	return b.String()
-}
-
-// count returns n and its noun, such as "1 link" or "2 links".
-func count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprintf("%d %s", n, noun)
 }

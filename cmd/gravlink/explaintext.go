@@ -37,9 +37,9 @@ func (e *explanation) linef(format string, args ...any) {
 func (e *explanation) introduce() {
 	withDegree := func(id int64, noun string) string {
 		if e.g.TwoSided() { // the two can have one name
-			return fmt.Sprintf("%s (%s, %s)", e.g.Name(id), e.g.Side(id), count(e.g.Degree(id), noun))
+			return fmt.Sprintf("%s (%s, %s)", e.g.Name(id), e.g.Side(id), diag.Count(e.g.Degree(id), noun))
 		}
-		return fmt.Sprintf("%s (%s)", e.g.Name(id), count(e.g.Degree(id), noun))
+		return fmt.Sprintf("%s (%s)", e.g.Name(id), diag.Count(e.g.Degree(id), noun))
 	}
 	if e.g.Directed() {
 		verb := map[bool]string{true: "links to", false: "does not link to"}
@@ -66,7 +66,7 @@ func (e *explanation) listShared() {
 		names = append(names, fmt.Sprintf("and %d more", len(shared)-maxListed))
 	}
 	if len(shared) > 0 {
-		e.linef("%s: %s.", count(len(shared), "shared neighbour"), strings.Join(names, ", "))
+		e.linef("%s: %s.", diag.Count(len(shared), "shared neighbour"), strings.Join(names, ", "))
 	} else if !e.g.TwoSided() { // nodes of two sides never share one
 		e.linef("No shared neighbours.")
 	}

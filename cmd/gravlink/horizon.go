@@ -42,13 +42,9 @@ func (a *app) checkHorizon(g *gravlink.Graph) error {
 	case dates:
 		return misusef("the times are dates, so --horizon needs a unit, such as %vd or %[1]vh", h.Span)
 	}
-	const year1973, year2286 = 1e8, 1e10
-	var first, last float64
-	if events := (*csr.Network)(g).RegularEvents(); len(events) > 0 {
-		first, last = events[0].Time, events[len(events)-1].Time
-	}
+	events := (*csr.Network)(g).RegularEvents()
 	for i, unit := range [...]string{"seconds", "milliseconds", "microseconds", "nanoseconds"} {
-		if perSecond := math.Pow10(3 * i); first >= year1973*perSecond && last <= year2286*perSecond {
+		if perSecond := math.Pow10(3 * i); csr.LooksLikeUnixTime(events, perSecond) {
 			a.console.notef("taking the times for Unix %s; if they are not, give --horizon as a number", unit)
 			a.method.Horizon = horizon{Span: h.Span * perSecond, HasUnit: i == 0}
 			return nil

@@ -12,6 +12,7 @@ import (
 
 	"github.com/gravlink/gravlink"
 	"github.com/gravlink/gravlink/graphio"
+	"github.com/gravlink/gravlink/internal/diag"
 )
 
 // addPairsFlags gives cmd the flags that say how to read a file of pairs.
@@ -77,7 +78,7 @@ func (l *pairList) find(g *gravlink.Graph, skipUnknown bool) ([]graphio.NamedPai
 		fault.File = cmp.Or(fault.File, l.report.File)
 	}
 	if skipped := len(l.named) - len(named); err == nil && skipped > 0 {
-		l.console.notef("%s: skipped %s with a node that is not in the network", l.report.File, count(skipped, "pair"))
+		l.console.notef("%s: skipped %s with a node that is not in the network", l.report.File, diag.Count(skipped, "pair"))
 	}
 	return named, pairs, err
 }

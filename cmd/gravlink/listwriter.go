@@ -5,6 +5,7 @@ import (
 
 	"github.com/gravlink/gravlink"
 	"github.com/gravlink/gravlink/graphio"
+	"github.com/gravlink/gravlink/internal/diag"
 )
 
 var linkColumns = []string{"source", "target", "score"}
@@ -61,10 +62,10 @@ func (a *app) noteCutOffs(w listWriter) {
 		return
 	}
 	if w.tied > 0 {
-		a.console.notef("tie at the cut-off for %d of %s: the order of names decided", w.tied, count(w.lists, "node"))
+		a.console.notef("tie at the cut-off for %d of %s: the order of names decided", w.tied, diag.Count(w.lists, "node"))
 	}
 	if w.short > 0 {
-		a.console.notef("short lists for %d of %s: fewer than the %d asked for", w.short, count(w.lists, "node"), w.K)
+		a.console.notef("short lists for %d of %s: fewer than the %d asked for", w.short, diag.Count(w.lists, "node"), w.K)
 	}
 }
 
@@ -84,6 +85,6 @@ func (a *app) noteCutOff(g *gravlink.Graph, asked []gravlink.Link, r ranking) {
 	if tied {
 		a.console.notef("tie at the cut-off: the next %s also scores %.6g, and the order of names decided", listed, asked[r.K].Score)
 	} else if len(kept) < r.K {
-		a.console.notef("%s, fewer than the %d asked for: %s", count(len(kept), listed), r.K, why)
+		a.console.notef("%s, fewer than the %d asked for: %s", diag.Count(len(kept), listed), r.K, why)
 	}
 }

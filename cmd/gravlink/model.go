@@ -16,6 +16,7 @@ import (
 	"github.com/gravlink/gravlink"
 	"github.com/gravlink/gravlink/ensemble"
 	"github.com/gravlink/gravlink/graphio"
+	"github.com/gravlink/gravlink/internal/diag"
 	"github.com/gravlink/gravlink/internal/saved"
 )
 
@@ -129,7 +130,7 @@ func (a *app) useOwnNetwork(name string) error {
 			return misusef("--%s says how to read a FILE, and there is none", flag)
 		}
 	}
-	a.console.notef("%s: a saved model, with its network of %s and %s", name, count(g.NumNodes(), "node"), count(g.NumLinks(), "link"))
+	a.console.notef("%s: a saved model, with its network of %s and %s", name, diag.Count(g.NumNodes(), "node"), diag.Count(g.NumLinks(), "link"))
 	// Standard input is left alone, since it may be a script's own or never end.
 	if info := fileInfo(a.stdin); a.model.path != "-" && info != nil && (info.Mode()&os.ModeNamedPipe != 0 || info.Mode().IsRegular()) {
 		a.console.notef("to use the model on a network from standard input, give - as the FILE")

@@ -17,6 +17,7 @@ import (
 	"github.com/gravlink/gravlink/graphio"
 	parquetio "github.com/gravlink/gravlink/graphio/parquet"
 	"github.com/gravlink/gravlink/internal/csr"
+	"github.com/gravlink/gravlink/internal/diag"
 )
 
 // parquet is the output format that has a package of its own.
@@ -177,6 +178,6 @@ func (a *app) writeRows(ctx context.Context, columns []string, produce func(star
 func (a *app) noteApostrophes(n int) {
 	if n > 0 {
 		a.console.notef("put an apostrophe before %s that a spreadsheet would evaluate; "+
-			"gravlink's reader removes it, and --format tsv or jsonl is verbatim", count(n, "name"))
+			"gravlink's reader removes it, and --format tsv or jsonl is verbatim", diag.Count(n, "name"))
 	}
 }

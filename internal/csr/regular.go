@@ -32,3 +32,8 @@ func strays(n int, time func(inward int) float64) int {
 	}
 	return 0
 }
+
+// LooksLikeUnixTime reports whether a log lies within the years 1973 to 2286, at perSecond units a second.
+func LooksLikeUnixTime(log []Event, perSecond float64) bool {
+	return len(log) > 0 && log[0].Time >= 1e8*perSecond && log[len(log)-1].Time <= 1e10*perSecond
+}
