@@ -40,25 +40,19 @@ func (a *app) communitiesCommand() *cobra.Command {
 }
 
 func (a *app) writeCommunities(w io.Writer, c *gravlink.Communities) error {
-	g, columns := c.Graph(), []string{"node", "community", "core"}
-	if g.TwoSided() { // a name can be on both
-		columns = append(columns, "side")
-	}
-	sides := map[gravlink.Side]int{gravlink.FirstSide: 1, gravlink.SecondSide: 2}
-	rows := a.newRowWriter(w, columns...)
-	for id := range g.NodeIDs() {
-		community, err := c.Of(id)
-		if err == nil {
-			cells := [...]graphio.Cell{graphio.Name(g.Name(id)), graphio.Int(community), graphio.Bool(c.IsCore(id)), graphio.Int(sides[g.Side(id)])}
-			err = rows.Write(cells[:len(columns)]...)
+	g := c.Graph()
+	columns := withSide(g, "node", "community", "core")
+	return a.writeRows(w, columns, func(rows *graphio.Writer) error {
+		for id := range g.NodeIDs() {
+			community, _ := c.Of(id) // it is a node
+			cells := [...]graphio.Cell{graphio.Name(g.Name(id)), graphio.Int(community), graphio.Bool(c.IsCore(id)),
+				graphio.Int(int(g.Side(id)))}
+			if err := rows.Write(cells[:len(columns)]...); err != nil {
+				return err
+			}
 		}
-		if err != nil {
-			return err
-		}
-	}
-	err := rows.Close()
-	a.noteApostrophes(rows.Apostrophes())
-	return err
+		return nil
+	})
 }
 
 // noteCollapse says when one community has swallowed all or nearly all of the network.

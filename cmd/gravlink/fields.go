@@ -18,7 +18,7 @@ func (a *app) writeFields(w io.Writer, rows ...[]field) error {
 	for _, f := range rows[0] {
 		names = append(names, f.name)
 	}
-	out := a.newRowWriter(w, names...)
+	out := a.newRowWriter(w, names)
 	for _, row := range rows {
 		var cells []graphio.Cell
 		for _, f := range row {

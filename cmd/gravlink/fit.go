@@ -45,11 +45,7 @@ with no FILE in today's format.`,
 }
 
 func (a *app) saveModel(ctx context.Context, w io.Writer, files []string) error {
-	g, err := a.loadGraph(files)
-	if err != nil {
-		return err
-	}
-	scorer, err := a.fit(ctx, g)
+	scorer, err := a.loadScorer(ctx, files)
 	if err != nil {
 		return err
 	}

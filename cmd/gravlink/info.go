@@ -8,6 +8,7 @@ import (
 
 	"github.com/gravlink/gravlink"
 	"github.com/gravlink/gravlink/graphio"
+	"github.com/gravlink/gravlink/internal/csr"
 )
 
 func (a *app) infoCommand() *cobra.Command {
@@ -32,7 +33,7 @@ func (a *app) infoCommand() *cobra.Command {
 }
 
 func (a *app) gatherFacts(ctx context.Context, files []string) ([]field, error) {
-	g, report, err := a.loadGraphWithReport(files)
+	g, err := a.loadGraph(files)
 	if err != nil {
 		return nil, err
 	}
@@ -45,6 +46,7 @@ func (a *app) gatherFacts(ctx context.Context, files []string) ([]field, error) 
 	progress, finish := a.console.progress("counting triangles")
 	defer finish()
 	s, err := gravlink.Summarize(ctx, g, gravlink.Workers(a.workers), gravlink.Progress(progress))
+	report := a.input.report
 	return append([]field{
 		{"nodes", graphio.Int(report.Nodes)},
 		{"links", graphio.Int(report.Links)},
@@ -65,7 +67,7 @@ func (a *app) gatherFacts(ctx context.Context, files []string) ([]field, error) 
 }
 
 // layerFacts are the columns that only some kinds of network have.
-func layerFacts(g *gravlink.Graph) (facts []field) {
+func layerFacts(g *gravlink.Graph) []field {
 	if g.Directed() {
 		returned := 0
 		for u, v := range g.Links() {
@@ -73,16 +75,13 @@ func layerFacts(g *gravlink.Graph) (facts []field) {
 				returned++
 			}
 		}
-		facts = append(facts, field{"reciprocity", graphio.Float(float64(returned) / float64(max(g.NumLinks(), 1)))})
+		return []field{{"reciprocity", graphio.Float(float64(returned) / float64(max(g.NumLinks(), 1)))}}
 	}
 	if g.TwoSided() {
-		sizes := map[gravlink.Side]int{}
-		for id := range g.NodeIDs() {
-			sizes[g.Side(id)]++
-		}
-		facts = append(facts, field{"first_side", graphio.Int(sizes[gravlink.FirstSide])}, field{"second_side", graphio.Int(sizes[gravlink.SecondSide])})
+		first, second := (*csr.Network)(g).Sides()
+		return []field{{"first_side", graphio.Int(len(first))}, {"second_side", graphio.Int(len(second))}}
 	}
-	return facts
+	return nil
 }
 
 // writeFacts writes one row, turned on its side in a table to fit a terminal.

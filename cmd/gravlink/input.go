@@ -2,6 +2,8 @@ package main
 
 import (
 	"bufio"
+	"context"
+	"fmt"
 	"io"
 	"os"
 	"path/filepath"
@@ -19,84 +21,86 @@ const stdinName = "standard input"
 // loadGraph reads the network that files names, and prints its report. With no
 // file that is standard input, or the embedded network if nothing is piped in.
 // With --model, no file means the model's own network.
-func (a *app) loadGraph(files []string) (*gravlink.Graph, error) {
-	g, _, err := a.loadGraphWithReport(files)
+func (a *app) loadGraph(files []string) (g *gravlink.Graph, err error) {
+	if a.model.path != "" {
+		g, err = a.loadWithModel(files)
+	} else {
+		g, err = a.readNetwork(files)
+	}
+	if err == nil && a.outputFormat() == parquet {
+		a.input.idTypes = idTypes(g, a.input.report)
+	}
 	return g, err
 }
 
-func (a *app) loadGraphWithReport(files []string) (g *gravlink.Graph, report graphio.Report, err error) {
-	if a.model.path != "" {
-		g, report, err = a.loadWithModel(files)
-	} else {
-		g, report, err = a.readNetwork(files)
+// loadScorer is loadGraph and then fit, for a command with nothing to check in between.
+func (a *app) loadScorer(ctx context.Context, files []string) (gravlink.Scorer, error) {
+	g, err := a.loadGraph(files)
+	if err != nil {
+		return nil, err
 	}
-	if err == nil && a.outputFormat() == parquet {
-		a.input.idTypes = idTypes(g, report)
-	}
-	return g, report, err
+	return a.fit(ctx, g)
 }
 
-func (a *app) readNetwork(files []string) (g *gravlink.Graph, report graphio.Report, err error) {
-	if slices.Contains(a.input.nodePaths, "-") {
-		if err := refuseSharedStdin(files, a.input.nodePaths...); err != nil {
-			return nil, report, err
+// readNetwork reads the links and the tables of nodes, and sets a.input.report.
+func (a *app) readNetwork(files []string) (g *gravlink.Graph, err error) {
+	in := &a.input
+	if slices.Contains(in.nodePaths, "-") {
+		if err := refuseSharedStdin(files, in.nodePaths...); err != nil {
+			return nil, err
 		}
 	}
 	switch {
 	case len(files) > 0 && files[0] != "-":
 		if err = a.protectInput(files[0]); err == nil {
-			g, report, err = graphio.ReadFile(files[0], a.input.Options)
+			g, in.report, err = graphio.ReadFile(files[0], in.Options)
 			err = orModelAsFile(err, files[0])
 		}
 	case len(files) > 0 || a.hasPipedInput():
 		if err = a.protectInput("-"); err == nil {
-			options := a.input.Options
+			options := in.Options
 			options.Name = stdinName
-			g, report, err = graphio.Read(a.stdin, options)
+			g, in.report, err = graphio.Read(a.stdin, options)
 		}
+	case in.given() != nil:
+		return nil, misusef("--%s says how to read a FILE, and there is none", in.given()[0])
 	default:
-		if given := a.input.given(); given != nil {
-			return nil, report, misusef("--%s says how to read a FILE, and there is none", given[0])
-		}
 		a.usedSample = true
 		a.console.notef("no FILE and nothing piped in, so using the embedded Les Misérables network")
-		g, report, err = graphio.Read(strings.NewReader(samples.LesMiserables), graphio.Options{Name: "Les Misérables", Spell: a.input.Spell})
+		options := graphio.Options{Name: "Les Misérables", Spell: in.Spell}
+		g, in.report, err = graphio.Read(strings.NewReader(samples.LesMiserables), options)
 	}
 	if err != nil {
-		return nil, report, err
+		return nil, err
 	}
-	a.printReport(report)
-	for at := range a.input.nodePaths {
-		if g, err = a.addNodeTable(g, at, &report); err != nil {
-			return nil, report, err
-		}
+	a.printReport(in.report, in.report.Notices)
+	for at := 0; at < len(in.nodePaths) && err == nil; at++ {
+		g, err = a.addNodeTable(g, at)
 	}
-	a.input.report = report
-	return g, report, nil
+	return g, err
 }
 
 // addNodeTable returns g with one table of --nodes, and counts its new nodes in the network's report.
-func (a *app) addNodeTable(g *gravlink.Graph, at int, network *graphio.Report) (*gravlink.Graph, error) {
+func (a *app) addNodeTable(g *gravlink.Graph, at int) (*gravlink.Graph, error) {
 	err := a.withFile(a.input.nodePaths[at], func(r io.Reader, name string) (err error) {
-		options := a.input.tableOptions(at)
+		options, network := a.input.tableOptions(at), &a.input.report
 		options.Name = name
 		var report graphio.NodeReport
 		if g, report, err = graphio.ReadNodeTable(r, g, network.Columns, options); err != nil {
 			return err
 		}
-		for _, line := range append([]string{report.String()}, report.Notices...) {
-			a.console.notef("%s", line)
-		}
-		network.Notices = append(network.Notices, strings.ReplaceAll(report.String(), name, filepath.Base(name))) // for gravlink report
+		a.printReport(report, report.Notices)
+		// For gravlink report, which names no folder.
+		network.Notices = append(network.Notices, strings.ReplaceAll(report.String(), name, filepath.Base(name)))
 		network.Nodes, network.Isolated = network.Nodes+report.Joined, network.Isolated+report.Joined
 		return nil
 	})
 	return g, err
 }
 
-func (a *app) printReport(report graphio.Report) {
+func (a *app) printReport(report fmt.Stringer, notices []string) {
 	a.console.notef("%s", report)
-	for _, notice := range report.Notices {
+	for _, notice := range notices {
 		a.console.notef("%s", notice)
 	}
 }

@@ -51,7 +51,7 @@ func (a *app) readPairs(path string, layout *graphio.Options) (*pairList, error)
 
 // find prints the list's report, and returns its pairs by name and by ID.
 func (l *pairList) find(g *gravlink.Graph, skipUnknown bool) ([]graphio.NamedPair, []gravlink.Pair, error) {
-	l.printReport(l.report)
+	l.printReport(l.report, l.report.Notices)
 	own := l.report.Columns
 	if _, _, unknown := graphio.FindPairs(g, []graphio.NamedPair{{U: own[0], V: own[1]}}, false); unknown == nil && l.guessedHeader && own[0] != "source" {
 		return nil, nil, fmt.Errorf("%s: the header %q, %q is also a pair of nodes; use --pairs-header yes if it names the columns, or --pairs-header no if it is a pair",

@@ -54,30 +54,31 @@ func (a *app) networkPaths(files []string) []string {
 }
 
 // loadWithModel returns the network of FILE or, with none, that of the model.
-func (a *app) loadWithModel(files []string) (*gravlink.Graph, graphio.Report, error) {
+func (a *app) loadWithModel(files []string) (*gravlink.Graph, error) {
 	if err := refuseSharedStdin(a.networkPaths(files), a.input.nodePaths...); err != nil {
-		return nil, graphio.Report{}, err
+		return nil, err
 	}
 	model, name, err := a.readModel()
 	if err != nil {
-		return nil, graphio.Report{}, err
+		return nil, err
 	}
 	if len(files) == 0 {
 		a.model.loaded, a.input.report = model, reportOf(model)
-		return model.Graph(), a.input.report, a.useOwnNetwork(name)
+		return model.Graph(), a.useOwnNetwork(name)
 	}
-	g, report, err := a.readNetwork(files)
+	g, err := a.readNetwork(files)
 	if err != nil {
-		return nil, report, err
+		return nil, err
 	}
 	if a.model.loaded, err = model.On(g); err != nil {
-		return nil, report, fmt.Errorf("%s: %w%s", name, err, remedyForKind(err))
+		return nil, fmt.Errorf("%s: %w%s", name, err, remedyForKind(err))
 	}
-	learned := notedReport(model)
-	if (g.TwoSided() || g.Directed()) && report.Header && a.input.Columns == nil && !strings.EqualFold(report.Columns[0], report.Columns[1]) &&
-		strings.EqualFold(report.Columns[0], learned.Columns[1]) && strings.EqualFold(report.Columns[1], learned.Columns[0]) {
-		return nil, report, fmt.Errorf("%s learned on links from %q to %q, and these run the other way; add %s", name, learned.Columns[0], learned.Columns[1],
-			a.input.Spell(graphio.Setting{Option: "Columns", Value: report.Columns[1] + "," + report.Columns[0]}))
+	report, learned := a.input.report, notedReport(model)
+	own, old := report.Columns, learned.Columns
+	swapped := strings.EqualFold(own[0], old[1]) && strings.EqualFold(own[1], old[0]) && !strings.EqualFold(own[0], own[1])
+	if swapped && (g.TwoSided() || g.Directed()) && report.Header && a.input.Columns == nil {
+		return nil, fmt.Errorf("%s learned on links from %q to %q, and these run the other way; add %s",
+			name, old[0], old[1], a.input.Spell(graphio.Setting{Option: "Columns", Value: own[1] + "," + own[0]}))
 	}
 	if model.Note(datesNote) != "" && learned.Dates != report.Dates {
 		a.console.notef("only one of this network and the model's has dates for times; the other's numbers are taken for seconds")
@@ -87,7 +88,7 @@ func (a *app) loadWithModel(files []string) (*gravlink.Graph, graphio.Report, er
 	} else {
 		a.console.notef("using the model in %s on this network, without learning again", name)
 	}
-	return g, report, nil
+	return g, nil
 }
 
 func (a *app) readModel() (model *ensemble.Model, name string, err error) {

@@ -9,7 +9,6 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
-	"sync"
 
 	"github.com/spf13/cobra"
 
@@ -24,7 +23,7 @@ import (
 const parquet graphio.OutputFormat = "parquet"
 
 // newRowWriter writes rows in any format, once the network is loaded. Close it after the last row.
-func (a *app) newRowWriter(w io.Writer, columns ...string) *graphio.Writer {
+func (a *app) newRowWriter(w io.Writer, columns []string) *graphio.Writer {
 	if format := a.outputFormat(); format != parquet {
 		return graphio.NewWriter(w, format, columns...)
 	}
@@ -160,19 +159,17 @@ func (a *app) writeOutput(ctx context.Context, produce func(io.Writer) error) er
 	})
 }
 
-// writeRows is writeOutput for rows in the chosen format. Produce calls start once it has loaded the network.
-func (a *app) writeRows(ctx context.Context, columns []string, produce func(start func() *graphio.Writer) error) error {
-	return a.writeOutput(ctx, func(w io.Writer) error {
-		start := sync.OnceValue(func() *graphio.Writer { return a.newRowWriter(w, columns...) })
-		if err := produce(start); err != nil {
-			return err
-		}
-		if err := start().Close(); err != nil {
-			return err
-		}
-		a.noteApostrophes(start().Apostrophes())
-		return nil
-	})
+// writeRows writes what produce gives in the chosen format, once the network is loaded.
+func (a *app) writeRows(w io.Writer, columns []string, produce func(*graphio.Writer) error) error {
+	rows := a.newRowWriter(w, columns)
+	if err := produce(rows); err != nil {
+		return err
+	}
+	if err := rows.Close(); err != nil {
+		return err
+	}
+	a.noteApostrophes(rows.Apostrophes())
+	return nil
 }
 
 func (a *app) noteApostrophes(n int) {
@@ -180,4 +177,12 @@ func (a *app) noteApostrophes(n int) {
 		a.console.notef("put an apostrophe before %s that a spreadsheet would evaluate; "+
 			"gravlink's reader removes it, and --format tsv or jsonl is verbatim", diag.Count(n, "name"))
 	}
+}
+
+// withSide adds a last column for a node's side if there are two, since a name can be on both.
+func withSide(g *gravlink.Graph, columns ...string) []string {
+	if g.TwoSided() {
+		return append(columns, "side")
+	}
+	return columns
 }

@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"io"
 	"math"
 
 	"github.com/spf13/cobra"
@@ -20,6 +21,8 @@ type ranking struct {
 	PerNode    bool    // a list for each node, or for each of For
 	For, Among []int64 // ascending; nil for all nodes
 	Except     []gravlink.Pair
+
+	shard gravlink.Option // a Spark worker's part
 }
 
 // makeRankingCommand completes cmd as a command that answers r.
@@ -47,12 +50,14 @@ func (a *app) makeRankingCommand(cmd *cobra.Command, r *ranking) *cobra.Command 
 		if usesSpark(cmd) {
 			return a.rankOnSpark(cmd.Context(), load, r)
 		}
-		return a.writeRows(cmd.Context(), linkColumns, func(start func() *graphio.Writer) error {
+		return a.writeOutput(cmd.Context(), func(w io.Writer) error {
 			g, err := load()
 			if err != nil {
 				return err
 			}
-			return a.printRanking(cmd.Context(), start(), g, *r)
+			return a.writeRows(w, linkColumns, func(rows *graphio.Writer) error {
+				return a.printRanking(cmd.Context(), rows, g, *r)
+			})
 		})
 	}
 	return cmd
@@ -102,7 +107,8 @@ func (r ranking) asked() int {
 	return r.K + 1
 }
 
-func (r ranking) withFilters(options []gravlink.Option) []gravlink.Option {
+func (r ranking) options(workers int, progress func(done, total int)) []gravlink.Option {
+	options := []gravlink.Option{gravlink.Workers(workers), gravlink.Progress(progress), r.shard}
 	if r.For != nil {
 		options = append(options, gravlink.For(r.For...))
 	}
@@ -116,25 +122,27 @@ func (r ranking) withFilters(options []gravlink.Option) []gravlink.Option {
 }
 
 // topList returns the asked links of the whole network.
-func (a *app) topList(ctx context.Context, scorer gravlink.Scorer, r ranking, options ...gravlink.Option) ([]gravlink.Link, error) {
+func (a *app) topList(ctx context.Context, scorer gravlink.Scorer, r ranking) ([]gravlink.Link, error) {
 	progress, finish := a.console.progress("ranking")
 	defer finish()
 	top := gravlink.TopMissing
 	if r.Spurious {
 		top = gravlink.TopSpurious
 	}
-	return top(ctx, scorer, r.asked(), append(r.withFilters(options), a.rankOptions(progress)...)...)
+	return top(ctx, scorer, r.asked(), r.options(a.workers, progress)...)
 }
 
+type listFunc = func([]gravlink.Link) error
+
 // streamLists passes the asked links of each node to emit.
-func (a *app) streamLists(ctx context.Context, scorer gravlink.Scorer, r ranking, emit func([]gravlink.Link) error, options ...gravlink.Option) error {
+func (a *app) streamLists(ctx context.Context, scorer gravlink.Scorer, r ranking, emit listFunc) error {
 	var progress func(done, total int)
 	if !a.writesToTerminal() { // rows would run into the bar
 		var finish func()
 		progress, finish = a.console.progress("ranking")
 		defer finish()
 	}
-	for list, err := range gravlink.TopMissingPerNode(ctx, scorer, r.asked(), append(r.withFilters(options), a.rankOptions(progress)...)...) {
+	for list, err := range gravlink.TopMissingPerNode(ctx, scorer, r.asked(), r.options(a.workers, progress)...) {
 		if err == nil {
 			err = emit(list.Links)
 		}

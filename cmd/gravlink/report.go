@@ -40,14 +40,11 @@ of each list; and what the network is and how it was read.`,
 	return cmd
 }
 
-func (a *app) report(ctx context.Context, w io.Writer, files []string, options report.Options) error {
-	g, source, err := a.loadGraphWithReport(files)
-	if err != nil {
+func (a *app) report(ctx context.Context, w io.Writer, files []string, options report.Options) (err error) {
+	if options.Scorer, err = a.loadScorer(ctx, files); err != nil {
 		return err
 	}
-	if options.Scorer, err = a.fit(ctx, g); err != nil {
-		return err
-	}
+	source := a.input.report
 	source.Dates = source.Dates || a.method.Horizon.HasUnit // which takes numbers for Unix seconds
 	if options.Title == "" && source.File == stdinName {
 		options.Title = "A network from standard input"

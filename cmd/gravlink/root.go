@@ -9,7 +9,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/gravlink/gravlink"
 	"github.com/gravlink/gravlink/graphio"
 	"github.com/gravlink/gravlink/internal/spark"
 )
@@ -100,11 +99,6 @@ func (a *app) applySharedFlags(cmd *cobra.Command, _ []string) error {
 		a.outputPath = ""
 	}
 	return cmp.Or(a.checkInputFlags(), a.checkOutputName(cmd), a.checkModelFlag(cmd))
-}
-
-// rankOptions returns the options of a ranking call.
-func (a *app) rankOptions(progress func(done, total int)) []gravlink.Option {
-	return []gravlink.Option{gravlink.Workers(a.workers), gravlink.Progress(progress)}
 }
 
 func version() string {

@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"io"
 
 	"github.com/spf13/cobra"
 
@@ -9,9 +10,13 @@ import (
 	"github.com/gravlink/gravlink/graphio"
 )
 
+type scoreFlags struct {
+	layout      *graphio.Options
+	skipUnknown bool
+}
+
 func (a *app) scoreCommand() *cobra.Command {
-	var layout *graphio.Options
-	var skipUnknown bool
+	var f scoreFlags
 	cmd := &cobra.Command{
 		Use:     "score [FILE] PAIRS",
 		Short:   "Score the pairs that a second file lists, linked or not, in its order",
@@ -25,20 +30,20 @@ func (a *app) scoreCommand() *cobra.Command {
 			if pairsPath == "-" && a.model.path == "-" {
 				return misusef("MODEL and PAIRS cannot both be standard input")
 			}
-			return a.writeRows(cmd.Context(), []string{"source", "target", "linked", "score"}, func(start func() *graphio.Writer) error {
-				return a.scorePairs(cmd.Context(), start, files, pairsPath, layout, skipUnknown)
+			return a.writeOutput(cmd.Context(), func(w io.Writer) error {
+				return a.scorePairs(cmd.Context(), w, files, pairsPath, f)
 			})
 		},
 	}
-	layout = a.addPairsFlags(cmd)
-	cmd.Flags().BoolVar(&skipUnknown, "skip-unknown", false, "leave out, and count, the pairs with a node that is not in the network")
+	f.layout = a.addPairsFlags(cmd)
+	cmd.Flags().BoolVar(&f.skipUnknown, "skip-unknown", false, "leave out, and count, the pairs with a node that is not in the network")
 	a.addMethodFlags(cmd)
 	a.addFormatFlag(cmd)
 	return cmd
 }
 
-func (a *app) scorePairs(ctx context.Context, start func() *graphio.Writer, files []string, pairsPath string, layout *graphio.Options, skipUnknown bool) error {
-	list, err := a.readPairs(pairsPath, layout)
+func (a *app) scorePairs(ctx context.Context, w io.Writer, files []string, pairsPath string, f scoreFlags) error {
+	list, err := a.readPairs(pairsPath, f.layout)
 	if err != nil {
 		return err
 	}
@@ -46,7 +51,7 @@ func (a *app) scorePairs(ctx context.Context, start func() *graphio.Writer, file
 	if err != nil {
 		return err
 	}
-	named, pairs, err := list.find(g, skipUnknown)
+	named, pairs, err := list.find(g, f.skipUnknown)
 	if err != nil {
 		return err
 	}
@@ -55,15 +60,18 @@ func (a *app) scorePairs(ctx context.Context, start func() *graphio.Writer, file
 		return err
 	}
 	progress, finish := a.console.progress("scoring")
-	scores, err := gravlink.ScorePairs(ctx, scorer, pairs, a.rankOptions(progress)...)
-	finish()
-	rows := start()
-	for i := 0; i < len(pairs) && err == nil; i++ {
-		linked := g.HasLink(pairs[i].U, pairs[i].V)
-		if a.outputFormat() == parquet { // whose integers cannot be spelled as typed
-			named[i].U, named[i].V = g.Name(pairs[i].U), g.Name(pairs[i].V)
-		}
-		err = rows.Write(graphio.Name(named[i].U), graphio.Name(named[i].V), graphio.Bool(linked), graphio.Float(scores[i]))
+	scores, err := gravlink.ScorePairs(ctx, scorer, pairs, gravlink.Workers(a.workers), gravlink.Progress(progress))
+	if finish(); err != nil {
+		return err
 	}
-	return err
+	return a.writeRows(w, []string{"source", "target", "linked", "score"}, func(rows *graphio.Writer) (err error) {
+		for i := 0; i < len(pairs) && err == nil; i++ {
+			p, u, v := pairs[i], named[i].U, named[i].V
+			if a.outputFormat() == parquet { // whose integers cannot be spelled as typed
+				u, v = g.Name(p.U), g.Name(p.V)
+			}
+			err = rows.Write(graphio.Name(u), graphio.Name(v), graphio.Bool(g.HasLink(p.U, p.V)), graphio.Float(scores[i]))
+		}
+		return err
+	})
 }

@@ -143,7 +143,7 @@ func (s *sparkResult) writeFile(folder string, number int, produce func(*graphio
 	if err != nil {
 		return err
 	}
-	rows := s.newRowWriter(f, linkColumns...)
+	rows := s.newRowWriter(f, linkColumns)
 	if err = produce(rows); err == nil {
 		err = rows.Close()
 	}

@@ -60,7 +60,7 @@ func (a *app) sparkJob(ctx context.Context, g *gravlink.Graph, r ranking) (func(
 	}, nil
 }
 
-func (a *app) rankPart(ctx context.Context, job io.Reader, assigned spark.Assignment, emit func([]gravlink.Link) error) error {
+func (a *app) rankPart(ctx context.Context, job io.Reader, assigned spark.Assignment, emit listFunc) error {
 	var task sparkTask
 	shipped := bufio.NewReader(job)
 	line, err := shipped.ReadBytes('\n')
@@ -76,11 +76,11 @@ func (a *app) rankPart(ctx context.Context, job io.Reader, assigned spark.Assign
 	if err != nil {
 		return err
 	}
-	shard := gravlink.Shard(assigned.Part, assigned.Parts)
+	task.Ranking.shard = gravlink.Shard(assigned.Part, assigned.Parts)
 	if task.Ranking.streams() {
-		return a.streamLists(ctx, scorer, task.Ranking, emit, shard)
+		return a.streamLists(ctx, scorer, task.Ranking, emit)
 	}
-	top, err := a.topList(ctx, scorer, task.Ranking, shard)
+	top, err := a.topList(ctx, scorer, task.Ranking)
 	for piece := range slices.Chunk(top, spark.ChunkLinks) {
 		if err := emit(piece); err != nil {
 			return err

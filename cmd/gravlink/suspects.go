@@ -6,7 +6,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/gravlink/gravlink"
 	"github.com/gravlink/gravlink/ensemble"
 	"github.com/gravlink/gravlink/graphio"
 )
@@ -44,11 +43,7 @@ Nodes that score below 0.001 are left out.`,
 }
 
 func (a *app) listSuspects(ctx context.Context, w io.Writer, files []string, k int) error {
-	g, err := a.loadGraph(files)
-	if err != nil {
-		return err
-	}
-	scorer, err := a.fit(ctx, g)
+	scorer, err := a.loadScorer(ctx, files)
 	if err != nil {
 		return err
 	}
@@ -57,21 +52,18 @@ func (a *app) listSuspects(ctx context.Context, w io.Writer, files []string, k i
 	if finish(); err != nil {
 		return err
 	}
-	columns := []string{"node", "links", "doubtful", "score"}
-	if g.TwoSided() { // a name can be on both
-		columns = append(columns, "side")
-	}
-	rows, sides := a.newRowWriter(w, columns...), map[gravlink.Side]int{gravlink.FirstSide: 1, gravlink.SecondSide: 2}
-	for _, s := range suspects {
-		cells := [...]graphio.Cell{graphio.Name(g.Name(s.Node)), graphio.Int(s.Links), graphio.Int(s.Doubtful), graphio.Float(s.Score), graphio.Int(sides[g.Side(s.Node)])}
-		_ = rows.Write(cells[:len(columns)]...) // Close returns the first error
-	}
-	if err := rows.Close(); err != nil {
-		return err
-	}
-	a.noteApostrophes(rows.Apostrophes())
-	if k > 0 && (len(suspects) == 0 || suspects[0].Score < 0.5) {
+	g := scorer.Graph()
+	columns := withSide(g, "node", "links", "doubtful", "score")
+	err = a.writeRows(w, columns, func(rows *graphio.Writer) error {
+		for _, s := range suspects {
+			cells := [...]graphio.Cell{graphio.Name(g.Name(s.Node)), graphio.Int(s.Links), graphio.Int(s.Doubtful),
+				graphio.Float(s.Score), graphio.Int(int(g.Side(s.Node)))}
+			_ = rows.Write(cells[:len(columns)]...) // Close returns the first error
+		}
+		return nil
+	})
+	if err == nil && k > 0 && (len(suspects) == 0 || suspects[0].Score < 0.5) {
 		a.console.notef("no node is likely to be bad; spurious lists single doubtful links")
 	}
-	return nil
+	return err
 }
