@@ -7,6 +7,7 @@ import (
 
 	"gonum.org/v1/gonum/graph"
 
+	"github.com/gravlink/gravlink/internal/csr"
 	"github.com/gravlink/gravlink/internal/diag"
 	"github.com/gravlink/gravlink/internal/lpca"
 	"github.com/gravlink/gravlink/internal/par"
@@ -71,6 +72,14 @@ func (c *Communities) check() error {
 		return fmt.Errorf("%w: Communities must come from DetectCommunities or NewCommunities", ErrArgument)
 	}
 	return nil
+}
+
+// ends checks c and returns the nodes of a pair.
+func (c *Communities) ends(u, v int64) (csr.Pair, error) {
+	if err := c.check(); err != nil {
+		return csr.Pair{}, err
+	}
+	return c.g.net().Ends(u, v)
 }
 
 // Graph returns the snapshot that the communities divide.

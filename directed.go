@@ -24,12 +24,7 @@ func (d directedView) HasEdgeFromTo(u, v int64) bool {
 	return d.g.HasLink(u, v) && d.g.Side(u) != SecondSide
 }
 
-func (d directedView) Edge(u, v int64) graph.Edge {
-	if !d.HasEdgeFromTo(u, v) {
-		return nil
-	}
-	return d.WeightedEdge(u, v)
-}
+func (d directedView) Edge(u, v int64) graph.Edge { return d.WeightedEdge(u, v) }
 
 func (d directedView) WeightedEdge(u, v int64) graph.WeightedEdge {
 	if !d.HasEdgeFromTo(u, v) {

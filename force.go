@@ -73,10 +73,7 @@ type Terms struct {
 // Terms returns LPCA's probability for any two nodes, with what goes into it.
 // Beyond distance 2 the probability is a product over other pairs' terms.
 func (c *Communities) Terms(u, v int64) (Terms, error) {
-	if err := c.check(); err != nil {
-		return Terms{}, err
-	}
-	p, err := c.g.net().Ends(u, v)
+	p, err := c.ends(u, v)
 	if err != nil {
 		return Terms{}, err
 	}

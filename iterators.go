@@ -2,41 +2,21 @@ package gravlink
 
 import (
 	"gonum.org/v1/gonum/graph"
+	"gonum.org/v1/gonum/graph/iterator"
 	"gonum.org/v1/gonum/graph/simple"
 )
 
-// nodeIterator makes nodes on demand, so it neither copies nor exposes a list.
-type nodeIterator struct {
-	at           func(i int32) graph.Node
-	count, taken int
-	current      graph.Node
-}
-
+// newNodeIterator makes nodes on demand, so it neither copies nor exposes a list.
 func newNodeIterator(count int, at func(i int32) graph.Node) graph.Nodes {
 	if count == 0 {
 		return graph.Empty
 	}
-	return &nodeIterator{at: at, count: count}
-}
-
-func (it *nodeIterator) Len() int         { return it.count - it.taken }
-func (it *nodeIterator) Node() graph.Node { return it.current }
-func (it *nodeIterator) Reset()           { it.taken, it.current = 0, nil }
-
-func (it *nodeIterator) Next() bool {
-	if it.current = nil; it.Len() > 0 {
-		it.current = it.at(int32(it.taken))
-		it.taken++
-	}
-	return it.current != nil
-}
-
-func (it *nodeIterator) NodeSlice() []graph.Node {
-	nodes := make([]graph.Node, 0, it.Len())
-	for it.Next() {
-		nodes = append(nodes, it.current)
-	}
-	return nodes
+	return iterator.NewImplicitNodes(0, count, func(i int) graph.Node {
+		if i == count { // gonum asks even after the last
+			return nil
+		}
+		return at(int32(i))
+	})
 }
 
 type edgeIterator struct {

@@ -21,10 +21,11 @@ import (
 //
 // It costs O(d(u) + d(v)) at two hops, and a search from both ends beyond.
 func ConnectionProbability(c *Communities, u, v int64) (float64, error) {
-	if err := c.check(); err != nil {
+	p, err := c.ends(u, v)
+	if err != nil {
 		return 0, err
 	}
-	if p, err := c.g.net().Ends(u, v); err == nil && c.g.skeleton().Linked(p.U, p.V) {
+	if c.g.skeleton().Linked(p.U, p.V) {
 		return 0, c.g.net().PairError(p, ErrLinked)
 	}
 	return c.scorer().Score(u, v)

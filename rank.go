@@ -51,7 +51,9 @@ func (r *request) export(found []rank.Link, first int32) []Link {
 	return links
 }
 
-func top(ctx context.Context, s Scorer, k int, options []Option, list func(*rank.Ranker, context.Context, par.Job, pairs.Space, int) ([]rank.Link, error)) ([]Link, error) {
+type listFunc func(*rank.Ranker, context.Context, par.Job, pairs.Space, int) ([]rank.Link, error)
+
+func top(ctx context.Context, s Scorer, k int, options []Option, list listFunc) ([]Link, error) {
 	r, err := newRequest(ctx, s, k, options, accepted{shards: true, filters: true})
 	if err != nil || k == 0 {
 		return nil, err

@@ -9,10 +9,7 @@ package gravlink
 // pair gives [ErrNotLinked]. It costs O(d(u) + d(v)); for all links at once,
 // [TopSpurious] with [LPCA] is faster.
 func BreakProbability(c *Communities, u, v int64) (float64, error) {
-	if err := c.check(); err != nil {
-		return 0, err
-	}
-	p, err := c.g.net().Ends(u, v)
+	p, err := c.ends(u, v)
 	if err != nil {
 		return 0, err
 	}

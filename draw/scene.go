@@ -68,10 +68,7 @@ func (s *scene) surroundings() (shown picture.Selection, err error) {
 		perPair = mostPerPairOfNode
 	}
 	for _, l := range marks {
-		p, err := net.Ends(l.U, l.V)
-		if err != nil {
-			return shown, err
-		}
+		p, _ := net.Ends(l.U, l.V) // WriteDOT has checked them
 		shown.Add(picture.AroundPair(net.Skeleton(), p, min(forPairs/len(marks), perPair))...)
 	}
 	return shown, nil

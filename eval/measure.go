@@ -173,17 +173,12 @@ func (t trial) list(ctx context.Context, job par.Job, length int) ([]rank.Link, 
 		top = gravlink.TopSpurious
 	}
 	links, err := top(ctx, t.scorer, max(min(length, math.MaxInt-1)+1, depth), jobOptions(job)...)
-	if err != nil {
-		return nil, err
-	}
 	list := make([]rank.Link, len(links))
 	for i, link := range links {
 		list[i].Score = link.Score
-		if list[i].Pair, err = t.truth.Network().Ends(link.U, link.V); err != nil {
-			return nil, err
-		}
+		list[i].Pair, _ = t.truth.Network().Ends(link.U, link.V) // they come from a list
 	}
-	return list, nil
+	return list, err
 }
 
 func (t trial) readList(list []rank.Link, length int) Result {

@@ -34,7 +34,10 @@ const maxSample = 1 << 25
 // Option changes a test. One list can serve [NewSplit], [Measure] and [Compare],
 // and an option that does not apply to the test is an error. Of two values for
 // one option, the later counts. The zero value changes nothing.
-type Option struct{ apply func(*settings) error }
+type Option struct {
+	set func(*settings)
+	err error
+}
 
 // settings are the options. A number is 0 until it is set.
 type settings struct {
@@ -65,11 +68,10 @@ type sampling struct {
 // with returns s changed by options, checked for the task and with its defaults.
 func (s settings) with(task Task, options []Option) (settings, error) {
 	for _, option := range options {
-		if option.apply == nil {
-			continue
-		}
-		if err := option.apply(&s); err != nil {
-			return s, err
+		if option.err != nil {
+			return s, option.err
+		} else if option.set != nil {
+			option.set(&s)
 		}
 	}
 	if err := s.check(task); err != nil {
@@ -122,41 +124,33 @@ func invalid(format string, args ...any) error {
 	return fmt.Errorf("%w: %s", gravlink.ErrArgument, fmt.Sprintf(format, args...))
 }
 
-func always(set func(*settings)) Option {
-	return Option{func(s *settings) error {
-		set(s)
-		return nil
-	}}
+func always(set func(*settings)) Option { return Option{set: set} }
+
+// onlyIf returns an Option that is an error unless ok.
+func onlyIf(ok bool, set func(*settings), format string, args ...any) Option {
+	if !ok {
+		return Option{err: invalid(format, args...)}
+	}
+	return always(set)
 }
 
 func atLeast(least, n int, what string, set func(*settings)) Option {
-	if n < least {
-		return Option{func(*settings) error { return invalid("%s is %d, and must be at least %d", what, n, least) }}
-	}
-	return always(set)
+	return onlyIf(n >= least, set, "%s is %d, and must be at least %d", what, n, least)
 }
 
 // Share sets how many links a split hides or adds, as a share of the graph's
 // links, rounded to the nearest count. It must lie strictly between 0 and 1.
 // Under [Future] it is the share of events to hold back; those of one time stay together.
 func Share(share float64) Option {
-	return Option{func(s *settings) error {
-		if s.share = share; !(share > 0 && share < 1) {
-			return invalid("the share is %v, and must be above 0 and below 1", share)
-		}
-		return nil
-	}}
+	return onlyIf(share > 0 && share < 1, func(s *settings) { s.share = share },
+		"the share is %v, and must be above 0 and below 1", share)
 }
 
 // Horizon has a [Future] split hold back a span of time, in the units of the log,
 // and not a share of the events.
 func Horizon(span float64) Option {
-	return Option{func(s *settings) error {
-		if s.horizon = span; !(span > 0 && span <= math.MaxFloat64) {
-			return invalid("the horizon is %v, and must be finite and above 0", span)
-		}
-		return nil
-	}}
+	return onlyIf(span > 0 && span <= math.MaxFloat64, func(s *settings) { s.horizon = span },
+		"the horizon is %v, and must be finite and above 0", span)
 }
 
 // Seed chooses the random splits and samples. The default is 0.
@@ -180,12 +174,8 @@ func Reversed() Option { return always(func(s *settings) { s.reversed = true }) 
 
 // Plant sets the kind of false link that a [Spurious] split adds. The default is [Uniform].
 func Plant(kind Noise) Option {
-	return Option{func(s *settings) error {
-		if s.noise = kind; !slices.Contains(Noises(), kind) {
-			return invalid("the kind of false link is %q, and must be one of %v", kind, Noises())
-		}
-		return nil
-	}}
+	return onlyIf(slices.Contains(Noises(), kind), func(s *settings) { s.noise = kind },
+		"the kind of false link is %q, and must be one of %v", kind, Noises())
 }
 
 // TestLinks gives a split your own positives, and leaves the graph as it is.

@@ -92,8 +92,10 @@ func (s *study) scoreLinks(ctx context.Context, u int32, neighbours []int32) (li
 	net := (*csr.Network)(s.g)
 	var pairs []gravlink.Pair
 	for _, v := range neighbours {
-		for _, p := range linksBetween(net, u, v) {
-			pairs = append(pairs, gravlink.Pair{U: net.ID(p.U), V: net.ID(p.V)})
+		for _, p := range slices.Compact([]csr.Pair{net.Canonical(u, v), net.Canonical(v, u)}) { // two with direction
+			if net.Way(p.U, p.V)&csr.Out != 0 {
+				pairs = append(pairs, gravlink.Pair{U: net.ID(p.U), V: net.ID(p.V)})
+			}
 		}
 	}
 	scores, err := gravlink.ScorePairs(ctx, s.model, pairs, gravlink.Workers(s.job.Workers))
@@ -112,17 +114,4 @@ func linkedShare(g *csr.Graph, nodes []int32) float64 {
 		}
 	}
 	return float64(2*links) / float64(len(nodes)*(len(nodes)-1))
-}
-
-// linksBetween returns the links of two neighbours: two if they run both ways.
-func linksBetween(net *csr.Network, u, v int32) (links []csr.Pair) {
-	if !net.Directed() {
-		return []csr.Pair{net.Canonical(u, v)}
-	}
-	for _, p := range []csr.Pair{{U: u, V: v}, {U: v, V: u}} {
-		if net.Way(p.U, p.V)&csr.Out != 0 {
-			links = append(links, p)
-		}
-	}
-	return links
 }

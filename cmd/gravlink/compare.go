@@ -93,8 +93,7 @@ func (a *app) compare(ctx context.Context, c comparison, g *gravlink.Graph) ([][
 	if err != nil {
 		return nil, err
 	}
-	chosen := a.suitableMethods(c.methods, g)
-	list, err := methods.ForEval(a.methodConfig(nil), chosen...)
+	list, err := methods.ForEval(a.methodConfig(nil), a.suitableMethods(c.methods, g)...)
 	if err != nil {
 		return nil, misuse(err)
 	}

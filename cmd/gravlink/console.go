@@ -50,24 +50,22 @@ func (c *console) progress(label string) (report func(done, total int), finish f
 	}
 	const steps, interval = 1000, 250 * time.Millisecond
 	var position atomic.Int64
-	stop, stopped := make(chan struct{}), make(chan struct{})
-	go func() {
-		defer close(stopped)
-		ticker := time.NewTicker(interval)
-		defer ticker.Stop()
+	stop := make(chan struct{})
+	var drawing sync.WaitGroup
+	drawing.Go(func() {
 		for {
 			select {
-			case <-ticker.C:
+			case <-time.After(interval):
 				c.drawBar(label, min(position.Load(), steps-1), steps)
 			case <-stop:
 				return
 			}
 		}
-	}()
+	})
 	report = func(done, total int) { position.Store(int64(steps * float64(done) / float64(max(total, 1)))) }
 	return report, sync.OnceFunc(func() {
 		close(stop)
-		<-stopped
+		drawing.Wait()
 		c.mu.Lock()
 		defer c.mu.Unlock()
 		c.removeBar()

@@ -64,12 +64,14 @@ func countSetter(n *int, most int) func(string) error {
 // refuseEmpty is for flags whose empty value would pass for "not given", as from an unset variable.
 func refuseEmpty(cmd *cobra.Command, flags ...string) error {
 	for _, name := range flags {
-		if flag := cmd.Flags().Lookup(name); flag.Changed && (flag.Value.String() == "" || flag.Value.String() == "[]") {
+		if flag := cmd.Flags().Lookup(name); flag.Changed && isEmpty(flag.Value) {
 			return misusef("--%s needs a name", name)
 		}
 	}
 	return nil
 }
+
+func isEmpty(value pflag.Value) bool { return value.String() == "" || value.String() == "[]" }
 
 // refuseSharedStdin lets only one of the network and the other paths be standard input.
 func refuseSharedStdin(files []string, paths ...string) error {

@@ -3,8 +3,6 @@ package main
 import (
 	"cmp"
 	"errors"
-	"maps"
-	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -23,7 +21,7 @@ import (
 type inputFlags struct {
 	graphio.Options
 	nodePaths           []string
-	nodeKeys, nodeSides perTable
+	nodeKeys, nodeSides map[int]string
 	nodeLayout          graphio.Options
 	set                 *pflag.FlagSet
 
@@ -53,38 +51,31 @@ func (a *app) addInputFlags(root *cobra.Command) {
 	flags.StringVar(&in.Time, "time", "", "use the numbers or dates in `COLUMN`, and forecast new links")
 	flags.StringVar(&in.DateOrder, "date-order", "", "`dmy|mdy|ymd`, for dates such as 01/02/24")
 	flags.StringArrayVar(&in.nodePaths, "nodes", nil, "use the table of nodes in `FILE`; repeatable")
-	flags.Var(&in.nodeKeys, "nodes-key", "the `COLUMN` with the names, for the --nodes before it (default the first)")
-	flags.Var(&in.nodeSides, "nodes-side", "`first|second`: the side whose nodes the --nodes before it has")
-	in.nodeKeys.paths, in.nodeSides.paths = &in.nodePaths, &in.nodePaths
+	in.nodeKeys, in.nodeSides = map[int]string{}, map[int]string{}
+	flags.Func("nodes-key", "the `COLUMN` with the names, for the --nodes before it (default the first)",
+		in.perTable(in.nodeKeys))
+	flags.Func("nodes-side", "`first|second`: the side whose nodes the --nodes before it has",
+		in.perTable(in.nodeSides))
 	addLayoutFlags(flags, &in.nodeLayout, "nodes-", "the table of nodes")
 	root.PersistentFlags().AddFlagSet(flags)
 }
 
-// perTable is a flag that has a value for each --nodes.
-type perTable struct {
-	paths  *[]string
-	values map[int]string // by place in paths
-}
-
-func (f *perTable) Set(value string) error {
-	at := len(*f.paths) - 1
-	if old, given := f.values[at]; at < 0 || value == "" || given && old != value {
-		return errors.New("it takes one value, after the --nodes that it is for")
-	} else if f.values == nil {
-		f.values = map[int]string{}
+// perTable sets a flag that has a value for each --nodes, by its place in nodePaths.
+func (in *inputFlags) perTable(values map[int]string) func(string) error {
+	return func(value string) error {
+		at := len(in.nodePaths) - 1
+		if old, given := values[at]; at < 0 || value == "" || given && old != value {
+			return errors.New("it takes one value, after the --nodes that it is for")
+		}
+		values[at] = value
+		return nil
 	}
-	f.values[at] = value
-	return nil
 }
-
-func (f *perTable) String() string { return strings.Join(slices.Sorted(maps.Values(f.values)), ",") }
-
-func (f *perTable) Type() string { return "string" }
 
 // tableOptions say how to read the table of nodes at a place in nodePaths.
 func (in *inputFlags) tableOptions(at int) graphio.Options {
 	options := in.nodeLayout
-	options.Key, options.Side = in.nodeKeys.values[at], in.nodeSides.values[at]
+	options.Key, options.Side = in.nodeKeys[at], in.nodeSides[at]
 	options.Encoding = cmp.Or(options.Encoding, in.Encoding)
 	return options
 }
@@ -137,7 +128,7 @@ func (in *inputFlags) given() (names []string) {
 func (a *app) checkInputFlags() error {
 	in := &a.input
 	for _, name := range in.given() {
-		if value := in.set.Lookup(name).Value.String(); name != "min-weight" && (value == "" || value == "[]") {
+		if value := in.set.Lookup(name).Value; value.Type() != "func" && isEmpty(value) { // a func checks its own
 			return misusef("--%s needs a value", name)
 		} else if strings.HasPrefix(name, "nodes-") && in.nodePaths == nil {
 			return misusef("--%s needs --nodes", name)

@@ -118,11 +118,7 @@ func (f Figure) plot(panel Panel, key *key) (*plot.Plot, error) {
 		if len(line.Y) != len(f.X) {
 			return nil, fmt.Errorf("line %q has %d values for %d positions", line.Name, len(line.Y), len(f.X))
 		}
-		points := make(plotter.XYs, len(f.X))
-		for i := range points {
-			points[i] = plotter.XY{X: f.X[i], Y: line.Y[i]}
-		}
-		stroke, marks, err := plotter.NewLinePoints(points)
+		stroke, marks, err := plotter.NewLinePoints(Series{X: f.X, Y: line.Y})
 		if err != nil {
 			return nil, fmt.Errorf("line %q: %w", line.Name, err)
 		}

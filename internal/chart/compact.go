@@ -25,6 +25,12 @@ type Series struct {
 	Dashed, Dots bool
 }
 
+// Len implements plotter.XYer.
+func (s Series) Len() int { return len(s.X) }
+
+// XY implements plotter.XYer.
+func (s Series) XY(i int) (x, y float64) { return s.X[i], s.Y[i] }
+
 // SVG draws the chart.
 func (c Compact) SVG() ([]byte, error) {
 	const width, height, margin = 300, 200, 6
@@ -35,11 +41,7 @@ func (c Compact) SVG() ([]byte, error) {
 	rules.Vertical.Color, rules.Horizontal.Color = nil, color.Gray{Y: 228}
 	p.Add(rules)
 	for _, s := range c.Series {
-		points := make(plotter.XYs, len(s.X))
-		for i := range points {
-			points[i] = plotter.XY{X: s.X[i], Y: s.Y[i]}
-		}
-		line, dots, err := plotter.NewLinePoints(points)
+		line, dots, err := plotter.NewLinePoints(s)
 		if err != nil {
 			return nil, err
 		}

@@ -25,18 +25,14 @@ func (s Space) CallsBack() bool { return s.filter != nil && len(s.filter.Tests) 
 
 // For returns the only nodes that get suggestions, ascending, or nil for all.
 func (s Space) For() []int32 {
-	if s.filter == nil {
-		return nil
-	}
-	return s.filter.For.Nodes()
+	sources, _ := s.Sets()
+	return sources.Nodes()
 }
 
 // Among returns the only nodes to suggest, ascending, or nil for all.
 func (s Space) Among() []int32 {
-	if s.filter == nil {
-		return nil
-	}
-	return s.filter.Among.Nodes()
+	_, targets := s.Sets()
+	return targets.Nodes()
 }
 
 // Sets returns For and Among as sets.

@@ -9,8 +9,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
-	"unicode"
 
 	"github.com/gravlink/gravlink/internal/replace"
 )
@@ -18,12 +18,11 @@ import (
 // successMarker is Hadoop's sign of a complete folder.
 const successMarker = "_SUCCESS"
 
+var uriStart = regexp.MustCompile(`^[a-zA-Z0-9+.-]+:/`)
+
 // outputURI returns Output if it starts like hdfs:/ or s3a://, and otherwise "".
 func (s *Session) outputURI() string {
-	scheme, _, found := strings.Cut(s.Output, ":/")
-	if !found || scheme == "" || strings.ContainsFunc(scheme, func(r rune) bool {
-		return r > unicode.MaxASCII || !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("+-.", r)
-	}) {
+	if !uriStart.MatchString(s.Output) {
 		return ""
 	}
 	return s.Output

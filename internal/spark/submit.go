@@ -1,6 +1,7 @@
 package spark
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -45,10 +46,7 @@ func findSpark() (string, error) {
 
 // hasOwnEnvironment reports whether Spark has a script that may set JAVA_HOME.
 func hasOwnEnvironment(home string) bool {
-	folder := os.Getenv("SPARK_CONF_DIR")
-	if folder == "" {
-		folder = filepath.Join(home, "conf")
-	}
+	folder := cmp.Or(os.Getenv("SPARK_CONF_DIR"), filepath.Join(home, "conf"))
 	_, err := os.Stat(filepath.Join(folder, "spark-env.sh"))
 	return err == nil
 }
