@@ -55,9 +55,10 @@ func (b *bench) run(wanted []string) (err error) {
 		}
 	}
 	return report.Run([]report.Section{
-		{Name: "ranking", Run: b.ranking}, {Name: "peers", Run: b.peers}, {Name: "workers", Run: b.workers}, {Name: "auto", Run: b.auto},
-		{Name: "node", Run: b.node}, {Name: "walks", Run: b.walks}, {Name: "star", Run: b.star}, {Name: "scale", Run: b.scale},
-		{Name: "lists", Run: b.lists}, {Name: "recommend", Run: b.recommend}, {Name: "models", Run: b.models}, {Name: "auto-large", Run: b.autoAtScale},
+		{Name: "ranking", Run: b.ranking}, {Name: "peers", Run: b.peers}, {Name: "workers", Run: b.workers},
+		{Name: "auto", Run: b.auto}, {Name: "node", Run: b.node}, {Name: "walks", Run: b.walks},
+		{Name: "star", Run: b.star}, {Name: "scale", Run: b.scale}, {Name: "lists", Run: b.lists},
+		{Name: "recommend", Run: b.recommend}, {Name: "models", Run: b.models},
 	}, wanted)
 }
 

@@ -14,12 +14,15 @@ import (
 )
 
 // probe does one job in a fresh process, as the baseline does, and reports in
-// the same form. A job is "METHOD K", or "break K" for LPCA's spurious links.
+// the same form. A job is "METHOD K", "break K" for LPCA's spurious links, or "lists K".
 func probe(path, job string) error {
 	name, count, _ := strings.Cut(job, " ")
 	k, err := strconv.Atoi(count)
 	if err != nil {
 		return err
+	}
+	if name == "lists" {
+		return probeLists(path, k)
 	}
 	rank := gravlink.TopMissing
 	if name == "break" {
