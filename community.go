@@ -56,13 +56,14 @@ func NewCommunities(g graph.Graph, partition [][]graph.Node) (*Communities, erro
 				return nil, fmt.Errorf("%w: %w in community %d", ErrPartition, err, community)
 			}
 			if of[u] != none {
-				return nil, fmt.Errorf("%w: node %q is in community %d and again in %d", ErrPartition, snapshot.Name(member.ID()), of[u], community)
+				return nil, fmt.Errorf("%w: node %q is in community %d and again in %d",
+					ErrPartition, snapshot.Name(member.ID()), of[u], community)
 			}
 			of[u] = int32(community)
 		}
 	}
 	if u := slices.Index(of, none); u >= 0 {
-		return nil, fmt.Errorf("%w: node %q is in no community", ErrPartition, snapshot.Name(snapshot.net().ID(int32(u))))
+		return nil, fmt.Errorf("%w: node %q is in no community", ErrPartition, snapshot.net().Name(int32(u)))
 	}
 	return newCommunities(snapshot, lpca.Partition{Of: of, Count: len(partition)}), nil
 }

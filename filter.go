@@ -56,7 +56,8 @@ func Where(allow func(u, v int64) bool) Option {
 	}}
 }
 
-func nodeFilter(ids []int64, fits func(pairs.Space, int32) bool, misfit string, add func(*pairs.Filter, *pairs.Set)) Option {
+func nodeFilter(ids []int64, fits func(pairs.Space, int32) bool, misfit string,
+	add func(*pairs.Filter, *pairs.Set)) Option {
 	ids = slices.Clone(ids)
 	return filter(func(net *csr.Network) (_ *pairs.Set, err error) {
 		nodes := make([]int32, len(ids))

@@ -14,7 +14,7 @@ type Layers uint8
 // The layers, to be joined with |.
 const (
 	Directed Layers = 1 << iota // links run from their first end to their second
-	TwoSided                    // links run from a first side to a second, each with its own names; it replaces Directed
+	TwoSided                    // links run from a first side to a second, each with its own names; replaces Directed
 	Weighted                    // links have weights, and those of repeats add up
 	Timed                       // links are events with times, and repeats are kept
 )

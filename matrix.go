@@ -35,7 +35,8 @@ func FromMatrix(m mat.Matrix, layers ...Layers) (*Graph, error) {
 	rows, columns := m.Dims()
 	ordered, weighted := b.Layers&(Directed|TwoSided) != 0, b.Layers&Weighted != 0
 	if rows != columns && b.Layers&TwoSided == 0 || max(rows, columns) > csr.MaxNodes {
-		return nil, fmt.Errorf("%w: it is %d×%d, and must be square unless TwoSided, with at most %d rows", ErrMatrix, rows, columns, csr.MaxNodes)
+		return nil, fmt.Errorf("%w: it is %d×%d, and must be square unless TwoSided, with at most %d rows",
+			ErrMatrix, rows, columns, csr.MaxNodes)
 	}
 	for i := range int64(rows) {
 		b.AddNode(i)
@@ -58,7 +59,8 @@ func FromMatrix(m mat.Matrix, layers ...Layers) (*Graph, error) {
 		case math.IsNaN(value) || values.check(b.Layers) != nil:
 			err = fmt.Errorf("%w: row %d, column %d is %v", ErrMatrix, i, j, value)
 		case weighted && mirror != value && mirror != 0:
-			err = fmt.Errorf("%w: rows %d and %d give their link two weights, and the graph is not Directed", ErrMatrix, i, j)
+			err = fmt.Errorf("%w: rows %d and %d give their link two weights, and the graph is not Directed",
+				ErrMatrix, i, j)
 		case ordered || i <= j || mirror == 0:
 			b.AddLinkWith(int64(i), int64(j), values)
 		}

@@ -55,7 +55,8 @@ func (l *rowList) blocks() []csr.Rows { return append(slices.Clip(l.full), l.las
 func (l *rowList) check(layers Layers) error {
 	for _, block := range l.blocks() {
 		rows := len(block.Pairs)
-		if len(block.Weights) != rows*csr.One(layers&Weighted != 0) || len(block.Times) != rows*csr.One(layers&Timed != 0) {
+		weights, times := rows*csr.One(layers&Weighted != 0), rows*csr.One(layers&Timed != 0)
+		if len(block.Weights) != weights || len(block.Times) != times {
 			return fmt.Errorf("%w: Weighted and Timed must not change after the first link", ErrArgument)
 		}
 	}
@@ -74,7 +75,8 @@ func (l *rowList) grow() {
 				l.sample[p] = struct{}{}
 			}
 		}
-		if l.held/rowsPerLink > max(len(l.sample)<<sampleBits, l.merged) && l.check(Weighted*Layers(csr.One(block.Weights != nil))) == nil {
+		worthMerging := l.held/rowsPerLink > max(len(l.sample)<<sampleBits, l.merged)
+		if worthMerging && l.check(Weighted*Layers(csr.One(block.Weights != nil))) == nil {
 			l.merge()
 			l.last.Pairs = block.Pairs[:0]
 			return

@@ -149,7 +149,8 @@ func (e *edit) fits(v csr.Values, earlier []csr.Values) error {
 func (e *edit) tableNodes(t Table) (codes []int32, err error) {
 	g, net := e.g, e.g.net()
 	if t.Names == nil && t.IDs == nil {
-		t.IDs = slices.DeleteFunc(slices.Collect(g.NodeIDs()), func(id int64) bool { return g.TwoSided() && t.Side != NoSide && g.Side(id) != t.Side })
+		ofOtherSide := func(id int64) bool { return g.TwoSided() && t.Side != NoSide && g.Side(id) != t.Side }
+		t.IDs = slices.DeleteFunc(slices.Collect(g.NodeIDs()), ofOtherSide)
 	} else if t.Names != nil && t.IDs != nil {
 		return nil, fmt.Errorf("%w: a Table has Names or IDs, not both", ErrArgument)
 	}

@@ -30,7 +30,8 @@ type cra struct {
 func (m *cra) NewWorker() rank.Worker { return m.newWorker() }
 
 func (m *cra) newWorker() *craWorker {
-	w := &craWorker{cra: m, counts: m.count.NewSums(), most: make([]float64, m.Nodes()), inner: index.NewSubgraph(m.Graph)}
+	w := &craWorker{cra: m, counts: m.count.NewSums(), most: make([]float64, m.Nodes()),
+		inner: index.NewSubgraph(m.Graph)}
 	w.bounds = index.NewSums(m.Graph, w.most)
 	return w
 }

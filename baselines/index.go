@@ -85,7 +85,8 @@ func ofCommonNeighbours(g graph.Graph, build func(*csr.Graph) splitter) *Index {
 // of odd length, the only kind that leads from one to the other.
 func crossesSides(g graph.Graph, oddPaths bool) error {
 	if own, _ := g.(*gravlink.Graph); own.TwoSided() && !oddPaths {
-		return fmt.Errorf("%w: it follows only paths of even length, which stay within a side", gravlink.ErrInapplicable)
+		return fmt.Errorf("%w: it follows only paths of even length, which stay within a side",
+			gravlink.ErrInapplicable)
 	}
 	return nil
 }

@@ -39,7 +39,8 @@ func LP(g graph.Graph, epsilon float64) (*Index, error) {
 		return nil, err
 	}
 	return onSkeleton(g, func(g *csr.Graph) splitter {
-		return index.NewWalks(g, 3, func(s *index.WalkSums) float64 { return s.By[0][2] + epsilon*s.By[0][3] }, counting)
+		return index.NewWalks(g, 3, func(s *index.WalkSums) float64 { return s.By[0][2] + epsilon*s.By[0][3] },
+			counting)
 	}), nil
 }
 
@@ -62,7 +63,8 @@ func LRW(g graph.Graph, steps int) (*Index, error) { return randomWalk(g, steps,
 func SRW(g graph.Graph, steps int) (*Index, error) { return randomWalk(g, 1, steps) }
 
 func randomWalk(g graph.Graph, first, last int) (*Index, error) {
-	if err := cmp.Or(within("steps", last, 2, index.MaxLength), crossesSides(g, last%2 == 1 || first < last && last > 2)); err != nil {
+	oddPaths := last%2 == 1 || first < last && last > 2
+	if err := cmp.Or(within("steps", last, 2, index.MaxLength), crossesSides(g, oddPaths)); err != nil {
 		return nil, err
 	}
 	return onSkeleton(g, func(g *csr.Graph) splitter {
@@ -156,7 +158,8 @@ func less(count int, linked bool) float64 {
 }
 
 func checkSeries(g graph.Graph, beta float64, length int) error {
-	return cmp.Or(errors.Join(within("beta", beta, 1e-9, 1), within("length", length, 2, index.MaxLength)), crossesSides(g, length > 2))
+	outOfRange := errors.Join(within("beta", beta, 1e-9, 1), within("length", length, 2, index.MaxLength))
+	return cmp.Or(outOfRange, crossesSides(g, length > 2))
 }
 
 func series(s *index.WalkSums, beta float64, length int) float64 {

@@ -161,7 +161,8 @@ func (s *Split) with(options []Option) (_ *Split, err error) {
 		return nil, err
 	}
 	if changed.damage != s.damage || !slices.Equal(changed.test, s.test) {
-		return nil, invalid("an option asks for other positives or repeats than the split was made with; give it to NewSplit or Compare")
+		return nil, invalid("an option asks for other positives or repeats than the split was made with; " +
+			"give it to NewSplit or Compare")
 	}
 	if changed.sampling != s.sampling {
 		err = changed.drawNegatives()
@@ -185,7 +186,8 @@ func (s *Split) drawPositives(space pairs.Space) error {
 		s.positives = choose(random, linksOf(space), k)
 	}
 	if len(s.positives) < k {
-		return tooFew("a share of %v is %d of %d links, but only %d %s", s.share, k, space.Links(), len(s.positives), limit)
+		return tooFew("a share of %v is %d of %d links, but only %d %s",
+			s.share, k, space.Links(), len(s.positives), limit)
 	}
 	return nil
 }

@@ -15,7 +15,7 @@ func (e *Explainer) ofLPCA(c *gravlink.Communities, u, v int64) ([]Reason, error
 	}
 	first, second := e.name(u), e.name(v)
 	if c.Graph().Name(u) == c.Graph().Name(v) { // two sides can share a name
-		first, second = fmt.Sprintf("%s (%s)", first, c.Graph().Side(u)), fmt.Sprintf("%s (%s)", second, c.Graph().Side(v))
+		first, second = first+" ("+c.Graph().Side(u).String()+")", second+" ("+c.Graph().Side(v).String()+")"
 	}
 	reasons := []Reason{e.membership("both", t.CommunityU, u, v)}
 	if t.CommunityU != t.CommunityV {

@@ -25,7 +25,7 @@ type Config struct {
 	Progress     func(done, total int) // may be nil
 	MissingShare float64               // the assumed share of missing links; 0 for the default
 	FalseShare   float64               // the assumed share of false links; 0 for the default
-	Horizon      float64               // how far ahead to forecast a graph with times, in their units; 0 for the default
+	Horizon      float64               // how far to forecast a graph with times, in their units; 0 for the default
 }
 
 // Param describes a parameter of a method.
@@ -47,7 +47,8 @@ func (c Config) Check(list ...Method) error {
 	}
 	for _, share := range []float64{c.MissingShare, c.FalseShare} {
 		if !(share >= 0 && share < 1) {
-			return fmt.Errorf("%w: an assumed share is %v, and must be above 0 and below 1", gravlink.ErrArgument, share)
+			return fmt.Errorf("%w: an assumed share is %v, and must be above 0 and below 1",
+				gravlink.ErrArgument, share)
 		}
 	}
 	var offered []string

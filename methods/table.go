@@ -12,28 +12,33 @@ import (
 )
 
 var table = []Method{
-	{Name: "auto", Description: "a model that the network trains for itself; gives probabilities", fit: fitAuto, work: twoHops},
+	{Name: "auto", Description: "a model that the network trains for itself; gives probabilities",
+		fit: fitAuto, work: twoHops},
 	{Name: "lpca", Description: "attractive force within and between communities", fit: fitLPCA, work: twoHops},
 	plain("cn", "common neighbours", baselines.CN, twoHops),
 	plain("aa", "Adamic–Adar: common neighbours, each weighted by 1/ln(degree)", baselines.AA, twoHops),
 	plain("ra", "resource allocation: common neighbours, each weighted by 1/degree", baselines.RA, twoHops),
 	plain("cra", "resource allocation, weighted by the links among the common neighbours", baselines.CRA, twoHops),
-	withReal("rwr", "random walk with restart", baselines.RWR, Param{Name: "restart", Default: baselines.DefaultRestart}, restartWalks),
+	withReal("rwr", "random walk with restart", baselines.RWR, "restart", baselines.DefaultRestart, restartWalks),
 	series("kdlp", "short walks, weighted by H-index (a reconstruction)", baselines.KDLP, baselines.DefaultKDLPBeta),
-	withReal("si", "significant influence (a reconstruction)", baselines.SI, Param{Name: "alpha", Default: baselines.DefaultAlpha}, threeHops),
+	withReal("si", "significant influence (a reconstruction)",
+		baselines.SI, "alpha", baselines.DefaultAlpha, threeHops),
 	plain("jaccard", "common neighbours as a share of all neighbours", baselines.Jaccard, twoHops),
 	plain("salton", "common neighbours over the geometric mean of the degrees", baselines.Salton, twoHops),
 	plain("sorensen", "common neighbours over the mean of the degrees", baselines.Sorensen, twoHops),
 	plain("hpi", "hub promoted: common neighbours over the smaller degree", baselines.HPI, twoHops),
 	plain("lhn", "Leicht–Holme–Newman: common neighbours over the product of the degrees", baselines.LHN, twoHops),
 	plain("pa", "preferential attachment: the product of the degrees", baselines.PA, degreesOnly),
-	withReal("lp", "local path: two-hop paths, with three-hop paths at a small weight", baselines.LP, Param{Name: "epsilon", Default: baselines.DefaultEpsilon}, threeHops),
+	withReal("lp", "local path: two-hop paths, with three-hop paths at a small weight",
+		baselines.LP, "epsilon", baselines.DefaultEpsilon, threeHops),
 	series("katz", "short walks, damped by their length", baselines.Katz, baselines.DefaultKatzBeta),
 	walk("lrw", "local random walk of a few steps", baselines.LRW),
 	walk("srw", "superposed random walk: lrw summed over its steps", baselines.SRW),
 	plain("l3", "three-hop paths, weighted by degree; suits networks with few triangles", baselines.L3, threeHops),
-	plain("cosine", "item cosine: how like the node is to those already chosen, by who chose them", baselines.Cosine, threeHops),
-	withReal("rp3", "RP3β: a three-step walk through those who chose alike, held against popularity", baselines.RP3, Param{Name: "beta", Default: baselines.DefaultRP3Beta}, threeHops),
+	plain("cosine", "item cosine: how like the node is to those already chosen, by who chose them",
+		baselines.Cosine, threeHops),
+	withReal("rp3", "RP3β: a three-step walk through those who chose alike, held against popularity",
+		baselines.RP3, "beta", baselines.DefaultRP3Beta, threeHops),
 	index("recent", "recent activity: the product of both ends' decayed events; needs times", degreesOnly, nil,
 		func(g graph.Graph, _ []float64) (*baselines.Index, error) { return baselines.Recent(g) }),
 }
@@ -58,7 +63,9 @@ func fitLPCA(_ context.Context, g *gravlink.Graph, _ Config, _ []float64) (gravl
 	return gravlink.LPCA(gravlink.DetectCommunities(g)), nil
 }
 
-func index(name, description string, work func(size) float64, params []Param, build func(graph.Graph, []float64) (*baselines.Index, error)) Method {
+type builder func(g graph.Graph, values []float64) (*baselines.Index, error)
+
+func index(name, description string, work func(size) float64, params []Param, build builder) Method {
 	fit := func(_ context.Context, g *gravlink.Graph, _ Config, values []float64) (gravlink.Scorer, error) {
 		index, err := build(g, values)
 		if err != nil {
@@ -75,8 +82,10 @@ func plain(name, description string, build func(graph.Graph) *baselines.Index, w
 	})
 }
 
-func withReal(name, description string, build func(graph.Graph, float64) (*baselines.Index, error), p Param, work func(size) float64) Method {
-	return index(name, description, work, []Param{p}, func(g graph.Graph, values []float64) (*baselines.Index, error) {
+func withReal(name, description string, build func(graph.Graph, float64) (*baselines.Index, error), param string,
+	usual float64, work func(size) float64) Method {
+	params := []Param{{Name: param, Default: usual}}
+	return index(name, description, work, params, func(g graph.Graph, values []float64) (*baselines.Index, error) {
 		return build(g, values[0])
 	})
 }
@@ -88,7 +97,8 @@ func walk(name, description string, build func(graph.Graph, int) (*baselines.Ind
 	})
 }
 
-func series(name, description string, build func(graph.Graph, float64, int) (*baselines.Index, error), beta float64) Method {
+func series(name, description string, build func(graph.Graph, float64, int) (*baselines.Index, error),
+	beta float64) Method {
 	params := []Param{{Name: "beta", Default: beta}, {Name: "length", Default: baselines.DefaultLength, Whole: true}}
 	return index(name, description, fiveHops, params, func(g graph.Graph, values []float64) (*baselines.Index, error) {
 		return build(g, values[0], int(values[1]))

@@ -36,7 +36,8 @@ func (t trial) hitsFigure(q question) (figure, error) {
 		return s
 	}
 	guessing := chart.Series{X: []float64{0, float64(longest)}, Y: []float64{0, t.chance * float64(longest)}}
-	return newFigure("Length of the list", strings.TrimSuffix(sentence(q.Planted), ".")+" found", guessing, curve(t.rule), curve(t.own))
+	found := strings.TrimSuffix(sentence(q.Planted), ".") + " found"
+	return newFigure("Length of the list", found, guessing, curve(t.rule), curve(t.own))
 }
 
 // promisesFigure plots the share that was right against the mean probability, for
@@ -46,10 +47,12 @@ func (t trial) promisesFigure() (figure, error) {
 	for _, share := range []float64{0.1, 0.25, 0.45, 0.7, 1} {
 		end := int(share * float64(len(t.own.listed)))
 		if listed := upTo(t.own.listed[start:], end-start); listed > 0 {
-			promised, found := 100*upTo(t.own.promised[start:], end-start)/listed, 100*upTo(t.own.found[start:], end-start)/listed
+			promised := 100 * upTo(t.own.promised[start:], end-start) / listed
+			found := 100 * upTo(t.own.found[start:], end-start) / listed
 			stretches.X, stretches.Y = append(stretches.X, promised), append(stretches.Y, found)
 			start, most = end, max(most, promised, found)
 		}
 	}
-	return newFigure("Promised (%)", "Found (%)", chart.Series{X: []float64{0, most}, Y: []float64{0, most}}, chart.Series{}, stretches)
+	diagonal := chart.Series{X: []float64{0, most}, Y: []float64{0, most}}
+	return newFigure("Promised (%)", "Found (%)", diagonal, chart.Series{}, stretches)
 }

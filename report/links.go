@@ -62,7 +62,8 @@ func (s *study) forecasts() bool { return s.g.Timed() && (s.model == nil || s.mo
 func (s *study) doubtfulLinks() question {
 	q := s.aboutLinks(question{task: eval.Spurious, split: []eval.Option{eval.Share(plantedShare)}, wording: wording{
 		ID: "doubtful", Title: "Doubtful links", Command: "spurious",
-		About:   "Links that the rest of the network supports least. A true link can be unusual too, so check before you remove one.",
+		About: "Links that the rest of the network supports least. A true link can be unusual too, " +
+			"so check before you remove one.",
 		Claim:   "this link is false",
 		Likely:  "false",
 		Planted: "false links",
@@ -130,7 +131,8 @@ func (s *study) linkRow(ctx context.Context, q question, l gravlink.Link) (r row
 	} else {
 		score := strconv.FormatFloat(l.Score, 'g', 4, 64)
 		r.Cells = append(r.Cells, cell{Text: score, Value: l.Score})
-		r.Lead = fmt.Sprintf("Its score by %s is %s. The higher a score, the more the network supports the link.", s.method.Name, score)
+		r.Lead = fmt.Sprintf("Its score by %s is %s. The higher a score, the more the network supports the link.",
+			s.method.Name, score)
 	}
 	err = s.addReasons(ctx, &r, l, q.Claim)
 	return r, err

@@ -52,9 +52,11 @@ func (s *study) describe(ctx context.Context) (n network, err error) {
 	if g.TwoSided() {
 		first, second := (*csr.Network)(g).Sides()
 		ends := s.endTitles()
-		kind = fmt.Sprintf("Two sides: %s (%s) and %s (%s)", inline(ends[0]), number(len(first)), inline(ends[1]), number(len(second)))
+		kind = fmt.Sprintf("Two sides: %s (%s) and %s (%s)",
+			inline(ends[0]), number(len(first)), inline(ends[1]), number(len(second)))
 	} else {
-		triangles = fmt.Sprintf("%s; on average, %s of the pairs of a node’s neighbours are linked", number(n.summary.Triangles), percent(n.summary.Clustering))
+		triangles = fmt.Sprintf("%s; on average, %s of the pairs of a node’s neighbours are linked",
+			number(n.summary.Triangles), percent(n.summary.Clustering))
 	}
 	if g.Directed() {
 		kind = "Directed"
@@ -64,10 +66,12 @@ func (s *study) describe(ctx context.Context) (n network, err error) {
 	}
 	pieces := "One, in which every node can be reached"
 	if n.summary.Components != 1 {
-		pieces = fmt.Sprintf("%s; the largest has %s", number(n.summary.Components), count(n.summary.LargestComponent, "node"))
+		pieces = fmt.Sprintf("%s; the largest has %s",
+			number(n.summary.Components), count(n.summary.LargestComponent, "node"))
 	}
 	n.Shape = facts("Size", n.Size, "Kind", kind, "Times", s.period(), "Pieces", pieces,
-		"Neighbours", fmt.Sprintf("From %s to %s for a node; the median is %s", number(n.summary.MinDegree), number(n.summary.MaxDegree), decimal(n.summary.MedianDegree)),
+		"Neighbours", fmt.Sprintf("From %s to %s for a node; the median is %s",
+			number(n.summary.MinDegree), number(n.summary.MaxDegree), decimal(n.summary.MedianDegree)),
 		"Density", percent(n.summary.Density)+" of the possible pairs are linked", "Triangles", triangles)
 	n.Scoring = s.scoring()
 	if s.Source != nil {

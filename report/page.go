@@ -116,11 +116,12 @@ func (p *page) render() ([]byte, error) {
 func (p *page) warnings() (lines []string) {
 	for _, l := range p.Lists {
 		if l.Trust.Level.Warns() && len(l.Rows) > 0 {
-			lines = append(lines, fmt.Sprintf("%s: %s. %s", strings.ToLower(l.Title), strings.ToLower(l.Trust.Level.Label), l.Trust.Summary))
+			lines = append(lines, strings.ToLower(l.Title+": "+l.Trust.Level.Label)+". "+l.Trust.Summary)
 		}
 	}
 	if p.CutTo > 0 {
-		lines = append(lines, fmt.Sprintf("the lists are cut to %s, so that the page stays under 2 MB", count(p.CutTo, "row")))
+		lines = append(lines, fmt.Sprintf("the lists are cut to %s, so that the page stays under 2 MB",
+			count(p.CutTo, "row")))
 	}
 	return lines
 }

@@ -14,7 +14,8 @@ func (s *study) name(id int64) string { return inline(s.g.Name(id)) }
 
 func (s *study) pairFacts(l gravlink.Link, shared []int64) []string {
 	const most = 8
-	facts := []string{fmt.Sprintf("%s has %s, and %s has %s.", s.name(l.U), count(s.g.Degree(l.U), "neighbour"), s.name(l.V), number(s.g.Degree(l.V)))}
+	facts := []string{fmt.Sprintf("%s has %s, and %s has %s.",
+		s.name(l.U), count(s.g.Degree(l.U), "neighbour"), s.name(l.V), number(s.g.Degree(l.V)))}
 	var names []string
 	for _, id := range shared[:min(len(shared), most)] {
 		names = append(names, s.name(id))
@@ -23,7 +24,7 @@ func (s *study) pairFacts(l gravlink.Link, shared []int64) []string {
 		names = append(names, fmt.Sprintf("and %s more", number(len(shared)-most)))
 	}
 	if len(shared) > 0 {
-		facts = append(facts, fmt.Sprintf("They share %s: %s.", count(len(shared), "neighbour"), strings.Join(names, ", ")))
+		facts = append(facts, "They share "+count(len(shared), "neighbour")+": "+strings.Join(names, ", ")+".")
 	} else if !s.g.TwoSided() {
 		facts = append(facts, "They share none.")
 	}

@@ -101,7 +101,8 @@ func newStudy(ctx context.Context, g *gravlink.Graph, o Options) (s *study, err 
 		}
 	}
 	if s.model, _ = s.Scorer.(*ensemble.Model); (s.model != nil) != (s.method.Name == "auto") {
-		return nil, fmt.Errorf("%w: the Scorer is not of the method %q, which the tests would measure", gravlink.ErrArgument, s.method.Name)
+		return nil, fmt.Errorf("%w: the Scorer is not of the method %q, which the tests would measure",
+			gravlink.ErrArgument, s.method.Name)
 	}
 	if s.model != nil {
 		f := s.model.Fitting()

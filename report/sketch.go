@@ -45,8 +45,10 @@ func (s *study) sketchPair(u, v int64) sketch {
 	net := (*csr.Network)(s.g)
 	p, _ := net.Ends(u, v) // they come from a list
 	nodes := picture.AroundPair(net.Skeleton(), p, sketchedNodes)
-	k := draw(net, nodes, []r2.Vec{{X: 0.26 * frameWidth, Y: frameHeight / 2}, {X: 0.74 * frameWidth, Y: frameHeight / 2}}, map[gravlink.Pair]bool{{U: u, V: v}: true})
-	all := s.g.Degree(u) + s.g.Degree(v) - len(net.Skeleton().AppendCommon(nil, p.U, p.V)) - 2*csr.One(s.g.HasEdgeBetween(u, v))
+	ends := []r2.Vec{{X: 0.26 * frameWidth, Y: frameHeight / 2}, {X: 0.74 * frameWidth, Y: frameHeight / 2}}
+	k := draw(net, nodes, ends, pairSet{{U: u, V: v}: true})
+	shared := len(net.Skeleton().AppendCommon(nil, p.U, p.V))
+	all := s.g.Degree(u) + s.g.Degree(v) - shared - 2*csr.One(s.g.HasEdgeBetween(u, v))
 	k.Caption, k.MarkMeans = s.shownOf(len(nodes)-2, all, "their"), "this link"
 	return k
 }

@@ -29,8 +29,10 @@ func (s *study) suspectNodes(summary gravlink.Summary) question {
 		columns: []column{{Title: "Node"}, {"Links", true}, {"Doubtful", true}, {"Probability", true}},
 		task:    eval.Spurious, split: []eval.Option{eval.Share(share), eval.Plant(eval.BadNodes)}, ofNode: true,
 	}
-	q.answer = func(ctx context.Context, scorer gravlink.Scorer, k int, job par.Job) (nodes []gravlink.Link, err error) {
-		suspects, err := scorer.(*ensemble.Model).Suspects(ctx, k, ensemble.Workers(job.Workers), ensemble.Progress(job.Progress))
+	q.answer = func(ctx context.Context, scorer gravlink.Scorer, k int, job par.Job) ([]gravlink.Link, error) {
+		model := scorer.(*ensemble.Model)
+		suspects, err := model.Suspects(ctx, k, ensemble.Workers(job.Workers), ensemble.Progress(job.Progress))
+		var nodes []gravlink.Link
 		for _, suspect := range suspects {
 			nodes = append(nodes, gravlink.Link{U: suspect.Node, V: suspect.Node, Score: suspect.Score})
 		}
@@ -62,7 +64,8 @@ func (s *study) suspectRow(ctx context.Context, suspect ensemble.Suspect, summar
 	neighbours := picture.AroundNode(net.Skeleton(), u, min(s.g.Degree(suspect.Node), mostScored)+1)[1:]
 	links, err := s.scoreLinks(ctx, u, neighbours)
 
-	r := row{Names: []string{plain(s.g.Name(suspect.Node), maxName)}, Caption: "Its weakest links, and the probability that each is false"}
+	r := row{Names: []string{plain(s.g.Name(suspect.Node), maxName)},
+		Caption: "Its weakest links, and the probability that each is false"}
 	r.Cells = []cell{{Text: r.Names[0]}, countCell(suspect.Links), countCell(suspect.Doubtful)}
 	doubtful := map[gravlink.Pair]bool{}
 	for i, l := range links {
@@ -80,8 +83,9 @@ func (s *study) suspectRow(ctx context.Context, suspect ensemble.Suspect, summar
 	if s.g.TwoSided() {
 		r.Facts = append(r.Facts, fmt.Sprintf("It is of the side “%s”.", s.endTitles()[csr.One(net.Second(u))]))
 	} else if len(neighbours) > 1 {
-		r.Facts = append(r.Facts, fmt.Sprintf("Of the pairs of its neighbours, %s are linked; for the average node it is %s.",
-			percent(linkedShare(net.Skeleton(), neighbours)), percent(summary.Clustering)))
+		r.Facts = append(r.Facts,
+			fmt.Sprintf("Of the pairs of its neighbours, %s are linked; for the average node it is %s.",
+				percent(linkedShare(net.Skeleton(), neighbours)), percent(summary.Clustering)))
 	}
 	r.Sketch = s.sketchNode(u, doubtful)
 	return r, err

@@ -69,7 +69,8 @@ func (s *study) test(ctx context.Context, job par.Job, q question) (t trial, err
 	}
 	t.removed, t.accused, job = s.g.NumNodes()-g.NumNodes(), len(accused), job.Step(0.2, 1)
 	for repeats := 1; t.repeats < repeats; t.repeats++ {
-		split, err := eval.NewSplit(g, q.task, slices.Concat(q.split, []eval.Option{eval.Seed(s.Config.Seed + uint64(t.repeats)), eval.Negatives(1)})...)
+		options := append(slices.Clip(q.split), eval.Seed(s.Config.Seed+uint64(t.repeats)), eval.Negatives(1))
+		split, err := eval.NewSplit(g, q.task, options...)
 		if errors.Is(err, eval.ErrTooFew) {
 			return trial{}, nil
 		} else if err != nil {

@@ -63,7 +63,8 @@ func (t trial) decisive() int {
 
 func (s *study) judge(t trial, q question) (r trust, err error) {
 	if t.repeats == 0 {
-		r.Level, r.Summary = level{"Untested", "bad"}, "The network is too small or too complete to test, so take this list for a guess."
+		r.Level = level{"Untested", "bad"}
+		r.Summary = "The network is too small or too complete to test, so take this list for a guess."
 		if q.task == eval.Future {
 			r.Summary = "Too few new links form at the end of the log to test on, so take this list for a guess."
 		}
@@ -79,11 +80,13 @@ func (s *study) judge(t trial, q question) (r trust, err error) {
 		r.Summary = "In a test, the method listed nothing."
 		return r, nil
 	}
-	r.Summary = fmt.Sprintf("In a test, %s of the first %s were right; guessing gets %s.", percent(found/listed), count(min(n, len(t.own.listed)), "row"), percent(t.chance))
+	r.Summary = fmt.Sprintf("In a test, %s of the first %s were right; guessing gets %s.",
+		percent(found/listed), count(min(n, len(t.own.listed)), "row"), percent(t.chance))
 	if q.ofNode {
 		r.Summary = fmt.Sprintf("In tests, %.0f of %d planted bad nodes came out on top.", found, n*t.repeats)
 		if n < t.planted {
-			r.Summary = fmt.Sprintf("In a test with planted bad nodes, %.0f of the first %.0f rows were right.", found, listed)
+			r.Summary = fmt.Sprintf("In a test with planted bad nodes, %.0f of the first %.0f rows were right.",
+				found, listed)
 		}
 	}
 	if r.Level.Warns() {
@@ -98,7 +101,8 @@ func (s *study) judge(t trial, q question) (r trust, err error) {
 		r.Protocol += fmt.Sprintf(" The simple rule that did best is %s (%s).", r.Rule, t.rule.method.Description)
 	}
 	if top := t.judged(); n > top {
-		r.Summary += fmt.Sprintf(" Of the first %d rows only %s were right.", top, percent(upTo(t.own.found, top)/upTo(t.own.listed, top)))
+		r.Summary += fmt.Sprintf(" Of the first %d rows only %s were right.",
+			top, percent(upTo(t.own.found, top)/upTo(t.own.listed, top)))
 	}
 	if t.removed > 0 {
 		r.Summary += fmt.Sprintf(" The test leaves out %s that the model already suspects.", count(t.removed, "node"))
@@ -124,13 +128,17 @@ func (s *study) protocol(t trial, q question) string {
 	var text string
 	switch {
 	case q.task == eval.Future:
-		text = fmt.Sprintf("The end of the log was held back, in which %s of known nodes first linked. The method was fitted afresh on what came before, and asked what would follow.", count(t.planted, "pair"))
+		text = fmt.Sprintf("The end of the log was held back, in which %s of known nodes first linked. "+
+			"The method was fitted afresh on what came before, and asked what would follow.", count(t.planted, "pair"))
 	case q.ofNode:
-		text = fmt.Sprintf("On a copy of the network, %s got %s to random partners. The method was fitted afresh, and asked for its suspects.", count(t.planted, "random node"), count(t.changed, "false link"))
+		text = fmt.Sprintf("On a copy of the network, %s got %s to random partners. The method was fitted afresh, "+
+			"and asked for its suspects.", count(t.planted, "random node"), count(t.changed, "false link"))
 	case q.task == eval.Spurious:
-		text = fmt.Sprintf("%s (%s) were added to a copy of the network. The method was fitted afresh, and asked to find them.", count(t.changed, "false link"), percent(plantedShare))
+		text = fmt.Sprintf("%s (%s) were added to a copy of the network. The method was fitted afresh, "+
+			"and asked to find them.", count(t.changed, "false link"), percent(plantedShare))
 	default:
-		text = fmt.Sprintf("%s (%s) were hidden. The method was fitted afresh on the rest, and asked to find them.", count(t.changed, "link"), percent(hiddenShare))
+		text = fmt.Sprintf("%s (%s) were hidden. The method was fitted afresh on the rest, and asked to find them.",
+			count(t.changed, "link"), percent(hiddenShare))
 	}
 	if t.excuses() {
 		text += " The charts and their figures count all of the network's own links as misses."
@@ -180,8 +188,10 @@ func (t trial) mean(sum float64) string { return decimal(sum / float64(t.repeats
 func (t trial) table(promises bool) [][]string {
 	longest := len(t.own.listed)
 	rows := [][]string{{"First rows", "Right", "Promised", "Simple rule", "Guessing"}}
-	for _, n := range append(slices.DeleteFunc([]int{10, 25, 50, 100, 250, 500}, func(n int) bool { return n >= longest }), longest) {
-		rows = append(rows, []string{number(n), t.mean(upTo(t.own.found, n)), t.mean(upTo(t.own.promised, n)), t.mean(upTo(t.rule.found, n)), decimal(t.chance * float64(n))})
+	lengths := slices.DeleteFunc([]int{10, 25, 50, 100, 250, 500}, func(n int) bool { return n >= longest })
+	for _, n := range append(lengths, longest) {
+		rows = append(rows, []string{number(n), t.mean(upTo(t.own.found, n)), t.mean(upTo(t.own.promised, n)),
+			t.mean(upTo(t.rule.found, n)), decimal(t.chance * float64(n))})
 	}
 	for i := 0; i < len(rows) && !promises; i++ {
 		rows[i] = slices.Delete(rows[i], 2, 3)

@@ -54,7 +54,8 @@ func (b *bench) star() error {
 }
 
 func (b *bench) scale() error {
-	report.Header("Links", "Method", "Load", "Bytes a link while loading", "Fit and rank", "growth", "Whole process", "growth", "Peak memory")
+	report.Header("Links", "Method", "Load", "Bytes a link while loading", "Fit and rank", "growth", "Whole process",
+		"growth", "Peak memory")
 	smaller := map[string]result{}
 	for i, millions := range []int{1, 10, 100} {
 		path, err := b.writeClustered(millions)
@@ -75,7 +76,8 @@ func (b *bench) scale() error {
 				rankGrowth, wallGrowth = times(r.rank()/last.rank()), times(r.wall()/last.wall())
 			}
 			smaller[method] = r
-			report.Row(fmt.Sprint(millions, " million"), method, duration(r.load()), fmt.Sprintf("%.1f", r.figures["loadpeak"]/r.figures["links"]),
+			report.Row(fmt.Sprint(millions, " million"), method, duration(r.load()),
+				fmt.Sprintf("%.1f", r.figures["loadpeak"]/r.figures["links"]),
 				duration(r.rank()), rankGrowth, duration(r.wall()), wallGrowth, mebibytes(r.peak()))
 		}
 	}

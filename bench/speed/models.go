@@ -38,7 +38,8 @@ var listKinds = []listKind{
 
 // models times loading a saved model, and changing it, against reading its edge list.
 func (b *bench) models() error {
-	report.Header("Network", "Edge list", "Model file", "Load", "ratio", "Load and answer", "ratio", "1,000 changes and answer", "ratio")
+	report.Header("Network", "Edge list", "Model file", "Load", "ratio", "Load and answer", "ratio",
+		"1,000 changes and answer", "ratio")
 	err := eachNetwork(datasets.Large, func(name, path string) error {
 		return b.modelRow(name, path, path, graphio.Options{}, b.rounds)
 	})

@@ -49,7 +49,8 @@ func probe(path, job string) error {
 	if err != nil {
 		return err
 	}
-	fmt.Fprintln(os.Stderr, "load", load.Seconds(), "rank", time.Since(began).Seconds(), "loadpeak", loadPeak, "peak", peakMemory(), "links", g.NumLinks())
+	fmt.Fprintln(os.Stderr, "load", load.Seconds(), "rank", time.Since(began).Seconds(),
+		"loadpeak", loadPeak, "peak", peakMemory(), "links", g.NumLinks())
 	return graphio.WriteLinks(os.Stdout, graphio.CSV, g, links)
 }
 

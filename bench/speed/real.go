@@ -38,9 +38,11 @@ func (b *bench) ranking() error {
 	others := []string{"cn", "aa", "jaccard", "lpca"}
 	var ranking, whole []float64
 	var rest [][]string
-	report.Header("Network", "Load: baseline", "ours", "Rank: baseline", "ours", "speed-up", "Process: baseline", "ours", "speed-up")
+	report.Header("Network", "Load: baseline", "ours", "Rank: baseline", "ours", "speed-up", "Process: baseline",
+		"ours", "speed-up")
 	err := eachNetwork(datasets.Large, func(name, path string) error {
-		programs := [][]string{b.theirs(path), b.ours(path, "ra 1000"), {b.command, "missing", path, "-k", "1000", "--method", "ra"}, b.ours(path, "break 1000")}
+		programs := [][]string{b.theirs(path), b.ours(path, "ra 1000"),
+			{b.command, "missing", path, "-k", "1000", "--method", "ra"}, b.ours(path, "break 1000")}
 		for _, method := range others {
 			programs = append(programs, b.ours(path, method+" 1000"))
 		}
@@ -50,7 +52,8 @@ func (b *bench) ranking() error {
 		}
 		base, ra, command, breaks := r[0], r[1], r[2], r[3]
 		ranking, whole = append(ranking, base.rank()/ra.rank()), append(whole, base.wall()/command.wall())
-		report.Row(name, duration(base.load()), duration(ra.load()), duration(base.rank()), duration(ra.rank()), times(base.rank()/ra.rank()),
+		report.Row(name, duration(base.load()), duration(ra.load()), duration(base.rank()), duration(ra.rank()),
+			times(base.rank()/ra.rank()),
 			duration(base.wall()), duration(command.wall()), times(base.wall()/command.wall()))
 		cells := []string{name}
 		for _, other := range r[4:] {
@@ -62,9 +65,11 @@ func (b *bench) ranking() error {
 	if err != nil {
 		return err
 	}
-	report.Row("geometric mean", "", "", "", "", times(stat.GeometricMean(ranking, nil)), "", "", times(stat.GeometricMean(whole, nil)))
+	report.Row("geometric mean", "", "", "", "", times(stat.GeometricMean(ranking, nil)), "", "",
+		times(stat.GeometricMean(whole, nil)))
 	fmt.Print("\nTime as a multiple of the baseline's ranking; the last column as a multiple of our load.\n\n")
-	report.Header(slices.Concat([]string{"Network"}, others, []string{"lpca, peak memory", "Communities and all break probabilities"})...)
+	report.Header(slices.Concat([]string{"Network"}, others,
+		[]string{"lpca, peak memory", "Communities and all break probabilities"})...)
 	for _, cells := range rest {
 		report.Row(cells...)
 	}
@@ -78,7 +83,8 @@ func (b *bench) peers() error {
 		if err != nil {
 			return err
 		}
-		slow, err := measure(1, []string{b.python, "bench/peers.py", "scipy", path, "1000"}, []string{b.python, "bench/peers.py", "networkit", path, "1000"})
+		slow, err := measure(1, []string{b.python, "bench/peers.py", "scipy", path, "1000"},
+			[]string{b.python, "bench/peers.py", "networkit", path, "1000"})
 		if err != nil {
 			return err
 		}
@@ -124,7 +130,8 @@ func (b *bench) workers() error {
 		report.Row(cells...)
 		return err
 	}
-	if err := eachNetwork(datasets.Large, func(name, path string) error { return network(name, path, b.rounds) }); err != nil {
+	repeated := func(name, path string) error { return network(name, path, b.rounds) }
+	if err := eachNetwork(datasets.Large, repeated); err != nil {
 		return err
 	}
 	path, err := b.writeClustered(1)
@@ -179,7 +186,8 @@ func (b *bench) node() error {
 			runtime.ReadMemStats(&after)
 		}
 		slices.Sort(seconds)
-		report.Row(name, duration(seconds[calls/2]), duration(seconds[calls*99/100]), fmt.Sprintf("%.1f KiB", float64(after.TotalAlloc-before.TotalAlloc)/calls/1024))
+		report.Row(name, duration(seconds[calls/2]), duration(seconds[calls*99/100]),
+			fmt.Sprintf("%.1f KiB", float64(after.TotalAlloc-before.TotalAlloc)/calls/1024))
 	}
 	return nil
 }

@@ -67,6 +67,7 @@ func (a *app) noteCollapse(c *gravlink.Communities) {
 	}
 	if linked > 0 && 10*largest >= 9*linked {
 		a.console.notef("LPCA's communities collapse: one community holds %d of the %d nodes with links. "+
-			"Only a node with no neighbour of higher degree starts one, so linked hubs hide any groups", largest, linked)
+			"Only a node with no neighbour of higher degree starts one, so linked hubs hide any groups",
+			largest, linked)
 	}
 }

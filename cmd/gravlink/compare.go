@@ -152,7 +152,8 @@ func (a *app) loadTestLinks(c comparison, g *gravlink.Graph) ([]gravlink.Pair, e
 		return nil, err
 	}
 	if ends := a.input.report.Columns; a.input.Columns == nil && a.swapsColumns(g, second.input.report) {
-		return nil, fmt.Errorf("--test %s has the network's columns the other way round; add --columns %s,%s", c.testPath, ends[0], ends[1])
+		return nil, fmt.Errorf("--test %s has the network's columns the other way round; add --columns %s,%s",
+			c.testPath, ends[0], ends[1])
 	}
 	match := eval.MatchLinks(g, other)
 	links, others, why := match.New, match.Shared, "already in the network"
@@ -217,6 +218,7 @@ func (a *app) noteTiedMethods(byShare [][]eval.Summary) {
 		}
 	}
 	if len(names) > 0 {
-		a.console.notef("over a fifth of the top list tied at the cut-off and went by the order of the nodes, which sways the precision of %s", strings.Join(names, ", "))
+		a.console.notef("over a fifth of the top list tied at the cut-off and went by the order of the nodes, "+
+			"which sways the precision of %s", strings.Join(names, ", "))
 	}
 }

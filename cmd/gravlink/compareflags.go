@@ -34,19 +34,31 @@ type comparison struct {
 
 func (c *comparison) addFlags(cmd *cobra.Command) {
 	flags := cmd.Flags()
-	flags.StringVar((*string)(&c.task), "task", "", "test the finding of `missing|spurious|future` links (default missing, or future with --time)")
-	flags.StringVar((*string)(&c.noise), "plant", "", fmt.Sprint("test on false links of this `KIND`: ", eval.Noises(), " (default uniform)"))
-	flags.StringSliceVar(&c.names, "method", nil, "`NAMES` to compare, or all (default all that are quick enough): "+methodList())
-	flags.Func("share", "`SHARES` of links to hide or add, or of a log to hold back (default 0.1, 0.2 of a log, or 0.1,0.2,0.3 with --plot)", c.addShares)
-	flags.Func("repeats", "average over `N` splits (default 10 to 2, by the network's size, or 3 cut-offs of a log)", countSetter(&c.repeats, math.MaxInt))
-	flags.Func("negatives", "sample `N` negatives (default 20000, or one for each positive if more)", countSetter(&c.negatives, math.MaxInt))
-	flags.BoolVar(&c.degreeMatched, "degree-matched", false, "draw unlinked pairs by degree, so that liking hubs earns nothing")
-	flags.BoolVar(&c.reversed, "reversed", false, "with --directed, take the AUC of each hidden link against its reverse")
-	flags.BoolVar(&c.perNode, "per-node", false, "rank methods by recall and NDCG of each node's own top -k, 20 unless given (default with two sides)")
+	flags.StringVar((*string)(&c.task), "task", "",
+		"test the finding of `missing|spurious|future` links (default missing, or future with --time)")
+	flags.StringVar((*string)(&c.noise), "plant", "",
+		fmt.Sprint("test on false links of this `KIND`: ", eval.Noises(), " (default uniform)"))
+	flags.StringSliceVar(&c.names, "method", nil,
+		"`NAMES` to compare, or all (default all that are quick enough): "+methodList())
+	flags.Func("share", "`SHARES` of links to hide or add, or of a log to hold back (default 0.1, 0.2 of a log, "+
+		"or 0.1,0.2,0.3 with --plot)", c.addShares)
+	flags.Func("repeats", "average over `N` splits (default 10 to 2, by the network's size, or 3 cut-offs of a log)",
+		countSetter(&c.repeats, math.MaxInt))
+	flags.Func("negatives", "sample `N` negatives (default 20000, or one for each positive if more)",
+		countSetter(&c.negatives, math.MaxInt))
+	flags.BoolVar(&c.degreeMatched, "degree-matched", false,
+		"draw unlinked pairs by degree, so that liking hubs earns nothing")
+	flags.BoolVar(&c.reversed, "reversed", false,
+		"with --directed, take the AUC of each hidden link against its reverse")
+	flags.BoolVar(&c.perNode, "per-node", false,
+		"rank methods by recall and NDCG of each node's own top -k, 20 unless given (default with two sides)")
 	flags.BoolVar(&c.connected, "connected", false, "hide no link whose loss would cut the network apart")
-	flags.StringVar(&c.testPath, "test", "", "take the missing or the false links from `FILE`, such as a later snapshot")
-	flags.FuncP("top", "k", "take precision and recall over the top `N` (default the number of positives)", countSetter(&c.top, math.MaxInt))
-	flags.Func("comparisons", "estimate AUC from `N` random comparisons (default exact)", countSetter(&c.sampled, math.MaxInt))
+	flags.StringVar(&c.testPath, "test", "",
+		"take the missing or the false links from `FILE`, such as a later snapshot")
+	flags.FuncP("top", "k", "take precision and recall over the top `N` (default the number of positives)",
+		countSetter(&c.top, math.MaxInt))
+	flags.Func("comparisons", "estimate AUC from `N` random comparisons (default exact)",
+		countSetter(&c.sampled, math.MaxInt))
 	flags.StringVar(&c.plotPath, "plot", "", "draw precision and AUC against share to `FILE`.svg or FILE.png")
 	flags.BoolVar(&c.noTime, "no-time", false, "omit the seconds, the only column that differs between runs")
 }
@@ -64,7 +76,8 @@ func (c *comparison) addShares(list string) error {
 
 // checkComparison finds every misuse that shows without the network, and fills in defaults.
 func (a *app) checkComparison(cmd *cobra.Command, c *comparison, files []string) error {
-	if err := cmp.Or(refuseEmpty(cmd, "method", "test", "plot", "plant", "task"), refuseSharedStdin(files, c.testPath)); err != nil {
+	err := cmp.Or(refuseEmpty(cmd, "method", "test", "plot", "plant", "task"), refuseSharedStdin(files, c.testPath))
+	if err != nil {
 		return err
 	}
 	ownTest, timed, hasHorizon := c.testPath != "", a.input.Time != "", a.method.Horizon.Span != 0

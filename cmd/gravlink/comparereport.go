@@ -20,7 +20,8 @@ type measure struct {
 // measures are the figures that methods are ranked by, the deciding one first.
 func (c comparison) measures() (list []measure) {
 	if c.perNode {
-		list = append(list, measure{fmt.Sprint("NDCG@", c.nodeListLength()), func(s eval.Summary) float64 { return s.NodeNDCG.Mean }})
+		ndcg := func(s eval.Summary) float64 { return s.NodeNDCG.Mean }
+		list = append(list, measure{fmt.Sprint("NDCG@", c.nodeListLength()), ndcg})
 	}
 	return append(list,
 		measure{"Precision", func(s eval.Summary) float64 { return s.Precision.Mean }},
@@ -49,7 +50,8 @@ func (c comparison) fullRow(s eval.Summary, share graphio.Cell) []field {
 		{"recall", graphio.Float(s.Recall.Mean)}, {"average_precision", graphio.Float(s.AveragePrecision.Mean)},
 	}
 	if c.perNode {
-		row = append(row, field{"node_recall", graphio.Float(s.NodeRecall.Mean)}, field{"node_ndcg", graphio.Float(s.NodeNDCG.Mean)})
+		row = append(row, field{"node_recall", graphio.Float(s.NodeRecall.Mean)},
+			field{"node_ndcg", graphio.Float(s.NodeNDCG.Mean)})
 	}
 	row = append(row, field{"repeats", graphio.Int(len(s.Results))})
 	if !c.noTime {

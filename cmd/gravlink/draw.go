@@ -3,9 +3,7 @@ package main
 import (
 	"context"
 	"io"
-	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -39,14 +37,15 @@ colour. A large network is drawn as the surroundings of those findings.`,
 			if f.whole && f.nodes != nil {
 				return misusef("--whole draws every node, and --node only some; choose one")
 			}
-			if kind := strings.ToLower(filepath.Ext(a.outputPath)); slices.Contains([]string{".svg", ".png", ".pdf", ".jpg"}, kind) {
+			if kind := a.outputExtension(); slices.Contains([]string{".svg", ".png", ".pdf", ".jpg"}, kind) {
 				return misusef("draw writes DOT text; for a picture, pipe it to: dot -T%s -o FILE%s", kind[1:], kind)
 			}
 			return a.writeOutput(cmd.Context(), func(w io.Writer) error { return a.draw(cmd.Context(), w, files, f) })
 		},
 	}
 	cmd.Flags().IntVarP(&f.k, "top", "k", 5, "mark `N` missing and N spurious links")
-	cmd.Flags().StringArrayVar(&f.nodes, "node", nil, "draw only the surroundings of the node `NAME`, with its own findings; repeatable")
+	cmd.Flags().StringArrayVar(&f.nodes, "node", nil,
+		"draw only the surroundings of the node `NAME`, with its own findings; repeatable")
 	cmd.Flags().BoolVar(&f.whole, "whole", false, "draw every node, even of a large network")
 	a.addMethodFlags(cmd)
 	return cmd
@@ -71,9 +70,11 @@ func (a *app) draw(ctx context.Context, w io.Writer, files []string, f drawFlags
 	}
 	if d.Around == nil && !f.whole && draw.TooLarge(g) {
 		if d.OnlyFindings = len(d.Missing)+len(d.Spurious) > 0; d.OnlyFindings {
-			a.console.notef("the network is too large to read whole, so drawing the surroundings of its findings; --node NAME draws one node's, and --whole everything")
+			a.console.notef("the network is too large to read whole, so drawing the surroundings of its findings; " +
+				"--node NAME draws one node's, and --whole everything")
 		} else {
-			a.console.notef("with nothing marked, the whole network is drawn, and may be too large to read; --node NAME draws one node's surroundings")
+			a.console.notef("with nothing marked, the whole network is drawn, and may be too large to read; " +
+				"--node NAME draws one node's surroundings")
 		}
 	}
 	return draw.WriteDOT(w, g, d)
@@ -144,11 +145,13 @@ func (a *app) markAround(ctx context.Context, scorer gravlink.Scorer, d *draw.Dr
 			return err
 		}
 		for _, l := range missing {
-			if g.Directed() || !slices.ContainsFunc(d.Missing, func(m gravlink.Link) bool { return m.U == l.V && m.V == l.U }) {
+			isReverse := func(m gravlink.Link) bool { return m.U == l.V && m.V == l.U }
+			if g.Directed() || !slices.ContainsFunc(d.Missing, isReverse) {
 				d.Missing = append(d.Missing, l)
 			}
 		}
-		own := slices.DeleteFunc(slices.Clone(weakest), func(l gravlink.Link) bool { return l.U != node && l.V != node })
+		ofOthers := func(l gravlink.Link) bool { return l.U != node && l.V != node }
+		own := slices.DeleteFunc(slices.Clone(weakest), ofOthers)
 		d.Spurious = append(d.Spurious, own[:min(k, len(own))]...)
 	}
 	return nil

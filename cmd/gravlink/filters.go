@@ -73,7 +73,8 @@ func (f *filterFlags) apply(g *gravlink.Graph, r *ranking) error {
 		return err
 	}
 	// A self-loop, or a pair with an unknown node, is never listed anyway.
-	excluded.named = slices.DeleteFunc(excluded.named, func(p graphio.NamedPair) bool { return p.U == p.V && !g.TwoSided() })
+	isLoop := func(p graphio.NamedPair) bool { return p.U == p.V && !g.TwoSided() }
+	excluded.named = slices.DeleteFunc(excluded.named, isLoop)
 	_, r.Except, err = excluded.find(g, true)
 	return err
 }

@@ -3,7 +3,6 @@ package main
 import (
 	"context"
 	"io"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -27,12 +26,12 @@ with no FILE in today's format.`,
   gravlink missing --model links.model today.csv`,
 		Args: arguments(0, 1),
 		RunE: func(cmd *cobra.Command, files []string) error {
-			switch extension := strings.ToLower(filepath.Ext(a.outputPath)); {
+			switch extension := a.outputExtension(); {
 			case a.method.Name != autoMethod:
 				return misusef("%s learns nothing, so there is no model to save; only auto has one", a.method.Name)
 			case a.writesToTerminal():
 				return misusef("a model is binary; name a file with -o, or redirect the output")
-			case slices.Contains([]string{".csv", ".tsv", ".jsonl", ".parquet", ".json", ".gz", ".zst", ".xz", ".zip"}, extension):
+			case slices.Contains(strings.Fields(".csv .tsv .jsonl .parquet .json .gz .zst .xz .zip"), extension):
 				return misusef("a model has a format of its own, not %s; choose a name such as links.model", extension)
 			}
 			a.model.replaceable = true

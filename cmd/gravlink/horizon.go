@@ -18,10 +18,11 @@ type horizon struct {
 }
 
 func (h *horizon) set(text string) error {
-	const day = 24 * 60 * 60
+	const day, week = 24 * 60 * 60, 7 * 24 * 60 * 60
 	number := strings.TrimRight(text, "abcdefghijklmnopqrstuvwxyz ")
 	unit := strings.TrimSpace(text[len(number):])
-	seconds := map[string]float64{"": 1, "d": day, "day": day, "days": day, "w": 7 * day, "week": 7 * day, "weeks": 7 * day}[unit]
+	units := map[string]float64{"": 1, "d": day, "day": day, "days": day, "w": week, "week": week, "weeks": week}
+	seconds := units[unit]
 	span, err := strconv.ParseFloat(number, 64)
 	if h.Span, h.HasUnit = span*seconds, unit != ""; err != nil || seconds == 0 {
 		duration, _ := time.ParseDuration(text) // 0 on failure
@@ -50,6 +51,6 @@ func (a *app) checkHorizon(g *gravlink.Graph) error {
 			return nil
 		}
 	}
-	return misusef("the times are plain numbers, so --horizon must be one too; if they are seconds, that is --horizon %s",
-		strconv.FormatFloat(h.Span, 'f', -1, 64))
+	return misusef("the times are plain numbers, so --horizon must be one too; "+
+		"if they are seconds, that is --horizon %s", strconv.FormatFloat(h.Span, 'f', -1, 64))
 }

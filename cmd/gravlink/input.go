@@ -116,7 +116,8 @@ func (a *app) hasPipedInput() bool {
 		return true // an empty file is a fault to report
 	}
 	hint := time.AfterFunc(2*time.Second, func() {
-		a.console.notef("waiting for a network on standard input; if none is coming, name a FILE or add < %s", os.DevNull)
+		a.console.notef("waiting for a network on standard input; if none is coming, name a FILE or add < %s",
+			os.DevNull)
 	})
 	defer hint.Stop()
 	buffered := bufio.NewReader(a.stdin)
@@ -128,7 +129,8 @@ func (a *app) hasPipedInput() bool {
 // protectInput refuses an -o that would replace the input at path, or become one of its parts.
 func (a *app) protectInput(path string) error {
 	folder, _ := filepath.Abs(path)
-	if inside, _ := filepath.Abs(a.outputPath); a.outputPath != "" && strings.HasPrefix(inside, folder+string(filepath.Separator)) {
+	inside, _ := filepath.Abs(a.outputPath)
+	if a.outputPath != "" && strings.HasPrefix(inside, folder+string(filepath.Separator)) {
 		return misusef("-o %s would become a part of the input %s; choose another folder", a.outputPath, path)
 	}
 	output, err := os.Stat(a.outputPath)

@@ -33,21 +33,27 @@ type inputFlags struct {
 func (a *app) addInputFlags(root *cobra.Command) {
 	in, flags := &a.input, pflag.NewFlagSet("", pflag.ContinueOnError)
 	in.Options, in.nodeLayout, in.set = readingOptions(""), readingOptions("nodes-"), flags
-	flags.StringVar(&in.Format, "input-format", "", "read FILE in this `FORMAT`: edgelist, sif, gml, graphml, gexf, json, jsonl, dot, pajek or mtx")
-	flags.StringVar(&in.Separator, "separator", "", "`SEPARATOR` of an edge list: tab, semicolon, comma, bar, ctrl-a, blanks or punctuation")
+	flags.StringVar(&in.Format, "input-format", "",
+		"read FILE in this `FORMAT`: edgelist, sif, gml, graphml, gexf, json, jsonl, dot, pajek or mtx")
+	flags.StringVar(&in.Separator, "separator", "",
+		"`SEPARATOR` of an edge list: tab, semicolon, comma, bar, ctrl-a, blanks or punctuation")
 	flags.StringVar(&in.Header, "header", "auto", "whether an edge list starts with column names: `yes|no|auto`")
-	flags.StringSliceVar(&in.Columns, "columns", nil, "the columns `A,B` that hold a link's ends, by name or position from 1")
+	flags.StringSliceVar(&in.Columns, "columns", nil,
+		"the columns `A,B` that hold a link's ends, by name or position from 1")
 	flags.StringVar(&in.Encoding, "encoding", "", "`ENCODING` of the text, such as windows-1252 (default UTF-8)")
 	flags.StringVar(&in.Sheet, "sheet", "", "read the sheet `NAME` of a workbook")
 	flags.BoolVar(&in.Directed, "directed", false, "links run from the first end to the second")
-	flags.StringVar(&in.Sides, "sides", "", "`one|two`: one set of nodes, or two with separate names, such as users and items")
-	flags.StringVar(&in.Weight, "weight", "", "use the weights in `COLUMN`; with none, every row is a link whatever its weight")
+	flags.StringVar(&in.Sides, "sides", "",
+		"`one|two`: one set of nodes, or two with separate names, such as users and items")
+	flags.StringVar(&in.Weight, "weight", "",
+		"use the weights in `COLUMN`; with none, every row is a link whatever its weight")
 	flags.Func("min-weight", "keep only the rows with a weight of at least `X`", func(text string) error {
 		x, err := strconv.ParseFloat(text, 64)
 		in.MinWeight = &x
 		return err
 	})
-	flags.StringVar(&in.LinkIf, "link-if", "", "the yes or no in `COLUMN` says whether a row is a link; with none, no column does")
+	flags.StringVar(&in.LinkIf, "link-if", "",
+		"the yes or no in `COLUMN` says whether a row is a link; with none, no column does")
 	flags.StringVar(&in.Time, "time", "", "use the numbers or dates in `COLUMN`, and forecast new links")
 	flags.StringVar(&in.DateOrder, "date-order", "", "`dmy|mdy|ymd`, for dates such as 01/02/24")
 	flags.StringArrayVar(&in.nodePaths, "nodes", nil, "use the table of nodes in `FILE`; repeatable")

@@ -43,7 +43,8 @@ func (a *app) readPairs(path string, layout *graphio.Options) (*pairList, error)
 	return list, a.withFile(path, func(r io.Reader, name string) (err error) {
 		options.Name = name
 		list.named, list.report, err = graphio.ReadPairs(r, options)
-		list.guessedHeader = list.report.Header && options.Header != "yes" && !list.chosenColumns && list.report.Format == "edgelist" &&
+		list.guessedHeader = list.report.Header && options.Header != "yes" && !list.chosenColumns &&
+			list.report.Format == "edgelist" &&
 			strings.Trim(list.report.Columns[0], "0123456789") != "" // a column without a name has its number
 		return err
 	})
@@ -53,8 +54,10 @@ func (a *app) readPairs(path string, layout *graphio.Options) (*pairList, error)
 func (l *pairList) find(g *gravlink.Graph, skipUnknown bool) ([]graphio.NamedPair, []gravlink.Pair, error) {
 	l.printReport(l.report, l.report.Notices)
 	own := l.report.Columns
-	if _, _, unknown := graphio.FindPairs(g, []graphio.NamedPair{{U: own[0], V: own[1]}}, false); unknown == nil && l.guessedHeader && own[0] != "source" {
-		return nil, nil, fmt.Errorf("%s: the header %q, %q is also a pair of nodes; use --pairs-header yes if it names the columns, or --pairs-header no if it is a pair",
+	_, _, unknown := graphio.FindPairs(g, []graphio.NamedPair{{U: own[0], V: own[1]}}, false)
+	if unknown == nil && l.guessedHeader && own[0] != "source" {
+		return nil, nil, fmt.Errorf("%s: the header %q, %q is also a pair of nodes; "+
+			"use --pairs-header yes if it names the columns, or --pairs-header no if it is a pair",
 			l.report.File, own[0], own[1])
 	}
 	if !l.chosenColumns && l.swapsColumns(g, l.report) {
@@ -70,7 +73,8 @@ func (l *pairList) find(g *gravlink.Graph, skipUnknown bool) ([]graphio.NamedPai
 				continue
 			}
 			_, withAdvice := l.findPair(g, p.U, p.V)
-			if fault.Err = cmp.Or(withAdvice, fault.Err); i == 0 && !l.report.Header && errors.Is(err, gravlink.ErrUnknownNode) {
+			fault.Err = cmp.Or(withAdvice, fault.Err)
+			if i == 0 && !l.report.Header && errors.Is(err, gravlink.ErrUnknownNode) {
 				fault.Err = fmt.Errorf("%w; if this row names the columns, add --pairs-header yes", fault.Err)
 			}
 		}
@@ -78,7 +82,8 @@ func (l *pairList) find(g *gravlink.Graph, skipUnknown bool) ([]graphio.NamedPai
 		fault.File = cmp.Or(fault.File, l.report.File)
 	}
 	if skipped := len(l.named) - len(named); err == nil && skipped > 0 {
-		l.console.notef("%s: skipped %s with a node that is not in the network", l.report.File, diag.Count(skipped, "pair"))
+		l.console.notef("%s: skipped %s with a node that is not in the network",
+			l.report.File, diag.Count(skipped, "pair"))
 	}
 	return named, pairs, err
 }
@@ -100,7 +105,8 @@ func (a *app) swapsColumns(g *gravlink.Graph, other graphio.Report) bool {
 func (a *app) headsEnd(heading string, end int) bool {
 	network := a.input.report.Columns
 	key := headingKey(heading)
-	return key == headingKey(network[end]) && key != headingKey(network[1-end]) && !strings.EqualFold(network[1], "source")
+	return key == headingKey(network[end]) && key != headingKey(network[1-end]) &&
+		!strings.EqualFold(network[1], "source")
 }
 
 // headingKey is the same for user, user_id and userId.
@@ -121,7 +127,8 @@ func (a *app) readNodeList(path string, g *gravlink.Graph, side gravlink.Side) (
 			a.console.notef("%s: %s", name, notice)
 		}
 		if report.Header && g.TwoSided() && a.headsEnd(report.Columns[0], otherEnd) { // the names can be on both sides
-			return fmt.Errorf("%s: its first column is %s, but nodes of the %s (%s) are wanted; --columns can swap the sides", name, report.Columns[0], side, a.input.report.Columns[1-otherEnd])
+			return fmt.Errorf("%s: its first column is %s, but nodes of the %s (%s) are wanted; "+
+				"--columns can swap the sides", name, report.Columns[0], side, a.input.report.Columns[1-otherEnd])
 		}
 		return err
 	})

@@ -27,7 +27,8 @@ func (w *listWriter) write(rows *graphio.Writer, asked []gravlink.Link) error {
 		w.short++
 	}
 	for _, l := range kept {
-		if err := rows.Write(graphio.Name(w.g.Name(l.U)), graphio.Name(w.g.Name(l.V)), graphio.Float(l.Score)); err != nil {
+		err := rows.Write(graphio.Name(w.g.Name(l.U)), graphio.Name(w.g.Name(l.V)), graphio.Float(l.Score))
+		if err != nil {
 			return err
 		}
 	}
@@ -62,10 +63,12 @@ func (a *app) noteCutOffs(w listWriter) {
 		return
 	}
 	if w.tied > 0 {
-		a.console.notef("tie at the cut-off for %d of %s: the order of names decided", w.tied, diag.Count(w.lists, "node"))
+		a.console.notef("tie at the cut-off for %d of %s: the order of names decided",
+			w.tied, diag.Count(w.lists, "node"))
 	}
 	if w.short > 0 {
-		a.console.notef("short lists for %d of %s: fewer than the %d asked for", w.short, diag.Count(w.lists, "node"), w.K)
+		a.console.notef("short lists for %d of %s: fewer than the %d asked for",
+			w.short, diag.Count(w.lists, "node"), w.K)
 	}
 }
 
@@ -83,7 +86,8 @@ func (a *app) noteCutOff(g *gravlink.Graph, asked []gravlink.Link, r ranking) {
 		why += " that the filters allow"
 	}
 	if tied {
-		a.console.notef("tie at the cut-off: the next %s also scores %.6g, and the order of names decided", listed, asked[r.K].Score)
+		a.console.notef("tie at the cut-off: the next %s also scores %.6g, and the order of names decided",
+			listed, asked[r.K].Score)
 	} else if len(kept) < r.K {
 		a.console.notef("%s, fewer than the %d asked for: %s", diag.Count(len(kept), listed), r.K, why)
 	}

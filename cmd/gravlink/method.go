@@ -116,9 +116,12 @@ func (a *app) noteUnusedShare(cmd *cobra.Command, listsLinks bool) {
 func (a *app) addMethodSettings(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.Func("param", "set an index's parameter as `NAME=VALUE`, such as beta=0.01; repeatable", a.method.setParam)
-	flags.Func("missing-share", fmt.Sprintf("`SHARE` of true links that auto assumes to be missing (default %v)", ensemble.DefaultMissingShare), shareSetter(&a.method.MissingShare))
-	flags.Func("false-share", fmt.Sprintf("`SHARE` of links that auto assumes to be false (default %v)", ensemble.DefaultFalseShare), shareSetter(&a.method.FalseShare))
-	flags.Func("horizon", "with --time, look this `DURATION` ahead, such as 30d; a number if the times are numbers (default until the log has grown by a quarter)", a.method.Horizon.set)
+	flags.Func("missing-share", fmt.Sprintf("`SHARE` of true links that auto assumes to be missing (default %v)",
+		ensemble.DefaultMissingShare), shareSetter(&a.method.MissingShare))
+	flags.Func("false-share", fmt.Sprintf("`SHARE` of links that auto assumes to be false (default %v)",
+		ensemble.DefaultFalseShare), shareSetter(&a.method.FalseShare))
+	flags.Func("horizon", "with --time, look this `DURATION` ahead, such as 30d; "+
+		"a number if the times are numbers (default until the log has grown by a quarter)", a.method.Horizon.set)
 }
 
 func (m *methodFlags) setParam(text string) error {

@@ -32,7 +32,8 @@ func (a *app) checkModelFlag(cmd *cobra.Command) error {
 		return err
 	}
 	if cmd.Name() == "compare" {
-		return misusef("compare must fit without the links that it hides, and a saved model has seen them; to see how well it fits a network, use info --model")
+		return misusef("compare must fit without the links that it hides, and a saved model has seen them; " +
+			"to see how well it fits a network, use info --model")
 	}
 	if method, err := lookupMethod(a.method.Name); err == nil && method.Name != autoMethod {
 		return misusef("a saved model is one of auto, so --model and --method %s contradict each other", method.Name)
@@ -75,16 +76,19 @@ func (a *app) loadWithModel(files []string) (*gravlink.Graph, error) {
 	}
 	report, learned := a.input.report, notedReport(model)
 	own, old := report.Columns, learned.Columns
-	swapped := strings.EqualFold(own[0], old[1]) && strings.EqualFold(own[1], old[0]) && !strings.EqualFold(own[0], own[1])
+	swapped := strings.EqualFold(own[0], old[1]) && strings.EqualFold(own[1], old[0]) &&
+		!strings.EqualFold(own[0], own[1])
 	if swapped && (g.TwoSided() || g.Directed()) && report.Header && a.input.Columns == nil {
 		return nil, fmt.Errorf("%s learned on links from %q to %q, and these run the other way; add %s",
 			name, old[0], old[1], a.input.Spell(graphio.Setting{Option: "Columns", Value: own[1] + "," + own[0]}))
 	}
 	if model.Note(datesNote) != "" && learned.Dates != report.Dates {
-		a.console.notef("only one of this network and the model's has dates for times; the other's numbers are taken for seconds")
+		a.console.notef("only one of this network and the model's has dates for times; " +
+			"the other's numbers are taken for seconds")
 	}
 	if a.model.loaded.Refitted() {
-		a.console.notef("this network is too far from that of %s for its probabilities to hold, so it was fitted again", name)
+		a.console.notef("this network is too far from that of %s for its probabilities to hold, so it was fitted again",
+			name)
 	} else {
 		a.console.notef("using the model in %s on this network, without learning again", name)
 	}
@@ -131,9 +135,11 @@ func (a *app) useOwnNetwork(name string) error {
 			return misusef("--%s says how to read a FILE, and there is none", flag)
 		}
 	}
-	a.console.notef("%s: a saved model, with its network of %s and %s", name, diag.Count(g.NumNodes(), "node"), diag.Count(g.NumLinks(), "link"))
+	a.console.notef("%s: a saved model, with its network of %s and %s",
+		name, diag.Count(g.NumNodes(), "node"), diag.Count(g.NumLinks(), "link"))
 	// Standard input is left alone, since it may be a script's own or never end.
-	if info := fileInfo(a.stdin); a.model.path != "-" && info != nil && (info.Mode()&os.ModeNamedPipe != 0 || info.Mode().IsRegular()) {
+	info := fileInfo(a.stdin)
+	if a.model.path != "-" && info != nil && (info.Mode()&os.ModeNamedPipe != 0 || info.Mode().IsRegular()) {
 		a.console.notef("to use the model on a network from standard input, give - as the FILE")
 	}
 	return nil
@@ -150,7 +156,8 @@ func remedyForKind(err error) string {
 		layer        gravlink.Layers
 		lacks, extra string
 	}{
-		{gravlink.TwoSided, "if its columns name two kinds of node, add --sides two", "if its columns name one set of nodes, add --sides one"},
+		{gravlink.TwoSided, "if its columns name two kinds of node, add --sides two",
+			"if its columns name one set of nodes, add --sides one"},
 		{gravlink.Directed, "add --directed", "leave out --directed"},
 		{gravlink.Weighted, "name the column of weights with --weight", "leave out --weight"},
 		{gravlink.Timed, "name the column of times with --time", "leave out --time"},
@@ -196,7 +203,8 @@ const (
 
 func withNotesOf(model *ensemble.Model, report graphio.Report) *ensemble.Model {
 	return model.WithNote(firstColumnNote, report.Columns[0]).WithNote(secondColumnNote, report.Columns[1]).
-		WithNote(datesNote, strconv.FormatBool(report.Dates)).WithNote(textNamesNote, fmt.Sprint(report.TextNames[0], report.TextNames[1]))
+		WithNote(datesNote, strconv.FormatBool(report.Dates)).
+		WithNote(textNamesNote, fmt.Sprint(report.TextNames[0], report.TextNames[1]))
 }
 
 func notedReport(model *ensemble.Model) graphio.Report {

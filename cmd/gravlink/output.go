@@ -106,6 +106,8 @@ var formatsByEnding = map[string]graphio.OutputFormat{
 	".tsv": graphio.TSV, ".jsonl": graphio.JSONLines, ".ndjson": graphio.JSONLines, ".parquet": parquet, ".pq": parquet,
 }
 
+func (a *app) outputExtension() string { return strings.ToLower(filepath.Ext(a.outputPath)) }
+
 // outputEnding is that of -o, before any .gz.
 func (a *app) outputEnding() string {
 	return filepath.Ext(strings.TrimSuffix(strings.ToLower(a.outputPath), ".gz"))
@@ -147,7 +149,7 @@ func (a *app) writeOutput(ctx context.Context, produce func(io.Writer) error) er
 		return misusef("--format parquet is binary; name a file with -o, or redirect the output")
 	} else if a.outputPath == "" {
 		return write(a.stdout)
-	} else if !strings.EqualFold(filepath.Ext(a.outputPath), ".gz") {
+	} else if a.outputExtension() != ".gz" {
 		return graphio.ReplaceFile(a.outputPath, write)
 	}
 	return graphio.ReplaceFile(a.outputPath, func(w io.Writer) error {

@@ -5,7 +5,6 @@ import (
 	"io"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -23,7 +22,7 @@ of each list; and what the network is and how it was read.`,
 		Example: "  gravlink report links.csv -o report.html",
 		Args:    arguments(0, 1),
 		RunE: func(cmd *cobra.Command, files []string) error {
-			switch kind := strings.ToLower(filepath.Ext(a.outputPath)); {
+			switch kind := a.outputExtension(); {
 			case options.Rows < 1:
 				return misusef("-k is %d, and must be at least 1", options.Rows)
 			case a.writesToTerminal():
@@ -31,7 +30,9 @@ of each list; and what the network is and how it was read.`,
 			case slices.Contains([]string{".pdf", ".csv", ".xlsx", ".docx", ".md", ".png"}, kind):
 				return misusef("a report is an HTML page, not %s; end the name in .html", kind)
 			}
-			return a.writeOutput(cmd.Context(), func(w io.Writer) error { return a.report(cmd.Context(), w, files, options) })
+			return a.writeOutput(cmd.Context(), func(w io.Writer) error {
+				return a.report(cmd.Context(), w, files, options)
+			})
 		},
 	}
 	cmd.Flags().IntVarP(&options.Rows, "top", "k", report.DefaultRows, "list at most `N` rows of each kind")
@@ -50,7 +51,8 @@ func (a *app) report(ctx context.Context, w io.Writer, files []string, options r
 		options.Title = "A network from standard input"
 	}
 	if a.model.loaded != nil {
-		source.Notices = append(source.Notices, "The lists come from the saved model "+filepath.Base(a.model.path)+". The tests are of models fitted afresh, so they would not show that it is stale.")
+		source.Notices = append(source.Notices, "The lists come from the saved model "+filepath.Base(a.model.path)+
+			". The tests are of models fitted afresh, so they would not show that it is stale.")
 	}
 	progress, finish := a.console.progress("ranking and testing")
 	options.Source, options.Method, options.Config = &source, a.method.Name, a.methodConfig(progress)

@@ -36,7 +36,8 @@ func (a *app) scoreCommand() *cobra.Command {
 		},
 	}
 	f.layout = a.addPairsFlags(cmd)
-	cmd.Flags().BoolVar(&f.skipUnknown, "skip-unknown", false, "leave out, and count, the pairs with a node that is not in the network")
+	cmd.Flags().BoolVar(&f.skipUnknown, "skip-unknown", false,
+		"leave out, and count, the pairs with a node that is not in the network")
 	a.addMethodFlags(cmd)
 	a.addFormatFlag(cmd)
 	return cmd
@@ -70,7 +71,8 @@ func (a *app) scorePairs(ctx context.Context, w io.Writer, files []string, pairs
 			if a.outputFormat() == parquet { // whose integers cannot be spelled as typed
 				u, v = g.Name(p.U), g.Name(p.V)
 			}
-			err = rows.Write(graphio.Name(u), graphio.Name(v), graphio.Bool(g.HasLink(p.U, p.V)), graphio.Float(scores[i]))
+			err = rows.Write(graphio.Name(u), graphio.Name(v), graphio.Bool(g.HasLink(p.U, p.V)),
+				graphio.Float(scores[i]))
 		}
 		return err
 	})

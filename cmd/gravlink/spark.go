@@ -18,10 +18,13 @@ const maxSparkParts = 100_000
 
 func (a *app) addSparkFlags(cmd *cobra.Command) {
 	flags := cmd.Flags()
-	flags.StringVar(&a.spark.Master, "spark", "", "rank on the Apache Spark cluster at `MASTER`; -o is then a new folder")
+	flags.StringVar(&a.spark.Master, "spark", "",
+		"rank on the Apache Spark cluster at `MASTER`; -o is then a new folder")
 	flags.StringArrayVar(&a.spark.Settings, "spark-conf", nil, "pass `KEY=VALUE` to Spark; repeatable")
-	flags.Func("spark-parts", "split the work into `N` parts (default one for each executor)", countSetter(&a.spark.Parts, maxSparkParts))
-	flags.StringVar(&a.spark.Binary, "spark-binary", "", "`PATH` of gravlink built for the executors' system (default this program)")
+	flags.Func("spark-parts", "split the work into `N` parts (default one for each executor)",
+		countSetter(&a.spark.Parts, maxSparkParts))
+	flags.StringVar(&a.spark.Binary, "spark-binary", "",
+		"`PATH` of gravlink built for the executors' system (default this program)")
 }
 
 // usesSpark is true for any of Spark's flags, so that none is silently ignored.

@@ -53,7 +53,8 @@ func (a *app) sparkJob(ctx context.Context, g *gravlink.Graph, r ranking) (func(
 		ship = scorer.(*ensemble.Model).Save
 	}
 	return func(w io.Writer) error {
-		if err := json.NewEncoder(w).Encode(sparkTask{Version: version(), Ranking: r, Method: a.method, Workers: a.workers}); err != nil {
+		task := sparkTask{Version: version(), Ranking: r, Method: a.method, Workers: a.workers}
+		if err := json.NewEncoder(w).Encode(task); err != nil {
 			return err
 		}
 		return ship(w)

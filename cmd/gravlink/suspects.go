@@ -27,10 +27,13 @@ Nodes that score below 0.001 are left out.`,
 				return err
 			}
 			if a.method.Name != autoMethod {
-				return misusef("only --method auto finds suspects; %s scores single links, which spurious lists", a.method.Name)
+				return misusef("only --method auto finds suspects; %s scores single links, which spurious lists",
+					a.method.Name)
 			}
 			a.noteUnusedShare(cmd, true)
-			return a.writeOutput(cmd.Context(), func(w io.Writer) error { return a.listSuspects(cmd.Context(), w, files, k) })
+			return a.writeOutput(cmd.Context(), func(w io.Writer) error {
+				return a.listSuspects(cmd.Context(), w, files, k)
+			})
 		},
 	}
 	cmd.Flags().IntVarP(&k, "top", "k", defaultK, "list at most `N` nodes")

@@ -53,7 +53,8 @@ func run(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		fmt.Printf("%s: %d–%d is missing, %d–%d is spurious\n", method.name, missing[0].U, missing[0].V, spurious[0].U, spurious[0].V)
+		fmt.Printf("%s: %d–%d is missing, %d–%d is spurious\n",
+			method.name, missing[0].U, missing[0].V, spurious[0].U, spurious[0].V)
 	}
 	return nil
 }

@@ -50,7 +50,8 @@ func firm() (*gravlink.Graph, error) {
 	for id := range int64(newcomer + 1) {
 		ids, departments = append(ids, id), append(departments, departmentOf(id))
 	}
-	g, _, err = g.WithTable(gravlink.Table{IDs: ids, Columns: []gravlink.Column{gravlink.CategoryColumn("department", departments)}})
+	columns := []gravlink.Column{gravlink.CategoryColumn("department", departments)}
+	g, _, err = g.WithTable(gravlink.Table{IDs: ids, Columns: columns})
 	return g, err
 }
 

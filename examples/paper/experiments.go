@@ -56,7 +56,8 @@ func experiment(ctx context.Context, n network, g *gravlink.Graph, seed uint64) 
 	}
 
 	// The SI paper keeps the training graph connected.
-	summaries, err := compare(eval.Missing, siByAlpha(), eval.Share(0.1), eval.Connected(), eval.Repeats(n.tableRepeats))
+	summaries, err := compare(eval.Missing, siByAlpha(), eval.Share(0.1), eval.Connected(),
+		eval.Repeats(n.tableRepeats))
 	for _, s := range summaries {
 		f.byAlpha = append(f.byAlpha, s.AUC.Mean)
 	}

@@ -24,7 +24,8 @@ import (
 
 func main() {
 	log.SetFlags(0)
-	data := flag.String("data", os.Getenv("GRAVLINK_DATA"), "the `folder` that holds networks/paper (default $GRAVLINK_DATA)")
+	data := flag.String("data", os.Getenv("GRAVLINK_DATA"),
+		"the `folder` that holds networks/paper (default $GRAVLINK_DATA)")
 	out := flag.String("out", ".", "the `folder` for the plots")
 	first := flag.Int("networks", len(networks), "use only the first `n` networks; the first three take seconds")
 	seed := flag.Uint64("seed", 1, "the seed of the splits")
@@ -46,7 +47,8 @@ func run(ctx context.Context, chosen []network, data, out string, seed uint64, w
 	graphs := make([]*gravlink.Graph, len(chosen))
 	for i, n := range chosen {
 		var err error
-		if graphs[i], _, err = graphio.ReadFile(filepath.Join(data, "networks", "paper", n.file), graphio.Options{}); err != nil {
+		path := filepath.Join(data, "networks", "paper", n.file)
+		if graphs[i], _, err = graphio.ReadFile(path, graphio.Options{}); err != nil {
 			return err
 		}
 	}
@@ -60,7 +62,8 @@ func run(ctx context.Context, chosen []network, data, out string, seed uint64, w
 		if all[i], err = experiment(ctx, n, graphs[i], seed); err != nil {
 			return fmt.Errorf("%s: %w", n.name, err)
 		}
-		log.Printf("%s: %d nodes, %d links, %.0f s", n.name, graphs[i].NumNodes(), graphs[i].NumLinks(), time.Since(start).Seconds())
+		log.Printf("%s: %d nodes, %d links, %.0f s",
+			n.name, graphs[i].NumNodes(), graphs[i].NumLinks(), time.Since(start).Seconds())
 	}
 	if _, err := io.WriteString(w, tables(all)); err != nil {
 		return err

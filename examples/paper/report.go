@@ -59,15 +59,20 @@ func writePlots(folder string, all []findings) error {
 		x            []float64
 		lines        func(findings) []chart.Line
 	}{
-		{"paper-missing.png", "share of links hidden", curveShares, func(f findings) []chart.Line { return f.byShare[eval.Missing] }},
-		{"paper-spurious.png", "share of false links added", curveShares, func(f findings) []chart.Line { return f.byShare[eval.Spurious] }},
-		{"paper-alpha.png", "α", alphas, func(f findings) []chart.Line { return []chart.Line{{Name: "si", Y: f.byAlpha}} }},
+		{"paper-missing.png", "share of links hidden", curveShares,
+			func(f findings) []chart.Line { return f.byShare[eval.Missing] }},
+		{"paper-spurious.png", "share of false links added", curveShares,
+			func(f findings) []chart.Line { return f.byShare[eval.Spurious] }},
+		{"paper-alpha.png", "α", alphas,
+			func(f findings) []chart.Line { return []chart.Line{{Name: "si", Y: f.byAlpha}} }},
 	} {
 		figure := chart.Figure{XLabel: plot.xLabel, YLabel: "AUC", X: plot.x}
 		for _, f := range all {
 			figure.Panels = append(figure.Panels, chart.Panel{Title: f.name, Lines: plot.lines(f)})
 		}
-		err := graphio.ReplaceFile(filepath.Join(folder, plot.file), func(w io.Writer) error { return figure.Write(w, "png") })
+		err := graphio.ReplaceFile(filepath.Join(folder, plot.file), func(w io.Writer) error {
+			return figure.Write(w, "png")
+		})
 		if err != nil {
 			return err
 		}

@@ -55,7 +55,8 @@ func recommend(ctx context.Context, in io.Reader, out, notes io.Writer) error {
 			return err
 		}
 		for _, l := range list.Links {
-			if err := rows.Write(graphio.Name(g.Name(l.U)), graphio.Name(g.Name(l.V)), graphio.Float(l.Score)); err != nil {
+			err := rows.Write(graphio.Name(g.Name(l.U)), graphio.Name(g.Name(l.V)), graphio.Float(l.Score))
+			if err != nil {
 				return err
 			}
 		}

@@ -27,7 +27,8 @@ func main() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	fmt.Printf("at a confidence of 0.1 the link is false with probability %.2g, and at 0.9 with %.2g\n", 1-truths[0], 1-truths[1])
+	fmt.Printf("at a confidence of 0.1 the link is false with probability %.2g, and at 0.9 with %.2g\n",
+		1-truths[0], 1-truths[1])
 }
 
 func experiment() (*gravlink.Graph, error) {

@@ -26,7 +26,8 @@ func roundTicks(low, high float64) []plot.Tick {
 	var ticks []plot.Tick
 	for i := int64(math.Ceil(low/step - slack)); float64(i) <= high/step+slack; i++ {
 		value := float64(i) * step
-		ticks = append(ticks, plot.Tick{Value: min(max(value, low), high), Label: strconv.FormatFloat(value, 'f', decimals, 64)})
+		label := strconv.FormatFloat(value, 'f', decimals, 64)
+		ticks = append(ticks, plot.Tick{Value: min(max(value, low), high), Label: label})
 	}
 	return ticks
 }

@@ -64,5 +64,6 @@ func (c Compact) SVG() ([]byte, error) {
 	var svg bytes.Buffer
 	_, err := canvas.WriteTo(&svg)
 	// Arial has the same widths, and a browser with neither would fall back to a serif.
-	return bytes.ReplaceAll(svg.Bytes(), []byte("font-family:Liberation Sans"), []byte("font-family:Liberation Sans,Arial,sans-serif")), err
+	const family = "font-family:Liberation Sans"
+	return bytes.ReplaceAll(svg.Bytes(), []byte(family), []byte(family+",Arial,sans-serif")), err
 }

@@ -78,9 +78,11 @@ func ReadVersion1(r io.Reader) (*Network, error) {
 	if !d.require(len(flags) == 6 && len(counts) < math.MaxInt32) {
 		return nil, d.err
 	}
-	layers, twoSided, timed, named, hasTable := Layers{Directed: flags[0], Weighted: flags[2]}, flags[1], flags[3], flags[4], flags[5]
+	layers := Layers{Directed: flags[0], Weighted: flags[2]}
+	twoSided, timed, named, hasTable := flags[1], flags[3], flags[4], flags[5]
 	count := len(counts)
-	if !d.require(!(layers.Directed && twoSided) && len(weights) == len(ends)*One(layers.Weighted) && !slices.ContainsFunc(weights, badWeight) &&
+	if !d.require(!(layers.Directed && twoSided) && len(weights) == len(ends)*One(layers.Weighted) &&
+		!slices.ContainsFunc(weights, badWeight) &&
 		(nodes.IDs == nil || len(nodes.IDs) == count) && ascends(nodes.IDs) &&
 		len(nodes.Names) == count*One(named) && len(nodes.Second) == count*One(twoSided)) {
 		return nil, d.err
@@ -148,7 +150,8 @@ func (d *decoder) getEvents(n *Network, timed bool) []Event {
 	for i := range events {
 		e := Event{us[i], vs[i], times[i], weights[i]}
 		if events[i] = e; !d.require(uint32(e.U) < count && uint32(e.V) < count && n.Canonical(e.U, e.V) == e.Pair() &&
-			math.Abs(e.Time) <= math.MaxFloat64 && !badWeight(e.Weight) && (i == 0 || compareEvents(events[i-1], e) <= 0)) {
+			math.Abs(e.Time) <= math.MaxFloat64 && !badWeight(e.Weight) &&
+			(i == 0 || compareEvents(events[i-1], e) <= 0)) {
 			return nil
 		}
 		place, linked := slices.BinarySearch(n.skeleton.Neighbours(e.U), e.V)
@@ -166,11 +169,13 @@ func (d *decoder) getTable(count int) *Table {
 	names, kinds := d.getStrings(), get[uint8](d)
 	d.require(len(t.Listed) == count && len(kinds) == len(names))
 	for i := 0; i < len(names) && d.err == nil; i++ {
-		c := Column{Name: names[i], Kind: Kind(kinds[i]), Numbers: get[float64](d), Codes: get[int32](d), Values: d.getStrings(), Vectors: get[float32](d)}
+		c := Column{Name: names[i], Kind: Kind(kinds[i]), Numbers: get[float64](d), Codes: get[int32](d),
+			Values: d.getStrings(), Vectors: get[float32](d)}
 		if c.Kind == Features {
 			c.Width = max(len(c.Vectors)/max(count, 1), 1)
 		}
-		d.require(c.Kind <= Features && len(c.Numbers) == count*One(c.Kind == Numbers) && len(c.Vectors) == count*c.Width &&
+		d.require(c.Kind <= Features && len(c.Numbers) == count*One(c.Kind == Numbers) &&
+			len(c.Vectors) == count*c.Width &&
 			len(c.Codes) == count*One(c.Kind == Categories || c.Kind == Text) && ascends(c.Values) &&
 			!slices.ContainsFunc(c.Codes, func(code int32) bool { return code < -1 || int(code) >= len(c.Values) }) &&
 			!slices.ContainsFunc(c.Numbers, func(x float64) bool { return math.IsInf(x, 0) }) &&

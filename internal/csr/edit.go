@@ -124,7 +124,8 @@ func (r *Renumbering) changes(remove []Pair, add []Event) []change {
 		changes = append(changes, change{Pair: p, clear: forth}, change{Pair: Pair{p.V, p.U}, clear: back})
 	}
 	for _, e := range add {
-		changes = append(changes, change{e.Pair(), 0, forth, e.Weight}, change{Pair{e.V, e.U}, 0, back, e.Weight * float32(back&Out)})
+		changes = append(changes, change{e.Pair(), 0, forth, e.Weight},
+			change{Pair{e.V, e.U}, 0, back, e.Weight * float32(back&Out)})
 	}
 	slices.SortFunc(changes, func(a, b change) int { return ComparePairs(a.Pair, b.Pair) })
 	return changes
@@ -165,7 +166,8 @@ type run struct {
 func (r *Renumbering) copyLists(n *Network, changes []change) {
 	const longestRun = 1 << 16 // so that workers share them
 	old := &r.from.skeleton
-	origins, start := slices.Repeat([]int32{-1}, r.count), Make[int](r.count+1) // start first counts the neighbours that left
+	origins := slices.Repeat([]int32{-1}, r.count)
+	start := Make[int](r.count + 1) // at first it counts the neighbours that left
 	for u := range int32(old.Nodes()) {
 		if place := r.Moved(u); place >= 0 {
 			origins[place] = u
@@ -190,7 +192,9 @@ func (r *Renumbering) copyLists(n *Network, changes []change) {
 			start[u+1] += One(entries[own].way != 0) - One(entries[own].was)
 		}
 		next.entries, entries = entries[:own], entries[own:]
-		if last := len(runs) - 1; last >= 0 && own+len(runs[last].entries) == 0 && runs[last].end == next.from && next.from-runs[last].from < longestRun {
+		last := len(runs) - 1
+		unchanged := last >= 0 && own+len(runs[last].entries) == 0
+		if unchanged && runs[last].end == next.from && next.from-runs[last].from < longestRun {
 			runs[last].end = next.end
 		} else if start[u+1] > start[u] {
 			runs = append(runs, next)
@@ -264,7 +268,8 @@ func renumberBelow(to, from, moved []int32, limit int32) (count int) {
 
 // events merges add into the log. Nodes keep their order, and so do the old events.
 func (r *Renumbering) events(remove []Pair, add []Event) []Event {
-	remove, add = slices.SortedFunc(slices.Values(remove), ComparePairs), slices.SortedFunc(slices.Values(add), compareEvents)
+	remove = slices.SortedFunc(slices.Values(remove), ComparePairs)
+	add = slices.SortedFunc(slices.Values(add), compareEvents)
 	loses := make([]bool, r.count)
 	for _, p := range remove {
 		loses[p.U], loses[p.V] = true, true

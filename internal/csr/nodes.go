@@ -97,7 +97,9 @@ func (n *Network) FindLabel(label Label) (u int32, ok bool) {
 }
 
 func (n *Network) searchLabel(nodes []int32, label Label) (int, bool) {
-	return slices.BinarySearchFunc(nodes, label, func(u int32, label Label) int { return compareLabels(n.Label(u), label) })
+	return slices.BinarySearchFunc(nodes, label, func(u int32, label Label) int {
+		return compareLabels(n.Label(u), label)
+	})
 }
 
 // indexLabels sets byLabel, unless the nodes are in that order themselves.

@@ -72,7 +72,9 @@ func (n *Network) WithRows(nodes []int32, columns []Values) *Network {
 	}
 	places := make([]int, len(columns))
 	for i, v := range columns {
-		places[i] = slices.IndexFunc(with.table.Columns, func(c Column) bool { return c.Name == v.Name && c.Kind == v.Kind && c.Width == v.Width })
+		places[i] = slices.IndexFunc(with.table.Columns, func(c Column) bool {
+			return c.Name == v.Name && c.Kind == v.Kind && c.Width == v.Width
+		})
 		if places[i] < 0 {
 			places[i] = len(with.table.Columns)
 			with.table.Columns = append(with.table.Columns, Column{Name: v.Name, Kind: v.Kind, Width: v.Width})

@@ -35,7 +35,8 @@ func NewActivity(net *csr.Network, weight func(time float64) float64) *Attachmen
 	for i, event := range net.Events() {
 		rows.Pairs[i], rows.Weights[i] = event.Pair(), weight(event.Time)
 	}
-	m := &Attachment{net: csr.Assemble(net.Skeleton().Nodes(), csr.Nodes{}, csr.Layers{Weighted: true}, rows), second: net.Second}
+	masses := csr.Assemble(net.Skeleton().Nodes(), csr.Nodes{}, csr.Layers{Weighted: true}, rows)
+	m := &Attachment{net: masses, second: net.Second}
 	m.mass = csr.PerNode(net.Skeleton(), par.Job{}, func(u int32) (sum float64) {
 		for _, weight := range m.net.Weights(u) {
 			sum += float64(weight)
@@ -43,7 +44,9 @@ func NewActivity(net *csr.Network, weight func(time float64) float64) *Attachmen
 		return sum
 	})
 	order := net.Skeleton().ByDegree()
-	slices.SortFunc(order, func(u, v int32) int { return cmp.Or(cmp.Compare(m.of(v, 0), m.of(u, 0)), cmp.Compare(u, v)) })
+	slices.SortFunc(order, func(u, v int32) int {
+		return cmp.Or(cmp.Compare(m.of(v, 0), m.of(u, 0)), cmp.Compare(u, v))
+	})
 	m.divide(net, order)
 	return m
 }

@@ -42,7 +42,8 @@ func NewChoices(net *csr.Network, weights PathWeights) *Choices {
 		return csr.PerNode(g, par.Job{}, func(u int32) float64 { return weight(float64(max(g.Degree(u), 1))) })
 	}
 	c.forward = pathFactors{weights, byNode(c.in, weights.J), byNode(c.out, weights.W), byNode(c.in, weights.V)}
-	c.backward = pathFactors{PathWeights{U: weights.V, V: weights.U}, c.forward.w, c.forward.j, byNode(c.out, weights.U)}
+	c.backward = pathFactors{PathWeights{U: weights.V, V: weights.U}, c.forward.w, c.forward.j,
+		byNode(c.out, weights.U)}
 	return c
 }
 
@@ -85,7 +86,8 @@ func (c *Choices) NewWorker() rank.Worker {
 	w := &choiceWorker{Choices: c, source: -1, settler: settler{precision: twelveDigits, oriented: c.space.Ordered()}}
 	for _, f := range c.orders(false) {
 		carried := csr.Make[float64](c.out.Nodes())
-		w.walks = append(w.walks, choiceWalk{pathFactors: f, peers: NewSums(c.in, f.j), carried: carried, ends: NewSums(c.out, carried)})
+		w.walks = append(w.walks,
+			choiceWalk{pathFactors: f, peers: NewSums(c.in, f.j), carried: carried, ends: NewSums(c.out, carried)})
 	}
 	return w
 }

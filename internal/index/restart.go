@@ -162,7 +162,8 @@ func (m *Restart) newSolver() *solver {
 	n := m.g.Nodes()
 	return &solver{
 		Restart: m, source: -1, inside: make([]bool, n),
-		x: csr.Make[float64](n), residual: csr.Make[float64](n), direction: csr.Make[float64](n), product: csr.Make[float64](n),
+		x: csr.Make[float64](n), residual: csr.Make[float64](n), direction: csr.Make[float64](n),
+		product: csr.Make[float64](n),
 	}
 }
 

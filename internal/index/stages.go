@@ -59,7 +59,8 @@ func (s *stage) search(ctx context.Context, job par.Job, best *rank.SharedTop) e
 			return err
 		}
 		after := float64(len(s.lists)) / needed
-		err := rank.Scan(ctx, job.Step(before*before, after*after), &s.pool, s.sources, best, func(w *twoHopWorker, member int32, top *rank.Top) error {
+		step := job.Step(before*before, after*after)
+		err := rank.Scan(ctx, step, &s.pool, s.sources, best, func(w *twoHopWorker, member int32, top *rank.Top) error {
 			need := top.Floor()
 			if s.byBound {
 				member = int32(s.sources) - 1 - member // the highest first, to raise the floor

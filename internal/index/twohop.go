@@ -109,7 +109,8 @@ func (w *twoHopWorker) Suggest(_ context.Context, u, after int32, top *rank.Top)
 	}
 	floor := top.Floor()
 	least := w.leastSum(u, floor)
-	for rest := w.sums.dropBelow(w.sums.Unlinked(u, after), least); len(rest) > 0; rest = w.sums.dropBelow(rest[1:], least) {
+	reached := w.sums.Unlinked(u, after)
+	for rest := w.sums.dropBelow(reached, least); len(rest) > 0; rest = w.sums.dropBelow(rest[1:], least) {
 		v := rest[0]
 		if top.Offer(w.finish(w.sums.Take(v), u, v), u, v); top.Floor() != floor {
 			floor = top.Floor()

@@ -121,7 +121,8 @@ func (w *walkWorker) Score(ctx context.Context, u int32, vs []int32, out []float
 			if w.sums.Linked {
 				closed := [2][]float64{w.closedWalks(u)[by*w.length:], w.closedWalks(v)[by*w.length:]}
 				weight := w.weightings[by]
-				dropLink(sums[:w.length+1], closed, [2]float64{walker.inner[u], walker.inner[v]}, [2]float64{weight(u, v), weight(v, u)})
+				dropLink(sums[:w.length+1], closed, [2]float64{walker.inner[u], walker.inner[v]},
+					[2]float64{weight(u, v), weight(v, u)})
 			}
 		}
 		if out[i] = w.round(w.combine(&w.sums)); w.sums.Linked && ctx.Err() != nil {

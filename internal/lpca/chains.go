@@ -42,11 +42,14 @@ type chains struct {
 }
 
 func newChains(m *Kernel, sums *index.Sums) *chains {
-	return &chains{Kernel: m, sums: sums, onward: map[int32][]int32{}, level: csr.Make[int32](m.Nodes()), best: csr.Make[float64](m.Nodes())}
+	return &chains{Kernel: m, sums: sums, onward: map[int32][]int32{}, level: csr.Make[int32](m.Nodes()),
+		best: csr.Make[float64](m.Nodes())}
 }
 
+type foundFunc func(v, distance int32, product float64)
+
 // from reports each node beyond the neighbours of u whose product reaches floor.
-func (c *chains) from(ctx context.Context, u int32, pieces strongest, floor func() float64, found func(v, distance int32, product float64)) error {
+func (c *chains) from(ctx context.Context, u int32, pieces strongest, floor func() float64, found foundFunc) error {
 	c.unmark()
 	c.level[u], c.marked, c.horizon, c.deepest = 1, append(c.marked, u), 0, 0
 	c.deepen(1)
@@ -100,7 +103,7 @@ func (c *chains) mayLieAt(x, distance int32) bool {
 	return c.level[x] == distance+1 || c.level[x] == 0 && distance > c.horizon
 }
 
-func (c *chains) run(ctx context.Context, u int32, pieces strongest, floor func() float64, found func(v, distance int32, product float64)) error {
+func (c *chains) run(ctx context.Context, u int32, pieces strongest, floor func() float64, found foundFunc) error {
 	c.pieces = pieces
 	clear(c.onward)
 	c.live = [3][]chain{append(c.live[0][:0], chain{u, 1}), c.live[1][:0], c.live[2][:0]}
@@ -135,7 +138,8 @@ func (c *chains) run(ctx context.Context, u int32, pieces strongest, floor func(
 }
 
 // extend adds a piece to each chain at distance d that can stay above floor.
-func (c *chains) extend(ctx context.Context, live []chain, d int32, floor float64, piece strongest, add func(ch chain, d int32, floor float64)) error {
+func (c *chains) extend(ctx context.Context, live []chain, d int32, floor float64, piece strongest,
+	add func(ch chain, d int32, floor float64)) error {
 	for i, ch := range live {
 		if i%64 == 0 && ctx.Err() != nil {
 			return ctx.Err()
@@ -192,7 +196,9 @@ func (c *chains) beyond(z, d int32) []int32 {
 	}
 	list, known := c.onward[z]
 	if !known {
-		list = slices.DeleteFunc(slices.Clone(c.Neighbours(z)), func(b int32) bool { return c.level[b] != 0 && c.level[b] <= d+1 })
+		list = slices.DeleteFunc(slices.Clone(c.Neighbours(z)), func(b int32) bool {
+			return c.level[b] != 0 && c.level[b] <= d+1
+		})
 		c.onward[z] = list
 	}
 	return list

@@ -40,7 +40,8 @@ func (w *worker) nearHeavier(u int32, top *rank.Top, pieces strongest) {
 		if shared < read-spare {
 			continue
 		}
-		if to := w.ends[v]; (to.Mass > from.Mass || to.Mass == from.Mass && v > u) && w.community[v] == w.community[u] &&
+		to := w.ends[v]
+		if (to.Mass > from.Mass || to.Mass == from.Mass && v > u) && w.community[v] == w.community[u] &&
 			Piece(from, to, shared+from.Mass-read, 2) >= floor && !w.Linked(u, v) {
 			w.open = append(w.open, v)
 		}
@@ -65,7 +66,8 @@ func (w *worker) nearLater(u int32, top *rank.Top, pieces strongest) {
 	from, floor := w.ends[u], top.Floor()
 	for _, v := range w.sums.Unlinked(u, u) {
 		common := w.sums.Take(v)
-		if piece := Piece(from, w.ends[v], common, 2); piece >= floor && common > 0 && w.community[v] == w.community[u] {
+		piece := Piece(from, w.ends[v], common, 2)
+		if piece >= floor && common > 0 && w.community[v] == w.community[u] {
 			pieces.offer(piece, u, v, top)
 			floor = top.Floor()
 		}

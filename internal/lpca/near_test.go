@@ -29,7 +29,7 @@ func TestBothNearPassesMatchScoringEveryPair(t *testing.T) {
 		naive, ranker := rank.NewTop(space, k), rank.NewRanker(net, rank.Exact(net, m))
 		for u := range int32(g.Nodes()) {
 			for v := range u {
-				if score := graphtest.Must(ranker.Score(csr.Pair{U: u, V: v})); score > 0 && !g.Linked(u, v) {
+				if score := graphtest.Must(ranker.Score(net.ID(u), net.ID(v))); score > 0 && !g.Linked(u, v) {
 					naive.Offer(score, u, v)
 				}
 			}

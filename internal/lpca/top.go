@@ -78,7 +78,8 @@ func (m *Kernel) Prune(ctx context.Context, job par.Job, best *rank.SharedTop) e
 func (m *Kernel) startsChain(u int32, pieces strongest, need float64) bool {
 	return pieces.of(u) >= need || slices.ContainsFunc(m.Neighbours(u), func(a int32) bool {
 		next := pieces.of(a)
-		return next >= need && m.linkBound(u, a)*next >= need && Piece(m.ends[u], m.ends[a], m.Common(u, a), 1)*next >= need
+		return next >= need && m.linkBound(u, a)*next >= need &&
+			Piece(m.ends[u], m.ends[a], m.Common(u, a), 1)*next >= need
 	})
 }
 

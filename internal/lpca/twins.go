@@ -31,7 +31,8 @@ func (w *worker) suggestAsTwin(ctx context.Context, u int32, top *rank.Top) erro
 		key = csr.Mix(key + uint64(z))
 	}
 	twin, known := w.twins[key]
-	if !known || twin.wanted < top.Limit() || w.community[twin.node] != w.community[u] || !slices.Equal(w.Neighbours(twin.node), w.Neighbours(u)) {
+	if !known || twin.wanted < top.Limit() || w.community[twin.node] != w.community[u] ||
+		!slices.Equal(w.Neighbours(twin.node), w.Neighbours(u)) {
 		own := top.Blank(top.Limit() + 1)
 		if err := w.suggest(ctx, u, -1, 2, nil, own); err != nil {
 			return err

@@ -39,7 +39,9 @@ func communities(g *csr.Graph, maxNodes, maxLinks int) []int {
 	for _, group := range groups {
 		slices.SortFunc(group, byID)
 	}
-	slices.SortFunc(groups, func(a, b []graph.Node) int { return cmp.Or(len(b)-len(a), slices.CompareFunc(a, b, byID)) })
+	slices.SortFunc(groups, func(a, b []graph.Node) int {
+		return cmp.Or(len(b)-len(a), slices.CompareFunc(a, b, byID))
+	})
 	for number, group := range groups {
 		for _, node := range group {
 			of[node.ID()], queue = number, append(queue, int32(node.ID()))

@@ -115,7 +115,9 @@ func AroundNode(g *csr.Graph, u int32, most int) []int32 {
 
 // ownNeighbours returns neighbours of u that are neither other nor next to it.
 func ownNeighbours(g *csr.Graph, u, other int32) []int32 {
-	return slices.DeleteFunc(leastLinked(g, g.Neighbours(u)), func(z int32) bool { return z == other || g.Linked(z, other) })
+	return slices.DeleteFunc(leastLinked(g, g.Neighbours(u)), func(z int32) bool {
+		return z == other || g.Linked(z, other)
+	})
 }
 
 // leastLinked returns a sample of nodes, those with few links first: they say most about a pair.

@@ -25,14 +25,16 @@ func (e *energy) of(x, gradient []float64) (total float64) {
 			apart := r2.Sub(at[u], at[v])
 			length := max(math.Sqrt(r2.Norm2(apart)), 1e-9)
 			strain := length/e.wanted[u][v] - 1
-			cost, push := e.overlap(apart, r2.Add(r2.Scale(0.5, r2.Add(e.Labels[u], e.Labels[v])), r2.Vec{X: gap, Y: gap}))
+			reach := r2.Add(r2.Scale(0.5, r2.Add(e.Labels[u], e.Labels[v])), r2.Vec{X: gap, Y: gap})
+			cost, push := e.overlap(apart, reach)
 			total += strain*strain + cost
 			push = r2.Add(push, r2.Scale(2*strain/(e.wanted[u][v]*length), apart))
 			slope[u], slope[v] = r2.Add(slope[u], push), r2.Sub(slope[v], push)
 		}
 		if len(e.Fixed) == 2 {
 			half := r2.Scale(0.5, r2.Sub(e.Fixed[1], e.Fixed[0]))
-			cost, push := e.overlap(r2.Sub(at[u], r2.Add(e.Fixed[0], half)), r2.Vec{X: half.X + e.Labels[u].X/2, Y: e.Labels[u].Y + 2*gap})
+			reach := r2.Vec{X: half.X + e.Labels[u].X/2, Y: e.Labels[u].Y + 2*gap}
+			cost, push := e.overlap(r2.Sub(at[u], r2.Add(e.Fixed[0], half)), reach)
 			total, slope[u] = total+cost, r2.Add(slope[u], push)
 		}
 		off, room := r2.Sub(at[u], r2.Scale(0.5, e.Frame)), r2.Scale(0.5, r2.Sub(e.Frame, e.Labels[u]))
@@ -51,7 +53,8 @@ func (e *energy) overlap(p, reach r2.Vec) (cost float64, slope r2.Vec) {
 		return 0, r2.Vec{}
 	}
 	depth := 1 - radius
-	return e.firmness * depth * depth, r2.Scale(-2*e.firmness*depth/(radius*radius*radius), r2.Vec{X: x * x * x / reach.X, Y: y * y * y / reach.Y})
+	outward := r2.Vec{X: x * x * x / reach.X, Y: y * y * y / reach.Y}
+	return e.firmness * depth * depth, r2.Scale(-2*e.firmness*depth/(radius*radius*radius), outward)
 }
 
 // inOrder lists the nodes 0 to n-1 in order, without which Isomap differs from run to run.

@@ -41,14 +41,16 @@ func (s Sketch) Layout() []r2.Vec {
 				Grad: func(gradient, x []float64) { e.of(x, gradient) },
 			}
 			// A line search that stalls is an error, but its best point serves.
-			if best, _ := optimize.Minimize(problem, x, &optimize.Settings{MajorIterations: 40}, &optimize.LBFGS{}); best != nil && !math.IsInf(best.F, 0) {
+			best, _ := optimize.Minimize(problem, x, &optimize.Settings{MajorIterations: 40}, &optimize.LBFGS{})
+			if best != nil && !math.IsInf(best.F, 0) {
 				x = best.X
 			}
 		}
 		at = s.centres(x)
 	}
 	for u, label := range s.Labels {
-		at[u] = r2.Vec{X: min(max(at[u].X, label.X/2), s.Frame.X-label.X/2), Y: min(max(at[u].Y, label.Y/2), s.Frame.Y-label.Y/2)}
+		at[u].X = min(max(at[u].X, label.X/2), s.Frame.X-label.X/2)
+		at[u].Y = min(max(at[u].Y, label.Y/2), s.Frame.Y-label.Y/2)
 	}
 	return at
 }
@@ -84,7 +86,8 @@ func (s Sketch) start(g inOrder) []r2.Vec {
 	at := make([]r2.Vec, len(s.Labels))
 	for u := range at {
 		place := r2.Scale(step, r2.Rotate(r2.Sub(isomap.Coord2(int64(u)), origin), -angle, r2.Vec{}))
-		at[u] = r2.Add(r2.Add(r2.Scale(0.5, s.Frame), place), r2.Rotate(r2.Vec{X: nudge}, goldenAngle*float64(u), r2.Vec{}))
+		at[u] = r2.Add(r2.Add(r2.Scale(0.5, s.Frame), place),
+			r2.Rotate(r2.Vec{X: nudge}, goldenAngle*float64(u), r2.Vec{}))
 	}
 	copy(at, s.Fixed)
 	return at

@@ -80,7 +80,8 @@ func (r *Ranker) TopFor(ctx context.Context, space pairs.Space, u int32, k int) 
 
 // EachNode passes the list of each of the job's nodes to yield, in order, until
 // yield returns false. It holds the lists of one block of nodes at a time.
-func (r *Ranker) EachNode(ctx context.Context, job par.Job, space pairs.Space, k int, yield func(u int32, links []Link) bool) error {
+func (r *Ranker) EachNode(ctx context.Context, job par.Job, space pairs.Space, k int,
+	yield func(u int32, links []Link) bool) error {
 	const heldLinks, heldNodes = 1 << 18, 4096
 	n, shard := r.net.Skeleton().Nodes(), ShardOf(job, r.net.Skeleton())
 	// Blocks start small, so that the first lists come early.

@@ -55,7 +55,8 @@ func (s *SharedTop) Become(clone *SharedTop) { s.top = clone.top }
 func (s *SharedTop) Sorted() []Link { return s.top.Sorted() }
 
 // Scan calls visit for each of n sources and gathers what it offers in best.
-func Scan[T any](ctx context.Context, job par.Job, pool *par.Pool[T], n int, best *SharedTop, visit func(scratch T, source int32, top *Top) error) error {
+func Scan[T any](ctx context.Context, job par.Job, pool *par.Pool[T], n int, best *SharedTop,
+	visit func(scratch T, source int32, top *Top) error) error {
 	grain := min(1+n/(64*job.Goroutines()), 64)
 	return pool.Each(ctx, job, n, grain, func(scratch T, lo, hi int) error {
 		draft := best.Draft()

@@ -51,7 +51,8 @@ func (l *driverLog) add(line string) {
 	} else if warning := schedulerWarning(line); warning != "" {
 		l.notice("spark: " + warning)
 	}
-	isFrame, isChatter := strings.HasPrefix(line, "\t"), strings.HasPrefix(line, "WARNING: ") || strings.Contains(line, " INFO ")
+	isFrame := strings.HasPrefix(line, "\t")
+	isChatter := strings.HasPrefix(line, "WARNING: ") || strings.Contains(line, " INFO ")
 	if line != "" && !isFrame && !isChatter {
 		l.recent = append(l.recent[max(0, len(l.recent)-kept+1):], line)
 	}

@@ -16,9 +16,12 @@ import (
 )
 
 const (
-	installSpark = "install Apache Spark 4 (for example with: pip install pyspark) and set SPARK_HOME to the folder that holds bin/spark-submit"
-	installJava  = "install Java 17 or 21 (on Debian: apt-get install default-jre-headless), and put it on PATH or set JAVA_HOME"
-	buildWorker  = "the executors cannot run this binary; build gravlink for them with CGO_ENABLED=0, GOOS and GOARCH, and name it with --spark-binary"
+	installSpark = "install Apache Spark 4 (for example with: pip install pyspark) " +
+		"and set SPARK_HOME to the folder that holds bin/spark-submit"
+	installJava = "install Java 17 or 21 (on Debian: apt-get install default-jre-headless), " +
+		"and put it on PATH or set JAVA_HOME"
+	buildWorker = "the executors cannot run this binary; build gravlink for them with CGO_ENABLED=0, " +
+		"GOOS and GOARCH, and name it with --spark-binary"
 )
 
 // findSpark returns the path of spark-submit.
@@ -63,7 +66,8 @@ type driverJob struct {
 // JVM, which Spark Connect hides; and under Hive's catalog, TRANSFORM would use
 // another row format and need a metastore.
 func fixedSettings(master string) []string {
-	return []string{"spark.master=" + master, "spark.submit.deployMode=client", "spark.api.mode=classic", "spark.sql.catalogImplementation=in-memory"}
+	return []string{"spark.master=" + master, "spark.submit.deployMode=client", "spark.api.mode=classic",
+		"spark.sql.catalogImplementation=in-memory"}
 }
 
 // Overrides reports whether a job would replace this setting by its own.
@@ -92,7 +96,8 @@ func (s *Session) submit(ctx context.Context, master string, job driverJob, over
 		return err
 	}
 	args := []string{"--master", master, "--deploy-mode", "client"}
-	for _, setting := range slices.Concat([]string{"spark.app.name=gravlink", "spark.log.level=WARN"}, s.Settings, fixedSettings(master), overrides) {
+	defaults := []string{"spark.app.name=gravlink", "spark.log.level=WARN"}
+	for _, setting := range slices.Concat(defaults, s.Settings, fixedSettings(master), overrides) {
 		args = append(args, "--conf", setting)
 	}
 	script := url.URL{Scheme: "file", Path: s.path(driverFile)}
@@ -134,7 +139,8 @@ func (c Config) withAdvice(cause string) string {
 // installPython names the setting that chose the driver's Python, in Spark's order of precedence.
 func (c Config) installPython() string {
 	const install = "install Python 3.10 or later on this machine, and "
-	for _, name := range [...]string{"spark.pyspark.driver.python", "spark.pyspark.python", "PYSPARK_DRIVER_PYTHON", "PYSPARK_PYTHON"} {
+	names := []string{"spark.pyspark.driver.python", "spark.pyspark.python", "PYSPARK_DRIVER_PYTHON", "PYSPARK_PYTHON"}
+	for _, name := range names {
 		if c.sets(name) || os.Getenv(name) != "" {
 			return install + "point " + name + " at it"
 		}

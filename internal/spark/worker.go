@@ -60,7 +60,8 @@ func Work(ctx context.Context, stdin io.Reader, stdout io.Writer, rank RankFunc)
 		if err := gob.NewEncoder(&encoded).Encode(pending); err != nil {
 			return err
 		}
-		_, err := fmt.Fprintf(stdout, "%d\t%d\t%s\n", assigned.Part, index, base64.StdEncoding.EncodeToString(encoded.Bytes()))
+		text := base64.StdEncoding.EncodeToString(encoded.Bytes())
+		_, err := fmt.Fprintf(stdout, "%d\t%d\t%s\n", assigned.Part, index, text)
 		pending.Lists, size = pending.Lists[:0], 0
 		index++
 		return err
