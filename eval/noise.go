@@ -41,9 +41,9 @@ func plant(random *rand.Rand, space pairs.Space, kind Noise, k int) (links []csr
 	case ByDegree:
 		links = plantByDegree(random, space, k)
 	case BadNodes:
-		links, bad = plantOnBadNodes(random, newLottery(space, equalWeights), k)
+		links, bad = plantOnBadNodes(random, newSampler(space, equalWeights), k)
 	case BadNodesByDegree:
-		links, bad = plantOnBadNodes(random, newLottery(space, degreeWeights), k)
+		links, bad = plantOnBadNodes(random, newSampler(space, degreeWeights), k)
 	case TwoHops:
 		links = plantNearby(random, space, k)
 	}
@@ -54,34 +54,34 @@ func plant(random *rand.Rand, space pairs.Space, kind Noise, k int) (links []csr
 
 // plantByDegree draws each round only among the pairs that are left, so each gains at least one.
 func plantByDegree(random *rand.Rand, space pairs.Space, k int) (links []csr.Pair) {
-	for l := newLottery(space, degreeWeights); len(links) < k; {
-		tickets := l.tickets()
-		if tickets == 0 {
+	for s := newSampler(space, degreeWeights); len(links) < k; {
+		total := s.totalWeight()
+		if total == 0 {
 			break
 		}
-		drawn := slices.Compact(l.holders(drawTickets(random, tickets, k-len(links))))
-		l.take(drawn)
+		drawn := slices.Compact(s.at(drawOffsets(random, total, k-len(links))))
+		s.exclude(drawn)
 		links = append(links, drawn...)
 	}
 	return links
 }
 
 // plantOnBadNodes shares k links evenly. What a node has no room for passes to the next.
-func plantOnBadNodes(random *rand.Rand, l *lottery, k int) (links []csr.Pair, bad []int32) {
-	nodes := linkedSources(l.space)
+func plantOnBadNodes(random *rand.Rand, s *sampler, k int) (links []csr.Pair, bad []int32) {
+	nodes := linkedSources(s.space)
 	random.Shuffle(len(nodes), func(i, j int) { nodes[i], nodes[j] = nodes[j], nodes[i] })
 	planned := min(max((k+linksPerBadNode/2)/linksPerBadNode, 1), len(nodes))
 	for _, u := range nodes {
 		before := len(links)
 		goal := before + (k-before)/max(planned-len(bad), 1)
 		for len(links) < goal {
-			partners := l.row(u, 0)
-			if partners.tickets == 0 {
+			partners := s.row(u, 0)
+			if partners.weight == 0 {
 				break
 			}
-			for _, v := range slices.Compact(partners.holders(drawTickets(random, partners.tickets, goal-len(links)))) {
-				links = append(links, l.space.Canonical(u, v))
-				l.take(links[len(links)-1:])
+			for _, v := range slices.Compact(partners.at(drawOffsets(random, partners.weight, goal-len(links)))) {
+				links = append(links, s.space.Canonical(u, v))
+				s.exclude(links[len(links)-1:])
 			}
 		}
 		if len(links) > before {

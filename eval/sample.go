@@ -78,13 +78,13 @@ func (s *Split) drawNegatives() error {
 			return tooFew("every positive is linked both ways, so none has a reverse to serve as a negative")
 		}
 	case s.degreeMatched && s.task != Spurious:
-		l := newLottery(s.truth, degreeWeights)
-		tickets := l.tickets()
-		if tickets == 0 {
+		byWeight := newSampler(s.truth, degreeWeights)
+		total := byWeight.totalWeight()
+		if total == 0 {
 			return tooFew("every unlinked pair has an isolated end, so none can be matched by degree")
 		}
 		// Draws must repeat to keep their proportions, so a small graph gets several a pair.
-		s.contrast = l.holders(drawTickets(random, tickets, int(min(wanted, 8*s.population, maxSample))))
+		s.contrast = byWeight.at(drawOffsets(random, total, int(min(wanted, 8*s.population, maxSample))))
 	}
 	s.comparisonSeed = random.Uint64()
 	return nil
@@ -102,6 +102,6 @@ func absentReverses(truth pairs.Space, links []csr.Pair) (reverses []csr.Pair) {
 
 // uniformUnlinked returns k different unlinked pairs, or all, ascending.
 func uniformUnlinked(random *rand.Rand, space pairs.Space, k int) []csr.Pair {
-	l := newLottery(space, equalWeights)
-	return l.holders(distinct(random, l.tickets(), k))
+	byWeight := newSampler(space, equalWeights)
+	return byWeight.at(distinct(random, byWeight.totalWeight(), k))
 }

@@ -25,10 +25,10 @@ func newFigure(xLabel, yLabel string, reference, rule, own chart.Series) (figure
 }
 
 // hitsFigure plots hits against the length of the list.
-func (t trial) hitsFigure(q question) (figure, error) {
+func (t holdout) hitsFigure(q question) (figure, error) {
 	const points = 100
 	longest := max(len(t.own.listed), len(t.rule.listed))
-	curve := func(of tally) (s chart.Series) {
+	curve := func(of hitCounts) (s chart.Series) {
 		for i := 0; i <= points && of.listed != nil; i++ {
 			n := i * len(of.listed) / points
 			s.X, s.Y = append(s.X, float64(n)), append(s.Y, upTo(of.found, n)/float64(t.repeats))
@@ -40,9 +40,9 @@ func (t trial) hitsFigure(q question) (figure, error) {
 	return newFigure("Length of the list", found, guessing, curve(t.rule), curve(t.own))
 }
 
-// promisesFigure plots the share that was right against the mean probability, for
+// calibrationFigure plots the share that was right against the mean probability, for
 // stretches of the list. They grow, since probabilities fall fastest at the top.
-func (t trial) promisesFigure() (figure, error) {
+func (t holdout) calibrationFigure() (figure, error) {
 	stretches, start, most := chart.Series{Dots: true}, 0, 0.0
 	for _, share := range []float64{0.1, 0.25, 0.45, 0.7, 1} {
 		end := int(share * float64(len(t.own.listed)))

@@ -34,7 +34,7 @@ type wording struct {
 	Command   string // gives the whole list
 }
 
-func (s *study) missingLinks() question {
+func (s *analysis) missingLinks() question {
 	q := question{task: eval.Missing, split: []eval.Option{eval.Share(hiddenShare)}, wording: wording{
 		ID: "missing", Title: "Missing links", Command: "missing",
 		About:   "Pairs that are not linked, though the rest of the network says that they should be.",
@@ -57,9 +57,9 @@ func (s *study) missingLinks() question {
 	return s.aboutLinks(q, gravlink.TopMissing)
 }
 
-func (s *study) forecasts() bool { return s.g.Timed() && (s.model == nil || s.model.Forecasts()) }
+func (s *analysis) forecasts() bool { return s.g.Timed() && (s.model == nil || s.model.Forecasts()) }
 
-func (s *study) doubtfulLinks() question {
+func (s *analysis) doubtfulLinks() question {
 	q := s.aboutLinks(question{task: eval.Spurious, split: []eval.Option{eval.Share(plantedShare)}, wording: wording{
 		ID: "doubtful", Title: "Doubtful links", Command: "spurious",
 		About: "Links that the rest of the network supports least. A true link can be unusual too, " +
@@ -81,7 +81,7 @@ func (s *study) doubtfulLinks() question {
 type ranking func(context.Context, gravlink.Scorer, int, ...gravlink.Option) ([]gravlink.Link, error)
 
 // aboutLinks completes a question that top answers.
-func (s *study) aboutLinks(q question, top ranking) question {
+func (s *analysis) aboutLinks(q question, top ranking) question {
 	linked, ends := q.task == eval.Spurious, s.endTitles()
 	q.columns = []column{{Title: ends[0]}, {Title: ends[1]}}
 	if linked && s.g.Weighted() {
@@ -110,7 +110,7 @@ func (s *study) aboutLinks(q question, top ranking) question {
 	return q
 }
 
-func (s *study) linkRow(ctx context.Context, q question, l gravlink.Link) (r row, err error) {
+func (s *analysis) linkRow(ctx context.Context, q question, l gravlink.Link) (r row, err error) {
 	shared, err := s.g.CommonNeighbours(l.U, l.V)
 	if err != nil {
 		return r, err

@@ -35,14 +35,14 @@ func facts(pairs ...string) (list []fact) {
 	return list
 }
 
-func (s *study) title() string {
+func (s *analysis) title() string {
 	if s.Title == "" && s.Source != nil && s.Source.File != "" {
 		return plain(filepath.Base(s.Source.File), maxName)
 	}
 	return plain(cmp.Or(s.Title, "Network report"), maxName)
 }
 
-func (s *study) describe(ctx context.Context) (n network, err error) {
+func (s *analysis) describe(ctx context.Context) (n network, err error) {
 	g := s.g
 	if n.summary, err = gravlink.Summarize(ctx, g, gravlink.Workers(s.job.Workers)); err != nil {
 		return n, err
@@ -81,7 +81,7 @@ func (s *study) describe(ctx context.Context) (n network, err error) {
 }
 
 // endTitles names the two ends of a pair: two sides go by their columns, if those have names.
-func (s *study) endTitles() [2]string {
+func (s *analysis) endTitles() [2]string {
 	switch {
 	case s.g.TwoSided() && s.Source != nil && s.Source.Header:
 		return [2]string{plain(s.Source.Columns[0], 30), plain(s.Source.Columns[1], 30)}
@@ -93,7 +93,7 @@ func (s *study) endTitles() [2]string {
 	return [2]string{"Node", "Other\u00a0node"}
 }
 
-func (s *study) period() string {
+func (s *analysis) period() string {
 	events := (*csr.Network)(s.g).Events()
 	if len(events) == 0 {
 		return ""
@@ -110,7 +110,7 @@ func (s *study) period() string {
 }
 
 // horizon says how far a forecast looks.
-func (s *study) horizon() string {
+func (s *analysis) horizon() string {
 	const day = 24 * 60 * 60
 	switch span := s.Config.Horizon; {
 	case span == 0:
@@ -124,7 +124,7 @@ func (s *study) horizon() string {
 	}
 }
 
-func (s *study) scoring() []fact {
+func (s *analysis) scoring() []fact {
 	var params []string
 	for i, value := range s.method.Values(s.Config) {
 		params = append(params, fmt.Sprint(s.method.Params()[i].Name, " = ", value))

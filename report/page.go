@@ -100,8 +100,8 @@ func (p *page) render() ([]byte, error) {
 			if len(l.Rows) > rows {
 				l.Rows, p.CutTo = l.Rows[:rows], rows
 			}
-			if t := &l.Trust; t.promises != nil && len(l.Rows) > 0 { // only now is it known which rows are shown
-				t.Promise, t.Overstated = t.promises.promise(len(l.Rows))
+			if t := &l.Trust; t.tested != nil && len(l.Rows) > 0 { // only now is it known which rows are shown
+				t.Promise, t.Overstated = t.tested.calibration(len(l.Rows))
 			}
 			longest = max(longest, len(l.Rows))
 		}

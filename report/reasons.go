@@ -10,9 +10,9 @@ import (
 	"github.com/gravlink/gravlink/explain"
 )
 
-func (s *study) name(id int64) string { return inline(s.g.Name(id)) }
+func (s *analysis) name(id int64) string { return inline(s.g.Name(id)) }
 
-func (s *study) pairFacts(l gravlink.Link, shared []int64) []string {
+func (s *analysis) pairFacts(l gravlink.Link, shared []int64) []string {
 	const most = 8
 	facts := []string{fmt.Sprintf("%s has %s, and %s has %s.",
 		s.name(l.U), count(s.g.Degree(l.U), "neighbour"), s.name(l.V), number(s.g.Degree(l.V)))}
@@ -35,7 +35,7 @@ func (s *study) pairFacts(l gravlink.Link, shared []int64) []string {
 }
 
 // addReasons gives the row of a link the reasons for its score.
-func (s *study) addReasons(ctx context.Context, r *row, l gravlink.Link, claim string) error {
+func (s *analysis) addReasons(ctx context.Context, r *row, l gravlink.Link, claim string) error {
 	const mostNeighbours = 5
 	e, err := s.explainer.Explain(ctx, l.U, l.V)
 	for _, x := range e.Reasons {

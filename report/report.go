@@ -51,7 +51,7 @@ func Write(ctx context.Context, w io.Writer, g graph.Graph, options Options) (wa
 	if ctx == nil || w == nil {
 		return nil, fmt.Errorf("%w: a report needs a context and a writer", gravlink.ErrArgument)
 	}
-	s, err := newStudy(ctx, gravlink.NewGraph(g), options)
+	s, err := newAnalysis(ctx, gravlink.NewGraph(g), options)
 	if err != nil {
 		return nil, err
 	}
@@ -70,8 +70,8 @@ func Write(ctx context.Context, w io.Writer, g graph.Graph, options Options) (wa
 	return p.warnings(), nil
 }
 
-// A study is a network with its fitted method.
-type study struct {
+// An analysis is a network with its fitted method.
+type analysis struct {
 	Options
 	g      *gravlink.Graph
 	method methods.Method
@@ -82,7 +82,7 @@ type study struct {
 	cleaned   *cleaned // once a test has needed it
 }
 
-func newStudy(ctx context.Context, g *gravlink.Graph, o Options) (s *study, err error) {
+func newAnalysis(ctx context.Context, g *gravlink.Graph, o Options) (s *analysis, err error) {
 	switch {
 	case o.Rows < 0:
 		return nil, fmt.Errorf("%w: Rows is %d, and must not be negative", gravlink.ErrArgument, o.Rows)
@@ -90,7 +90,7 @@ func newStudy(ctx context.Context, g *gravlink.Graph, o Options) (s *study, err 
 		return nil, fmt.Errorf("%w: the Scorer is of another graph; report on its own Graph", gravlink.ErrArgument)
 	}
 	o.Rows = cmp.Or(o.Rows, DefaultRows)
-	s = &study{Options: o, g: g, job: par.Job{Workers: o.Config.Workers, Progress: o.Config.Progress}}
+	s = &analysis{Options: o, g: g, job: par.Job{Workers: o.Config.Workers, Progress: o.Config.Progress}}
 	if s.method, err = methods.Lookup(cmp.Or(o.Method, "auto")); err != nil {
 		return nil, err
 	}
@@ -113,7 +113,7 @@ func newStudy(ctx context.Context, g *gravlink.Graph, o Options) (s *study, err 
 	return s, s.Config.Check(s.method)
 }
 
-func (s *study) page(ctx context.Context) (p *page, err error) {
+func (s *analysis) page(ctx context.Context) (p *page, err error) {
 	p = &page{Title: s.title(), Method: s.method, Asked: s.Rows}
 	if p.Network, err = s.describe(ctx); err != nil {
 		return nil, err

@@ -86,7 +86,7 @@ func TestSpamNodeIsTheFirstSuspect(t *testing.T) {
 	for i := range 30 {
 		spam.AddLinks = append(spam.AddLinks, gravlink.NamedLink{U: "spam", V: numbered(10 * i)})
 	}
-	s := graphtest.Must(newStudy(t.Context(), graphtest.Must(groups(300, 0, numbered).Apply(spam)), Options{}))
+	s := graphtest.Must(newAnalysis(t.Context(), graphtest.Must(groups(300, 0, numbered).Apply(spam)), Options{}))
 	rows := graphtest.Must(s.suspectNodes(gravlink.Summary{}).rows(t.Context(), par.Job{}, 3))
 	if len(rows) == 0 || rows[0].Names[0] != "spam" || len(rows[0].Reasons) != 5 || rows[0].Sketch.Mark == "" {
 		t.Fatalf("got %+v", rows)
@@ -149,9 +149,9 @@ func TestRandomNetworkIsNotTrusted(t *testing.T) {
 	}
 }
 
-func TestTrialAgreesWithEval(t *testing.T) {
+func TestHoldoutAgreesWithEval(t *testing.T) {
 	for _, layers := range []gravlink.Layers{0, gravlink.Directed, gravlink.TwoSided, gravlink.Timed} {
-		s := graphtest.Must(newStudy(t.Context(), groups(900, layers, numbered), Options{Method: "l3", Config: methods.Config{Seed: 3}}))
+		s := graphtest.Must(newAnalysis(t.Context(), groups(900, layers, numbered), Options{Method: "l3", Config: methods.Config{Seed: 3}}))
 		for _, q := range []question{s.missingLinks(), s.doubtfulLinks()} {
 			got := graphtest.Must(s.test(t.Context(), par.Job{}, q))
 			split := graphtest.Must(eval.NewSplit(s.g, q.task, append(q.split, eval.Seed(3))...))
@@ -184,7 +184,7 @@ func TestAFailedTopGivesWayToALongerList(t *testing.T) {
 		want      int
 	}{{0.5, 0.3, 100}, {0.1, 0.3, 700}, {0.05, 0.05, 100}} {
 		found := slices.Concat(slices.Repeat([]float64{c.top}, 100), slices.Repeat([]float64{c.rest}, 600))
-		got := trial{planted: 700, chance: 0.05, own: tally{listed: slices.Repeat([]float64{1}, 700), found: found}}.decisive()
+		got := holdout{planted: 700, chance: 0.05, own: hitCounts{listed: slices.Repeat([]float64{1}, 700), found: found}}.decisive()
 		if got != c.want {
 			t.Errorf("%+v: the verdict rests on %d rows", c, got)
 		}
@@ -193,8 +193,8 @@ func TestAFailedTopGivesWayToALongerList(t *testing.T) {
 
 func TestPromise(t *testing.T) {
 	for found, want := range map[float64]string{20: "too few", 45: "no real gap", 80: "too cautious"} {
-		own := tally{listed: []float64{100}, promised: []float64{50}, found: []float64{found}}
-		got, overstated := trial{repeats: 1, own: own}.promise(100)
+		own := hitCounts{listed: []float64{100}, promised: []float64{50}, found: []float64{found}}
+		got, overstated := holdout{repeats: 1, own: own}.calibration(100)
 		if !strings.Contains(got, want) || overstated != (want == "too few") {
 			t.Errorf("%v of a promised 50: %s", found, got)
 		}
@@ -288,7 +288,7 @@ func TestOwnFaultsDoNotSpoilVerdicts(t *testing.T) {
 		}
 		return numbered(6 * (i - 300))
 	})
-	s := graphtest.Must(newStudy(t.Context(), g, Options{}))
+	s := graphtest.Must(newAnalysis(t.Context(), g, Options{}))
 	for want, q := range map[string]question{
 		"The count leaves out": s.doubtfulLinks(), "The test leaves out": s.suspectNodes(gravlink.Summary{}),
 	} {
@@ -299,27 +299,27 @@ func TestOwnFaultsDoNotSpoilVerdicts(t *testing.T) {
 	}
 }
 
-// listTrial is a test whose list has this many accused links before each planted one.
-func listTrial(between int) trial {
+// listHoldout is a test whose list has this many flagged links before each planted one.
+func listHoldout(between int) holdout {
 	var list []gravlink.Link
-	truth, accused := pairSet{}, pairSet{}
+	truth, flagged := pairSet{}, pairSet{}
 	for i := range 100 * (between + 1) {
 		list = append(list, gravlink.Link{V: int64(i), Score: 0.95})
 		if pair := (gravlink.Pair{V: int64(i)}); i%(between+1) == between {
 			truth[pair] = true
 		} else {
-			accused[pair] = true
+			flagged[pair] = true
 		}
 	}
-	t := trial{repeats: 1, planted: 100, chance: 0.05, accused: len(accused)}
-	t.own.add(list, truth, accused)
+	t := holdout{repeats: 1, planted: 100, chance: 0.05, flagged: len(flagged)}
+	t.own.add(list, truth, flagged)
 	return t
 }
 
 func TestBlindAccusationsExcuseNothing(t *testing.T) {
-	s := &study{g: graphtest.Karate()}
+	s := &analysis{g: graphtest.Karate()}
 	for between, want := range map[int]string{5: "good", 19: "bad"} { // one in 20 is chance
-		got := graphtest.Must(s.judge(listTrial(between), s.doubtfulLinks()))
+		got := graphtest.Must(s.judge(listHoldout(between), s.doubtfulLinks()))
 		suspects := trust{Level: verdict(10, 10, 0.01)}
 		if suspects.dependOn(got); got.Level.Class != want || suspects.Level.Class != want {
 			t.Errorf("%s, and suspects: %s. %s", got.Level.Label, suspects.Level.Label, got.Summary)
@@ -330,19 +330,19 @@ func TestBlindAccusationsExcuseNothing(t *testing.T) {
 func TestPromiseIsOfTheRowsShown(t *testing.T) {
 	promised := slices.Concat(slices.Repeat([]float64{0.95}, 100), slices.Repeat([]float64{0.4}, 900))
 	found := slices.Repeat([]float64{0.47}, 1000)
-	long := trial{repeats: 1, own: tally{listed: slices.Repeat([]float64{1}, 1000), promised: promised, found: found}}
-	for want, tested := range map[string]trial{
+	long := holdout{repeats: 1, own: hitCounts{listed: slices.Repeat([]float64{1}, 1000), promised: promised, found: found}}
+	for want, tested := range map[string]holdout{
 		"first 100 rows promised 95 hits, and there were 47. That is too few": long,
-		"promised 95 hits, and there were 50. Another 50 were links":          listTrial(1),
+		"promised 95 hits, and there were 50. Another 50 were links":          listHoldout(1),
 	} {
-		p := page{Lists: []*list{{Rows: make([]row, 100), Trust: trust{promises: &tested}}}}
+		p := page{Lists: []*list{{Rows: make([]row, 100), Trust: trust{tested: &tested}}}}
 		wantText(t, string(graphtest.Must(p.render())), want)
 	}
 }
 
 func TestNamesInAModelsReasonsAreIsolatedAndShortened(t *testing.T) {
 	name := func(i int) string { return "שלום " + strings.Repeat("x", 500) + fmt.Sprint(i) } // some start as others do
-	s := graphtest.Must(newStudy(t.Context(), groups(30, 0, name), Options{}))
+	s := graphtest.Must(newAnalysis(t.Context(), groups(30, 0, name), Options{}))
 	named := 0
 	for _, r := range graphtest.Must(s.missingLinks().rows(t.Context(), par.Job{}, 5)) {
 		for _, x := range r.Reasons {

@@ -41,7 +41,7 @@ type label struct {
 	Left, Top, W int
 }
 
-func (s *study) sketchPair(u, v int64) sketch {
+func (s *analysis) sketchPair(u, v int64) sketch {
 	net := (*csr.Network)(s.g)
 	p, _ := net.Ends(u, v) // they come from a list
 	nodes := picture.AroundPair(net.Skeleton(), p, sketchedNodes)
@@ -53,7 +53,7 @@ func (s *study) sketchPair(u, v int64) sketch {
 	return k
 }
 
-func (s *study) sketchNode(u int32, doubtful map[gravlink.Pair]bool) sketch {
+func (s *analysis) sketchNode(u int32, doubtful map[gravlink.Pair]bool) sketch {
 	net := (*csr.Network)(s.g)
 	all := net.Skeleton().Degree(u)
 	nodes := picture.AroundNode(net.Skeleton(), u, sketchedNodes)
@@ -62,7 +62,7 @@ func (s *study) sketchNode(u int32, doubtful map[gravlink.Pair]bool) sketch {
 	return k
 }
 
-func (s *study) shownOf(shown, all int, whose string) string {
+func (s *analysis) shownOf(shown, all int, whose string) string {
 	text := fmt.Sprintf("Shows %d of %s %s neighbours.", shown, whose, number(all))
 	if shown == all {
 		text = fmt.Sprintf("Shows all %s neighbours.", whose)

@@ -14,7 +14,7 @@ import (
 	"github.com/gravlink/gravlink/internal/picture"
 )
 
-func (s *study) suspectNodes(summary gravlink.Summary) question {
+func (s *analysis) suspectNodes(summary gravlink.Summary) question {
 	// A small network gets a larger share, or its one bad node would have too few links to show.
 	share := min(max(plantedShare, 20/float64(s.g.NumLinks())), 2*plantedShare)
 	q := question{
@@ -57,7 +57,7 @@ func namedSuspects(ctx context.Context, job par.Job, model *ensemble.Model, k in
 	return slices.DeleteFunc(suspects, func(s ensemble.Suspect) bool { return s.Score < 0.01 }), err
 }
 
-func (s *study) suspectRow(ctx context.Context, suspect ensemble.Suspect, summary gravlink.Summary) (row, error) {
+func (s *analysis) suspectRow(ctx context.Context, suspect ensemble.Suspect, summary gravlink.Summary) (row, error) {
 	const mostScored, mostReasons = 200, 5
 	net := (*csr.Network)(s.g)
 	u, _ := net.Find(suspect.Node)
@@ -92,7 +92,7 @@ func (s *study) suspectRow(ctx context.Context, suspect ensemble.Suspect, summar
 }
 
 // scoreLinks returns the links between u and these neighbours, weakest first.
-func (s *study) scoreLinks(ctx context.Context, u int32, neighbours []int32) (links []gravlink.Link, err error) {
+func (s *analysis) scoreLinks(ctx context.Context, u int32, neighbours []int32) (links []gravlink.Link, err error) {
 	net := (*csr.Network)(s.g)
 	var pairs []gravlink.Pair
 	for _, v := range neighbours {

@@ -10,7 +10,7 @@ import (
 	"github.com/gravlink/gravlink/eval"
 )
 
-// trust is what the page says of a trial.
+// trust is what the page says of a holdout.
 type trust struct {
 	Level          level
 	Summary        string // the result in a sentence or two
@@ -20,7 +20,7 @@ type trust struct {
 	Overstated     bool   // it found much less than it promised
 	Hits, Promises figure
 	Table          [][]string // the charts' figures; the first row is the titles
-	promises       *trial     // for a list of links with probabilities
+	tested         *holdout   // for a list of links with probabilities
 }
 
 // A level is a verdict on a list.
@@ -46,13 +46,13 @@ func verdict(found, listed, chance float64) level {
 	return level{"Strong in tests", "good"}
 }
 
-func (t trial) passes(rows int) bool {
+func (t holdout) passes(rows int) bool {
 	return !verdict(upTo(t.own.found, rows), upTo(t.own.listed, rows), t.chance).Warns()
 }
 
 // decisive returns the rows on which the verdict rests. A failed top gives way to a longer
 // list that passes: the top may be full of the network's own faults, which count as misses.
-func (t trial) decisive() int {
+func (t holdout) decisive() int {
 	for _, n := range []int{t.judged(), min(t.planted, len(t.own.listed))} {
 		if t.passes(n) {
 			return n
@@ -61,7 +61,7 @@ func (t trial) decisive() int {
 	return t.judged()
 }
 
-func (s *study) judge(t trial, q question) (r trust, err error) {
+func (s *analysis) judge(t holdout, q question) (r trust, err error) {
 	if t.repeats == 0 {
 		r.Level = level{"Untested", "bad"}
 		r.Summary = "The network is too small or too complete to test, so take this list for a guess."
@@ -107,10 +107,10 @@ func (s *study) judge(t trial, q question) (r trust, err error) {
 	if t.removed > 0 {
 		r.Summary += fmt.Sprintf(" The test leaves out %s that the model already suspects.", count(t.removed, "node"))
 	}
-	if whole.excuses() {
+	if whole.omitsFlagged() {
 		r.Summary += fmt.Sprintf(" The count leaves out %s that the model already finds more likely false than not; "+
 			"counting all rows, %s were right.",
-			count(t.accused, "link"), percent(upTo(whole.own.found, n)/upTo(whole.own.listed, n)))
+			count(t.flagged, "link"), percent(upTo(whole.own.found, n)/upTo(whole.own.listed, n)))
 	}
 	if q.ofNode {
 		return r, nil
@@ -119,12 +119,12 @@ func (s *study) judge(t trial, q question) (r trust, err error) {
 	if r.Hits, err = whole.hitsFigure(q); err != nil || s.model == nil {
 		return r, err
 	}
-	r.promises = &whole
-	r.Promises, err = whole.promisesFigure()
+	r.tested = &whole
+	r.Promises, err = whole.calibrationFigure()
 	return r, err
 }
 
-func (s *study) protocol(t trial, q question) string {
+func (s *analysis) protocol(t holdout, q question) string {
 	var text string
 	switch {
 	case q.task == eval.Future:
@@ -140,7 +140,7 @@ func (s *study) protocol(t trial, q question) string {
 		text = fmt.Sprintf("%s (%s) were hidden. The method was fitted afresh on the rest, and asked to find them.",
 			count(t.changed, "link"), percent(hiddenShare))
 	}
-	if t.excuses() {
+	if t.omitsFlagged() {
 		text += " The charts and their figures count all of the network's own links as misses."
 	} else if q.task == eval.Spurious && !q.ofNode {
 		text += " False links that the network already had count as misses."
@@ -158,11 +158,11 @@ func (s *study) protocol(t trial, q question) string {
 	return text
 }
 
-// promise compares the sum of the first rows' probabilities with their hits. They differ
+// calibration compares the sum of the first rows' probabilities with their hits. They differ
 // if by a fifth, and by more than twice the standard error.
-func (t trial) promise(rows int) (text string, overstated bool) {
+func (t holdout) calibration(rows int) (text string, overstated bool) {
 	n := min(rows, len(t.own.listed))
-	promised, found, accused := upTo(t.own.promised, n), upTo(t.own.found, n), upTo(t.own.accused, n)
+	promised, found, flagged := upTo(t.own.promised, n), upTo(t.own.found, n), upTo(t.own.flagged, n)
 	text = fmt.Sprintf("In the test, the probabilities of the first %s promised %s hits, and there were %s. ",
 		count(n, "row"), t.mean(promised), t.mean(found))
 	if t.removed > 0 {
@@ -176,16 +176,16 @@ func (t trial) promise(rows int) (text string, overstated bool) {
 		return text + "With so few, that gap may be chance.", false
 	case gap < 0:
 		return text + "So the probabilities are too cautious.", false
-	case t.excuses() && gap-accused <= max(promised/5, luck):
+	case t.omitsFlagged() && gap-flagged <= max(promised/5, luck):
 		return text + fmt.Sprintf("Another %s were links that the model already doubts, which the test cannot judge. "+
-			"Unless those are false, the probabilities are too high.", t.mean(accused)), false
+			"Unless those are false, the probabilities are too high.", t.mean(flagged)), false
 	}
 	return text + "That is too few: go by the order of the list, not by the numbers.", true
 }
 
-func (t trial) mean(sum float64) string { return decimal(sum / float64(t.repeats)) }
+func (t holdout) mean(sum float64) string { return decimal(sum / float64(t.repeats)) }
 
-func (t trial) table(promises bool) [][]string {
+func (t holdout) table(probabilities bool) [][]string {
 	longest := len(t.own.listed)
 	rows := [][]string{{"First rows", "Right", "Promised", "Simple rule", "Guessing"}}
 	lengths := slices.DeleteFunc([]int{10, 25, 50, 100, 250, 500}, func(n int) bool { return n >= longest })
@@ -193,7 +193,7 @@ func (t trial) table(promises bool) [][]string {
 		rows = append(rows, []string{number(n), t.mean(upTo(t.own.found, n)), t.mean(upTo(t.own.promised, n)),
 			t.mean(upTo(t.rule.found, n)), decimal(t.chance * float64(n))})
 	}
-	for i := 0; i < len(rows) && !promises; i++ {
+	for i := 0; i < len(rows) && !probabilities; i++ {
 		rows[i] = slices.Delete(rows[i], 2, 3)
 	}
 	return rows

@@ -6,13 +6,13 @@ import "math"
 // others, as mistyped dates do. They would falsify its length and its pace.
 func (n *Network) RegularEvents() []Event {
 	events := n.Events()
-	events = events[:len(events)-strays(len(events), func(i int) float64 { return events[len(events)-1-i].Time })]
-	return events[strays(len(events), func(i int) float64 { return events[i].Time }):]
+	events = events[:len(events)-outliers(len(events), func(i int) float64 { return events[len(events)-1-i].Time })]
+	return events[outliers(len(events), func(i int) float64 { return events[i].Time }):]
 }
 
-// strays counts the outermost of n times, up to 20 or a hundredth, that are parted from the others
-// by a gap longer than the span of the next 200, or of a fiftieth of all, or of ten for each stray.
-func strays(n int, time func(inward int) float64) int {
+// outliers counts the outermost of n times, up to 20 or a hundredth, that are parted from the others
+// by a gap longer than the span of the next 200, or of a fiftieth of all, or of ten for each outlier.
+func outliers(n int, time func(inward int) float64) int {
 	const fewestEvents = 50 // to tell what is regular
 	if n < fewestEvents {
 		return 0

@@ -42,7 +42,7 @@ func (n *Network) Renumber(gone []int32, fresh []Label) (*Renumbering, error) {
 		r.moved[u] = -1
 	}
 	removed := n.removedWith(gone)
-	arrivals, named, err := n.assignIDs(fresh, removed)
+	newNodes, named, err := n.assignIDs(fresh, removed)
 	if err != nil {
 		return nil, err
 	}
@@ -63,7 +63,7 @@ func (n *Network) Renumber(gone []int32, fresh []Label) (*Renumbering, error) {
 		return int32(len(nodes.IDs) - 1)
 	}
 	shifted := false
-	for u, rest := int32(0), arrivals; int(u) <= old; u++ {
+	for u, rest := int32(0), newNodes; int(u) <= old; u++ {
 		for ; len(rest) > 0 && (int(u) == old || rest[0].id < n.ID(u)); rest = rest[1:] {
 			label := fresh[rest[0].index]
 			r.Fresh[rest[0].index] = place(rest[0].id, Label{strings.Clone(label.Name), label.Second})
@@ -88,7 +88,7 @@ func (n *Network) Renumber(gone []int32, fresh []Label) (*Renumbering, error) {
 	r.to.nodes, r.to.table = nodes, n.table.renumbered(r)
 	r.to.indexSides()
 	if n.Named() {
-		r.mergeLabels(arrivals, fresh)
+		r.mergeLabels(newNodes, fresh)
 	} else {
 		r.to.indexLabels()
 	}
@@ -98,7 +98,7 @@ func (n *Network) Renumber(gone []int32, fresh []Label) (*Renumbering, error) {
 // MaxNodes is the most nodes that a Network holds.
 const MaxNodes = math.MaxInt32 - 1
 
-type arrival struct {
+type newNode struct {
 	id    int64
 	index int // among the fresh labels
 }
@@ -122,21 +122,21 @@ func (n *Network) removedWith(gone []int32) (removed [2][]int64) {
 }
 
 // assignIDs returns the fresh nodes by ID, and whether names must be kept apart from IDs.
-func (n *Network) assignIDs(fresh []Label, removed [2][]int64) (arrivals []arrival, named bool, err error) {
-	arrivals, named = make([]arrival, len(fresh)), n.Named()
+func (n *Network) assignIDs(fresh []Label, removed [2][]int64) (newNodes []newNode, named bool, err error) {
+	newNodes, named = make([]newNode, len(fresh)), n.Named()
 	for i, label := range fresh {
 		id, number := ParseID(label.Name)
 		u, exists := n.Find(id)
 		_, wasOtherSide := slices.BinarySearch(removed[One(!label.Second)], id)
 		isOtherSide := exists && n.Second(u) != label.Second
-		arrivals[i], named = arrival{id, i}, named || !number || isOtherSide || wasOtherSide
+		newNodes[i], named = newNode{id, i}, named || !number || isOtherSide || wasOtherSide
 	}
-	slices.SortFunc(arrivals, func(a, b arrival) int { return cmp.Compare(a.id, b.id) })
-	for i := 1; i < len(arrivals); i++ {
-		named = named || arrivals[i-1].id == arrivals[i].id
+	slices.SortFunc(newNodes, func(a, b newNode) int { return cmp.Compare(a.id, b.id) })
+	for i := 1; i < len(newNodes); i++ {
+		named = named || newNodes[i-1].id == newNodes[i].id
 	}
 	if !named {
-		return arrivals, false, nil
+		return newNodes, false, nil
 	}
 	last := int64(-1)
 	if old := n.skeleton.Nodes(); old > 0 {
@@ -151,15 +151,15 @@ func (n *Network) assignIDs(fresh []Label, removed [2][]int64) (arrivals []arriv
 	if last > math.MaxInt64-int64(len(fresh)) {
 		return nil, true, fmt.Errorf("%w: no IDs are left after %d for nodes with names", ErrArgument, last)
 	}
-	slices.SortFunc(arrivals, func(a, b arrival) int { return compareLabels(fresh[a.index], fresh[b.index]) })
-	for i := range arrivals {
-		arrivals[i].id = last + 1 + int64(i)
+	slices.SortFunc(newNodes, func(a, b newNode) int { return compareLabels(fresh[a.index], fresh[b.index]) })
+	for i := range newNodes {
+		newNodes[i].id = last + 1 + int64(i)
 	}
-	return arrivals, true, nil
+	return newNodes, true, nil
 }
 
 // mergeLabels carries byLabel over, so that only the fresh names are compared.
-func (r *Renumbering) mergeLabels(arrivals []arrival, fresh []Label) {
+func (r *Renumbering) mergeLabels(newNodes []newNode, fresh []Label) {
 	stayed := slices.Clone(r.from.byLabel)
 	if stayed == nil {
 		stayed = upTo(r.from.skeleton.Nodes())
@@ -169,7 +169,7 @@ func (r *Renumbering) mergeLabels(arrivals []arrival, fresh []Label) {
 	}
 	stayed = slices.DeleteFunc(stayed, func(u int32) bool { return u < 0 })
 	merged := make([]int32, 0, r.count)
-	for _, a := range arrivals {
+	for _, a := range newNodes {
 		i, _ := r.to.searchLabel(stayed, fresh[a.index])
 		merged, stayed = append(append(merged, stayed[:i]...), r.Fresh[a.index]), stayed[i:]
 	}

@@ -83,7 +83,7 @@ func (c *Choices) Parts(_ context.Context, u, v int32) ([]int32, []float64, erro
 
 // NewWorker implements rank.Kernel.
 func (c *Choices) NewWorker() rank.Worker {
-	w := &choiceWorker{Choices: c, source: -1, settler: settler{precision: twelveDigits, oriented: c.space.Ordered()}}
+	w := &choiceWorker{Choices: c, source: -1, rounder: rounder{precision: twelveDigits, oriented: c.space.Ordered()}}
 	for _, f := range c.orders(false) {
 		carried := csr.Make[float64](c.out.Nodes())
 		w.walks = append(w.walks,
@@ -94,7 +94,7 @@ func (c *Choices) NewWorker() rank.Worker {
 
 type choiceWorker struct {
 	*Choices
-	settler
+	rounder
 	source int32
 	walks  []choiceWalk
 }

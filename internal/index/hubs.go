@@ -16,7 +16,7 @@ import (
 
 const (
 	leastHubDegree = 64
-	finalistCost   = 16 // of a path that ends in an exact score, in plain paths
+	candidateCost  = 16 // of a path that ends in an exact score, in plain paths
 )
 
 type hubClasses struct {
@@ -53,7 +53,7 @@ func newHubClasses(g *csr.Graph, hubs []int32, byDegree bool) *hubClasses {
 	for v := range int32(g.Nodes()) {
 		degree := g.Degree(v)
 		if degree < h.hubDegree {
-			h.cost += finalistCost * float64(degree) * float64(degree)
+			h.cost += candidateCost * float64(degree) * float64(degree)
 		}
 		key = binary.LittleEndian.AppendUint32(key[:0], uint32(degree*csr.One(byDegree)))
 		for _, z := range g.Neighbours(v) {
@@ -94,19 +94,19 @@ func (t *TwoHop) classesFor(u int32, k int) *hubClasses {
 		degree := t.Degree(z)
 		paths, light = paths+degree, light+degree*csr.One(degree < leastHubDegree)
 	}
-	if paths/finalistCost-light <= k {
+	if paths/candidateCost-light <= k {
 		return nil
 	}
 	if enough := passes * int64(t.Links()); t.hubPaths.Load() < enough && t.hubPaths.Add(int64(paths)) < enough {
 		return nil
 	}
-	h, cost := t.classes(), finalistCost*k
+	h, cost := t.classes(), candidateCost*k
 	if h == nil {
 		return nil
 	}
 	for _, z := range t.Neighbours(u) {
 		if degree := t.Degree(z); degree < h.hubDegree {
-			cost += finalistCost * degree
+			cost += candidateCost * degree
 		} else {
 			cost += 4 * len(h.nextTo[z])
 		}
@@ -142,8 +142,8 @@ func (w *twoHopWorker) suggestBesideHubs(h *hubClasses, u, after int32, top *ran
 			continue
 		}
 		if top.FewAmong(len(members)) {
-			members = csr.AppendShared(w.finalists[:0], members, top.Among())
-			w.finalists = members
+			members = csr.AppendShared(w.candidates[:0], members, top.Among())
+			w.candidates = members
 		}
 		first, _ := slices.BinarySearch(members, after+1)
 		for _, v := range members[first:] {
@@ -155,11 +155,11 @@ func (w *twoHopWorker) suggestBesideHubs(h *hubClasses, u, after int32, top *ran
 			}
 		}
 	}
-	w.finalists = w.finalists[:0]
+	w.candidates = w.candidates[:0]
 	for _, v := range reached {
 		if w.sums.Take(v); v != u && !w.Linked(u, v) {
-			w.finalists = append(w.finalists, v)
+			w.candidates = append(w.candidates, v)
 		}
 	}
-	w.offerFinalists(u, top)
+	w.verify(u, top)
 }

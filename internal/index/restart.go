@@ -22,7 +22,7 @@ import (
 
 const (
 	restartScale = 1e8   // scores have eight decimals
-	restartError = 4e-10 // within the twentieth of a digit that settler allows
+	restartError = 4e-10 // within the twentieth of a digit that rounder allows
 )
 
 // Restart is the kernel of random walks with restart.
@@ -66,7 +66,7 @@ func (m *Restart) invert() *mat.SymDense {
 // NewWorker implements rank.Kernel.
 func (m *Restart) NewWorker() rank.Worker {
 	eightDecimals := func(float64) float64 { return restartScale }
-	return &restartWorker{Restart: m, settler: settler{precision: eightDecimals}, row: m.newSolver()}
+	return &restartWorker{Restart: m, rounder: rounder{precision: eightDecimals}, row: m.newSolver()}
 }
 
 // Parts returns the neighbours of u, each weighted by the walks to v that start with it.
@@ -85,7 +85,7 @@ func (m *Restart) Parts(ctx context.Context, u, v int32) ([]int32, []float64, er
 
 type restartWorker struct {
 	*Restart
-	settler
+	rounder
 	row, spare *solver
 }
 

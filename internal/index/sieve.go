@@ -5,7 +5,7 @@ package index
 //
 //   - Weights are rounded up to small integers, and the inner loop only adds.
 //     Among the members of a stage most pairs share a neighbour, so one sweep
-//     of the tally costs less than listing what was touched.
+//     of the counts costs less than listing what was touched.
 //   - The longest lists are skipped and their weight granted to every partner,
 //     as long as that alone cannot reach the threshold. Hubs have the longest
 //     lists and the least weight, so this drops many paths for a little slack.
@@ -19,11 +19,11 @@ import (
 )
 
 type sieve struct {
-	tally    []uint32 // by member; zero between sources
+	counts   []uint32 // by member; zero between sources
 	linkedTo []int32  // by node, the last source that it neighboured, plus one
 	spans    []span
 	classes  [32]class
-	passed   []tallied
+	passed   []counted
 }
 
 // span is the later members next to one neighbour of the source.
@@ -40,7 +40,7 @@ type class struct {
 	paths  int
 }
 
-type tallied struct {
+type counted struct {
 	member int32
 	sum    uint32
 }
@@ -52,34 +52,34 @@ func (sv *sieve) sift(s *stage, source int32, need float64) {
 	needSum := s.leastSum(u, need)
 	skipped, granted := sv.plan(needSum)
 	scale, limit := s.fixedPoint(u, needSum, granted)
-	tally, paths := sv.tally[:len(s.members)], 0
+	counts, paths := sv.counts[:len(s.members)], 0
 	for _, span := range sv.spans {
 		if span.class < skipped {
-			addTo(tally, s.lists[span.from:][:span.length], uint32(math.Ceil(span.weight*scale)))
+			addTo(counts, s.lists[span.from:][:span.length], uint32(math.Ceil(span.weight*scale)))
 			paths += int(span.length)
 		}
 	}
-	if later := tally[source+1:]; len(later) < 12*paths {
+	if later := counts[source+1:]; len(later) < 12*paths {
 		sv.passed = sweep(sv.passed[:0], later, source+1, limit)
 	} else {
 		sv.passed = sv.passed[:0]
 		for _, span := range sv.spans {
 			if span.class < skipped {
-				sv.passed = retrace(sv.passed, tally, s.lists[span.from:][:span.length], limit)
+				sv.passed = retrace(sv.passed, counts, s.lists[span.from:][:span.length], limit)
 			}
 		}
 	}
 
 	done, step := s.bound[u] >= s.lastCut, uint32(math.Ceil(scale)) // of a weight of 1
-	sv.passed = slices.DeleteFunc(sv.passed, func(p tallied) bool {
+	sv.passed = slices.DeleteFunc(sv.passed, func(p counted) bool {
 		v := s.members[p.member]
 		return sv.linkedTo[v] == u+1 || s.bound[v] < need || done && s.bound[v] >= s.lastCut ||
 			s.ratio != nil && s.finish(min(float64(p.sum/step)+granted, float64(s.Degree(v))), u, v) < need
 	})
 }
 
-// fixedPoint returns the scale of weights at which a partner needs a tally of
-// limit, a power of two. No tally overflows: steps total 2²⁸ before rounding up.
+// fixedPoint returns the scale of weights at which a partner needs a count of
+// limit, a power of two. No count overflows: steps total 2²⁸ before rounding up.
 func (s *stage) fixedPoint(u int32, needSum, granted float64) (scale float64, limit uint32) {
 	const rounding = 1e-6 // more than any sum of 2³¹ terms can be off
 	most, threshold := s.bound[u], needSum*(1-rounding)-granted
@@ -96,57 +96,57 @@ func (s *stage) fixedPoint(u int32, needSum, granted float64) (scale float64, li
 // The inner loops are apart, and not inlined, so that their values stay in registers.
 //
 //go:noinline
-func addTo(tally []uint32, list []int32, step uint32) {
+func addTo(counts []uint32, list []int32, step uint32) {
 	for ; len(list) >= 4; list = list[4:] {
 		a, b, c, d := list[0], list[1], list[2], list[3]
-		tally[a] += step
-		tally[b] += step
-		tally[c] += step
-		tally[d] += step
+		counts[a] += step
+		counts[b] += step
+		counts[c] += step
+		counts[d] += step
 	}
 	for _, v := range list {
-		tally[v] += step
+		counts[v] += step
 	}
 }
 
-// sweep clears the tally of the members from first on, and appends those at limit or more.
+// sweep clears the counts of the members from first on, and appends those at limit or more.
 //
 //go:noinline
-func sweep(passed []tallied, tally []uint32, first int32, limit uint32) []tallied {
-	for rest := tally; len(rest) > 0; {
-		// limit is a power of two, so one test covers eight tallies.
+func sweep(passed []counted, counts []uint32, first int32, limit uint32) []counted {
+	for rest := counts; len(rest) > 0; {
+		// limit is a power of two, so one test covers eight counters.
 		for len(rest) >= 8 && rest[0]|rest[1]|rest[2]|rest[3]|rest[4]|rest[5]|rest[6]|rest[7] < limit {
 			rest = rest[8:]
 		}
-		at, some := first+int32(len(tally)-len(rest)), rest[:min(8, len(rest))]
+		at, some := first+int32(len(counts)-len(rest)), rest[:min(8, len(rest))]
 		for i, sum := range some {
 			if sum >= limit {
-				passed = append(passed, tallied{at + int32(i), sum})
+				passed = append(passed, counted{at + int32(i), sum})
 			}
 		}
 		rest = rest[len(some):]
 	}
-	clear(tally)
+	clear(counts)
 	return passed
 }
 
 // retrace is sweep for the members in list.
 //
 //go:noinline
-func retrace(passed []tallied, tally []uint32, list []int32, limit uint32) []tallied {
+func retrace(passed []counted, counts []uint32, list []int32, limit uint32) []counted {
 	for _, v := range list {
-		if sum := tally[v]; sum >= limit {
-			passed = append(passed, tallied{v, sum})
+		if sum := counts[v]; sum >= limit {
+			passed = append(passed, counted{v, sum})
 		}
-		tally[v] = 0
+		counts[v] = 0
 	}
 	return passed
 }
 
 // gather fills spans and classes.
 func (sv *sieve) gather(s *stage, source int32) {
-	if sv.tally == nil {
-		sv.tally, sv.linkedTo = csr.Make[uint32](s.Nodes()), csr.Make[int32](s.Nodes())
+	if sv.counts == nil {
+		sv.counts, sv.linkedTo = csr.Make[uint32](s.Nodes()), csr.Make[int32](s.Nodes())
 	}
 	u, count := s.members[source], 0
 	neighbours, places := s.Neighbours(u), s.places[s.firstPlace[source]:]

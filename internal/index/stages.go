@@ -49,7 +49,7 @@ func (t *TwoHop) Prune(ctx context.Context, job par.Job, best *rank.SharedTop) e
 func (s *stage) search(ctx context.Context, job par.Job, best *rank.SharedTop) error {
 	s.cut, s.start = math.Inf(1), csr.Make[int](s.Nodes()+1)
 	shard, volumes := rank.ShardOf(job, s.Graph), s.volumesByBound(s.bound)
-	var finalists atomic.Int64
+	var candidates atomic.Int64
 	usual := 16*int64(min(best.Draft().Limit(), math.MaxInt32)) + int64(s.Links()/4)
 	for floor := best.Draft().Floor(); s.cut > floor; floor = best.Draft().Floor() {
 		// A stage costs about the square of its volume.
@@ -71,7 +71,7 @@ func (s *stage) search(ctx context.Context, job par.Job, best *rank.SharedTop) e
 				return nil
 			}
 			w.offerMember(s, member, need, top)
-			if passed := len(w.sieve.passed); s.byBound && passed > 0 && finalists.Add(int64(passed)) > usual {
+			if passed := len(w.sieve.passed); s.byBound && passed > 0 && candidates.Add(int64(passed)) > usual {
 				return errManyTies
 			}
 			return nil

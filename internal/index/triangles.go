@@ -16,30 +16,30 @@ import (
 func TrianglesPerNode(ctx context.Context, g *csr.Graph, job par.Job) ([]int64, error) {
 	heavier := heavierNeighbours(g)
 	triangles := make([]int64, g.Nodes())
-	tallies := par.Pool[[]int32]{New: func() []int32 { return make([]int32, g.Nodes()) }}
-	err := tallies.Each(ctx, job, g.Nodes(), 256, func(tally []int32, lo, hi int) error {
+	counters := par.Pool[[]int32]{New: func() []int32 { return make([]int32, g.Nodes()) }}
+	err := counters.Each(ctx, job, g.Nodes(), 256, func(counts []int32, lo, hi int) error {
 		for u := int32(lo); u < int32(hi); u++ {
 			// A heavier neighbour of u holds 1 plus its triangles with u, and any other node 0.
 			for _, v := range heavier(u) {
-				tally[v] = 1
+				counts[v] = 1
 			}
 			var atU int64
 			for _, v := range heavier(u) {
 				var closed int32
 				for _, w := range heavier(v) {
-					if tally[w] > 0 {
-						tally[w]++
+					if counts[w] > 0 {
+						counts[w]++
 						closed++
 					}
 				}
-				tally[v] += closed
+				counts[v] += closed
 				atU += int64(closed)
 			}
 			for _, v := range heavier(u) {
-				if tally[v] > 1 {
-					atomic.AddInt64(&triangles[v], int64(tally[v]-1))
+				if counts[v] > 1 {
+					atomic.AddInt64(&triangles[v], int64(counts[v]-1))
 				}
-				tally[v] = 0
+				counts[v] = 0
 			}
 			atomic.AddInt64(&triangles[u], atU)
 		}

@@ -79,13 +79,13 @@ func (t *TwoHop) finish(sum float64, u, v int32) float64 {
 
 type twoHopWorker struct {
 	*TwoHop
-	sums      *Sums
-	sieve     sieve
-	via       []int32
-	finalists []int32
-	exact     []float64
-	classSums []float64
-	touched   []int32
+	sums       *Sums
+	sieve      sieve
+	via        []int32
+	candidates []int32
+	exact      []float64
+	classSums  []float64
+	touched    []int32
 }
 
 func (w *twoHopWorker) Score(_ context.Context, u int32, vs []int32, out []float64) error {
@@ -120,13 +120,13 @@ func (w *twoHopWorker) Suggest(_ context.Context, u, after int32, top *rank.Top)
 	return nil
 }
 
-func (w *twoHopWorker) offerFinalists(u int32, top *rank.Top) {
-	if len(w.finalists) == 0 {
+func (w *twoHopWorker) verify(u int32, top *rank.Top) {
+	if len(w.candidates) == 0 {
 		return
 	}
-	w.exact = csr.Resize(w.exact, len(w.finalists))
-	w.sums.Between(u, w.finalists, w.exact)
-	for i, v := range w.finalists {
+	w.exact = csr.Resize(w.exact, len(w.candidates))
+	w.sums.Between(u, w.candidates, w.exact)
+	for i, v := range w.candidates {
 		top.Offer(w.finish(w.exact[i], u, v), u, v)
 	}
 }

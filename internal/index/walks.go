@@ -49,7 +49,7 @@ func NewWalks(g *csr.Graph, length int, combine func(*WalkSums) float64, weighti
 
 // NewWorker implements rank.Kernel.
 func (m *Walks) NewWorker() rank.Worker {
-	w := &walkWorker{Walks: m, settler: settler{precision: twelveDigits}, seen: make([]bool, m.g.Nodes())}
+	w := &walkWorker{Walks: m, rounder: rounder{precision: twelveDigits}, seen: make([]bool, m.g.Nodes())}
 	w.sums.By = make([][MaxLength + 1]float64, len(m.inner))
 	for _, inner := range m.inner {
 		w.walkers = append(w.walkers, newWalker(m.g, inner, m.length))
@@ -87,7 +87,7 @@ func (m *Walks) Parts(ctx context.Context, u, v int32) ([]int32, []float64, erro
 
 type walkWorker struct {
 	*Walks
-	settler
+	rounder
 	walkers   []*walker // by weighting
 	returners []*walker // the same, for closed walks
 	sums      WalkSums

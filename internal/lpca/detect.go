@@ -32,7 +32,7 @@ func IsCore(g *csr.Graph, u int32) bool {
 // their smallest core node.
 func Detect(g *csr.Graph, job par.Job) Partition {
 	of, assigned, coreDegree := cores(g, job)
-	scales := par.Pool[*scale]{New: func() *scale { return &scale{pull: make([]int, len(coreDegree))} }}
+	pool := par.Pool[*pullSums]{New: func() *pullSums { return &pullSums{pull: make([]int, len(coreDegree))} }}
 	var choice []int32
 	for first := 0; len(assigned) < len(of); {
 		last := len(assigned)
@@ -48,7 +48,7 @@ func Detect(g *csr.Graph, job par.Job) Partition {
 		}
 		round := assigned[last:]
 		choice = csr.Resize(choice, len(round))
-		_ = scales.Each(context.Background(), job.Quiet(), len(round), 512, func(s *scale, lo, hi int) error {
+		_ = pool.Each(context.Background(), job.Quiet(), len(round), 512, func(s *pullSums, lo, hi int) error {
 			for i := lo; i < hi; i++ {
 				choice[i] = s.strongest(g, round[i], of, coreDegree)
 			}
@@ -90,14 +90,14 @@ func cores(g *csr.Graph, job par.Job) (of, assigned []int32, coreDegree []int) {
 	return of, assigned, coreDegree
 }
 
-// scale weighs the pulls on one node. The node's own degree is a factor of
+// pullSums adds up the pulls on one node. The node's own degree is a factor of
 // every pull, so it is left out.
-type scale struct {
+type pullSums struct {
 	pull    []int
 	pulling []int32
 }
 
-func (s *scale) strongest(g *csr.Graph, u int32, of []int32, coreDegree []int) int32 {
+func (s *pullSums) strongest(g *csr.Graph, u int32, of []int32, coreDegree []int) int32 {
 	pulling := s.pulling[:0]
 	for _, z := range g.Neighbours(u) {
 		if c := of[z]; c >= 0 {

@@ -121,7 +121,7 @@ func (w *worker) Suggest(ctx context.Context, u, after int32, top *rank.Top) err
 // suggest is Suggest for the nodes at the distance nearest or beyond.
 func (w *worker) suggest(ctx context.Context, u, after, nearest int32, pieces strongest, top *rank.Top) error {
 	// A pair's product is taken from its smaller node. With three or more pieces
-	// the other order can round differently, so those finalists are done again.
+	// the other order can round differently, so those candidates are done again.
 	// Until then they raise the floor through a rough list.
 	const threePieces = 5
 	w.redo, w.farthest = w.redo[:0], 0

@@ -12,8 +12,8 @@ import (
 // An energy says how bad a layout is.
 type energy struct {
 	Sketch
-	wanted   [][]float64 // the distance of each pair
-	firmness float64     // the weight of an overlap against stress
+	wanted        [][]float64 // the distance of each pair
+	overlapWeight float64     // the weight of an overlap against stress
 }
 
 // of returns the energy with the free nodes at x, and sets its gradient.
@@ -54,7 +54,7 @@ func (e *energy) overlap(p, reach r2.Vec) (cost float64, slope r2.Vec) {
 	}
 	depth := 1 - radius
 	outward := r2.Vec{X: x * x * x / reach.X, Y: y * y * y / reach.Y}
-	return e.firmness * depth * depth, r2.Scale(-2*e.firmness*depth/(radius*radius*radius), outward)
+	return e.overlapWeight * depth * depth, r2.Scale(-2*e.overlapWeight*depth/(radius*radius*radius), outward)
 }
 
 // inOrder lists the nodes 0 to n-1 in order, without which Isomap differs from run to run.

@@ -35,7 +35,7 @@ func (s Sketch) Layout() []r2.Vec {
 	e := energy{Sketch: s, wanted: s.distances(g)}
 	at := s.start(inOrder{g})
 	if x := flatten(at[len(s.Fixed):]); len(x) > 0 {
-		for _, e.firmness = range []float64{0.1, 30} { // labels must first be able to pass each other
+		for _, e.overlapWeight = range []float64{0.1, 30} { // labels must first be able to pass each other
 			problem := optimize.Problem{
 				Func: func(x []float64) float64 { return e.of(x, make([]float64, len(x))) },
 				Grad: func(gradient, x []float64) { e.of(x, gradient) },

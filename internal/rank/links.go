@@ -79,7 +79,7 @@ func (e *exact) offerLinks(ctx context.Context, job par.Job, list *SharedTop, ro
 		for i, score := range scores {
 			if p := w.pairs[i]; role == reversed && score != 0 {
 				top.add(Link{score, p})
-			} else if role == doubted && score < full && -score >= top.bar.Score {
+			} else if role == doubted && score < full && -score >= top.cutoff.Score {
 				top.add(Link{-score, p})
 			}
 		}

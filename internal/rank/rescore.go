@@ -114,7 +114,7 @@ func (r *rescorer) rank(ctx context.Context, job par.Job, blank *Top, size int, 
 		}
 		top, usesWorseHalf := blank.Blank(blank.k), false
 		for i, link := range pool {
-			if link.Score != 0 && link.Before(top.bar) {
+			if link.Score != 0 && link.Before(top.cutoff) {
 				top.add(link)
 				usesWorseHalf = i >= len(pool)/2 // the last to enter is still in the list
 			}

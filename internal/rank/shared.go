@@ -10,7 +10,7 @@ import (
 )
 
 // SharedTop is a Top that workers share. Each fills a draft and posts it often,
-// so that all prune against the best bar known.
+// so that all prune against the best cutoff known.
 type SharedTop struct {
 	mu  sync.Mutex
 	top *Top
@@ -19,7 +19,7 @@ type SharedTop struct {
 // newSharedTop returns an empty list of at most k pairs of the space, k > 0.
 func newSharedTop(space pairs.Space, k int) *SharedTop { return &SharedTop{top: NewTop(space, k)} }
 
-// Draft returns an empty list with the shared bar.
+// Draft returns an empty list with the shared cutoff.
 func (s *SharedTop) Draft() *Top {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -28,7 +28,7 @@ func (s *SharedTop) Draft() *Top {
 	return &draft
 }
 
-// Post moves the draft's links to the shared list and gives it the shared bar.
+// Post moves the draft's links to the shared list and gives it the shared cutoff.
 func (s *SharedTop) Post(draft *Top) {
 	if len(draft.heap) == 0 {
 		return
@@ -38,7 +38,7 @@ func (s *SharedTop) Post(draft *Top) {
 	for _, link := range draft.heap {
 		s.top.add(link)
 	}
-	draft.heap, draft.bar = draft.heap[:0], s.top.bar
+	draft.heap, draft.cutoff = draft.heap[:0], s.top.cutoff
 }
 
 // Clone returns a list with the same links, while no worker is at it.

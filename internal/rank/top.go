@@ -28,11 +28,11 @@ func Compare(a, b Link) int { return csr.One(b.Before(a)) - csr.One(a.Before(b))
 // Top keeps the first k links offered to it. It grows as needed, so a huge k
 // costs nothing by itself.
 type Top struct {
-	space pairs.Space
-	owner int32 // the node whose list this is, or wholeNetwork
-	k     int
-	heap  []Link // the last link first
-	bar   Link   // only links before it can enter
+	space  pairs.Space
+	owner  int32 // the node whose list this is, or wholeNetwork
+	k      int
+	heap   []Link // the last link first
+	cutoff Link   // only links before it can enter
 
 	// For kernels that know no direction.
 	bothWays bool       // an offer stands for both orders of its pair
@@ -47,13 +47,13 @@ func NewTop(space pairs.Space, k int) *Top { return NewTopFor(space, wholeNetwor
 
 // NewTopFor is NewTop for the suggestions to one node, an end of every pair offered.
 func NewTopFor(space pairs.Space, u int32, k int) *Top {
-	return &Top{space: space, owner: u, k: k, bar: Link{Score: math.Inf(-1)}}
+	return &Top{space: space, owner: u, k: k, cutoff: Link{Score: math.Inf(-1)}}
 }
 
 // Blank returns an empty list of at most k links that wants what t wants.
 func (t *Top) Blank(k int) *Top {
 	blank := *t
-	blank.k, blank.heap, blank.bar = k, nil, Link{Score: math.Inf(-1)}
+	blank.k, blank.heap, blank.cutoff = k, nil, Link{Score: math.Inf(-1)}
 	return &blank
 }
 
@@ -64,23 +64,23 @@ func (t *Top) Whole() bool { return t.owner == wholeNetwork }
 func (t *Top) Limit() int { return t.k }
 
 // Floor returns the least positive score that may still enter.
-func (t *Top) Floor() float64 { return max(t.bar.Score, math.SmallestNonzeroFloat64) }
+func (t *Top) Floor() float64 { return max(t.cutoff.Score, math.SmallestNonzeroFloat64) }
 
 // Need is Floor for pairs of nodes no smaller than u. Once they would lose a
 // tie they need strictly more, which is what ends a scan through a mass tie.
 func (t *Top) Need(u int32) float64 {
-	if u > t.bar.U && t.bar.Score > 0 {
-		return math.Float64frombits(math.Float64bits(t.bar.Score) + 1)
+	if u > t.cutoff.U && t.cutoff.Score > 0 {
+		return math.Float64frombits(math.Float64bits(t.cutoff.Score) + 1)
 	}
 	return t.Floor()
 }
 
 // LastSource returns the smaller node of the last link of a full list.
-func (t *Top) LastSource() int32 { return t.bar.U }
+func (t *Top) LastSource() int32 { return t.cutoff.U }
 
 // Admits reports whether the pair would enter the list with this score, if it is wanted.
 func (t *Top) Admits(score float64, u, v int32) bool {
-	return Link{score, t.orient(u, v)}.Before(t.bar)
+	return Link{score, t.orient(u, v)}.Before(t.cutoff)
 }
 
 // orient returns the first of the pairs that an offer stands for.
@@ -94,13 +94,13 @@ func (t *Top) orient(u, v int32) csr.Pair {
 // Offer adds the pair if it is wanted and belongs among the first k.
 // Whether the pair is linked is for the caller to know.
 func (t *Top) Offer(score float64, u, v int32) {
-	if score >= t.bar.Score {
+	if score >= t.cutoff.Score {
 		t.consider(Link{score, t.orient(u, v)})
 	}
 }
 
 func (t *Top) consider(link Link) {
-	if link.Before(t.bar) && t.takes(link.U, link.V) {
+	if link.Before(t.cutoff) && t.takes(link.U, link.V) {
 		t.add(link)
 	}
 	if t.mirrors() && t.takes(link.V, link.U) {
@@ -147,7 +147,7 @@ func (t *Top) FewAmong(length int) bool {
 }
 
 func (t *Top) add(link Link) {
-	if !link.Before(t.bar) {
+	if !link.Before(t.cutoff) {
 		return
 	}
 	if len(t.heap) < t.k {
@@ -160,7 +160,7 @@ func (t *Top) add(link Link) {
 	} else {
 		t.sink(0, link)
 	}
-	t.bar = t.heap[0]
+	t.cutoff = t.heap[0]
 }
 
 func (t *Top) sink(i int, link Link) {

@@ -18,17 +18,17 @@ func (w *twoHopWorker) offerMember(s *stage, source int32, need float64, top *ra
 		return
 	}
 	const search = 48 // about what a binary search costs, in steps of a scan
-	w.finalists = w.finalists[:0]
+	w.candidates = w.candidates[:0]
 	oneByOne, together, longest := 0, 0, search*len(sv.passed)
 	for _, p := range sv.passed {
 		v := s.members[p.member]
-		w.finalists, oneByOne = append(w.finalists, v), oneByOne+min(s.Degree(v), search*s.Degree(u))
+		w.candidates, oneByOne = append(w.candidates, v), oneByOne+min(s.Degree(v), search*s.Degree(u))
 	}
 	for _, span := range sv.spans {
 		together += min(int(span.length), longest)
 	}
 	if oneByOne <= 2*together {
-		w.offerFinalists(u, top)
+		w.verify(u, top)
 		return
 	}
 
@@ -46,7 +46,7 @@ func (w *twoHopWorker) offerMember(s *stage, source int32, need float64, top *ra
 		}
 	}
 	for i, p := range sv.passed {
-		top.Offer(w.finish(w.sums.Take(p.member), u, w.finalists[i]), u, w.finalists[i])
+		top.Offer(w.finish(w.sums.Take(p.member), u, w.candidates[i]), u, w.candidates[i])
 	}
 	if len(s.members) < together {
 		clear(sum[:len(s.members)])

@@ -1,7 +1,7 @@
 package report
 
 // A test knows only the faults that it plants. The network's own would head its list and
-// count as misses, so what the model already accuses is kept out of the verdict.
+// count as misses, so what the model already flags is kept out of the verdict.
 
 import (
 	"context"
@@ -22,7 +22,7 @@ type cleaned struct {
 
 // clean removes the suspects. A model expects only so many false links, so bad nodes hide
 // the other faults from it: after any likely one, a second fit has its say too.
-func (s *study) clean(ctx context.Context, job par.Job) (*cleaned, error) {
+func (s *analysis) clean(ctx context.Context, job par.Job) (*cleaned, error) {
 	c := &cleaned{s.g, s.model}
 	for {
 		suspects, err := namedSuspects(ctx, job.Quiet(), c.model, c.g.NumNodes())
@@ -50,8 +50,8 @@ func (s *study) clean(ctx context.Context, job par.Job) (*cleaned, error) {
 }
 
 // testNetwork returns the network that a test damages, and those of its links that are more likely
-// false than not. They stay in it, or nothing could show that a model accuses blindly: see [trial.excuses].
-func (s *study) testNetwork(ctx context.Context, job par.Job, q question) (_ *gravlink.Graph, _ pairSet, err error) {
+// false than not. They stay in it, or nothing could show that a model flags blindly: see [holdout.omitsFlagged].
+func (s *analysis) testNetwork(ctx context.Context, job par.Job, q question) (_ *gravlink.Graph, _ pairSet, err error) {
 	if s.model == nil || q.task != eval.Spurious {
 		return s.g, nil, nil
 	}
@@ -68,25 +68,25 @@ func (s *study) testNetwork(ctx context.Context, job par.Job, q question) (_ *gr
 		return g, nil, nil
 	}
 	list, err := q.answer(ctx, s.cleaned.model, g.NumLinks()/2, job.Step(0.7, 1)) // faults are a minority
-	accused := pairSet{}
+	flagged := pairSet{}
 	for _, l := range list {
 		if l.Score > 0.5 && g.HasLink(l.U, l.V) {
-			accused[gravlink.Pair{U: l.U, V: l.V}] = true
+			flagged[gravlink.Pair{U: l.U, V: l.V}] = true
 		}
 	}
-	return g, accused, err
+	return g, flagged, err
 }
 
-// excuses reports whether accused links are left out of the count. Some top of the list must beat chance
+// omitsFlagged reports whether flagged links are left out of the count. Some top of the list must beat chance
 // with them as misses: without them even a blind model looks good, since only planted links are left there.
-func (t trial) excuses() bool {
-	return t.accused > 0 && slices.ContainsFunc([]int{t.judged(), t.planted, len(t.own.listed)}, t.passes)
+func (t holdout) omitsFlagged() bool {
+	return t.flagged > 0 && slices.ContainsFunc([]int{t.judged(), t.planted, len(t.own.listed)}, t.passes)
 }
 
-// counted returns a tally as the verdict counts it.
-func (t trial) counted(of tally) tally {
-	if of.unaccused != nil && t.excuses() {
-		return *of.unaccused
+// counted returns the hits as the verdict counts them.
+func (t holdout) counted(of hitCounts) hitCounts {
+	if of.unflagged != nil && t.omitsFlagged() {
+		return *of.unflagged
 	}
 	return of
 }

@@ -29,14 +29,14 @@ func (p precision) round(score float64) float64 {
 	return math.Round(score*scale) / scale
 }
 
-type settler struct {
+type rounder struct {
 	precision
 	oriented bool        // a pair is scored from its source, not from its smaller node
 	doubtful []rank.Link // each with the most that it can score
 }
 
 // offer takes an unrounded score that is off by less than a twentieth of the last digit.
-func (s *settler) offer(score float64, u, v int32, top *rank.Top) {
+func (s *rounder) offer(score float64, u, v int32, top *rank.Top) {
 	scale := s.precision(score)
 	most := math.Round(score*scale+0.05) / scale
 	switch {
@@ -53,7 +53,7 @@ func (s *settler) offer(score float64, u, v int32, top *rank.Top) {
 
 // resolve scores the doubtful pairs from their owners, best first, for
 // as long as they can enter.
-func (s *settler) resolve(ctx context.Context, w rank.Worker, top *rank.Top) error {
+func (s *rounder) resolve(ctx context.Context, w rank.Worker, top *rank.Top) error {
 	doubtful := s.doubtful
 	s.doubtful = s.doubtful[:0]
 	slices.SortFunc(doubtful, rank.Compare)
