@@ -7,11 +7,9 @@ import (
 	"html"
 	"io"
 	"math/rand/v2"
-	"regexp"
 	"slices"
 	"strings"
 	"testing"
-	"unicode/utf8"
 
 	"github.com/gravlink/gravlink"
 	"github.com/gravlink/gravlink/baselines"
@@ -29,10 +27,7 @@ func write(t *testing.T, g *gravlink.Graph, options Options) (page string, warni
 	if err != nil {
 		t.Fatal(err)
 	}
-	// ZgotmplZ is what html/template writes for a value that it refuses.
-	if bad := regexp.MustCompile(`NaN|[-+]Inf|%!|ZgotmplZ|https?://`).FindString(regexp.MustCompile(`base64,[^"]*`).ReplaceAllString(b.String(), "")); bad != "" || !utf8.ValidString(b.String()) {
-		t.Errorf("the page has %q, or is not UTF-8", bad)
-	}
+	graphtest.CheckPage(t, b.String())
 	return b.String(), warnings
 }
 
@@ -44,23 +39,6 @@ func wantText(t *testing.T, page string, parts ...string) {
 			t.Errorf("the page lacks %q", part)
 		}
 	}
-}
-
-// groups returns a network of tight groups of ten, whose links come in random order.
-func groups(nodes int, layers gravlink.Layers, name func(int) string) *gravlink.Graph {
-	b, random := gravlink.Builder{Layers: layers}, rand.New(rand.NewPCG(1, 2))
-	for i := range 5 * nodes {
-		u := random.IntN(nodes)
-		var values gravlink.Values
-		if layers&gravlink.Weighted != 0 {
-			values.Weight = 2.5
-		}
-		if layers&gravlink.Timed != 0 {
-			values.Time = float64(86400 * i)
-		}
-		b.AddNamedLinkWith(name(u), name(u/10*10+random.IntN(10)), values)
-	}
-	return graphtest.Must(b.Graph())
 }
 
 func numbered(i int) string { return fmt.Sprint("n", i) }
@@ -86,7 +64,7 @@ func TestSpamNodeIsTheFirstSuspect(t *testing.T) {
 	for i := range 30 {
 		spam.AddLinks = append(spam.AddLinks, gravlink.NamedLink{U: "spam", V: numbered(10 * i)})
 	}
-	s := graphtest.Must(newAnalysis(t.Context(), graphtest.Must(groups(300, 0, numbered).Apply(spam)), Options{}))
+	s := graphtest.Must(newAnalysis(t.Context(), graphtest.Must(graphtest.Groups(300, 0, numbered).Apply(spam)), Options{}))
 	rows := graphtest.Must(s.suspectNodes(gravlink.Summary{}).rows(t.Context(), par.Job{}, 3))
 	if len(rows) == 0 || rows[0].Names[0] != "spam" || len(rows[0].Reasons) != 5 || rows[0].Sketch.Mark == "" {
 		t.Fatalf("got %+v", rows)
@@ -112,7 +90,7 @@ func TestKindsOfNetwork(t *testing.T) {
 		if c.method == "auto" && testing.Short() {
 			continue
 		}
-		page, _ := write(t, groups(100, c.layers, numbered), Options{Method: c.method, Rows: 10, Source: source, Config: methods.Config{Horizon: c.days * 86400}})
+		page, _ := write(t, graphtest.Groups(100, c.layers, numbered), Options{Method: c.method, Rows: 10, Source: source, Config: methods.Config{Horizon: c.days * 86400}})
 		wantText(t, page, append(c.want, "<h1><bdi>shop.csv", "shop.csv:3: odd")...)
 		if strings.Contains(page, "/home/ann") {
 			t.Error("the page gives away the file's folder")
@@ -144,14 +122,14 @@ func TestRandomNetworkIsNotTrusted(t *testing.T) {
 		}
 		wantText(t, page, "Do not rely on it")
 	}
-	if _, warnings := write(t, groups(200, 0, numbered), Options{Method: "ra", Rows: 5}); warnings != nil {
+	if _, warnings := write(t, graphtest.Groups(200, 0, numbered), Options{Method: "ra", Rows: 5}); warnings != nil {
 		t.Errorf("a network of tight groups: %q", warnings)
 	}
 }
 
 func TestHoldoutAgreesWithEval(t *testing.T) {
 	for _, layers := range []gravlink.Layers{0, gravlink.Directed, gravlink.TwoSided, gravlink.Timed} {
-		s := graphtest.Must(newAnalysis(t.Context(), groups(900, layers, numbered), Options{Method: "l3", Config: methods.Config{Seed: 3}}))
+		s := graphtest.Must(newAnalysis(t.Context(), graphtest.Groups(900, layers, numbered), Options{Method: "l3", Config: methods.Config{Seed: 3}}))
 		for _, q := range []question{s.missingLinks(), s.doubtfulLinks()} {
 			got := graphtest.Must(s.test(t.Context(), par.Job{}, q))
 			split := graphtest.Must(eval.NewSplit(s.g, q.task, append(q.split, eval.Seed(3))...))
@@ -203,7 +181,7 @@ func TestPromise(t *testing.T) {
 
 func TestLongNamesAndListsFit(t *testing.T) {
 	long := func(i int) string { return strings.Repeat(`"&😀`, 2000) + numbered(i) }
-	page, warnings := write(t, groups(300, gravlink.Directed, long), Options{Method: "ra", Rows: 1 << 40, Title: long(0)})
+	page, warnings := write(t, graphtest.Groups(300, gravlink.Directed, long), Options{Method: "ra", Rows: 1 << 40, Title: long(0)})
 	if len(page) >= 2_000_000 || len(page) < 1_500_000 {
 		t.Errorf("the page has %d bytes", len(page))
 	}
@@ -282,7 +260,7 @@ func TestOwnFaultsDoNotSpoilVerdicts(t *testing.T) {
 		t.Skip("it fits several models")
 	}
 	// Ten nodes of 30 false links, and 60 strays.
-	g := withFalseLinks(groups(400, 0, numbered), 360, func(i int) string {
+	g := withFalseLinks(graphtest.Groups(400, 0, numbered), 360, func(i int) string {
 		if i < 300 {
 			return fmt.Sprint("spam", i/30)
 		}
@@ -342,7 +320,7 @@ func TestPromiseIsOfTheRowsShown(t *testing.T) {
 
 func TestNamesInAModelsReasonsAreIsolatedAndShortened(t *testing.T) {
 	name := func(i int) string { return "שלום " + strings.Repeat("x", 500) + fmt.Sprint(i) } // some start as others do
-	s := graphtest.Must(newAnalysis(t.Context(), groups(30, 0, name), Options{}))
+	s := graphtest.Must(newAnalysis(t.Context(), graphtest.Groups(30, 0, name), Options{}))
 	named := 0
 	for _, r := range graphtest.Must(s.missingLinks().rows(t.Context(), par.Job{}, 5)) {
 		for _, x := range r.Reasons {

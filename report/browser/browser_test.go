@@ -1,7 +1,10 @@
-package report
+// Package browser uses the report's page in Chromium. It is a module of its own,
+// so that programs which import gravlink do not depend on chromedp.
+package browser
 
 import (
 	"context"
+	"fmt"
 	"net/url"
 	"os"
 	"os/exec"
@@ -16,8 +19,18 @@ import (
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
+	"github.com/gravlink/gravlink"
 	"github.com/gravlink/gravlink/internal/graphtest"
+	"github.com/gravlink/gravlink/report"
 )
+
+func write(t *testing.T, g *gravlink.Graph, options report.Options) string {
+	t.Helper()
+	var page strings.Builder
+	graphtest.Must(report.Write(t.Context(), &page, g, options))
+	graphtest.CheckPage(t, page.String())
+	return page.String()
+}
 
 // A browser is headless Chromium with one page open.
 type browser struct {
@@ -95,7 +108,7 @@ func (b browser) wantChosen(rank string) {
 }
 
 func TestBrowserSortsSearchesAndChooses(t *testing.T) {
-	page, _ := write(t, graphtest.LesMiserables(), Options{Method: "ra", Rows: 30})
+	page := write(t, graphtest.LesMiserables(), report.Options{Method: "ra", Rows: 30})
 	b := open(t, page)
 	const ranks, firstNames = "#missing tbody button", "#missing tbody td:nth-child(2)"
 	ranked := b.texts(ranks)
@@ -135,12 +148,12 @@ func TestBrowserSortsSearchesAndChooses(t *testing.T) {
 }
 
 func TestBrowserShowsNamesAsText(t *testing.T) {
-	awkward := []string{
+	awkward := []string{ // the last makes the longest name that is shown whole
 		`<script>throw 1</script>`, `</template><img src=x>`, `"><b>'&amp;`, `{{.Title}} ${x}`, `</title></svg><i>`,
-		"שלום 12 (עולם)", "مرحبا بالعالم", "<!--", "李小龍李小龍李小龍李小龍", strings.Repeat("W", maxName-3),
+		"שלום 12 (עולם)", "مرحبا بالعالم", "<!--", "李小龍李小龍李小龍李小龍", strings.Repeat("W", 117),
 	}
-	name := func(i int) string { return awkward[i%10] + numbered(i/10) }
-	page, _ := write(t, groups(30, 0, name), Options{Title: awkward[0]})
+	name := func(i int) string { return awkward[i%10] + fmt.Sprint("n", i/10) }
+	page := write(t, graphtest.Groups(30, 0, name), report.Options{Title: awkward[0]})
 	b := open(t, page)
 	b.want("h1", awkward[0])
 	seen := map[string]bool{}
