@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"html"
 	"io"
-	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
@@ -72,30 +71,24 @@ func TestSpamNodeIsTheFirstSuspect(t *testing.T) {
 	wantText(t, strings.Join(rows[0].Facts, " ")+rows[0].Sketch.Caption, "of 30.", "0% are linked", "Shows 13 of its 30 neighbours")
 }
 
-func TestKindsOfNetwork(t *testing.T) {
+// checkKind looks for parts in the report on a network with these layers, and a horizon of so many days.
+func checkKind(t *testing.T, layers gravlink.Layers, method string, days float64, parts ...string) {
+	t.Helper()
 	source := &graphio.Report{File: "/home/ann/shop.csv", Header: true, Columns: [2]string{"buyer", "item"}, Dates: true, Notices: []string{"/home/ann/shop.csv:3: odd"}}
-	for _, c := range []struct {
-		layers gravlink.Layers
-		method string
-		days   float64
-		want   []string
-	}{
-		{0, "lpca", 0, []string{"The forces behind the score", "LPCA puts both in community", "the force between them"}},
-		{gravlink.Directed, "ra", 0, []string{">From<", "→", `class="heads"`, "Where the score comes from"}},
-		{gravlink.TwoSided, "rp3", 0, []string{">buyer<", "Two sides: buyer (100) and item (100)", "Square corners: item"}},
-		{gravlink.Weighted, "ra", 0, []string{">Weight<", ">2.5<", "with weights"}},
-		{gravlink.Timed, "ra", 0, []string{"a forecast", "The end of the log was held back", "January 1970 to"}},
-		{gravlink.Timed | gravlink.TwoSided | gravlink.Weighted, "auto", 90, []string{"within 90 days of", "The end of the log was held back", "Promised against found", "The test leaves them out"}},
-	} {
-		if c.method == "auto" && testing.Short() {
-			continue
-		}
-		page, _ := write(t, graphtest.Groups(100, c.layers, numbered), Options{Method: c.method, Rows: 10, Source: source, Config: methods.Config{Horizon: c.days * 86400}})
-		wantText(t, page, append(c.want, "<h1><bdi>shop.csv", "shop.csv:3: odd")...)
-		if strings.Contains(page, "/home/ann") {
-			t.Error("the page gives away the file's folder")
-		}
+	options := Options{Method: method, Rows: 10, Source: source, Config: methods.Config{Horizon: days * 86400}}
+	page, _ := write(t, graphtest.Groups(100, layers, numbered), options)
+	wantText(t, page, append(parts, "<h1><bdi>shop.csv", "shop.csv:3: odd")...)
+	if strings.Contains(page, "/home/ann") {
+		t.Error("the page gives away the file's folder")
 	}
+}
+
+func TestKindsOfNetwork(t *testing.T) {
+	checkKind(t, 0, "lpca", 0, "The forces behind the score", "LPCA puts both in community", "the force between them")
+	checkKind(t, gravlink.Directed, "ra", 0, ">From<", "→", `class="heads"`, "Where the score comes from")
+	checkKind(t, gravlink.TwoSided, "rp3", 0, ">buyer<", "Two sides: buyer (100) and item (100)", "Square corners: item")
+	checkKind(t, gravlink.Weighted, "ra", 0, ">Weight<", ">2.5<", "with weights")
+	checkKind(t, gravlink.Timed, "ra", 0, "a forecast", "The end of the log was held back", "January 1970 to")
 }
 
 func TestEveryTinyNetworkIsUntested(t *testing.T) {
@@ -109,18 +102,20 @@ func TestEveryTinyNetworkIsUntested(t *testing.T) {
 	}
 }
 
+func checkRandomNetwork(t *testing.T, method string, seed uint64) {
+	t.Helper()
+	page, warnings := write(t, graphtest.Random(200, 1000, seed), Options{Method: method, Rows: 5})
+	for _, list := range []string{"missing links: do not rely", "doubtful links: do not rely"} {
+		if !slices.ContainsFunc(warnings, func(w string) bool { return strings.HasPrefix(w, list) }) {
+			t.Errorf("%s: %q is not among %q", method, list, warnings)
+		}
+	}
+	wantText(t, page, "Do not rely on it")
+}
+
 func TestRandomNetworkIsNotTrusted(t *testing.T) {
-	for seed, method := range []string{"auto", "ra", "pa", "l3", "lpca"} {
-		if method == "auto" && testing.Short() {
-			continue
-		}
-		page, warnings := write(t, graphtest.Random(200, 1000, uint64(seed)), Options{Method: method, Rows: 5})
-		for _, list := range []string{"missing links: do not rely", "doubtful links: do not rely"} {
-			if !slices.ContainsFunc(warnings, func(w string) bool { return strings.HasPrefix(w, list) }) {
-				t.Errorf("%s: %q is not among %q", method, list, warnings)
-			}
-		}
-		wantText(t, page, "Do not rely on it")
+	for i, method := range []string{"ra", "pa", "l3", "lpca"} {
+		checkRandomNetwork(t, method, uint64(i+1))
 	}
 	if _, warnings := write(t, graphtest.Groups(200, 0, numbered), Options{Method: "ra", Rows: 5}); warnings != nil {
 		t.Errorf("a network of tight groups: %q", warnings)
@@ -189,11 +184,11 @@ func TestLongNamesAndListsFit(t *testing.T) {
 	wantText(t, strings.Join(warnings, "\n"), "the lists are cut to")
 }
 
-func TestSameBytesForAnyWorkers(t *testing.T) {
-	g, method := graphtest.Karate(), "auto"
-	if testing.Short() {
-		method = "ra"
-	}
+func TestSameBytesForAnyWorkers(t *testing.T) { checkSameBytes(t, "ra") }
+
+func checkSameBytes(t *testing.T, method string) {
+	t.Helper()
+	g := graphtest.Karate()
 	one, _ := write(t, g, Options{Method: method, Rows: 10, Config: methods.Config{Workers: 1}})
 	three, _ := write(t, g, Options{Method: method, Rows: 10, Config: methods.Config{Workers: 3}})
 	if one != three {
@@ -240,39 +235,6 @@ func TestText(t *testing.T) {
 	} {
 		if got != want {
 			t.Errorf("got %q, want %q", got, want)
-		}
-	}
-}
-
-// withFalseLinks adds links from the named nodes to random ones.
-func withFalseLinks(g *gravlink.Graph, links int, from func(int) string) *gravlink.Graph {
-	var changes gravlink.Changes
-	random := rand.New(rand.NewPCG(3, 4))
-	for i := range links {
-		link := gravlink.NamedLink{U: from(i), V: numbered(random.IntN(g.NumNodes()))}
-		changes.AddLinks = append(changes.AddLinks, link)
-	}
-	return graphtest.Must(g.Apply(changes))
-}
-
-func TestOwnFaultsDoNotSpoilVerdicts(t *testing.T) {
-	if testing.Short() {
-		t.Skip("it fits several models")
-	}
-	// Ten nodes of 30 false links, and 60 strays.
-	g := withFalseLinks(graphtest.Groups(400, 0, numbered), 360, func(i int) string {
-		if i < 300 {
-			return fmt.Sprint("spam", i/30)
-		}
-		return numbered(6 * (i - 300))
-	})
-	s := graphtest.Must(newAnalysis(t.Context(), g, Options{}))
-	for want, q := range map[string]question{
-		"The count leaves out": s.doubtfulLinks(), "The test leaves out": s.suspectNodes(gravlink.Summary{}),
-	} {
-		got := graphtest.Must(s.judge(graphtest.Must(s.test(t.Context(), par.Job{}, q)), q))
-		if got.Level.Class != "good" || !strings.Contains(got.Summary, want) {
-			t.Errorf("%s: %s. %s", q.ID, got.Level.Label, got.Summary)
 		}
 	}
 }

@@ -20,27 +20,6 @@ func fitted(t *testing.T, network string, flags ...string) string {
 	return path
 }
 
-func TestSavedModelPrintsTheSameBytes(t *testing.T) {
-	table := tempFile(t, "people.csv", "name,team,age\n1,red,30\n2,red,\n3,blue,40\nnewcomer,red,25\n")
-	for _, c := range []struct {
-		network, pairs   string
-		reading, fitting []string
-	}{
-		{awkwardNetwork(30), "n20,n21\nalone,Zoë\n", nil, []string{"--seed", "3", "--missing-share", "0.3", "--false-share", "0.2"}},
-		{ratings(), "product_id,customer_id\n1,2\n7,29\n", nil, nil}, // the columns are swapped back
-		{messages(true), "1,2\nnewcomer,3\n", []string{"--directed", "--time", "sent", "--weight", "size", "--nodes", table}, nil},
-	} {
-		file, pairs := tempFile(t, "links.csv", c.network), tempFile(t, "pairs.csv", c.pairs)
-		model := fitted(t, c.network, slices.Concat(c.reading, c.fitting)...)
-		for _, args := range [][]string{{"missing", "--per-node", "-k", "2"}, {"spurious"}, {"score", pairs}} {
-			command, rest := args[:1], args[1:]
-			want := succeed(t, "", slices.Concat(command, []string{file}, rest, c.reading, c.fitting)...).stdout
-			wantEqual(t, args[0]+" alone", succeed(t, "", slices.Concat(args, []string{"--model", model})...).stdout, want)
-			wantEqual(t, args[0]+" with FILE", succeed(t, "", slices.Concat(command, []string{file, "--model", model}, rest, c.reading)...).stdout, want)
-		}
-	}
-}
-
 func TestEveryCommandTakesAModel(t *testing.T) {
 	model, pairs := fitted(t, samples.Karate), tempFile(t, "pairs.csv", "1,34\n")
 	arguments := map[string][]string{"score": {pairs}, "explain": {"1", "34"}}
