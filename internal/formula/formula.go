@@ -1,4 +1,4 @@
-// Package formula holds the terms that are both indices and the ensemble's evidence.
+// Package formula holds the terms of the indices in package baselines.
 package formula
 
 import "math"
