@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/gravlink/gravlink/internal/samples"
 )
 
 func TestSavedModelPrintsTheSameBytes(t *testing.T) {
@@ -75,4 +77,32 @@ func TestSparkPassesOnEveryLayer(t *testing.T) {
 	}
 	useFakeSpark(t, "exit 1")
 	invoke(t, ratings(), "missing", "--method", "ra", "--spark", "fake", "-o", filepath.Join(t.TempDir(), "out")).wantFailure(t, exitFailure, "--sides one")
+}
+
+func TestSparkShipsTheModel(t *testing.T) {
+	useFakeSpark(t, `tail -n +2 gravlink-job > "$SHIPPED"`+"\n"+runThreeParts)
+	network, shipped := awkwardNetwork(60), filepath.Join(t.TempDir(), "shipped")
+	t.Setenv("SHIPPED", shipped)
+	args, folder := []string{"missing", "--per-node", "-k", "2"}, filepath.Join(t.TempDir(), "out")
+	succeed(t, network, append(args, "--seed", "4", "--spark", "fake", "-o", folder)...)
+	wantEqual(t, "from the shipped model", succeed(t, "", append(args, "--model", shipped)...).stdout, succeed(t, network, append(args, "--seed", "4")...).stdout)
+
+	// A worker that fitted for itself would not have the saved model's seed and share.
+	args, folder = append(args, "--model", fitted(t, network, "--seed", "9", "--missing-share", "0.3"), "-"), filepath.Join(t.TempDir(), "out")
+	network += "n20,n40\nnewcomer,n21\n"
+	wantSameAsOneProcess(t, folder, network, args, succeed(t, network, append(args, "--spark", "fake", "-o", folder)...))
+}
+
+func TestEveryCommandTakesAModel(t *testing.T) {
+	model, pairs := fitted(t, samples.Karate), tempFile(t, "pairs.csv", "1,34\n")
+	arguments := map[string][]string{"score": {pairs}, "explain": {"1", "34"}}
+	for _, cmd := range new(app).rootCommand().Commands() {
+		if name := cmd.Name(); !cmd.Hidden && !slices.Contains([]string{"fit", "compare", "info", "report"}, name) {
+			args := append([]string{name}, arguments[name]...)
+			wantEqual(t, name, succeed(t, "", append(args, "--model", model)...).stdout, onKarate(t, args...).stdout)
+		}
+	}
+	// A model can be piped, and the pairs can.
+	want := succeed(t, "1,34\n", "score", "--model", model, "-").stdout
+	wantEqual(t, "piped", succeed(t, onKarate(t, "fit").stdout, "score", "--model", "-", pairs).stdout, want)
 }

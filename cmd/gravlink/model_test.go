@@ -4,12 +4,10 @@ import (
 	"compress/gzip"
 	"io"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 
 	"github.com/gravlink/gravlink/internal/graphtest"
-	"github.com/gravlink/gravlink/internal/samples"
 )
 
 // fitted returns the path of a model of network.
@@ -18,20 +16,6 @@ func fitted(t *testing.T, network string, flags ...string) string {
 	path := filepath.Join(t.TempDir(), "links.model")
 	succeed(t, network, append([]string{"fit", "-o", path}, flags...)...)
 	return path
-}
-
-func TestEveryCommandTakesAModel(t *testing.T) {
-	model, pairs := fitted(t, samples.Karate), tempFile(t, "pairs.csv", "1,34\n")
-	arguments := map[string][]string{"score": {pairs}, "explain": {"1", "34"}}
-	for _, cmd := range new(app).rootCommand().Commands() {
-		if name := cmd.Name(); !cmd.Hidden && !slices.Contains([]string{"fit", "compare", "info", "report"}, name) {
-			args := append([]string{name}, arguments[name]...)
-			wantEqual(t, name, succeed(t, "", append(args, "--model", model)...).stdout, onKarate(t, args...).stdout)
-		}
-	}
-	// A model can be piped, and the pairs can.
-	want := succeed(t, "1,34\n", "score", "--model", model, "-").stdout
-	wantEqual(t, "piped", succeed(t, onKarate(t, "fit").stdout, "score", "--model", "-", pairs).stdout, want)
 }
 
 func TestModelOfAnEarlierFormat(t *testing.T) {

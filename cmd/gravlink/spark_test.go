@@ -64,20 +64,6 @@ func wantSameAsOneProcess(t *testing.T, folder, network string, args []string, o
 	}
 }
 
-func TestSparkShipsTheModel(t *testing.T) {
-	useFakeSpark(t, `tail -n +2 gravlink-job > "$SHIPPED"`+"\n"+runThreeParts)
-	network, shipped := awkwardNetwork(60), filepath.Join(t.TempDir(), "shipped")
-	t.Setenv("SHIPPED", shipped)
-	args, folder := []string{"missing", "--per-node", "-k", "2"}, filepath.Join(t.TempDir(), "out")
-	succeed(t, network, append(args, "--seed", "4", "--spark", "fake", "-o", folder)...)
-	wantEqual(t, "from the shipped model", succeed(t, "", append(args, "--model", shipped)...).stdout, succeed(t, network, append(args, "--seed", "4")...).stdout)
-
-	// A worker that fitted for itself would not have the saved model's seed and share.
-	args, folder = append(args, "--model", fitted(t, network, "--seed", "9", "--missing-share", "0.3"), "-"), filepath.Join(t.TempDir(), "out")
-	network += "n20,n40\nnewcomer,n21\n"
-	wantSameAsOneProcess(t, folder, network, args, succeed(t, network, append(args, "--spark", "fake", "-o", folder)...))
-}
-
 func TestSparkWritesParquetAsOneProcessDoes(t *testing.T) {
 	useFakeSpark(t, runThreeParts)
 	network, folder := awkwardNetwork(60), filepath.Join(t.TempDir(), "top")
