@@ -7,6 +7,8 @@ import (
 
 	"gonum.org/v1/gonum/graph"
 
+	"github.com/gravlink/gravlink/internal/csr"
+	"github.com/gravlink/gravlink/internal/diag"
 	"github.com/gravlink/gravlink/internal/lpca"
 	"github.com/gravlink/gravlink/internal/par"
 )
@@ -46,7 +48,7 @@ func NewCommunities(g graph.Graph, partition [][]graph.Node) (*Communities, erro
 	of := slices.Repeat([]int32{none}, snapshot.NumNodes())
 	for community, members := range partition {
 		for _, member := range members {
-			if isNil(member) {
+			if diag.IsNil(member) {
 				return nil, fmt.Errorf("%w: community %d holds a nil node", ErrPartition, community)
 			}
 			u, err := snapshot.net().Locate(member.ID())
@@ -54,13 +56,14 @@ func NewCommunities(g graph.Graph, partition [][]graph.Node) (*Communities, erro
 				return nil, fmt.Errorf("%w: %w in community %d", ErrPartition, err, community)
 			}
 			if of[u] != none {
-				return nil, fmt.Errorf("%w: node %q is in community %d and again in %d", ErrPartition, snapshot.Name(member.ID()), of[u], community)
+				return nil, fmt.Errorf("%w: node %q is in community %d and again in %d",
+					ErrPartition, snapshot.Name(member.ID()), of[u], community)
 			}
 			of[u] = int32(community)
 		}
 	}
 	if u := slices.Index(of, none); u >= 0 {
-		return nil, fmt.Errorf("%w: node %q is in no community", ErrPartition, snapshot.Name(snapshot.net().ID(int32(u))))
+		return nil, fmt.Errorf("%w: node %q is in no community", ErrPartition, snapshot.net().Name(int32(u)))
 	}
 	return newCommunities(snapshot, lpca.Partition{Of: of, Count: len(partition)}), nil
 }
@@ -70,6 +73,14 @@ func (c *Communities) check() error {
 		return fmt.Errorf("%w: Communities must come from DetectCommunities or NewCommunities", ErrArgument)
 	}
 	return nil
+}
+
+// ends checks c and returns the nodes of a pair.
+func (c *Communities) ends(u, v int64) (csr.Pair, error) {
+	if err := c.check(); err != nil {
+		return csr.Pair{}, err
+	}
+	return c.g.net().Ends(u, v)
 }
 
 // Graph returns the snapshot that the communities divide.

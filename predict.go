@@ -1,6 +1,10 @@
 package gravlink
 
 import (
+	"context"
+	"math"
+	"slices"
+
 	"github.com/gravlink/gravlink/internal/lpca"
 	"github.com/gravlink/gravlink/internal/rank"
 )
@@ -17,10 +21,11 @@ import (
 //
 // It costs O(d(u) + d(v)) at two hops, and a search from both ends beyond.
 func ConnectionProbability(c *Communities, u, v int64) (float64, error) {
-	if err := c.check(); err != nil {
+	p, err := c.ends(u, v)
+	if err != nil {
 		return 0, err
 	}
-	if p, err := c.g.net().Ends(u, v); err == nil && c.g.skeleton().Linked(p.U, p.V) {
+	if c.g.skeleton().Linked(p.U, p.V) {
 		return 0, c.g.net().PairError(p, ErrLinked)
 	}
 	return c.scorer().Score(u, v)
@@ -40,18 +45,28 @@ func LPCA(c *Communities) Scorer {
 
 type lpcaScorer struct {
 	rank.Handle
-	g      *Graph
+	c      *Communities
 	kernel *lpca.Kernel
 }
 
 func newLPCAScorer(c *Communities) *lpcaScorer {
-	s := &lpcaScorer{g: c.g, kernel: lpca.New(c.g.skeleton(), c.partition.Of)}
+	s := &lpcaScorer{c: c, kernel: lpca.New(c.g.skeleton(), c.partition.Of)}
 	s.Handle = rank.NewHandle(s, rank.NewRanker(c.g.net(), rank.Exact(c.g.net(), s.kernel)))
 	return s
 }
 
-func (s *lpcaScorer) Graph() *Graph { return s.g }
+func (s *lpcaScorer) Graph() *Graph { return s.c.Graph() }
 
-func (s *lpcaScorer) Candidates(u int64) []int64 { return rank.Candidates(&s.Handle, u) }
+// Communities is for package explain.
+func (s *lpcaScorer) Communities() *Communities { return s.c }
+
+func (s *lpcaScorer) Candidates(u int64) (ids []int64) {
+	links, _ := TopMissingFor(context.Background(), s, u, math.MaxInt) // Score reports what can fail
+	for _, link := range links {
+		ids = append(ids, link.V)
+	}
+	slices.Sort(ids)
+	return ids
+}
 
 func (s *lpcaScorer) Score(u, v int64) (float64, error) { return rank.Score(&s.Handle, u, v) }

@@ -10,6 +10,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/gravlink/gravlink/internal/csr"
+	"github.com/gravlink/gravlink/internal/diag"
 )
 
 // Table holds attributes of nodes, one row for each.
@@ -148,7 +149,8 @@ func (e *edit) fits(v csr.Values, earlier []csr.Values) error {
 func (e *edit) tableNodes(t Table) (codes []int32, err error) {
 	g, net := e.g, e.g.net()
 	if t.Names == nil && t.IDs == nil {
-		t.IDs = slices.DeleteFunc(slices.Collect(g.NodeIDs()), func(id int64) bool { return g.TwoSided() && t.Side != NoSide && g.Side(id) != t.Side })
+		ofOtherSide := func(id int64) bool { return g.TwoSided() && t.Side != NoSide && g.Side(id) != t.Side }
+		t.IDs = slices.DeleteFunc(slices.Collect(g.NodeIDs()), ofOtherSide)
 	} else if t.Names != nil && t.IDs != nil {
 		return nil, fmt.Errorf("%w: a Table has Names or IDs, not both", ErrArgument)
 	}
@@ -208,7 +210,7 @@ func (c Column) checked(rows int) (v csr.Values, err error) {
 	v = c.values
 	length := len(v.Numbers) + len(v.Strings)
 	if v.Kind == csr.Features {
-		if !isNil(c.features) {
+		if !diag.IsNil(c.features) {
 			length, v.Width = c.features.Dims()
 		}
 		if v.Width == 0 {

@@ -25,7 +25,7 @@ type Config struct {
 	Progress     func(done, total int) // may be nil
 	MissingShare float64               // the assumed share of missing links; 0 for the default
 	FalseShare   float64               // the assumed share of false links; 0 for the default
-	Horizon      float64               // how far ahead to forecast a graph with times, in their units; 0 for the default
+	Horizon      float64               // how far to forecast a graph with times, in their units; 0 for the default
 }
 
 // Param describes a parameter of a method.
@@ -47,7 +47,8 @@ func (c Config) Check(list ...Method) error {
 	}
 	for _, share := range []float64{c.MissingShare, c.FalseShare} {
 		if !(share >= 0 && share < 1) {
-			return fmt.Errorf("%w: an assumed share is %v, and must be above 0 and below 1", gravlink.ErrArgument, share)
+			return fmt.Errorf("%w: an assumed share is %v, and must be above 0 and below 1",
+				gravlink.ErrArgument, share)
 		}
 	}
 	var offered []string
@@ -79,7 +80,8 @@ func (c Config) Check(list ...Method) error {
 
 func (m Method) key(p Param) string { return m.Name + "." + p.Name }
 
-func (m Method) values(c Config) []float64 {
+// Values returns what c gives each of [Method.Params], or else its default.
+func (m Method) Values(c Config) []float64 {
 	values := make([]float64, len(m.params))
 	for i, p := range m.params {
 		values[i] = p.Default
@@ -99,7 +101,7 @@ func (m Method) check(c Config) error {
 	if len(m.params) == 0 {
 		return nil
 	}
-	values := m.values(c)
+	values := m.Values(c)
 	for i, p := range m.params {
 		if v := values[i]; p.Whole && (v != math.Trunc(v) || math.Abs(v) > math.MaxInt32) {
 			return fmt.Errorf("%w: %s is %v, and must be a small whole number", gravlink.ErrArgument, m.key(p), v)

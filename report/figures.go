@@ -25,10 +25,10 @@ func newFigure(xLabel, yLabel string, reference, rule, own chart.Series) (figure
 }
 
 // hitsFigure plots hits against the length of the list.
-func (t trial) hitsFigure(q question) (figure, error) {
+func (t holdout) hitsFigure(q question) (figure, error) {
 	const points = 100
 	longest := max(len(t.own.listed), len(t.rule.listed))
-	curve := func(of tally) (s chart.Series) {
+	curve := func(of hitCounts) (s chart.Series) {
 		for i := 0; i <= points && of.listed != nil; i++ {
 			n := i * len(of.listed) / points
 			s.X, s.Y = append(s.X, float64(n)), append(s.Y, upTo(of.found, n)/float64(t.repeats))
@@ -36,20 +36,23 @@ func (t trial) hitsFigure(q question) (figure, error) {
 		return s
 	}
 	guessing := chart.Series{X: []float64{0, float64(longest)}, Y: []float64{0, t.chance * float64(longest)}}
-	return newFigure("Length of the list", strings.TrimSuffix(sentence(q.Planted), ".")+" found", guessing, curve(t.rule), curve(t.own))
+	found := strings.TrimSuffix(sentence(q.Planted), ".") + " found"
+	return newFigure("Length of the list", found, guessing, curve(t.rule), curve(t.own))
 }
 
-// promisesFigure plots the share that was right against the mean probability, for
+// calibrationFigure plots the share that was right against the mean probability, for
 // stretches of the list. They grow, since probabilities fall fastest at the top.
-func (t trial) promisesFigure() (figure, error) {
+func (t holdout) calibrationFigure() (figure, error) {
 	stretches, start, most := chart.Series{Dots: true}, 0, 0.0
 	for _, share := range []float64{0.1, 0.25, 0.45, 0.7, 1} {
 		end := int(share * float64(len(t.own.listed)))
 		if listed := upTo(t.own.listed[start:], end-start); listed > 0 {
-			promised, found := 100*upTo(t.own.promised[start:], end-start)/listed, 100*upTo(t.own.found[start:], end-start)/listed
+			promised := 100 * upTo(t.own.promised[start:], end-start) / listed
+			found := 100 * upTo(t.own.found[start:], end-start) / listed
 			stretches.X, stretches.Y = append(stretches.X, promised), append(stretches.Y, found)
 			start, most = end, max(most, promised, found)
 		}
 	}
-	return newFigure("Promised (%)", "Found (%)", chart.Series{X: []float64{0, most}, Y: []float64{0, most}}, chart.Series{}, stretches)
+	diagonal := chart.Series{X: []float64{0, most}, Y: []float64{0, most}}
+	return newFigure("Promised (%)", "Found (%)", diagonal, chart.Series{}, stretches)
 }

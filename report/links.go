@@ -6,7 +6,6 @@ import (
 	"strconv"
 
 	"github.com/gravlink/gravlink"
-	"github.com/gravlink/gravlink/baselines"
 	"github.com/gravlink/gravlink/eval"
 	"github.com/gravlink/gravlink/internal/par"
 )
@@ -35,7 +34,7 @@ type wording struct {
 	Command   string // gives the whole list
 }
 
-func (s *study) missingLinks() question {
+func (s *analysis) missingLinks() question {
 	q := question{task: eval.Missing, split: []eval.Option{eval.Share(hiddenShare)}, wording: wording{
 		ID: "missing", Title: "Missing links", Command: "missing",
 		About:   "Pairs that are not linked, though the rest of the network says that they should be.",
@@ -58,12 +57,13 @@ func (s *study) missingLinks() question {
 	return s.aboutLinks(q, gravlink.TopMissing)
 }
 
-func (s *study) forecasts() bool { return s.g.Timed() && (s.model == nil || s.model.Forecasts()) }
+func (s *analysis) forecasts() bool { return s.g.Timed() && (s.model == nil || s.model.Forecasts()) }
 
-func (s *study) doubtfulLinks() question {
+func (s *analysis) doubtfulLinks() question {
 	q := s.aboutLinks(question{task: eval.Spurious, split: []eval.Option{eval.Share(plantedShare)}, wording: wording{
 		ID: "doubtful", Title: "Doubtful links", Command: "spurious",
-		About:   "Links that the rest of the network supports least. A true link can be unusual too, so check before you remove one.",
+		About: "Links that the rest of the network supports least. A true link can be unusual too, " +
+			"so check before you remove one.",
 		Claim:   "this link is false",
 		Likely:  "false",
 		Planted: "false links",
@@ -81,7 +81,7 @@ func (s *study) doubtfulLinks() question {
 type ranking func(context.Context, gravlink.Scorer, int, ...gravlink.Option) ([]gravlink.Link, error)
 
 // aboutLinks completes a question that top answers.
-func (s *study) aboutLinks(q question, top ranking) question {
+func (s *analysis) aboutLinks(q question, top ranking) question {
 	linked, ends := q.task == eval.Spurious, s.endTitles()
 	q.columns = []column{{Title: ends[0]}, {Title: ends[1]}}
 	if linked && s.g.Weighted() {
@@ -103,16 +103,14 @@ func (s *study) aboutLinks(q question, top ranking) question {
 		links, err := q.answer(ctx, s.Scorer, k, job)
 		rows := make([]row, len(links))
 		for i := 0; i < len(links) && err == nil; i++ {
-			if rows[i], err = s.linkRow(ctx, q, links[i]); err == nil {
-				err = ctx.Err()
-			}
+			rows[i], err = s.linkRow(ctx, q, links[i])
 		}
 		return rows, err
 	}
 	return q
 }
 
-func (s *study) linkRow(ctx context.Context, q question, l gravlink.Link) (r row, err error) {
+func (s *analysis) linkRow(ctx context.Context, q question, l gravlink.Link) (r row, err error) {
 	shared, err := s.g.CommonNeighbours(l.U, l.V)
 	if err != nil {
 		return r, err
@@ -130,17 +128,14 @@ func (s *study) linkRow(ctx context.Context, q question, l gravlink.Link) (r row
 	r.Facts, r.Sketch = s.pairFacts(l, shared), s.sketchPair(l.U, l.V)
 	if s.model != nil {
 		r.setChance(l.Score, q.Claim)
-		return r, s.explainModel(&r, l, q.Claim)
+	} else {
+		score := strconv.FormatFloat(l.Score, 'g', 4, 64)
+		r.Cells = append(r.Cells, cell{Text: score, Value: l.Score})
+		r.Lead = fmt.Sprintf("Its score by %s is %s. The higher a score, the more the network supports the link.",
+			s.method.Name, score)
 	}
-	score := strconv.FormatFloat(l.Score, 'g', 4, 64)
-	r.Cells = append(r.Cells, cell{Text: score, Value: l.Score})
-	r.Lead = fmt.Sprintf("Its score by %s is %s. The higher a score, the more the network supports the link.", s.method.Name, score)
-	if index, ok := s.Scorer.(*baselines.Index); ok {
-		return r, s.explainIndex(ctx, &r, l, index)
-	} else if s.method.Name == "lpca" {
-		return r, s.explainLPCA(&r, l)
-	}
-	return r, nil
+	err = s.addReasons(ctx, &r, l, q.Claim)
+	return r, err
 }
 
 func countCell(n int) cell { return cell{Text: number(n), Value: float64(n)} }

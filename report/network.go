@@ -35,14 +35,14 @@ func facts(pairs ...string) (list []fact) {
 	return list
 }
 
-func (s *study) title() string {
+func (s *analysis) title() string {
 	if s.Title == "" && s.Source != nil && s.Source.File != "" {
 		return plain(filepath.Base(s.Source.File), maxName)
 	}
 	return plain(cmp.Or(s.Title, "Network report"), maxName)
 }
 
-func (s *study) describe(ctx context.Context) (n network, err error) {
+func (s *analysis) describe(ctx context.Context) (n network, err error) {
 	g := s.g
 	if n.summary, err = gravlink.Summarize(ctx, g, gravlink.Workers(s.job.Workers)); err != nil {
 		return n, err
@@ -52,9 +52,11 @@ func (s *study) describe(ctx context.Context) (n network, err error) {
 	if g.TwoSided() {
 		first, second := (*csr.Network)(g).Sides()
 		ends := s.endTitles()
-		kind = fmt.Sprintf("Two sides: %s (%s) and %s (%s)", inline(ends[0]), number(len(first)), inline(ends[1]), number(len(second)))
+		kind = fmt.Sprintf("Two sides: %s (%s) and %s (%s)",
+			inline(ends[0]), number(len(first)), inline(ends[1]), number(len(second)))
 	} else {
-		triangles = fmt.Sprintf("%s; on average, %s of the pairs of a node’s neighbours are linked", number(n.summary.Triangles), percent(n.summary.Clustering))
+		triangles = fmt.Sprintf("%s; on average, %s of the pairs of a node’s neighbours are linked",
+			number(n.summary.Triangles), percent(n.summary.Clustering))
 	}
 	if g.Directed() {
 		kind = "Directed"
@@ -64,10 +66,12 @@ func (s *study) describe(ctx context.Context) (n network, err error) {
 	}
 	pieces := "One, in which every node can be reached"
 	if n.summary.Components != 1 {
-		pieces = fmt.Sprintf("%s; the largest has %s", number(n.summary.Components), count(n.summary.LargestComponent, "node"))
+		pieces = fmt.Sprintf("%s; the largest has %s",
+			number(n.summary.Components), count(n.summary.LargestComponent, "node"))
 	}
 	n.Shape = facts("Size", n.Size, "Kind", kind, "Times", s.period(), "Pieces", pieces,
-		"Neighbours", fmt.Sprintf("From %s to %s for a node; the median is %s", number(n.summary.MinDegree), number(n.summary.MaxDegree), decimal(n.summary.MedianDegree)),
+		"Neighbours", fmt.Sprintf("From %s to %s for a node; the median is %s",
+			number(n.summary.MinDegree), number(n.summary.MaxDegree), decimal(n.summary.MedianDegree)),
 		"Density", percent(n.summary.Density)+" of the possible pairs are linked", "Triangles", triangles)
 	n.Scoring = s.scoring()
 	if s.Source != nil {
@@ -77,7 +81,7 @@ func (s *study) describe(ctx context.Context) (n network, err error) {
 }
 
 // endTitles names the two ends of a pair: two sides go by their columns, if those have names.
-func (s *study) endTitles() [2]string {
+func (s *analysis) endTitles() [2]string {
 	switch {
 	case s.g.TwoSided() && s.Source != nil && s.Source.Header:
 		return [2]string{plain(s.Source.Columns[0], 30), plain(s.Source.Columns[1], 30)}
@@ -89,25 +93,24 @@ func (s *study) endTitles() [2]string {
 	return [2]string{"Node", "Other\u00a0node"}
 }
 
-func (s *study) period() string {
+func (s *analysis) period() string {
 	events := (*csr.Network)(s.g).Events()
 	if len(events) == 0 {
 		return ""
 	}
-	const year1973, year2286 = 1e8, 1e10
 	first, last, size := events[0].Time, events[len(events)-1].Time, count(len(events), "event")
 	date := func(t float64) string { return time.Unix(int64(t), 0).UTC().Format("2 January 2006") }
 	switch dates := fmt.Sprintf("%s, from %s to %s", size, date(first), date(last)); {
 	case s.Source != nil && s.Source.Dates:
 		return dates
-	case first >= year1973 && last <= year2286:
+	case csr.LooksLikeUnixTime(events, 1):
 		return dates + " if the times are Unix seconds"
 	}
 	return fmt.Sprintf("%s, from %.15g to %.15g", size, first, last)
 }
 
 // horizon says how far a forecast looks.
-func (s *study) horizon() string {
+func (s *analysis) horizon() string {
 	const day = 24 * 60 * 60
 	switch span := s.Config.Horizon; {
 	case span == 0:
@@ -121,16 +124,10 @@ func (s *study) horizon() string {
 	}
 }
 
-func (s *study) scoring() []fact {
+func (s *analysis) scoring() []fact {
 	var params []string
-	for _, p := range s.method.Params() {
-		value := p.Default
-		for _, key := range []string{p.Name, s.method.Name + "." + p.Name} {
-			if given, ok := s.Config.Params[key]; ok {
-				value = given
-			}
-		}
-		params = append(params, fmt.Sprint(p.Name, " = ", value))
+	for i, value := range s.method.Values(s.Config) {
+		params = append(params, fmt.Sprint(s.method.Params()[i].Name, " = ", value))
 	}
 	assumed := ""
 	if s.model != nil {
@@ -160,9 +157,10 @@ func reading(r graphio.Report) (list []fact, notices []string) {
 	if r.Format == "" && r.Roles == nil { // not from a reader
 		return nil, notices
 	}
-	file := r.File
-	r.File = ""
-	_, understood, _ := strings.Cut(r.String(), "; ") // after the size
-	understood, dropped, _ := strings.Cut(understood, "; dropped ")
-	return facts("File", plain(file, maxName), "Read as", plain(understood, maxSentence), "Left out", plain(dropped, maxSentence)), notices
+	skipped := ""
+	if r.SkippedRows > 0 {
+		skipped = count(r.SkippedRows, "row")
+	}
+	return facts("File", plain(r.File, maxName), "Read as", plain(r.ReadAs(), maxSentence),
+		"Left out", plain(r.LeftOut(), maxSentence), "Skipped", skipped), notices
 }

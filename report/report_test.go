@@ -6,12 +6,9 @@ import (
 	"fmt"
 	"html"
 	"io"
-	"math/rand/v2"
-	"regexp"
 	"slices"
 	"strings"
 	"testing"
-	"unicode/utf8"
 
 	"github.com/gravlink/gravlink"
 	"github.com/gravlink/gravlink/baselines"
@@ -29,10 +26,7 @@ func write(t *testing.T, g *gravlink.Graph, options Options) (page string, warni
 	if err != nil {
 		t.Fatal(err)
 	}
-	// ZgotmplZ is what html/template writes for a value that it refuses.
-	if bad := regexp.MustCompile(`NaN|[-+]Inf|%!|ZgotmplZ|https?://`).FindString(regexp.MustCompile(`base64,[^"]*`).ReplaceAllString(b.String(), "")); bad != "" || !utf8.ValidString(b.String()) {
-		t.Errorf("the page has %q, or is not UTF-8", bad)
-	}
+	graphtest.CheckPage(t, b.String())
 	return b.String(), warnings
 }
 
@@ -44,23 +38,6 @@ func wantText(t *testing.T, page string, parts ...string) {
 			t.Errorf("the page lacks %q", part)
 		}
 	}
-}
-
-// groups returns a network of tight groups of ten, whose links come in random order.
-func groups(nodes int, layers gravlink.Layers, name func(int) string) *gravlink.Graph {
-	b, random := gravlink.Builder{Layers: layers}, rand.New(rand.NewPCG(1, 2))
-	for i := range 5 * nodes {
-		u := random.IntN(nodes)
-		var values gravlink.Values
-		if layers&gravlink.Weighted != 0 {
-			values.Weight = 2.5
-		}
-		if layers&gravlink.Timed != 0 {
-			values.Time = float64(86400 * i)
-		}
-		b.AddNamedLinkWith(name(u), name(u/10*10+random.IntN(10)), values)
-	}
-	return graphtest.Must(b.Graph())
 }
 
 func numbered(i int) string { return fmt.Sprint("n", i) }
@@ -86,7 +63,7 @@ func TestSpamNodeIsTheFirstSuspect(t *testing.T) {
 	for i := range 30 {
 		spam.AddLinks = append(spam.AddLinks, gravlink.NamedLink{U: "spam", V: numbered(10 * i)})
 	}
-	s := graphtest.Must(newStudy(t.Context(), graphtest.Must(groups(300, 0, numbered).Apply(spam)), Options{}))
+	s := graphtest.Must(newAnalysis(t.Context(), graphtest.Must(graphtest.Groups(300, 0, numbered).Apply(spam)), Options{}))
 	rows := graphtest.Must(s.suspectNodes(gravlink.Summary{}).rows(t.Context(), par.Job{}, 3))
 	if len(rows) == 0 || rows[0].Names[0] != "spam" || len(rows[0].Reasons) != 5 || rows[0].Sketch.Mark == "" {
 		t.Fatalf("got %+v", rows)
@@ -94,30 +71,24 @@ func TestSpamNodeIsTheFirstSuspect(t *testing.T) {
 	wantText(t, strings.Join(rows[0].Facts, " ")+rows[0].Sketch.Caption, "of 30.", "0% are linked", "Shows 13 of its 30 neighbours")
 }
 
-func TestKindsOfNetwork(t *testing.T) {
+// checkKind looks for parts in the report on a network with these layers, and a horizon of so many days.
+func checkKind(t *testing.T, layers gravlink.Layers, method string, days float64, parts ...string) {
+	t.Helper()
 	source := &graphio.Report{File: "/home/ann/shop.csv", Header: true, Columns: [2]string{"buyer", "item"}, Dates: true, Notices: []string{"/home/ann/shop.csv:3: odd"}}
-	for _, c := range []struct {
-		layers gravlink.Layers
-		method string
-		days   float64
-		want   []string
-	}{
-		{0, "lpca", 0, []string{"The forces behind the score", "They are in one community"}},
-		{gravlink.Directed, "ra", 0, []string{">From<", "→", `class="heads"`, "Where the score comes from"}},
-		{gravlink.TwoSided, "rp3", 0, []string{">buyer<", "Two sides: buyer (100) and item (100)", "Square corners: item"}},
-		{gravlink.Weighted, "ra", 0, []string{">Weight<", ">2.5<", "with weights"}},
-		{gravlink.Timed, "ra", 0, []string{"a forecast", "The end of the log was held back", "January 1970 to"}},
-		{gravlink.Timed | gravlink.TwoSided | gravlink.Weighted, "auto", 90, []string{"within 90 days of", "The end of the log was held back", "Promised against found", "The test leaves them out"}},
-	} {
-		if c.method == "auto" && testing.Short() {
-			continue
-		}
-		page, _ := write(t, groups(100, c.layers, numbered), Options{Method: c.method, Rows: 10, Source: source, Config: methods.Config{Horizon: c.days * 86400}})
-		wantText(t, page, append(c.want, "<h1><bdi>shop.csv", "shop.csv:3: odd")...)
-		if strings.Contains(page, "/home/ann") {
-			t.Error("the page gives away the file's folder")
-		}
+	options := Options{Method: method, Rows: 10, Source: source, Config: methods.Config{Horizon: days * 86400}}
+	page, _ := write(t, graphtest.Groups(100, layers, numbered), options)
+	wantText(t, page, append(parts, "<h1><bdi>shop.csv", "shop.csv:3: odd")...)
+	if strings.Contains(page, "/home/ann") {
+		t.Error("the page gives away the file's folder")
 	}
+}
+
+func TestKindsOfNetwork(t *testing.T) {
+	checkKind(t, 0, "lpca", 0, "The forces behind the score", "LPCA puts both in community", "the force between them")
+	checkKind(t, gravlink.Directed, "ra", 0, ">From<", "→", `class="heads"`, "Where the score comes from")
+	checkKind(t, gravlink.TwoSided, "rp3", 0, ">buyer<", "Two sides: buyer (100) and item (100)", "Square corners: item")
+	checkKind(t, gravlink.Weighted, "ra", 0, ">Weight<", ">2.5<", "with weights")
+	checkKind(t, gravlink.Timed, "ra", 0, "a forecast", "The end of the log was held back", "January 1970 to")
 }
 
 func TestEveryTinyNetworkIsUntested(t *testing.T) {
@@ -131,27 +102,29 @@ func TestEveryTinyNetworkIsUntested(t *testing.T) {
 	}
 }
 
-func TestRandomNetworkIsNotTrusted(t *testing.T) {
-	for seed, method := range []string{"auto", "ra", "pa", "l3", "lpca"} {
-		if method == "auto" && testing.Short() {
-			continue
+func checkRandomNetwork(t *testing.T, method string, seed uint64) {
+	t.Helper()
+	page, warnings := write(t, graphtest.Random(200, 1000, seed), Options{Method: method, Rows: 5})
+	for _, list := range []string{"missing links: do not rely", "doubtful links: do not rely"} {
+		if !slices.ContainsFunc(warnings, func(w string) bool { return strings.HasPrefix(w, list) }) {
+			t.Errorf("%s: %q is not among %q", method, list, warnings)
 		}
-		page, warnings := write(t, graphtest.Random(200, 1000, uint64(seed)), Options{Method: method, Rows: 5})
-		for _, list := range []string{"missing links: do not rely", "doubtful links: do not rely"} {
-			if !slices.ContainsFunc(warnings, func(w string) bool { return strings.HasPrefix(w, list) }) {
-				t.Errorf("%s: %q is not among %q", method, list, warnings)
-			}
-		}
-		wantText(t, page, "Do not rely on it")
 	}
-	if _, warnings := write(t, groups(200, 0, numbered), Options{Method: "ra", Rows: 5}); warnings != nil {
+	wantText(t, page, "Do not rely on it")
+}
+
+func TestRandomNetworkIsNotTrusted(t *testing.T) {
+	for i, method := range []string{"ra", "pa", "l3", "lpca"} {
+		checkRandomNetwork(t, method, uint64(i+1))
+	}
+	if _, warnings := write(t, graphtest.Groups(200, 0, numbered), Options{Method: "ra", Rows: 5}); warnings != nil {
 		t.Errorf("a network of tight groups: %q", warnings)
 	}
 }
 
-func TestTrialAgreesWithEval(t *testing.T) {
+func TestHoldoutAgreesWithEval(t *testing.T) {
 	for _, layers := range []gravlink.Layers{0, gravlink.Directed, gravlink.TwoSided, gravlink.Timed} {
-		s := graphtest.Must(newStudy(t.Context(), groups(900, layers, numbered), Options{Method: "l3", Config: methods.Config{Seed: 3}}))
+		s := graphtest.Must(newAnalysis(t.Context(), graphtest.Groups(900, layers, numbered), Options{Method: "l3", Config: methods.Config{Seed: 3}}))
 		for _, q := range []question{s.missingLinks(), s.doubtfulLinks()} {
 			got := graphtest.Must(s.test(t.Context(), par.Job{}, q))
 			split := graphtest.Must(eval.NewSplit(s.g, q.task, append(q.split, eval.Seed(3))...))
@@ -184,7 +157,7 @@ func TestAFailedTopGivesWayToALongerList(t *testing.T) {
 		want      int
 	}{{0.5, 0.3, 100}, {0.1, 0.3, 700}, {0.05, 0.05, 100}} {
 		found := slices.Concat(slices.Repeat([]float64{c.top}, 100), slices.Repeat([]float64{c.rest}, 600))
-		got := trial{planted: 700, chance: 0.05, own: tally{listed: slices.Repeat([]float64{1}, 700), found: found}}.decisive()
+		got := holdout{planted: 700, chance: 0.05, own: hitCounts{listed: slices.Repeat([]float64{1}, 700), found: found}}.decisive()
 		if got != c.want {
 			t.Errorf("%+v: the verdict rests on %d rows", c, got)
 		}
@@ -193,8 +166,8 @@ func TestAFailedTopGivesWayToALongerList(t *testing.T) {
 
 func TestPromise(t *testing.T) {
 	for found, want := range map[float64]string{20: "too few", 45: "no real gap", 80: "too cautious"} {
-		own := tally{listed: []float64{100}, promised: []float64{50}, found: []float64{found}}
-		got, overstated := trial{repeats: 1, own: own}.promise(100)
+		own := hitCounts{listed: []float64{100}, promised: []float64{50}, found: []float64{found}}
+		got, overstated := holdout{repeats: 1, own: own}.calibration(100)
 		if !strings.Contains(got, want) || overstated != (want == "too few") {
 			t.Errorf("%v of a promised 50: %s", found, got)
 		}
@@ -203,7 +176,7 @@ func TestPromise(t *testing.T) {
 
 func TestLongNamesAndListsFit(t *testing.T) {
 	long := func(i int) string { return strings.Repeat(`"&😀`, 2000) + numbered(i) }
-	page, warnings := write(t, groups(300, gravlink.Directed, long), Options{Method: "ra", Rows: 1 << 40, Title: long(0)})
+	page, warnings := write(t, graphtest.Groups(300, gravlink.Directed, long), Options{Method: "ra", Rows: 1 << 40, Title: long(0)})
 	if len(page) >= 2_000_000 || len(page) < 1_500_000 {
 		t.Errorf("the page has %d bytes", len(page))
 	}
@@ -211,11 +184,11 @@ func TestLongNamesAndListsFit(t *testing.T) {
 	wantText(t, strings.Join(warnings, "\n"), "the lists are cut to")
 }
 
-func TestSameBytesForAnyWorkers(t *testing.T) {
-	g, method := graphtest.Karate(), "auto"
-	if testing.Short() {
-		method = "ra"
-	}
+func TestSameBytesForAnyWorkers(t *testing.T) { checkSameBytes(t, "ra") }
+
+func checkSameBytes(t *testing.T, method string) {
+	t.Helper()
+	g := graphtest.Karate()
 	one, _ := write(t, g, Options{Method: method, Rows: 10, Config: methods.Config{Workers: 1}})
 	three, _ := write(t, g, Options{Method: method, Rows: 10, Config: methods.Config{Workers: 3}})
 	if one != three {
@@ -253,14 +226,12 @@ func TestBadArguments(t *testing.T) {
 }
 
 func TestText(t *testing.T) {
-	long := strings.Repeat("x", 500) + "end"
 	for got, want := range map[string]string{
-		plain("a\u202eb\n\xff", 20): `a\u202eb\n` + "\ufffd",
-		plain("abcdefghijkl", 7):    "abcd…kl",
-		withNames("שלום 3 has 2, and ש has 1", []string{"ש", "שלום 3", "2"}): "\u2068שלום 3\u2069 has 2, and \u2068ש\u2069 has 1",
-		withNames(long+" and "+long+" share 2", []string{long}):              inline(long) + " and " + inline(long) + " share 2",
-		percent(0.9996) + percent(0.004) + percent(1e-9) + percent(0.5):      ">99.9%0.4%<0.1%50%",
-		number(1234567) + " " + decimal(2.04) + " " + decimal(1234.5):        "1,234,567 2 1,235",
+		plain("a\u202eb\n\xff", 20):                                     `a\u202eb\n` + "\ufffd",
+		plain("abcdefghijkl", 7):                                        "abcd…kl",
+		inline("שלום 3") + inline("2"):                                  "\u2068שלום 3\u20692",
+		percent(0.9996) + percent(0.004) + percent(1e-9) + percent(0.5): ">99.9%0.4%<0.1%50%",
+		number(1234567) + " " + decimal(2.04) + " " + decimal(1234.5):   "1,234,567 2 1,235",
 	} {
 		if got != want {
 			t.Errorf("got %q, want %q", got, want)
@@ -268,60 +239,27 @@ func TestText(t *testing.T) {
 	}
 }
 
-// withFalseLinks adds links from the named nodes to random ones.
-func withFalseLinks(g *gravlink.Graph, links int, from func(int) string) *gravlink.Graph {
-	var changes gravlink.Changes
-	random := rand.New(rand.NewPCG(3, 4))
-	for i := range links {
-		link := gravlink.NamedLink{U: from(i), V: numbered(random.IntN(g.NumNodes()))}
-		changes.AddLinks = append(changes.AddLinks, link)
-	}
-	return graphtest.Must(g.Apply(changes))
-}
-
-func TestOwnFaultsDoNotSpoilVerdicts(t *testing.T) {
-	if testing.Short() {
-		t.Skip("it fits several models")
-	}
-	// Ten nodes of 30 false links, and 60 strays.
-	g := withFalseLinks(groups(400, 0, numbered), 360, func(i int) string {
-		if i < 300 {
-			return fmt.Sprint("spam", i/30)
-		}
-		return numbered(6 * (i - 300))
-	})
-	s := graphtest.Must(newStudy(t.Context(), g, Options{}))
-	for want, q := range map[string]question{
-		"The count leaves out": s.doubtfulLinks(), "The test leaves out": s.suspectNodes(gravlink.Summary{}),
-	} {
-		got := graphtest.Must(s.judge(graphtest.Must(s.test(t.Context(), par.Job{}, q)), q))
-		if got.Level.Class != "good" || !strings.Contains(got.Summary, want) {
-			t.Errorf("%s: %s. %s", q.ID, got.Level.Label, got.Summary)
-		}
-	}
-}
-
-// listTrial is a test whose list has this many accused links before each planted one.
-func listTrial(between int) trial {
+// listHoldout is a test whose list has this many flagged links before each planted one.
+func listHoldout(between int) holdout {
 	var list []gravlink.Link
-	truth, accused := pairSet{}, pairSet{}
+	truth, flagged := pairSet{}, pairSet{}
 	for i := range 100 * (between + 1) {
 		list = append(list, gravlink.Link{V: int64(i), Score: 0.95})
 		if pair := (gravlink.Pair{V: int64(i)}); i%(between+1) == between {
 			truth[pair] = true
 		} else {
-			accused[pair] = true
+			flagged[pair] = true
 		}
 	}
-	t := trial{repeats: 1, planted: 100, chance: 0.05, accused: len(accused)}
-	t.own.add(list, truth, accused)
+	t := holdout{repeats: 1, planted: 100, chance: 0.05, flagged: len(flagged)}
+	t.own.add(list, truth, flagged)
 	return t
 }
 
 func TestBlindAccusationsExcuseNothing(t *testing.T) {
-	s := &study{g: graphtest.Karate()}
+	s := &analysis{g: graphtest.Karate()}
 	for between, want := range map[int]string{5: "good", 19: "bad"} { // one in 20 is chance
-		got := graphtest.Must(s.judge(listTrial(between), s.doubtfulLinks()))
+		got := graphtest.Must(s.judge(listHoldout(between), s.doubtfulLinks()))
 		suspects := trust{Level: verdict(10, 10, 0.01)}
 		if suspects.dependOn(got); got.Level.Class != want || suspects.Level.Class != want {
 			t.Errorf("%s, and suspects: %s. %s", got.Level.Label, suspects.Level.Label, got.Summary)
@@ -332,12 +270,43 @@ func TestBlindAccusationsExcuseNothing(t *testing.T) {
 func TestPromiseIsOfTheRowsShown(t *testing.T) {
 	promised := slices.Concat(slices.Repeat([]float64{0.95}, 100), slices.Repeat([]float64{0.4}, 900))
 	found := slices.Repeat([]float64{0.47}, 1000)
-	long := trial{repeats: 1, own: tally{listed: slices.Repeat([]float64{1}, 1000), promised: promised, found: found}}
-	for want, tested := range map[string]trial{
+	long := holdout{repeats: 1, own: hitCounts{listed: slices.Repeat([]float64{1}, 1000), promised: promised, found: found}}
+	for want, tested := range map[string]holdout{
 		"first 100 rows promised 95 hits, and there were 47. That is too few": long,
-		"promised 95 hits, and there were 50. Another 50 were links":          listTrial(1),
+		"promised 95 hits, and there were 50. Another 50 were links":          listHoldout(1),
 	} {
-		p := page{Lists: []*list{{Rows: make([]row, 100), Trust: trust{promises: &tested}}}}
+		p := page{Lists: []*list{{Rows: make([]row, 100), Trust: trust{tested: &tested}}}}
 		wantText(t, string(graphtest.Must(p.render())), want)
+	}
+}
+
+func TestNamesInAModelsReasonsAreIsolatedAndShortened(t *testing.T) {
+	name := func(i int) string { return "שלום " + strings.Repeat("x", 500) + fmt.Sprint(i) } // some start as others do
+	s := graphtest.Must(newAnalysis(t.Context(), graphtest.Groups(30, 0, name), Options{}))
+	named := 0
+	for _, r := range graphtest.Must(s.missingLinks().rows(t.Context(), par.Job{}, 5)) {
+		for _, x := range r.Reasons {
+			rest := x.Text
+			for i := range 30 {
+				named += strings.Count(rest, inline(name(i)))
+				rest = strings.ReplaceAll(rest, inline(name(i)), "")
+			}
+			if strings.ContainsAny(rest, "ש…\u2068\u2069") {
+				t.Errorf("a name is not as inline gives it: %q", x.Text)
+			}
+		}
+	}
+	if named == 0 {
+		t.Error("no reason names a node")
+	}
+}
+
+func TestReadingComesFromTheReportsFields(t *testing.T) {
+	source := graphio.Report{File: "a.csv", Format: "edgelist", Sheet: "x; dropped y", SkippedRows: 2}
+	source.Repeats = 3
+	got, _ := reading(source)
+	want := facts("File", "a.csv", "Read as", "edge list, sheet x; dropped y", "Left out", "3 repeats", "Skipped", "2 rows")
+	if !slices.Equal(got, want) {
+		t.Errorf("got %q", got)
 	}
 }

@@ -14,7 +14,7 @@ import (
 	"github.com/gravlink/gravlink/internal/picture"
 )
 
-func (s *study) suspectNodes(summary gravlink.Summary) question {
+func (s *analysis) suspectNodes(summary gravlink.Summary) question {
 	// A small network gets a larger share, or its one bad node would have too few links to show.
 	share := min(max(plantedShare, 20/float64(s.g.NumLinks())), 2*plantedShare)
 	q := question{
@@ -29,8 +29,10 @@ func (s *study) suspectNodes(summary gravlink.Summary) question {
 		columns: []column{{Title: "Node"}, {"Links", true}, {"Doubtful", true}, {"Probability", true}},
 		task:    eval.Spurious, split: []eval.Option{eval.Share(share), eval.Plant(eval.BadNodes)}, ofNode: true,
 	}
-	q.answer = func(ctx context.Context, scorer gravlink.Scorer, k int, job par.Job) (nodes []gravlink.Link, err error) {
-		suspects, err := scorer.(*ensemble.Model).Suspects(ctx, k, ensemble.Workers(job.Workers), ensemble.Progress(job.Progress))
+	q.answer = func(ctx context.Context, scorer gravlink.Scorer, k int, job par.Job) ([]gravlink.Link, error) {
+		model := scorer.(*ensemble.Model)
+		suspects, err := model.Suspects(ctx, k, ensemble.Workers(job.Workers), ensemble.Progress(job.Progress))
+		var nodes []gravlink.Link
 		for _, suspect := range suspects {
 			nodes = append(nodes, gravlink.Link{U: suspect.Node, V: suspect.Node, Score: suspect.Score})
 		}
@@ -55,14 +57,15 @@ func namedSuspects(ctx context.Context, job par.Job, model *ensemble.Model, k in
 	return slices.DeleteFunc(suspects, func(s ensemble.Suspect) bool { return s.Score < 0.01 }), err
 }
 
-func (s *study) suspectRow(ctx context.Context, suspect ensemble.Suspect, summary gravlink.Summary) (row, error) {
+func (s *analysis) suspectRow(ctx context.Context, suspect ensemble.Suspect, summary gravlink.Summary) (row, error) {
 	const mostScored, mostReasons = 200, 5
 	net := (*csr.Network)(s.g)
 	u, _ := net.Find(suspect.Node)
 	neighbours := picture.AroundNode(net.Skeleton(), u, min(s.g.Degree(suspect.Node), mostScored)+1)[1:]
 	links, err := s.scoreLinks(ctx, u, neighbours)
 
-	r := row{Names: []string{plain(s.g.Name(suspect.Node), maxName)}, Caption: "Its weakest links, and the probability that each is false"}
+	r := row{Names: []string{plain(s.g.Name(suspect.Node), maxName)},
+		Caption: "Its weakest links, and the probability that each is false"}
 	r.Cells = []cell{{Text: r.Names[0]}, countCell(suspect.Links), countCell(suspect.Doubtful)}
 	doubtful := map[gravlink.Pair]bool{}
 	for i, l := range links {
@@ -80,20 +83,23 @@ func (s *study) suspectRow(ctx context.Context, suspect ensemble.Suspect, summar
 	if s.g.TwoSided() {
 		r.Facts = append(r.Facts, fmt.Sprintf("It is of the side “%s”.", s.endTitles()[csr.One(net.Second(u))]))
 	} else if len(neighbours) > 1 {
-		r.Facts = append(r.Facts, fmt.Sprintf("Of the pairs of its neighbours, %s are linked; for the average node it is %s.",
-			percent(linkedShare(net.Skeleton(), neighbours)), percent(summary.Clustering)))
+		r.Facts = append(r.Facts,
+			fmt.Sprintf("Of the pairs of its neighbours, %s are linked; for the average node it is %s.",
+				percent(linkedShare(net.Skeleton(), neighbours)), percent(summary.Clustering)))
 	}
 	r.Sketch = s.sketchNode(u, doubtful)
 	return r, err
 }
 
 // scoreLinks returns the links between u and these neighbours, weakest first.
-func (s *study) scoreLinks(ctx context.Context, u int32, neighbours []int32) (links []gravlink.Link, err error) {
+func (s *analysis) scoreLinks(ctx context.Context, u int32, neighbours []int32) (links []gravlink.Link, err error) {
 	net := (*csr.Network)(s.g)
 	var pairs []gravlink.Pair
 	for _, v := range neighbours {
-		for _, p := range linksBetween(net, u, v) {
-			pairs = append(pairs, gravlink.Pair{U: net.ID(p.U), V: net.ID(p.V)})
+		for _, p := range slices.Compact([]csr.Pair{net.Canonical(u, v), net.Canonical(v, u)}) { // two with direction
+			if net.Way(p.U, p.V)&csr.Out != 0 {
+				pairs = append(pairs, gravlink.Pair{U: net.ID(p.U), V: net.ID(p.V)})
+			}
 		}
 	}
 	scores, err := gravlink.ScorePairs(ctx, s.model, pairs, gravlink.Workers(s.job.Workers))
@@ -112,17 +118,4 @@ func linkedShare(g *csr.Graph, nodes []int32) float64 {
 		}
 	}
 	return float64(2*links) / float64(len(nodes)*(len(nodes)-1))
-}
-
-// linksBetween returns the links of two neighbours: two if they run both ways.
-func linksBetween(net *csr.Network, u, v int32) (links []csr.Pair) {
-	if !net.Directed() {
-		return []csr.Pair{net.Canonical(u, v)}
-	}
-	for _, p := range []csr.Pair{{U: u, V: v}, {U: v, V: u}} {
-		if net.Way(p.U, p.V)&csr.Out != 0 {
-			links = append(links, p)
-		}
-	}
-	return links
 }

@@ -2,13 +2,14 @@ package report
 
 import (
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
 	"golang.org/x/text/unicode/bidi"
+
+	"github.com/gravlink/gravlink/internal/diag"
 )
 
 // The most characters that are shown of a name, and of a sentence that may hold names.
@@ -20,17 +21,7 @@ const (
 // plain spells out the characters that are invisible or would reorder the text
 // around them, and cuts the middle from what is longer than most: long names, such
 // as addresses, often differ only at their ends.
-func plain(text string, most int) string {
-	var b strings.Builder
-	for _, r := range shorten(text, most) {
-		if unicode.In(r, unicode.Cc, unicode.Bidi_Control, unicode.Zl, unicode.Zp) {
-			b.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
-		} else {
-			b.WriteRune(r)
-		}
-	}
-	return b.String()
-}
+func plain(text string, most int) string { return diag.Escape(shorten(text, most)) }
 
 func shorten(text string, most int) string {
 	runes := []rune(text)
@@ -52,17 +43,6 @@ func inline(name string) string {
 		return isolate + name + end
 	}
 	return name
-}
-
-// withNames prepares a text that came with some of these names already in it.
-func withNames(text string, names []string) string {
-	names = slices.DeleteFunc(slices.Clone(names), func(name string) bool { return !strings.Contains(text, name) })
-	slices.SortStableFunc(names, func(a, b string) int { return len(b) - len(a) }) // one may be a part of another
-	var changes []string
-	for _, name := range names {
-		changes = append(changes, plain(name, len(name)), inline(name))
-	}
-	return shorten(strings.NewReplacer(changes...).Replace(plain(text, len(text))), maxSentence)
 }
 
 // sentence gives a message of the library a capital and a full stop.

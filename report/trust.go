@@ -10,7 +10,7 @@ import (
 	"github.com/gravlink/gravlink/eval"
 )
 
-// trust is what the page says of a trial.
+// trust is what the page says of a holdout.
 type trust struct {
 	Level          level
 	Summary        string // the result in a sentence or two
@@ -20,7 +20,7 @@ type trust struct {
 	Overstated     bool   // it found much less than it promised
 	Hits, Promises figure
 	Table          [][]string // the charts' figures; the first row is the titles
-	promises       *trial     // for a list of links with probabilities
+	tested         *holdout   // for a list of links with probabilities
 }
 
 // A level is a verdict on a list.
@@ -46,13 +46,13 @@ func verdict(found, listed, chance float64) level {
 	return level{"Strong in tests", "good"}
 }
 
-func (t trial) passes(rows int) bool {
+func (t holdout) passes(rows int) bool {
 	return !verdict(upTo(t.own.found, rows), upTo(t.own.listed, rows), t.chance).Warns()
 }
 
 // decisive returns the rows on which the verdict rests. A failed top gives way to a longer
 // list that passes: the top may be full of the network's own faults, which count as misses.
-func (t trial) decisive() int {
+func (t holdout) decisive() int {
 	for _, n := range []int{t.judged(), min(t.planted, len(t.own.listed))} {
 		if t.passes(n) {
 			return n
@@ -61,9 +61,10 @@ func (t trial) decisive() int {
 	return t.judged()
 }
 
-func (s *study) judge(t trial, q question) (r trust, err error) {
+func (s *analysis) judge(t holdout, q question) (r trust, err error) {
 	if t.repeats == 0 {
-		r.Level, r.Summary = level{"Untested", "bad"}, "The network is too small or too complete to test, so take this list for a guess."
+		r.Level = level{"Untested", "bad"}
+		r.Summary = "The network is too small or too complete to test, so take this list for a guess."
 		if q.task == eval.Future {
 			r.Summary = "Too few new links form at the end of the log to test on, so take this list for a guess."
 		}
@@ -79,11 +80,13 @@ func (s *study) judge(t trial, q question) (r trust, err error) {
 		r.Summary = "In a test, the method listed nothing."
 		return r, nil
 	}
-	r.Summary = fmt.Sprintf("In a test, %s of the first %s were right; guessing gets %s.", percent(found/listed), count(min(n, len(t.own.listed)), "row"), percent(t.chance))
+	r.Summary = fmt.Sprintf("In a test, %s of the first %s were right; guessing gets %s.",
+		percent(found/listed), count(min(n, len(t.own.listed)), "row"), percent(t.chance))
 	if q.ofNode {
 		r.Summary = fmt.Sprintf("In tests, %.0f of %d planted bad nodes came out on top.", found, n*t.repeats)
 		if n < t.planted {
-			r.Summary = fmt.Sprintf("In a test with planted bad nodes, %.0f of the first %.0f rows were right.", found, listed)
+			r.Summary = fmt.Sprintf("In a test with planted bad nodes, %.0f of the first %.0f rows were right.",
+				found, listed)
 		}
 	}
 	if r.Level.Warns() {
@@ -98,15 +101,16 @@ func (s *study) judge(t trial, q question) (r trust, err error) {
 		r.Protocol += fmt.Sprintf(" The simple rule that did best is %s (%s).", r.Rule, t.rule.method.Description)
 	}
 	if top := t.judged(); n > top {
-		r.Summary += fmt.Sprintf(" Of the first %d rows only %s were right.", top, percent(upTo(t.own.found, top)/upTo(t.own.listed, top)))
+		r.Summary += fmt.Sprintf(" Of the first %d rows only %s were right.",
+			top, percent(upTo(t.own.found, top)/upTo(t.own.listed, top)))
 	}
 	if t.removed > 0 {
 		r.Summary += fmt.Sprintf(" The test leaves out %s that the model already suspects.", count(t.removed, "node"))
 	}
-	if whole.excuses() {
+	if whole.omitsFlagged() {
 		r.Summary += fmt.Sprintf(" The count leaves out %s that the model already finds more likely false than not; "+
 			"counting all rows, %s were right.",
-			count(t.accused, "link"), percent(upTo(whole.own.found, n)/upTo(whole.own.listed, n)))
+			count(t.flagged, "link"), percent(upTo(whole.own.found, n)/upTo(whole.own.listed, n)))
 	}
 	if q.ofNode {
 		return r, nil
@@ -115,24 +119,28 @@ func (s *study) judge(t trial, q question) (r trust, err error) {
 	if r.Hits, err = whole.hitsFigure(q); err != nil || s.model == nil {
 		return r, err
 	}
-	r.promises = &whole
-	r.Promises, err = whole.promisesFigure()
+	r.tested = &whole
+	r.Promises, err = whole.calibrationFigure()
 	return r, err
 }
 
-func (s *study) protocol(t trial, q question) string {
+func (s *analysis) protocol(t holdout, q question) string {
 	var text string
 	switch {
 	case q.task == eval.Future:
-		text = fmt.Sprintf("The end of the log was held back, in which %s of known nodes first linked. The method was fitted afresh on what came before, and asked what would follow.", count(t.planted, "pair"))
+		text = fmt.Sprintf("The end of the log was held back, in which %s of known nodes first linked. "+
+			"The method was fitted afresh on what came before, and asked what would follow.", count(t.planted, "pair"))
 	case q.ofNode:
-		text = fmt.Sprintf("On a copy of the network, %s got %s to random partners. The method was fitted afresh, and asked for its suspects.", count(t.planted, "random node"), count(t.changed, "false link"))
+		text = fmt.Sprintf("On a copy of the network, %s got %s to random partners. The method was fitted afresh, "+
+			"and asked for its suspects.", count(t.planted, "random node"), count(t.changed, "false link"))
 	case q.task == eval.Spurious:
-		text = fmt.Sprintf("%s (%s) were added to a copy of the network. The method was fitted afresh, and asked to find them.", count(t.changed, "false link"), percent(plantedShare))
+		text = fmt.Sprintf("%s (%s) were added to a copy of the network. The method was fitted afresh, "+
+			"and asked to find them.", count(t.changed, "false link"), percent(plantedShare))
 	default:
-		text = fmt.Sprintf("%s (%s) were hidden. The method was fitted afresh on the rest, and asked to find them.", count(t.changed, "link"), percent(hiddenShare))
+		text = fmt.Sprintf("%s (%s) were hidden. The method was fitted afresh on the rest, and asked to find them.",
+			count(t.changed, "link"), percent(hiddenShare))
 	}
-	if t.excuses() {
+	if t.omitsFlagged() {
 		text += " The charts and their figures count all of the network's own links as misses."
 	} else if q.task == eval.Spurious && !q.ofNode {
 		text += " False links that the network already had count as misses."
@@ -150,11 +158,11 @@ func (s *study) protocol(t trial, q question) string {
 	return text
 }
 
-// promise compares the sum of the first rows' probabilities with their hits. They differ
+// calibration compares the sum of the first rows' probabilities with their hits. They differ
 // if by a fifth, and by more than twice the standard error.
-func (t trial) promise(rows int) (text string, overstated bool) {
+func (t holdout) calibration(rows int) (text string, overstated bool) {
 	n := min(rows, len(t.own.listed))
-	promised, found, accused := upTo(t.own.promised, n), upTo(t.own.found, n), upTo(t.own.accused, n)
+	promised, found, flagged := upTo(t.own.promised, n), upTo(t.own.found, n), upTo(t.own.flagged, n)
 	text = fmt.Sprintf("In the test, the probabilities of the first %s promised %s hits, and there were %s. ",
 		count(n, "row"), t.mean(promised), t.mean(found))
 	if t.removed > 0 {
@@ -168,22 +176,24 @@ func (t trial) promise(rows int) (text string, overstated bool) {
 		return text + "With so few, that gap may be chance.", false
 	case gap < 0:
 		return text + "So the probabilities are too cautious.", false
-	case t.excuses() && gap-accused <= max(promised/5, luck):
+	case t.omitsFlagged() && gap-flagged <= max(promised/5, luck):
 		return text + fmt.Sprintf("Another %s were links that the model already doubts, which the test cannot judge. "+
-			"Unless those are false, the probabilities are too high.", t.mean(accused)), false
+			"Unless those are false, the probabilities are too high.", t.mean(flagged)), false
 	}
 	return text + "That is too few: go by the order of the list, not by the numbers.", true
 }
 
-func (t trial) mean(sum float64) string { return decimal(sum / float64(t.repeats)) }
+func (t holdout) mean(sum float64) string { return decimal(sum / float64(t.repeats)) }
 
-func (t trial) table(promises bool) [][]string {
+func (t holdout) table(probabilities bool) [][]string {
 	longest := len(t.own.listed)
 	rows := [][]string{{"First rows", "Right", "Promised", "Simple rule", "Guessing"}}
-	for _, n := range append(slices.DeleteFunc([]int{10, 25, 50, 100, 250, 500}, func(n int) bool { return n >= longest }), longest) {
-		rows = append(rows, []string{number(n), t.mean(upTo(t.own.found, n)), t.mean(upTo(t.own.promised, n)), t.mean(upTo(t.rule.found, n)), decimal(t.chance * float64(n))})
+	lengths := slices.DeleteFunc([]int{10, 25, 50, 100, 250, 500}, func(n int) bool { return n >= longest })
+	for _, n := range append(lengths, longest) {
+		rows = append(rows, []string{number(n), t.mean(upTo(t.own.found, n)), t.mean(upTo(t.own.promised, n)),
+			t.mean(upTo(t.rule.found, n)), decimal(t.chance * float64(n))})
 	}
-	for i := 0; i < len(rows) && !promises; i++ {
+	for i := 0; i < len(rows) && !probabilities; i++ {
 		rows[i] = slices.Delete(rows[i], 2, 3)
 	}
 	return rows

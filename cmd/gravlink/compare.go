@@ -12,6 +12,7 @@ import (
 	"github.com/gravlink/gravlink"
 	"github.com/gravlink/gravlink/eval"
 	"github.com/gravlink/gravlink/graphio"
+	"github.com/gravlink/gravlink/internal/diag"
 	"github.com/gravlink/gravlink/methods"
 )
 
@@ -92,12 +93,11 @@ func (a *app) compare(ctx context.Context, c comparison, g *gravlink.Graph) ([][
 	if err != nil {
 		return nil, err
 	}
-	chosen := a.suitableMethods(c.methods, g)
-	list, err := methods.ForEval(a.methodConfig(nil), chosen...)
+	list, err := methods.ForEval(a.methodConfig(nil), a.suitableMethods(c.methods, g)...)
 	if err != nil {
 		return nil, misuse(err)
 	}
-	report, finish := a.console.progress("comparing " + count(len(list), "method"))
+	report, finish := a.console.progress("comparing " + diag.Count(len(list), "method"))
 	defer finish()
 	byShare := make([][]eval.Summary, len(tests))
 	for i, options := range tests {
@@ -152,7 +152,8 @@ func (a *app) loadTestLinks(c comparison, g *gravlink.Graph) ([]gravlink.Pair, e
 		return nil, err
 	}
 	if ends := a.input.report.Columns; a.input.Columns == nil && a.swapsColumns(g, second.input.report) {
-		return nil, fmt.Errorf("--test %s has the network's columns the other way round; add --columns %s,%s", c.testPath, ends[0], ends[1])
+		return nil, fmt.Errorf("--test %s has the network's columns the other way round; add --columns %s,%s",
+			c.testPath, ends[0], ends[1])
 	}
 	match := eval.MatchLinks(g, other)
 	links, others, why := match.New, match.Shared, "already in the network"
@@ -163,7 +164,7 @@ func (a *app) loadTestLinks(c comparison, g *gravlink.Graph) ([]gravlink.Pair, e
 	if len(links) == 0 {
 		return nil, fmt.Errorf("--test %s has no link to test on: %s", c.testPath, skipped)
 	}
-	a.console.notef("testing on %s; %s", count(len(links), "link"), skipped)
+	a.console.notef("testing on %s; %s", diag.Count(len(links), "link"), skipped)
 	return links, nil
 }
 
@@ -217,6 +218,7 @@ func (a *app) noteTiedMethods(byShare [][]eval.Summary) {
 		}
 	}
 	if len(names) > 0 {
-		a.console.notef("over a fifth of the top list tied at the cut-off and went by the order of the nodes, which sways the precision of %s", strings.Join(names, ", "))
+		a.console.notef("over a fifth of the top list tied at the cut-off and went by the order of the nodes, "+
+			"which sways the precision of %s", strings.Join(names, ", "))
 	}
 }

@@ -18,10 +18,11 @@ type horizon struct {
 }
 
 func (h *horizon) set(text string) error {
-	const day = 24 * 60 * 60
+	const day, week = 24 * 60 * 60, 7 * 24 * 60 * 60
 	number := strings.TrimRight(text, "abcdefghijklmnopqrstuvwxyz ")
 	unit := strings.TrimSpace(text[len(number):])
-	seconds := map[string]float64{"": 1, "d": day, "day": day, "days": day, "w": 7 * day, "week": 7 * day, "weeks": 7 * day}[unit]
+	units := map[string]float64{"": 1, "d": day, "day": day, "days": day, "w": week, "week": week, "weeks": week}
+	seconds := units[unit]
 	span, err := strconv.ParseFloat(number, 64)
 	if h.Span, h.HasUnit = span*seconds, unit != ""; err != nil || seconds == 0 {
 		duration, _ := time.ParseDuration(text) // 0 on failure
@@ -42,18 +43,14 @@ func (a *app) checkHorizon(g *gravlink.Graph) error {
 	case dates:
 		return misusef("the times are dates, so --horizon needs a unit, such as %vd or %[1]vh", h.Span)
 	}
-	const year1973, year2286 = 1e8, 1e10
-	var first, last float64
-	if events := (*csr.Network)(g).RegularEvents(); len(events) > 0 {
-		first, last = events[0].Time, events[len(events)-1].Time
-	}
+	events := (*csr.Network)(g).RegularEvents()
 	for i, unit := range [...]string{"seconds", "milliseconds", "microseconds", "nanoseconds"} {
-		if perSecond := math.Pow10(3 * i); first >= year1973*perSecond && last <= year2286*perSecond {
+		if perSecond := math.Pow10(3 * i); csr.LooksLikeUnixTime(events, perSecond) {
 			a.console.notef("taking the times for Unix %s; if they are not, give --horizon as a number", unit)
 			a.method.Horizon = horizon{Span: h.Span * perSecond, HasUnit: i == 0}
 			return nil
 		}
 	}
-	return misusef("the times are plain numbers, so --horizon must be one too; if they are seconds, that is --horizon %s",
-		strconv.FormatFloat(h.Span, 'f', -1, 64))
+	return misusef("the times are plain numbers, so --horizon must be one too; "+
+		"if they are seconds, that is --horizon %s", strconv.FormatFloat(h.Span, 'f', -1, 64))
 }

@@ -9,7 +9,6 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
-	"sync"
 
 	"github.com/spf13/cobra"
 
@@ -17,13 +16,14 @@ import (
 	"github.com/gravlink/gravlink/graphio"
 	parquetio "github.com/gravlink/gravlink/graphio/parquet"
 	"github.com/gravlink/gravlink/internal/csr"
+	"github.com/gravlink/gravlink/internal/diag"
 )
 
 // parquet is the output format that has a package of its own.
 const parquet graphio.OutputFormat = "parquet"
 
 // newRowWriter writes rows in any format, once the network is loaded. Close it after the last row.
-func (a *app) newRowWriter(w io.Writer, columns ...string) *graphio.Writer {
+func (a *app) newRowWriter(w io.Writer, columns []string) *graphio.Writer {
 	if format := a.outputFormat(); format != parquet {
 		return graphio.NewWriter(w, format, columns...)
 	}
@@ -106,6 +106,8 @@ var formatsByEnding = map[string]graphio.OutputFormat{
 	".tsv": graphio.TSV, ".jsonl": graphio.JSONLines, ".ndjson": graphio.JSONLines, ".parquet": parquet, ".pq": parquet,
 }
 
+func (a *app) outputExtension() string { return strings.ToLower(filepath.Ext(a.outputPath)) }
+
 // outputEnding is that of -o, before any .gz.
 func (a *app) outputEnding() string {
 	return filepath.Ext(strings.TrimSuffix(strings.ToLower(a.outputPath), ".gz"))
@@ -113,8 +115,11 @@ func (a *app) outputEnding() string {
 
 // checkOutputName refuses an -o whose ending promises what is not written.
 func (a *app) checkOutputName(cmd *cobra.Command) error {
-	writesRows := cmd.Flags().Lookup("format") != nil
 	text := map[string]string{"explain": ".txt", "draw": ".dot"}[cmd.Name()] // report and fit check their own
+	writesRows := text == "" && cmd.Flags().Lookup("format") != nil
+	if cmd.Name() == "explain" && (a.format != "" || a.outputFormat() == graphio.JSONLines) {
+		text = "" // as with rows, --format says what the file holds
+	}
 	const packed = " .zst .xz .bz2 .zip .lz4 .br .7z .tar .tgz "
 	const rows = ".csv .tsv .jsonl .ndjson .parquet .pq "
 	const formats = " .json .xlsx .xlsm .xls .ods .feather .arrow .orc .avro .pkl .npy .h5 .db .sqlite .xml .html " +
@@ -144,7 +149,7 @@ func (a *app) writeOutput(ctx context.Context, produce func(io.Writer) error) er
 		return misusef("--format parquet is binary; name a file with -o, or redirect the output")
 	} else if a.outputPath == "" {
 		return write(a.stdout)
-	} else if !strings.EqualFold(filepath.Ext(a.outputPath), ".gz") {
+	} else if a.outputExtension() != ".gz" {
 		return graphio.ReplaceFile(a.outputPath, write)
 	}
 	return graphio.ReplaceFile(a.outputPath, func(w io.Writer) error {
@@ -156,24 +161,30 @@ func (a *app) writeOutput(ctx context.Context, produce func(io.Writer) error) er
 	})
 }
 
-// writeRows is writeOutput for rows in the chosen format. Produce calls start once it has loaded the network.
-func (a *app) writeRows(ctx context.Context, columns []string, produce func(start func() *graphio.Writer) error) error {
-	return a.writeOutput(ctx, func(w io.Writer) error {
-		start := sync.OnceValue(func() *graphio.Writer { return a.newRowWriter(w, columns...) })
-		if err := produce(start); err != nil {
-			return err
-		}
-		if err := start().Close(); err != nil {
-			return err
-		}
-		a.noteApostrophes(start().Apostrophes())
-		return nil
-	})
+// writeRows writes what produce gives in the chosen format, once the network is loaded.
+func (a *app) writeRows(w io.Writer, columns []string, produce func(*graphio.Writer) error) error {
+	rows := a.newRowWriter(w, columns)
+	if err := produce(rows); err != nil {
+		return err
+	}
+	if err := rows.Close(); err != nil {
+		return err
+	}
+	a.noteApostrophes(rows.Apostrophes())
+	return nil
 }
 
 func (a *app) noteApostrophes(n int) {
 	if n > 0 {
 		a.console.notef("put an apostrophe before %s that a spreadsheet would evaluate; "+
-			"gravlink's reader removes it, and --format tsv or jsonl is verbatim", count(n, "name"))
+			"gravlink's reader removes it, and --format tsv or jsonl is verbatim", diag.Count(n, "name"))
 	}
+}
+
+// withSide adds a last column for a node's side if there are two, since a name can be on both.
+func withSide(g *gravlink.Graph, columns ...string) []string {
+	if g.TwoSided() {
+		return append(columns, "side")
+	}
+	return columns
 }

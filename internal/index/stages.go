@@ -49,7 +49,7 @@ func (t *TwoHop) Prune(ctx context.Context, job par.Job, best *rank.SharedTop) e
 func (s *stage) search(ctx context.Context, job par.Job, best *rank.SharedTop) error {
 	s.cut, s.start = math.Inf(1), csr.Make[int](s.Nodes()+1)
 	shard, volumes := rank.ShardOf(job, s.Graph), s.volumesByBound(s.bound)
-	var finalists atomic.Int64
+	var candidates atomic.Int64
 	usual := 16*int64(min(best.Draft().Limit(), math.MaxInt32)) + int64(s.Links()/4)
 	for floor := best.Draft().Floor(); s.cut > floor; floor = best.Draft().Floor() {
 		// A stage costs about the square of its volume.
@@ -59,7 +59,8 @@ func (s *stage) search(ctx context.Context, job par.Job, best *rank.SharedTop) e
 			return err
 		}
 		after := float64(len(s.lists)) / needed
-		err := rank.Scan(ctx, job.Step(before*before, after*after), &s.pool, s.sources, best, func(w *twoHopWorker, member int32, top *rank.Top) error {
+		step := job.Step(before*before, after*after)
+		err := rank.Scan(ctx, step, &s.pool, s.sources, best, func(w *twoHopWorker, member int32, top *rank.Top) error {
 			need := top.Floor()
 			if s.byBound {
 				member = int32(s.sources) - 1 - member // the highest first, to raise the floor
@@ -70,7 +71,7 @@ func (s *stage) search(ctx context.Context, job par.Job, best *rank.SharedTop) e
 				return nil
 			}
 			w.offerMember(s, member, need, top)
-			if passed := len(w.sieve.passed); s.byBound && passed > 0 && finalists.Add(int64(passed)) > usual {
+			if passed := len(w.sieve.passed); s.byBound && passed > 0 && candidates.Add(int64(passed)) > usual {
 				return errManyTies
 			}
 			return nil

@@ -49,7 +49,7 @@ func NewWalks(g *csr.Graph, length int, combine func(*WalkSums) float64, weighti
 
 // NewWorker implements rank.Kernel.
 func (m *Walks) NewWorker() rank.Worker {
-	w := &walkWorker{Walks: m, settler: settler{precision: twelveDigits}, seen: make([]bool, m.g.Nodes())}
+	w := &walkWorker{Walks: m, rounder: rounder{precision: twelveDigits}, seen: make([]bool, m.g.Nodes())}
 	w.sums.By = make([][MaxLength + 1]float64, len(m.inner))
 	for _, inner := range m.inner {
 		w.walkers = append(w.walkers, newWalker(m.g, inner, m.length))
@@ -87,7 +87,7 @@ func (m *Walks) Parts(ctx context.Context, u, v int32) ([]int32, []float64, erro
 
 type walkWorker struct {
 	*Walks
-	settler
+	rounder
 	walkers   []*walker // by weighting
 	returners []*walker // the same, for closed walks
 	sums      WalkSums
@@ -121,7 +121,8 @@ func (w *walkWorker) Score(ctx context.Context, u int32, vs []int32, out []float
 			if w.sums.Linked {
 				closed := [2][]float64{w.closedWalks(u)[by*w.length:], w.closedWalks(v)[by*w.length:]}
 				weight := w.weightings[by]
-				dropLink(sums[:w.length+1], closed, [2]float64{walker.inner[u], walker.inner[v]}, [2]float64{weight(u, v), weight(v, u)})
+				dropLink(sums[:w.length+1], closed, [2]float64{walker.inner[u], walker.inner[v]},
+					[2]float64{weight(u, v), weight(v, u)})
 			}
 		}
 		if out[i] = w.round(w.combine(&w.sums)); w.sums.Linked && ctx.Err() != nil {

@@ -10,7 +10,7 @@ import (
 )
 
 // SharedTop is a Top that workers share. Each fills a draft and posts it often,
-// so that all prune against the best bar known.
+// so that all prune against the best cutoff known.
 type SharedTop struct {
 	mu  sync.Mutex
 	top *Top
@@ -19,7 +19,7 @@ type SharedTop struct {
 // newSharedTop returns an empty list of at most k pairs of the space, k > 0.
 func newSharedTop(space pairs.Space, k int) *SharedTop { return &SharedTop{top: NewTop(space, k)} }
 
-// Draft returns an empty list with the shared bar.
+// Draft returns an empty list with the shared cutoff.
 func (s *SharedTop) Draft() *Top {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -28,7 +28,7 @@ func (s *SharedTop) Draft() *Top {
 	return &draft
 }
 
-// Post moves the draft's links to the shared list and gives it the shared bar.
+// Post moves the draft's links to the shared list and gives it the shared cutoff.
 func (s *SharedTop) Post(draft *Top) {
 	if len(draft.heap) == 0 {
 		return
@@ -38,7 +38,7 @@ func (s *SharedTop) Post(draft *Top) {
 	for _, link := range draft.heap {
 		s.top.add(link)
 	}
-	draft.heap, draft.bar = draft.heap[:0], s.top.bar
+	draft.heap, draft.cutoff = draft.heap[:0], s.top.cutoff
 }
 
 // Clone returns a list with the same links, while no worker is at it.
@@ -55,7 +55,8 @@ func (s *SharedTop) Become(clone *SharedTop) { s.top = clone.top }
 func (s *SharedTop) Sorted() []Link { return s.top.Sorted() }
 
 // Scan calls visit for each of n sources and gathers what it offers in best.
-func Scan[T any](ctx context.Context, job par.Job, pool *par.Pool[T], n int, best *SharedTop, visit func(scratch T, source int32, top *Top) error) error {
+func Scan[T any](ctx context.Context, job par.Job, pool *par.Pool[T], n int, best *SharedTop,
+	visit func(scratch T, source int32, top *Top) error) error {
 	grain := min(1+n/(64*job.Goroutines()), 64)
 	return pool.Each(ctx, job, n, grain, func(scratch T, lo, hi int) error {
 		draft := best.Draft()
