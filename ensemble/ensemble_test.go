@@ -46,10 +46,12 @@ func ring(n int, id func(int) int64) *gravlink.Graph {
 	return graphtest.Must(b.Graph())
 }
 
-// manyFits marks a test of accuracy, which a short run, as under the race detector, leaves out.
+var longTests bool // set by the build tag long
+
+// manyFits marks a test of accuracy, which runs only with -tags long.
 func manyFits(t *testing.T) {
-	if testing.Short() {
-		t.Skip("fits large models")
+	if !longTests {
+		t.Skip("fits large models; use -tags long")
 	}
 	t.Parallel()
 }

@@ -19,8 +19,10 @@ import (
 	"github.com/gravlink/gravlink/internal/task"
 )
 
-// fewLinks is the highest degree to which the prior applies, outside small components.
-const fewLinks = 2
+const (
+	fewLinks      = 2   // the highest degree to which the prior applies, outside small components
+	newcomerShare = 0.2 // of the nodes without links, at least this share is assumed to lack one
+)
 
 // A nodeClass is the nodes of about one degree, that are all in small components or all not.
 type nodeClass struct {
@@ -99,6 +101,11 @@ func (m *Model) shiftOf(p *prior, end int, c nodeClass) float64 {
 	// Chance may take a node's last link to the rest, and a few more if it has others.
 	own := p.sample(end, c)
 	most := 1.25 + 2*defaultMissingOdds*float64(m.source.Network().Skeleton().Degree(own.nodes[0]))
+	if c.degree == 0 {
+		// By the Good-Turing estimate, chance leaves this many nodes without links. The others may never link.
+		byChance := defaultMissingOdds * (p.samples[end][0][1].size + p.samples[end][1][1].size)
+		most *= min(max(byChance/own.size, newcomerShare), 1)
+	}
 	// Nor can a class lack more links than are missing in all.
 	most = min(most, defaultMissingOdds*float64(m.g.NumLinks())/own.size)
 	return min(0, math.Log(most/m.distantLinks(p, end, c)))

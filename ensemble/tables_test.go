@@ -117,8 +117,8 @@ func (w *town) checkNewcomers(t *testing.T, m *Model, column string) {
 	if right < 0.75*k*townNewcomers {
 		t.Errorf("%.0f of %d suggestions are in the right group", right, k*townNewcomers)
 	}
-	// Nothing says that they will link at all, so each is expected to lack about one link.
-	if each := promised / townNewcomers; each < 0.3 || each > 1.5 || found < 2*townNewcomers {
+	// Nothing says that they will link at all. The prior allows each 0.25 links, or 0.4 at a missing share of 0.15.
+	if each := promised / townNewcomers; each < 0.06 || each > 0.4 || found < 2*townNewcomers {
 		t.Errorf("%.1f links were promised and %.0f found", promised, found)
 	}
 	for _, l := range graphtest.Must(gravlink.TopMissing(context.Background(), m, 100)) {

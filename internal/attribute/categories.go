@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"github.com/gravlink/gravlink/internal/csr"
-	"github.com/gravlink/gravlink/internal/evidence/sparse"
 	"github.com/gravlink/gravlink/internal/keyed"
+	"github.com/gravlink/gravlink/internal/sparse"
 )
 
 // Categories is the Values of a Category.

@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/gravlink/gravlink/internal/evidence/sparse"
+	"github.com/gravlink/gravlink/internal/sparse"
 )
 
 // meanCosine implements CompareMeans for sparse vectors.

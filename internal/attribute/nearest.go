@@ -5,9 +5,9 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/gravlink/gravlink/internal/evidence/sparse"
 	"github.com/gravlink/gravlink/internal/keyed"
 	"github.com/gravlink/gravlink/internal/par"
+	"github.com/gravlink/gravlink/internal/sparse"
 )
 
 // Order is the nodes that have values, sorted so that similar ones are often close to each other.

@@ -10,7 +10,7 @@ import (
 
 	"github.com/gravlink/gravlink/internal/attribute"
 	"github.com/gravlink/gravlink/internal/csr"
-	"github.com/gravlink/gravlink/internal/evidence/sparse"
+	"github.com/gravlink/gravlink/internal/sparse"
 )
 
 // Only this many attributes of a node are searched for similar nodes.

@@ -6,7 +6,7 @@ package evidence
 
 import (
 	"github.com/gravlink/gravlink/internal/csr"
-	"github.com/gravlink/gravlink/internal/evidence/sparse"
+	"github.com/gravlink/gravlink/internal/sparse"
 )
 
 // cell is the two-hop paths u–a–b to one node b: their number in the low bits,

@@ -9,8 +9,8 @@ import (
 	"slices"
 
 	"github.com/gravlink/gravlink/internal/csr"
-	"github.com/gravlink/gravlink/internal/evidence/sparse"
 	"github.com/gravlink/gravlink/internal/keyed"
+	"github.com/gravlink/gravlink/internal/sparse"
 )
 
 // The ways to weight a link.

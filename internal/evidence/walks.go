@@ -10,7 +10,7 @@ import (
 	"math"
 
 	"github.com/gravlink/gravlink/internal/csr"
-	"github.com/gravlink/gravlink/internal/evidence/sparse"
+	"github.com/gravlink/gravlink/internal/sparse"
 )
 
 // Steps are pooled into groups, which grow longer as the walks mix.

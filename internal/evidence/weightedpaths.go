@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/gravlink/gravlink/internal/evidence/sparse"
+	"github.com/gravlink/gravlink/internal/sparse"
 )
 
 // weightedTwoHops is the paths u–z–v, with a and b the weights of their links and s a node's strength.

@@ -1,0 +1,5 @@
+//go:build long
+
+package ensemble
+
+func init() { longTests = true }
