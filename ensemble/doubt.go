@@ -54,7 +54,7 @@ func (m *Model) doubtsOn(ctx context.Context, job par.Job, t task.Table, logOdds
 	const leastStrays = doubt.UsualShare / 10
 	list, strays := make([]doubts, len(links)), max(doubt.UsualShare-fromBadNodes, leastStrays)*m.density()
 	for k, link := range links {
-		exposure := m.learned.Strays.Exposure(m.source, link, t.Clues[rows[k]]) * m.weightFactor(link)
+		exposure := m.learned.Strays.Exposure(m.source, link, t.Core[rows[k]]) * m.weightFactor(link)
 		list[k] = doubts{strays * exposure / oddsOf(odds[k]), ofEnds[k]}
 	}
 	return list, nil
@@ -111,9 +111,9 @@ func (m *Model) doubtReasons(ctx context.Context, t task.Table, logOdds []float6
 			reasons = append(reasons, m.newReason(m.accusation(e, list[0].ends[side].Node), effect))
 		}
 	}
-	if exposure := strays.Exposure(m.source, link, t.Clues[0]); exposure > notable {
+	if exposure := strays.Exposure(m.source, link, t.Core[0]); exposure > notable {
 		text := "stray links often join nodes that are this close"
-		if byDegree, nearby := strays.ExposureByKind(m.source, link, t.Clues[0]); byDegree > nearby {
+		if byDegree, nearby := strays.ExposureByKind(m.source, link, t.Core[0]); byDegree > nearby {
 			text = "stray links often join nodes with this many links"
 		}
 		reasons = append(reasons, m.newReason(evidence.Statement{

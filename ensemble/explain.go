@@ -106,12 +106,12 @@ func (m *Model) effects(bound boundTask, t task.Table, whole float64) []float64 
 			effects[familyOf[column]] += effect
 		}
 	}
-	if t.Clues[0].Lone() { // every family of paths only repeats what the degrees say
+	if t.Core[0].Lone() { // every family of paths only repeats what the degrees say
 		clear(effects[:bound.source.PathFamilies()])
 		effects[0] = whole - floats.Sum(effects)
 		return effects
 	}
-	credit := sampling.Credit(t.Clues[0], whole-floats.Sum(effects))
+	credit := sampling.Credit(t.Core[0], whole-floats.Sum(effects))
 	for family, name := range names {
 		effects[family] += credit[name]
 	}

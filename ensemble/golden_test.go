@@ -167,7 +167,7 @@ func writeFiles(t *testing.T, folder string) {
 	}
 }
 
-// thinned keeps two members of each committee, for a small file. Their trends still read every column.
+// thinned keeps two members of each ensemble, for a small file. Their MLPs still read every column.
 func thinned(m *Model) *Model {
 	var thin func(value any)
 	thin = func(value any) {

@@ -124,7 +124,7 @@ func (l *learned) fitMissing(ctx context.Context, job par.Job, source *evidence.
 }
 
 func (l *learned) fitColdStart(ctx context.Context, job par.Job, source *evidence.Source) error {
-	masked := source.ForNewcomers()
+	masked := source.ColdStart()
 	if masked == nil || l.Missing == nil {
 		return nil
 	}

@@ -1,5 +1,5 @@
 //go:build long
 
-package ensemble
+package ensemble_test
 
 func init() { longTests = true }

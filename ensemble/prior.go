@@ -49,12 +49,12 @@ func (p *prior) sample(end int, c nodeClass) *nodeSample {
 
 // isDistant reports whether no short path joins an unlinked pair, which the prior then bears on.
 func (m *Model) isDistant(t task.Table, i int) bool {
-	c := &t.Clues[i]
+	c := &t.Core[i]
 	return !t.Linked[i] && !c.Reverse && c.Common == 0 && c.Walk3 == 0 && m.route(t, i) != firstLinks
 }
 
 func (m *Model) applyPrior(t task.Table, logOdds []float64) {
-	for i, c := range t.Clues {
+	for i, c := range t.Core {
 		mayApply := min(c.Degrees[0], c.Degrees[1]) <= fewLinks || c.Distance == evidence.NoPath
 		if mayApply && m.learned.Missing != nil && m.isDistant(t, i) {
 			p, ends := m.prior(), m.source.Space().Canonical(t.Pairs[i].U, t.Pairs[i].V)

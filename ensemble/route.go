@@ -28,13 +28,13 @@ func (l *learned) bind(source *evidence.Source) [taskCount]boundTask {
 	return [...]boundTask{
 		missing:    {l.Missing, source},
 		firstLinks: {l.FirstLinks, source},
-		coldStart:  {l.ColdStart, source.ForNewcomers()},
+		coldStart:  {l.ColdStart, source.ColdStart()},
 	}
 }
 
 // route returns the task of pair i. A backtest has no node without links, so no forecast is made for one.
 func (m *Model) route(t task.Table, i int) int {
-	switch hasNoLinks := t.Clues[i].Lone() && !t.Clues[i].Reverse; {
+	switch hasNoLinks := t.Core[i].Lone() && !t.Core[i].Reverse; {
 	case t.Linked[i]:
 		return missing
 	case hasNoLinks && m.learned.ColdStart != nil:
@@ -78,8 +78,8 @@ func (m *Model) predict(ctx context.Context, job par.Job, model *task.Model, t t
 		return model.LogOdds(ctx, job, t)
 	}
 	odds := make([]float64, len(t.Pairs))
-	for i, clues := range t.Clues {
-		odds[i] = math.Log(m.density()) + m.learned.Sampling.Guess(clues)
+	for i, core := range t.Core {
+		odds[i] = math.Log(m.density()) + m.learned.Sampling.Guess(core)
 	}
 	return odds, nil
 }

@@ -80,7 +80,7 @@ func contestants(g *gravlink.Graph) []string {
 // doubtful sets links that another source confirms against those that it does not.
 func doubtful() error {
 	report.Header("Network", "AUC without weights", "AUC with weights")
-	for _, name := range []string{"krogan.csv.gz", "celegans-n2u.csv"} {
+	for _, name := range []string{"krogan.csv.gz", "gavin.csv.gz", "celegans-n2u.csv"} {
 		row := []string{strings.Split(name, ".")[0]}
 		for _, weight := range []string{"none", "weight"} {
 			auc, err := confirmedAUC("weighted/"+name, weight)

@@ -20,7 +20,11 @@ func future() error {
 	for _, group := range []struct {
 		name string
 		logs []string
-	}{{"one set", []string{"uci", "enron", "email-eu", "bitcoin-alpha"}}, {"two sides", []string{"uci-forum", "wikipedia"}}} {
+	}{
+		{"one set", []string{"uci", "enron", "email-eu", "bitcoin-alpha"}},
+		{"two sides", []string{"uci-forum", "wikipedia"}},
+		{"further logs", []string{"manufacturing", "bitcoin-otc", "chess"}},
+	} {
 		mean := 1.0
 		for _, name := range group.logs {
 			ratio, err := forecastOf(name)

@@ -15,6 +15,10 @@ import (
 // An end with fewer links, or a smaller chance of being bad, is taken to be sound.
 const fewestLinks, leastChance = 8, 1e-3
 
+// An end that is less likely than this to be bad leaves its links' scores alone. Such ends are many,
+// and nearly always sound, so together they would put more true links in doubt than false ones.
+const leastToBlame = 0.3
+
 // Detector finds the bad nodes of one network. It examines an end when first asked,
 // and the result depends on nothing else that was asked. It is safe for concurrent use.
 type Detector struct {
@@ -93,7 +97,7 @@ func (d *Detector) Responsibility(ctx context.Context, job par.Job, links []csr.
 	return shares, x.Share, job.Each(ctx, len(ends), 1, func(_, at, _ int) error {
 		e, places := ends[at], placesOf[ends[at]]
 		chances, err := d.posteriorOf(ctx, x, e)
-		if chances == nil {
+		if chances == nil || floats.Sum(chances[:]) < leastToBlame {
 			return err
 		}
 		partners := make([]int32, len(places))

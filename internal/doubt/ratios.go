@@ -82,7 +82,7 @@ func (x examiner) normaliser(e evidence.End) ratios {
 
 // withMainModel corrects the ratios of a link by the main model, which knows each node's usual partners.
 // It foresees the partners of a hub or a broker, however odd, but not blind ones.
-// Its veto is limited, since it can come to know a node that is unlike all others.
+// Its correction is limited, since it can come to know a node that is unlike all others.
 func (x examiner) withMainModel(r ratios, e evidence.End, partner int32, logOdds float64) ratios {
 	const power, leeway, mostCut = 0.3, 6, 10
 	other := evidence.End{Node: partner, Second: x.source.Space().Ordered() && !e.Second}
@@ -96,17 +96,17 @@ func (x examiner) withMainModel(r ratios, e evidence.End, partner int32, logOdds
 	return r
 }
 
-// examine returns the ratios of a sample of an end's links, or nil if a glance at
-// them shows nothing amiss, as it mostly does. A discount can make that likelier.
+// examine returns the ratios of a sample of an end's links, or nil if the cheap features
+// show nothing unusual, as they mostly do. A discount can make that likelier.
 func (x examiner) examine(ctx context.Context, e evidence.End, discount bool) ([]ratios, error) {
-	const amiss = 1.5
+	const unusual = 1.5
 	partners := task.SamplePartners(x.source, e)
 	list := x.ratiosOf(e, partners)
 	logs := likelihoods(list)
 	if discount {
 		logs = discounted(logs, x.source.LinksOf(e))
 	}
-	if slices.Max(logs[:]) < amiss {
+	if slices.Max(logs[:]) < unusual {
 		return nil, nil
 	}
 	links := make([]csr.Pair, len(partners))

@@ -42,7 +42,7 @@ func LearnStrays(s *evidence.Source, set *task.TrainingSet, logOdds []float64) (
 		for i, e := range set.Examples {
 			if e.Positive {
 				weights = append(weights, float64(s.Network().Weight(set.Pairs[i].U, set.Pairs[i].V)))
-				risks = append(risks, strays.Exposure(s, set.Pairs[i], set.Clues[i])*density/bounded(logOdds[i]))
+				risks = append(risks, strays.Exposure(s, set.Pairs[i], set.Core[i])*density/bounded(logOdds[i]))
 			}
 		}
 		strays.Weights = learnWeights(weights, risks)
@@ -82,13 +82,13 @@ func largestShare(set *task.TrainingSet, logOdds []float64, part float64, exposu
 }
 
 // Exposure returns how many times more often a stray falls on a link's pair than on a random one.
-func (strays Strays) Exposure(s *evidence.Source, link csr.Pair, c evidence.Clues) float64 {
+func (strays Strays) Exposure(s *evidence.Source, link csr.Pair, c evidence.CoreFeatures) float64 {
 	byDegree, nearby := strays.ExposureByKind(s, link, c)
 	return 1 - strays.ByDegree - strays.Nearby + byDegree + nearby
 }
 
 // ExposureByKind returns the parts of Exposure that come from the degrees and from short paths.
-func (strays Strays) ExposureByKind(s *evidence.Source, link csr.Pair, c evidence.Clues) (byDegree, nearby float64) {
+func (strays Strays) ExposureByKind(s *evidence.Source, link csr.Pair, c evidence.CoreFeatures) (byDegree, nearby float64) {
 	walks, starts := float64(c.Resource), 1/max(float64(c.Degrees[0]), 1)
 	if s.Network().TwoSided() {
 		walks = float64(c.Walk3)

@@ -33,9 +33,11 @@ func learnWeights(weights, risks []float64) *Weights {
 	for i, risk := range risks {
 		ranks[i], support[i], chances[i] = w.Rank(weights[i]), -math.Log(risk), min(1, UsualShare*risk)
 	}
-	w.Slope = slopeOverAll(ranks, support)
-	if other := slopeOfFew(ranks, chances); math.Abs(other) > math.Abs(w.Slope) {
-		w.Slope = other
+	// Weights mark out a few false links, or follow support throughout: whichever they agree with better.
+	if math.Abs(agreement(ranks, chances)) > math.Abs(agreement(ranks, support)) {
+		w.Slope = slopeOfFew(ranks, chances)
+	} else {
+		w.Slope = slopeOverAll(ranks, support)
 	}
 	if w.Slope == 0 {
 		return nil
@@ -77,14 +79,20 @@ func agreement(x, y []float64) float64 {
 	return 0
 }
 
-// slopeOverAll is for weights that rise or fall with support throughout. Both are
-// taken for noisy readings of how true a link is. Their correlation is then the
-// product of their reliabilities r, and each deserves a weight of r/(1−r²).
+// slopeOverAll is for weights that rise or fall with support throughout. Both are taken for noisy
+// readings of whether a link is in the sounder half, so their correlation is the product of their
+// reliabilities. As a log-likelihood ratio, a reading of reliability r has a standard deviation of
+// 2r/(1−r²). Support is such a ratio already, so its spread gives its r, and that gives the weights'.
 func slopeOverAll(ranks, support []float64) float64 {
-	const ofStructure, most = 0.5, 0.7
-	power := func(r float64) float64 { return r / (1 - r*r) }
-	r := min(max(agreement(ranks, support)/ofStructure, -most), most)
-	return power(r) / power(ofStructure) * stat.StdDev(support, nil) / stat.StdDev(ranks, nil)
+	const most = 0.7
+	r := agreement(ranks, support)
+	if r == 0 {
+		return 0
+	}
+	spread := stat.StdDev(support, nil)
+	ofSupport := (math.Hypot(1, spread) - 1) / spread
+	r = min(max(r/ofSupport, -most), most)
+	return 2 * r / (1 - r*r) / stat.StdDev(ranks, nil)
 }
 
 // slopeOfFew is for weights that mark out a few false links. A line through the

@@ -23,14 +23,14 @@ func (s *Source) timeFamilies(job par.Job) []family {
 	return list
 }
 
-// heat is a rough estimate of how fast a node is gaining links.
-func (r *nodeActivity) heat() float32 { return r.firstEvents.at(1) + r.lastEvents.at(2) }
+// linkRate is a rough estimate of how fast a node is gaining links.
+func (r *nodeActivity) linkRate() float32 { return r.firstEvents.at(1) + r.lastEvents.at(2) }
 
-// Heat returns a rough estimate of how fast u is gaining links, as a pair's first or
-// second end. Clues.Heat is the product for both ends. It needs Settings.Time.
-func (s *Source) Heat(u int32, second bool) float32 {
+// LinkRate returns a rough estimate of how fast u is gaining links, as a pair's first or
+// second end. CoreFeatures.LinkRate is the product for both ends. It needs Settings.Time.
+func (s *Source) LinkRate(u int32, second bool) float32 {
 	s.history.read()
-	return s.history.nodeActivity(u, s.history.roleOf(second)).heat()
+	return s.history.nodeActivity(u, s.history.roleOf(second)).linkRate()
 }
 
 func byHalfLife(what string, lives []string) (list []column) {
@@ -47,16 +47,16 @@ func activityNoise(float32) float32 { return 0.2 }
 func activity(h *history) family {
 	lives := halfLives()
 	return family{
-		name:  "activity",
-		pair:  columns(nil, "heat", "latest heat", "idle longer", "idle shorter", "ages apart"),
-		clues: map[string]clue{"heat": heatClue},
+		name: "activity",
+		pair: columns(nil, "link rate", "latest link rate", "idle longer", "idle shorter", "ages apart"),
+		core: map[string]coreFeature{"link rate": coreLinkRate},
 		end: slices.Concat(
 			byHalfLife("events", lives[:]), byHalfLife("new partners", lives[:]), byHalfLife("partners", lives[:3]),
 			columns(activityNoise, "events per link", "idle", "since a new partner", "age", "new partners per age")),
 		fillPair: func(at *visit, out []float32) {
 			linked := at.on(h.skeleton).linked
 			a, b := h.without(at.u, at.v, sends, linked), h.without(at.v, at.u, h.roleOf(true), linked)
-			put(out, a.heat()*b.heat(), a.lastEvents.at(2)*b.lastEvents.at(2),
+			put(out, a.linkRate()*b.linkRate(), a.lastEvents.at(2)*b.lastEvents.at(2),
 				greater(a.idle[0], b.idle[0]), lesser(a.idle[0], b.idle[0]),
 				greater(a.minusAge[0]-b.minusAge[0], b.minusAge[0]-a.minusAge[0]))
 		},
@@ -95,29 +95,29 @@ func (h *history) explainRecent(t explainer, end int) string {
 		t.names[end], verb, count(events, t.other+"event"), count(partners, "new partner"))
 }
 
-// mostActive generates the nodes of highest heat as candidates.
+// mostActive generates the nodes of highest link rate as candidates.
 func (h *history) mostActive() func() Generator {
 	type target struct {
-		node int32
-		heat float32
+		node     int32
+		linkRate float32
 	}
 	const most = 1000
 	targets := sync.OnceValue(func() (list []target) {
 		for v := range int32(h.skeleton.Graph.Nodes()) {
-			if heat := h.Heat(v, true); heat > 0 && h.space.IsTarget(v) {
-				list = append(list, target{v, heat})
+			if linkRate := h.LinkRate(v, true); linkRate > 0 && h.space.IsTarget(v) {
+				list = append(list, target{v, linkRate})
 			}
 		}
 		slices.SortFunc(list, func(a, b target) int {
-			return cmp.Or(cmp.Compare(b.heat, a.heat), cmp.Compare(h.keys[a.node], h.keys[b.node]))
+			return cmp.Or(cmp.Compare(b.linkRate, a.linkRate), cmp.Compare(h.keys[a.node], h.keys[b.node]))
 		})
 		return slices.Clone(list[:min(len(list), most)])
 	})
 	return func() Generator {
 		return func(u int32, budget int, offer func(v int32, strength float32)) {
-			list, own := targets(), h.Heat(u, false)+decayUnit
+			list, own := targets(), h.LinkRate(u, false)+decayUnit
 			for _, v := range list[:min(len(list), h.effort(u, budget))] {
-				offer(v.node, own*v.heat)
+				offer(v.node, own*v.linkRate)
 			}
 		}
 	}

@@ -43,16 +43,16 @@ func (s *Source) LinksOf(e End) int {
 
 const cheapPerPair, cheapPerPlane = 2, 15
 
-// GlanceWidth returns the number of cheap features.
-func (s *Source) GlanceWidth() int { return cheapPerPair + cheapPerPlane*len(s.planes) }
+// CheapWidth returns the number of cheap features.
+func (s *Source) CheapWidth() int { return cheapPerPair + cheapPerPlane*len(s.planes) }
 
 // IsPartnerDegree reports whether a cheap feature is the partner's degree.
 func IsPartnerDegree(column int) bool { return column%cheapPerPlane == cheapPerPair }
 
-// Glances returns the cheap features of an end with each partner, leaving their own
+// CheapFeatures returns the cheap features of an end with each partner, leaving their own
 // link out. It is fastest with the linked partners together.
-func (s *Source) Glances(e End, partners []int32) Rows {
-	rows := Rows{make([]float32, len(partners)*s.GlanceWidth()), s.GlanceWidth()}
+func (s *Source) CheapFeatures(e End, partners []int32) Rows {
+	rows := Rows{make([]float32, len(partners)*s.CheapWidth()), s.CheapWidth()}
 	w := s.workers.Get()
 	for i, v := range partners {
 		p, row := e.Pair(v), rows.Row(i)

@@ -11,7 +11,7 @@ import (
 	"github.com/gravlink/gravlink/internal/par"
 )
 
-func TestGlanceLeavesTheLinkOut(t *testing.T) {
+func TestCheapFeaturesLeaveTheLinkOut(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		net := (*csr.Network)(graphtest.DrawLog(t, graphtest.DrawLayers(t), 9).Graph())
 		settings := Settings{Budget: BudgetFor(net)}
@@ -24,7 +24,7 @@ func TestGlanceLeavesTheLinkOut(t *testing.T) {
 				if partners, shift := s.Partners(e); !slices.Contains(partners, partner[0]+shift) || s.LinksOf(e) != without.LinksOf(e)+1 {
 					t.Fatalf("%v has the partners %v less %d, with the link %v", e, partners, shift, link)
 				}
-				if got, want := s.Glances(e, partner).Values, without.Glances(e, partner).Values; !slices.Equal(got, want) {
+				if got, want := s.CheapFeatures(e, partner).Values, without.CheapFeatures(e, partner).Values; !slices.Equal(got, want) {
 					t.Fatalf("%v sees %v as\n%v, and without the link as\n%v", e, link, got, want)
 				}
 			}

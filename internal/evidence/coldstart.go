@@ -12,9 +12,9 @@ import (
 	"github.com/gravlink/gravlink/internal/keyed"
 )
 
-// ForNewcomers returns the cold-start Source, or nil without attributes. The cold end
+// ColdStart returns the cold-start Source, or nil without attributes. The cold end
 // of a pair is the one without links, or else is chosen by a hash of the keys.
-func (s *Source) ForNewcomers() *Source {
+func (s *Source) ColdStart() *Source {
 	if s.table == nil {
 		return nil
 	}
@@ -65,7 +65,7 @@ func (s *Source) coldEndLast(p csr.Pair) csr.Pair {
 
 // degreesLeft is the degree of the end that is not cold.
 func degreesLeft(t *table) family {
-	f := family{name: "degrees", end: columns(degreeNoise, "degree"), clues: degreeClues()}
+	f := family{name: "degrees", end: columns(degreeNoise, "degree"), core: degreeCore()}
 	if t.net.Directed() {
 		f.end = slices.Concat(f.end, columns(degreeNoise, "degree this way"))
 	}

@@ -9,7 +9,7 @@ func commonNeighbours(p *Plane) family {
 		pair: columns(nil, "count", "resource", "inverse roots", "jaccard", "share of the smaller", "density",
 			"least degree", "cohesion"),
 		end:      columns(nil, "support", "unsupported"),
-		clues:    map[string]clue{"count": commonClue, "resource": resourceClue},
+		core:     map[string]coreFeature{"count": coreCommon, "resource": coreResource},
 		fillPair: func(at *visit, out []float32) { fillCommon(p, at.on(p), at.common(), out) },
 		fillEnd:  func(at *visit, out []float32) { put(out, at.on(p).support, at.on(p).unsupported) },
 		explain: func(t explainer) string {

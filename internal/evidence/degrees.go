@@ -13,7 +13,7 @@ func degrees(p *Plane) family {
 		name:  p.prefix + "degrees",
 		pair:  columns(nil, "product", "ratio"),
 		plane: p.index,
-		clues: degreeClues(),
+		core:  degreeCore(),
 		end: append(columns(degreeNoise, "degree"), columns(nodeNoise,
 			"mean neighbour", "least neighbour", "greatest neighbour", "neighbours below the partner")...),
 		fillPair: func(at *visit, out []float32) {
@@ -32,8 +32,8 @@ func degrees(p *Plane) family {
 	}
 }
 
-func degreeClues() map[string]clue {
-	return map[string]clue{"first degree": firstDegreeClue, "second degree": secondDegreeClue}
+func degreeCore() map[string]coreFeature {
+	return map[string]coreFeature{"first degree": coreFirstDegree, "second degree": coreSecondDegree}
 }
 
 func fillDegrees(p *Plane, s *pairStats, out []float32) {

@@ -13,7 +13,7 @@ func reverseLink(s *Source) family {
 	return family{
 		name:     "reverse link",
 		pair:     columns(nil, "exists"),
-		clues:    map[string]clue{"exists": reverseClue},
+		core:     map[string]coreFeature{"exists": coreReverse},
 		end:      columns(nodeNoise, "links the other way", "returned of those made", "returned of those received"),
 		fillPair: func(at *visit, out []float32) { put(out, float32(csr.One(s.space.Linked(at.v, at.u)))) },
 		fillEnd: func(at *visit, out []float32) {

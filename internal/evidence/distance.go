@@ -14,9 +14,9 @@ const NoPath = math.MaxInt16
 // none, the size of the component that is cut off.
 func distance(p *Plane) family {
 	return family{
-		name:  "distance",
-		pair:  columns(nil, "steps", "meeting points", "cut off"),
-		clues: map[string]clue{"steps": distanceClue},
+		name: "distance",
+		pair: columns(nil, "steps", "meeting points", "cut off"),
+		core: map[string]coreFeature{"steps": coreDistance},
 		start: func() (fill, fill) {
 			paths := csr.NewPaths(p.Graph)
 			return func(at *visit, out []float32) {

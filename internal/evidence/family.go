@@ -38,9 +38,9 @@ type family struct {
 	end   []column // of one end; a row has them for each
 	first int      // its first column in a row, set by newLayout
 
-	// clues names the columns that Clues copies, such as "count" or "first degree",
-	// and plane is the index of the Plane whose Clues they are.
-	clues map[string]clue
+	// core names the columns that Core copies, such as "count" or "first degree",
+	// and plane is the index of the Plane whose CoreFeatures they are.
+	core  map[string]coreFeature
 	plane int
 
 	// fillPair and fillEnd write the columns in their order. A pair is visited from

@@ -11,7 +11,7 @@ import (
 type layout struct {
 	placed      []family
 	names       []string        // of the columns
-	clueColumns [2][]clueColumn // by plane
+	coreColumns [2][]coreColumn // by plane
 }
 
 func (f *family) width() int { return len(f.pair) + 2*len(f.end) }
@@ -31,12 +31,12 @@ func newLayout(families []family) (l layout) {
 				l.names = append(l.names, f.name+"/"+[]string{"", "first ", "second "}[i]+c.name)
 			}
 		}
-		for name, clue := range f.clues {
+		for name, coreFeature := range f.core {
 			column := slices.Index(l.names, f.name+"/"+name)
 			if column < 0 {
 				panic("evidence: " + f.name + " has no column " + name)
 			}
-			l.clueColumns[f.plane] = append(l.clueColumns[f.plane], clueColumn{clue, column})
+			l.coreColumns[f.plane] = append(l.coreColumns[f.plane], coreColumn{coreFeature, column})
 		}
 	}
 	return l
@@ -57,8 +57,8 @@ func (l *layout) Families() (names []string, of []int) {
 	return names, of
 }
 
-// Blur adds training noise to a row. See noiseScale.
-func (l *layout) Blur(row []float32, noise keyed.Hash) {
+// AddNoise adds training noise to a row. See noiseScale.
+func (l *layout) AddNoise(row []float32, noise keyed.Hash) {
 	degrees := &l.placed[0]
 	for end := range 2 {
 		degree := degrees.endOf(row, end)[0]

@@ -1,8 +1,8 @@
 package evidence
 
-// Clues are the few features that give a pair's probability under negative sampling,
+// CoreFeatures are the few features that give a pair's probability under negative sampling,
 // and that a search can estimate without computing the pair's row.
-type Clues struct {
+type CoreFeatures struct {
 	Degrees          [2]float32 // of the first and second end
 	Common, Resource float32    // the number of common neighbours z, and Σ 1/d(z)
 	Walk3            float32    // Σ 1/(d(a)·d(b)) over the paths u–a–b–v
@@ -11,59 +11,59 @@ type Clues struct {
 	Distance         float32
 	Along            float32 // with direction: Walk3 over the paths u→a←b→v
 	Reverse          bool    // with direction: the target links to the source
-	Heat             float32 // with time: the product of both ends' Source.Heat
+	LinkRate         float32 // with time: the product of both ends' Source.LinkRate
 }
 
 // Lone reports whether an end has no other link.
-func (c Clues) Lone() bool { return c.Degrees[0] == 0 || c.Degrees[1] == 0 }
+func (c CoreFeatures) Lone() bool { return c.Degrees[0] == 0 || c.Degrees[1] == 0 }
 
-// A clue identifies a feature that Clues copies from a row. Each family declares which
-// of its columns are clues, and newLayout panics if it names one that the family lacks.
-// So a clue is 0 only where the network has no such family.
-type clue int
+// A coreFeature is one that Core copies from a row. Each family declares which
+// of its columns are core features, and newLayout panics if it names one that the family lacks.
+// So a core feature is 0 only where the network has no such family.
+type coreFeature int
 
 const (
-	firstDegreeClue clue = iota
-	secondDegreeClue
-	commonClue
-	resourceClue
-	firstWalkClue
-	secondWalkClue
-	longWalksClue
-	firstCosinesClue
-	secondCosinesClue
-	distanceClue
-	reverseClue
-	heatClue
-	clueCount
+	coreFirstDegree coreFeature = iota
+	coreSecondDegree
+	coreCommon
+	coreResource
+	coreFirstWalk
+	coreSecondWalk
+	coreLongWalks
+	coreFirstCosines
+	coreSecondCosines
+	coreDistance
+	coreReverse
+	coreLinkRate
+	coreCount
 )
 
-type clueColumn struct {
-	clue   clue
-	column int
+type coreColumn struct {
+	feature coreFeature
+	column  int
 }
 
-// Clues reads a row's clues on the skeleton.
-func (s *Source) Clues(row []float32) Clues {
-	c := s.readClues(0, row)
+// Core reads a row's core features on the skeleton.
+func (s *Source) Core(row []float32) CoreFeatures {
+	c := s.readCore(0, row)
 	if s.net.Directed() {
-		c.Along = s.readClues(1, row).Walk3
+		c.Along = s.readCore(1, row).Walk3
 	}
 	return c
 }
 
-// Clues reads a row's clues on the plane. Those that it lacks are 0.
-func (p *Plane) Clues(row []float32) Clues { return p.source.readClues(p.index, row) }
+// Core reads a row's core features on the plane. Those that it lacks are 0.
+func (p *Plane) Core(row []float32) CoreFeatures { return p.source.readCore(p.index, row) }
 
-func (l *layout) readClues(plane int, row []float32) Clues {
-	var x [clueCount]float32
-	for _, c := range l.clueColumns[plane] {
-		x[c.clue] = row[c.column]
+func (l *layout) readCore(plane int, row []float32) CoreFeatures {
+	var x [coreCount]float32
+	for _, c := range l.coreColumns[plane] {
+		x[c.feature] = row[c.column]
 	}
-	return Clues{
-		Degrees: [2]float32{x[firstDegreeClue], x[secondDegreeClue]}, Common: x[commonClue], Resource: x[resourceClue],
-		Walk3: (x[firstWalkClue] + x[secondWalkClue]) / 2, LongWalks: x[longWalksClue],
-		Cosines: [2]float32{x[firstCosinesClue], x[secondCosinesClue]}, Distance: x[distanceClue],
-		Reverse: x[reverseClue] > 0, Heat: x[heatClue],
+	return CoreFeatures{
+		Degrees: [2]float32{x[coreFirstDegree], x[coreSecondDegree]}, Common: x[coreCommon], Resource: x[coreResource],
+		Walk3: (x[coreFirstWalk] + x[coreSecondWalk]) / 2, LongWalks: x[coreLongWalks],
+		Cosines: [2]float32{x[coreFirstCosines], x[coreSecondCosines]}, Distance: x[coreDistance],
+		Reverse: x[coreReverse] > 0, LinkRate: x[coreLinkRate],
 	}
 }

@@ -94,7 +94,7 @@ type table struct {
 	*Source
 	attrs     []nodeAttribute
 	encodings []*targetEncoding
-	coldStart bool // see ForNewcomers
+	coldStart bool // see ColdStart
 }
 
 // newTable returns nil if the plan is empty.

@@ -206,14 +206,14 @@ func TestOtherLayersTakeNoColumnsFromATable(t *testing.T) {
 func TestNewcomerIsDescribedAsIfItHadNoLinks(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		net, settings := drawRich(t)
-		s := newSource(net, settings).ForNewcomers()
+		s := newSource(net, settings).ColdStart()
 		for _, p := range somePairs(t, net, 10) {
 			gone := slices.DeleteFunc(slices.Collect(pairs.Of(net).EachLink), func(link csr.Pair) bool {
 				return !(s.table.isCold(p.U, p.V) && (link.U == p.U || link.V == p.U) || s.table.isCold(p.V, p.U) && (link.U == p.V || link.V == p.V))
 			})
 			// A partner that is left without links would be a newcomer too.
 			if left := s.DegreesLeft(p); left[0]+left[1] > 0 || s.table.isCold(p.U, p.V) && s.table.isCold(p.V, p.U) {
-				sameRow(t, s, "with a cold end", describe(s, p).Row(0), describe(newSource(net.Without(gone), settings).ForNewcomers(), p).Row(0))
+				sameRow(t, s, "with a cold end", describe(s, p).Row(0), describe(newSource(net.Without(gone), settings).ColdStart(), p).Row(0))
 			}
 		}
 	})

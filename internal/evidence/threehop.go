@@ -9,9 +9,9 @@ func threeHopPaths(p *Plane) family {
 		pair:  columns(nil, "count", "density"),
 		end:   columns(nil, "walk", "walk per link", "cosines", "resource", "spread", "strong", "squared cosines"),
 		plane: p.index,
-		clues: map[string]clue{
-			"first walk": firstWalkClue, "first cosines": firstCosinesClue,
-			"second walk": secondWalkClue, "second cosines": secondCosinesClue,
+		core: map[string]coreFeature{
+			"first walk": coreFirstWalk, "first cosines": coreFirstCosines,
+			"second walk": coreSecondWalk, "second cosines": coreSecondCosines,
 		},
 		fillPair: func(at *visit, out []float32) {
 			s := at.on(p)

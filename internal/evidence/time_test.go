@@ -169,8 +169,8 @@ func TestTimesMatchTheirDefinitions(t *testing.T) {
 		if s.net.Directed() {
 			expect(t, s, row, "replies/events", float64(len(naive.ages(p.V, p.U))))
 		}
-		if !s.skeleton.Graph.Linked(p.U, p.V) && s.Clues(row).Heat != s.Heat(p.U, false)*s.Heat(p.V, true) {
-			t.Fatalf("the clue is %v, and the ends' heats %v and %v", s.Clues(row).Heat, s.Heat(p.U, false), s.Heat(p.V, true))
+		if !s.skeleton.Graph.Linked(p.U, p.V) && s.Core(row).LinkRate != s.LinkRate(p.U, false)*s.LinkRate(p.V, true) {
+			t.Fatalf("the coreFeature is %v, and the ends' link rates %v and %v", s.Core(row).LinkRate, s.LinkRate(p.U, false), s.LinkRate(p.V, true))
 		}
 		for _, sentence := range sentences(s, p, row) {
 			if sentence == "" || strings.Contains(sentence, "%!") || strings.Contains(sentence, "NaN") || strings.Contains(sentence, "Inf") {

@@ -20,9 +20,9 @@ var groupOfStep = [...]int{0, 1, 2, 3, 3, 4, 4, 4, 5, 5, 5, 5}
 
 func walks(p *Plane) family {
 	f := family{
-		name:  "walks",
-		pair:  columns(nil, "long", "damped"),
-		clues: map[string]clue{"long": longWalksClue},
+		name: "walks",
+		pair: columns(nil, "long", "damped"),
+		core: map[string]coreFeature{"long": coreLongWalks},
 		start: func() (fill, fill) {
 			n := p.Graph.Nodes()
 			w := &walker{Plane: p, from: -1, mass: sparse.New[uint32](n), at: csr.Make[[stepGroups]float32](n)}

@@ -21,7 +21,7 @@ const (
 	kinds
 )
 
-// pathSums is the paths to one node, as in evidence.Clues.
+// pathSums is the paths to one node, as in evidence.CoreFeatures.
 type pathSums struct{ common, resource, walk, cosines float32 }
 
 type frontierNode struct {

@@ -43,13 +43,13 @@ func TestExpanderMatchesTheEvidence(t *testing.T) {
 			expander.expand(u, 1e6, [kinds]*shortlist{list, list, list})
 			for v := range int32(net.Skeleton().Nodes()) {
 				found := slices.DeleteFunc(slices.Clone(list.items), func(c candidate) bool { return c.V != v })
-				var clues evidence.Clues
+				var core evidence.CoreFeatures
 				if u != v && !net.Skeleton().Linked(u, v) {
-					clues = s.Clues(graphtest.Must(s.Describe(t.Context(), par.Job{Workers: 1}, []csr.Pair{{U: u, V: v}})).Row(0))
+					core = s.Core(graphtest.Must(s.Describe(t.Context(), par.Job{Workers: 1}, []csr.Pair{{U: u, V: v}})).Row(0))
 				}
-				near := clues.Distance >= 2 && clues.Distance < farthest
-				if len(found) != csr.One(near) || near && clues.Distance <= 3 && math.Abs(float64(found[0].estimate-binClues(clues, 0).weight)) > 0.01 {
-					t.Fatalf("%d–%d has the clues %+v, and is found as %v", u, v, clues, found)
+				near := core.Distance >= 2 && core.Distance < farthest
+				if len(found) != csr.One(near) || near && core.Distance <= 3 && math.Abs(float64(found[0].estimate-binCore(core, 0).weight)) > 0.01 {
+					t.Fatalf("%d–%d has the core %+v, and is found as %v", u, v, core, found)
 				}
 			}
 		}

@@ -73,8 +73,8 @@ func (s *Screen) estimate(g *binnedFeatures) float32 {
 		t[5][dv][near] + t[6][dv][walks] + t[7][dv][cos] + t[8][res][near] + t[9][res][walks] + t[10][cos][near]
 }
 
-// binClues returns what an expander from one end would compute for a pair with these clues.
-func binClues(c evidence.Clues, end int) binnedFeatures {
+// binCore returns what an expander from one end would compute for a pair with these core features.
+func binCore(c evidence.CoreFeatures, end int) binnedFeatures {
 	distance, walks := 3, c.Walk3
 	if c.Common == 0 && c.Walk3 == 0 {
 		distance = farthest
@@ -97,7 +97,7 @@ func NewScreens(s *evidence.Source, rows evidence.Rows, logOdds []float64) []Scr
 			if s.Space().Ordered() {
 				end = 0
 			}
-			features[k], targets[k] = binClues(plane.Clues(rows.Row(i)), end), float32(logOdds[i])
+			features[k], targets[k] = binCore(plane.Core(rows.Row(i)), end), float32(logOdds[i])
 		}
 		if n > 0 {
 			screens[p].fit(features, targets)

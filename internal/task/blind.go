@@ -85,7 +85,7 @@ func FitBlind(ctx context.Context, job par.Job, s *evidence.Source, ends []evide
 
 // blindDataset has the blind partners of one choice as positives, and the real ones as negatives.
 func blindDataset(s *evidence.Source, ends []evidence.End, all []partnerRows, choice int) *learn.Dataset {
-	d, offsets := &learn.Dataset{Rows: learn.Rows{Width: s.GlanceWidth()}, Groups: len(ends)}, degreeOffsets(s, ends, all)
+	d, offsets := &learn.Dataset{Rows: learn.Rows{Width: s.CheapWidth()}, Groups: len(ends)}, degreeOffsets(s, ends, all)
 	for i, rows := range all {
 		for j, c := range rows.choices {
 			if blind := c != realPartner; !blind || int(c) == choice {
@@ -104,7 +104,7 @@ func exampleOf(s *evidence.Source, e evidence.End) learn.Example {
 
 // LogRatios returns, by choice, how much likelier the features of each partner are if it is blind.
 func (b *Blind) LogRatios(s *evidence.Source, e evidence.End, partners []int32) (logs [Choices][]float64) {
-	rows, examples := s.Glances(e, partners), slices.Repeat([]learn.Example{exampleOf(s, e)}, len(partners))
+	rows, examples := s.CheapFeatures(e, partners), slices.Repeat([]learn.Example{exampleOf(s, e)}, len(partners))
 	for choice, m := range b {
 		if m == nil {
 			logs[choice] = make([]float64, len(partners))
@@ -173,7 +173,7 @@ func (d blindSampler) rows(e evidence.End, share float64, repeats int) (list par
 			partners, list.choices = append(partners, v), append(list.choices, uint8(i%Choices))
 		}
 	}
-	list.Rows = d.Glances(e, partners)
+	list.Rows = d.CheapFeatures(e, partners)
 	// As in the main model: a node is one link poorer in its real pairs, which trees would learn node by node.
 	for i := range list.Values {
 		noise := 0.03

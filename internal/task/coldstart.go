@@ -14,7 +14,7 @@ import (
 // About mostMasked links of a masked end are examples, since a node without links is seldom like a hub.
 const mostMasked = 5
 
-// ColdStart is Missing with the links of one end, or both, masked: masked is s.ForNewcomers. So it learns
+// ColdStart is Missing with the links of one end, or both, masked: masked is s.ColdStart. So it learns
 // from every node what attributes say. Such an end lacks all those links, and not missingOdds for each,
 // so its odds are that much higher. If the examples are too few, it returns nil.
 func ColdStart(ctx context.Context, job par.Job, s, masked *evidence.Source, missingOdds float64) (*TrainingSet, error) {

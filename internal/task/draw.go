@@ -57,11 +57,11 @@ func (d *Sampling) unlinked(s *evidence.Source, hash keyed.Hash) []draw {
 	dr.match(d.Rates[byDegrees], degree, degree)
 	dr.match(d.Rates[byOneDegree], degree, one)
 	dr.match(d.Rates[byOneDegree], one, degree)
-	if rate := d.Rates[byHeat]; rate > 0 {
-		heat := func(second bool) func(int32) float64 {
-			return func(u int32) float64 { return float64(s.Heat(u, second)) }
+	if rate := d.Rates[byLinkRate]; rate > 0 {
+		linkRate := func(second bool) func(int32) float64 {
+			return func(u int32) float64 { return float64(s.LinkRate(u, second)) }
 		}
-		dr.match(rate, heat(false), heat(true))
+		dr.match(rate, linkRate(false), linkRate(true))
 	}
 	skeleton := s.Planes()[0]
 	dr.walk(d.Rates[byTwoHops], skeleton, 2)

@@ -90,17 +90,17 @@ func lookBack(job par.Job, s *evidence.Source, m moment) past {
 // sampling returns how to draw the examples of some moments like this one. Many of the
 // negatives are drawn among the recently active, as first links are.
 func (p past) sampling(moments int) Sampling {
-	const drawsPerLink, heatShare = 3, 0.3
+	const drawsPerLink, activeShare = 3, 0.3
 	d, mostDraws := NewSampling(p.Source), min(30_000+10_000*float64(moments), 80_000)/float64(moments)
 	usual := 5 * d.Rates[uniformly] * p.Space().Size() // about a fifth of the draws are uniform
 	d.LinkShare = min(1, mostDraws/drawsPerLink/float64(max(len(p.next), 1)))
-	d.scale((1 - heatShare) * min(1, mostDraws/usual))
+	d.scale((1 - activeShare) * min(1, mostDraws/usual))
 	var from, to float64
 	for u := range int32(p.Network().Skeleton().Nodes()) {
-		from += starts(p.Source, u) * float64(p.Heat(u, false))
-		to += float64(csr.One(p.Space().IsTarget(u))) * float64(p.Heat(u, true))
+		from += starts(p.Source, u) * float64(p.LinkRate(u, false))
+		to += float64(csr.One(p.Space().IsTarget(u))) * float64(p.LinkRate(u, true))
 	}
-	d.Rates[byHeat] = heatShare * min(mostDraws, usual) / max(from*to, 1)
+	d.Rates[byLinkRate] = activeShare * min(mostDraws, usual) / max(from*to, 1)
 	return d
 }
 

@@ -27,7 +27,7 @@ const (
 	byLongWalks
 	alongLinks // with direction: u→a←b→v
 	byReverse  // with direction: against a link
-	byHeat     // in a forecast: both ends in proportion to how fast they gain links
+	byLinkRate // in a forecast: both ends in proportion to how fast they gain links
 	ways
 )
 
@@ -39,7 +39,7 @@ type Sampling struct {
 	Alike     float64 `json:",omitzero"` // the rate of pairs that are alike in the node table
 }
 
-func weights(c evidence.Clues) [ways]float64 {
+func weights(c evidence.CoreFeatures) [ways]float64 {
 	if c.Reverse { // the reverse link would add walks that the evidence leaves out
 		return [ways]float64{uniformly: 1, byReverse: 1}
 	}
@@ -47,7 +47,7 @@ func weights(c evidence.Clues) [ways]float64 {
 	return [ways]float64{
 		uniformly: 1, byDegrees: du * dv, byOneDegree: du + dv,
 		byTwoHops: float64(c.Resource), byThreeHops: float64(c.Walk3), byLongWalks: float64(c.LongWalks),
-		alongLinks: float64(c.Along), byHeat: float64(c.Heat),
+		alongLinks: float64(c.Along), byLinkRate: float64(c.LinkRate),
 	}
 }
 
@@ -89,7 +89,7 @@ func mostRate(way int) float64 {
 }
 
 // expected returns how often each way is expected to draw an unlinked pair.
-func (d *Sampling) expected(c evidence.Clues) [ways]float64 {
+func (d *Sampling) expected(c evidence.CoreFeatures) [ways]float64 {
 	counts := weights(c)
 	for way, rate := range d.Rates {
 		counts[way] *= rate
@@ -98,7 +98,7 @@ func (d *Sampling) expected(c evidence.Clues) [ways]float64 {
 }
 
 // logDraws returns the logarithm of their total, which is also a fair first guess at the odds.
-func (d *Sampling) logDraws(c evidence.Clues) float64 {
+func (d *Sampling) logDraws(c evidence.CoreFeatures) float64 {
 	total := 0.0
 	for _, count := range d.expected(c) {
 		total += count

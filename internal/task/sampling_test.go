@@ -60,7 +60,7 @@ func TestPairsAreDrawnAtTheirKnownChance(t *testing.T) {
 		table := graphtest.Must(Describe(context.Background(), par.Job{}, s, unlinked))
 		var got, want [5]float64 // by chance
 		for i, p := range unlinked {
-			chance := chance(math.Exp(sampling.logDraws(table.Clues[i])))
+			chance := chance(math.Exp(sampling.logDraws(table.Core[i])))
 			class := min(int(-math.Log2(chance)), len(got)-1)
 			got[class], want[class] = got[class]+drawn[p], want[class]+seeds*chance
 			delete(drawn, p)

@@ -13,7 +13,7 @@ import (
 type Table struct {
 	evidence.Rows
 	Pairs  []csr.Pair
-	Clues  []evidence.Clues
+	Core   []evidence.CoreFeatures
 	Linked []bool
 	source *evidence.Source
 }
@@ -24,10 +24,10 @@ func Describe(ctx context.Context, job par.Job, s *evidence.Source, list []csr.P
 	if err != nil {
 		return Table{}, err
 	}
-	t := Table{rows, list, make([]evidence.Clues, len(list)), make([]bool, len(list)), s}
+	t := Table{rows, list, make([]evidence.CoreFeatures, len(list)), make([]bool, len(list)), s}
 	job.Spread(len(list), 4096, func(lo, hi int) {
 		for i := lo; i < hi; i++ {
-			t.Clues[i], t.Linked[i] = s.Clues(rows.Row(i)), s.Space().Linked(list[i].U, list[i].V)
+			t.Core[i], t.Linked[i] = s.Core(rows.Row(i)), s.Space().Linked(list[i].U, list[i].V)
 		}
 	})
 	return t, nil
@@ -41,7 +41,7 @@ func (t Table) Subset(ctx context.Context, job par.Job, s *evidence.Source, rows
 	some := Table{Rows: evidence.Rows{Width: t.Width}, source: s}
 	for _, i := range rows {
 		some.Pairs, some.Linked = append(some.Pairs, t.Pairs[i]), append(some.Linked, t.Linked[i])
-		some.Values, some.Clues = append(some.Values, t.Row(i)...), append(some.Clues, t.Clues[i])
+		some.Values, some.Core = append(some.Values, t.Row(i)...), append(some.Core, t.Core[i])
 	}
 	if s != t.source {
 		return Describe(ctx, job, s, some.Pairs)
@@ -60,11 +60,11 @@ const (
 func (t Table) examples(d *Sampling) []learn.Example {
 	list := make([]learn.Example, len(t.Pairs))
 	for i, p := range t.Pairs {
-		e := learn.Example{Prior: d.logDraws(t.Clues[i]), Stratum: ordinary, Positive: t.Linked[i]}
+		e := learn.Example{Prior: d.logDraws(t.Core[i]), Stratum: ordinary, Positive: t.Linked[i]}
 		e.Key = [2]uint64{t.source.Key(p.U), t.source.Key(p.V)}
-		if t.Clues[i].Reverse {
+		if t.Core[i].Reverse {
 			e.Stratum = reverse
-		} else if t.Clues[i].Lone() {
+		} else if t.Core[i].Lone() {
 			e.Stratum = lone
 		}
 		list[i] = e

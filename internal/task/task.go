@@ -24,7 +24,7 @@ type TrainingSet struct {
 	learn.Dataset
 	Sampling
 	Pairs  []csr.Pair // by example
-	Clues  []evidence.Clues
+	Core   []evidence.CoreFeatures
 	Config learn.Config
 }
 
@@ -42,7 +42,7 @@ func (set *TrainingSet) add(ctx context.Context, job par.Job, s *evidence.Source
 		e.Positive, e.Uniform = draws[i].positive, draws[i].uniform
 		e.LogChance = math.Log(chance(math.Exp(e.Prior) + float64(draws[i].alike)))
 		// The odds of such pairs follow the number of small components, which a few changes can multiply.
-		e.Volatile = t.Clues[i].Lone() || t.Clues[i].Distance == evidence.NoPath
+		e.Volatile = t.Core[i].Lone() || t.Core[i].Distance == evidence.NoPath
 		set.Examples = append(set.Examples, e)
 	}
 	if set.Values == nil {
@@ -50,8 +50,8 @@ func (set *TrainingSet) add(ctx context.Context, job par.Job, s *evidence.Source
 	} else {
 		set.Values = append(set.Values, t.Values...)
 	}
-	set.Pairs, set.Clues = append(set.Pairs, list...), append(set.Clues, t.Clues...)
-	set.Groups, set.Augment = max(set.Groups, s.Network().Skeleton().Nodes()), s.Blur
+	set.Pairs, set.Core = append(set.Pairs, list...), append(set.Core, t.Core...)
+	set.Groups, set.Augment = max(set.Groups, s.Network().Skeleton().Nodes()), s.AddNoise
 	return nil
 }
 
@@ -88,8 +88,8 @@ func (m *Model) Effects(t Table) []float64 {
 
 // Quality measures m on the same task's set for any network. It changes the set's priors to those of m.
 func (m *Model) Quality(ctx context.Context, job par.Job, set *TrainingSet) (learn.Quality, error) {
-	for i, clues := range set.Clues {
-		set.Examples[i].Prior = m.Sampling.logDraws(clues)
+	for i, core := range set.Core {
+		set.Examples[i].Prior = m.Sampling.logDraws(core)
 	}
 	return m.Classifier.Quality(ctx, job, &set.Dataset)
 }
