@@ -40,11 +40,13 @@ func (a attributes) draw(t *rapid.T, nodes []gravlink.NamedNode) gravlink.Table 
 		}
 		a[node] = rapid.IntRange(0, 6).Draw(t, "value")
 		number, category, vector := a.values(node)
-		table.Names, numbers, categories = append(table.Names, node.Name), append(numbers, number), append(categories, category)
+		table.Names, numbers, categories = append(table.Names, node.Name), append(numbers, number),
+			append(categories, category)
 		vectors = append(vectors, float64(vector[0]), float64(vector[1]))
 	}
 	table.Columns = []gravlink.Column{
-		gravlink.NumberColumn("n", numbers), gravlink.CategoryColumn("c", categories), gravlink.FeatureColumn("f", mat.NewDense(len(numbers), 2, vectors)),
+		gravlink.NumberColumn("n", numbers), gravlink.CategoryColumn("c", categories),
+		gravlink.FeatureColumn("f", mat.NewDense(len(numbers), 2, vectors)),
 	}
 	return table
 }
@@ -84,21 +86,28 @@ func TestApplyEqualsBuildingAfresh(t *testing.T) {
 			for _, row := range before.Rows {
 				if ends := log.Ends(row); ends[0] != ends[1] && sometimes() {
 					c.RemoveLinks = append(c.RemoveLinks, row)
-					log.Rows = slices.DeleteFunc(log.Rows, func(other gravlink.NamedLink) bool { return log.Ends(other) == ends })
+					log.Rows = slices.DeleteFunc(log.Rows, func(other gravlink.NamedLink) bool {
+						return log.Ends(other) == ends
+					})
 				}
 			}
 			for id := range g.NodeIDs() {
 				if node := (gravlink.NamedNode{Name: g.Name(id), Side: g.Side(id)}); sometimes() {
 					c.RemoveNodes = append(c.RemoveNodes, node)
 					delete(rows, node)
-					log.Nodes = slices.DeleteFunc(log.Nodes, func(other gravlink.NamedNode) bool { return other == node })
-					log.Rows = slices.DeleteFunc(log.Rows, func(row gravlink.NamedLink) bool { return log.Ends(row)[0] == node || log.Ends(row)[1] == node })
+					log.Nodes = slices.DeleteFunc(log.Nodes, func(other gravlink.NamedNode) bool {
+						return other == node
+					})
+					log.Rows = slices.DeleteFunc(log.Rows, func(row gravlink.NamedLink) bool {
+						return log.Ends(row)[0] == node || log.Ends(row)[1] == node
+					})
 				}
 			}
 			more := graphtest.DrawLog(t, log.Layers, 8)
 			c.AddNodes, c.AddLinks = more.Nodes, more.Rows
 			log.Nodes, log.Rows = append(log.Nodes, more.Nodes...), append(log.Rows, more.Rows...)
-			if nodes := graphtest.DrawLog(t, log.Layers, 8).AllNodes(); len(nodes) > 0 && rapid.Bool().Draw(t, "table") {
+			if nodes := graphtest.DrawLog(t, log.Layers, 8).AllNodes(); len(nodes) > 0 &&
+				rapid.Bool().Draw(t, "table") {
 				c.Rows = []gravlink.Table{rows.draw(t, nodes)}
 				log.Nodes = slices.AppendSeq(log.Nodes, maps.Keys(rows))
 			}
@@ -120,7 +129,8 @@ func TestApplyEqualsBuildingAfresh(t *testing.T) {
 
 func TestApplyCopiesLongRuns(t *testing.T) {
 	g := graphtest.Clustered(20_000, 6, 1)
-	changed := graphtest.Must(g.Apply(gravlink.Changes{RemoveNodes: []gravlink.NamedNode{{Name: "19000"}}, AddLinks: []gravlink.NamedLink{{U: "-5", V: "300"}}}))
+	changed := graphtest.Must(g.Apply(gravlink.Changes{RemoveNodes: []gravlink.NamedNode{{Name: "19000"}},
+		AddLinks: []gravlink.NamedLink{{U: "-5", V: "300"}}}))
 	var b gravlink.Builder
 	b.AddLink(-5, 300)
 	for u, v := range g.Links() {
@@ -136,17 +146,23 @@ func TestApplyCopiesLongRuns(t *testing.T) {
 }
 
 func TestApplyRefusesWhatCannotBeDone(t *testing.T) {
-	plain, sided := graphtest.Karate(), graphtest.Log{Layers: gravlink.TwoSided, Rows: []gravlink.NamedLink{{U: "1", V: "1"}}}.Graph()
+	plain, sided := graphtest.Karate(),
+		graphtest.Log{Layers: gravlink.TwoSided, Rows: []gravlink.NamedLink{{U: "1", V: "1"}}}.Graph()
 	for name, test := range map[string]struct {
 		g       *gravlink.Graph
 		changes gravlink.Changes
 		want    error
 	}{
-		"absent link":  {plain, gravlink.Changes{RemoveLinks: []gravlink.NamedLink{{U: "1", V: "34"}}}, gravlink.ErrNotLinked},
-		"absent end":   {plain, gravlink.Changes{RemoveLinks: []gravlink.NamedLink{{U: "1", V: "x"}}}, gravlink.ErrUnknownNode},
-		"absent node":  {plain, gravlink.Changes{RemoveNodes: []gravlink.NamedNode{{Name: "x"}}}, gravlink.ErrUnknownNode},
-		"unkept time":  {plain, gravlink.Changes{AddLinks: []gravlink.NamedLink{{U: "1", V: "x", Values: gravlink.Values{Time: 3}}}}, gravlink.ErrArgument},
-		"either side":  {sided, gravlink.Changes{RemoveNodes: []gravlink.NamedNode{{Name: "1"}}}, gravlink.ErrAmbiguous},
+		"absent link": {plain, gravlink.Changes{RemoveLinks: []gravlink.NamedLink{{U: "1", V: "34"}}},
+			gravlink.ErrNotLinked},
+		"absent end": {plain, gravlink.Changes{RemoveLinks: []gravlink.NamedLink{{U: "1", V: "x"}}},
+			gravlink.ErrUnknownNode},
+		"absent node": {plain, gravlink.Changes{RemoveNodes: []gravlink.NamedNode{{Name: "x"}}},
+			gravlink.ErrUnknownNode},
+		"unkept time": {plain, gravlink.Changes{AddLinks: []gravlink.NamedLink{{U: "1", V: "x",
+			Values: gravlink.Values{Time: 3}}}}, gravlink.ErrArgument},
+		"either side": {sided, gravlink.Changes{RemoveNodes: []gravlink.NamedNode{{Name: "1"}}},
+			gravlink.ErrAmbiguous},
 		"neither side": {sided, gravlink.Changes{AddNodes: []gravlink.NamedNode{{Name: "2"}}}, gravlink.ErrAmbiguous},
 	} {
 		if _, err := test.g.Apply(test.changes); !errors.Is(err, test.want) {

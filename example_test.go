@@ -55,7 +55,8 @@ func ExampleTopSpurious() {
 
 func ExampleTopMissingPerNode() {
 	g := friends()
-	for list, err := range gravlink.TopMissingPerNode(context.Background(), gravlink.LPCA(gravlink.DetectCommunities(g)), 1) {
+	for list, err := range gravlink.TopMissingPerNode(context.Background(),
+		gravlink.LPCA(gravlink.DetectCommunities(g)), 1) {
 		if err != nil {
 			log.Fatal(err)
 		}
@@ -120,7 +121,8 @@ func ExampleShard() {
 	parts := make([][]gravlink.Link, 3)
 	for part := range parts { // each could run on another machine
 		var err error
-		if parts[part], err = gravlink.TopMissing(context.Background(), scorer, 1, gravlink.Shard(part, len(parts))); err != nil {
+		if parts[part], err = gravlink.TopMissing(context.Background(), scorer, 1,
+			gravlink.Shard(part, len(parts))); err != nil {
 			log.Fatal(err)
 		}
 	}

@@ -29,7 +29,8 @@ func TestNoOptionIsIgnored(t *testing.T) {
 			t.Errorf("call %d gives %v", i, err)
 		}
 	}
-	for _, unknown := range []gravlink.Option{gravlink.For(99), gravlink.Among(99), gravlink.Except(gravlink.Pair{U: 1, V: 99})} {
+	for _, unknown := range []gravlink.Option{gravlink.For(99), gravlink.Among(99),
+		gravlink.Except(gravlink.Pair{U: 1, V: 99})} {
 		if _, err := gravlink.TopMissing(ctx, s, 1, unknown); !errors.Is(err, gravlink.ErrUnknownNode) {
 			t.Errorf("an unknown node gives %v", err)
 		}
@@ -39,7 +40,8 @@ func TestNoOptionIsIgnored(t *testing.T) {
 func TestAFilterServesOneGraphAfterAnother(t *testing.T) {
 	among := gravlink.Among(5)
 	for _, g := range []*gravlink.Graph{graphtest.Karate(), graphtest.Star(9), graphtest.Karate()} {
-		if got := graphtest.Must(gravlink.TopMissingFor(t.Context(), baselines.RA(g), 2, 3, among)); len(got) != 1 || got[0].V != 5 {
+		if got := graphtest.Must(gravlink.TopMissingFor(t.Context(), baselines.RA(g), 2, 3, among)); len(got) != 1 ||
+			got[0].V != 5 {
 			t.Errorf("got %v", got)
 		}
 	}
@@ -49,7 +51,9 @@ func TestAKeptFilterAllocatesNothingForItsSize(t *testing.T) {
 	s := baselines.RA(graphtest.Clustered(5000, 4, 1))
 	among := gravlink.Among(slices.Collect(s.Graph().NodeIDs())...)
 	allocations := func(options ...gravlink.Option) float64 {
-		return testing.AllocsPerRun(10, func() { graphtest.Must(gravlink.TopMissingFor(t.Context(), s, 7, 10, options...)) })
+		return testing.AllocsPerRun(10, func() {
+			graphtest.Must(gravlink.TopMissingFor(t.Context(), s, 7, 10, options...))
+		})
 	}
 	if with, without := allocations(among), allocations(); with > without+1 {
 		t.Errorf("%v allocations with the filter, and %v without", with, without)

@@ -28,7 +28,8 @@ func linksOf(g *gravlink.Graph) (links []gravlink.Pair) {
 	return links
 }
 
-func gonumBuilder(nodes []graph.Node, lines []testgraph.WeightedLine, _, _ float64) (graph.Graph, []graph.Node, []testgraph.Edge, float64, float64, bool) {
+func gonumBuilder(nodes []graph.Node, lines []testgraph.WeightedLine, _, _ float64) (graph.Graph, []graph.Node,
+	[]testgraph.Edge, float64, float64, bool) {
 	source := simple.NewUndirectedGraph()
 	for _, node := range nodes {
 		source.AddNode(simple.Node(node.ID()))
@@ -41,7 +42,8 @@ func gonumBuilder(nodes []graph.Node, lines []testgraph.WeightedLine, _, _ float
 			edges = append(edges, edge)
 		}
 	}
-	return gravlink.NewGraph(source), graph.NodesOf(source.Nodes()), edges, math.NaN(), math.NaN(), len(edges) > 0 || len(lines) == 0
+	return gravlink.NewGraph(source), graph.NodesOf(source.Nodes()), edges, math.NaN(), math.NaN(), len(edges) > 0 ||
+		len(lines) == 0
 }
 
 func TestGonumContract(t *testing.T) {
@@ -56,7 +58,8 @@ func TestGonumContract(t *testing.T) {
 
 func TestBuilderMatchesMaps(t *testing.T) {
 	small := rapid.Map(rapid.IntRange(0, 200), strconv.Itoa)
-	numbers := rapid.Map(rapid.SampledFrom([]int64{-1, -7, math.MinInt64, math.MaxInt64, math.MaxInt32, math.MaxInt32 + 1, 1 << 30, 70000}), func(id int64) string { return strconv.FormatInt(id, 10) })
+	numbers := rapid.Map(rapid.SampledFrom([]int64{-1, -7, math.MinInt64, math.MaxInt64, math.MaxInt32,
+		math.MaxInt32 + 1, 1 << 30, 70000}), func(id int64) string { return strconv.FormatInt(id, 10) })
 	words := rapid.SampledFrom([]string{"", "a", "B", "007", "+7", "-0", "-", "7.0", "9223372036854775808", "李"})
 	rapid.Check(t, func(t *rapid.T) {
 		kinds := []*rapid.Generator[string]{small, numbers, words}[:rapid.IntRange(1, 3).Draw(t, "kinds")]
@@ -99,8 +102,10 @@ func TestBuilderMatchesMaps(t *testing.T) {
 			}
 		}
 		g := graphtest.Must(b.Graph())
-		if !slices.Equal(slices.Collect(g.NodeIDs()), slices.Sorted(maps.Values(ids))) || g.NumLinks() != len(links) || g.Dropped() != want {
-			t.Fatalf("nodes %v, links %v, dropped %+v; want %v, %v, %+v", slices.Collect(g.NodeIDs()), linksOf(g), g.Dropped(), ids, links, want)
+		if !slices.Equal(slices.Collect(g.NodeIDs()), slices.Sorted(maps.Values(ids))) || g.NumLinks() != len(links) ||
+			g.Dropped() != want {
+			t.Fatalf("nodes %v, links %v, dropped %+v; want %v, %v, %+v", slices.Collect(g.NodeIDs()), linksOf(g),
+				g.Dropped(), ids, links, want)
 		}
 		for name, id := range ids {
 			if got, err := g.ID(name); err != nil || got != id || g.Name(id) != name {
@@ -157,7 +162,8 @@ func TestImports(t *testing.T) {
 	}{
 		"directed":   {gravlink.NewGraph(directed), gravlink.Dropped{Repeats: 1, Direction: true, Weights: true}},
 		"multigraph": {gravlink.NewGraph(parallel), gravlink.Dropped{Repeats: 1, SelfLoops: 1}},
-		"dense":      {fromMatrix(mat.NewDense(3, 3, []float64{1, 0, 0, -3, 0, 1, 0, 1, 0})), gravlink.Dropped{SelfLoops: 1, Direction: true, Weights: true}},
+		"dense": {fromMatrix(mat.NewDense(3, 3, []float64{1, 0, 0, -3, 0, 1, 0, 1, 0})),
+			gravlink.Dropped{SelfLoops: 1, Direction: true, Weights: true}},
 		"banded":     {fromMatrix(mat.NewSymBandDense(3, 1, []float64{0, 1, 0, 1, 0, 0})), gravlink.Dropped{}},
 		"view":       {fromMatrix(path.Adjacency()), gravlink.Dropped{}},
 		"view by At": {fromMatrix(mat.DenseCopyOf(path.Adjacency())), gravlink.Dropped{}},
@@ -166,7 +172,8 @@ func TestImports(t *testing.T) {
 			t.Errorf("%s: links %v, dropped %+v", name, linksOf(test.g), test.g.Dropped())
 		}
 	}
-	if gravlink.NewGraph(path) != path || gravlink.NewGraph(nil).NumNodes() != 0 || fromMatrix(&mat.Dense{}).NumNodes() != 0 {
+	if gravlink.NewGraph(path) != path || gravlink.NewGraph(nil).NumNodes() != 0 ||
+		fromMatrix(&mat.Dense{}).NumNodes() != 0 {
 		t.Error("a Graph must pass through, and nothing must give the empty graph")
 	}
 	for _, m := range []mat.Matrix{nil, mat.NewDense(2, 3, nil), mat.NewDense(2, 2, []float64{0, 1, math.NaN(), 0})} {

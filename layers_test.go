@@ -35,7 +35,8 @@ func TestLayersHoldTheRowsInAnyOrder(t *testing.T) {
 
 func TestUntilIsTheGraphOfTheEarlierRows(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		log, moment := graphtest.DrawLog(t, graphtest.DrawLayers(t)|gravlink.Timed, 12), float64(rapid.IntRange(-4, 9).Draw(t, "moment"))
+		log, moment := graphtest.DrawLog(t, graphtest.DrawLayers(t)|gravlink.Timed, 12),
+			float64(rapid.IntRange(-4, 9).Draw(t, "moment"))
 		then := graphtest.Must(log.Graph().Until(moment))
 		log.Nodes = log.AllNodes()
 		log.Rows = slices.DeleteFunc(log.Rows, func(row gravlink.NamedLink) bool { return row.Time > moment })
@@ -57,7 +58,8 @@ func TestSidesCanBeChosenFromTheEnds(t *testing.T) {
 	}
 	b.Layers = gravlink.TwoSided
 	g := graphtest.Must(b.Graph())
-	customer, product := graphtest.Must(g.IDOn(gravlink.FirstSide, "32")), graphtest.Must(g.IDOn(gravlink.SecondSide, "32"))
+	customer, product := graphtest.Must(g.IDOn(gravlink.FirstSide, "32")),
+		graphtest.Must(g.IDOn(gravlink.SecondSide, "32"))
 	if g.NumNodes() != 4 || !g.HasLink(customer, product) || g.Dropped() != (gravlink.Dropped{Repeats: 1}) {
 		t.Errorf("got %d nodes, links %v and %+v", g.NumNodes(), maps.Collect(g.Links()), g.Dropped())
 	}
@@ -73,7 +75,8 @@ func TestKeysFollowNamesAndSides(t *testing.T) {
 		return (*csr.Network)(g).Key(u)
 	}
 	const want = 0x63cbe1e459320dd7 // the first output of SplitMix64 from the seed 7
-	if key(0, "9", 0) != want || key(0, "!", 0) != want || key(gravlink.TwoSided, "1", gravlink.FirstSide) != want || key(gravlink.TwoSided, "1", gravlink.SecondSide) == want {
+	if key(0, "9", 0) != want || key(0, "!", 0) != want || key(gravlink.TwoSided, "1", gravlink.FirstSide) != want ||
+		key(gravlink.TwoSided, "1", gravlink.SecondSide) == want {
 		t.Errorf("node 7 has the key %x", key(0, "9", 0))
 	}
 }
@@ -125,7 +128,8 @@ func TestRepeatedRowsTakeNoMemory(t *testing.T) {
 			t.Errorf("the Builder holds %d bytes", held)
 		}
 		g := graphtest.Must(b.Graph())
-		if weight, _ := g.LinkWeight(7, -1); g.NumLinks() != links || g.Dropped().Repeats != rows-links || g.Weighted() && weight != rows/links {
+		if weight, _ := g.LinkWeight(7, -1); g.NumLinks() != links || g.Dropped().Repeats != rows-links ||
+			g.Weighted() && weight != rows/links {
 			t.Errorf("got %d links, %+v and a weight of %v", g.NumLinks(), g.Dropped(), weight)
 		}
 	}
@@ -144,7 +148,9 @@ func TestDirectedViewGivesTheGraphBack(t *testing.T) {
 			for v := range g.NodeIDs() {
 				want, linked := g.LinkWeight(u, v)
 				linked = linked && g.Side(u) != gravlink.SecondSide
-				to := slices.ContainsFunc(graph.NodesOf(view.To(v)), func(node graph.Node) bool { return node.ID() == u })
+				to := slices.ContainsFunc(graph.NodesOf(view.To(v)), func(node graph.Node) bool {
+					return node.ID() == u
+				})
 				if got, _ := back.LinkWeight(u, v); got != want || to != linked || (view.Edge(u, v) != nil) != linked {
 					t.Fatalf("%d→%d has weight %v, want %v; To lists it: %v", u, v, got, want, to)
 				}
@@ -166,7 +172,8 @@ func TestFromGraphKeepsTheWeightsOfOurOwn(t *testing.T) {
 		}
 		for _, source := range []graph.Graph{g, g.DirectedView()} {
 			back := graphtest.Must(gravlink.FromGraph(source, keep))
-			if back.Layers() != g.Layers() || back.NumLinks() != g.NumLinks() || back.Dropped() != (gravlink.Dropped{}) {
+			if back.Layers() != g.Layers() || back.NumLinks() != g.NumLinks() ||
+				back.Dropped() != (gravlink.Dropped{}) {
 				t.Fatalf("%T: got layers %b, %d links and %+v", source, back.Layers(), back.NumLinks(), back.Dropped())
 			}
 			for u, v := range g.Links() {
@@ -184,16 +191,22 @@ func TestFromGraphKeepsEachLine(t *testing.T) {
 	for _, weight := range []float64{2, 3} {
 		m.SetWeightedLine(m.NewWeightedLine(multi.Node(9), multi.Node(4), weight))
 	}
-	g := graphtest.Must(gravlink.FromGraph(m, gravlink.Keep{Direction: true, Weights: true, Time: func(link any) float64 {
-		return -link.(graph.WeightedLine).Weight()
-	}}))
+	g := graphtest.Must(gravlink.FromGraph(m,
+		gravlink.Keep{Direction: true, Weights: true, Time: func(link any) float64 {
+			return -link.(graph.WeightedLine).Weight()
+		}}))
 	graphtest.Log{Layers: gravlink.Directed | gravlink.Weighted | gravlink.Timed, Rows: []gravlink.NamedLink{
-		{U: "9", V: "4", Values: gravlink.Values{Weight: 2, Time: -2}}, {U: "9", V: "4", Values: gravlink.Values{Weight: 3, Time: -3}},
+		{U: "9", V: "4", Values: gravlink.Values{Weight: 2, Time: -2}},
+		{U: "9", V: "4", Values: gravlink.Values{Weight: 3, Time: -3}},
 	}}.Check(t, g)
-	if _, err := gravlink.FromGraph(m, gravlink.Keep{Side: func(graph.Node) gravlink.Side { return gravlink.FirstSide }}); !errors.Is(err, gravlink.ErrSameSide) {
+	if _, err := gravlink.FromGraph(m, gravlink.Keep{Side: func(graph.Node) gravlink.Side {
+		return gravlink.FirstSide
+	}}); !errors.Is(err, gravlink.ErrSameSide) {
 		t.Errorf("a link within a side gives %v", err)
 	}
-	for _, keep := range []gravlink.Keep{{Direction: true}, {Weights: true}, {Side: func(graph.Node) gravlink.Side { return gravlink.NoSide }}} {
+	for _, keep := range []gravlink.Keep{{Direction: true}, {Weights: true}, {Side: func(graph.Node) gravlink.Side {
+		return gravlink.NoSide
+	}}} {
 		if _, err := gravlink.FromGraph(graphtest.Karate(), keep); !errors.Is(err, gravlink.ErrArgument) {
 			t.Errorf("%+v gives %v", keep, err)
 		}
@@ -206,10 +219,12 @@ func TestFromMatrixWithLayers(t *testing.T) {
 	}
 	wide, square := mat.NewDense(1, 3, []float64{2, 0, 3}), mat.NewDense(2, 2, []float64{1, 2, 3, 0})
 	graphtest.Log{
-		Layers: gravlink.TwoSided | gravlink.Weighted, Nodes: []gravlink.NamedNode{{Name: "1", Side: gravlink.SecondSide}},
-		Rows: []gravlink.NamedLink{link("0", "0", 2), link("0", "2", 3)},
+		Layers: gravlink.TwoSided | gravlink.Weighted,
+		Nodes:  []gravlink.NamedNode{{Name: "1", Side: gravlink.SecondSide}},
+		Rows:   []gravlink.NamedLink{link("0", "0", 2), link("0", "2", 3)},
 	}.Check(t, graphtest.Must(gravlink.FromMatrix(wide, gravlink.TwoSided, gravlink.Weighted)))
-	graphtest.Log{Layers: gravlink.Directed | gravlink.Weighted, Rows: []gravlink.NamedLink{link("0", "1", 2), link("1", "0", 3)}}.
+	graphtest.Log{Layers: gravlink.Directed | gravlink.Weighted,
+		Rows: []gravlink.NamedLink{link("0", "1", 2), link("1", "0", 3)}}.
 		Check(t, graphtest.Must(gravlink.FromMatrix(square, gravlink.Directed|gravlink.Weighted)))
 	for i, err := range []error{
 		errOf(gravlink.FromMatrix(wide, gravlink.Directed)), errOf(gravlink.FromMatrix(square, gravlink.Weighted)),

@@ -25,7 +25,8 @@ func idsOf(nodes []graph.Node) (ids []int64) {
 func TestKaratePartition(t *testing.T) {
 	c := gravlink.DetectCommunities(graphtest.Karate())
 	parts := c.Partition()
-	if want := []int64{1, 2, 3, 4, 5, 6, 7, 8, 11, 12, 13, 17, 18, 22}; len(parts) != 2 || !slices.Equal(idsOf(parts[0]), want) || len(parts[1]) != 20 {
+	if want := []int64{1, 2, 3, 4, 5, 6, 7, 8, 11, 12, 13, 17, 18, 22}; len(parts) != 2 ||
+		!slices.Equal(idsOf(parts[0]), want) || len(parts[1]) != 20 {
 		t.Errorf("partition is %v", parts)
 	}
 	for id := range int64(36) {
@@ -42,8 +43,10 @@ func TestWorkedExamples(t *testing.T) {
 		want gravlink.Terms
 	}{
 		{7, 11, gravlink.Terms{Distance: 2, Force: 3, Shared: 161, TotalU: 100, TotalV: 69, Probability: 164.0 / 169}},
-		{25, 34, gravlink.Terms{CommunityU: 1, CommunityV: 1, Distance: 2, Force: 12.75, Shared: 200, TotalU: 39, TotalV: 1105, Probability: 212.75 / 1144}},
-		{3, 10, gravlink.Terms{Linked: true, CommunityV: 1, Distance: 1, Force: 20, TotalU: 660, TotalV: 54, Probability: 654.0 / 694}},
+		{25, 34, gravlink.Terms{CommunityU: 1, CommunityV: 1, Distance: 2, Force: 12.75, Shared: 200, TotalU: 39,
+			TotalV: 1105, Probability: 212.75 / 1144}},
+		{3, 10, gravlink.Terms{Linked: true, CommunityV: 1, Distance: 1, Force: 20, TotalU: 660, TotalV: 54,
+			Probability: 654.0 / 694}},
 	} {
 		if got, err := c.Terms(test.u, test.v); err != nil || got != test.want {
 			t.Errorf("Terms(%d, %d) = %+v, %v; want %+v", test.u, test.v, got, err, test.want)
@@ -75,7 +78,8 @@ func checkProbabilities(t graphtest.T, c *gravlink.Communities, naive *naiveLPCA
 			probability, want = gravlink.ConnectionProbability, naive.connection
 		}
 		got := graphtest.Must(probability(c, int64(u), int64(v)))
-		if mirrored := graphtest.Must(probability(c, int64(v), int64(u))); got != mirrored || !(got >= 0 && got <= 1) || !graphtest.Close(got, want(u, v)) {
+		if mirrored := graphtest.Must(probability(c, int64(v), int64(u))); got != mirrored || !(got >= 0 && got <= 1) ||
+			!graphtest.Close(got, want(u, v)) {
 			t.Fatalf("%v: pair %d–%d gets %v, and %v reversed; want %v", naive.Matrix, u, v, got, mirrored, want(u, v))
 		}
 	}
@@ -128,7 +132,8 @@ func TestForcesMatchNaive(t *testing.T) {
 				t.Fatalf("Force(%d, %d) = %v, want %v", u, v, got, naive.force(u, v))
 			}
 			community := graphtest.Must(c.Of(int64(v)))
-			if got := graphtest.Must(gravlink.CommunityForce(c, int64(u), community)); got != naive.pull(u, naive.community[v]) {
+			if got := graphtest.Must(gravlink.CommunityForce(c, int64(u), community)); got != naive.pull(u,
+				naive.community[v]) {
 				t.Fatalf("community %d pulls %d with %v", community, u, got)
 			}
 		}
@@ -168,13 +173,15 @@ func TestLPCARankingIsExact(t *testing.T) {
 		r := lpcaRanking(t, c)
 		r.Check(t, math.MaxInt, 2, 1)
 		for range 3 {
-			r.Check(t, rapid.IntRange(0, len(r.Missing)+1).Draw(t, "k"), rapid.IntRange(1, 4).Draw(t, "workers"), rapid.IntRange(1, 4).Draw(t, "parts"))
+			r.Check(t, rapid.IntRange(0, len(r.Missing)+1).Draw(t, "k"), rapid.IntRange(1, 4).Draw(t, "workers"),
+				rapid.IntRange(1, 4).Draw(t, "parts"))
 		}
 	})
 }
 
 func TestLPCARankingOnLargerGraphs(t *testing.T) {
-	for _, g := range []*gravlink.Graph{graphtest.LesMiserables(), graphtest.Clustered(200, 1, 1), graphtest.Clustered(200, 3, 2), graphtest.Random(200, 260, 3)} {
+	for _, g := range []*gravlink.Graph{graphtest.LesMiserables(), graphtest.Clustered(200, 1, 1),
+		graphtest.Clustered(200, 3, 2), graphtest.Random(200, 260, 3)} {
 		r := lpcaRanking(t, gravlink.DetectCommunities(g))
 		for _, k := range []int{1, 30, 1000} {
 			r.Check(t, k, 3, 2)
@@ -188,7 +195,9 @@ func TestCommunitiesAreConnectedAndCoverTheNodes(t *testing.T) {
 		var all []int64
 		for _, members := range gravlink.DetectCommunities(g).Partition() {
 			ids := idsOf(members)
-			search := traverse.BreadthFirst{Traverse: func(e graph.Edge) bool { return slices.Contains(ids, e.To().ID()) }}
+			search := traverse.BreadthFirst{Traverse: func(e graph.Edge) bool {
+				return slices.Contains(ids, e.To().ID())
+			}}
 			search.Walk(g, members[0], nil)
 			if slices.ContainsFunc(members, func(u graph.Node) bool { return !search.Visited(u) }) {
 				t.Fatalf("community %v is not connected", ids)

@@ -74,7 +74,8 @@ func (n *naiveLPCA) detect() {
 		for u := range n.Matrix {
 			hardest := 0.0
 			for core := 0; core < len(next) && n.community[u] < 0; core++ {
-				if pull := n.pull(u, core); pull > hardest || pull > 0 && pull == hardest && n.Degree(core) > n.Degree(next[u]) {
+				if pull := n.pull(u, core); pull > hardest || pull > 0 && pull == hardest &&
+					n.Degree(core) > n.Degree(next[u]) {
 					next[u], hardest = core, pull
 				}
 			}

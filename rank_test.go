@@ -32,7 +32,8 @@ func tieHeavy(g *gravlink.Graph) funcScorer {
 func TestUserScorerIsRankedExactly(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		r := graphtest.Sorted(t, tieHeavy(graphtest.Draw(t, 20).Graph()))
-		r.Filtered(t).Check(t, rapid.IntRange(0, 200).Draw(t, "k"), rapid.IntRange(1, 4).Draw(t, "workers"), rapid.IntRange(1, 25).Draw(t, "parts"))
+		r.Filtered(t).Check(t, rapid.IntRange(0, 200).Draw(t, "k"), rapid.IntRange(1, 4).Draw(t, "workers"),
+			rapid.IntRange(1, 25).Draw(t, "parts"))
 	})
 }
 
@@ -47,7 +48,8 @@ func TestCandidatesCountFromEitherEnd(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		g := graphtest.Draw(t, 12).Graph()
 		n, k := g.NumNodes(), rapid.IntRange(1, 20).Draw(t, "k")
-		s := withCandidates{tieHeavy(g), rapid.SliceOfN(rapid.SliceOf(rapid.Int64Range(0, int64(n-1))), n, n).Draw(t, "lists")}
+		s := withCandidates{tieHeavy(g),
+			rapid.SliceOfN(rapid.SliceOf(rapid.Int64Range(0, int64(n-1))), n, n).Draw(t, "lists")}
 		want := graphtest.First(k, slices.DeleteFunc(graphtest.Sorted(t, s).Missing, func(l gravlink.Link) bool {
 			return !slices.Contains(s.lists[l.U], l.V) && !slices.Contains(s.lists[l.V], l.U)
 		}))
@@ -55,7 +57,8 @@ func TestCandidatesCountFromEitherEnd(t *testing.T) {
 			return graphtest.Must(gravlink.TopMissing(context.Background(), s, k, options...))
 		}
 		graphtest.SameLinks(t, "whole", top(), want)
-		graphtest.SameLinks(t, "merged", gravlink.MergeMissing(k, top(gravlink.Shard(0, 2)), top(gravlink.Shard(1, 2))), want)
+		graphtest.SameLinks(t, "merged", gravlink.MergeMissing(k, top(gravlink.Shard(0, 2)), top(gravlink.Shard(1, 2))),
+			want)
 	})
 }
 
@@ -79,7 +82,8 @@ func everyCall(ctx context.Context, s gravlink.Scorer, k int, options ...gravlin
 	var perNode error
 	for _, perNode = range gravlink.TopMissingPerNode(ctx, s, k, options...) {
 	}
-	return []error{errOf(gravlink.TopMissing(ctx, s, k, options...)), errOf(gravlink.TopSpurious(ctx, s, k, options...)), perNode}
+	return []error{errOf(gravlink.TopMissing(ctx, s, k, options...)),
+		errOf(gravlink.TopSpurious(ctx, s, k, options...)), perNode}
 }
 
 func TestRankingRefusesBadInput(t *testing.T) {
@@ -94,17 +98,21 @@ func TestRankingRefusesBadInput(t *testing.T) {
 		got  []error
 		want error
 	}{
-		"negative k":        {append(everyCall(ctx, s, -1), errOf(gravlink.TopMissingFor(ctx, s, 1, -1))), gravlink.ErrArgument},
+		"negative k": {append(everyCall(ctx, s, -1), errOf(gravlink.TopMissingFor(ctx, s, 1, -1))),
+			gravlink.ErrArgument},
 		"negative workers":  {everyCall(ctx, s, 1, gravlink.Workers(-1)), gravlink.ErrArgument},
 		"part past the end": {everyCall(ctx, s, 1, gravlink.Shard(2, 2)), gravlink.ErrArgument},
 		"no parts":          {everyCall(ctx, s, 1, gravlink.Shard(0, 0)), gravlink.ErrArgument},
-		"sharded batch":     {[]error{errOf(gravlink.ScorePairs(ctx, s, nil, gravlink.Shard(0, 2)))}, gravlink.ErrArgument},
-		"nil scorer":        {everyCall(ctx, nil, 1), gravlink.ErrArgument},
-		"NaN":               {everyCall(ctx, constant(math.NaN(), nil), 1), gravlink.ErrNotFinite},
-		"infinity":          {everyCall(ctx, constant(math.Inf(1), nil), 1), gravlink.ErrNotFinite},
-		"scorer's error":    {everyCall(ctx, constant(1, failure), 1), failure},
-		"cancelled":         {append(everyCall(cancelled, s, 1), errOf(gravlink.TopMissingFor(cancelled, s, 1, 1))), context.Canceled},
-		"same node":         {[]error{errOf(gravlink.ScorePairs(ctx, s, []gravlink.Pair{{U: 1, V: 1}}))}, gravlink.ErrSameNode},
+		"sharded batch": {[]error{errOf(gravlink.ScorePairs(ctx, s, nil, gravlink.Shard(0, 2)))},
+			gravlink.ErrArgument},
+		"nil scorer":     {everyCall(ctx, nil, 1), gravlink.ErrArgument},
+		"NaN":            {everyCall(ctx, constant(math.NaN(), nil), 1), gravlink.ErrNotFinite},
+		"infinity":       {everyCall(ctx, constant(math.Inf(1), nil), 1), gravlink.ErrNotFinite},
+		"scorer's error": {everyCall(ctx, constant(1, failure), 1), failure},
+		"cancelled": {append(everyCall(cancelled, s, 1), errOf(gravlink.TopMissingFor(cancelled, s, 1, 1))),
+			context.Canceled},
+		"same node": {[]error{errOf(gravlink.ScorePairs(ctx, s, []gravlink.Pair{{U: 1, V: 1}}))},
+			gravlink.ErrSameNode},
 		"unknown node": {[]error{
 			errOf(gravlink.TopMissingFor(ctx, s, 0, 1)),
 			errOf(gravlink.ScorePairs(ctx, s, []gravlink.Pair{{U: 1, V: 35}})),

@@ -76,10 +76,12 @@ func TestRescoreIsExactOverTheCandidatesOfItsBase(t *testing.T) {
 	}
 	var calls atomic.Int64
 	for name, base := range map[string]gravlink.Scorer{
-		"index":     baselines.RA(g),
-		"lpca":      gravlink.LPCA(gravlink.DetectCommunities(g)),
-		"twice":     adjusted{baselines.RA(g), scaled, new(atomic.Int64)}.rescore(),
-		"own":       funcScorer{graphtest.Karate(), func(u, v int64) (float64, error) { return float64(u * v % 5), nil }},
+		"index": baselines.RA(g),
+		"lpca":  gravlink.LPCA(gravlink.DetectCommunities(g)),
+		"twice": adjusted{baselines.RA(g), scaled, new(atomic.Int64)}.rescore(),
+		"own": funcScorer{graphtest.Karate(), func(u, v int64) (float64, error) {
+			return float64(u * v % 5), nil
+		}},
 		"directed":  baselines.RA(layered(gravlink.Directed)),
 		"two sides": baselines.Cosine(layered(gravlink.TwoSided)),
 	} {
@@ -131,9 +133,13 @@ func TestPanicInACallbackReachesTheCaller(t *testing.T) {
 	ctx, many := t.Context(), gravlink.Workers(4)
 	panicking := funcScorer{graphtest.Karate(), func(_, _ int64) (float64, error) { panic("mine") }}
 	for name, call := range map[string]func(){
-		"Score":    func() { everyCall(ctx, panicking, 3, many) },
-		"Progress": func() { everyCall(ctx, karateLPCA(), 3, many, gravlink.Progress(func(_, _ int) { panic("mine") })) },
-		"Where":    func() { everyCall(ctx, karateLPCA(), 3, many, gravlink.Where(func(_, _ int64) bool { panic("mine") })) },
+		"Score": func() { everyCall(ctx, panicking, 3, many) },
+		"Progress": func() {
+			everyCall(ctx, karateLPCA(), 3, many, gravlink.Progress(func(_, _ int) { panic("mine") }))
+		},
+		"Where": func() {
+			everyCall(ctx, karateLPCA(), 3, many, gravlink.Where(func(_, _ int64) bool { panic("mine") }))
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			defer func() {
@@ -149,11 +155,13 @@ func TestPanicInACallbackReachesTheCaller(t *testing.T) {
 func TestNilAndZeroArgumentsAreErrors(t *testing.T) {
 	ctx, s := t.Context(), karateLPCA()
 	var noContext context.Context
-	errs := slices.Concat(everyCall(noContext, s, 1), everyCall(ctx, s, 1, gravlink.Where(nil)), everyCall(ctx, (*funcScorer)(nil), 1))
+	errs := slices.Concat(everyCall(noContext, s, 1), everyCall(ctx, s, 1, gravlink.Where(nil)),
+		everyCall(ctx, (*funcScorer)(nil), 1))
 	errs = append(errs, errOf(gravlink.Summarize(noContext, s.Graph())))
 	for _, c := range []*gravlink.Communities{nil, {}} {
 		errs = append(errs, errOf(c.Of(1)), errOf(c.Terms(1, 2)), errOf(gravlink.CommunityForce(c, 1, 0)),
-			errOf(gravlink.ConnectionProbability(c, 1, 2)), errOf(gravlink.BreakProbability(c, 1, 2)), errOf(gravlink.LPCA(c).Score(1, 2)))
+			errOf(gravlink.ConnectionProbability(c, 1, 2)), errOf(gravlink.BreakProbability(c, 1, 2)),
+			errOf(gravlink.LPCA(c).Score(1, 2)))
 		errs = append(errs, everyCall(ctx, gravlink.LPCA(c), 1)...)
 		if c.Len() != 0 || c.IsCore(0) || len(c.Partition()) != 0 {
 			t.Errorf("%v is not empty", c)
@@ -205,7 +213,8 @@ func TestThePoolOfARescoredModelWidens(t *testing.T) {
 		every := adjusted{model, adjust, new(atomic.Int64)}
 		s := every.rescore()
 		for _, u := range []int64{3, 100} {
-			graphtest.SameLinks(t, name, graphtest.Must(gravlink.TopMissingFor(ctx, s, u, 3)), graphtest.Must(gravlink.TopMissingFor(ctx, every, u, 3)))
+			graphtest.SameLinks(t, name, graphtest.Must(gravlink.TopMissingFor(ctx, s, u, 3)),
+				graphtest.Must(gravlink.TopMissingFor(ctx, every, u, 3)))
 		}
 	}
 	few, k := adjusted{model, keepFew, new(atomic.Int64)}.rescore(), 250 // of about 300, half of them in the first pool
@@ -214,5 +223,6 @@ func TestThePoolOfARescoredModelWidens(t *testing.T) {
 		parts[part] = graphtest.Must(gravlink.TopMissing(ctx, few, k, gravlink.Shard(part, len(parts))))
 	}
 	rare := gravlink.Where(func(u, v int64) bool { return keepFew(u, v, 1) == 1 })
-	graphtest.SameLinks(t, "shards", gravlink.MergeMissing(k, parts[:]...), graphtest.Must(gravlink.TopMissing(ctx, model, k, rare)))
+	graphtest.SameLinks(t, "shards", gravlink.MergeMissing(k, parts[:]...),
+		graphtest.Must(gravlink.TopMissing(ctx, model, k, rare)))
 }

@@ -14,7 +14,8 @@ import (
 )
 
 func shop() *gravlink.Graph {
-	return graphtest.Log{Layers: gravlink.TwoSided, Rows: []gravlink.NamedLink{{U: "ann", V: "tea"}, {U: "bo", V: "jam"}, {U: "7", V: "7"}}}.Graph()
+	return graphtest.Log{Layers: gravlink.TwoSided,
+		Rows: []gravlink.NamedLink{{U: "ann", V: "tea"}, {U: "bo", V: "jam"}, {U: "7", V: "7"}}}.Graph()
 }
 
 func TestTableNodesJoinAndAreCounted(t *testing.T) {
@@ -24,13 +25,18 @@ func TestTableNodesJoinAndAreCounted(t *testing.T) {
 		want  gravlink.TableReport
 		side  gravlink.Side // of the node "99"
 	}{
-		"names":      {graphtest.Karate(), gravlink.Table{Names: []string{"99", "1", "x"}}, gravlink.TableReport{Matched: 1, Joined: 2, Missing: 33}, gravlink.NoSide},
-		"IDs":        {graphtest.Karate(), gravlink.Table{IDs: []int64{99, 1, 2}}, gravlink.TableReport{Matched: 2, Joined: 1, Missing: 32}, gravlink.NoSide},
-		"side found": {shop(), gravlink.Table{Names: []string{"99", "tea"}}, gravlink.TableReport{Matched: 1, Joined: 1, Missing: 2}, gravlink.SecondSide},
-		"side given": {shop(), gravlink.Table{Names: []string{"7", "99"}, Side: gravlink.FirstSide}, gravlink.TableReport{Matched: 1, Joined: 1, Missing: 2}, gravlink.FirstSide},
+		"names": {graphtest.Karate(), gravlink.Table{Names: []string{"99", "1", "x"}},
+			gravlink.TableReport{Matched: 1, Joined: 2, Missing: 33}, gravlink.NoSide},
+		"IDs": {graphtest.Karate(), gravlink.Table{IDs: []int64{99, 1, 2}},
+			gravlink.TableReport{Matched: 2, Joined: 1, Missing: 32}, gravlink.NoSide},
+		"side found": {shop(), gravlink.Table{Names: []string{"99", "tea"}},
+			gravlink.TableReport{Matched: 1, Joined: 1, Missing: 2}, gravlink.SecondSide},
+		"side given": {shop(), gravlink.Table{Names: []string{"7", "99"}, Side: gravlink.FirstSide},
+			gravlink.TableReport{Matched: 1, Joined: 1, Missing: 2}, gravlink.FirstSide},
 	} {
 		g, report, err := test.g.WithTable(test.table)
-		if err != nil || report != test.want || g.Side(graphtest.Must(g.ID("99"))) != test.side || g.NumLinks() != test.g.NumLinks() {
+		if err != nil || report != test.want || g.Side(graphtest.Must(g.ID("99"))) != test.side ||
+			g.NumLinks() != test.g.NumLinks() {
 			t.Errorf("%s gives %+v, %v; want %+v", name, report, err, test.want)
 		}
 	}
@@ -62,7 +68,8 @@ func TestBadTablesAreErrors(t *testing.T) {
 		"column twice":     {with(text, text), gravlink.ErrArgument},
 		"infinite":         {with(gravlink.NumberColumn("a", []float64{math.Inf(1)})), gravlink.ErrArgument},
 		"nil features":     {with(gravlink.FeatureColumn("a", nil)), gravlink.ErrArgument},
-		"NaN feature":      {with(gravlink.FeatureColumn("a", mat.NewDense(1, 1, []float64{math.NaN()}))), gravlink.ErrArgument},
+		"NaN feature": {with(gravlink.FeatureColumn("a", mat.NewDense(1, 1, []float64{math.NaN()}))),
+			gravlink.ErrArgument},
 	} {
 		if _, _, err := shop().WithTable(test.table); !errors.Is(err, test.want) {
 			t.Errorf("%s gives %v, want %v", name, err, test.want)

@@ -25,13 +25,16 @@ func with[P any](build func(graph.Graph, P) (*baselines.Index, error), parameter
 	return func(g graph.Graph) *baselines.Index { return graphtest.Must(build(g, parameter)) }
 }
 
-func withSeries(build func(graph.Graph, float64, int) (*baselines.Index, error), beta float64, length int) func(graph.Graph) *baselines.Index {
+func withSeries(build func(graph.Graph, float64, int) (*baselines.Index, error), beta float64,
+	length int) func(graph.Graph) *baselines.Index {
 	return func(g graph.Graph) *baselines.Index { return graphtest.Must(build(g, beta, length)) }
 }
 
 var twoHop = []index{
 	{"cn", baselines.CN, pair.cn},
-	{"aa", baselines.AA, func(p pair) float64 { return p.overCommon(func(z int) float64 { return 1 / math.Log(p.Degree(z)) }) }},
+	{"aa", baselines.AA, func(p pair) float64 {
+		return p.overCommon(func(z int) float64 { return 1 / math.Log(p.Degree(z)) })
+	}},
 	{"ra", baselines.RA, func(p pair) float64 { return p.overCommon(func(z int) float64 { return 1 / p.Degree(z) }) }},
 	{"cra", baselines.CRA, pair.cra},
 	{"jaccard", baselines.Jaccard, func(p pair) float64 { return p.cn() / (p.du() + p.dv() - p.cn()) }},
@@ -45,16 +48,22 @@ var twoHop = []index{
 var defaults = slices.Concat(twoHop, []index{
 	{"l3", baselines.L3, pair.l3},
 	{"lp", with(baselines.LP, baselines.DefaultEpsilon), func(p pair) float64 { return p.cn() + 0.001*p.threeHop() }},
-	{"katz", withSeries(baselines.Katz, baselines.DefaultKatzBeta, baselines.DefaultLength), func(p pair) float64 { return p.series(p.u, p.v, 5, powers(0.005), unit) }},
+	{"katz", withSeries(baselines.Katz, baselines.DefaultKatzBeta, baselines.DefaultLength), func(p pair) float64 {
+		return p.series(p.u, p.v, 5, powers(0.005), unit)
+	}},
 	{"lrw", with(baselines.LRW, baselines.DefaultSteps), func(p pair) float64 { return p.walk(3, 3) }},
 	{"srw", with(baselines.SRW, baselines.DefaultSteps), func(p pair) float64 { return p.walk(1, 3) }},
 	{"si", with(baselines.SI, baselines.DefaultAlpha), func(p pair) float64 { return p.si(0.5) }},
-	{"kdlp", withSeries(baselines.KDLP, baselines.DefaultKDLPBeta, baselines.DefaultLength), func(p pair) float64 { return p.kdlp(0.5, 5) }},
+	{"kdlp", withSeries(baselines.KDLP, baselines.DefaultKDLPBeta, baselines.DefaultLength), func(p pair) float64 {
+		return p.kdlp(0.5, 5)
+	}},
 	{"rwr", with(baselines.RWR, baselines.DefaultRestart), func(p pair) float64 { return p.rwr(0.15) }},
 })
 
 var all = slices.Concat(defaults, []index{
-	{"katz long", withSeries(baselines.Katz, 0.3, 8), func(p pair) float64 { return p.series(p.u, p.v, 8, powers(0.3), unit) }},
+	{"katz long", withSeries(baselines.Katz, 0.3, 8), func(p pair) float64 {
+		return p.series(p.u, p.v, 8, powers(0.3), unit)
+	}},
 	{"lrw short", with(baselines.LRW, 2), func(p pair) float64 { return p.walk(2, 2) }},
 	{"srw long", with(baselines.SRW, 9), func(p pair) float64 { return p.walk(1, 9) }},
 	{"si negative", with(baselines.SI, -2), func(p pair) float64 { return p.si(-2) }},
@@ -92,7 +101,8 @@ func TestKarateReference(t *testing.T) {
 func checkFormula(t graphtest.T, x index, m graphtest.Matrix) {
 	s, h := x.build(m.Graph()), hIndices(m)
 	for u, v := range m.Pairs() {
-		if got, want := graphtest.Must(s.Score(int64(u), int64(v))), naiveScore(m, h, u, v, x.naive); !x.agrees(got, want) {
+		if got, want := graphtest.Must(s.Score(int64(u), int64(v))),
+			naiveScore(m, h, u, v, x.naive); !x.agrees(got, want) {
 			t.Fatalf("%v: pair %d–%d scores %v, want %v", m, u, v, got, want)
 		}
 	}
@@ -125,7 +135,8 @@ func TestPrunedRankingOnHubs(t *testing.T) {
 		spider.Set(299, u, true)
 		spider.Set(u, 280+u%19, u%7 == 0)
 	}
-	graphs := []*gravlink.Graph{friendship.Graph(), spider.Graph(), graphtest.Star(200), graphtest.Clustered(300, 3, 1), graphtest.Clustered(200, 12, 2), graphtest.Random(200, 900, 3), graphtest.Clustered(700, 6, 4)}
+	graphs := []*gravlink.Graph{friendship.Graph(), spider.Graph(), graphtest.Star(200), graphtest.Clustered(300, 3, 1),
+		graphtest.Clustered(200, 12, 2), graphtest.Random(200, 900, 3), graphtest.Clustered(700, 6, 4)}
 	each(t, twoHop, func(t *testing.T, x index) {
 		for _, g := range graphs {
 			r := graphtest.Sorted(t, x.build(g))
@@ -147,9 +158,11 @@ func TestRestartSolversAgree(t *testing.T) {
 		for u := range int64(1025) {
 			b.AddNode(u)
 		}
-		dense, sparse := with(baselines.RWR, restart)(m.Graph()), with(baselines.RWR, restart)(graphtest.Must(b.Graph()))
+		dense, sparse := with(baselines.RWR, restart)(m.Graph()),
+			with(baselines.RWR, restart)(graphtest.Must(b.Graph()))
 		for u, v := range m.Pairs() {
-			if got, want := graphtest.Must(sparse.Score(int64(u), int64(v))), graphtest.Must(dense.Score(int64(u), int64(v))); !(math.Abs(got-want) <= 1e-7) {
+			if got, want := graphtest.Must(sparse.Score(int64(u), int64(v))),
+				graphtest.Must(dense.Score(int64(u), int64(v))); !(math.Abs(got-want) <= 1e-7) {
 				t.Fatalf("pair %d–%d scores %v by iteration and %v by inversion", u, v, got, want)
 			}
 		}

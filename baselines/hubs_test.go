@@ -60,7 +60,11 @@ func BenchmarkListsOfAllNodes(b *testing.B) {
 		"star":     func(b *gravlink.Builder, u int64) { b.AddLink(-1, u) },
 		"two hubs": func(b *gravlink.Builder, u int64) { b.AddLink(-1, u); b.AddLink(-2, u) },
 		"wheel":    func(b *gravlink.Builder, u int64) { b.AddLink(-1, u); b.AddLink(u, u+1) },
-		"mixed":    func(b *gravlink.Builder, u int64) { b.AddLink(-1-u%3, u); b.AddLink(-4-u%5, u); b.AddLink(u, u/2) },
+		"mixed": func(b *gravlink.Builder, u int64) {
+			b.AddLink(-1-u%3, u)
+			b.AddLink(-4-u%5, u)
+			b.AddLink(u, u/2)
+		},
 	}
 	scorers := map[string]func(graph.Graph) gravlink.Scorer{
 		"ra":      func(g graph.Graph) gravlink.Scorer { return baselines.RA(g) },
@@ -77,7 +81,8 @@ func BenchmarkListsOfAllNodes(b *testing.B) {
 					}
 					g := graphtest.Must(builder.Graph())
 					for b.Loop() {
-						for list, err := range gravlink.TopMissingPerNode(b.Context(), scorers[name](g), 4, gravlink.Workers(1)) {
+						for list, err := range gravlink.TopMissingPerNode(b.Context(), scorers[name](g), 4,
+							gravlink.Workers(1)) {
 							graphtest.Must(list, err)
 						}
 					}

@@ -29,12 +29,15 @@ func skeleton(g *gravlink.Graph) *gravlink.Graph {
 
 func TestIndicesScoreTheSkeletonAndRankOrderedPairs(t *testing.T) {
 	each(t, defaults, func(t *testing.T, x index) {
-		staysWithinASide := x.name != "pa" && slices.ContainsFunc(twoHop, func(other index) bool { return other.name == x.name })
+		staysWithinASide := x.name != "pa" && slices.ContainsFunc(twoHop, func(other index) bool {
+			return other.name == x.name
+		})
 		rapid.Check(t, func(t *rapid.T) {
 			g := drawOrdered(t)
 			s, plain := x.build(g), x.build(skeleton(g))
 			if g.TwoSided() && staysWithinASide {
-				if _, err := gravlink.TopMissing(context.Background(), s, 1); !errors.Is(err, gravlink.ErrInapplicable) {
+				if _, err := gravlink.TopMissing(context.Background(), s, 1); !errors.Is(err,
+					gravlink.ErrInapplicable) {
 					t.Fatalf("got %v", err)
 				}
 				return
@@ -72,13 +75,15 @@ func TestOtherScorersRankOrderedPairs(t *testing.T) {
 }
 
 func TestImpossiblePairsAreErrors(t *testing.T) {
-	g := graphtest.Log{Layers: gravlink.TwoSided, Rows: []gravlink.NamedLink{{U: "a", V: "x"}, {U: "b", V: "x"}}}.Graph()
+	g := graphtest.Log{Layers: gravlink.TwoSided,
+		Rows: []gravlink.NamedLink{{U: "a", V: "x"}, {U: "b", V: "x"}}}.Graph()
 	ctx, s := t.Context(), baselines.Cosine(g)
 	_, scoreErr := s.Score(0, 1)
 	_, batchErr := gravlink.ScorePairs(ctx, arrow{g}, []gravlink.Pair{{U: 0, V: 1}})
 	_, listErr := gravlink.TopMissingFor(ctx, s, 2, 1)
 	_, amongErr := gravlink.TopMissing(ctx, s, 1, gravlink.Among(0))
-	if !errors.Is(scoreErr, gravlink.ErrSameSide) || !errors.Is(batchErr, gravlink.ErrSameSide) || !errors.Is(listErr, gravlink.ErrArgument) || !errors.Is(amongErr, gravlink.ErrArgument) {
+	if !errors.Is(scoreErr, gravlink.ErrSameSide) || !errors.Is(batchErr, gravlink.ErrSameSide) ||
+		!errors.Is(listErr, gravlink.ErrArgument) || !errors.Is(amongErr, gravlink.ErrArgument) {
 		t.Errorf("got %v; %v; %v; %v", scoreErr, batchErr, listErr, amongErr)
 	}
 }
@@ -123,7 +128,9 @@ func TestRecommenders(t *testing.T) {
 		term  func(outU, inJ, outW, inV float64) float64
 	}{
 		"cosine": {baselines.Cosine, func(_, j, _, v float64) float64 { return 1 / math.Sqrt(j*v) }},
-		"rp3":    {with(baselines.RP3, 0.3), func(u, j, w, v float64) float64 { return 1 / (u * j * w * math.Pow(v, 0.3)) }},
+		"rp3": {with(baselines.RP3, 0.3), func(u, j, w, v float64) float64 {
+			return 1 / (u * j * w * math.Pow(v, 0.3))
+		}},
 	} {
 		t.Run(name, rapid.MakeCheck(func(t *rapid.T) {
 			g := graphtest.DrawLog(t, graphtest.DrawLayers(t), 12).Graph()
@@ -151,7 +158,9 @@ func TestRecent(t *testing.T) {
 		g := graphtest.DrawLog(t, graphtest.DrawLayers(t)|gravlink.Timed, 12).Graph()
 		s, events := graphtest.Must(baselines.Recent(g)), slices.Collect(g.Events())
 		slices.Reverse(events)
-		halfLife, older := 1.0, slices.DeleteFunc(slices.Clone(events), func(e gravlink.Event) bool { return e.Time == events[0].Time })
+		halfLife, older := 1.0, slices.DeleteFunc(slices.Clone(events), func(e gravlink.Event) bool {
+			return e.Time == events[0].Time
+		})
 		if len(older) > 0 {
 			halfLife = events[0].Time - older[len(older)/10].Time
 		}

@@ -117,7 +117,8 @@ func (p pair) walk(first, last int) float64 {
 	for a := range p.Matrix {
 		ends += p.Degree(a)
 	}
-	return (p.du()*p.series(p.u, p.v, last, since(first), p.uniform) + p.dv()*p.series(p.v, p.u, last, since(first), p.uniform)) / ends
+	return (p.du()*p.series(p.u, p.v, last, since(first), p.uniform) + p.dv()*p.series(p.v, p.u, last, since(first),
+		p.uniform)) / ends
 }
 
 func (p pair) si(alpha float64) float64 {

@@ -71,11 +71,12 @@ func TestDOTRefusesBadDrawings(t *testing.T) {
 	}
 	var out strings.Builder
 	for name, err := range map[string]error{
-		"no writer":           WriteDOT(nil, g, Drawing{}),
-		"no graph":            WriteDOT(&out, nil, Drawing{}),
-		"a link as missing":   WriteDOT(&out, g, Drawing{Missing: []gravlink.Link{{U: 1, V: 2}}}),
-		"a loop as spurious":  WriteDOT(&out, g, Drawing{Spurious: []gravlink.Link{{U: 1, V: 1}}}),
-		"another's partition": WriteDOT(&out, g, Drawing{Communities: gravlink.DetectCommunities(mustRead(t, "7 8\n"))}),
+		"no writer":          WriteDOT(nil, g, Drawing{}),
+		"no graph":           WriteDOT(&out, nil, Drawing{}),
+		"a link as missing":  WriteDOT(&out, g, Drawing{Missing: []gravlink.Link{{U: 1, V: 2}}}),
+		"a loop as spurious": WriteDOT(&out, g, Drawing{Spurious: []gravlink.Link{{U: 1, V: 1}}}),
+		"another's partition": WriteDOT(&out, g,
+			Drawing{Communities: gravlink.DetectCommunities(mustRead(t, "7 8\n"))}),
 	} {
 		if err == nil || out.Len() > 0 {
 			t.Errorf("%s: got error %v and output %q", name, err, &out)
@@ -91,7 +92,8 @@ func TestDOTKeepsDirectionAndSides(t *testing.T) {
 			t.Fatal(err)
 		}
 		back, _, err := graphio.Read(strings.NewReader(out.String()), graphio.Options{Directed: opt.Directed})
-		if err != nil || edgeList(t, back) != edgeList(t, g) || strings.Contains(out.String(), `"box"`) != g.TwoSided() {
+		if err != nil || edgeList(t, back) != edgeList(t, g) ||
+			strings.Contains(out.String(), `"box"`) != g.TwoSided() {
 			t.Errorf("%s did not read back: %v", &out, err)
 		}
 	}
@@ -101,7 +103,8 @@ func TestGraphvizShowsNamesAsText(t *testing.T) {
 	if _, err := exec.LookPath("dot"); err != nil {
 		t.Skip("Graphviz is not installed")
 	}
-	names := []string{`\N`, `a\`, `a\nb`, `"]; x -- y`, "<b>x</b>", "&amp;", "node", "Zoë\u00a0李", "a\u200db", "two\nlines"}
+	names := []string{`\N`, `a\`, `a\nb`, `"]; x -- y`, "<b>x</b>", "&amp;", "node", "Zoë\u00a0李", "a\u200db",
+		"two\nlines"}
 	var b gravlink.Builder
 	var want []string
 	for _, name := range names {

@@ -20,7 +20,8 @@ import (
 
 // sealed makes a file as docs/models.md describes it, with no help from the package.
 func sealed(version, learnedBytes uint32, learned, network []byte) (file []byte) {
-	header := binary.LittleEndian.AppendUint32(binary.LittleEndian.AppendUint32([]byte("\x89gravlink\r\n\n"), version), learnedBytes)
+	header := binary.LittleEndian.AppendUint32(binary.LittleEndian.AppendUint32([]byte("\x89gravlink\r\n\n"), version),
+		learnedBytes)
 	for _, section := range [][]byte{header, learned, network} {
 		file = append(file, section...)
 		file = binary.LittleEndian.AppendUint32(file, crc32.Checksum(file, crc32.MakeTable(crc32.Castagnoli)))
@@ -94,7 +95,8 @@ func TestEveryCutAndChangedByteIsFound(t *testing.T) {
 		changed := bytes.Clone(file)
 		changed[at] ^= 1 << (at % 8)
 		for what, bad := range map[string][]byte{"cut": file[:at], "changed": changed} {
-			if _, err := Load(bytes.NewReader(bad)); !errors.Is(err, ErrDamaged) && (at >= 12 || !errors.Is(err, ErrNotModel)) {
+			if _, err := Load(bytes.NewReader(bad)); !errors.Is(err, ErrDamaged) &&
+				(at >= 12 || !errors.Is(err, ErrNotModel)) {
 				t.Fatalf("%s at byte %d of %d: %v", what, at, len(file), err)
 			}
 		}
@@ -176,7 +178,8 @@ func spoil(path string, value any, set func(any), try func(what string)) {
 		bad = []any{!v}
 	case string:
 		if raw, err := base64.StdEncoding.DecodeString(v); err == nil && len(raw) > 4 {
-			bad = append(bad, raw[4:], make([]byte, len(raw)), slices.Concat([]byte{63}, raw[1:]), slices.Concat([]byte{255, 255, 255, 255}, raw[4:]))
+			bad = append(bad, raw[4:], make([]byte, len(raw)), slices.Concat([]byte{63}, raw[1:]),
+				slices.Concat([]byte{255, 255, 255, 255}, raw[4:]))
 		}
 	}
 	for _, x := range bad {

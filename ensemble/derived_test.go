@@ -35,7 +35,8 @@ func TestColumnsFromTheLinksChangeNothing(t *testing.T) {
 	// In a test they have seen the hidden links too.
 	var aucs [2]float64
 	for i, g := range []*gravlink.Graph{g, withStatistics(g)} {
-		aucs[i] = graphtest.Must(eval.Measure(ctx, graphtest.Must(eval.NewSplit(g, eval.Missing, eval.Share(0.3))), auto)).AUC
+		aucs[i] = graphtest.Must(eval.Measure(ctx, graphtest.Must(eval.NewSplit(g, eval.Missing, eval.Share(0.3))),
+			auto)).AUC
 	}
 	if aucs[0] != aucs[1] {
 		t.Errorf("the AUC is %.3f without the table, and %.3f with it", aucs[0], aucs[1])

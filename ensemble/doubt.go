@@ -42,7 +42,8 @@ type doubts struct {
 }
 
 // doubtsOn returns those of some rows of t, which are links, given the log-odds of all.
-func (m *Model) doubtsOn(ctx context.Context, job par.Job, t task.Table, logOdds []float64, rows []int) ([]doubts, error) {
+func (m *Model) doubtsOn(ctx context.Context, job par.Job, t task.Table, logOdds []float64, rows []int) (
+	[]doubts, error) {
 	links, odds := make([]csr.Pair, len(rows)), make([]float64, len(rows))
 	for k, i := range rows {
 		links[k], odds[k] = m.source.Space().Canonical(t.Pairs[i].U, t.Pairs[i].V), logOdds[i]

@@ -71,10 +71,14 @@ func accused(m *ensemble.Model) (names []string) {
 func TestBadNodesAreFoundInEveryKindOfNetwork(t *testing.T) {
 	manyFits(t)
 	for _, layers := range []gravlink.Layers{0, gravlink.Directed, gravlink.TwoSided, gravlink.Weighted} {
-		split := graphtest.Must(eval.NewSplit(newTowns(layers, 30).Graph(), eval.Spurious, eval.Plant(eval.BadNodes), eval.Share(0.05)))
+		split := graphtest.Must(eval.NewSplit(newTowns(layers, 30).Graph(), eval.Spurious, eval.Plant(eval.BadNodes),
+			eval.Share(0.05)))
 		m := fit(split.Graph())
-		r := graphtest.Must(eval.Measure(ctx, split, func(context.Context, *gravlink.Graph) (gravlink.Scorer, error) { return m, nil }))
-		if promised := float64(r.Listed) - r.ScoreTotal; r.Precision < 0.85 || math.Abs(promised/float64(r.Hits)-1) > 0.15 {
+		r := graphtest.Must(eval.Measure(ctx, split, func(context.Context, *gravlink.Graph) (gravlink.Scorer, error) {
+			return m, nil
+		}))
+		if promised := float64(r.Listed) - r.ScoreTotal; r.Precision < 0.85 ||
+			math.Abs(promised/float64(r.Hits)-1) > 0.15 {
 			t.Errorf("%v: precision %.2f; %.0f promised and %d found", layers, r.Precision, promised, r.Hits)
 		}
 		var found []int64
@@ -122,7 +126,8 @@ func TestNoiseHasNoSuspects(t *testing.T) {
 		skewed.AddLink(int64(math.Pow(400, random.Float64())), int64(math.Pow(400, random.Float64())))
 	}
 	strays := graphtest.Must(eval.NewSplit(newTowns(0, 30).Graph(), eval.Spurious, eval.Share(0.1))).Graph()
-	for i, g := range []*gravlink.Graph{graphtest.Random(150, 2500, 1), graphtest.Must(skewed.Graph()), strays, graphtest.Star(5)} {
+	for i, g := range []*gravlink.Graph{graphtest.Random(150, 2500, 1), graphtest.Must(skewed.Graph()), strays,
+		graphtest.Star(5)} {
 		if list := graphtest.Must(fit(g).Suspects(ctx, 5)); len(list) > 0 && (i == 0 || list[0].Score > 0.05) {
 			t.Errorf("graph %d has the suspects %+v", i, list)
 		}
@@ -151,7 +156,8 @@ func TestUnevenDegreesMakeNoSuspects(t *testing.T) {
 	manyFits(t)
 	var wronged []string
 	for seed := range uint64(2) {
-		for _, g := range []*gravlink.Graph{uneven(500, 4000, 0.6, 0, seed), uneven(600, 6000, 0.4, 0, seed), uneven(150, 1500, 0.6, 0, seed)} {
+		for _, g := range []*gravlink.Graph{uneven(500, 4000, 0.6, 0, seed), uneven(600, 6000, 0.4, 0, seed),
+			uneven(150, 1500, 0.6, 0, seed)} {
 			wronged = append(wronged, accused(fit(g))...)
 		}
 	}
@@ -183,7 +189,8 @@ func TestDoubtsDoNotDependOnWhoAsks(t *testing.T) {
 	}
 	var parts [][]gravlink.Link
 	for part := range 3 {
-		parts = append(parts, graphtest.Must(gravlink.TopSpurious(ctx, second, 200, gravlink.Shard(part, 3), gravlink.Workers(4))))
+		parts = append(parts,
+			graphtest.Must(gravlink.TopSpurious(ctx, second, 200, gravlink.Shard(part, 3), gravlink.Workers(4))))
 	}
 	graphtest.SameLinks(t, "shards", gravlink.MergeSpurious(200, parts...), worst)
 
@@ -206,7 +213,8 @@ func TestDoubtsDoNotDependOnWhoAsks(t *testing.T) {
 	for _, row := range network.Rows[old-150:] {
 		var scores []float64
 		for _, m := range []*ensemble.Model{changed, afresh} {
-			scores = append(scores, graphtest.Must(m.Score(graphtest.Must(m.Graph().ID(row.U)), graphtest.Must(m.Graph().ID(row.V)))))
+			scores = append(scores,
+				graphtest.Must(m.Score(graphtest.Must(m.Graph().ID(row.U)), graphtest.Must(m.Graph().ID(row.V)))))
 		}
 		if scores[0] != scores[1] {
 			t.Fatalf("%v scores %v", row, scores)
@@ -222,7 +230,8 @@ func TestExplainNamesTheBadNode(t *testing.T) {
 	m := fit(spammedTowns().Graph())
 	g := m.Graph()
 	worst := graphtest.Must(gravlink.TopSpurious(ctx, m, 1, gravlink.For(graphtest.Must(g.ID("spam")))))[0]
-	if first := graphtest.Must(m.Explain(worst.U, worst.V)).Reasons[0]; !strings.HasPrefix(first.Text, "spam is a suspect node") || first.Effect >= 0 {
+	if first := graphtest.Must(m.Explain(worst.U, worst.V)).Reasons[0]; !strings.HasPrefix(first.Text,
+		"spam is a suspect node") || first.Effect >= 0 {
 		t.Errorf("the first reason is %+v", first)
 	}
 	if list := graphtest.Must(m.Suspects(ctx, 1)); len(list) != 1 {

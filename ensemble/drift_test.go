@@ -21,7 +21,8 @@ func shuffledLinks(n int) (links []gravlink.NamedLink) {
 		for step := 1; step <= 30; step++ {
 			if random.IntN(2+step/6) == 0 {
 				values := gravlink.Values{Weight: float64(1 + random.IntN(1+30/step))}
-				links = append(links, gravlink.NamedLink{U: strconv.Itoa(u), V: strconv.Itoa((u + step) % n), Values: values})
+				links = append(links,
+					gravlink.NamedLink{U: strconv.Itoa(u), V: strconv.Itoa((u + step) % n), Values: values})
 			}
 		}
 	}
@@ -64,7 +65,8 @@ func TestPromisesHoldOnAGrownOrShrunkenNetwork(t *testing.T) {
 			t.Errorf("%s: promised %.0f and found %.0f; notice %q", name, promised, found, c.model.Notice())
 		}
 	}
-	if notice := graphtest.Must(large.On(weighed(links[:8], 0))).Notice(); !strings.Contains(notice, "unlike the model's own") {
+	if notice := graphtest.Must(large.On(weighed(links[:8], 0))).Notice(); !strings.Contains(notice,
+		"unlike the model's own") {
 		t.Errorf("on eight links, the notice is %q", notice)
 	}
 	if m := graphtest.Must(fit(weighed(links[:8], 0)).On(small.Graph())); !m.Refitted() || m.AUC() < small.AUC()-0.02 {
@@ -93,7 +95,8 @@ func TestUnitsChangeNoPromise(t *testing.T) {
 	placed := func(unit float64) *gravlink.Graph {
 		random, table, places := rand.New(rand.NewPCG(1, 2)), gravlink.Table{}, []float64{}
 		for u := range 200 {
-			table.Names, places = append(table.Names, strconv.Itoa(u)), append(places, 2000+unit*(float64(u)+10*random.Float64()))
+			table.Names, places = append(table.Names, strconv.Itoa(u)),
+				append(places, 2000+unit*(float64(u)+10*random.Float64()))
 		}
 		table.Columns = []gravlink.Column{gravlink.NumberColumn("place", places)}
 		g, _, err := weighed(links[:len(links)/4], 0).WithTable(table)
@@ -112,7 +115,9 @@ func TestUnitsChangeNoPromise(t *testing.T) {
 func TestHorizonRefusesTimesInAnotherUnit(t *testing.T) {
 	timed := func(unit float64) *gravlink.Graph {
 		b := gravlink.Builder{Layers: gravlink.Timed}
-		generate.Log(50, 400, 1, func(u, v int64, time float64) { b.AddLinkWith(u, v, gravlink.Values{Time: unit * time}) })
+		generate.Log(50, 400, 1, func(u, v int64, time float64) {
+			b.AddLinkWith(u, v, gravlink.Values{Time: unit * time})
+		})
 		return graphtest.Must(b.Graph())
 	}
 	if _, err := fit(timed(1), ensemble.Horizon(50)).On(timed(1000)); !errors.Is(err, gravlink.ErrInapplicable) {

@@ -62,8 +62,10 @@ func TestAccuracyAndCalibration(t *testing.T) {
 	manyFits(t)
 	g, methods := graphtest.Clustered(700, 5, 1), []eval.Method{{Name: "auto", Fit: auto}, {Name: "ra", Fit: ra}}
 	missing := graphtest.Must(eval.Compare(ctx, g, eval.Missing, methods, eval.Repeats(2), eval.Negatives(3000)))
-	if got, index := missing[0], missing[1]; got.AUC.Mean < index.AUC.Mean+0.05 || got.Precision.Mean < 1.35*index.Precision.Mean {
-		t.Errorf("auto has AUC %.3f and precision %.3f; RA has %.3f and %.3f", got.AUC.Mean, got.Precision.Mean, index.AUC.Mean, index.Precision.Mean)
+	if got, index := missing[0], missing[1]; got.AUC.Mean < index.AUC.Mean+0.05 ||
+		got.Precision.Mean < 1.35*index.Precision.Mean {
+		t.Errorf("auto has AUC %.3f and precision %.3f; RA has %.3f and %.3f", got.AUC.Mean, got.Precision.Mean,
+			index.AUC.Mean, index.Precision.Mean)
 	}
 	var promised, found float64
 	for _, r := range missing[0].Results {
@@ -104,8 +106,10 @@ func TestOneScoreAndOneList(t *testing.T) {
 	m := fit(g, ensemble.Seed(3), ensemble.Workers(1))
 	all := topMissing(m, math.MaxInt)
 	graphtest.SameLinks(t, "a short list", topMissing(m, 10), all[:10])
-	graphtest.SameLinks(t, "a second fit", topMissing(fit(g, ensemble.Seed(3), ensemble.Workers(9)), 500, gravlink.Workers(3)), all[:500])
-	graphtest.SameLinks(t, "shards", gravlink.MergeMissing(len(all), topMissing(m, len(all), gravlink.Shard(0, 2)), topMissing(m, len(all), gravlink.Shard(1, 2))), all)
+	graphtest.SameLinks(t, "a second fit",
+		topMissing(fit(g, ensemble.Seed(3), ensemble.Workers(9)), 500, gravlink.Workers(3)), all[:500])
+	graphtest.SameLinks(t, "shards", gravlink.MergeMissing(len(all), topMissing(m, len(all), gravlink.Shard(0, 2)),
+		topMissing(m, len(all), gravlink.Shard(1, 2))), all)
 	if slices.Equal(topMissing(fit(g, ensemble.Seed(4)), 10), all[:10]) {
 		t.Error("the seed changes nothing")
 	}
@@ -166,9 +170,12 @@ func TestSharesScaleButDoNotReorder(t *testing.T) {
 	t.Parallel()
 	g := graphtest.LesMiserables()
 	usual, other := fit(g), fit(g, ensemble.MissingShare(0.01), ensemble.FalseShare(0.5))
-	for _, rank := range []func(context.Context, gravlink.Scorer, int, ...gravlink.Option) ([]gravlink.Link, error){gravlink.TopMissing, gravlink.TopSpurious} {
+	for _, rank := range []func(context.Context, gravlink.Scorer, int, ...gravlink.Option) ([]gravlink.Link,
+		error){gravlink.TopMissing, gravlink.TopSpurious} {
 		a, b := graphtest.Must(rank(ctx, usual, 30)), graphtest.Must(rank(ctx, other, 30))
-		if !slices.EqualFunc(a, b, func(a, b gravlink.Link) bool { return a.U == b.U && a.V == b.V && a.Score > b.Score }) {
+		if !slices.EqualFunc(a, b, func(a, b gravlink.Link) bool {
+			return a.U == b.U && a.V == b.V && a.Score > b.Score
+		}) {
 			t.Errorf("the lists are\n%v and\n%v", a, b)
 		}
 	}
@@ -224,15 +231,18 @@ func TestExplain(t *testing.T) {
 	m := fit(g)
 	for _, l := range slices.Concat(topMissing(m, 5), graphtest.Must(gravlink.TopSpurious(ctx, m, 5))) {
 		e := graphtest.Must(m.Explain(l.U, l.V))
-		if e.Probability != l.Score || e.Linked != g.HasEdgeBetween(l.U, l.V) || e.LPCA != graphtest.Must(gravlink.DetectCommunities(g).Terms(l.U, l.V)) {
+		if e.Probability != l.Score || e.Linked != g.HasEdgeBetween(l.U, l.V) ||
+			e.LPCA != graphtest.Must(gravlink.DetectCommunities(g).Terms(l.U, l.V)) {
 			t.Errorf("%v is explained as %+v", l, e)
 		}
-		if float64(len(e.Shared)) != graphtest.Must(baselines.CN(g).Score(l.U, l.V)) || len(e.Reasons) == 0 || len(e.Reasons) > 5 {
+		if float64(len(e.Shared)) != graphtest.Must(baselines.CN(g).Score(l.U, l.V)) || len(e.Reasons) == 0 ||
+			len(e.Reasons) > 5 {
 			t.Errorf("%v is explained as %+v", l, e)
 		}
 		total := 0.0
 		for i, reason := range e.Reasons {
-			if total += reason.Effect; reason.Text == "" || strings.Contains(reason.Text, "NaN") || math.Abs(reason.Effect) > math.Abs(e.Reasons[max(i-1, 0)].Effect) {
+			if total += reason.Effect; reason.Text == "" || strings.Contains(reason.Text, "NaN") ||
+				math.Abs(reason.Effect) > math.Abs(e.Reasons[max(i-1, 0)].Effect) {
 				t.Errorf("%v has the reasons %+v", l, e.Reasons)
 			}
 		}
@@ -244,7 +254,8 @@ func TestExplain(t *testing.T) {
 	if len(leaf.Reasons) != 1 || leaf.Reasons[0].Text != "Valjean has 35 other links and Labarre has no other links" {
 		t.Errorf("a leaf's link has the reasons %+v", leaf.Reasons)
 	}
-	if r := leaf.Reasons[0]; r.Family != "degrees" || g.Name(r.Nodes[0]) != "Valjean" || r.Values["first degree"] != 35 {
+	if r := leaf.Reasons[0]; r.Family != "degrees" || g.Name(r.Nodes[0]) != "Valjean" ||
+		r.Values["first degree"] != 35 {
 		t.Errorf("that reason has the fields %+v", r)
 	}
 	if _, err := m.Explain(0, 99); !errors.Is(err, gravlink.ErrUnknownNode) {
@@ -253,7 +264,8 @@ func TestExplain(t *testing.T) {
 }
 
 func TestInvalidOptions(t *testing.T) {
-	for i, option := range []ensemble.Option{ensemble.MissingShare(0), ensemble.MissingShare(math.NaN()), ensemble.FalseShare(1), ensemble.Workers(-1)} {
+	for i, option := range []ensemble.Option{ensemble.MissingShare(0), ensemble.MissingShare(math.NaN()),
+		ensemble.FalseShare(1), ensemble.Workers(-1)} {
 		if _, err := ensemble.Fit(ctx, graphtest.Karate(), option); !errors.Is(err, gravlink.ErrArgument) {
 			t.Errorf("option %d gives %v", i, err)
 		}

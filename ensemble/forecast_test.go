@@ -75,7 +75,8 @@ func TestForecastBeatsTheTimelessModel(t *testing.T) {
 func TestHorizonSetsTheChance(t *testing.T) {
 	manyFits(t)
 	for _, horizon := range []float64{20, 200, 2000} {
-		keepsItsPromise(t, fit(plantedLog(gravlink.Timed, 8000), ensemble.Horizon(horizon)), plantedLog(0, 8000+horizon), 3000)
+		keepsItsPromise(t, fit(plantedLog(gravlink.Timed, 8000), ensemble.Horizon(horizon)),
+			plantedLog(0, 8000+horizon), 3000)
 	}
 }
 
@@ -86,7 +87,8 @@ func TestMistypedDatesChangeNoForecast(t *testing.T) {
 	for _, times := range [][]float64{{1e9}, {4600, 9000, -1e9}} {
 		var typos gravlink.Changes
 		for _, time := range times {
-			typos.AddLinks = append(typos.AddLinks, gravlink.NamedLink{U: "1", V: "2", Values: gravlink.Values{Time: time}})
+			typos.AddLinks = append(typos.AddLinks,
+				gravlink.NamedLink{U: "1", V: "2", Values: gravlink.Values{Time: time}})
 		}
 		m := fit(graphtest.Must(clean.Apply(typos)), ensemble.Horizon(500))
 		if got, _ := outcome(m, later, 1000); math.Abs(got/want-1) > 0.15 {
@@ -97,7 +99,8 @@ func TestMistypedDatesChangeNoForecast(t *testing.T) {
 
 func TestImpossibleHorizons(t *testing.T) {
 	for _, horizon := range []float64{0, -1, math.NaN(), math.Inf(1)} {
-		if _, err := ensemble.Fit(ctx, plantedLog(gravlink.Timed, 100), ensemble.Horizon(horizon)); !errors.Is(err, gravlink.ErrArgument) {
+		if _, err := ensemble.Fit(ctx, plantedLog(gravlink.Timed, 100), ensemble.Horizon(horizon)); !errors.Is(err,
+			gravlink.ErrArgument) {
 			t.Errorf("horizon %v: %v", horizon, err)
 		}
 	}
@@ -127,7 +130,8 @@ func TestTinyLogsGetProbabilities(t *testing.T) {
 	manyFits(t)
 	rapid.Check(t, func(t *rapid.T) {
 		g := graphtest.DrawLog(t, graphtest.DrawLayers(t)|gravlink.Timed, 8).Graph()
-		m := fit(g, rapid.SampledFrom([]ensemble.Option{{}, ensemble.Horizon(1e-300), ensemble.Horizon(2), ensemble.Horizon(1e300)}).Draw(t, "horizon"))
+		m := fit(g, rapid.SampledFrom([]ensemble.Option{{}, ensemble.Horizon(1e-300), ensemble.Horizon(2),
+			ensemble.Horizon(1e300)}).Draw(t, "horizon"))
 		for u, v := range graphtest.PossiblePairs(g) {
 			if p := graphtest.Must(m.Score(u, v)); !(p > 0 && p < 1) {
 				t.Fatalf("%d and %d score %v", u, v, p)
@@ -144,7 +148,8 @@ func TestRandomLogHasNothingToFind(t *testing.T) {
 	}
 	m := fit(graphtest.Must(b.Graph()))
 	const chance = 2000.0 / (400 * 399 / 2)
-	if top := topMissing(m, 1)[0].Score; !m.Forecasts() || !strings.Contains(m.Notice(), "near chance") || math.Abs(top/chance-1) > 0.25 {
+	if top := topMissing(m, 1)[0].Score; !m.Forecasts() || !strings.Contains(m.Notice(), "near chance") ||
+		math.Abs(top/chance-1) > 0.25 {
 		t.Errorf("the best pair scores %.4f, and chance is %.4f; notice %q", top, chance, m.Notice())
 	}
 }
@@ -172,7 +177,9 @@ func TestForecastIsExplainedSavedAndMoved(t *testing.T) {
 	m := plantedForecast()
 	top := topMissing(m, 50)
 	reasons := graphtest.Must(m.Explain(top[0].U, top[0].V)).Reasons
-	if !slices.ContainsFunc(reasons, func(r ensemble.Reason) bool { return r.Effect > 0 && strings.Contains(r.Text, "last tenth of the log") }) {
+	if !slices.ContainsFunc(reasons, func(r ensemble.Reason) bool {
+		return r.Effect > 0 && strings.Contains(r.Text, "last tenth of the log")
+	}) {
 		t.Errorf("the reasons are %v", reasons)
 	}
 	var file bytes.Buffer
@@ -183,7 +190,8 @@ func TestForecastIsExplainedSavedAndMoved(t *testing.T) {
 	// On a longer log, the forecast starts from that one's end.
 	earlier := fit(plantedLog(gravlink.Timed, 6400), ensemble.Workers(1))
 	keepsItsPromise(t, graphtest.Must(earlier.On(m.Graph())), plantedLog(0, 10_000), 2000)
-	graphtest.SameLinks(t, "two workers", topMissing(fit(earlier.Graph(), ensemble.Workers(2)), 50), topMissing(earlier, 50))
+	graphtest.SameLinks(t, "two workers", topMissing(fit(earlier.Graph(), ensemble.Workers(2)), 50),
+		topMissing(earlier, 50))
 }
 
 // A node that only ever wrote to itself is in the log, with no link.
@@ -196,7 +204,9 @@ func TestNodeWithoutAPastLeadsNoForecast(t *testing.T) {
 	for _, l := range graphtest.Must(gravlink.TopMissingFor(ctx, m, lone, lone)) {
 		expected += l.Score
 	}
-	if !m.Forecasts() || expected > 2 || slices.ContainsFunc(topMissing(m, 100), func(l gravlink.Link) bool { return l.V == lone }) {
+	if !m.Forecasts() || expected > 2 || slices.ContainsFunc(topMissing(m, 100), func(l gravlink.Link) bool {
+		return l.V == lone
+	}) {
 		t.Errorf("it is expected to gain %.1f links, or is in the top 100; notice %q", expected, m.Notice())
 	}
 }
@@ -214,7 +224,8 @@ func TestForecastUsesANodeTable(t *testing.T) {
 	for u := range int64(n + 1) { // the last has no event
 		ids, team = append(ids, u), append(team, "team "+strconv.Itoa(int(u%teams)))
 	}
-	g, _, err := graphtest.Must(b.Graph()).WithTable(gravlink.Table{IDs: ids, Columns: []gravlink.Column{gravlink.CategoryColumn("team", team)}})
+	g, _, err := graphtest.Must(b.Graph()).WithTable(gravlink.Table{IDs: ids,
+		Columns: []gravlink.Column{gravlink.CategoryColumn("team", team)}})
 	if err != nil {
 		t.Fatal(err)
 	}

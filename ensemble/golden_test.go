@@ -24,7 +24,8 @@ import (
 	"github.com/gravlink/gravlink/internal/saved"
 )
 
-var writeModels = flag.Bool("write-models", false, "write the files of the present format into testdata; never for one that was released")
+var writeModels = flag.Bool("write-models", false,
+	"write the files of the present format into testdata; never for one that was released")
 
 // promisedAnswers adds scores of pairs of every sort to answersOf, before and after a change.
 func promisedAnswers(m *Model) (answers []answer) {
@@ -109,15 +110,18 @@ func TestFilesOfThisVersionKeepTheirAnswers(t *testing.T) {
 			t.Fatal(path, ": ", err)
 		}
 		got := promisedAnswers(m)
-		want := slices.Collect(strings.Lines(string(graphtest.Must(os.ReadFile(strings.TrimSuffix(path, "model.gz") + "txt")))))
+		want := slices.Collect(strings.Lines(string(graphtest.Must(os.ReadFile(strings.TrimSuffix(path,
+			"model.gz") + "txt")))))
 		if len(got) != len(want) {
 			t.Fatalf("%s gives %d answers, not %d", path, len(got), len(want))
 		}
 		for i, line := range want {
 			about, number, _ := strings.Cut(strings.TrimSpace(line), "\t")
 			// Another processor may round differently.
-			if value := graphtest.Must(strconv.ParseFloat(number, 64)); got[i].About != about || !(math.Abs(got[i].Value-value) <= 1e-4*math.Abs(value)) {
-				t.Errorf("%s, answer %d: %v, want %s %v; other answers need a new version", path, i+1, got[i], about, value)
+			if value := graphtest.Must(strconv.ParseFloat(number, 64)); got[i].About != about ||
+				!(math.Abs(got[i].Value-value) <= 1e-4*math.Abs(value)) {
+				t.Errorf("%s, answer %d: %v, want %s %v; other answers need a new version", path, i+1, got[i], about,
+					value)
 				break
 			}
 		}
@@ -133,11 +137,13 @@ func writeFiles(t *testing.T, folder string) {
 	unnumbered := func(column string) string {
 		return strings.TrimLeft(strings.TrimPrefix(column, "table"), " 0123456789")
 	}
-	for name, k := range map[string]kind{"plain": {}, "attributes": {gravlink.Weighted, true}, "directed": kinds[len(kinds)-2], "two-sided": kinds[len(kinds)-1]} {
+	for name, k := range map[string]kind{"plain": {}, "attributes": {gravlink.Weighted, true},
+		"directed": kinds[len(kinds)-2], "two-sided": kinds[len(kinds)-1]} {
 		log := k.log(kindNodes)
 		if k.layers&gravlink.Timed != 0 {
 			for i := range 300 { // more than a sample holds
-				log.Rows = append(log.Rows, gravlink.NamedLink{U: "hub", V: nodeName(3 * i), Values: k.values(1+i%3, i)})
+				log.Rows = append(log.Rows,
+					gravlink.NamedLink{U: "hub", V: nodeName(3 * i), Values: k.values(1+i%3, i)})
 			}
 		}
 		g := k.withRows(log.Graph(), kindNodes)
@@ -156,12 +162,15 @@ func writeFiles(t *testing.T, folder string) {
 			fmt.Fprintf(&answers, "%s\t%.9g\n", a.About, a.Value)
 		}
 		path := filepath.Join(folder, name)
-		if err := errors.Join(m.Save(packer), packer.Close(), os.WriteFile(path+".model.gz", file.Bytes(), 0o666), os.WriteFile(path+".txt", answers.Bytes(), 0o666)); err != nil {
+		if err := errors.Join(m.Save(packer), packer.Close(), os.WriteFile(path+".model.gz", file.Bytes(), 0o666),
+			os.WriteFile(path+".txt", answers.Bytes(), 0o666)); err != nil {
 			t.Fatal(err)
 		}
 	}
 	for _, k := range kinds {
-		if missed := slices.DeleteFunc(slices.Clone(k.model().learned.Columns), func(c string) bool { return covered[unnumbered(c)] }); len(missed) > 0 {
+		if missed := slices.DeleteFunc(slices.Clone(k.model().learned.Columns), func(c string) bool {
+			return covered[unnumbered(c)]
+		}); len(missed) > 0 {
 			t.Errorf("no file has these columns of a network that is %s: %q", k, missed)
 		}
 	}

@@ -42,7 +42,8 @@ func (m *Model) On(g graph.Graph) (*Model, error) {
 	const mostRatio = 20 // less than the hours in a day
 	was, now := task.Interval(m.source.Network()), task.Interval((*csr.Network)(other))
 	if m.learned.Horizon > 0 && min(was, now) > 0 && apart(was, now, mostRatio) {
-		return nil, fmt.Errorf("%w: the model's horizon is for events that came %.3g apart, and these come %.3g apart; "+
+		return nil, fmt.Errorf("%w: the model's horizon is for events that came %.3g apart, "+
+			"and these come %.3g apart; "+
 			"give the times in the same unit, or fit again", gravlink.ErrInapplicable, was, now)
 	}
 	return m.on(other)

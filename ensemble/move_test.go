@@ -41,15 +41,21 @@ func drawChanges(t *rapid.T, log *graphtest.Log) (c gravlink.Changes) {
 		for _, link := range rapid.SliceOfN(rapid.SampledFrom(log.Rows), 0, 3).Draw(t, "removed links") {
 			if link.U != link.V {
 				c.RemoveLinks = append(c.RemoveLinks, link)
-				log.Rows = slices.DeleteFunc(slices.Clone(log.Rows), func(row gravlink.NamedLink) bool { return log.Ends(row) == log.Ends(link) })
+				log.Rows = slices.DeleteFunc(slices.Clone(log.Rows), func(row gravlink.NamedLink) bool {
+					return log.Ends(row) == log.Ends(link)
+				})
 			}
 		}
 		c.RemoveNodes = rapid.SliceOfN(rapid.SampledFrom(log.Nodes), 0, 2).Draw(t, "removed nodes")
 	}
-	c.RemoveNodes = slices.DeleteFunc(c.RemoveNodes, func(node gravlink.NamedNode) bool { return strings.HasPrefix(node.Name, "n") }) // they may have a row
+	c.RemoveNodes = slices.DeleteFunc(c.RemoveNodes, func(node gravlink.NamedNode) bool {
+		return strings.HasPrefix(node.Name, "n")
+	}) // they may have a row
 	gone := func(node gravlink.NamedNode) bool { return slices.Contains(c.RemoveNodes, node) }
 	log.Nodes = slices.DeleteFunc(log.Nodes, gone)
-	log.Rows = slices.DeleteFunc(slices.Clone(log.Rows), func(row gravlink.NamedLink) bool { return gone(log.Ends(row)[0]) || gone(log.Ends(row)[1]) })
+	log.Rows = slices.DeleteFunc(slices.Clone(log.Rows), func(row gravlink.NamedLink) bool {
+		return gone(log.Ends(row)[0]) || gone(log.Ends(row)[1])
+	})
 	more := graphtest.DrawLog(t, log.Layers, 10)
 	c.AddNodes, c.AddLinks = more.Nodes, more.Rows
 	log.Nodes, log.Rows = append(log.Nodes, more.Nodes...), append(log.Rows, more.Rows...)
@@ -98,14 +104,17 @@ func TestSuggestionsFarFromAChangeStayAndANewNodeGetsSome(t *testing.T) {
 		before := graphtest.Must(kind.model().On(kind.graph(n)))
 		var c gravlink.Changes
 		for _, v := range []int{10, 11, 13} {
-			c.AddLinks = append(c.AddLinks, gravlink.NamedLink{U: "a newcomer", V: nodeName(v), Values: kind.values(2, 6*n-1)})
+			c.AddLinks = append(c.AddLinks,
+				gravlink.NamedLink{U: "a newcomer", V: nodeName(v), Values: kind.values(2, 6*n-1)})
 		}
 		after := graphtest.Must(before.Apply(c))
 		kept, all := 0, 0
 		for u := 100; u < 300; u += 5 {
 			was, _ := suggestionsFor(before, nodeName(u), k)
 			is, _ := suggestionsFor(after, nodeName(u), k)
-			kept, all = kept+len(slices.DeleteFunc(is, func(v string) bool { return !slices.Contains(was, v) })), all+len(was)
+			kept, all = kept+len(slices.DeleteFunc(is, func(v string) bool {
+				return !slices.Contains(was, v)
+			})), all+len(was)
 		}
 		if all != 40*k || kept < all*97/100 {
 			t.Errorf("%d of %d suggestions far from the change stayed", kept, all)
@@ -126,9 +135,11 @@ func TestIslandsDoNotFillTheLists(t *testing.T) {
 	// A connected network with leaves and tails, which teach that a pair with no other path is a link.
 	log := kind{}.log(200)
 	for u := range 100 {
-		log.Rows = append(log.Rows, gravlink.NamedLink{U: nodeName(u % 20), V: fmt.Sprint("leaf", u), Values: gravlink.Values{Weight: 1}})
+		log.Rows = append(log.Rows,
+			gravlink.NamedLink{U: nodeName(u % 20), V: fmt.Sprint("leaf", u), Values: gravlink.Values{Weight: 1}})
 		if u%2 == 0 {
-			log.Rows = append(log.Rows, gravlink.NamedLink{U: fmt.Sprint("tip", u), V: fmt.Sprint("leaf", u), Values: gravlink.Values{Weight: 1}})
+			log.Rows = append(log.Rows, gravlink.NamedLink{U: fmt.Sprint("tip", u), V: fmt.Sprint("leaf", u),
+				Values: gravlink.Values{Weight: 1}})
 		}
 	}
 	m := graphtest.Must(Fit(context.Background(), log.Graph()))
@@ -155,7 +166,8 @@ func TestSmallComponentsAreFound(t *testing.T) {
 		for _, component := range topo.ConnectedComponents(g) {
 			for _, node := range component {
 				if small[node.ID()] != (len(component) <= 64) {
-					t.Fatalf("node %d is in a component of %d, and small is %v", node.ID(), len(component), small[node.ID()])
+					t.Fatalf("node %d is in a component of %d, and small is %v", node.ID(), len(component),
+						small[node.ID()])
 				}
 			}
 		}
@@ -167,7 +179,8 @@ func TestOnlyTheSameKindOfGraphIsTaken(t *testing.T) {
 		for _, other := range kinds {
 			var wrong *KindError
 			_, err := k.model().On(other.graph(5))
-			if errors.As(err, &wrong) != (other != k) || errors.Is(err, gravlink.ErrInapplicable) != (other != k) || other == k && err != nil {
+			if errors.As(err, &wrong) != (other != k) || errors.Is(err, gravlink.ErrInapplicable) != (other != k) ||
+				other == k && err != nil {
 				t.Errorf("on a graph that is %s: %v", other, err)
 			}
 		}
@@ -200,7 +213,8 @@ func assess(m *Model, err error) Assessment {
 
 func TestAssessmentRepeatsTheTestOfTheFit(t *testing.T) {
 	eachKind(t, func(t *testing.T, k kind) {
-		if a := assess(k.model(), nil); a.Now != a.AtFit || a.Headroom != 0 || a.Stale || a.Now.Links == 0 || math.Abs(a.Now.AUC-k.model().AUC()) > 0.1 {
+		if a := assess(k.model(), nil); a.Now != a.AtFit || a.Headroom != 0 || a.Stale || a.Now.Links == 0 ||
+			math.Abs(a.Now.AUC-k.model().AUC()) > 0.1 {
 			t.Errorf("%+v, with an AUC of %v", a, k.model().AUC())
 		}
 	})
@@ -224,14 +238,18 @@ func TestAssessmentTellsDriftFromSmallChanges(t *testing.T) {
 		grown := func(links int, partner func(i int) int) (*Model, error) {
 			c := gravlink.Changes{AddNodes: []gravlink.NamedNode{{Name: "new", Side: gravlink.FirstSide}}}
 			for i := range links {
-				c.AddLinks = append(c.AddLinks, gravlink.NamedLink{U: nodeName(7 * i % n), V: nodeName((7*i + partner(i)) % n), Values: k.values(1, 6*n+i)})
+				c.AddLinks = append(c.AddLinks, gravlink.NamedLink{U: nodeName(7 * i % n),
+					V: nodeName((7*i + partner(i)) % n), Values: k.values(1, 6*n+i)})
 			}
 			return m.Apply(c)
 		}
-		if a := assess(grown(20, func(i int) int { return 1 + i%6 })); a.Stale || math.Abs(a.Now.AUC-a.AtFit.AUC) > 0.01 {
+		if a := assess(grown(20, func(i int) int {
+			return 1 + i%6
+		})); a.Stale || math.Abs(a.Now.AUC-a.AtFit.AUC) > 0.01 {
 			t.Errorf("%s, with a few more links of the same sort: %+v", k, a)
 		}
-		if a := assess(grown(500, func(i int) int { return int(csr.Mix(uint64(i)) % n) })); !a.Stale || a.Headroom < 0.02 || a.Now.AUC > a.AtFit.AUC-0.05 || a.Now.Skill > a.AtFit.Skill-0.1 {
+		if a := assess(grown(500, func(i int) int { return int(csr.Mix(uint64(i)) % n) })); !a.Stale ||
+			a.Headroom < 0.02 || a.Now.AUC > a.AtFit.AUC-0.05 || a.Now.Skill > a.AtFit.Skill-0.1 {
 			t.Errorf("%s, once links have come to be made at random: %+v", k, a)
 		}
 	}

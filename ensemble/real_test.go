@@ -46,7 +46,8 @@ func TestSmallNetworkKeepsItsPromise(t *testing.T) {
 	needsData(t)
 	g := graphtest.Must(datasets.Open(datasets.Paper[0]))
 	var promised, found float64
-	for _, r := range graphtest.Must(eval.Compare(ctx, g, eval.Missing, []eval.Method{{Name: "auto", Fit: auto}}, eval.Repeats(40)))[0].Results {
+	for _, r := range graphtest.Must(eval.Compare(ctx, g, eval.Missing, []eval.Method{{Name: "auto", Fit: auto}},
+		eval.Repeats(40)))[0].Results {
 		promised, found = promised+r.ScoreTotal, found+float64(r.Hits)
 	}
 	if promised > 1.3*found || found > 1.3*promised {
@@ -64,5 +65,26 @@ func TestSeedsAgreeOnTheTop(t *testing.T) {
 	}
 	if shared := 200 - len(either); shared < 80 {
 		t.Errorf("two seeds share %d of the top 100", shared)
+	}
+}
+
+// In Gavin's proteins the weights say less than the structure, and in the worm's synapses far more.
+func TestWeightsAreTrustedAsFarAsTheyDeserve(t *testing.T) {
+	needsData(t)
+	for name, least := range map[string]float64{"gavin.csv.gz": 0.85, "celegans-n2u.csv": 0.76} {
+		if auc := graphtest.Must(datasets.ConfirmedAUC(ctx, "weighted/"+name, "weight", auto)); auc < least {
+			t.Errorf("%s: AUC %.3f, want %.2f", name, auc, least)
+		}
+	}
+}
+
+// Many of Gnutella's real nodes look a little like bad ones.
+func TestUnlikelySuspectsDoNotSpoilTheOrderOfLinks(t *testing.T) {
+	needsData(t)
+	g, methods := graphtest.Must(datasets.Open(datasets.Paper[6])), []eval.Method{{Name: "auto", Fit: auto}}
+	all := graphtest.Must(eval.Compare(ctx, g, eval.Spurious, methods,
+		eval.Share(0.05), eval.Repeats(3), eval.Negatives(5000), eval.OnlyAUC()))
+	if auc := all[0].AUC.Mean; auc < 0.875 {
+		t.Errorf("AUC %.3f", auc)
 	}
 }

@@ -34,7 +34,8 @@ func (k kind) String() string {
 
 // kinds have each layer alone, and each shape with all the others.
 var kinds = []kind{
-	{}, {layers: gravlink.Directed}, {layers: gravlink.TwoSided}, {layers: gravlink.Weighted}, {layers: gravlink.Timed}, {table: true},
+	{}, {layers: gravlink.Directed}, {layers: gravlink.TwoSided}, {layers: gravlink.Weighted}, {layers: gravlink.Timed},
+	{table: true},
 	{gravlink.Weighted | gravlink.Timed, true},
 	{gravlink.Directed | gravlink.Weighted | gravlink.Timed, true},
 	{gravlink.TwoSided | gravlink.Weighted | gravlink.Timed, true},
@@ -51,7 +52,8 @@ func (k kind) log(n int) graphtest.Log {
 		if random.IntN(4) == 0 {
 			u, v = v, u
 		}
-		log.Rows = append(log.Rows, gravlink.NamedLink{U: nodeName(u), V: nodeName(v), Values: k.values(1+random.IntN(5), i)})
+		log.Rows = append(log.Rows,
+			gravlink.NamedLink{U: nodeName(u), V: nodeName(v), Values: k.values(1+random.IntN(5), i)})
 	}
 	return log
 }
@@ -73,12 +75,14 @@ func (k kind) rows(lo, hi int) gravlink.Table {
 	var ages, vectors []float64
 	var towns, notes []string
 	for u := lo; u < hi; u++ {
-		table.Names, ages = append(table.Names, nodeName(u)), append(ages, []float64{math.NaN(), float64(u), float64(u)}[u%3])
+		table.Names, ages = append(table.Names, nodeName(u)),
+			append(ages, []float64{math.NaN(), float64(u), float64(u)}[u%3])
 		home := u
 		if u%6 == 5 { // some have moved, or the links would determine the columns
 			home += 35
 		}
-		towns, notes = append(towns, fmt.Sprint("town ", home/10)), append(notes, fmt.Sprintf("likes w%d and w%d", u/7, u/4))
+		towns, notes = append(towns, fmt.Sprint("town ", home/10)),
+			append(notes, fmt.Sprintf("likes w%d and w%d", u/7, u/4))
 		vectors = append(vectors, float64(home/8%2), float64(home/8%3), 1)
 	}
 	if k.layers&gravlink.TwoSided != 0 {
@@ -108,7 +112,8 @@ var fitted sync.Map // by kind
 // model returns a model that the tests share.
 func (k kind) model() *Model {
 	once, _ := fitted.LoadOrStore(k, sync.OnceValue(func() *Model {
-		return graphtest.Must(Fit(context.Background(), k.graph(kindNodes), Seed(math.MaxUint64-1), MissingShare(0.2), FalseShare(0.01)))
+		return graphtest.Must(Fit(context.Background(), k.graph(kindNodes), Seed(math.MaxUint64-1), MissingShare(0.2),
+			FalseShare(0.01)))
 	}))
 	return once.(func() *Model)()
 }
@@ -234,7 +239,8 @@ func TestStreamsThatFail(t *testing.T) {
 		if err := m.Save(&fullDisk{n}); !errors.Is(err, errFull) {
 			t.Errorf("saving into %d bytes: %v", n, err)
 		}
-		if _, err := Load(io.MultiReader(bytes.NewReader(file[:n]), iotest.ErrReader(errFull))); !errors.Is(err, errFull) {
+		if _, err := Load(io.MultiReader(bytes.NewReader(file[:n]), iotest.ErrReader(errFull))); !errors.Is(err,
+			errFull) {
 			t.Errorf("a reader that fails after %d bytes: %v", n, err)
 		}
 	}

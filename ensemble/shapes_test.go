@@ -25,7 +25,8 @@ func lattice(side int64, keep func(x, y, offset int64) bool, offsets ...[2]int64
 	return build(0, func(link func(u, v int64)) {
 		for u := range side * side {
 			for i, offset := range offsets {
-				if x, y := u%side, u/side; x+offset[0] < side && y+offset[1] < side && (keep == nil || keep(x, y, int64(i))) {
+				if x, y := u%side, u/side; x+offset[0] < side && y+offset[1] < side &&
+					(keep == nil || keep(x, y, int64(i))) {
 					link(u, u+offset[0]+side*offset[1])
 				}
 			}
@@ -47,9 +48,11 @@ func TestListsHoldTheModelsBestPairs(t *testing.T) {
 	manyFits(t)
 	random := rand.New(rand.NewPCG(1, 1))
 	for name, g := range map[string]*gravlink.Graph{
-		"grid":        grid(50),
-		"triangles":   lattice(35, nil, [2]int64{1, 0}, [2]int64{0, 1}, [2]int64{1, 1}),
-		"hexagons":    lattice(50, func(x, y, offset int64) bool { return offset == 0 || (x+y)%2 == 0 }, [2]int64{1, 0}, [2]int64{0, 1}),
+		"grid":      grid(50),
+		"triangles": lattice(35, nil, [2]int64{1, 0}, [2]int64{0, 1}, [2]int64{1, 1}),
+		"hexagons": lattice(50, func(x, y, offset int64) bool {
+			return offset == 0 || (x+y)%2 == 0
+		}, [2]int64{1, 0}, [2]int64{0, 1}),
 		"star":        graphtest.Star(2000),
 		"ternary":     tree(1500, func(u int64) int64 { return (u - 1) / 3 }),
 		"broad tree":  tree(1500, func(u int64) int64 { return (u - 1) / 100 }),
@@ -93,7 +96,9 @@ func TestListsHoldTheModelsBestPairs(t *testing.T) {
 func TestOneHoleInAGrid(t *testing.T) {
 	manyFits(t)
 	const side, u = 40, 20*40 + 20
-	g := lattice(side, func(x, y, offset int64) bool { return x+side*y != u || offset != 0 }, [2]int64{1, 0}, [2]int64{0, 1})
+	g := lattice(side, func(x, y, offset int64) bool {
+		return x+side*y != u || offset != 0
+	}, [2]int64{1, 0}, [2]int64{0, 1})
 	if best := topMissing(fit(g), 1)[0]; best.U != u || best.V != u+1 || best.Score < 0.8 {
 		t.Errorf("the best missing link is %v", best)
 	}
@@ -268,7 +273,8 @@ func TestHubsDoNotGiveTheirLinksAway(t *testing.T) {
 		}
 	})
 	m := fit(g)
-	auc := graphtest.Must(eval.AUC(graphtest.Must(ensemble.LogOdds(m, pairs[1])), graphtest.Must(ensemble.LogOdds(m, pairs[0]))))
+	auc := graphtest.Must(eval.AUC(graphtest.Must(ensemble.LogOdds(m, pairs[1])),
+		graphtest.Must(ensemble.LogOdds(m, pairs[0]))))
 	if math.Abs(auc-0.5) > 0.035 {
 		t.Errorf("a hub's links are told from its other pairs at AUC %.3f", auc)
 	}

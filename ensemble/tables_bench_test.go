@@ -38,14 +38,17 @@ func ringWithTable(n int) (without, with *gravlink.Graph) {
 		func(u int) int { return u * 200 / n }, func(u int) int { return (u + r.IntN(50)) / 100 },
 		func(int) int { return r.IntN(5) }, func(u int) int { return u },
 	} {
-		table.Columns = append(table.Columns, gravlink.CategoryColumn(fmt.Sprint("category ", i), byID(ids, func(u int) string { return fmt.Sprint(value(u)) })))
+		table.Columns = append(table.Columns, gravlink.CategoryColumn(fmt.Sprint("category ", i),
+			byID(ids, func(u int) string { return fmt.Sprint(value(u)) })))
 	}
 	table.Columns = append(table.Columns, gravlink.TextColumn("topics", byID(ids, func(u int) (text string) {
 		for range 6 {
 			text += fmt.Sprint(" w", (u/30+r.IntN(8))%50000, " c", r.IntN(1+r.IntN(3000)))
 		}
 		return text
-	})), gravlink.TextColumn("name", byID(ids, func(int) string { return fmt.Sprint("a", r.IntN(999), " b", r.IntN(999)) })))
+	})), gravlink.TextColumn("name", byID(ids, func(int) string {
+		return fmt.Sprint("a", r.IntN(999), " b", r.IntN(999))
+	})))
 	without = graphtest.Must(b.Graph())
 	with, _, err := without.WithTable(table)
 	return without, graphtest.Must(with, err)
@@ -67,7 +70,8 @@ func BenchmarkTable(b *testing.B) {
 			for i, g := range []*gravlink.Graph{without, with} {
 				b.Run([]string{"without", "with"}[i], func(b *testing.B) {
 					for b.Loop() {
-						graphtest.Must(gravlink.TopMissing(context.Background(), graphtest.Must(Fit(context.Background(), g)), 1000))
+						graphtest.Must(gravlink.TopMissing(context.Background(),
+							graphtest.Must(Fit(context.Background(), g)), 1000))
 					}
 				})
 			}

@@ -66,7 +66,9 @@ func each[T any](value func(u int) T) (list []T) {
 }
 
 func (w *town) category(name string) gravlink.Column {
-	return gravlink.CategoryColumn(name, each(func(u int) string { return map[bool]string{true: fmt.Sprint(name, groupOf(u))}[u%37 > 0] }))
+	return gravlink.CategoryColumn(name, each(func(u int) string {
+		return map[bool]string{true: fmt.Sprint(name, groupOf(u))}[u%37 > 0]
+	}))
 }
 
 // trait is a number that all of a group have, with noise.
@@ -82,7 +84,9 @@ func (w *town) noise() []gravlink.Column {
 		gravlink.CategoryColumn("coin", each(func(int) string { return fmt.Sprint(w.random.IntN(2)) })),
 		gravlink.NumberColumn("dice", each(func(int) float64 { return w.random.ExpFloat64() })),
 		gravlink.NumberColumn("empty", each(func(int) float64 { return math.NaN() })),
-		gravlink.TextColumn("babble", each(func(int) string { return fmt.Sprint(w.random.IntN(50), w.random.IntN(50), w.random.IntN(9)) })),
+		gravlink.TextColumn("babble", each(func(int) string {
+			return fmt.Sprint(w.random.IntN(50), w.random.IntN(50), w.random.IntN(9))
+		})),
 	}
 }
 
@@ -106,11 +110,13 @@ func (w *town) checkNewcomers(t *testing.T, m *Model, column string) {
 			if groupOf(v) == groupOf(u+w.shift) {
 				right++
 			}
-			if promised += l.Score; w.links[ends] || w.layers&gravlink.Directed == 0 && w.links[[2]string{ends[1], ends[0]}] {
+			if promised += l.Score; w.links[ends] || w.layers&gravlink.Directed == 0 &&
+				w.links[[2]string{ends[1], ends[0]}] {
 				found++
 			}
 		}
-		if e := graphtest.Must(m.Explain(list[0].U, list[0].V)); u == townNodes-1 && !strings.Contains(fmt.Sprint(e.Reasons), column) {
+		if e := graphtest.Must(m.Explain(list[0].U, list[0].V)); u == townNodes-1 &&
+			!strings.Contains(fmt.Sprint(e.Reasons), column) {
 			t.Errorf("no reason names %q: %v", column, e.Reasons)
 		}
 	}
@@ -132,17 +138,23 @@ func TestNewcomersGetListsFromEveryKindOfColumn(t *testing.T) {
 	for name, columns := range map[string]func(w *town) []gravlink.Column{
 		"club": func(w *town) []gravlink.Column { return append(w.noise(), w.category("club")) },
 		"age": func(w *town) []gravlink.Column {
-			return []gravlink.Column{gravlink.NumberColumn("age", each(func(u int) float64 { return 1e9 * (float64(groupOf(u)) + w.random.Float64()/2) }))}
+			return []gravlink.Column{gravlink.NumberColumn("age", each(func(u int) float64 {
+				return 1e9 * (float64(groupOf(u)) + w.random.Float64()/2)
+			}))}
 		},
 		"lat and lon": func(w *town) []gravlink.Column {
-			return []gravlink.Column{gravlink.NumberColumn("lat", w.trait(0, 0.05)), gravlink.NumberColumn("lon", w.trait(1, 0.05))}
+			return []gravlink.Column{gravlink.NumberColumn("lat", w.trait(0, 0.05)),
+				gravlink.NumberColumn("lon", w.trait(1, 0.05))}
 		},
 		"x": func(w *town) []gravlink.Column {
-			return append(w.noise(), gravlink.NumberColumn("x", w.trait(0, 0.05)), gravlink.NumberColumn("y", w.trait(1, 0.05)))
+			return append(w.noise(), gravlink.NumberColumn("x", w.trait(0, 0.05)),
+				gravlink.NumberColumn("y", w.trait(1, 0.05)))
 		},
 		"about": func(w *town) []gravlink.Column {
 			word := func(u int) string { return fmt.Sprintf("Topic%dx%d, ", groupOf(u), w.random.IntN(4)) }
-			return []gravlink.Column{gravlink.TextColumn("about", each(func(u int) string { return "the " + word(u) + word(u) + word(u) + word(w.random.IntN(99)) }))}
+			return []gravlink.Column{gravlink.TextColumn("about", each(func(u int) string {
+				return "the " + word(u) + word(u) + word(u) + word(w.random.IntN(99))
+			}))}
 		},
 		"embedding": func(w *town) []gravlink.Column {
 			const width = 200
@@ -164,14 +176,16 @@ func TestNewcomersGetListsFromEveryKindOfColumn(t *testing.T) {
 				t.Skip()
 			}
 			w, g := newTown(0, 0)
-			w.checkNewcomers(t, graphtest.Must(Fit(context.Background(), w.withTable(g, false, columns(w)...), MissingShare(0.15))), name)
+			w.checkNewcomers(t, graphtest.Must(Fit(context.Background(), w.withTable(g, false, columns(w)...),
+				MissingShare(0.15))), name)
 		})
 	}
 }
 
 // Here alike nodes do not link to each other, but to the same others.
 func TestTablesWorkWithEveryLayer(t *testing.T) {
-	for _, layers := range []gravlink.Layers{gravlink.Directed, gravlink.TwoSided, gravlink.Directed | gravlink.Weighted | gravlink.Timed} {
+	for _, layers := range []gravlink.Layers{gravlink.Directed, gravlink.TwoSided,
+		gravlink.Directed | gravlink.Weighted | gravlink.Timed} {
 		t.Run(kindOf(layers), func(t *testing.T) {
 			if testing.Short() && layers != gravlink.TwoSided {
 				t.Skip()

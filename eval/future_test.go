@@ -52,9 +52,11 @@ func TestTheFutureIsNewLinksOfKnownNodes(t *testing.T) {
 		}
 		training := must(split, err).Graph()
 		if !slices.Equal(split.Positives(), positives) || !slices.Equal(split.Negatives(), negatives) {
-			t.Fatalf("positives %v, want %v; negatives %v, want %v", split.Positives(), positives, split.Negatives(), negatives)
+			t.Fatalf("positives %v, want %v; negatives %v, want %v", split.Positives(), positives, split.Negatives(),
+				negatives)
 		}
-		if !slices.Equal(slices.Collect(training.Events()), past) || training.NumNodes() != len(known) || training.Layers() != g.Layers() {
+		if !slices.Equal(slices.Collect(training.Events()), past) || training.NumNodes() != len(known) ||
+			training.Layers() != g.Layers() {
 			t.Fatal("the training graph is not just the past")
 		}
 		for id := range known {
@@ -103,7 +105,8 @@ func TestEventsOfOneTimeStayTogether(t *testing.T) {
 		b.AddLinkWith(u, (u+1)%10, gravlink.Values{Time: 2023})
 		b.AddLinkWith(u, (u+2)%10, gravlink.Values{Time: 2024})
 	}
-	if split := must(eval.NewSplit(must(b.Graph()), eval.Future)); split.Graph().NumLinks() != 10 || len(split.Positives()) != 10 {
+	if split := must(eval.NewSplit(must(b.Graph()), eval.Future)); split.Graph().NumLinks() != 10 ||
+		len(split.Positives()) != 10 {
 		t.Errorf("%d links are known, and %d follow", split.Graph().NumLinks(), len(split.Positives()))
 	}
 }

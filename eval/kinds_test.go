@@ -28,7 +28,8 @@ func messageLog(events int, layers gravlink.Layers) *gravlink.Graph {
 func TestSplitsOfEveryKindOfGraph(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		g := graphtest.DrawLog(t, graphtest.DrawLayers(t), 12).Graph()
-		task, option := eval.Missing, rapid.SampledFrom(options{{}, eval.DegreeMatched(), eval.Connected()}).Draw(t, "option")
+		task, option := eval.Missing,
+			rapid.SampledFrom(options{{}, eval.DegreeMatched(), eval.Connected()}).Draw(t, "option")
 		if rapid.Bool().Draw(t, "spurious") {
 			task, option = eval.Spurious, eval.Plant(rapid.SampledFrom(eval.Noises()).Draw(t, "noise"))
 		}
@@ -138,7 +139,8 @@ func TestMatchLinksKeepsDirectionAndSides(t *testing.T) {
 	for _, layers := range []gravlink.Layers{gravlink.Directed, gravlink.TwoSided} {
 		g := build(layers, 1, 2, 2, 3, 3, 1)
 		match := eval.MatchLinks(g, build(layers, 1, 2, 2, 1, 9, 1))
-		if len(match.New) != 1 || g.Name(match.New[0].U) != "2" || g.Name(match.New[0].V) != "1" || len(match.Shared) != 1 || match.Unknown != 1 {
+		if len(match.New) != 1 || g.Name(match.New[0].U) != "2" || g.Name(match.New[0].V) != "1" ||
+			len(match.Shared) != 1 || match.Unknown != 1 {
 			t.Errorf("layers %b: %+v", layers, match)
 		}
 	}

@@ -19,7 +19,9 @@ func TestANilContextOrScorerIsAnError(t *testing.T) {
 	split := must(eval.NewSplit(lesMiserables(), eval.Missing))
 	_, measuring := eval.Measure(noContext, split, fitRA)
 	_, comparing := eval.Compare(noContext, lesMiserables(), eval.Missing, []eval.Method{{Name: "ra", Fit: fitRA}})
-	_, fitting := eval.Measure(t.Context(), split, func(context.Context, *gravlink.Graph) (gravlink.Scorer, error) { return (*formula)(nil), nil })
+	_, fitting := eval.Measure(t.Context(), split, func(context.Context, *gravlink.Graph) (gravlink.Scorer, error) {
+		return (*formula)(nil), nil
+	})
 	for i, err := range []error{measuring, comparing, fitting} {
 		if !errors.Is(err, gravlink.ErrArgument) {
 			t.Errorf("call %d gives %v", i, err)
@@ -75,13 +77,15 @@ func TestShortListsAndTies(t *testing.T) {
 		}
 		return 0
 	})))
-	want := eval.Result{AUC: 0.625, AveragePrecision: (1 + 3*4.0/36) / 4, Precision: 0.25, Recall: 0.25, Hits: 1, Listed: 1, ScoreTotal: 0.75}
+	want := eval.Result{AUC: 0.625, AveragePrecision: (1 + 3*4.0/36) / 4, Precision: 0.25, Recall: 0.25, Hits: 1,
+		Listed: 1, ScoreTotal: 0.75}
 	if want.Time = oneGuess.Time; oneGuess != want {
 		t.Errorf("one right guess: got %+v, want %+v", oneGuess, want)
 	}
 
 	flat := must(eval.Measure(t.Context(), split, fitFormula(func(_, _ int64) float64 { return 1 })))
-	want = eval.Result{AUC: 0.5, AveragePrecision: 4.0 / 36, Precision: 0.25, Recall: 0.25, Hits: 1, Listed: 4, ScoreTotal: 4, Tied: 4}
+	want = eval.Result{AUC: 0.5, AveragePrecision: 4.0 / 36, Precision: 0.25, Recall: 0.25, Hits: 1, Listed: 4,
+		ScoreTotal: 4, Tied: 4}
 	if want.Time = flat.Time; flat != want {
 		t.Errorf("one score for all: got %+v, want %+v", flat, want)
 	}
@@ -91,7 +95,9 @@ func TestEachNodesList(t *testing.T) {
 	// Every leaf of the star prefers the smaller leaves, so 1 lists 2 and 3, 2 lists 1 and 3, and the rest list 1 and 2.
 	hidden := []gravlink.Pair{{U: 1, V: 3}, {U: 1, V: 4}, {U: 5, V: 1}, {U: 6, V: 7}}
 	split := must(eval.NewSplit(graphOf(10, star), eval.Missing, eval.TestLinks(hidden)))
-	got := must(eval.Measure(t.Context(), split, fitFormula(func(u, v int64) float64 { return 1 / float64(u+v) }), eval.PerNode(2)))
+	got := must(eval.Measure(t.Context(), split, fitFormula(func(u, v int64) float64 {
+		return 1 / float64(u+v)
+	}), eval.PerNode(2)))
 	second := 1 / math.Log2(3)
 	near(t, "recall", got.NodeRecall, (1.0/3+1+1+1+0+0)/6, 1e-15)
 	near(t, "NDCG", got.NodeNDCG, (second/(1+second)+1+1+1+0+0)/6, 1e-15)
@@ -99,9 +105,12 @@ func TestEachNodesList(t *testing.T) {
 
 func TestAveragePrecisionDoesNotFollowTheSampleSize(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
-	groups := graphOf(600, func(u, v int64) bool { return u/20 == v/20 && random.Float64() < 0.4 || random.Float64() < 0.003 })
+	groups := graphOf(600, func(u, v int64) bool {
+		return u/20 == v/20 && random.Float64() < 0.4 || random.Float64() < 0.003
+	})
 	measure := func(options ...eval.Option) float64 {
-		return must(eval.Measure(t.Context(), must(eval.NewSplit(groups, eval.Missing, options...)), fitRA)).AveragePrecision
+		return must(eval.Measure(t.Context(), must(eval.NewSplit(groups, eval.Missing, options...)),
+			fitRA)).AveragePrecision
 	}
 	exact := measure(eval.Negatives(math.MaxInt))
 	if exact < 0.02 {
@@ -119,7 +128,8 @@ func TestDegreeMatchingRemovesTheCreditForHubs(t *testing.T) {
 	onlyDegrees := graphOf(1500, func(u, v int64) bool { return random.Float64() < 20*weight(u)*weight(v) })
 	for _, task := range bothTasks {
 		auc := func(option eval.Option) float64 {
-			return must(eval.Measure(t.Context(), must(eval.NewSplit(onlyDegrees, task, option)), fitPA, eval.OnlyAUC())).AUC
+			return must(eval.Measure(t.Context(), must(eval.NewSplit(onlyDegrees, task, option)), fitPA,
+				eval.OnlyAUC())).AUC
 		}
 		if uniform, matched := auc(eval.Option{}), auc(eval.DegreeMatched()); uniform < 0.7 || matched > 0.55 {
 			t.Errorf("%s: PA has an AUC of %v with uniform pairs, and %v with matched ones", task, uniform, matched)
@@ -146,7 +156,9 @@ func TestMeasureErrors(t *testing.T) {
 		"zero index":                {split, returning(&baselines.Index{}, nil), gravlink.ErrArgument},
 		"scorer of the whole graph": {split, returning(baselines.RA(g), nil), gravlink.ErrArgument},
 		"failed fit":                {split, returning(nil, failure), failure},
-		"NaN":                       {split, fitFormula(func(_, _ int64) float64 { return math.NaN() }), gravlink.ErrNotFinite},
+		"NaN": {split, fitFormula(func(_, _ int64) float64 {
+			return math.NaN()
+		}), gravlink.ErrNotFinite},
 	} {
 		if _, err := eval.Measure(t.Context(), c.split, c.fit); !errors.Is(err, c.want) {
 			t.Errorf("%s: got %v, want %v", name, err, c.want)
@@ -163,7 +175,8 @@ func TestCompareGivesEveryMethodTheSameSplits(t *testing.T) {
 	}}
 	var progress []float64
 	report := eval.Progress(func(done, total int) { progress = append(progress, float64(done)/float64(total)) })
-	summary := must(eval.Compare(t.Context(), g, eval.Missing, []eval.Method{spy, spy}, eval.Repeats(2), eval.Seed(3), report))[0]
+	summary := must(eval.Compare(t.Context(), g, eval.Missing, []eval.Method{spy, spy}, eval.Repeats(2), eval.Seed(3),
+		report))[0]
 
 	if len(seen) != 4 || seen[0] != seen[1] || seen[2] != seen[3] || reflect.DeepEqual(seen[0], seen[2]) {
 		t.Error("want two different splits, each seen by both methods")
@@ -203,12 +216,14 @@ func TestCompareReturnsNothingPartial(t *testing.T) {
 		cancel()
 		return fitRA(ctx, g)
 	}
-	got, err := eval.Compare(ctx, lesMiserables(), eval.Missing, []eval.Method{{Name: "ra", Fit: fitRA}, {Name: "quitter", Fit: quitter}})
+	got, err := eval.Compare(ctx, lesMiserables(), eval.Missing,
+		[]eval.Method{{Name: "ra", Fit: fitRA}, {Name: "quitter", Fit: quitter}})
 	if got != nil || !errors.Is(err, context.Canceled) {
 		t.Errorf("cancelled: got %v, %v", got, err)
 	}
 	for _, list := range [][]eval.Method{nil, {{Name: "no fit"}}} {
-		if _, err := eval.Compare(t.Context(), lesMiserables(), eval.Missing, list); !errors.Is(err, gravlink.ErrArgument) {
+		if _, err := eval.Compare(t.Context(), lesMiserables(), eval.Missing, list); !errors.Is(err,
+			gravlink.ErrArgument) {
 			t.Errorf("methods %v: got %v", list, err)
 		}
 	}

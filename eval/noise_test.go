@@ -18,7 +18,8 @@ func planted(g *gravlink.Graph, kind eval.Noise, options ...eval.Option) *eval.S
 func TestBadNodesGetAboutThirtyLinksEach(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	g := graphOf(1000, func(u, _ int64) bool { return random.Float64() < 0.002 || u < 10 && random.Float64() < 0.2 })
-	for kind, hubShare := range map[eval.Noise][2]float64{eval.BadNodes: {0, 0.04}, eval.BadNodesByDegree: {0.15, 0.45}} {
+	for kind, hubShare := range map[eval.Noise][2]float64{eval.BadNodes: {0, 0.04},
+		eval.BadNodesByDegree: {0.15, 0.45}} {
 		split := planted(g, kind)
 		links, bad := split.Positives(), split.BadNodes()
 		near(t, "bad nodes", float64(len(bad)), float64(len(links))/30, 0.5)
@@ -95,7 +96,8 @@ func TestPlantingFillsANearlyCompleteGraphAndNoMore(t *testing.T) {
 		if got := planted(g, kind, eval.Share(10.0/180)).Graph().NumLinks(); got != 190 {
 			t.Errorf("%s: %d links, want 190", kind, got)
 		}
-		if _, err := eval.NewSplit(g, eval.Spurious, eval.Plant(kind), eval.Share(11.0/180)); !errors.Is(err, eval.ErrTooFew) {
+		if _, err := eval.NewSplit(g, eval.Spurious, eval.Plant(kind), eval.Share(11.0/180)); !errors.Is(err,
+			eval.ErrTooFew) {
 			t.Errorf("%s: got %v for one link too many", kind, err)
 		}
 	}

@@ -12,7 +12,8 @@ type options = []eval.Option
 
 func TestAnOptionActsAlikeAtEitherStage(t *testing.T) {
 	measure := func(forSplit, forMeasure eval.Option) eval.Result {
-		r := must(eval.Measure(t.Context(), must(eval.NewSplit(lesMiserables(), eval.Missing, forSplit)), fitRA, forMeasure))
+		r := must(eval.Measure(t.Context(), must(eval.NewSplit(lesMiserables(), eval.Missing, forSplit)), fitRA,
+			forMeasure))
 		r.Time = 0
 		return r
 	}
@@ -42,7 +43,8 @@ func TestMeasureRefusesToChangeThePositives(t *testing.T) {
 		"DegreeMatched": {eval.Spurious, eval.DegreeMatched()},
 	} {
 		g := lesMiserables()
-		if _, err := eval.Measure(t.Context(), must(eval.NewSplit(g, c.task)), fitRA, c.option); !errors.Is(err, gravlink.ErrArgument) {
+		if _, err := eval.Measure(t.Context(), must(eval.NewSplit(g, c.task)), fitRA, c.option); !errors.Is(err,
+			gravlink.ErrArgument) {
 			t.Errorf("%s: got %v", name, err)
 		}
 		if _, err := eval.Measure(t.Context(), must(eval.NewSplit(g, c.task, c.option)), fitRA, c.option); err != nil {
@@ -58,14 +60,16 @@ func TestOptionsThatDoNotApplyAreErrors(t *testing.T) {
 			{eval.Plant(eval.Uniform)}, {eval.OnlyAUC(), eval.ListLength(5)}, {eval.PerNode(0)},
 			{eval.Reversed(), eval.DegreeMatched()}, {own, eval.Connected()}, {eval.Horizon(1)},
 		},
-		eval.Future: {{own}, {eval.Connected()}, {eval.Horizon(0)}, {eval.Horizon(1), eval.Share(0.1)}, {eval.Plant(eval.Uniform)}},
+		eval.Future: {{own}, {eval.Connected()}, {eval.Horizon(0)}, {eval.Horizon(1), eval.Share(0.1)},
+			{eval.Plant(eval.Uniform)}},
 		eval.Spurious: {
 			{eval.Plant("spam")}, {eval.Plant(eval.BadNodes), eval.DegreeMatched()}, {own, eval.Plant(eval.Uniform)},
 			{own, eval.DegreeMatched()}, {eval.PerNode(5)}, {eval.Reversed()},
 		},
 	} {
 		for i, list := range lists {
-			if _, err := eval.NewSplit(messageLog(100, gravlink.Directed), task, list...); !errors.Is(err, gravlink.ErrArgument) {
+			if _, err := eval.NewSplit(messageLog(100, gravlink.Directed), task, list...); !errors.Is(err,
+				gravlink.ErrArgument) {
 				t.Errorf("%s, list %d: got %v", task, i, err)
 			}
 		}

@@ -54,7 +54,8 @@ func TestSplitDiffersFromTheGraphByItsPositivesOnly(t *testing.T) {
 				pair, linked := gravlink.Pair{U: min(u, v), V: max(u, v)}, g.HasEdgeBetween(u, v)
 				positive, negative := slices.Contains(positives, pair), slices.Contains(negatives, pair)
 				if reaches(training, u, v) != (linked != positive) {
-					t.Fatalf("%d→%d: linked %v, positive %v, but in training %v", u, v, linked, positive, linked == positive)
+					t.Fatalf("%d→%d: linked %v, positive %v, but in training %v", u, v, linked, positive,
+						linked == positive)
 				}
 				eligible := u != v && linked == (task == eval.Spurious)
 				if positive && (eligible || u == v) || negative && !eligible || eligible && !negative && !matched {
@@ -156,11 +157,12 @@ func TestSplitErrors(t *testing.T) {
 		options options
 		want    error
 	}{
-		"share 0":               {g, eval.Missing, options{eval.Share(0)}, gravlink.ErrArgument},
-		"share 1":               {g, eval.Spurious, options{eval.Share(1)}, gravlink.ErrArgument},
-		"share NaN":             {g, eval.Missing, options{eval.Share(math.NaN())}, gravlink.ErrArgument},
-		"no negatives":          {g, eval.Missing, options{eval.Negatives(0)}, gravlink.ErrArgument},
-		"huge sample":           {graphOf(8300, star), eval.Missing, options{eval.Negatives(math.MaxInt)}, gravlink.ErrArgument},
+		"share 0":      {g, eval.Missing, options{eval.Share(0)}, gravlink.ErrArgument},
+		"share 1":      {g, eval.Spurious, options{eval.Share(1)}, gravlink.ErrArgument},
+		"share NaN":    {g, eval.Missing, options{eval.Share(math.NaN())}, gravlink.ErrArgument},
+		"no negatives": {g, eval.Missing, options{eval.Negatives(0)}, gravlink.ErrArgument},
+		"huge sample": {graphOf(8300, star), eval.Missing, options{eval.Negatives(math.MaxInt)},
+			gravlink.ErrArgument},
 		"unknown task":          {g, "both", nil, gravlink.ErrArgument},
 		"connected spurious":    {g, eval.Spurious, options{eval.Connected()}, gravlink.ErrArgument},
 		"share with test links": {g, eval.Missing, options{test(1, 2), eval.Share(0.1)}, gravlink.ErrArgument},
@@ -191,7 +193,8 @@ func TestLaterSnapshot(t *testing.T) {
 	later := read("source,target\na,b\nc,b\nd,b\n") // "a" shifts every ID
 	match := eval.MatchLinks(g, later)
 	bc, bd := gravlink.Pair{U: 0, V: 1}, gravlink.Pair{U: 0, V: 2}
-	if !slices.Equal(match.New, []gravlink.Pair{bd}) || !slices.Equal(match.Shared, []gravlink.Pair{bc}) || match.Unknown != 1 {
+	if !slices.Equal(match.New, []gravlink.Pair{bd}) || !slices.Equal(match.Shared, []gravlink.Pair{bc}) ||
+		match.Unknown != 1 {
 		t.Fatalf("got %+v", match)
 	}
 
@@ -201,7 +204,8 @@ func TestLaterSnapshot(t *testing.T) {
 		t.Errorf("missing: positives %v, negatives %v", missing.Positives(), missing.Negatives())
 	}
 	spurious := must(eval.NewSplit(g, eval.Spurious, eval.TestLinks(match.Shared)))
-	if spurious.Graph().NumLinks() != 3 || !slices.Equal(spurious.Negatives(), []gravlink.Pair{{U: 1, V: 2}, {U: 2, V: 3}}) {
+	if spurious.Graph().NumLinks() != 3 ||
+		!slices.Equal(spurious.Negatives(), []gravlink.Pair{{U: 1, V: 2}, {U: 2, V: 3}}) {
 		t.Errorf("spurious: negatives %v", spurious.Negatives())
 	}
 }

@@ -25,14 +25,17 @@ func TestSharesOfAnIndexAddUpToItsScore(t *testing.T) {
 		through, total, shares = append(through, r.Nodes[2]), total+r.Effect, shares+r.Values["share"]
 	}
 	slices.Sort(through)
-	if x.Linked || !slices.Equal(through, []int64{9, 14, 20, 32}) || math.Abs(total-x.Score)+math.Abs(shares-1) > 1e-12 {
+	if x.Linked || !slices.Equal(through, []int64{9, 14, 20, 32}) ||
+		math.Abs(total-x.Score)+math.Abs(shares-1) > 1e-12 {
 		t.Errorf("got %+v", x)
 	}
 }
 
 func TestReasonsOfLPCA(t *testing.T) {
 	s := gravlink.LPCA(gravlink.DetectCommunities(graphtest.Karate()))
-	x := graphtest.Must(explain.New(s, func(name string) string { return "<" + name + ">" }).Explain(t.Context(), 3, 10))
+	x := graphtest.Must(explain.New(s, func(name string) string {
+		return "<" + name + ">"
+	}).Explain(t.Context(), 3, 10))
 	var got []string
 	for _, r := range x.Reasons {
 		got = append(got, fmt.Sprint(r.Family, " ", r.Nodes, " ", r.Effect, " ", r.Text))
@@ -52,7 +55,9 @@ func TestReasonsOfLPCA(t *testing.T) {
 }
 
 func TestOtherScorersHaveNoReasons(t *testing.T) {
-	s := gravlink.Rescore(baselines.CN(graphtest.Karate()), func(_, _ int64, x float64) (float64, error) { return 2 * x, nil })
+	s := gravlink.Rescore(baselines.CN(graphtest.Karate()), func(_, _ int64, x float64) (float64, error) {
+		return 2 * x, nil
+	})
 	if x := graphtest.Must(explain.New(s, nil).Explain(t.Context(), 1, 34)); x.Score != 8 || x.Reasons != nil {
 		t.Errorf("got %+v", x)
 	}

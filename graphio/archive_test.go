@@ -25,18 +25,21 @@ func TestArchives(t *testing.T) {
 		Name:  "bomb",
 		Match: func(head []byte) bool { return string(head) == "bomb" },
 		Unpack: func(io.Reader) (io.ReadCloser, error) {
-			return io.NopCloser(io.MultiReader(strings.NewReader("1 2\n"), &repeated{text: "# " + strings.Repeat("x", 1<<16) + "\n", times: 1 << 30})), nil
+			return io.NopCloser(io.MultiReader(strings.NewReader("1 2\n"),
+				&repeated{text: "# " + strings.Repeat("x", 1<<16) + "\n", times: 1 << 30})), nil
 		},
 	}
 	cases := []readCase{
-		{name: "from macOS", text: zipped("d/", "", "d/x.sif", "1 7 2 3\n", "__MACOSX/d/._x.sif", "junk"), graph: "1~2 / 1~3", says: "SIF, zip"},
+		{name: "from macOS", text: zipped("d/", "", "d/x.sif", "1 7 2 3\n", "__MACOSX/d/._x.sif", "junk"),
+			graph: "1~2 / 1~3", says: "SIF, zip"},
 		{name: "two files", text: zipped("a.csv", "1,2\n", "b.csv", "2,3\n"), fails: "a.csv, b.csv"},
 		{name: "twice", text: zipped("a.gz", gzipped("1,2\n")), fails: "compressed twice"},
 		{name: "OpenDocument", text: zipped("mimetype", "x", "content.xml", "y"), fails: "OpenDocument"},
 		{name: "a sheet of no workbook", text: "1,2\n", opt: Options{Sheet: "x"}, fails: "only to a workbook"},
 	}
 	if !testing.Short() {
-		cases = append(cases, readCase{name: "endless", text: "bomb", opt: Options{Extensions: []Extension{bomb}}, fails: "unpacks to more than the limit"})
+		cases = append(cases, readCase{name: "endless", text: "bomb", opt: Options{Extensions: []Extension{bomb}},
+			fails: "unpacks to more than the limit"})
 	}
 	runCases(t, cases)
 }

@@ -61,7 +61,8 @@ func ExampleWriteLinks() {
 }
 
 func ExampleWriteEdgeList() {
-	g, _, err := graphio.Read(strings.NewReader("*Vertices 3\n1 \"Doe, J\"\n2 Lee\n3 Wu\n*Edges\n1 2\n"), graphio.Options{})
+	g, _, err := graphio.Read(strings.NewReader("*Vertices 3\n1 \"Doe, J\"\n2 Lee\n3 Wu\n*Edges\n1 2\n"),
+		graphio.Options{})
 	if err != nil {
 		log.Fatal(err)
 	}

@@ -51,7 +51,9 @@ func followAdvice(t *testing.T, text string, opt Options) (g *gravlink.Graph, as
 			break
 		}
 		for _, other := range fault.Fixes[1:] {
-			if _, _, again := Read(strings.NewReader(text), with(opt, other.Setting)); other.When == "" || fault.Fixes[0].When == "" || errors.Unwrap(again) != nil && errors.Unwrap(again).Error() == fault.Err.Error() {
+			if _, _, again := Read(strings.NewReader(text), with(opt, other.Setting)); other.When == "" ||
+				fault.Fixes[0].When == "" || errors.Unwrap(again) != nil &&
+				errors.Unwrap(again).Error() == fault.Err.Error() {
 				t.Errorf("%v: with %v, got %v", err, other, again)
 			}
 		}
@@ -68,7 +70,8 @@ func TestFilesFromTheField(t *testing.T) {
 		check := func(how string, g *gravlink.Graph, err error) {
 			if err != nil {
 				t.Errorf("%s %s: %v", name, how, err)
-			} else if u, v, ok := strings.Cut(row[5], ","); fmt.Sprint(g.NumNodes(), g.NumLinks()) != want || ok && !slices.Contains(strings.Split(outline(g), " / "), u+"~"+v) {
+			} else if u, v, ok := strings.Cut(row[5], ","); fmt.Sprint(g.NumNodes(), g.NumLinks()) != want || ok &&
+				!slices.Contains(strings.Split(outline(g), " / "), u+"~"+v) {
 				t.Errorf("%s %s: got %s", name, how, outline(g))
 			}
 		}

@@ -69,7 +69,8 @@ func FuzzMatrixMarket(f *testing.F) { fuzzFormat(f, formats.MatrixMarket, matrix
 
 // FuzzTimes holds a time that was read to being finite.
 func FuzzTimes(f *testing.F) {
-	for _, seed := range []string{"12.5", "20240131", "2024-01-31T09:30:00.5+01:00", "31/01/24 9:30", "Jan 31, 2024 9:30 AM"} {
+	for _, seed := range []string{"12.5", "20240131", "2024-01-31T09:30:00.5+01:00", "31/01/24 9:30",
+		"Jan 31, 2024 9:30 AM"} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, time string) {
@@ -89,7 +90,8 @@ func FuzzTimes(f *testing.F) {
 func FuzzEdgeList(f *testing.F) {
 	addSeeds(f, separatorCases, headerCases, columnCases, rowCases, matrixCases)
 	f.Add(gzipped("1 2\n"))
-	options := []Options{{}, {}, {Header: "yes"}, {Header: "no"}, {Separator: "-"}, {Columns: []string{"3", "1"}}, {Columns: []string{"a", "2"}},
+	options := []Options{{}, {}, {Header: "yes"}, {Header: "no"}, {Separator: "-"}, {Columns: []string{"3", "1"}},
+		{Columns: []string{"a", "2"}},
 		{Directed: true, Weight: "3"}, {Sides: "two", Time: "3"}}
 	f.Fuzz(func(t *testing.T, text string) {
 		checkRead(t, text, "")

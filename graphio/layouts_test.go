@@ -50,7 +50,8 @@ var commonLayouts = []struct {
 	{header: "creationDate|Person.id|Person.id", row: "{d}|{u}|{v}"},
 	{header: ":START_ID,role,:END_ID,:TYPE", row: "{u},r{k},{v},KNOWS"},
 	{header: "employee_id,name,manager_id", row: "{u},Name {u},{v}"},
-	{header: "ride_id,start_station_name,start_station_id,end_station_name,end_station_id", row: "X{i},St {u},{u},St {v},{v}", mayAsk: true},
+	{header: "ride_id,start_station_name,start_station_id,end_station_name,end_station_id",
+		row: "X{i},St {u},{u},St {v},{v}", mayAsk: true},
 	{header: "match_num,winner_id,winner_name,loser_id,loser_name", row: "{k},{u},Al {u},{v},Al {v}", mayAsk: true},
 	{header: "step,amount,nameOrig,nameDest,isFraud", row: "{t},{x},C{u},C{v},0", mayAsk: true},
 	{header: "user,city,friend", row: "{u},500{k},{v}", mayAsk: true},
@@ -84,8 +85,10 @@ func TestExportsAndTheirOddColumns(t *testing.T) {
 		{name: "psql", text: " src | dst\n-----+-----\n 1 | 2\n 2 | 3\n(2 rows)\n", graph: "1~2 / 2~3"},
 		{name: "a count that splits like a link", text: "src dst\na b\nb c\n(2 rows)\n", graph: "a~b / b~c"},
 		{name: "sqlcmd", text: "src,dst\n---,---\na,b\n\n(1 rows affected)\n", graph: "a~b"},
-		{name: "a typed weight", text: "from,to,weight:int,x:int\na,b,0,1\nb,c,2,1\n", graph: "b~c / a", says: "left out 1 row"},
-		{name: "a weight with a remark", text: "from,to,Rating (0-5),x\na,b,0,1\nb,c,2,1\n", fails: "column 3 has zeros"},
+		{name: "a typed weight", text: "from,to,weight:int,x:int\na,b,0,1\nb,c,2,1\n", graph: "b~c / a",
+			says: "left out 1 row"},
+		{name: "a weight with a remark", text: "from,to,Rating (0-5),x\na,b,0,1\nb,c,2,1\n",
+			fails: "column 3 has zeros"},
 		{name: "labels after a row id", text: "id,from,to,same\n1,a,b,0\n2,b,c,1\n", fails: "column same has zeros"},
 		{name: "a source of data", text: "tf,target,source\na,b,db\nb,c,db\nc,a,web\n", fails: "leaves doubt"},
 		{name: "lists in cells", text: "source,target\na,b;c\nb,c\nc,a;b;d\n", fails: `"b;c" looks like a list`},
@@ -115,8 +118,10 @@ func TestCommonLayouts(t *testing.T) {
 			text, distinct := []string{c.header}, map[[2]int]bool{}
 			for i, l := range links {
 				n := strconv.Itoa
-				text = append(text, strings.NewReplacer("{u}", n(l[0]), "{v}", n(l[1]), "{i}", n(i), "{t}", n(i/3), "{k}", n(random.IntN(3)), "{w}", n(1+random.IntN(9)),
-					"{x}", "0."+n(1+random.IntN(99)), "{d}", time.Unix(int64(i)*30000, 0).UTC().Format(time.DateOnly)).Replace(c.row))
+				text = append(text, strings.NewReplacer("{u}", n(l[0]), "{v}", n(l[1]), "{i}", n(i), "{t}", n(i/3),
+					"{k}", n(random.IntN(3)), "{w}", n(1+random.IntN(9)),
+					"{x}", "0."+n(1+random.IntN(99)), "{d}",
+					time.Unix(int64(i)*30000, 0).UTC().Format(time.DateOnly)).Replace(c.row))
 				distinct[[2]int{0, l[0]}], distinct[[2]int{1, l[1]}] = true, true
 			}
 			want := fmt.Sprint(nodes, len(links), false)
@@ -130,7 +135,8 @@ func TestCommonLayouts(t *testing.T) {
 			g, asked, err := followAdvice(t, file, parseFlags(c.flags))
 			if err != nil {
 				t.Errorf("%s %s: %v", c.header, c.row, err)
-			} else if got := fmt.Sprint(g.NumNodes(), g.NumLinks(), g.TwoSided()); got != want || asked != nil && !c.mayAsk {
+			} else if got := fmt.Sprint(g.NumNodes(), g.NumLinks(), g.TwoSided()); got != want || asked != nil &&
+				!c.mayAsk {
 				t.Errorf("%s %s: got %s after %v, want %s", c.header, c.row, got, asked, want)
 			}
 		}

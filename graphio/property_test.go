@@ -32,17 +32,20 @@ func oneOf(choices ...string) *rapid.Generator[string] { return rapid.SampledFro
 func TestFastPathAgreesWithGeneralPath(t *testing.T) {
 	ids := rapid.Map(rapid.IntRange(0, 30), strconv.Itoa)
 	oddities := oneOf("0", "07", "-1", "+1", "1.0", "999999999999999999", "9223372036854775808", "x", "é", "NA", "",
-		" ", "\t", ",", ";", "|", "\r", "\n", "\r\n", `"`, `"3"`, "#", " # c", " % c", "{", " {'a': 1, 'b': 2}", " 5", ",5", " 0", ",0", "\t0.0", " -2", ",1e-999", " {'weight': 0}", "\u00a0", "\v")
+		" ", "\t", ",", ";", "|", "\r", "\n", "\r\n", `"`, `"3"`, "#", " # c", " % c", "{", " {'a': 1, 'b': 2}", " 5",
+		",5", " 0", ",0", "\t0.0", " -2", ",1e-999", " {'weight': 0}", "\u00a0", "\v")
 	rapid.Check(t, func(t *rapid.T) {
 		sep := oneOf(" ", "\t", ",", ";", "|", "  ", ", ").Draw(t, "sep")
 		lead := strings.ReplaceAll(oneOf("", "", " ", "7,", `"7",`).Draw(t, "lead"), ",", sep)
-		tail := strings.ReplaceAll(oneOf("", "", ",", ",0.5", ",0.12345678901234567", ",1", ",12", ",x,7", ",{'weight': 2}", ",{}", ",{'a': 1}").Draw(t, "tail"), ",", sep) + oneOf("\n", "\r\n").Draw(t, "end")
+		tail := strings.ReplaceAll(oneOf("", "", ",", ",0.5", ",0.12345678901234567", ",1", ",12", ",x,7",
+			",{'weight': 2}", ",{}", ",{'a': 1}").Draw(t, "tail"), ",", sep) + oneOf("\n", "\r\n").Draw(t, "end")
 		header, columns := "to,from\n", []string{"1", "2"}
 		if strings.Contains(lead, "7") {
 			header, columns = "id,"+header, []string{"2", "3"}
 		}
 		text := strings.ReplaceAll(oneOf("", header).Draw(t, "header"), ",", sep) +
-			strings.Repeat(lead+"40"+sep+"41"+tail, rapid.SampledFrom([]int{0, 3, layout.SampleRows}).Draw(t, "clean rows"))
+			strings.Repeat(lead+"40"+sep+"41"+tail,
+				rapid.SampledFrom([]int{0, 3, layout.SampleRows}).Draw(t, "clean rows"))
 		for range rapid.IntRange(1, 12).Draw(t, "rows") {
 			parts := []string{lead, ids.Draw(t, "u"), sep, ids.Draw(t, "v"), "", tail}
 			if i := rapid.IntRange(0, 20).Draw(t, "odd part"); i >= 15 {
@@ -76,8 +79,10 @@ func TestFastPathOfRecordsAgreesWithGeneralPath(t *testing.T) {
 }
 
 func awkwardNames() *rapid.Generator[string] {
-	pieces := oneOf("source", "target", "from", "to", "u", "v", "0", "1", "2", "007", "1.0", "1e+00", "-", "+", "=", "@", "'", `"`,
-		",", ";", "|", "\t", " ", "\n", "\r", "#", "%", "NA", "Total", "é", "e\u0301", "\ufeff", "\u00a0", "\ufffd", "---", "```", "{", "}", "(", `\`,
+	pieces := oneOf("source", "target", "from", "to", "u", "v", "0", "1", "2", "007", "1.0", "1e+00", "-", "+", "=",
+		"@", "'", `"`,
+		",", ";", "|", "\t", " ", "\n", "\r", "#", "%", "NA", "Total", "é", "e\u0301", "\ufeff", "\u00a0", "\ufffd",
+		"---", "```", "{", "}", "(", `\`,
 		"graph [", "graph {", "*Vertices 2", "p edge 1 2", "sep=", "// ", "\x1a", "<b>", "&amp;")
 	return rapid.OneOf(
 		pieces,
@@ -126,7 +131,8 @@ func TestRowsReadBackWithTheStandardLibrary(t *testing.T) {
 			Name  string
 			Score float64
 		}
-		if err := json.NewDecoder(written(JSONLines)).Decode(&object); err != nil || object.Name != name || object.Score != score {
+		if err := json.NewDecoder(written(JSONLines)).Decode(&object); err != nil || object.Name != name ||
+			object.Score != score {
 			t.Fatalf("JSON gave %+v, %v", object, err)
 		}
 		rows, err := csv.NewReader(written(CSV)).ReadAll()

@@ -22,7 +22,8 @@ func checkCounts(t *testing.T, path, nodes, links string) {
 	g, report, err := ReadFile(path, Options{})
 	if err != nil {
 		t.Error(err)
-	} else if got := fmt.Sprint(g.NumNodes(), g.NumLinks()); got != nodes+" "+links || got != fmt.Sprint(report.Nodes, report.Links) {
+	} else if got := fmt.Sprint(g.NumNodes(), g.NumLinks()); got != nodes+" "+links ||
+		got != fmt.Sprint(report.Nodes, report.Links) {
 		t.Errorf("%v; want %s nodes and %s links", report, nodes, links)
 	}
 }
@@ -44,13 +45,15 @@ func TestAwkwardInputs(t *testing.T) {
 		}
 		g, _, err := ReadFile(path, Options{Spell: asFlag})
 		var located *Error
-		if g != nil || !errors.As(err, &located) || located.File != path || !strings.Contains(strings.TrimPrefix(err.Error(), path), row[3]) {
+		if g != nil || !errors.As(err, &located) || located.File != path ||
+			!strings.Contains(strings.TrimPrefix(err.Error(), path), row[3]) {
 			t.Errorf("%s: got error %v, want one with %q", path, err, row[3])
 		}
 	}
 	file := func(name string) string { return contents(t, filepath.Join(dir, name)) }
 	runCases(t, []readCase{
-		{name: "header", text: file("header.csv"), graph: people, says: "3 nodes, 2 links; edge list, separator comma, header, columns Source and Target, weight in column Weight; dropped weights (--weight Weight)"},
+		{name: "header", text: file("header.csv"), graph: people,
+			says: "3 nodes, 2 links; edge list, separator comma, header, columns Source and Target, weight in column Weight; dropped weights (--weight Weight)"},
 		{name: "snap", text: file("snap.txt"), graph: numbers, says: "dropped 1 self-loop, 1 repeat, direction"},
 		{name: "isolated", text: file("isolated.csv"), graph: "ann~bob / cat", says: "(1 isolated)"},
 		{name: "titles", text: file("title-rows.csv"), graph: people, says: "skipped 2 rows"},
@@ -59,8 +62,10 @@ func TestAwkwardInputs(t *testing.T) {
 		{name: "UTF-16", text: file("excel-unicode.txt"), graph: "New York~São Paulo / Oslo~São Paulo"},
 		{name: "unlabelled", text: file("unlabelled.gml"), graph: "1~2", says: "1 repeat"},
 		{name: "same label", text: file("same-label.gml"), graph: "Kim~Lee (1) / Kim~Lee (2)", says: "distinct"},
-		{name: "1252 unannounced", text: file("windows-1252.csv"), fails: "line 2: the text is not valid in its encoding (UTF-8 unless set); use --encoding"},
-		{name: "1252", text: file("windows-1252.csv"), opt: Options{Encoding: "windows-1252"}, graph: "José~Zoë / Zoë~ann"},
+		{name: "1252 unannounced", text: file("windows-1252.csv"),
+			fails: "line 2: the text is not valid in its encoding (UTF-8 unless set); use --encoding"},
+		{name: "1252", text: file("windows-1252.csv"), opt: Options{Encoding: "windows-1252"},
+			graph: "José~Zoë / Zoë~ann"},
 		{name: "mtx", text: file("truncated.mtx"), fails: "3 entries were declared and 2 found"},
 	})
 }
@@ -138,7 +143,8 @@ func TestBrokenStreamsGiveNoGraph(t *testing.T) {
 	for _, text := range append([]string{banner + "coordinate pattern general\n2 2 1\n1 2\n"}, oneOfEach...) {
 		packed := gzipped(text + padding)
 		for n := 2; n < len(packed); n += 1 + n/8 {
-			if g, _, err := Read(strings.NewReader(packed[:len(packed)-n+1]), Options{}); g != nil || !errors.Is(err, io.ErrUnexpectedEOF) {
+			if g, _, err := Read(strings.NewReader(packed[:len(packed)-n+1]), Options{}); g != nil ||
+				!errors.Is(err, io.ErrUnexpectedEOF) {
 				t.Fatalf("%q without its last %d bytes: got error %v", text, n-1, err)
 			}
 		}
@@ -157,7 +163,8 @@ func TestBrokenStreamsGiveNoGraph(t *testing.T) {
 func TestCharactersAndLineEndsAcrossBuffers(t *testing.T) {
 	for shift := range 8 {
 		text := "#" + strings.Repeat(" ", shift) + "\r\n" + strings.Repeat("😀,a\r\n", 20000) + "x\r\n"
-		if _, _, err := Read(iotest.HalfReader(strings.NewReader(text)), Options{}); err == nil || !strings.HasPrefix(err.Error(), `line 20002: "x"`) {
+		if _, _, err := Read(iotest.HalfReader(strings.NewReader(text)), Options{}); err == nil ||
+			!strings.HasPrefix(err.Error(), `line 20002: "x"`) {
 			t.Errorf("shifted by %d: got error %v", shift, err)
 		}
 	}
@@ -182,7 +189,9 @@ func TestHugeDeclaredSizesCostNothing(t *testing.T) {
 		banner + "array real general\n2000000000 2000000000\n1\n",
 	} {
 		var err error
-		if used := allocatedBy(func() { _, _, err = Read(strings.NewReader(text), Options{}) }); err == nil || used > 1<<20 {
+		if used := allocatedBy(func() {
+			_, _, err = Read(strings.NewReader(text), Options{})
+		}); err == nil || used > 1<<20 {
 			t.Errorf("%q: error %v after %d bytes", text, err, used)
 		}
 	}
@@ -199,8 +208,10 @@ func (e endless) Read(p []byte) (int, error) {
 }
 
 func TestEndlessTokensMeetALimit(t *testing.T) {
-	for start, filler := range map[string]endless{"1 2\n": 'x', "a,b\nb,c\n\"": '\n', `graph [ a "`: 'x', "<graphml>": 'x'} {
-		if _, _, err := Read(io.MultiReader(strings.NewReader(start), filler), Options{}); err == nil || !strings.Contains(err.Error(), "limit") {
+	for start, filler := range map[string]endless{"1 2\n": 'x', "a,b\nb,c\n\"": '\n', `graph [ a "`: 'x',
+		"<graphml>": 'x'} {
+		if _, _, err := Read(io.MultiReader(strings.NewReader(start), filler), Options{}); err == nil ||
+			!strings.Contains(err.Error(), "limit") {
 			t.Errorf("%q: got error %v", start, err)
 		}
 	}

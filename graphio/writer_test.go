@@ -73,7 +73,8 @@ func TestWriterErrors(t *testing.T) {
 		{CSV, []Cell{Int(1), Int(2)}, "2 cells for 1 column"},
 		{"xml", []Cell{Int(1)}, "xml"},
 	} {
-		if got, _, err := writeRows(c.format, []string{"n"}, c.row); got != "" || err == nil || !strings.Contains(err.Error(), c.want) {
+		if got, _, err := writeRows(c.format, []string{"n"}, c.row); got != "" || err == nil ||
+			!strings.Contains(err.Error(), c.want) {
 			t.Errorf("%s %v: got %q, %v", c.format, c.row, got, err)
 		}
 	}

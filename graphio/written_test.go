@@ -96,15 +96,18 @@ func TestLargeWindowsAreRefused(t *testing.T) {
 	packed := writtenFiles(t)["pandas.csv.xz"]
 	packed[bytes.Index(packed, []byte("\x21\x01"))+2] = 40 // a dictionary of 4 GiB
 	for _, text := range []string{string(packed), "\x28\xb5\x2f\xfd\x00\xa8\x21\x00\x001 2\n"} {
-		if _, err := asCSV(strings.NewReader(text), graphio.Options{}); err == nil || !strings.Contains(err.Error(), "limit of 128 MiB") {
+		if _, err := asCSV(strings.NewReader(text), graphio.Options{}); err == nil ||
+			!strings.Contains(err.Error(), "limit of 128 MiB") {
 			t.Errorf("%.6q: got error %v", text, err)
 		}
 	}
 }
 
 func TestFormatsNameTheirMissingExtension(t *testing.T) {
-	for name, extension := range map[string]string{"pandas.parquet": "parquet", "pandas.xlsx": "excel", "pandas.csv.xz": "xz", "pandas.csv.zst": "zstd"} {
-		if _, _, err := graphio.ReadFile("testdata/written/"+name, graphio.Options{}); err == nil || !strings.Contains(err.Error(), "graphio/"+extension) {
+	for name, extension := range map[string]string{"pandas.parquet": "parquet", "pandas.xlsx": "excel",
+		"pandas.csv.xz": "xz", "pandas.csv.zst": "zstd"} {
+		if _, _, err := graphio.ReadFile("testdata/written/"+name, graphio.Options{}); err == nil ||
+			!strings.Contains(err.Error(), "graphio/"+extension) {
 			t.Errorf("%s: got error %v", name, err)
 		}
 	}
@@ -116,7 +119,8 @@ func FuzzPacked(f *testing.F) {
 		f.Add(data)
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {
-		if g, _, err := graphio.Read(bytes.NewReader(data), everyFormat(graphio.Options{})); (g == nil) != errors.As(err, new(*graphio.Error)) {
+		if g, _, err := graphio.Read(bytes.NewReader(data),
+			everyFormat(graphio.Options{})); (g == nil) != errors.As(err, new(*graphio.Error)) {
 			t.Fatalf("got graph %v and error %v", g != nil, err)
 		}
 	})
@@ -164,7 +168,8 @@ func TestWhatPipelinesWriteEqualsItsCSV(t *testing.T) {
 		return text
 	}
 	want := columns(dir + "nodes.csv")
-	if !strings.Contains(want, fmt.Sprint("tags ", csr.Text)) || !strings.Contains(want, fmt.Sprint("embedding ", csr.Features)) {
+	if !strings.Contains(want, fmt.Sprint("tags ", csr.Text)) ||
+		!strings.Contains(want, fmt.Sprint("embedding ", csr.Features)) {
 		t.Fatalf("got %s", want)
 	}
 	for _, path := range nodes {

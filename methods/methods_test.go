@@ -28,7 +28,8 @@ func TestNamesLeadToTheRightFormulas(t *testing.T) {
 			t.Errorf("%s has no reference values", m.Name)
 		}
 		for _, want := range reference {
-			if got := graphtest.Must(scorer.Score(want.U, want.V)); !graphtest.Close(got, want.Score) && (m.Name != "rwr" || math.Abs(got-want.Score) > 1e-6) {
+			if got := graphtest.Must(scorer.Score(want.U, want.V)); !graphtest.Close(got, want.Score) &&
+				(m.Name != "rwr" || math.Abs(got-want.Score) > 1e-6) {
 				t.Fatalf("%s gives %v for %+v", m.Name, got, want)
 			}
 		}
@@ -63,12 +64,14 @@ func TestEveryMethodGuessesOnAnErdosRenyiGraph(t *testing.T) {
 
 func TestParametersReachTheirMethods(t *testing.T) {
 	g := graphtest.Karate()
-	config := methods.Config{Params: map[string]float64{"beta": 0.2, "katz.beta": 0.01, "length": 3, "steps": 4, "alpha": -1}}
+	config := methods.Config{Params: map[string]float64{"beta": 0.2, "katz.beta": 0.01, "length": 3, "steps": 4,
+		"alpha": -1}}
 	want := []*baselines.Index{
 		graphtest.Must(baselines.Katz(g, 0.01, 3)), graphtest.Must(baselines.KDLP(g, 0.2, 3)),
 		graphtest.Must(baselines.SRW(g, 4)), graphtest.Must(baselines.SI(g, -1)), baselines.RA(g),
 	}
-	for i, m := range graphtest.Must(methods.ForEval(config, lookup("katz"), lookup("kdlp"), lookup("srw"), lookup("si"), lookup("ra"))) {
+	for i, m := range graphtest.Must(methods.ForEval(config, lookup("katz"), lookup("kdlp"), lookup("srw"),
+		lookup("si"), lookup("ra"))) {
 		got := graphtest.Must(graphtest.Must(m.Fit(t.Context(), g)).Score(1, 34))
 		if want := graphtest.Must(want[i].Score(1, 34)); got != want {
 			t.Errorf("%s gives %v, want %v", m.Name, got, want)
@@ -94,7 +97,8 @@ func TestBadSettings(t *testing.T) {
 		"workers":            {lookup("ra"), methods.Config{Workers: -1}},
 		"zero Method":        {methods.Method{Name: "ra"}, methods.Config{}},
 	} {
-		if scorer, err := c.method.Fit(t.Context(), graphtest.Karate(), c.config); scorer != nil || !errors.Is(err, gravlink.ErrArgument) {
+		if scorer, err := c.method.Fit(t.Context(), graphtest.Karate(), c.config); scorer != nil ||
+			!errors.Is(err, gravlink.ErrArgument) {
 			t.Errorf("%s: got %v, %v", name, scorer, err)
 		}
 	}
@@ -135,7 +139,8 @@ func TestSettingsReachAuto(t *testing.T) {
 	g, reported := graphtest.LesMiserables(), false
 	config := methods.Config{Seed: 7, MissingShare: 0.3, FalseShare: 0.2, Progress: func(_, _ int) { reported = true }}
 	got := graphtest.Must(lookup("auto").Fit(t.Context(), g, config))
-	want := graphtest.Must(ensemble.Fit(t.Context(), g, ensemble.Seed(7), ensemble.MissingShare(0.3), ensemble.FalseShare(0.2)))
+	want := graphtest.Must(ensemble.Fit(t.Context(), g, ensemble.Seed(7), ensemble.MissingShare(0.3),
+		ensemble.FalseShare(0.2)))
 	for v := int64(1); v < int64(g.NumNodes()); v++ {
 		if got, want := graphtest.Must(got.Score(0, v)), graphtest.Must(want.Score(0, v)); got != want {
 			t.Fatalf("nodes 0 and %d score %v, want %v", v, got, want)
@@ -149,10 +154,12 @@ func TestSettingsReachAuto(t *testing.T) {
 func TestWhichMethodsApply(t *testing.T) {
 	g := graphtest.Log{Layers: gravlink.TwoSided, Rows: []gravlink.NamedLink{{U: "a", V: "b"}}}.Graph()
 	works := []string{"auto", "lpca", "rwr", "kdlp", "si", "pa", "lp", "katz", "lrw", "srw", "l3", "cosine", "rp3"}
-	for name, params := range map[string]map[string]float64{"ra": nil, "cra": nil, "recent": nil, "lrw": {"steps": 4}, "srw": {"steps": 2}, "lp": {"epsilon": 0}, "katz": {"length": 2}} {
+	for name, params := range map[string]map[string]float64{"ra": nil, "cra": nil, "recent": nil, "lrw": {"steps": 4},
+		"srw": {"steps": 2}, "lp": {"epsilon": 0}, "katz": {"length": 2}} {
 		var refused *methods.InapplicableError
 		_, err := lookup(name).Fit(t.Context(), g, methods.Config{Params: params})
-		if !errors.Is(err, gravlink.ErrInapplicable) || !errors.As(err, &refused) || refused.Method != name || !slices.Equal(refused.Works, works) {
+		if !errors.Is(err, gravlink.ErrInapplicable) || !errors.As(err, &refused) || refused.Method != name ||
+			!slices.Equal(refused.Works, works) {
 			t.Errorf("%s gives %v", name, err)
 		}
 	}

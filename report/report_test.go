@@ -47,7 +47,8 @@ func TestDefaultReport(t *testing.T) {
 		t.Skip("it fits fifteen models")
 	}
 	page, _ := write(t, graphtest.LesMiserables(), Options{Rows: 30})
-	wantText(t, page, "77 nodes and 254 links", `id="missing"`, `id="doubtful"`, `id="suspects"`, "The list ends at the weakest 25.",
+	wantText(t, page, "77 nodes and 254 links", `id="missing"`, `id="doubtful"`, `id="suspects"`,
+		"The list ends at the weakest 25.",
 		"25 links (10%) were hidden", "13 false links (5%) were added", "1 random node got 20 false links",
 		"The probability that this link is missing is", "What multiplied or divided the odds that this link is false")
 	if charts := strings.Count(page, "<img"); charts != 4 || strings.Contains(page, "Do not rely on these lists") {
@@ -63,18 +64,21 @@ func TestSpamNodeIsTheFirstSuspect(t *testing.T) {
 	for i := range 30 {
 		spam.AddLinks = append(spam.AddLinks, gravlink.NamedLink{U: "spam", V: numbered(10 * i)})
 	}
-	s := graphtest.Must(newAnalysis(t.Context(), graphtest.Must(graphtest.Groups(300, 0, numbered).Apply(spam)), Options{}))
+	s := graphtest.Must(newAnalysis(t.Context(), graphtest.Must(graphtest.Groups(300, 0, numbered).Apply(spam)),
+		Options{}))
 	rows := graphtest.Must(s.suspectNodes(gravlink.Summary{}).rows(t.Context(), par.Job{}, 3))
 	if len(rows) == 0 || rows[0].Names[0] != "spam" || len(rows[0].Reasons) != 5 || rows[0].Sketch.Mark == "" {
 		t.Fatalf("got %+v", rows)
 	}
-	wantText(t, strings.Join(rows[0].Facts, " ")+rows[0].Sketch.Caption, "of 30.", "0% are linked", "Shows 13 of its 30 neighbours")
+	wantText(t, strings.Join(rows[0].Facts, " ")+rows[0].Sketch.Caption, "of 30.", "0% are linked",
+		"Shows 13 of its 30 neighbours")
 }
 
 // checkKind looks for parts in the report on a network with these layers, and a horizon of so many days.
 func checkKind(t *testing.T, layers gravlink.Layers, method string, days float64, parts ...string) {
 	t.Helper()
-	source := &graphio.Report{File: "/home/ann/shop.csv", Header: true, Columns: [2]string{"buyer", "item"}, Dates: true, Notices: []string{"/home/ann/shop.csv:3: odd"}}
+	source := &graphio.Report{File: "/home/ann/shop.csv", Header: true, Columns: [2]string{"buyer", "item"},
+		Dates: true, Notices: []string{"/home/ann/shop.csv:3: odd"}}
 	options := Options{Method: method, Rows: 10, Source: source, Config: methods.Config{Horizon: days * 86400}}
 	page, _ := write(t, graphtest.Groups(100, layers, numbered), options)
 	wantText(t, page, append(parts, "<h1><bdi>shop.csv", "shop.csv:3: odd")...)
@@ -86,7 +90,8 @@ func checkKind(t *testing.T, layers gravlink.Layers, method string, days float64
 func TestKindsOfNetwork(t *testing.T) {
 	checkKind(t, 0, "lpca", 0, "The forces behind the score", "LPCA puts both in community", "the force between them")
 	checkKind(t, gravlink.Directed, "ra", 0, ">From<", "→", `class="heads"`, "Where the score comes from")
-	checkKind(t, gravlink.TwoSided, "rp3", 0, ">buyer<", "Two sides: buyer (100) and item (100)", "Square corners: item")
+	checkKind(t, gravlink.TwoSided, "rp3", 0, ">buyer<", "Two sides: buyer (100) and item (100)",
+		"Square corners: item")
 	checkKind(t, gravlink.Weighted, "ra", 0, ">Weight<", ">2.5<", "with weights")
 	checkKind(t, gravlink.Timed, "ra", 0, "a forecast", "The end of the log was held back", "January 1970 to")
 }
@@ -124,14 +129,16 @@ func TestRandomNetworkIsNotTrusted(t *testing.T) {
 
 func TestHoldoutAgreesWithEval(t *testing.T) {
 	for _, layers := range []gravlink.Layers{0, gravlink.Directed, gravlink.TwoSided, gravlink.Timed} {
-		s := graphtest.Must(newAnalysis(t.Context(), graphtest.Groups(900, layers, numbered), Options{Method: "l3", Config: methods.Config{Seed: 3}}))
+		s := graphtest.Must(newAnalysis(t.Context(), graphtest.Groups(900, layers, numbered),
+			Options{Method: "l3", Config: methods.Config{Seed: 3}}))
 		for _, q := range []question{s.missingLinks(), s.doubtfulLinks()} {
 			got := graphtest.Must(s.test(t.Context(), par.Job{}, q))
 			split := graphtest.Must(eval.NewSplit(s.g, q.task, append(q.split, eval.Seed(3))...))
 			fit := graphtest.Must(methods.ForEval(methods.Config{}, s.method))[0].Fit
 			want := graphtest.Must(eval.Measure(t.Context(), split, fit, eval.ListLength(got.judged())))
 			if hits := upTo(got.own.found, got.judged()); got.repeats != 1 || hits != float64(want.Hits) || hits == 0 {
-				t.Errorf("layers %d, %s: %v hits in %d repeats, want %d in one", layers, q.task, hits, got.repeats, want.Hits)
+				t.Errorf("layers %d, %s: %v hits in %d repeats, want %d in one", layers, q.task, hits, got.repeats,
+					want.Hits)
 			}
 		}
 	}
@@ -142,7 +149,8 @@ func TestVerdict(t *testing.T) {
 		found, listed, chance float64
 		want                  string
 	}{
-		{0, 0, 0.1, "bad"}, {0, 100, 1e-9, "bad"}, {2, 100, 0.001, "bad"}, {12, 100, 0.05, "bad"}, {90, 100, 0.5, "bad"},
+		{0, 0, 0.1, "bad"}, {0, 100, 1e-9, "bad"}, {2, 100, 0.001, "bad"}, {12, 100, 0.05, "bad"},
+		{90, 100, 0.5, "bad"},
 		{5, 100, 0.001, "weak"}, {20, 100, 0.05, "fair"}, {50, 100, 0.05, "good"}, {3, 3, 1, "bad"},
 	} {
 		if got := verdict(c.found, c.listed, c.chance).Class; got != c.want {
@@ -157,7 +165,8 @@ func TestAFailedTopGivesWayToALongerList(t *testing.T) {
 		want      int
 	}{{0.5, 0.3, 100}, {0.1, 0.3, 700}, {0.05, 0.05, 100}} {
 		found := slices.Concat(slices.Repeat([]float64{c.top}, 100), slices.Repeat([]float64{c.rest}, 600))
-		got := holdout{planted: 700, chance: 0.05, own: hitCounts{listed: slices.Repeat([]float64{1}, 700), found: found}}.decisive()
+		got := holdout{planted: 700, chance: 0.05,
+			own: hitCounts{listed: slices.Repeat([]float64{1}, 700), found: found}}.decisive()
 		if got != c.want {
 			t.Errorf("%+v: the verdict rests on %d rows", c, got)
 		}
@@ -176,7 +185,8 @@ func TestPromise(t *testing.T) {
 
 func TestLongNamesAndListsFit(t *testing.T) {
 	long := func(i int) string { return strings.Repeat(`"&😀`, 2000) + numbered(i) }
-	page, warnings := write(t, graphtest.Groups(300, gravlink.Directed, long), Options{Method: "ra", Rows: 1 << 40, Title: long(0)})
+	page, warnings := write(t, graphtest.Groups(300, gravlink.Directed, long),
+		Options{Method: "ra", Rows: 1 << 40, Title: long(0)})
 	if len(page) >= 2_000_000 || len(page) < 1_500_000 {
 		t.Errorf("the page has %d bytes", len(page))
 	}
@@ -270,7 +280,8 @@ func TestBlindAccusationsExcuseNothing(t *testing.T) {
 func TestPromiseIsOfTheRowsShown(t *testing.T) {
 	promised := slices.Concat(slices.Repeat([]float64{0.95}, 100), slices.Repeat([]float64{0.4}, 900))
 	found := slices.Repeat([]float64{0.47}, 1000)
-	long := holdout{repeats: 1, own: hitCounts{listed: slices.Repeat([]float64{1}, 1000), promised: promised, found: found}}
+	long := holdout{repeats: 1,
+		own: hitCounts{listed: slices.Repeat([]float64{1}, 1000), promised: promised, found: found}}
 	for want, tested := range map[string]holdout{
 		"first 100 rows promised 95 hits, and there were 47. That is too few": long,
 		"promised 95 hits, and there were 50. Another 50 were links":          listHoldout(1),
@@ -305,7 +316,8 @@ func TestReadingComesFromTheReportsFields(t *testing.T) {
 	source := graphio.Report{File: "a.csv", Format: "edgelist", Sheet: "x; dropped y", SkippedRows: 2}
 	source.Repeats = 3
 	got, _ := reading(source)
-	want := facts("File", "a.csv", "Read as", "edge list, sheet x; dropped y", "Left out", "3 repeats", "Skipped", "2 rows")
+	want := facts("File", "a.csv", "Read as", "edge list, sheet x; dropped y", "Left out", "3 repeats", "Skipped",
+		"2 rows")
 	if !slices.Equal(got, want) {
 		t.Errorf("got %q", got)
 	}

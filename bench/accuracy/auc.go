@@ -35,21 +35,26 @@ func seal() error {
 		}
 		mean, sd := stat.MeanStdDev(aucs, nil)
 		means = append(means, 100*mean)
-		report.Row(name, fmt.Sprintf("%.2f", publishedSEAL[i]), fmt.Sprintf("%.2f", 100*mean), fmt.Sprintf("%.2f", 100*sd))
+		report.Row(name, fmt.Sprintf("%.2f", publishedSEAL[i]), fmt.Sprintf("%.2f", 100*mean),
+			fmt.Sprintf("%.2f", 100*sd))
 	}
-	report.Row("mean", fmt.Sprintf("%.2f", stat.Mean(publishedSEAL, nil)), fmt.Sprintf("%.2f", stat.Mean(means, nil)), "")
+	report.Row("mean", fmt.Sprintf("%.2f", stat.Mean(publishedSEAL, nil)), fmt.Sprintf("%.2f", stat.Mean(means, nil)),
+		"")
 	return nil
 }
 
 var tasks = []eval.Task{eval.Missing, eval.Spurious}
 
 func auc() error {
-	names := append([]string{"auto"}, slices.DeleteFunc(methods.Names(), func(name string) bool { return name == "auto" })...)
+	names := append([]string{"auto"}, slices.DeleteFunc(methods.Names(), func(name string) bool {
+		return name == "auto"
+	})...)
 	report.Header("Network", "Splits", "Missing: auto", "best of the rest", "Spurious: auto", "best of the rest")
 	return eachNetwork(datasets.Paper, func(name string, g *gravlink.Graph) error {
 		cells := []string{name, fmt.Sprint(repeats(g))}
 		for _, task := range tasks {
-			all, err := compare(g, task, names, eval.Share(0.05), eval.Repeats(repeats(g)), eval.Negatives(5000), eval.OnlyAUC())
+			all, err := compare(g, task, names, eval.Share(0.05), eval.Repeats(repeats(g)), eval.Negatives(5000),
+				eval.OnlyAUC())
 			if err != nil {
 				return err
 			}
@@ -63,7 +68,8 @@ func auc() error {
 
 func random() error {
 	report.Header("Nodes", "Links", "AUC: missing", "spurious", "the model's own", "Highest probability", "Chance")
-	for _, size := range [][2]int{{300, 2000}, {2000, 10_000}, {1000, 346_000}, {30_000, 100_000}, {14_000, 2_400_000}} {
+	for _, size := range [][2]int{{300, 2000}, {2000, 10_000}, {1000, 346_000}, {30_000, 100_000},
+		{14_000, 2_400_000}} {
 		var b gravlink.Builder
 		generate.Uniform(size[0], size[1], 1, b.AddLink)
 		g, err := b.Graph()
@@ -72,7 +78,8 @@ func random() error {
 		}
 		cells := []string{fmt.Sprint(g.NumNodes()), fmt.Sprint(g.NumLinks())}
 		for _, task := range tasks {
-			all, err := compare(g, task, []string{"auto"}, eval.Repeats(max(1, min(5, 50_000/g.NumLinks()))), eval.Share(min(0.1, 5000/float64(g.NumLinks()))), eval.Negatives(5000), eval.OnlyAUC())
+			all, err := compare(g, task, []string{"auto"}, eval.Repeats(max(1, min(5, 50_000/g.NumLinks()))),
+				eval.Share(min(0.1, 5000/float64(g.NumLinks()))), eval.Negatives(5000), eval.OnlyAUC())
 			if err != nil {
 				return err
 			}
@@ -88,7 +95,8 @@ func random() error {
 		}
 		hidden := float64(g.NumLinks()) * ensemble.DefaultMissingShare / (1 - ensemble.DefaultMissingShare)
 		unlinked := float64(g.NumNodes()*(g.NumNodes()-1)/2 - g.NumLinks())
-		report.Row(append(cells, figure(model.AUC()), fmt.Sprintf("%.2g", best[0].Score), fmt.Sprintf("%.2g", hidden/unlinked))...)
+		report.Row(append(cells, figure(model.AUC()), fmt.Sprintf("%.2g", best[0].Score),
+			fmt.Sprintf("%.2g", hidden/unlinked))...)
 	}
 	return nil
 }

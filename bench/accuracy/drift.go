@@ -28,7 +28,8 @@ func drift() error {
 		for i := 0; i < len(changes) && err == nil; i++ {
 			var moved, refitted ensemble.Assessment
 			moved, refitted, err = assessChange(whole, changes[i].grown, changes[i].rewired)
-			for j, x := range []float64{moved.Now.AUC - moved.AtFit.AUC, moved.Headroom, refitted.Now.Skill - moved.Now.Skill} {
+			for j, x := range []float64{moved.Now.AUC - moved.AtFit.AUC, moved.Headroom,
+				refitted.Now.Skill - moved.Now.Skill} {
 				means[i][j] += x / float64(len(files))
 			}
 			if moved.Stale {
@@ -42,7 +43,8 @@ func drift() error {
 	}
 	report.Header("Since the fit, the network", "Change in AUC", "Headroom", "Skill that a new fit gains", "Stale")
 	for i, c := range changes {
-		report.Row(c.name, fmt.Sprintf("%+.3f", means[i][0]), fmt.Sprintf("%.3f", means[i][1]), fmt.Sprintf("%.3f", means[i][2]), fmt.Sprint(stale[i], " of ", len(files)))
+		report.Row(c.name, fmt.Sprintf("%+.3f", means[i][0]), fmt.Sprintf("%.3f", means[i][1]),
+			fmt.Sprintf("%.3f", means[i][2]), fmt.Sprint(stale[i], " of ", len(files)))
 	}
 	return nil
 }

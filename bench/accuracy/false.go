@@ -8,14 +8,14 @@ import (
 	"github.com/gravlink/gravlink"
 	"github.com/gravlink/gravlink/bench/internal/report"
 	"github.com/gravlink/gravlink/eval"
-	"github.com/gravlink/gravlink/graphio"
 	"github.com/gravlink/gravlink/internal/datasets"
 	"github.com/gravlink/gravlink/methods"
 )
 
 // falseLinks prints the figures of docs/false-links.md, but for the large networks.
 func falseLinks() error {
-	withTriangles := slices.Concat(datasets.Paper[:6], []string{"benchmark/usair.mtx", "benchmark/yeast.mtx", "benchmark/ecoli.mtx"})
+	withTriangles := slices.Concat(datasets.Paper[:6],
+		[]string{"benchmark/usair.mtx", "benchmark/yeast.mtx", "benchmark/ecoli.mtx"})
 	if err := planted(withTriangles); err != nil {
 		return err
 	}
@@ -37,7 +37,8 @@ func planted(files []string) error {
 		splits := min(max(4000/g.NumLinks(), 1), 8)
 		row := []string{name, fmt.Sprint(splits)}
 		for i, kind := range kinds {
-			all, err := compare(g, eval.Spurious, contestants(g), eval.Plant(kind), eval.Share(0.05), eval.Repeats(splits), eval.Negatives(100))
+			all, err := compare(g, eval.Spurious, contestants(g), eval.Plant(kind), eval.Share(0.05),
+				eval.Repeats(splits), eval.Negatives(100))
 			if err != nil {
 				return err
 			}
@@ -59,7 +60,8 @@ func planted(files []string) error {
 	}
 	means, promises, n := []string{"mean", ""}, []string{"promised / found", ""}, float64(len(files))
 	for _, t := range totals {
-		means, promises = append(means, fmt.Sprintf("%.3f (%.3f)", t.auto/n, t.index/n)), append(promises, fmt.Sprintf("%.2f", t.promised/t.auto))
+		means, promises = append(means, fmt.Sprintf("%.3f (%.3f)", t.auto/n, t.index/n)),
+			append(promises, fmt.Sprintf("%.2f", t.promised/t.auto))
 	}
 	report.Row(means...)
 	report.Row(promises...)
@@ -70,7 +72,8 @@ func planted(files []string) error {
 func contestants(g *gravlink.Graph) []string {
 	names := []string{"auto"}
 	for _, m := range methods.For(g) {
-		if !slices.Contains([]string{"auto", "katz", "rwr"}, m.Name) && (g.NumLinks() < 100_000 || slices.Contains([]string{"ra", "si", "salton"}, m.Name)) {
+		if !slices.Contains([]string{"auto", "katz", "rwr"}, m.Name) &&
+			(g.NumLinks() < 100_000 || slices.Contains([]string{"ra", "si", "salton"}, m.Name)) {
 			names = append(names, m.Name)
 		}
 	}
@@ -83,7 +86,7 @@ func doubtful() error {
 	for _, name := range []string{"krogan.csv.gz", "gavin.csv.gz", "celegans-n2u.csv"} {
 		row := []string{strings.Split(name, ".")[0]}
 		for _, weight := range []string{"none", "weight"} {
-			auc, err := confirmedAUC("weighted/"+name, weight)
+			auc, err := datasets.ConfirmedAUC(ctx, "weighted/"+name, weight, auto)
 			if err != nil {
 				return fmt.Errorf("%s: %w", name, err)
 			}
@@ -92,40 +95,4 @@ func doubtful() error {
 		report.Row(row...)
 	}
 	return nil
-}
-
-func confirmedAUC(name, weight string) (float64, error) {
-	path, err := datasets.Path(name)
-	if err != nil {
-		return 0, err
-	}
-	g, _, err := graphio.ReadFile(path, graphio.Options{Weight: weight})
-	if err != nil {
-		return 0, err
-	}
-	model, err := auto(ctx, g)
-	if err != nil {
-		return 0, err
-	}
-	rows, err := datasets.Rows(name) // source, target, weight, confirmed
-	if err != nil {
-		return 0, err
-	}
-	var scores [2][]float64
-	for i, label := range []string{"1", "0"} {
-		var named []graphio.NamedPair
-		for _, row := range rows {
-			if row[3] == label {
-				named = append(named, graphio.NamedPair{U: row[0], V: row[1]})
-			}
-		}
-		_, pairs, err := graphio.FindPairs(g, named, false)
-		if err != nil {
-			return 0, err
-		}
-		if scores[i], err = gravlink.ScorePairs(ctx, model, pairs); err != nil {
-			return 0, err
-		}
-	}
-	return eval.AUC(scores[0], scores[1])
 }

@@ -42,7 +42,8 @@ func twoSided() error {
 		if err != nil {
 			return err
 		}
-		all, err := compare(split.Graph, eval.Missing, names, eval.TestLinks(split.Hidden), eval.PerNode(20), eval.OnlyAUC(), eval.Negatives(1000))
+		all, err := compare(split.Graph, eval.Missing, names, eval.TestLinks(split.Hidden), eval.PerNode(20),
+			eval.OnlyAUC(), eval.Negatives(1000))
 		if err != nil {
 			return err
 		}
@@ -53,7 +54,8 @@ func twoSided() error {
 		report.Row(cells...)
 	}
 	report.Header("Network", "Splits", "Precision at L: auto", "rp3", "Promised / found")
-	for _, file := range []string{"two-sided/pollinators.csv", "two-sided/lastfm-train.csv.gz", "timed/uci-forum.csv.gz"} {
+	for _, file := range []string{"two-sided/pollinators.csv", "two-sided/lastfm-train.csv.gz",
+		"timed/uci-forum.csv.gz"} {
 		if _, err := precisionRow(file, graphio.Options{}); err != nil {
 			return err
 		}
@@ -76,7 +78,8 @@ func precisionRow(file string, options graphio.Options) (float64, error) {
 	if err != nil {
 		return 0, err
 	}
-	report.Row(path.Base(file), fmt.Sprint(splits), figure(all[0].Precision.Mean), figure(all[1].Precision.Mean), promisedOverFound(all[0]))
+	report.Row(path.Base(file), fmt.Sprint(splits), figure(all[0].Precision.Mean), figure(all[1].Precision.Mean),
+		promisedOverFound(all[0]))
 	return all[0].Precision.Mean, nil
 }
 

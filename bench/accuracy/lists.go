@@ -32,7 +32,8 @@ func precision() error {
 	if err := eachNetwork(datasets.Paper, measure([]string{"auto", "ra", "l3"}, repeats)); err != nil {
 		return err
 	}
-	report.Row("mean of the seven", "", fmt.Sprintf("%s (%.2f × ra)", figure(means[0]), means[0]/means[1]), figure(means[1]), figure(means[2]), "")
+	report.Row("mean of the seven", "", fmt.Sprintf("%s (%.2f × ra)", figure(means[0]), means[0]/means[1]),
+		figure(means[1]), figure(means[2]), "")
 
 	others := slices.Clone(datasets.Large)
 	for _, name := range []string{"usair", "yeast", "power", "router", "ecoli"} { // the rest are among the seven
@@ -49,7 +50,8 @@ func precision() error {
 // lists measures, on one split of each network, how complete the search is, and how
 // far the top of the list depends on the seed.
 func lists() error {
-	files := slices.Concat(datasets.Paper, []string{"benchmark/yeast.mtx", "benchmark/power.mtx", "benchmark/router.mtx"}, datasets.Large)
+	files := slices.Concat(datasets.Paper,
+		[]string{"benchmark/yeast.mtx", "benchmark/power.mtx", "benchmark/router.mtx"}, datasets.Large)
 	report.Header("Network", "Hidden links above the cut-off", "of which listed", "Top 100 shared by two seeds")
 	meanShared := 0.0
 	err := eachNetwork(files, func(name string, g *gravlink.Graph) error {

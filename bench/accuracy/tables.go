@@ -121,7 +121,9 @@ func newcomers() error {
 	for i, g := range both {
 		for draw := range uint64(draws) {
 			nodes := slices.DeleteFunc(slices.Collect(g.NodeIDs()), func(u int64) bool { return g.From(u).Len() == 0 })
-			rand.New(rand.NewPCG(draw, 0)).Shuffle(len(nodes), func(a, b int) { nodes[a], nodes[b] = nodes[b], nodes[a] })
+			rand.New(rand.NewPCG(draw, 0)).Shuffle(len(nodes), func(a, b int) {
+				nodes[a], nodes[b] = nodes[b], nodes[a]
+			})
 			hits, total, err := suggestToStripped(g, nodes[:stripped], k)
 			if err != nil {
 				return err

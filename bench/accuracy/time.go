@@ -16,7 +16,8 @@ import (
 
 // future measures auto without and with times on the last fifth of each log.
 func future() error {
-	report.Header("Log", "L", "Without times", "With", "Ratio", "Promised / found, without", "With", "Time taken, ratio")
+	report.Header("Log", "L", "Without times", "With", "Ratio", "Promised / found, without", "With",
+		"Time taken, ratio")
 	for _, group := range []struct {
 		name string
 		logs []string
@@ -82,7 +83,8 @@ func forecastOf(name string) (ratio float64, err error) {
 		}
 	}
 	times := func(a, b float64) string { return fmt.Sprintf("%.2f", a/b) }
-	report.Row(name, fmt.Sprint(len(next)), figure(found[0]/float64(len(next))), figure(found[1]/float64(len(next))), times(found[1], found[0]),
+	report.Row(name, fmt.Sprint(len(next)), figure(found[0]/float64(len(next))), figure(found[1]/float64(len(next))),
+		times(found[1], found[0]),
 		times(promised[0], found[0]), times(promised[1], found[1]), times(seconds[1], seconds[0]))
 	return found[1] / found[0], nil
 }

@@ -71,7 +71,8 @@ func TestCutOffNotices(t *testing.T) {
 			t.Errorf("k = %d: needless notice %q", c.k, notices)
 		}
 	}
-	wantContains(t, succeed(t, kite, "spurious", "--method", "cn").stderr, "5 links, fewer than the 20", "the network has no more")
+	wantContains(t, succeed(t, kite, "spurious", "--method", "cn").stderr, "5 links, fewer than the 20",
+		"the network has no more")
 	wantContains(t, succeed(t, kite, "spurious", "--method", "lpca").stderr, "lpca doubts no more")
 }
 
@@ -112,7 +113,8 @@ func TestScoreKeepsTheOrderOfPairs(t *testing.T) {
 
 func TestScoreReadsEachFileByItsOwnFlags(t *testing.T) {
 	network := tempFile(t, "links.txt", strings.ReplaceAll(kite, ",", ":"))
-	o := succeed(t, "id,left,right\n9,a,c\n", "score", network, "-", "--method", "cn", "--separator", ":", "--pairs-columns", "right,left")
+	o := succeed(t, "id,left,right\n9,a,c\n", "score", network, "-", "--method", "cn", "--separator", ":",
+		"--pairs-columns", "right,left")
 	wantEqual(t, "rows", o.stdout, "source,target,linked,score\nc,a,false,2\n")
 
 	o = succeed(t, "Cosette,Gavroche\n", "score", "-", "--method", "cn")
@@ -184,15 +186,19 @@ func TestInfo(t *testing.T) {
 
 func TestExplainLPCA(t *testing.T) {
 	for pair, parts := range map[string][]string{
-		"7 11":  {"are not linked", "3 shared neighbours: 1, 5, 6.", "LPCA puts both in community 0 (14 nodes around 1)", "should be linked: 0.970414", "Two hops", "S  = 161 "},
-		"3 10":  {"are linked", "No shared neighbours", "10 in community 1 (20 nodes around 34)", "is false: 0.942363", "f  = 20 ", "F1 = 660 ", "F2 = 54 "},
+		"7 11": {"are not linked", "3 shared neighbours: 1, 5, 6.",
+			"LPCA puts both in community 0 (14 nodes around 1)", "should be linked: 0.970414", "Two hops", "S  = 161 "},
+		"3 10": {"are linked", "No shared neighbours", "10 in community 1 (20 nodes around 34)", "is false: 0.942363",
+			"f  = 20 ", "F1 = 660 ", "F2 = 54 "},
 		"1 2":   {"is false: 0 ", "never breaks"},
 		"1 34":  {"linked: 0\n", "no link between communities"},
 		"17 22": {"At 3 hops"},
 	} {
-		wantContains(t, onKarate(t, append([]string{"explain", "--method", "lpca"}, strings.Fields(pair)...)...).stdout, parts...)
+		wantContains(t, onKarate(t, append([]string{"explain", "--method", "lpca"}, strings.Fields(pair)...)...).stdout,
+			parts...)
 	}
-	wantContains(t, succeed(t, "-1,2\n3,4\n", "explain", "--method", "lpca", "--", "-1", "4").stdout, "No path joins them")
+	wantContains(t, succeed(t, "-1,2\n3,4\n", "explain", "--method", "lpca", "--", "-1", "4").stdout,
+		"No path joins them")
 }
 
 func TestExplainIndex(t *testing.T) {
@@ -212,7 +218,8 @@ func TestExplainAutoIsTheDefault(t *testing.T) {
 	best := linkRows(t, succeed(t, "", "missing", "-k", "1").stdout)[0]
 	wantContains(t, succeed(t, "", "explain", best[0], best[1]).stdout,
 		fmt.Sprintf("a link is missing: %.6g\n", parseFloat(t, best[2])), "×", "AUC is", "shared neighbours: ")
-	wantEqual(t, "probabilities", strings.Count(strings.ToLower(succeed(t, "", "explain", "Cosette", "Fantine").stdout), "probability"), 1)
+	wantEqual(t, "probabilities",
+		strings.Count(strings.ToLower(succeed(t, "", "explain", "Cosette", "Fantine").stdout), "probability"), 1)
 	wantContains(t, succeed(t, "", "explain", "Cosette", "Valjean").stdout, "the link is true")
 }
 
@@ -314,7 +321,8 @@ func TestAFlagGivenTwiceIsRefused(t *testing.T) {
 	} {
 		invoke(t, kite, strings.Fields(line)...).wantFailure(t, exitMisuse, flag, "twice")
 	}
-	invoke(t, kite, strings.Fields("spurious --spark l -o d --spark-conf spark.master=yarn")...).wantFailure(t, exitMisuse, "cannot set spark.master")
+	invoke(t, kite, strings.Fields("spurious --spark l -o d --spark-conf spark.master=yarn")...).wantFailure(t,
+		exitMisuse, "cannot set spark.master")
 	succeed(t, kite, strings.Fields("missing -k 1 -k 1 --method katz --param beta=0.1 --param length=2")...)
 	succeed(t, kite, strings.Fields("compare --method ra --method cn --share 0.2 --share 0.4")...)
 }

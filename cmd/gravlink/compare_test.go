@@ -43,7 +43,8 @@ func comparedColumns(t *testing.T, args ...string) (columns map[string][]string,
 
 func TestCompareRanksEveryMethodByPrecision(t *testing.T) {
 	columns, _ := comparedColumns(t, "--repeats", "2")
-	if got := slices.Sorted(slices.Values(columns["method"])); !slices.Equal(got, slices.Sorted(slices.Values(methods.Names()))) {
+	if got := slices.Sorted(slices.Values(columns["method"])); !slices.Equal(got,
+		slices.Sorted(slices.Values(methods.Names()))) {
 		t.Errorf("methods: %v", got)
 	}
 	previous := 1.0
@@ -142,7 +143,8 @@ func TestCompareNamesAMethodWhoseListIsOneTie(t *testing.T) {
 	if err := os.WriteFile(path, []byte(links.String()), 0o666); err != nil {
 		t.Fatal(err)
 	}
-	if _, stderr := comparedColumns(t, path, "--method", "lpca,l3"); !strings.Contains(stderr, "the precision of lpca\n") {
+	if _, stderr := comparedColumns(t, path, "--method", "lpca,l3"); !strings.Contains(stderr,
+		"the precision of lpca\n") {
 		t.Errorf("notices: %s", stderr)
 	}
 }
@@ -192,7 +194,8 @@ func TestCompareMisuse(t *testing.T) {
 		"--plot a.svg --share 0.1":      "two shares",
 		"--plot a.svg --output ./a.svg": "another name",
 	} {
-		if status, stdout, stderr := compareKarate(t, strings.Fields(flags)...); status != exitMisuse || stdout != "" || !strings.Contains(stderr, want) {
+		if status, stdout, stderr := compareKarate(t, strings.Fields(flags)...); status != exitMisuse || stdout != "" ||
+			!strings.Contains(stderr, want) {
 			t.Errorf("%s: status %d, output %q, and %q; want a misuse with %q", flags, status, stdout, stderr, want)
 		}
 	}

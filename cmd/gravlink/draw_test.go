@@ -72,5 +72,6 @@ func TestDrawLargeNetwork(t *testing.T) {
 		t.Errorf("%d nodes are drawn", n)
 	}
 	wantEqual(t, "a second run", succeed(t, network, "draw", "--method", "ra").stdout, o.stdout)
-	wantEqual(t, "nodes with --whole", drawn(t, succeed(t, network, "draw", "--method", "ra", "--whole").stdout).NumNodes(), 601)
+	wantEqual(t, "nodes with --whole",
+		drawn(t, succeed(t, network, "draw", "--method", "ra", "--whole").stdout).NumNodes(), 601)
 }

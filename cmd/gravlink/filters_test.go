@@ -10,7 +10,8 @@ func TestEveryNodeNamedGetsItsOwnList(t *testing.T) {
 	for _, command := range []string{"missing", "spurious"} {
 		for _, method := range []string{"ra", "auto"} {
 			rows := func(flags ...string) [][]string {
-				return linkRows(t, onKarate(t, append([]string{command, "--method", method, "-k", "3"}, flags...)...).stdout)
+				return linkRows(t,
+					onKarate(t, append([]string{command, "--method", method, "-k", "3"}, flags...)...).stdout)
 			}
 			want := slices.Concat(rows("--node", "3"), rows("--node", "9"))
 			if len(want) != 6 || want[2][0] != "3" || want[3][0] != "9" {
@@ -35,7 +36,8 @@ func TestFiltersApplyBeforeTheCut(t *testing.T) {
 		"--among", tempFile(t, "among.txt", strings.Join(among, "\n")),
 		"--except", tempFile(t, "except.csv", "source,target\n34,2\n1,32\n1,stranger\n9,9\n"),
 	}
-	for _, line := range []string{"missing", "missing --per-node", "missing --node 1", "spurious", "spurious --node 1 --node 32"} {
+	for _, line := range []string{"missing", "missing --per-node", "missing --node 1", "spurious",
+		"spurious --node 1 --node 32"} {
 		args, ownLists := strings.Fields(line+" --method ra"), strings.Contains(line, "node")
 		var want [][]string
 		lengths := map[string]int{}
@@ -58,7 +60,8 @@ func TestFiltersApplyBeforeTheCut(t *testing.T) {
 }
 
 func TestBadFilters(t *testing.T) {
-	invoke(t, kite, "missing", "--for", tempFile(t, "for.txt", "a\nbb\n")).wantFailure(t, exitFailure, "for.txt", "line 2", `"bb"`)
+	invoke(t, kite, "missing", "--for", tempFile(t, "for.txt", "a\nbb\n")).wantFailure(t, exitFailure, "for.txt",
+		"line 2", `"bb"`)
 	invoke(t, kite, "missing", "--among", tempFile(t, "among.txt", "")).wantFailure(t, exitFailure, "among.txt")
 	invoke(t, kite, "missing", "--for", "-").wantFailure(t, exitMisuse, "standard input")
 	invoke(t, kite, "spurious", "--except=").wantFailure(t, exitMisuse, "--except needs")
@@ -68,7 +71,8 @@ func TestBadFilters(t *testing.T) {
 }
 
 func TestScoreSkipsUnknownNodesOnRequest(t *testing.T) {
-	o := succeed(t, kite, "score", "-", tempFile(t, "pairs.csv", "source,target\na,x\na,c\ny,z\n"), "--method", "cn", "--skip-unknown")
+	o := succeed(t, kite, "score", "-", tempFile(t, "pairs.csv", "source,target\na,x\na,c\ny,z\n"), "--method", "cn",
+		"--skip-unknown")
 	wantEqual(t, "rows", o.stdout, "source,target,linked,score\na,c,false,2\n")
 	wantContains(t, o.stderr, "skipped 2 pairs")
 }

@@ -25,7 +25,8 @@ func TestSuggestedFlagsGiveTheRightNetwork(t *testing.T) {
 			args = append(args, suggestion.FindStringSubmatch(got.stderr)[1:]...)
 			got = invoke(t, "", args...)
 		}
-		if refused := got.status == exitFailure && row[1] == "ask" && len(args) == 2; !refused && !strings.Contains(got.stdout, "\n"+row[3]+","+row[4]+",") {
+		if refused := got.status == exitFailure && row[1] == "ask" && len(args) == 2; !refused &&
+			!strings.Contains(got.stdout, "\n"+row[3]+","+row[4]+",") {
 			t.Errorf("%v: got %s%s", args, got.stdout, got.stderr)
 		}
 	}
@@ -37,14 +38,16 @@ func TestReportNamesTheFlagsOfUnusedLayers(t *testing.T) {
 	if got := succeed(t, log, "info").stderr; !strings.Contains(got, "dropped "+flags) {
 		t.Errorf("got %s", got)
 	}
-	if got := succeed(t, log, "info", "--directed", "--weight", "3", "--time", "4").stderr; !strings.Contains(got, "using direction, weights, times\n") {
+	if got := succeed(t, log, "info", "--directed", "--weight", "3", "--time", "4").stderr; !strings.Contains(got,
+		"using direction, weights, times\n") {
 		t.Errorf("got %s", got)
 	}
 }
 
 func TestResultsReadBackAsPairs(t *testing.T) {
 	network := awkwardNetwork(30)
-	want := succeed(t, network, "score", "--method", "ra", tempFile(t, "top.csv", succeed(t, network, "missing", "--method", "ra").stdout)).stdout
+	want := succeed(t, network, "score", "--method", "ra",
+		tempFile(t, "top.csv", succeed(t, network, "missing", "--method", "ra").stdout)).stdout
 	for _, name := range []string{"top.parquet", "top.jsonl"} {
 		path := filepath.Join(t.TempDir(), name)
 		succeed(t, network, "missing", "--method", "ra", "-o", path)
@@ -53,37 +56,44 @@ func TestResultsReadBackAsPairs(t *testing.T) {
 }
 
 func TestPairsFollowTheNetworksColumns(t *testing.T) {
-	for _, pairs := range []string{"item,user\n2,3\n", "movie_id,User ID\n2,3\n", "userId,movieId\n3,2\n", "source,target\n3,2\n"} {
+	for _, pairs := range []string{"item,user\n2,3\n", "movie_id,User ID\n2,3\n", "userId,movieId\n3,2\n",
+		"source,target\n3,2\n"} {
 		got := succeed(t, "user,item\n1,1\n1,2\n2,1\n3,1\n", "score", "--method", "pa", tempFile(t, "pairs.csv", pairs))
 		wantEqual(t, pairs, got.stdout, "source,target,linked,score\n3,2,false,1\n")
 	}
 }
 
 func TestNumberedColumnsOfPairsAreNotSwapped(t *testing.T) {
-	got := succeed(t, "1,1\n1,2\n2,1\n3,1\n", "score", "--sides", "two", "--method", "pa", tempFile(t, "pairs.csv", ",0,1\n0,3,2\n"))
+	got := succeed(t, "1,1\n1,2\n2,1\n3,1\n", "score", "--sides", "two", "--method", "pa",
+		tempFile(t, "pairs.csv", ",0,1\n0,3,2\n"))
 	wantEqual(t, "rows", got.stdout, "source,target,linked,score\n3,2,false,1\n")
 }
 
 func TestNoPairIsLostAsAHeader(t *testing.T) {
 	const network = "ann,bob\nbob,cy\ncy,di\n"
 	pairs := tempFile(t, "pairs.csv", "ann,cy,inf\nbob,di,1\ndi,bob,2\n")
-	if got := invoke(t, network, "score", "--method", "cn", pairs); got.status != exitFailure || !strings.Contains(got.stderr, "--pairs-header no") {
+	if got := invoke(t, network, "score", "--method", "cn", pairs); got.status != exitFailure ||
+		!strings.Contains(got.stderr, "--pairs-header no") {
 		t.Errorf("got %s%s", got.stdout, got.stderr)
 	}
-	if got := succeed(t, network, "score", "--method", "cn", pairs, "--pairs-header", "no").stdout; !strings.Contains(got, "\nann,cy,") {
+	if got := succeed(t, network, "score", "--method", "cn", pairs, "--pairs-header",
+		"no").stdout; !strings.Contains(got, "\nann,cy,") {
 		t.Errorf("got %s", got)
 	}
 }
 
 func TestNodeTablesJoinTheNetwork(t *testing.T) {
-	got := succeed(t, "user,item\n1,1\n1,2\n", "info", "--nodes", tempFile(t, "users.csv", "user,age\n1,30\n2,40\n"), "--nodes", tempFile(t, "items.csv", "item,kind\n1,toy\n3,toy\n"))
-	if !strings.Contains(got.stdout, "\n5,2,2,") || !strings.Contains(got.stderr, "numbers (age)") || !strings.Contains(got.stderr, "categories (kind)") {
+	got := succeed(t, "user,item\n1,1\n1,2\n", "info", "--nodes", tempFile(t, "users.csv", "user,age\n1,30\n2,40\n"),
+		"--nodes", tempFile(t, "items.csv", "item,kind\n1,toy\n3,toy\n"))
+	if !strings.Contains(got.stdout, "\n5,2,2,") || !strings.Contains(got.stderr, "numbers (age)") ||
+		!strings.Contains(got.stderr, "categories (kind)") {
 		t.Errorf("got %s%s", got.stdout, got.stderr)
 	}
 }
 
 func TestReadingFlagsAreNeverIgnored(t *testing.T) {
-	for _, args := range [][]string{{"--directed"}, {"-", "--time", ""}, {"-", "--nodes-header", "no"}, {"-", "--weight", "none", "--min-weight", "1"}, {"-", "--nodes", "-"}} {
+	for _, args := range [][]string{{"--directed"}, {"-", "--time", ""}, {"-", "--nodes-header", "no"},
+		{"-", "--weight", "none", "--min-weight", "1"}, {"-", "--nodes", "-"}} {
 		if got := invoke(t, "", append([]string{"info"}, args...)...); got.status != exitMisuse {
 			t.Errorf("%q: got status %d and %s", args, got.status, got.stderr)
 		}
@@ -119,7 +129,8 @@ func TestAnUnknownPairNamesItsPart(t *testing.T) {
 	if err := os.WriteFile(filepath.Join(folder, "b.csv"), []byte("from,to\n1,9\n"), 0o666); err != nil {
 		t.Fatal(err)
 	}
-	invoke(t, "1,2\n2,3\n", "score", "-", folder, "--method", "cn").wantFailure(t, exitFailure, "b.csv: line 2: unknown")
+	invoke(t, "1,2\n2,3\n", "score", "-", folder, "--method", "cn").wantFailure(t, exitFailure,
+		"b.csv: line 2: unknown")
 }
 
 func TestEachTableOfNodesHasItsKeyAndSide(t *testing.T) {

@@ -64,8 +64,10 @@ func TestNamesOfTwoSidesStayApart(t *testing.T) {
 	wantEqual(t, "list", o.stdout, "source,target,score\n2,1,0.5\n")
 	o = succeed(t, shop, "score", "-", tempFile(t, "pairs.csv", "customer,product\n2,1\n1,2\n2,2\n"), "--method", "pa")
 	wantEqual(t, "scores", o.stdout, "source,target,linked,score\n2,1,false,2\n1,2,true,1\n2,2,true,1\n")
-	wantEqual(t, "links of 2", len(linkRows(t, succeed(t, shop, "spurious", "--method", "pa", "--node", "2").stdout)), 2)
-	wantContains(t, succeed(t, shop, "explain", "tea", "1", "--method", "l3").stdout, "1 (first side, 2 links) and tea (second side, 2 links) are not linked")
+	wantEqual(t, "links of 2", len(linkRows(t, succeed(t, shop, "spurious", "--method", "pa", "--node", "2").stdout)),
+		2)
+	wantContains(t, succeed(t, shop, "explain", "tea", "1", "--method", "l3").stdout,
+		"1 (first side, 2 links) and tea (second side, 2 links) are not linked")
 	wantContains(t, succeed(t, shop, "info").stdout, ",first_side,second_side\n", ",3,3\n")
 	wantEqual(t, "nodes", len(dataRows(t, succeed(t, shop, "communities").stdout, "node,community,core,side")), 6)
 	wantContains(t, succeed(t, shop, "draw", "--method", "l3").stdout, "box")
@@ -75,33 +77,40 @@ func TestNamesOfTwoSidesStayApart(t *testing.T) {
 
 func TestAFileOfTheOtherSideIsNotMisread(t *testing.T) {
 	run := func(args ...string) outcome { return invoke(t, ratings(), append(args, "--method", "pa")...) }
-	products, customers := tempFile(t, "products.csv", "product_id\n3\n5\n"), tempFile(t, "both.csv", "Customer_ID,product_id\n3,4\n")
+	products, customers := tempFile(t, "products.csv", "product_id\n3\n5\n"),
+		tempFile(t, "both.csv", "Customer_ID,product_id\n3,4\n")
 	run("missing", "--for", products).wantFailure(t, exitFailure, "products.csv", "first side (customer_id)")
 	run("spurious", "--among", customers).wantFailure(t, exitFailure, "both.csv", "second side (product_id)")
 	wantContains(t, run("missing", "--for", customers, "--among", products).stdout, "\n3,5,")
 
 	swapped := tempFile(t, "later.csv", "product_id,customer_id\n1,0\n2,1\n")
 	run("compare", "--test", swapped).wantFailure(t, exitFailure, "--columns customer_id,product_id")
-	wantContains(t, run("compare", "--test", swapped, "--columns", "customer_id,product_id").stderr, "testing on 2 links")
-	wantContains(t, succeed(t, ratings(), "explain", "5", "5", "--method", "lpca").stdout, "between 5 (first side) and its", "between 5 (second side) and its")
+	wantContains(t, run("compare", "--test", swapped, "--columns", "customer_id,product_id").stderr,
+		"testing on 2 links")
+	wantContains(t, succeed(t, ratings(), "explain", "5", "5", "--method", "lpca").stdout,
+		"between 5 (first side) and its", "between 5 (second side) and its")
 }
 
 func TestDirectedPairsAreOrdered(t *testing.T) {
 	directed := func(args ...string) string { return succeed(t, follows, append(args, "--directed")...).stdout }
 	wantContains(t, directed("missing", "--method", "cn"), "\na,c,1\n", "\na,d,1\n", "\nd,a,1\n")
-	if list := directed("missing", "--method", "cn", "--except", tempFile(t, "no.csv", "source,target\na,d\n")); strings.Contains(list, "\na,d,") || !strings.Contains(list, "\nd,a,") {
+	if list := directed("missing", "--method", "cn", "--except", tempFile(t, "no.csv",
+		"source,target\na,d\n")); strings.Contains(list, "\na,d,") || !strings.Contains(list, "\nd,a,") {
 		t.Errorf("--except a,d gives:\n%s", list)
 	}
 	wantEqual(t, "links from a", directed("spurious", "--method", "cn", "--node", "a"), "source,target,score\na,b,1\n")
-	wantContains(t, directed("score", "-", tempFile(t, "pairs.csv", "c,a\na,c\n"), "--method", "cn"), "c,a,true,1\na,c,false,1\n")
-	wantContains(t, directed("explain", "a", "c", "--method", "cn"), "a (2 neighbours) does not link to c (3 neighbours).\nc links to a.\n")
+	wantContains(t, directed("score", "-", tempFile(t, "pairs.csv", "c,a\na,c\n"), "--method", "cn"),
+		"c,a,true,1\na,c,false,1\n")
+	wantContains(t, directed("explain", "a", "c", "--method", "cn"),
+		"a (2 neighbours) does not link to c (3 neighbours).\nc links to a.\n")
 	wantContains(t, directed("info"), ",reciprocity\n4,5,", ",0.4\n")
 	wantContains(t, directed("draw", "--method", "cn"), "digraph", "->")
 }
 
 func TestAMethodThatDoesNotApply(t *testing.T) {
 	for _, command := range []string{"missing", "spurious", "draw", "compare", "explain 1 2"} {
-		invoke(t, ratings(), strings.Fields(command+" --method ra")...).wantFailure(t, exitFailure, "auto", "rp3", "--sides one")
+		invoke(t, ratings(), strings.Fields(command+" --method ra")...).wantFailure(t, exitFailure, "auto", "rp3",
+			"--sides one")
 	}
 	succeed(t, ratings(), "missing", "--method", "ra", "--sides", "one")
 	invoke(t, kite, "missing", "--method", "recent").wantFailure(t, exitFailure, "--time")
@@ -146,11 +155,13 @@ func TestCompareReversed(t *testing.T) {
 
 func TestCompareTestsALogOnItsFuture(t *testing.T) {
 	rows, _ := compared(t, messages(true), "--time sent")
-	wantEqual(t, "the baseline's row", strings.Join([]string{rows["recent"]["task"], rows["recent"]["share"], rows["recent"]["repeats"]}, " "), "future 0.2 3")
+	wantEqual(t, "the baseline's row", strings.Join([]string{rows["recent"]["task"], rows["recent"]["share"],
+		rows["recent"]["repeats"]}, " "), "future 0.2 3")
 
 	var aucs []string
 	for _, c := range []struct{ network, flags string }{
-		{messages(true), "--horizon 35d"}, {messages(true), "--horizon 5w"}, {messages(true), "--horizon 840h"}, {messages(false), "--horizon 35"},
+		{messages(true), "--horizon 35d"}, {messages(true), "--horizon 5w"}, {messages(true), "--horizon 840h"},
+		{messages(false), "--horizon 35"},
 	} {
 		rows, _ := compared(t, c.network, "--time sent --method ra "+c.flags)
 		aucs = append(aucs, rows["ra"]["auc"])
@@ -159,14 +170,18 @@ func TestCompareTestsALogOnItsFuture(t *testing.T) {
 		t.Errorf("one horizon in four spellings gives %v, and none gives %v", aucs, rows["ra"]["auc"])
 	}
 	invoke(t, messages(true), "compare", "--time", "sent", "--horizon", "35").wantFailure(t, exitMisuse, "35d")
-	invoke(t, messages(false), "compare", "--time", "sent", "--horizon", "1d").wantFailure(t, exitMisuse, "--horizon 86400")
-	invoke(t, messages(true), "compare", "--time", "sent", "--horizon", "400d").wantFailure(t, exitFailure, "does not go back")
+	invoke(t, messages(false), "compare", "--time", "sent", "--horizon", "1d").wantFailure(t, exitMisuse,
+		"--horizon 86400")
+	invoke(t, messages(true), "compare", "--time", "sent", "--horizon", "400d").wantFailure(t, exitFailure,
+		"does not go back")
 }
 
 func TestALayerThatNoMethodUsesGetsANotice(t *testing.T) {
-	layers := []string{"--time", "sent", "--weight", "size", "--nodes", tempFile(t, "people.csv", "name,team\n1,red\n2,red\n")}
+	layers := []string{"--time", "sent", "--weight", "size", "--nodes",
+		tempFile(t, "people.csv", "name,team\n1,red\n2,red\n")}
 	for line, unused := range map[string]int{
-		"missing --method ra": 3, "communities": 3, "spurious --method recent": 2, "compare --method ra,recent": 2, "missing": 0, "info": 0,
+		"missing --method ra": 3, "communities": 3, "spurious --method recent": 2, "compare --method ra,recent": 2,
+		"missing": 0, "info": 0,
 	} {
 		notices := succeed(t, messages(true), append(strings.Fields(line), layers...)...).stderr
 		wantEqual(t, line, strings.Count(notices, "here: only auto"), unused)
@@ -176,7 +191,8 @@ func TestALayerThatNoMethodUsesGetsANotice(t *testing.T) {
 func TestALongerHorizonPromisesMore(t *testing.T) {
 	network := messagesOver(1000, true)
 	promised := func(flags ...string) (total float64) {
-		for _, row := range linkRows(t, succeed(t, network, append([]string{"missing", "--time", "sent", "-k", "1000"}, flags...)...).stdout) {
+		for _, row := range linkRows(t,
+			succeed(t, network, append([]string{"missing", "--time", "sent", "-k", "1000"}, flags...)...).stdout) {
 			total += parseFloat(t, row[2])
 		}
 		return total
@@ -190,5 +206,6 @@ func TestALongerHorizonPromisesMore(t *testing.T) {
 
 	invoke(t, network, "missing", "--time", "sent", "--horizon", "20").wantFailure(t, exitMisuse, "20d")
 	invoke(t, network, "missing", "--horizon", "20d").wantFailure(t, exitMisuse, "with --time")
-	invoke(t, network, "missing", "--time", "sent", "--horizon", "20d", "--method", "recent").wantFailure(t, exitMisuse, "--method auto")
+	invoke(t, network, "missing", "--time", "sent", "--horizon", "20d", "--method", "recent").wantFailure(t, exitMisuse,
+		"--method auto")
 }

@@ -18,17 +18,21 @@ func TestSavedModelPrintsTheSameBytes(t *testing.T) {
 		network, pairs   string
 		reading, fitting []string
 	}{
-		{awkwardNetwork(30), "n20,n21\nalone,Zoë\n", nil, []string{"--seed", "3", "--missing-share", "0.3", "--false-share", "0.2"}},
+		{awkwardNetwork(30), "n20,n21\nalone,Zoë\n", nil,
+			[]string{"--seed", "3", "--missing-share", "0.3", "--false-share", "0.2"}},
 		{ratings(), "product_id,customer_id\n1,2\n7,29\n", nil, nil}, // the columns are swapped back
-		{messages(true), "1,2\nnewcomer,3\n", []string{"--directed", "--time", "sent", "--weight", "size", "--nodes", table}, nil},
+		{messages(true), "1,2\nnewcomer,3\n",
+			[]string{"--directed", "--time", "sent", "--weight", "size", "--nodes", table}, nil},
 	} {
 		file, pairs := tempFile(t, "links.csv", c.network), tempFile(t, "pairs.csv", c.pairs)
 		model := fitted(t, c.network, slices.Concat(c.reading, c.fitting)...)
 		for _, args := range [][]string{{"missing", "--per-node", "-k", "2"}, {"spurious"}, {"score", pairs}} {
 			command, rest := args[:1], args[1:]
 			want := succeed(t, "", slices.Concat(command, []string{file}, rest, c.reading, c.fitting)...).stdout
-			wantEqual(t, args[0]+" alone", succeed(t, "", slices.Concat(args, []string{"--model", model})...).stdout, want)
-			wantEqual(t, args[0]+" with FILE", succeed(t, "", slices.Concat(command, []string{file, "--model", model}, rest, c.reading)...).stdout, want)
+			wantEqual(t, args[0]+" alone", succeed(t, "", slices.Concat(args, []string{"--model", model})...).stdout,
+				want)
+			wantEqual(t, args[0]+" with FILE", succeed(t, "",
+				slices.Concat(command, []string{file, "--model", model}, rest, c.reading)...).stdout, want)
 		}
 	}
 }
@@ -73,10 +77,12 @@ func TestSparkPassesOnEveryLayer(t *testing.T) {
 		if args[len(args)-1] == "TABLE" {
 			args[len(args)-1] = table
 		}
-		wantSameAsOneProcess(t, folder, network, args, succeed(t, network, append(args, "--spark", "fake", "-o", folder)...))
+		wantSameAsOneProcess(t, folder, network, args,
+			succeed(t, network, append(args, "--spark", "fake", "-o", folder)...))
 	}
 	useFakeSpark(t, "exit 1")
-	invoke(t, ratings(), "missing", "--method", "ra", "--spark", "fake", "-o", filepath.Join(t.TempDir(), "out")).wantFailure(t, exitFailure, "--sides one")
+	invoke(t, ratings(), "missing", "--method", "ra", "--spark", "fake", "-o",
+		filepath.Join(t.TempDir(), "out")).wantFailure(t, exitFailure, "--sides one")
 }
 
 func TestSparkShipsTheModel(t *testing.T) {
@@ -85,12 +91,15 @@ func TestSparkShipsTheModel(t *testing.T) {
 	t.Setenv("SHIPPED", shipped)
 	args, folder := []string{"missing", "--per-node", "-k", "2"}, filepath.Join(t.TempDir(), "out")
 	succeed(t, network, append(args, "--seed", "4", "--spark", "fake", "-o", folder)...)
-	wantEqual(t, "from the shipped model", succeed(t, "", append(args, "--model", shipped)...).stdout, succeed(t, network, append(args, "--seed", "4")...).stdout)
+	wantEqual(t, "from the shipped model", succeed(t, "", append(args, "--model", shipped)...).stdout,
+		succeed(t, network, append(args, "--seed", "4")...).stdout)
 
 	// A worker that fitted for itself would not have the saved model's seed and share.
-	args, folder = append(args, "--model", fitted(t, network, "--seed", "9", "--missing-share", "0.3"), "-"), filepath.Join(t.TempDir(), "out")
+	args, folder = append(args, "--model", fitted(t, network, "--seed", "9", "--missing-share", "0.3"), "-"),
+		filepath.Join(t.TempDir(), "out")
 	network += "n20,n40\nnewcomer,n21\n"
-	wantSameAsOneProcess(t, folder, network, args, succeed(t, network, append(args, "--spark", "fake", "-o", folder)...))
+	wantSameAsOneProcess(t, folder, network, args,
+		succeed(t, network, append(args, "--spark", "fake", "-o", folder)...))
 }
 
 func TestEveryCommandTakesAModel(t *testing.T) {

@@ -31,14 +31,16 @@ func TestModelOfAnEarlierFormat(t *testing.T) {
 }
 
 func TestModelOnAnotherNetwork(t *testing.T) {
-	model, grown := fitted(t, awkwardNetwork(60)), tempFile(t, "grown.csv", awkwardNetwork(60)+"newcomer,n30\nnewcomer,n31\n")
+	model, grown := fitted(t, awkwardNetwork(60)),
+		tempFile(t, "grown.csv", awkwardNetwork(60)+"newcomer,n30\nnewcomer,n31\n")
 	o := succeed(t, "", "missing", grown, "--model", model, "--node", "newcomer", "-k", "3")
 	wantContains(t, o.stderr, "without learning again")
 	if rows := linkRows(t, o.stdout); len(rows) != 3 || rows[0][1] < "n22" || rows[0][1] > "n39" {
 		t.Errorf("a newcomer beside n30 and n31 gets %v", rows)
 	}
 	succeed(t, "", "fit", grown, "--model", model, "-o", model)
-	wantEqual(t, "saved with the other network", succeed(t, "", "missing", "--model", model, "--node", "newcomer", "-k", "3").stdout, o.stdout)
+	wantEqual(t, "saved with the other network",
+		succeed(t, "", "missing", "--model", model, "--node", "newcomer", "-k", "3").stdout, o.stdout)
 }
 
 func TestInfoSaysHowWellAModelFits(t *testing.T) {
@@ -50,7 +52,8 @@ func TestInfoSaysHowWellAModelFits(t *testing.T) {
 	}
 	own := facts("")
 	n := len(own)
-	wantEqual(t, "its own network", strings.Join([]string{own[0], own[2], own[n-5], own[n-3], own[n-2], own[n-1]}, " "), "101 1 "+own[n-6]+" "+own[n-4]+" 0 false")
+	wantEqual(t, "its own network", strings.Join([]string{own[0], own[2], own[n-5], own[n-3], own[n-2], own[n-1]}, " "),
+		"101 1 "+own[n-6]+" "+own[n-4]+" 0 false")
 	lines := strings.Fields(succeed(t, ratings(), "info", "-", "--sides", "one", "--model", model).stdout)
 	wantEqual(t, "stale on another", strings.HasSuffix(lines[1], ",true"), true)
 }
@@ -58,7 +61,8 @@ func TestInfoSaysHowWellAModelFits(t *testing.T) {
 func TestModelMistakes(t *testing.T) {
 	model, rated := fitted(t, kite), fitted(t, "user,item\na,x\nb,y\n")
 	whole, links := fileText(t, model), tempFile(t, "links.csv", "source,target,w\na,b,2\n")
-	paths := strings.NewReplacer("MODEL", model, "RATED", rated, "LINKS", links, "CUT", tempFile(t, "cut", whole[:len(whole)-9]),
+	paths := strings.NewReplacer("MODEL", model, "RATED", rated, "LINKS", links, "CUT",
+		tempFile(t, "cut", whole[:len(whole)-9]),
 		"SWAPPED", tempFile(t, "swapped.csv", "item,user\nx,a\n"), "NEW", filepath.Join(t.TempDir(), "new"))
 	for line, c := range map[string]struct {
 		status int
@@ -78,14 +82,15 @@ func TestModelMistakes(t *testing.T) {
 		"missing --model - -":                      {exitMisuse, "standard input"},
 		"missing --model - --for -":                {exitMisuse, "standard input"},
 		"score --model - -":                        {exitMisuse, "standard input"},
-		"missing --model MODEL LINKS --directed":   {exitFailure, "is undirected, and this one is directed; leave out --directed"},
-		"missing --model MODEL LINKS --weight w":   {exitFailure, "leave out --weight"},
-		"missing --model RATED LINKS":              {exitFailure, "add --sides two"},
-		"missing --model RATED SWAPPED":            {exitFailure, "add --columns user,item"},
-		"compare --model MODEL":                    {exitMisuse, "info --model"},
-		"fit LINKS --method ra -o NEW":             {exitMisuse, "learns nothing"},
-		"fit LINKS -o NEW.csv":                     {exitMisuse, "format of its own"},
-		"fit NEW -o MODEL":                         {exitFailure, "new"},
+		"missing --model MODEL LINKS --directed": {exitFailure,
+			"is undirected, and this one is directed; leave out --directed"},
+		"missing --model MODEL LINKS --weight w": {exitFailure, "leave out --weight"},
+		"missing --model RATED LINKS":            {exitFailure, "add --sides two"},
+		"missing --model RATED SWAPPED":          {exitFailure, "add --columns user,item"},
+		"compare --model MODEL":                  {exitMisuse, "info --model"},
+		"fit LINKS --method ra -o NEW":           {exitMisuse, "learns nothing"},
+		"fit LINKS -o NEW.csv":                   {exitMisuse, "format of its own"},
+		"fit NEW -o MODEL":                       {exitFailure, "new"},
 	} {
 		t.Run(line, func(t *testing.T) {
 			args := strings.Fields(line)
@@ -95,9 +100,11 @@ func TestModelMistakes(t *testing.T) {
 			invoke(t, "", args...).wantFailure(t, c.status, c.says)
 		})
 	}
-	invoke(t, "", "missing", "--model", model, links, "--directed", "--weight", "w").wantFailure(t, exitFailure, "leave out --directed; leave out --weight")
+	invoke(t, "", "missing", "--model", model, links, "--directed", "--weight", "w").wantFailure(t, exitFailure,
+		"leave out --directed; leave out --weight")
 	wantEqual(t, "the model after failures", fileText(t, model), whole)
 	wantEqual(t, "beside it", listing(t, filepath.Dir(model)), "links.model")
-	wantContains(t, succeed(t, "", "missing", "--model", rated, "--seed", "2", "--sides", "two").stderr, "--seed changes nothing", "--sides changes nothing")
+	wantContains(t, succeed(t, "", "missing", "--model", rated, "--seed", "2", "--sides", "two").stderr,
+		"--seed changes nothing", "--sides changes nothing")
 	wantContains(t, succeed(t, "", "communities", links, "--model", rated).stderr, "--model changes nothing")
 }

@@ -76,7 +76,8 @@ func TestSparkWritesParquetAsOneProcessDoes(t *testing.T) {
 func TestSparkKeepsANodesRowsInOneFile(t *testing.T) {
 	useFakeSpark(t, runThreeParts)
 	folder := filepath.Join(t.TempDir(), "lists")
-	succeed(t, awkwardNetwork(60), "missing", "--method", "ra", "--per-node", "--format", "parquet", "--spark", "fake", "-o", folder)
+	succeed(t, awkwardNetwork(60), "missing", "--method", "ra", "--per-node", "--format", "parquet", "--spark", "fake",
+		"-o", folder)
 	fileOf := map[string]string{}
 	for _, file := range strings.Fields(listing(t, folder))[1:] {
 		rows, err := parquetgo.ReadFile[struct {
@@ -103,7 +104,8 @@ func TestSparkFailureLeavesNothing(t *testing.T) {
 		runThreeParts + "rm chunks/2-0":                               "part 2 came back incomplete",
 	} {
 		temp, parent := useFakeSpark(t, script), t.TempDir()
-		invoke(t, kite, "missing", "--per-node", "--method", "cn", "--spark", "fake", "--spark-conf", "a=b,c #d ${e}", "-o", filepath.Join(parent, "out")).
+		invoke(t, kite, "missing", "--per-node", "--method", "cn", "--spark", "fake", "--spark-conf", "a=b,c #d ${e}",
+			"-o", filepath.Join(parent, "out")).
 			wantFailure(t, exitFailure, cause)
 		wantEqual(t, "leftovers", listing(t, parent)+listing(t, temp), "")
 	}
@@ -148,6 +150,7 @@ func TestSparkSaysWhatToInstall(t *testing.T) {
 		{"SPARK_HOME", "", "SPARK_HOME is not set"},
 	} {
 		t.Setenv(c[0], c[1])
-		invoke(t, kite, "missing", "--spark", "local", "-o", filepath.Join(t.TempDir(), "out")).wantFailure(t, exitFailure, c[2])
+		invoke(t, kite, "missing", "--spark", "local", "-o", filepath.Join(t.TempDir(), "out")).wantFailure(t,
+			exitFailure, c[2])
 	}
 }

@@ -53,7 +53,8 @@ spark.executor.extraJavaOptions -XX:TieredStopAtLevel=1
 func watchedWorker(t *testing.T, script string) (binary string, executors func() []string) {
 	notes := t.TempDir()
 	t.Setenv("NOTES", notes)
-	binary = tempFile(t, "worker", "#!/bin/sh\necho $PPID >> \"$NOTES/executors\"\n"+script+"\nexec \"$GRAVLINK\" \"$@\"\n")
+	binary = tempFile(t, "worker",
+		"#!/bin/sh\necho $PPID >> \"$NOTES/executors\"\n"+script+"\nexec \"$GRAVLINK\" \"$@\"\n")
 	return binary, func() []string {
 		text, _ := os.ReadFile(filepath.Join(notes, "executors")) // absent until a worker starts
 		return slices.Compact(slices.Sorted(strings.FieldsSeq(string(text))))
@@ -112,7 +113,8 @@ func TestRealSparkWritesParquetToAURI(t *testing.T) {
 	network, args := awkwardNetwork(40), []string{"missing", "--method", "ra", "-k", "1000", "--format"}
 	parent := t.TempDir()
 	folder := filepath.Join(parent, "out, #1")
-	onSpark := slices.Concat(args, []string{"parquet", "--spark", "local[2]", "--spark-parts", "2", "-o", "file:" + folder})
+	onSpark := slices.Concat(args,
+		[]string{"parquet", "--spark", "local[2]", "--spark-parts", "2", "-o", "file:" + folder})
 	succeed(t, network, onSpark...)
 	invoke(t, network, onSpark...).wantFailure(t, exitFailure, "already exists")
 	wantEqual(t, "output", listing(t, folder), "_SUCCESS part-00000.parquet")
@@ -127,7 +129,8 @@ func TestRealSparkWritesParquetToAURI(t *testing.T) {
 		Rows   []row
 	}
 	saved := filepath.Join(parent, "saved.json")
-	read := exec.Command(filepath.Join(os.Getenv("SPARK_HOME"), "bin", "spark-submit"), "--master", "local[1]", "testdata/read_parquet.py", folder, saved)
+	read := exec.Command(filepath.Join(os.Getenv("SPARK_HOME"), "bin", "spark-submit"), "--master", "local[1]",
+		"testdata/read_parquet.py", folder, saved)
 	if log, err := read.CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, log)
 	}
@@ -159,7 +162,8 @@ func TestRealSparkStopsOnASignal(t *testing.T) {
 	}
 	t.Setenv("ALIVE", alive)
 	binary, executors := watchedWorker(t, `exec sleep 600 3> "$ALIVE"`)
-	cmd := process(t, "missing", "--spark", twoExecutors, "--spark-parts", "1", "--spark-binary", binary, "-o", filepath.Join(parent, "out"))
+	cmd := process(t, "missing", "--spark", twoExecutors, "--spark-parts", "1", "--spark-binary", binary, "-o",
+		filepath.Join(parent, "out"))
 	stderr, err := cmd.StderrPipe()
 	if err != nil {
 		t.Fatal(err)

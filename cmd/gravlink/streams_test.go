@@ -70,7 +70,8 @@ func TestFormats(t *testing.T) {
 		"jsonl": `{"source":"a","target":"c","score":2}` + "\n",
 		"table": "source  target  score\na       c           2\n",
 	} {
-		wantEqual(t, format, succeed(t, kite, "missing", "-k1", "--method=cn", "--format", format, "-o", "-").stdout, want)
+		wantEqual(t, format, succeed(t, kite, "missing", "-k1", "--method=cn", "--format", format, "-o", "-").stdout,
+			want)
 		if format != "table" {
 			path := tempFile(t, "old."+format, "old")
 			wantEqual(t, "stdout", succeed(t, kite, "missing", "-k1", "--method=cn", "-o", path).stdout, "")
@@ -100,7 +101,8 @@ func TestOutputNeverReplacesAnInput(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer redirected.Close()
-	wantEqual(t, "status", run(t.Context(), []string{"info", "-o", path}, redirected, io.Discard, io.Discard), exitMisuse)
+	wantEqual(t, "status", run(t.Context(), []string{"info", "-o", path}, redirected, io.Discard, io.Discard),
+		exitMisuse)
 	wantEqual(t, "file", fileText(t, path), kite)
 }
 

@@ -24,7 +24,8 @@ func TestRunWritesTablesAndPlots(t *testing.T) {
 	}
 	var text strings.Builder
 	out := filepath.Join(data, "plots")
-	if err := run(t.Context(), []network{{"Karate", "karate.csv", 2, 1, networks[0].published}}, data, out, 1, &text); err != nil {
+	if err := run(t.Context(), []network{{"Karate", "karate.csv", 2, 1, networks[0].published}}, data, out, 1,
+		&text); err != nil {
 		t.Fatal(err)
 	}
 	if got := strings.Count(text.String(), "| Karate |"); got != 3 {
@@ -33,7 +34,8 @@ func TestRunWritesTablesAndPlots(t *testing.T) {
 	if plots, _ := filepath.Glob(filepath.Join(out, "*.png")); len(plots) != 3 {
 		t.Errorf("plots: %v", plots)
 	}
-	if err := run(t.Context(), networks, data, out, 1, io.Discard); err == nil || !strings.Contains(err.Error(), "dolphins.gml") {
+	if err := run(t.Context(), networks, data, out, 1, io.Discard); err == nil ||
+		!strings.Contains(err.Error(), "dolphins.gml") {
 		t.Errorf("a missing network gives %v", err)
 	}
 }

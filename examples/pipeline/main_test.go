@@ -8,7 +8,8 @@ import (
 )
 
 func Example() {
-	if err := suggest(context.Background(), strings.NewReader("source,target\nann,bob\nbob,cat\n"), os.Stdout); err != nil {
+	if err := suggest(context.Background(), strings.NewReader("source,target\nann,bob\nbob,cat\n"),
+		os.Stdout); err != nil {
 		log.Fatal(err)
 	}
 	// Output:

@@ -23,7 +23,8 @@ func TestCustomersGetProductsToTheirTaste(t *testing.T) {
 	rows, right := strings.Fields(out.String())[1:], 0
 	for _, row := range rows {
 		var customer, product int
-		if _, err := fmt.Sscanf(row, "%d,%d", &customer, &product); err != nil || strings.Contains(purchases, fmt.Sprintf("\n%d,%d\n", customer, product)) {
+		if _, err := fmt.Sscanf(row, "%d,%d", &customer, &product); err != nil ||
+			strings.Contains(purchases, fmt.Sprintf("\n%d,%d\n", customer, product)) {
 			t.Errorf("%s is no new purchase (%v)", row, err)
 		} else if customer%tastes == product%tastes {
 			right++

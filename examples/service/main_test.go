@@ -60,7 +60,9 @@ func (c client) suggestions(query string) (list []suggestion) {
 	return list
 }
 
-var karateModel = sync.OnceValue(func() *ensemble.Model { return graphtest.Must(ensemble.Fit(context.Background(), graphtest.Karate())) })
+var karateModel = sync.OnceValue(func() *ensemble.Model {
+	return graphtest.Must(ensemble.Fit(context.Background(), graphtest.Karate()))
+})
 
 func savedModel(t *testing.T) string {
 	path := filepath.Join(t.TempDir(), "karate.model")
@@ -92,7 +94,8 @@ func TestReadersAndAWriterAndARestart(t *testing.T) {
 		}()
 	}
 	for i := range newcomers {
-		c.call(http.StatusOK, "POST", "/links", fmt.Sprintf(`[{"U": "new%d", "V": "5"}, {"U": "new%[1]d", "V": "6"}]`, i))
+		c.call(http.StatusOK, "POST", "/links",
+			fmt.Sprintf(`[{"U": "new%d", "V": "5"}, {"U": "new%[1]d", "V": "6"}]`, i))
 		if list := c.suggestions(fmt.Sprint("node=new", i)); len(list) != 10 {
 			t.Errorf("a newcomer gets %v", list)
 		}
@@ -214,7 +217,8 @@ func TestALinkOfALogNeedsItsTime(t *testing.T) {
 func TestFiltersAndMistakes(t *testing.T) {
 	c := start(t, savedModel(t))
 	// 1 is linked to 2 already, and not to 10, 17 or 34.
-	if list := c.suggestions("node=1&among=2&among=17&among=34&among=nobody&except=34&except=1"); len(list) != 1 || list[0].Node != "17" {
+	if list := c.suggestions("node=1&among=2&among=17&among=34&among=nobody&except=34&except=1"); len(list) != 1 ||
+		list[0].Node != "17" {
 		t.Errorf("with filters: %v", list)
 	}
 	c.call(http.StatusNotFound, "GET", "/suggestions?node=nobody", "")
@@ -224,7 +228,8 @@ func TestFiltersAndMistakes(t *testing.T) {
 		c.call(http.StatusBadRequest, "POST", "/links", body)
 	}
 	var a ensemble.Assessment
-	if err := json.Unmarshal([]byte(c.call(http.StatusOK, "GET", "/assessment", "")), &a); err != nil || a.Now.Links != 78 || a.Stale {
+	if err := json.Unmarshal([]byte(c.call(http.StatusOK, "GET", "/assessment", "")), &a); err != nil ||
+		a.Now.Links != 78 || a.Stale {
 		t.Errorf("assessment %+v, %v", a, err)
 	}
 }

@@ -97,19 +97,30 @@ func TestWorkbooks(t *testing.T) {
 		want string
 	}{
 		"values, not as shown": {plain, graphio.Options{}, links},
-		"dates":                {plain, graphio.Options{Time: "when"}, "source,target,time\n2,3,86430\n2,1234567,86430\n4,,\n"},
-		"two sheets":           {two, graphio.Options{}, `the workbook has 2 sheets: "A", "B"; use Options.Sheet`},
-		"chosen":               {two, graphio.Options{Sheet: "b"}, links},
-		"no such sheet":        {two, graphio.Options{Sheet: "c"}, `no sheet "c"`},
-		"empty":                {saved(t, nil), graphio.Options{}, "every sheet is empty"},
-		"the row of a fault":   {saved(t, append(rows, []any{5, 6, "soon"}), "Data"), graphio.Options{Time: "when"}, "row 6: cannot read the time"},
-		"a date above the ids": {saved(t, append([][]any{{"Saved", day}, {}}, rows...), "Data"), graphio.Options{}, links},
-		"merged cells": {withSheet(saved(t, [][]any{{"from", "to", "size"}, {nil, nil, "(kg)"}, {"a", "b", 1}, {nil, "c", 1}, {nil, "d", 1}}, "Data"), func(s string) string {
-			return strings.Replace(s, "</sheetData>", `</sheetData><mergeCells><mergeCell ref="B2:B3"/><mergeCell ref="C2:C3"/><mergeCell ref="B4:B5"/></mergeCells>`, 1)
+		"dates": {plain, graphio.Options{Time: "when"},
+			"source,target,time\n2,3,86430\n2,1234567,86430\n4,,\n"},
+		"two sheets":    {two, graphio.Options{}, `the workbook has 2 sheets: "A", "B"; use Options.Sheet`},
+		"chosen":        {two, graphio.Options{Sheet: "b"}, links},
+		"no such sheet": {two, graphio.Options{Sheet: "c"}, `no sheet "c"`},
+		"empty":         {saved(t, nil), graphio.Options{}, "every sheet is empty"},
+		"the row of a fault": {saved(t, append(rows, []any{5, 6, "soon"}), "Data"), graphio.Options{Time: "when"},
+			"row 6: cannot read the time"},
+		"a date above the ids": {saved(t, append([][]any{{"Saved", day}, {}}, rows...), "Data"), graphio.Options{},
+			links},
+		"merged cells": {withSheet(saved(t, [][]any{{"from", "to", "size"}, {nil, nil, "(kg)"}, {"a", "b", 1},
+			{nil, "c", 1}, {nil, "d", 1}}, "Data"), func(s string) string {
+			return strings.Replace(s, "</sheetData>",
+				`</sheetData><mergeCells><mergeCell ref="B2:B3"/><mergeCell ref="C2:C3"/><mergeCell ref="B4:B5"/></mergeCells>`, 1)
 		}), graphio.Options{}, "source,target\na,b\na,c\nd,\n"},
-		"broken sheet": {withSheet(plain, func(s string) string { return s[:strings.LastIndex(s, "<row")] }), graphio.Options{}, "is damaged"},
-		"too far down": {withSheet(plain, func(s string) string { return strings.Replace(s, `<row r="5"`, `<row r="2000000000"`, 1) }), graphio.Options{}, "exceeds"},
-		"deep":         {withSheet(plain, func(string) string { return strings.Repeat("<a>", 1000) }), graphio.Options{}, "limit"},
+		"broken sheet": {withSheet(plain, func(s string) string {
+			return s[:strings.LastIndex(s, "<row")]
+		}), graphio.Options{}, "is damaged"},
+		"too far down": {withSheet(plain, func(s string) string {
+			return strings.Replace(s, `<row r="5"`, `<row r="2000000000"`, 1)
+		}), graphio.Options{}, "exceeds"},
+		"deep": {withSheet(plain, func(string) string {
+			return strings.Repeat("<a>", 1000)
+		}), graphio.Options{}, "limit"},
 	} {
 		c.opt.Extensions = []graphio.Extension{Extension()}
 		var got strings.Builder

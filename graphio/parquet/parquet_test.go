@@ -21,7 +21,8 @@ import (
 func TestRowsReadBack(t *testing.T) {
 	const rows = groupRows + 3 // two groups
 	row := func(i int) []graphio.Cell {
-		cells := []graphio.Cell{graphio.Name(fmt.Sprint("0", i)), graphio.Int(-i), graphio.Float(float64(i) / 3), graphio.Bool(i%2 == 0)}
+		cells := []graphio.Cell{graphio.Name(fmt.Sprint("0", i)), graphio.Int(-i), graphio.Float(float64(i) / 3),
+			graphio.Bool(i%2 == 0)}
 		if i%5 == 0 {
 			cells[2] = graphio.Cell{}
 		}
@@ -79,7 +80,8 @@ func TestCellsKeepTheirMeaning(t *testing.T) {
 	opt := graphio.Options{Extensions: []graphio.Extension{Extension()}}
 	g, _, err := graphio.Read(bytes.NewReader(file.Bytes()), opt)
 	var got strings.Builder
-	if err != nil || graphio.WriteEdgeList(&got, g) != nil || got.String() != "source,target\n\"# a\nb\",7\n7,\"NA\"\nalone,\n" {
+	if err != nil || graphio.WriteEdgeList(&got, g) != nil ||
+		got.String() != "source,target\n\"# a\nb\",7\n7,\"NA\"\nalone,\n" {
 		t.Errorf("got %q, %v", &got, err)
 	}
 	if _, _, err := graphio.ReadPairs(&file, opt); err == nil || !strings.HasPrefix(err.Error(), "row 3: ") {
@@ -206,7 +208,8 @@ func FuzzParquet(f *testing.F) {
 }
 
 func TestHalfFloats(t *testing.T) {
-	for bits, want := range map[uint16]float64{0: 0, 1: 0x1p-24, 0x3c00: 1, 0xc100: -2.5, 0x7bff: 65504, 0x7c00: math.Inf(1)} {
+	for bits, want := range map[uint16]float64{0: 0, 1: 0x1p-24, 0x3c00: 1, 0xc100: -2.5, 0x7bff: 65504,
+		0x7c00: math.Inf(1)} {
 		if got := half(bits); got != want {
 			t.Errorf("%#x: got %v, want %v", bits, got, want)
 		}

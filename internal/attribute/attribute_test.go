@@ -60,7 +60,8 @@ func TestTextsAreComparedByTheirCosine(t *testing.T) {
 			vector := column(len(vocabulary), func(j int) float64 {
 				lack := func(text []string) bool { return !slices.Contains(text, vocabulary[j]) }
 				frequency := len(slices.DeleteFunc(slices.Clone(texts), lack))
-				return math.Sqrt(float64(strings.Count(strings.Join(texts[u], " "), vocabulary[j]))) * math.Log(float64(n+1)/float64(max(frequency, 1)))
+				return math.Sqrt(float64(strings.Count(strings.Join(texts[u], " "),
+					vocabulary[j]))) * math.Log(float64(n+1)/float64(max(frequency, 1)))
 			})
 			return floats.ScaleTo(vector, 1/floats.Norm(vector, 2), vector)
 		})
@@ -70,15 +71,19 @@ func TestTextsAreComparedByTheirCosine(t *testing.T) {
 			// Words that only one text has are left out of a mean.
 			shared := func(x []float64) []float64 {
 				return column(len(x), func(j int) float64 {
-					return x[j] * float64(csr.One(len(slices.DeleteFunc(slices.Clone(vectors), func(y []float64) bool { return y[j] == 0 })) > 1))
+					return x[j] * float64(csr.One(len(slices.DeleteFunc(slices.Clone(vectors), func(y []float64) bool {
+						return y[j] == 0
+					})) > 1))
 				})
 			}
 			x, y := shared(mean), shared(vectors[v])
 			want := floats.Dot(x, y) / max(floats.Norm(x, 2)*floats.Norm(y, 2), 1e-9)
-			if got := comparator.CompareMeans([]WeightedNode{{0, 100}, {int32(v / 2), 200}}, []WeightedNode{{int32(v), 7}}); math.Abs(float64(got)-want) > 1e-2 {
+			if got := comparator.CompareMeans([]WeightedNode{{0, 100}, {int32(v / 2), 200}},
+				[]WeightedNode{{int32(v), 7}}); math.Abs(float64(got)-want) > 1e-2 {
 				t.Fatalf("a mean is %v like text %d, want %v", got, v, want)
 			}
-			if got, want := a.NewComparator().Compare(nil, 0, []int32{int32(v)})[0], floats.Dot(vectors[0], vectors[v]); math.Abs(float64(got)-want) > 2e-3 {
+			if got, want := a.NewComparator().Compare(nil, 0, []int32{int32(v)})[0],
+				floats.Dot(vectors[0], vectors[v]); math.Abs(float64(got)-want) > 2e-3 {
 				t.Fatalf("texts 0 and %d are %v alike, want %v", v, got, want)
 			}
 		}
@@ -86,7 +91,8 @@ func TestTextsAreComparedByTheirCosine(t *testing.T) {
 }
 
 func TestPlacesMeetAcrossTheDateLine(t *testing.T) {
-	a := prepared(Spec{Kind: Place, Near: 1}, 3, gravlink.NumberColumn("lat", []float64{0, 0, 5}), gravlink.NumberColumn("lon", []float64{179.5, -179.5, math.NaN()}))
+	a := prepared(Spec{Kind: Place, Near: 1}, 3, gravlink.NumberColumn("lat", []float64{0, 0, 5}),
+		gravlink.NumberColumn("lon", []float64{179.5, -179.5, math.NaN()}))
 	if got := a.Values.(*Points).Distance(0, 1); math.Abs(float64(got)-math.Pi/180) > 1e-5 || a.Has(2) {
 		t.Errorf("the distance is %v, want one degree; half a place counts: %v", got, a.Has(2))
 	}
@@ -98,14 +104,18 @@ func TestFinderFindsTheMostSimilar(t *testing.T) {
 	normal := func(int) float64 { return random.NormFloat64() }
 	centres, axes := column(100*width, normal), slices.Repeat([]Axis{{Spread: 10, Weight: 10}}, width)
 	for name, a := range map[string]*Attribute{
-		"categories": prepared(Spec{Kind: Category}, n, gravlink.CategoryColumn("c", column(n, func(u int) string { return fmt.Sprint(u % 70) }))),
-		"points":     prepared(Spec{Kind: Point, Axes: axes[:2], Near: 1}, n, gravlink.NumberColumn("x", column(n, normal)), gravlink.NumberColumn("y", column(n, normal))),
+		"categories": prepared(Spec{Kind: Category}, n, gravlink.CategoryColumn("c", column(n, func(u int) string {
+			return fmt.Sprint(u % 70)
+		}))),
+		"points": prepared(Spec{Kind: Point, Axes: axes[:2], Near: 1}, n,
+			gravlink.NumberColumn("x", column(n, normal)), gravlink.NumberColumn("y", column(n, normal))),
 		"text": prepared(Spec{Kind: Terms}, n, gravlink.TextColumn("t", column(n, func(int) string {
 			return fmt.Sprint(column(12, func(int) int { return random.IntN(1 + random.IntN(2000)) }))
 		}))),
-		"embeddings": prepared(Spec{Kind: Direction, Axes: axes, Near: 1}, n, gravlink.FeatureColumn("f", mat.NewDense(n, width, column(n*width, func(i int) float64 {
-			return centres[i%len(centres)] + normal(0)/2
-		})))),
+		"embeddings": prepared(Spec{Kind: Direction, Axes: axes, Near: 1}, n,
+			gravlink.FeatureColumn("f", mat.NewDense(n, width, column(n*width, func(i int) float64 {
+				return centres[i%len(centres)] + normal(0)/2
+			})))),
 	} {
 		all, found := column(n, func(u int) int32 { return int32(u) }), 0
 		for u := range int32(100) {
@@ -131,8 +141,12 @@ func TestNoiseIsSeldomChosen(t *testing.T) {
 			gravlink.CategoryColumn("few", column(n, func(int) string { return fmt.Sprint(random.IntN(3)) })),
 			gravlink.CategoryColumn("many", column(n, func(int) string { return fmt.Sprint(random.IntN(n)) })),
 			gravlink.NumberColumn("number", column(n, func(int) float64 { return math.Exp(3 * random.NormFloat64()) })),
-			gravlink.TextColumn("text", column(n, func(int) string { return fmt.Sprint(column(5, func(int) int { return random.IntN(100) })) })),
-			gravlink.FeatureColumn("features", mat.NewDense(n, 12, column(12*n, func(int) float64 { return random.Float64() }))))
+			gravlink.TextColumn("text", column(n, func(int) string {
+				return fmt.Sprint(column(5, func(int) int { return random.IntN(100) }))
+			})),
+			gravlink.FeatureColumn("features", mat.NewDense(n, 12, column(12*n, func(int) float64 {
+				return random.Float64()
+			}))))
 		chosen += len(Choose(par.Job{}, net, keys))
 	}
 	if chosen > 4 {
@@ -154,13 +168,15 @@ func TestExtremeNumbersGiveValidSpecs(t *testing.T) {
 		func(u int) float64 { return math.Pow(10, float64(3*u-300)) },
 		func(u int) float64 { return float64(u / (n / 2)) },
 	} {
-		net, keys := withColumns(g, gravlink.NumberColumn("x", column(n, value)), gravlink.NumberColumn("y", column(n, value)))
+		net, keys := withColumns(g, gravlink.NumberColumn("x", column(n, value)),
+			gravlink.NumberColumn("y", column(n, value)))
 		specs := Choose(par.Job{}, net, keys)
 		if len(specs) == 0 {
 			t.Errorf("nothing is chosen of numbers from %v to %v", value(0), value(n-1))
 		}
 		for _, spec := range specs {
-			if similarity := spec.Prepare(par.Job{}, net, keys).NewComparator().Compare(nil, 0, []int32{n - 1})[0]; !spec.Valid() || !(similarity >= 0 && similarity < 1) {
+			if similarity := spec.Prepare(par.Job{}, net, keys).NewComparator().Compare(nil, 0,
+				[]int32{n - 1})[0]; !spec.Valid() || !(similarity >= 0 && similarity < 1) {
 				t.Errorf("%+v gives %v", spec, similarity)
 			}
 		}
@@ -170,7 +186,8 @@ func TestExtremeNumbersGiveValidSpecs(t *testing.T) {
 func TestChangedLinksReuseWhatWasPrepared(t *testing.T) {
 	net, keys := withColumns(graphtest.Star(2), gravlink.TextColumn("text", []string{"a b", "b", "a"}))
 	spec := Spec{Kind: Terms, Columns: []Ref{{"text", csr.Text, 0}}}
-	changed := graphtest.Must((*gravlink.Graph)(net).Apply(gravlink.Changes{AddLinks: []gravlink.NamedLink{{U: "1", V: "2"}}}))
+	changed := graphtest.Must((*gravlink.Graph)(net).Apply(gravlink.Changes{AddLinks: []gravlink.NamedLink{{U: "1",
+		V: "2"}}}))
 	if before := spec.Prepare(par.Job{}, net, keys); spec.Prepare(par.Job{}, (*csr.Network)(changed), keys) != before {
 		t.Error("the text was read again")
 	}

@@ -18,7 +18,8 @@ import (
 
 const width = 21
 
-var settings = Settings{Trees: 80, Leaves: 12, Depth: 5, Rate: 0.2, Penalty: 5, MinWeight: 2, FeatureShare: 0.9, RowBudget: 6000, Seed: 1}
+var settings = Settings{Trees: 80, Leaves: 12, Depth: 5, Rate: 0.2, Penalty: 5, MinWeight: 2, FeatureShare: 0.9,
+	RowBudget: 6000, Seed: 1}
 
 // checkerboard has log-odds of ±2, by the product of two features' signs.
 func checkerboard(n int, seed uint64) (examples Examples, truth []float64) {
@@ -97,7 +98,8 @@ func TestHistogramsMatchTheRows(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 1))
 	var s sample
 	s.draw(examples, examples.Start, 9000, random)
-	g := newGrower(par.Job{Workers: 2}, width, Settings{Leaves: 12, Depth: 12, Rate: 1, Penalty: 1, MinWeight: 1, FeatureShare: 1}, random)
+	g := newGrower(par.Job{Workers: 2}, width,
+		Settings{Leaves: 12, Depth: 12, Rate: 1, Penalty: 1, MinWeight: 1, FeatureShare: 1}, random)
 	g.grow(new(tree), &s)
 	for _, l := range g.leaves {
 		want := make([]histogram, width)
@@ -113,7 +115,8 @@ func TestHistogramsMatchTheRows(t *testing.T) {
 }
 
 func TestBinsCountTheEdgesBelow(t *testing.T) {
-	value := rapid.OneOf(rapid.Float32Range(-1e9, 1e9), rapid.SampledFrom([]float32{0, float32(math.Copysign(0, -1)), 1, -1}))
+	value := rapid.OneOf(rapid.Float32Range(-1e9, 1e9),
+		rapid.SampledFrom([]float32{0, float32(math.Copysign(0, -1)), 1, -1}))
 	rapid.Check(t, func(t *rapid.T) {
 		values := rapid.SliceOfN(value, 1, 300).Draw(t, "values")
 		bins, edges := NewBins(values, 1, par.Job{}), quantiles(slices.Sorted(slices.Values(values)))
@@ -154,7 +157,8 @@ func TestWideRowsAreLearnedAndSaved(t *testing.T) {
 	for i := range n {
 		bins.Apply(examples.Rows[i*width:], values[i*width:])
 	}
-	stump := Settings{Trees: 1, Leaves: 2, Depth: 1, Rate: 1, Penalty: 1, MinWeight: 1, FeatureShare: 1, RowBudget: 10 * n}
+	stump := Settings{Trees: 1, Leaves: 2, Depth: 1, Rate: 1, Penalty: 1, MinWeight: 1, FeatureShare: 1,
+		RowBudget: 10 * n}
 	forest, err := Train(t.Context(), par.Job{}, examples, stump)
 	if err != nil {
 		t.Fatal(err)

@@ -46,12 +46,13 @@ func withEveryLayer() *csr.Network {
 	b := gravlink.Builder{Layers: gravlink.Directed | gravlink.Weighted | gravlink.Timed}
 	b.AddNamedLinkWith("a", "b", gravlink.Values{Weight: 2, Time: 1})
 	b.AddNamedLinkWith("c", "a", gravlink.Values{Weight: 0.5, Time: 2})
-	g, _, err := graphtest.Must(b.Graph()).WithTable(gravlink.Table{Names: []string{"c", "a", "A"}, Columns: []gravlink.Column{
-		gravlink.NumberColumn("age", []float64{3, math.NaN(), 4}),
-		gravlink.CategoryColumn("team", []string{"red", "", "blue"}),
-		gravlink.TextColumn("about", []string{"one two", "three", ""}),
-		gravlink.FeatureColumn("place", mat.NewDense(3, 2, []float64{1, 2, 3, 4, 5, 6})),
-	}})
+	g, _, err := graphtest.Must(b.Graph()).WithTable(gravlink.Table{Names: []string{"c", "a", "A"},
+		Columns: []gravlink.Column{
+			gravlink.NumberColumn("age", []float64{3, math.NaN(), 4}),
+			gravlink.CategoryColumn("team", []string{"red", "", "blue"}),
+			gravlink.TextColumn("about", []string{"one two", "three", ""}),
+			gravlink.FeatureColumn("place", mat.NewDense(3, 2, []float64{1, 2, 3, 4, 5, 6})),
+		}})
 	return (*csr.Network)(graphtest.Must(g, err))
 }
 
@@ -84,7 +85,8 @@ func FuzzRead(f *testing.F) {
 			return
 		}
 		net.Until(1).Induced(func(u int32) bool { return u%2 == 0 })
-		if again, err := csr.Read(bytes.NewReader(encode(net))); err != nil || !bytes.Equal(encode(again), encode(net)) {
+		if again, err := csr.Read(bytes.NewReader(encode(net))); err != nil ||
+			!bytes.Equal(encode(again), encode(net)) {
 			t.Errorf("what was accepted cannot be written and read again: %v", err)
 		}
 	})

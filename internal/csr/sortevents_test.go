@@ -10,7 +10,8 @@ import (
 
 func TestEventsSortAsByComparison(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		times := rapid.SliceOfN(rapid.OneOf(rapid.Float64Range(-9, 9), rapid.Float64Range(-math.MaxFloat64, math.MaxFloat64)), 1, 60)
+		times := rapid.SliceOfN(rapid.OneOf(rapid.Float64Range(-9, 9),
+			rapid.Float64Range(-math.MaxFloat64, math.MaxFloat64)), 1, 60)
 		var events []Event
 		for i, time := range times.Draw(t, "times") {
 			for j := range rapid.IntRange(0, 80).Draw(t, "events") {

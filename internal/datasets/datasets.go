@@ -17,7 +17,8 @@ var ErrUnset = errors.New("set GRAVLINK_DATA to the folder that holds networks/"
 // The networks, by their place under networks/.
 var (
 	// Paper is the seven of the LPCA paper.
-	Paper = []string{"paper/dolphins.gml", "paper/football.gml", "paper/celegansneural.gml", "paper/email-Eu-core.csv", "paper/polblogs.gml", "paper/netscience.gml", "paper/p2p-Gnutella08.txt"}
+	Paper = []string{"paper/dolphins.gml", "paper/football.gml", "paper/celegansneural.gml", "paper/email-Eu-core.csv",
+		"paper/polblogs.gml", "paper/netscience.gml", "paper/p2p-Gnutella08.txt"}
 	// Large is three of some hundred thousand links, as plain edge lists.
 	Large = []string{"large/enron.txt", "large/mit.txt", "large/github.txt"}
 	// SEAL is the eight of Zhang and Chen (2018), which have FixedSplits.

@@ -110,7 +110,9 @@ func (s *sample) isTotal(value values) bool {
 	const mostDispersion, mostLeft = 0.9, 0.7
 	for _, nodes := range s.sides {
 		nodes = slices.DeleteFunc(slices.Clone(nodes), func(u int32) bool { return math.IsNaN(value(u)) })
-		sorted := slices.SortedStableFunc(slices.Values(nodes), func(u, v int32) int { return cmp.Compare(value(u), value(v)) })
+		sorted := slices.SortedStableFunc(slices.Values(nodes), func(u, v int32) int {
+			return cmp.Compare(value(u), value(v))
+		})
 		for _, count := range s.counts() {
 			if alike := dispersion(count, sorted); alike < mostDispersion && alike < mostLeft*dispersion(count, nodes) {
 				return true

@@ -73,15 +73,21 @@ func TestColumnsFromTheLinksAreLeftOut(t *testing.T) {
 			numbers(g, "size", func(u int64) float64 { return 10 - math.Log1p(float64(g.Degree(u))) }),
 			numbers(g, "class", func(u int64) float64 { return float64(class[u]) }),
 			gravlink.CategoryColumn("group", byNode(g, func(u int64) string { return fmt.Sprint("g", class[u]) })),
-			gravlink.CategoryColumn("tier", byNode(g, func(u int64) string { return fmt.Sprint(min(g.Degree(u)/3, 2)) })),
+			gravlink.CategoryColumn("tier", byNode(g, func(u int64) string {
+				return fmt.Sprint(min(g.Degree(u)/3, 2))
+			})),
 			numbers(g, "spend", func(u int64) (total float64) {
 				for range g.Degree(u) {
 					total += math.Exp(0.6 * random.NormFloat64())
 				}
 				return total
 			}),
-			gravlink.CategoryColumn("contact", byNode(g, func(u int64) string { return strings.Join(partners(g, u, 1), "") })),
-			gravlink.TextColumn("friends", byNode(g, func(u int64) string { return strings.Join(partners(g, u, 9), "; ") })),
+			gravlink.CategoryColumn("contact", byNode(g, func(u int64) string {
+				return strings.Join(partners(g, u, 1), "")
+			})),
+			gravlink.TextColumn("friends", byNode(g, func(u int64) string {
+				return strings.Join(partners(g, u, 9), "; ")
+			})),
 			gravlink.FeatureColumn("spectral", vectors.Slice(0, n, n-12, n)),
 		}
 		if name == "sparse" {
@@ -161,7 +167,9 @@ func TestRealAttributesAreKept(t *testing.T) {
 		"streets": {
 			func(u, v int) float64 { return 0.9 * float64(csr.One(u-v == 30 || u-v == 1 && u%30 > 0)) },
 			[]func(int64) float64{
-				func(u int64) float64 { return float64(u%30) + x[u]/300 }, func(u int64) float64 { return float64(u/30) + y[u]/300 },
+				func(u int64) float64 { return float64(u%30) + x[u]/300 }, func(u int64) float64 {
+					return float64(u/30) + y[u]/300
+				},
 			},
 		},
 	} {
@@ -174,7 +182,9 @@ func TestRealAttributesAreKept(t *testing.T) {
 			}
 		}
 		g := graphtest.Must(b.Graph())
-		columns := []gravlink.Column{gravlink.CategoryColumn("coin", byNode(g, func(int64) string { return fmt.Sprint(random.IntN(2)) }))}
+		columns := []gravlink.Column{gravlink.CategoryColumn("coin", byNode(g, func(int64) string {
+			return fmt.Sprint(random.IntN(2))
+		}))}
 		for i, value := range c.columns {
 			columns = append(columns, numbers(g, fmt.Sprint(i), value))
 		}

@@ -112,7 +112,9 @@ func (s *sample) isGeometry(dimensions []values) bool {
 	}
 	g := s.net.Skeleton()
 	nodes := slices.DeleteFunc(slices.Clone(s.nodes), func(u int32) bool {
-		return g.Degree(u) == 0 || slices.ContainsFunc(dimensions, func(value values) bool { return math.IsNaN(value(u)) })
+		return g.Degree(u) == 0 || slices.ContainsFunc(dimensions, func(value values) bool {
+			return math.IsNaN(value(u))
+		})
 	})
 	nodes = nodes[:min(len(nodes), tried)]
 	linked := 0

@@ -25,7 +25,8 @@ func (s *sample) isCommunities(class values) bool {
 		}
 		for _, v := range g.Neighbours(u) {
 			other := class(v)
-			inside[i], links[i] = inside[i]+float64(csr.One(other == own)), links[i]+float64(csr.One(!math.IsNaN(other)))
+			inside[i] += float64(csr.One(other == own))
+			links[i] += float64(csr.One(!math.IsNaN(other)))
 		}
 		t := classes[own]
 		classes[own] = tally{t.members + 1, t.inside + inside[i], t.links + links[i]}

@@ -36,7 +36,8 @@ func (s *sample) namesPartners(c *csr.Column) bool {
 // nodesNamed reads text as one name, or else as a list with punctuation or blanks between names.
 func (s *sample) nodesNamed(text string, second bool) (nodes []int32) {
 	for _, separators := range []string{"", ",;|", ",;| "} {
-		for name := range strings.FieldsFuncSeq(text, func(r rune) bool { return strings.ContainsRune(separators, r) }) {
+		separates := func(r rune) bool { return strings.ContainsRune(separators, r) }
+		for name := range strings.FieldsFuncSeq(text, separates) {
 			if v, ok := s.net.FindLabel(csr.Label{Name: strings.Trim(name, " ()[]"), Second: second}); ok {
 				nodes = append(nodes, v)
 			}

@@ -70,7 +70,8 @@ func totalsTooEven(groups []degreeGroup) bool {
 	const leastGap, errors = 0.2, 3.5
 	var ratios, freedom float64
 	for links, group := range groups {
-		if n := float64(len(group.totals)); links > 1 && n > 1 && floats.Min(group.weights) < floats.Max(group.weights) {
+		if n := float64(len(group.totals)); links > 1 && n > 1 &&
+			floats.Min(group.weights) < floats.Max(group.weights) {
 			ratios += (n - 1) * stat.Variance(group.totals, nil) / (float64(links) * stat.Variance(group.weights, nil))
 			freedom += n - 1
 		}

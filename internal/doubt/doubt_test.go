@@ -51,7 +51,8 @@ func TestWeights(t *testing.T) {
 	draw := func(n int, agreement float64) (weights, risks []float64) {
 		for range n {
 			support := random.NormFloat64()
-			weights, risks = append(weights, math.Ceil(3*math.Exp(agreement*support+random.NormFloat64()))), append(risks, math.Exp(-2*support-1))
+			weights, risks = append(weights, math.Ceil(3*math.Exp(agreement*support+random.NormFloat64()))),
+				append(risks, math.Exp(-2*support-1))
 		}
 		return weights, risks
 	}
@@ -70,8 +71,10 @@ func TestWeights(t *testing.T) {
 		for i, risk := range risks {
 			before, after = before+min(1, UsualShare*risk), after+min(1, UsualShare*risk*w.Factor(weights[i]))
 		}
-		if light, heavy := w.Factor(1e-9), w.Factor(1e30); w.validate() != nil || (light > heavy) != (agreement > 0) || math.Abs(after/before-1) > 0.02 {
-			t.Errorf("at %v the factors run from %v to %v, and %.0f false links become %.0f", agreement, light, heavy, before, after)
+		if light, heavy := w.Factor(1e-9), w.Factor(1e30); w.validate() != nil || (light > heavy) != (agreement > 0) ||
+			math.Abs(after/before-1) > 0.02 {
+			t.Errorf("at %v the factors run from %v to %v, and %.0f false links become %.0f", agreement, light, heavy,
+				before, after)
 		}
 	}
 }

@@ -88,7 +88,8 @@ func (strays Strays) Exposure(s *evidence.Source, link csr.Pair, c evidence.Core
 }
 
 // ExposureByKind returns the parts of Exposure that come from the degrees and from short paths.
-func (strays Strays) ExposureByKind(s *evidence.Source, link csr.Pair, c evidence.CoreFeatures) (byDegree, nearby float64) {
+func (strays Strays) ExposureByKind(s *evidence.Source, link csr.Pair, c evidence.CoreFeatures) (
+	byDegree, nearby float64) {
 	walks, starts := float64(c.Resource), 1/max(float64(c.Degrees[0]), 1)
 	if s.Network().TwoSided() {
 		walks = float64(c.Walk3)

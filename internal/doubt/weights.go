@@ -63,7 +63,8 @@ func newScale(weights []float64) *Weights {
 		if step == 0 || quantile > w.Quantiles[len(w.Quantiles)-1] {
 			below, _ := slices.BinarySearch(sorted, quantile)
 			upTo, _ := slices.BinarySearch(sorted, math.Nextafter(quantile, math.Inf(1)))
-			w.Quantiles, w.Ranks = append(w.Quantiles, quantile), append(w.Ranks, float64(below+upTo)/float64(2*len(sorted)))
+			w.Quantiles = append(w.Quantiles, quantile)
+			w.Ranks = append(w.Ranks, float64(below+upTo)/float64(2*len(sorted)))
 		}
 	}
 	return w

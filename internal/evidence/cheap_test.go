@@ -21,10 +21,12 @@ func TestCheapFeaturesLeaveTheLinkOut(t *testing.T) {
 			without := New(par.Job{Workers: 1}, net.Without([]csr.Pair{link}), settings)
 			for side, e := range s.EndsOf(link) {
 				partner := []int32{link.V, link.U}[side : side+1]
-				if partners, shift := s.Partners(e); !slices.Contains(partners, partner[0]+shift) || s.LinksOf(e) != without.LinksOf(e)+1 {
+				if partners, shift := s.Partners(e); !slices.Contains(partners, partner[0]+shift) ||
+					s.LinksOf(e) != without.LinksOf(e)+1 {
 					t.Fatalf("%v has the partners %v less %d, with the link %v", e, partners, shift, link)
 				}
-				if got, want := s.CheapFeatures(e, partner).Values, without.CheapFeatures(e, partner).Values; !slices.Equal(got, want) {
+				if got, want := s.CheapFeatures(e, partner).Values,
+					without.CheapFeatures(e, partner).Values; !slices.Equal(got, want) {
 					t.Fatalf("%v sees %v as\n%v, and without the link as\n%v", e, link, got, want)
 				}
 			}

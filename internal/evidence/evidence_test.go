@@ -17,7 +17,8 @@ import (
 	"github.com/gravlink/gravlink/internal/par"
 )
 
-var unlimited = Settings{Seed: 1, Budget: Budget{HubSample: 1 << 20, PathSearch: 1 << 20, WalkShare: 1e-9, WalkBelow: 1 << 20}}
+var unlimited = Settings{Seed: 1,
+	Budget: Budget{HubSample: 1 << 20, PathSearch: 1 << 20, WalkShare: 1e-9, WalkBelow: 1 << 20}}
 
 // drawSettings makes budgets so tiny that a small graph reaches every limit.
 func drawSettings(t *rapid.T) Settings {
@@ -31,7 +32,8 @@ func drawSettings(t *rapid.T) Settings {
 
 // drawNetwork draws a plain, directed or two-sided network, sometimes around a giant hub.
 func drawNetwork(t *rapid.T) *csr.Network {
-	b := gravlink.Builder{Layers: rapid.SampledFrom([]gravlink.Layers{0, gravlink.Directed, gravlink.TwoSided}).Draw(t, "kind")}
+	b := gravlink.Builder{Layers: rapid.SampledFrom([]gravlink.Layers{0, gravlink.Directed, gravlink.TwoSided}).Draw(t,
+		"kind")}
 	node := rapid.Int64Range(0, rapid.Int64Range(1, 40).Draw(t, "last node"))
 	for _, link := range rapid.SliceOfN(rapid.SliceOfN(node, 2, 2), 1, 300).Draw(t, "links") {
 		b.AddLink(link[0], link[1])
@@ -72,7 +74,8 @@ func TestLinkIsDescribedAsIfAbsent(t *testing.T) {
 		s := newSource(net, settings)
 		with := describe(s, links...)
 		for i := 0; i < len(links); i += 1 + len(links)/20 {
-			sameRow(t, s, "with the link", with.Row(i), describe(newSource(net.Without(links[i:i+1]), settings), links[i]).Row(0))
+			sameRow(t, s, "with the link", with.Row(i),
+				describe(newSource(net.Without(links[i:i+1]), settings), links[i]).Row(0))
 		}
 	})
 }
@@ -157,7 +160,9 @@ func TestSamplesStandForTheWhole(t *testing.T) {
 	s := newSource(net, exact)
 	want, got := describe(s, list...), describe(newSource(net, sampled), list...)
 	for column, name := range s.Columns() {
-		sums := []string{"paths/count", "first walk", "second walk", "first cosines", "second cosines", "spread", "common neighbours/count", "common neighbours/resource", "first support", "second support", "clustering", "mean neighbour"}
+		sums := []string{"paths/count", "first walk", "second walk", "first cosines", "second cosines", "spread",
+			"common neighbours/count", "common neighbours/resource", "first support", "second support", "clustering",
+			"mean neighbour"}
 		if !slices.ContainsFunc(sums, func(part string) bool { return strings.Contains(name, part) }) {
 			continue
 		}
@@ -180,7 +185,8 @@ func TestEveryFamilyHasWords(t *testing.T) {
 		}
 		s, p := newSource(net, drawSettings(t)), rapid.SampledFrom(list).Draw(t, "pair")
 		for _, sentence := range sentences(s, p, describe(s, p).Row(0)) {
-			if sentence == "" || strings.Contains(sentence, "%!") || strings.Contains(sentence, "NaN") || strings.Contains(sentence, "Inf") {
+			if sentence == "" || strings.Contains(sentence, "%!") || strings.Contains(sentence, "NaN") ||
+				strings.Contains(sentence, "Inf") {
 				t.Fatalf("a family says %q", sentence)
 			}
 		}

@@ -26,7 +26,9 @@ func checkColumns(t *rapid.T, naive func(s *Source, p csr.Pair) map[string]float
 		}
 		row := describe(s, p).Row(0)
 		for name, want := range naive(s, p) {
-			got := row[slices.IndexFunc(s.Columns(), func(column string) bool { return strings.HasSuffix(column, name) })]
+			got := row[slices.IndexFunc(s.Columns(), func(column string) bool {
+				return strings.HasSuffix(column, name)
+			})]
 			if !(math.Abs(float64(got)-want) <= 1e-3*want+1e-9) {
 				t.Fatalf("%s of %v is %v, want %v", name, p, got, want)
 			}
@@ -55,9 +57,11 @@ func TestWeightedPathsAreAsDefined(t *testing.T) {
 			}
 			su, sv := strength(p.U), strength(p.V)
 			return map[string]float64{
-				"strengths/first strength": su, "weighted two-hop paths/resource": resource, "weighted two-hop paths/best": best,
-				"weighted two-hop paths/overlap":      shared / (su + sv - shared),
-				"weighted three-hop paths/first walk": walk / math.Sqrt(su*sv), "weighted three-hop paths/second walk": walk / math.Sqrt(su*sv),
+				"strengths/first strength": su, "weighted two-hop paths/resource": resource,
+				"weighted two-hop paths/best":          best,
+				"weighted two-hop paths/overlap":       shared / (su + sv - shared),
+				"weighted three-hop paths/first walk":  walk / math.Sqrt(su*sv),
+				"weighted three-hop paths/second walk": walk / math.Sqrt(su*sv),
 			}
 		})
 	})
@@ -78,13 +82,15 @@ func TestCategoriesAreAsDefined(t *testing.T) {
 				for _, y := range s.net.Skeleton().Neighbours(x) {
 					known, same = known+one(x == p.U && codes[y] >= 0), same+one(x == p.U && codes[y] == b)
 					if codes[x] >= 0 && codes[y] >= 0 && m.fold(x, y) != m.fold(p.U, p.V) {
-						between, from, to, all = between+one(codes[x] == a && codes[y] == b), from+one(codes[x] == a), to+one(codes[y] == b), all+1
+						between, from, to, all = between+one(codes[x] == a && codes[y] == b), from+one(codes[x] == a),
+							to+one(codes[y] == b), all+1
 					}
 				}
 			}
 			want := map[string]float64{
 				"1 colour/ends": one(a == b), "1 colour/rarity": one(a == b) / sizeA,
-				"links by colour/density": between / 0.75 / sizeA / sizeB, "links by colour/lift": (between + 1) / (from*to/max(all, 1) + 1),
+				"links by colour/density": between / 0.75 / sizeA / sizeB,
+				"links by colour/lift":    (between + 1) / (from*to/max(all, 1) + 1),
 			}
 			if known > 0 {
 				want["1 colour/first mean"] = same / known
@@ -113,7 +119,8 @@ func TestAlikePairsAreDrawnAsOftenAsTheirWeightSays(t *testing.T) {
 			}
 		}
 		for _, p := range possiblePairs(net) {
-			if want := rate * alike.Weight(p); !net.Skeleton().Linked(p.U, p.V) && math.Abs(drawn[p]-want) > 4.5*math.Sqrt(want) {
+			if want := rate * alike.Weight(p); !net.Skeleton().Linked(p.U, p.V) &&
+				math.Abs(drawn[p]-want) > 4.5*math.Sqrt(want) {
 				t.Errorf("layers %v: %v was drawn %v times, want about %.1f", layers, p, drawn[p], want)
 			}
 		}

@@ -15,7 +15,8 @@ import (
 
 // naiveEnd works out columns of end u from their definitions, for an unlinked pair.
 func naiveEnd(m graphtest.Matrix, u, v int) map[string]float64 {
-	x, du := map[string]float64{"degrees/degree": m.Degree(u), "three-hop paths/walk": 0, "look-alikes/best": 0}, m.Degree(u)
+	x, du := map[string]float64{"degrees/degree": m.Degree(u), "three-hop paths/walk": 0, "look-alikes/best": 0},
+		m.Degree(u)
 	var cast, all [2]float64
 	for b := range m {
 		c, r := float64(len(m.Common(u, b))), 0.0
@@ -88,7 +89,8 @@ func TestColumnsMatchTheirDefinitions(t *testing.T) {
 		p := s.Ends(rapid.SampledFrom(list).Draw(t, "pair"))
 		row, u, v := describe(s, p).Row(0), int(p.U), int(p.V)
 		m.Set(u, v, false)
-		for end, columns := range map[string]map[string]float64{"/first ": naiveEnd(m, u, v), "/second ": naiveEnd(m, v, u)} {
+		for end, columns := range map[string]map[string]float64{"/first ": naiveEnd(m, u, v),
+			"/second ": naiveEnd(m, v, u)} {
 			for name, want := range columns {
 				expect(t, s, row, strings.Replace(name, "/", end, 1), want)
 			}

@@ -24,7 +24,8 @@ const wideFeatures = 10
 // withAttributes gives g a column of each kind, with gaps. Values follow the nodes' keys.
 func withAttributes(g *gravlink.Graph) *csr.Network {
 	net, n := (*csr.Network)(g), g.NumNodes()
-	numbers, texts, vectors := [2][]float64{make([]float64, n), make([]float64, n)}, [2][]string{make([]string, n), make([]string, n)}, mat.NewDense(n, wideFeatures, nil)
+	numbers, texts, vectors := [2][]float64{make([]float64, n), make([]float64, n)},
+		[2][]string{make([]string, n), make([]string, n)}, mat.NewDense(n, wideFeatures, nil)
 	for u := range n {
 		h := keyed.Hash(net.Key(int32(u)))
 		below := func(n int) int { h = h.With(0); return h.Below(n) }
@@ -41,15 +42,18 @@ func withAttributes(g *gravlink.Graph) *csr.Network {
 	}
 	with, _, err := g.WithTable(gravlink.Table{Columns: []gravlink.Column{
 		gravlink.NumberColumn("x", numbers[0]), gravlink.NumberColumn("y", numbers[1]),
-		gravlink.CategoryColumn("colour", texts[0]), gravlink.TextColumn("note", texts[1]), gravlink.FeatureColumn("vector", vectors),
+		gravlink.CategoryColumn("colour", texts[0]), gravlink.TextColumn("note", texts[1]),
+		gravlink.FeatureColumn("vector", vectors),
 	}})
 	return (*csr.Network)(graphtest.Must(with, err))
 }
 
 // everyAttribute reads those columns in every way there is.
 func everyAttribute() TablePlan {
-	x, y, colour := attribute.Ref{Name: "x"}, attribute.Ref{Name: "y"}, attribute.Ref{Name: "colour", Kind: csr.Categories}
-	note, vector := attribute.Ref{Name: "note", Kind: csr.Text}, attribute.Ref{Name: "vector", Kind: csr.Features, Width: wideFeatures}
+	x, y, colour := attribute.Ref{Name: "x"}, attribute.Ref{Name: "y"},
+		attribute.Ref{Name: "colour", Kind: csr.Categories}
+	note, vector := attribute.Ref{Name: "note", Kind: csr.Text},
+		attribute.Ref{Name: "vector", Kind: csr.Features, Width: wideFeatures}
 	axes := slices.Repeat([]attribute.Axis{{Spread: 10, Weight: 1}}, wideFeatures)
 	plan := TablePlan{Mixes: [][2]int{{0, 0}}, Attributes: []attribute.Spec{
 		{Kind: attribute.Category, Columns: []attribute.Ref{colour}},
@@ -112,7 +116,8 @@ func TestAttributesAndWeightsDescribeALinkAsIfAbsent(t *testing.T) {
 		links, s := slices.Collect(pairs.Of(net).EachLink), newSource(net, settings)
 		with := describe(s, links...)
 		for i := 0; i < len(links); i += 1 + len(links)/10 {
-			sameRow(t, s, "with the link", with.Row(i), describe(newSource(net.Without(links[i:i+1]), settings), links[i]).Row(0))
+			sameRow(t, s, "with the link", with.Row(i),
+				describe(newSource(net.Without(links[i:i+1]), settings), links[i]).Row(0))
 		}
 	})
 }
@@ -121,7 +126,8 @@ func TestAttributesAndWeightsIgnorePositionsAndBatches(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		net, settings := drawRich(t)
 		// A name that is no number reorders the nodes. It has no row, so no word becomes rarer.
-		other := graphtest.Must((*gravlink.Graph)(withAttributes(reweighed(net, 1, "!"))).Apply(gravlink.Changes{RemoveNodes: []gravlink.NamedNode{{Name: "!", Side: gravlink.FirstSide}}}))
+		other := graphtest.Must((*gravlink.Graph)(withAttributes(reweighed(net, 1,
+			"!"))).Apply(gravlink.Changes{RemoveNodes: []gravlink.NamedNode{{Name: "!", Side: gravlink.FirstSide}}}))
 		s, moved, byKey := newSource(net, settings), newSource((*csr.Network)(other), settings), map[uint64]int32{}
 		for u := range int32(other.NumNodes()) {
 			byKey[moved.Key(u)] = u
@@ -129,7 +135,8 @@ func TestAttributesAndWeightsIgnorePositionsAndBatches(t *testing.T) {
 		list := somePairs(t, net, 40)
 		rows := describe(s, list...)
 		for i, p := range list {
-			sameRow(t, s, "moved", describe(moved, csr.Pair{U: byKey[s.Key(p.U)], V: byKey[s.Key(p.V)]}).Row(0), rows.Row(i))
+			sameRow(t, s, "moved", describe(moved, csr.Pair{U: byKey[s.Key(p.U)], V: byKey[s.Key(p.V)]}).Row(0),
+				rows.Row(i))
 		}
 	})
 }
@@ -160,12 +167,15 @@ func TestAttributesAndWeightsHaveWords(t *testing.T) {
 		for _, p := range somePairs(t, net, 5) {
 			words := sentences(s, p, describe(s, p).Row(0))
 			for _, sentence := range words {
-				if sentence == "" || strings.Contains(sentence, "%!") || strings.Contains(sentence, "NaN") || strings.Contains(sentence, "Inf") {
+				if sentence == "" || strings.Contains(sentence, "%!") || strings.Contains(sentence, "NaN") ||
+					strings.Contains(sentence, "Inf") {
 					t.Fatalf("a family says %q", sentence)
 				}
 			}
 			for _, name := range settings.Table.Used() {
-				if !slices.ContainsFunc(words, func(sentence string) bool { return strings.Contains(sentence, name+": ") }) {
+				if !slices.ContainsFunc(words, func(sentence string) bool {
+					return strings.Contains(sentence, name+": ")
+				}) {
 					t.Fatalf("none of %q names %s", words, name)
 				}
 			}
@@ -209,11 +219,13 @@ func TestNewcomerIsDescribedAsIfItHadNoLinks(t *testing.T) {
 		s := newSource(net, settings).ColdStart()
 		for _, p := range somePairs(t, net, 10) {
 			gone := slices.DeleteFunc(slices.Collect(pairs.Of(net).EachLink), func(link csr.Pair) bool {
-				return !(s.table.isCold(p.U, p.V) && (link.U == p.U || link.V == p.U) || s.table.isCold(p.V, p.U) && (link.U == p.V || link.V == p.V))
+				return !(s.table.isCold(p.U, p.V) && (link.U == p.U || link.V == p.U) || s.table.isCold(p.V, p.U) &&
+					(link.U == p.V || link.V == p.V))
 			})
 			// A partner that is left without links would be a newcomer too.
 			if left := s.DegreesLeft(p); left[0]+left[1] > 0 || s.table.isCold(p.U, p.V) && s.table.isCold(p.V, p.U) {
-				sameRow(t, s, "with a cold end", describe(s, p).Row(0), describe(newSource(net.Without(gone), settings).ColdStart(), p).Row(0))
+				sameRow(t, s, "with a cold end", describe(s, p).Row(0),
+					describe(newSource(net.Without(gone), settings).ColdStart(), p).Row(0))
 			}
 		}
 	})

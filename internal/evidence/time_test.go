@@ -37,7 +37,8 @@ func sourceOf(log graphtest.Log, settings Settings) *Source {
 func timeColumns(s *Source, row []float32) map[string]float32 {
 	values := map[string]float32{}
 	for i, name := range s.Columns() {
-		if family, _, _ := strings.Cut(name, "/"); family == "activity" || family == "recent paths" || family == "replies" {
+		if family, _, _ := strings.Cut(name, "/"); family == "activity" || family == "recent paths" ||
+			family == "replies" {
 			values[name] = row[i]
 		}
 	}
@@ -78,7 +79,8 @@ func TestLinkIsDescribedWithoutItsEvents(t *testing.T) {
 func TestTimesDependOnNoBatchPositionOrUnit(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		log, settings := drawTimed(t)
-		other := graphtest.Log{Layers: log.Layers, Nodes: append(log.AllNodes(), log.Ends(gravlink.NamedLink{U: "!", V: "!"})[0])}
+		other := graphtest.Log{Layers: log.Layers,
+			Nodes: append(log.AllNodes(), log.Ends(gravlink.NamedLink{U: "!", V: "!"})[0])}
 		for _, row := range slices.Backward(log.Rows) {
 			row.Time = 1e9 + 86400*row.Time*math.Abs(row.Time)
 			other.Rows = append(other.Rows, row)
@@ -118,7 +120,8 @@ func (l naiveLog) activity(u, v int32) map[string]float64 {
 			continue
 		}
 		first, last := ages[0], ages[len(ages)-1]
-		x["idle"], x["since a new partner"], x["age"] = min(x["idle"], last), min(x["since a new partner"], first), max(x["age"], first)
+		x["idle"], x["since a new partner"], x["age"] = min(x["idle"], last), min(x["since a new partner"], first),
+			max(x["age"], first)
 		x["partners 1/16"] += math.Exp2(-16 * last)
 		for speed := 4.0; speed <= 1024; speed *= 4 {
 			x[fmt.Sprint("new partners 1/", speed)] += math.Exp2(-speed * first)
@@ -144,7 +147,8 @@ func (l naiveLog) paths(u, v int32) (two, three float64) {
 		two += weight[csr.Pair{U: u, V: a}] * weight[csr.Pair{U: a, V: v}] / total[a]
 		for b := range n {
 			if a != v && b != u {
-				three += weight[csr.Pair{U: u, V: a}] * weight[csr.Pair{U: a, V: b}] * weight[csr.Pair{U: b, V: v}] / total[a] / total[b]
+				three += weight[csr.Pair{U: u, V: a}] * weight[csr.Pair{U: a, V: b}] * weight[csr.Pair{U: b,
+					V: v}] / total[a] / total[b]
 			}
 		}
 	}
@@ -170,10 +174,12 @@ func TestTimesMatchTheirDefinitions(t *testing.T) {
 			expect(t, s, row, "replies/events", float64(len(naive.ages(p.V, p.U))))
 		}
 		if !s.skeleton.Graph.Linked(p.U, p.V) && s.Core(row).LinkRate != s.LinkRate(p.U, false)*s.LinkRate(p.V, true) {
-			t.Fatalf("the coreFeature is %v, and the ends' link rates %v and %v", s.Core(row).LinkRate, s.LinkRate(p.U, false), s.LinkRate(p.V, true))
+			t.Fatalf("the coreFeature is %v, and the ends' link rates %v and %v", s.Core(row).LinkRate,
+				s.LinkRate(p.U, false), s.LinkRate(p.V, true))
 		}
 		for _, sentence := range sentences(s, p, row) {
-			if sentence == "" || strings.Contains(sentence, "%!") || strings.Contains(sentence, "NaN") || strings.Contains(sentence, "Inf") {
+			if sentence == "" || strings.Contains(sentence, "%!") || strings.Contains(sentence, "NaN") ||
+				strings.Contains(sentence, "Inf") {
 				t.Fatalf("a family says %q", sentence)
 			}
 		}

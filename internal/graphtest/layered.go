@@ -22,7 +22,8 @@ type Log struct {
 // DrawLayers returns any of the three kinds of graph, with or without weights and times.
 func DrawLayers(t *rapid.T) gravlink.Layers {
 	return rapid.SampledFrom([]gravlink.Layers{0, gravlink.Directed, gravlink.TwoSided}).Draw(t, "kind") |
-		rapid.SampledFrom([]gravlink.Layers{0, gravlink.Weighted, gravlink.Timed, gravlink.Weighted | gravlink.Timed}).Draw(t, "values")
+		rapid.SampledFrom([]gravlink.Layers{0, gravlink.Weighted, gravlink.Timed,
+			gravlink.Weighted | gravlink.Timed}).Draw(t, "values")
 }
 
 // DrawLog returns rows among up to most names, which are dense numbers, sparse
@@ -37,7 +38,8 @@ func DrawLog(t *rapid.T, layers gravlink.Layers, most int) Log {
 	})
 	log := Log{Layers: layers}
 	log.Nodes = rapid.SliceOfN(rapid.Custom(func(t *rapid.T) gravlink.NamedNode {
-		return log.node(name.Draw(t, "node"), rapid.SampledFrom([]gravlink.Side{gravlink.FirstSide, gravlink.SecondSide}).Draw(t, "side"))
+		return log.node(name.Draw(t, "node"),
+			rapid.SampledFrom([]gravlink.Side{gravlink.FirstSide, gravlink.SecondSide}).Draw(t, "side"))
 	}), 0, 3).Draw(t, "nodes")
 	log.Rows = rapid.SliceOfN(rapid.Custom(func(t *rapid.T) gravlink.NamedLink {
 		row := gravlink.NamedLink{U: name.Draw(t, "u"), V: name.Draw(t, "v"), Values: gravlink.Values{Weight: 1}}
@@ -148,15 +150,19 @@ func checkArrays(t T, net *csr.Network) {
 		for i, v := range list {
 			way, back := net.Way(u, v), net.Way(v, u)
 			if i > 0 && list[i-1] >= v || way == 0 || (way&csr.Out != 0) != (back&csr.In != 0) ||
-				(net.Weight(u, v) > 0) != (way&csr.Out != 0) || !net.Directed() && net.Weight(u, v) != net.Weight(v, u) {
+				(net.Weight(u, v) > 0) != (way&csr.Out != 0) ||
+				!net.Directed() && net.Weight(u, v) != net.Weight(v, u) {
 				t.Fatalf("the lists of %d and %d disagree", u, v)
 			}
 		}
 	}
 	inOrder := slices.IsSortedFunc(net.Events(), func(a, b csr.Event) int {
-		return cmp.Or(cmp.Compare(a.Time, b.Time), csr.ComparePairs(a.Pair(), b.Pair()), cmp.Compare(a.Weight, b.Weight))
+		return cmp.Or(cmp.Compare(a.Time, b.Time), csr.ComparePairs(a.Pair(), b.Pair()),
+			cmp.Compare(a.Weight, b.Weight))
 	})
-	if !inOrder || slices.ContainsFunc(net.Events(), func(e csr.Event) bool { return net.Canonical(e.U, e.V) != e.Pair() }) {
+	if !inOrder || slices.ContainsFunc(net.Events(), func(e csr.Event) bool {
+		return net.Canonical(e.U, e.V) != e.Pair()
+	}) {
 		t.Fatalf("the events are not in canonical order: %v", net.Events())
 	}
 }

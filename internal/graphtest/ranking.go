@@ -85,7 +85,8 @@ func (r Ranking) Filtered(t *rapid.T) Ranking {
 		if len(ids) == 0 {
 			return nil
 		}
-		return rapid.SliceOfN(rapid.SampledFrom(ids), rapid.IntRange(0, len(ids)).Draw(t, "least"), 2*len(ids)).Draw(t, "nodes")
+		return rapid.SliceOfN(rapid.SampledFrom(ids), rapid.IntRange(0, len(ids)).Draw(t, "least"), 2*len(ids)).Draw(t,
+			"nodes")
 	}
 	for range rapid.IntRange(0, 3).Draw(t, "filters") {
 		hasList, allows := r.hasList, r.allows
@@ -93,10 +94,14 @@ func (r Ranking) Filtered(t *rapid.T) Ranking {
 		switch rapid.SampledFrom([]string{"for", "among", "except", "where"}).Draw(t, "filter") {
 		case "for":
 			nodes := some(gravlink.SecondSide)
-			option, r.hasList = gravlink.For(nodes...), func(u int64) bool { return hasList(u) && slices.Contains(nodes, u) }
+			option, r.hasList = gravlink.For(nodes...), func(u int64) bool {
+				return hasList(u) && slices.Contains(nodes, u)
+			}
 		case "among":
 			nodes := some(gravlink.FirstSide)
-			option, r.allows = gravlink.Among(nodes...), func(u, v int64) bool { return allows(u, v) && slices.Contains(nodes, v) }
+			option, r.allows = gravlink.Among(nodes...), func(u, v int64) bool {
+				return allows(u, v) && slices.Contains(nodes, v)
+			}
 		case "except":
 			var list []gravlink.Pair
 			for _, l := range slices.Concat(First(8, r.Missing), First(8, r.Spurious)) {
@@ -162,7 +167,8 @@ func (r Ranking) Check(t T, k, workers, parts int) {
 		for list, err := range gravlink.TopMissingPerNode(ctx, s, k, sharded...) {
 			SameLinks(t, "TopMissingPerNode", Must(list, err).Links, First(k, wanted[list.Node]))
 			if nodes = append(nodes, list.Node); len(nodes) <= 2 {
-				SameLinks(t, "TopMissingFor", Must(gravlink.TopMissingFor(ctx, s, list.Node, k, options...)), list.Links)
+				SameLinks(t, "TopMissingFor", Must(gravlink.TopMissingFor(ctx, s, list.Node, k, options...)),
+					list.Links)
 			}
 		}
 	}

@@ -86,7 +86,8 @@ func TestEachLearnerFindsThePopulationsOddsFromABiasedSample(t *testing.T) {
 		if bias, size := miss(m, slope); math.Abs(bias) > 0.1 || size > 0.2 || m.Check.NearChance() {
 			t.Errorf("%s: the log-odds are off by %.2f, with a bias of %.2f; %+v", name, size, bias, m.Check)
 		}
-		if effects := m.Effects([]float32{1, 0.5, 0.5, 0.5}, Example{}); effects[0] < 2 || floats.Norm(effects[1:], 1) > 0.5 {
+		if effects := m.Effects([]float32{1, 0.5, 0.5, 0.5}, Example{}); effects[0] < 2 ||
+			floats.Norm(effects[1:], 1) > 0.5 {
 			t.Errorf("%s: the effects are %.2f", name, effects)
 		}
 	}
@@ -133,7 +134,8 @@ func TestNoiseGetsTheOddsOfChance(t *testing.T) {
 func TestRecognisingGroupsIsNoSkill(t *testing.T) {
 	byGroup := func(_ int, row []float32, e *Example) float64 {
 		own := keyed.Hash(1).With(e.Key[0])
-		row[0], row[2], row[3] = float32(own.With(1).Share()), float32(own.With(2).Share()), float32(own.With(3).Share())
+		row[0], row[2], row[3] = float32(own.With(1).Share()), float32(own.With(2).Share()),
+			float32(own.With(3).Share())
 		return 5*own.Share() - 5
 	}
 	d, _ := sampleOf(byGroup, 20_000, 1)
@@ -170,7 +172,8 @@ func TestQualityShowsWhatACalibrationWouldGain(t *testing.T) {
 	m := fit(t, d, testConfig())
 	shifted, _ := sampleOf(func(i int, row []float32, e *Example) float64 { return slope(i, row, e) + 1.5 }, 10_000, 3)
 	own, _ := m.Quality(context.Background(), par.Job{}, d)
-	if other, _ := m.Quality(context.Background(), par.Job{}, shifted); own != m.AtFit || own.Headroom > 0.01 || other.Headroom < 0.1 {
+	if other, _ := m.Quality(context.Background(), par.Job{}, shifted); own != m.AtFit || own.Headroom > 0.01 ||
+		other.Headroom < 0.1 {
 		t.Errorf("%+v at the fit, %+v on the same examples, and %+v on others", m.AtFit, own, other)
 	}
 	if alone, _, _ := Fit(context.Background(), par.Job{Workers: 1}, d, testConfig()); !reflect.DeepEqual(alone, m) {
@@ -182,10 +185,12 @@ func TestHeldOutExamplesAreNotTrainedOn(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		u, v, other := rapid.Uint64().Draw(t, "u"), rapid.Uint64().Draw(t, "v"), rapid.Uint64().Draw(t, "other")
 		key, byKey, byGroup := [2]uint64{u, v}, newKeyFolds(other, 4), groupFolds{keyed.Hash(other)}
-		if member := byKey.heldOutBy(key); byKey.trainsOn(member, [2]uint64{v, u}) || !byKey.trainsOn((member+1)%4, key) {
+		if member := byKey.heldOutBy(key); byKey.trainsOn(member, [2]uint64{v, u}) ||
+			!byKey.trainsOn((member+1)%4, key) {
 			t.Fatal("a key is in its own fold's training, or in none")
 		}
-		if member := byGroup.heldOutBy(key); byGroup.trainsOn(member, [2]uint64{u, other}) || byGroup.trainsOn(member, [2]uint64{other, v}) {
+		if member := byGroup.heldOutBy(key); byGroup.trainsOn(member, [2]uint64{u, other}) ||
+			byGroup.trainsOn(member, [2]uint64{other, v}) {
 			t.Fatal("a member trains on a group that it holds out")
 		}
 	})
@@ -198,7 +203,8 @@ func TestAnMLPsEffectsAddUp(t *testing.T) {
 	m.prepare(in, 0, d.Row(0), false, true)
 	mlp.attribute(in.scaled.Values, m.Baseline, effects)
 	sums := make([]float32, len(mlp.Out))
-	if want := float64(mlp.apply(in.scaled.Values, sums) - mlp.apply(m.Baseline, sums)); math.Abs(floats.Sum(effects)-want) > 1e-3 {
+	if want := float64(mlp.apply(in.scaled.Values, sums) - mlp.apply(m.Baseline,
+		sums)); math.Abs(floats.Sum(effects)-want) > 1e-3 {
 		t.Errorf("the effects add up to %v, want %v", floats.Sum(effects), want)
 	}
 }

@@ -77,7 +77,8 @@ func (m *Model) onUnseenGroups(ctx context.Context, job par.Job, t *training) (*
 	return m.outOfFold(ctx, job, t.Dataset, members, f)
 }
 
-func (m *Model) outOfFold(ctx context.Context, job par.Job, d *Dataset, members []Member, f folds) (*predictions, error) {
+func (m *Model) outOfFold(ctx context.Context, job par.Job, d *Dataset, members []Member, f folds) (
+	*predictions, error) {
 	logits, err := m.logits(ctx, job, members, len(d.Examples), func(i int) ([]float32, memberSet) {
 		return d.Row(i), 1 << f.heldOutBy(d.Examples[i].Key)
 	})

@@ -12,7 +12,8 @@ func (m *Model) Validate(width int) error {
 	const mostMembers = 32 // in a memberSet
 	badMember := func(member Member) bool {
 		first := m.Members[0]
-		return !member.valid(width) || member.learners() != first.learners() || (member.MLP == nil) != (first.MLP == nil)
+		return !member.valid(width) || member.learners() != first.learners() ||
+			(member.MLP == nil) != (first.MLP == nil)
 	}
 	badScale := func(s Scale) bool { return !stored.Moderate(s.Mean, s.Gain) }
 	switch {

@@ -39,7 +39,8 @@ func TestBothNearPassesMatchScoringEveryPair(t *testing.T) {
 			m.SetSkipHubs(skip)
 			merged, seen := rank.NewTop(space, k), map[rank.Link]bool{}
 			for part := range parts {
-				for _, l := range graphtest.Must(ranker.TopMissing(ctx, par.Job{Workers: 3, Part: part, Parts: parts}, space, k)) {
+				for _, l := range graphtest.Must(ranker.TopMissing(ctx, par.Job{Workers: 3, Part: part, Parts: parts},
+					space, k)) {
 					if !seen[l] {
 						merged.Offer(l.Score, l.U, l.V)
 					}

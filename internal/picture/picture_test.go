@@ -22,7 +22,8 @@ func TestAroundPairIsNearAndFull(t *testing.T) {
 		var near Selection
 		near.Add(slices.Concat([]int32{0, 1}, g.Neighbours(0), g.Neighbours(1))...)
 		got := AroundPair(g, csr.Pair{U: 0, V: 1}, most)
-		if got[0] != 0 || got[1] != 1 || len(got) != min(most, len(near.Nodes)) || slices.ContainsFunc(got, func(u int32) bool { return !near.Has(u) }) {
+		if got[0] != 0 || got[1] != 1 || len(got) != min(most, len(near.Nodes)) ||
+			slices.ContainsFunc(got, func(u int32) bool { return !near.Has(u) }) {
 			t.Fatalf("got %v, want up to %d of %v", got, most, near.Nodes)
 		}
 		if shared := g.AppendCommon(nil, 0, 1); most > 2 && len(shared) > 0 && !slices.Contains(shared, got[2]) {

@@ -44,7 +44,9 @@ func TestGradient(t *testing.T) {
 	e := energy{Sketch: twins(3), wanted: slices.Repeat([][]float64{{90, 90, 180, 90, 180}}, 5), overlapWeight: 3}
 	x, got := []float64{200, 150, 230, 140, 430, -5}, make([]float64, 6)
 	e.of(x, got)
-	want := fd.Gradient(nil, func(x []float64) float64 { return e.of(x, make([]float64, 6)) }, x, &fd.Settings{Formula: fd.Central})
+	want := fd.Gradient(nil, func(x []float64) float64 {
+		return e.of(x, make([]float64, 6))
+	}, x, &fd.Settings{Formula: fd.Central})
 	if !floats.EqualApprox(got, want, 1e-6) {
 		t.Errorf("got %v, want %v", got, want)
 	}

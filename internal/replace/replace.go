@@ -38,7 +38,8 @@ func File(path string, write func(io.Writer) error) error {
 		mode = 0o600 // until it has the old file's group
 	}
 	// os.CreateTemp would ignore the umask that a new file should get.
-	temp, err := os.OpenFile(filepath.Join(filepath.Dir(target), ".gravlink-"+rand.Text()), os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
+	temp, err := os.OpenFile(filepath.Join(filepath.Dir(target), ".gravlink-"+rand.Text()),
+		os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
 	if err != nil {
 		return writeError(path, err)
 	}

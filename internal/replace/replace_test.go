@@ -32,7 +32,9 @@ func TestReplaceFileLeavesNoTraceOfAFailure(t *testing.T) {
 	old := filepath.Join(dir, "old")
 	must(t, os.WriteFile(old, []byte("old"), 0o600))
 	for _, path := range []string{old, filepath.Join(dir, "absent")} {
-		if err := File(path, func(w io.Writer) error { return errors.Join(writeNew(w), io.ErrShortWrite) }); !errors.Is(err, io.ErrShortWrite) {
+		if err := File(path, func(w io.Writer) error {
+			return errors.Join(writeNew(w), io.ErrShortWrite)
+		}); !errors.Is(err, io.ErrShortWrite) {
 			t.Errorf("got error %v", err)
 		}
 	}

@@ -35,20 +35,24 @@ func TestShortlistGivesTheBestInOrder(t *testing.T) {
 func TestExpanderMatchesTheEvidence(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		net := (*csr.Network)(graphtest.Draw(t, 20).Graph())
-		s := evidence.New(par.Job{}, net, evidence.Settings{Budget: evidence.Budget{HubSample: 100, PathSearch: 1e6, WalkShare: 1e-9, WalkBelow: 1e6}})
+		s := evidence.New(par.Job{}, net, evidence.Settings{Budget: evidence.Budget{HubSample: 100, PathSearch: 1e6,
+			WalkShare: 1e-9, WalkBelow: 1e6}})
 		expander := newExpander(s.Planes()[0], new(Screen), true, false)
 		for u := range int32(net.Skeleton().Nodes()) {
-			expander.expand(u, 1, [kinds]*shortlist{newShortlist(1, anyPair), newShortlist(1, anyPair), newShortlist(1, anyPair)}) // must leave no trace
+			expander.expand(u, 1,
+				[kinds]*shortlist{newShortlist(1, anyPair), newShortlist(1, anyPair), newShortlist(1, anyPair)}) // must leave no trace
 			list := newShortlist(100, anyPair)
 			expander.expand(u, 1e6, [kinds]*shortlist{list, list, list})
 			for v := range int32(net.Skeleton().Nodes()) {
 				found := slices.DeleteFunc(slices.Clone(list.items), func(c candidate) bool { return c.V != v })
 				var core evidence.CoreFeatures
 				if u != v && !net.Skeleton().Linked(u, v) {
-					core = s.Core(graphtest.Must(s.Describe(t.Context(), par.Job{Workers: 1}, []csr.Pair{{U: u, V: v}})).Row(0))
+					core = s.Core(graphtest.Must(s.Describe(t.Context(), par.Job{Workers: 1},
+						[]csr.Pair{{U: u, V: v}})).Row(0))
 				}
 				near := core.Distance >= 2 && core.Distance < farthest
-				if len(found) != csr.One(near) || near && core.Distance <= 3 && math.Abs(float64(found[0].estimate-binCore(core, 0).weight)) > 0.01 {
+				if len(found) != csr.One(near) || near && core.Distance <= 3 &&
+					math.Abs(float64(found[0].estimate-binCore(core, 0).weight)) > 0.01 {
 					t.Fatalf("%d–%d has the core %+v, and is found as %v", u, v, core, found)
 				}
 			}

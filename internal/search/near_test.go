@@ -16,16 +16,17 @@ func TestTrialsFindWhatAllSourcesDo(t *testing.T) {
 	net := (*csr.Network)(graphtest.Clustered(5000, 4, 1))
 	g, source := net.Skeleton(), evidence.New(par.Job{}, net, evidence.Settings{Budget: evidence.BudgetFor(net)})
 	for _, power := range []float64{0, -1} {
-		s := New(source, make([]Screen, 1), func(_ context.Context, _ par.Job, batch []csr.Pair) (scores []float64, _ error) {
-			for _, p := range batch {
-				resource := 1e-9
-				for _, z := range g.AppendCommon(nil, p.U, p.V) {
-					resource += 1 / float64(g.Degree(z))
+		s := New(source, make([]Screen, 1),
+			func(_ context.Context, _ par.Job, batch []csr.Pair) (scores []float64, _ error) {
+				for _, p := range batch {
+					resource := 1e-9
+					for _, z := range g.AppendCommon(nil, p.U, p.V) {
+						resource += 1 / float64(g.Degree(z))
+					}
+					scores = append(scores, resource*math.Pow(float64(g.Degree(p.U)+g.Degree(p.V)), power))
 				}
-				scores = append(scores, resource*math.Pow(float64(g.Degree(p.U)+g.Degree(p.V)), power))
-			}
-			return scores, nil
-		})
+				return scores, nil
+			})
 		var totals [2]float64
 		for i, trialAbove := range []int{math.MaxInt, 30_000} {
 			s.trialAbove = trialAbove

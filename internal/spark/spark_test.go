@@ -49,7 +49,8 @@ gravlink-notice: parts 2
 		if len(lines) != want || !verbose && !slices.Equal(lines, []string{"parts 2", "spark: Lost executor 1"}) {
 			t.Errorf("verbose %v: %q", verbose, lines)
 		}
-		if last := log.lastLines(); !strings.Contains(last, "Lost executor") || strings.Contains(last, "Frame") || strings.Contains(last, "INFO") {
+		if last := log.lastLines(); !strings.Contains(last, "Lost executor") || strings.Contains(last, "Frame") ||
+			strings.Contains(last, "INFO") {
 			t.Errorf("last lines: %q", last)
 		}
 	}

@@ -85,7 +85,8 @@ func FitBlind(ctx context.Context, job par.Job, s *evidence.Source, ends []evide
 
 // blindDataset has the blind partners of one choice as positives, and the real ones as negatives.
 func blindDataset(s *evidence.Source, ends []evidence.End, all []partnerRows, choice int) *learn.Dataset {
-	d, offsets := &learn.Dataset{Rows: learn.Rows{Width: s.CheapWidth()}, Groups: len(ends)}, degreeOffsets(s, ends, all)
+	d := &learn.Dataset{Rows: learn.Rows{Width: s.CheapWidth()}, Groups: len(ends)}
+	offsets := degreeOffsets(s, ends, all)
 	for i, rows := range all {
 		for j, c := range rows.choices {
 			if blind := c != realPartner; !blind || int(c) == choice {

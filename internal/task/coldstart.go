@@ -17,7 +17,8 @@ const mostMasked = 5
 // ColdStart is Missing with the links of one end, or both, masked: masked is s.ColdStart. So it learns
 // from every node what attributes say. Such an end lacks all those links, and not missingOdds for each,
 // so its odds are that much higher. If the examples are too few, it returns nil.
-func ColdStart(ctx context.Context, job par.Job, s, masked *evidence.Source, missingOdds float64) (*TrainingSet, error) {
+func ColdStart(ctx context.Context, job par.Job, s, masked *evidence.Source, missingOdds float64) (
+	*TrainingSet, error) {
 	const mostLinks = 5000
 	space, links := s.Space(), float64(max(s.Space().Links(), 1))
 	perWay := min(max(links, 1000), mostLinks)

@@ -17,7 +17,8 @@ import (
 )
 
 func timedSource(g *gravlink.Graph) *evidence.Source {
-	settings := evidence.Settings{Time: true, Budget: evidence.Budget{HubSample: 64, PathSearch: 100, WalkShare: 0.01, WalkBelow: 4}}
+	settings := evidence.Settings{Time: true,
+		Budget: evidence.Budget{HubSample: 64, PathSearch: 100, WalkShare: 0.01, WalkBelow: 4}}
 	if g.Weighted() {
 		settings.WeightUnit = 1
 	}
@@ -66,7 +67,8 @@ func TestNothingAfterAMomentReachesItsEvidence(t *testing.T) {
 				t.Fatalf("%v has the row\n%v, and without the future\n%v", ends, l.Row(i), want.Row(i))
 			}
 			if want.Linked[i] || e.Positive != first[ends] {
-				t.Fatalf("%v: linked %v, labelled %v, and links in the window %v", ends, want.Linked[i], e.Positive, first[ends])
+				t.Fatalf("%v: linked %v, labelled %v, and links in the window %v", ends, want.Linked[i], e.Positive,
+					first[ends])
 			}
 		}
 	})
@@ -75,7 +77,8 @@ func TestNothingAfterAMomentReachesItsEvidence(t *testing.T) {
 func TestMomentsKeepEventsOfOneTimeTogether(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		var events timeline
-		for _, time := range slices.Sorted(slices.Values(rapid.SliceOfN(rapid.IntRange(0, 30), 0, 200).Draw(t, "times"))) {
+		for _, time := range slices.Sorted(slices.Values(rapid.SliceOfN(rapid.IntRange(0, 30), 0, 200).Draw(t,
+			"times"))) {
 			events = append(events, csr.Event{Time: float64(time)})
 		}
 		list := events.moments(rapid.Float64Range(1e-9, 2).Draw(t, "growth"), 4)
@@ -88,7 +91,8 @@ func TestMomentsKeepEventsOfOneTimeTogether(t *testing.T) {
 				t.Fatalf("moment %d of %v", i, list)
 			}
 		}
-		if growth := events.growthWithin(rapid.Float64Range(1e-9, 40).Draw(t, "horizon")); !(growth >= 0 && growth <= 1) {
+		if growth := events.growthWithin(rapid.Float64Range(1e-9, 40).Draw(t, "horizon")); !(growth >= 0 &&
+			growth <= 1) {
 			t.Fatalf("the growth is %v", growth)
 		}
 	})
@@ -115,7 +119,8 @@ func TestExamplesOfAMomentStandForAllPairs(t *testing.T) {
 				}
 			}
 			if math.Abs(links/l.Positives-1) > 0.2 || math.Abs(unlinked/l.Negatives-1) > 0.05 {
-				t.Errorf("layers %v, growth %v: the examples stand for %.0f and %.0f pairs, want %.0f and %.0f", kind, growth, links, unlinked, l.Positives, l.Negatives)
+				t.Errorf("layers %v, growth %v: the examples stand for %.0f and %.0f pairs, want %.0f and %.0f", kind,
+					growth, links, unlinked, l.Positives, l.Negatives)
 			}
 		}
 	}

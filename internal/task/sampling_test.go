@@ -47,7 +47,8 @@ func TestPairsAreDrawnAtTheirKnownChance(t *testing.T) {
 			sampling.Rates[way] /= 4
 		}
 		for seed := range uint64(seeds) {
-			for _, e := range sampling.unlinked(clusteredSource(c.layers, 120, c.perNode, seed), keyed.New(seed, "unlinked")) {
+			for _, e := range sampling.unlinked(clusteredSource(c.layers, 120, c.perNode, seed),
+				keyed.New(seed, "unlinked")) {
 				drawn[e.Pair]++
 			}
 		}
@@ -67,7 +68,8 @@ func TestPairsAreDrawnAtTheirKnownChance(t *testing.T) {
 		}
 		for class := range got {
 			if math.Abs(got[class]-want[class]) > 0.05*want[class]+4*math.Sqrt(want[class]) || len(drawn) > 0 {
-				t.Fatalf("%+v: drawn %.0f times, want %.0f; %d pairs are linked or impossible", c, got, want, len(drawn))
+				t.Fatalf("%+v: drawn %.0f times, want %.0f; %d pairs are linked or impossible", c, got, want,
+					len(drawn))
 			}
 		}
 	}

@@ -51,7 +51,8 @@ func open(t *testing.T, page string) browser {
 	address := (&url.URL{Scheme: "file", Path: filepath.ToSlash(path)}).String()
 
 	// chromedp adds --no-sandbox only for root.
-	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(program), chromedp.WSURLReadTimeout(time.Minute),
+	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(program),
+		chromedp.WSURLReadTimeout(time.Minute),
 		chromedp.Flag("disable-component-update", true), chromedp.Flag("disable-quic", true))
 	ctx, stop := context.WithTimeout(context.Background(), 3*time.Minute)
 	t.Cleanup(stop)
@@ -168,7 +169,8 @@ func TestBrowserShowsNamesAsText(t *testing.T) {
 
 	// Choosing each row, even on a phone, adds no element of a name's making and never widens the page.
 	var faults []string
-	b.do(chromedp.EmulateViewport(360, 740), chromedp.Evaluate(`[...document.querySelectorAll(".scroll tbody tr")].filter(row => {
+	b.do(chromedp.EmulateViewport(360, 740),
+		chromedp.Evaluate(`[...document.querySelectorAll(".scroll tbody tr")].filter(row => {
 		row.click();
 		return document.querySelector("i, img[src=x], main script, bdi *, text *") || document.documentElement.scrollWidth > 360;
 	}).map(row => row.textContent)`, &faults))
