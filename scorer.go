@@ -42,6 +42,7 @@ type CandidateScorer interface {
 //     is more. This pool grows fourfold, at most twice, while the list is short or
 //     draws on the pool's worse half.
 //
+// A pair that adjust gives 0 is not listed as missing either.
 // Every link is a candidate for [TopSpurious]. adjust is called as [Scorer] says of
 // Score, and perhaps more than once for a pair. If base or adjust is nil, every use
 // gives [ErrArgument].

@@ -226,3 +226,25 @@ func TestThePoolOfARescoredModelWidens(t *testing.T) {
 	graphtest.SameLinks(t, "shards", gravlink.MergeMissing(k, parts[:]...),
 		graphtest.Must(gravlink.TopMissing(ctx, model, k, rare)))
 }
+
+// oneEnded names the pair 0–2 only at node 0.
+type oneEnded struct{ gravlink.Scorer }
+
+func (oneEnded) Candidates(u int64) []int64 { return map[int64][]int64{0: {2}}[u] }
+
+func TestRescoreKeepsAPairThatOnlyOneEndNames(t *testing.T) {
+	var b gravlink.Builder
+	b.AddLink(0, 1)
+	b.AddLink(1, 2)
+	base := oneEnded{baselines.CN(graphtest.Must(b.Graph()))}
+	doubled := gravlink.Rescore(base, func(_, _ int64, score float64) (float64, error) { return 2 * score, nil })
+	for _, filter := range []gravlink.Option{gravlink.Among(0), gravlink.For(2), gravlink.For(0)} {
+		list := graphtest.Must(gravlink.TopMissing(context.Background(), doubled, 5, filter))
+		if len(list) != 1 || list[0].U+list[0].V != 2 || list[0].Score != 2 {
+			t.Errorf("the list is %v", list)
+		}
+	}
+	if list := graphtest.Must(gravlink.TopMissing(context.Background(), doubled, 5, gravlink.For(1))); len(list) > 0 {
+		t.Errorf("the list for the middle node is %v", list)
+	}
+}

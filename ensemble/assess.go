@@ -53,7 +53,7 @@ func (m *Model) Assess(ctx context.Context, options ...Option) (Assessment, erro
 		m = newModel(l, evidence.New(job.Quiet(), m.source.Network(), l.Evidence))
 	}
 	set, err := m.presentSet(ctx, job)
-	model, atFit, now := m.learned.main(), learn.Quality{AUC: 0.5}, learn.Quality{AUC: 0.5}
+	model, atFit, now := m.learned.mainTask(), learn.Quality{AUC: 0.5}, learn.Quality{AUC: 0.5}
 	if model != nil {
 		atFit = model.Classifier.AtFit
 	}

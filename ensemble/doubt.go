@@ -95,7 +95,8 @@ func (m *Model) scoreLinks(ctx context.Context, job par.Job, t task.Table, logOd
 }
 
 // doubtReasons returns what moves a link's odds besides the features of its pair.
-func (m *Model) doubtReasons(ctx context.Context, t task.Table, logOdds []float64) ([]Reason, error) {
+func (m *Model) doubtReasons(ctx context.Context, t task.Table, logOdds []float64, format func(string) string) (
+	[]Reason, error) {
 	net, link, strays := m.source.Network(), m.source.Space().Canonical(t.Pairs[0].U, t.Pairs[0].V), m.learned.Strays
 	list, err := m.doubtsOn(ctx, par.Job{}, t, logOdds, []int{0})
 	if err != nil {
@@ -109,7 +110,7 @@ func (m *Model) doubtReasons(ctx context.Context, t task.Table, logOdds []float6
 		without := list[0]
 		without.ends[side] = doubt.Responsibility{}
 		if effect := logit(list[0]) - logit(without); effect < -math.Log(notable) {
-			reasons = append(reasons, m.newReason(m.accusation(e, list[0].ends[side].Node), effect))
+			reasons = append(reasons, m.newReason(m.accusation(e, list[0].ends[side].Node, format), effect))
 		}
 	}
 	if exposure := strays.Exposure(m.source, link, t.Core[0]); exposure > notable {
@@ -137,7 +138,7 @@ func (m *Model) doubtReasons(ctx context.Context, t task.Table, logOdds []float6
 	return reasons, nil
 }
 
-func (m *Model) accusation(e evidence.End, chance float64) evidence.Statement {
+func (m *Model) accusation(e evidence.End, chance float64, format func(string) string) evidence.Statement {
 	net, links := m.source.Network(), "links"
 	if net.Directed() {
 		links = map[bool]string{false: "outgoing links", true: "incoming links"}[e.Second]
@@ -146,6 +147,6 @@ func (m *Model) accusation(e evidence.End, chance float64) evidence.Statement {
 		Family: "suspect node", Nodes: []int32{e.Node},
 		Values: map[string]float64{"probability": chance, "links": float64(m.source.LinksOf(e))},
 		Text: fmt.Sprintf("%s is a suspect node (probability %.2g): many of its %d %s look blindly chosen",
-			net.Name(e.Node), chance, m.source.LinksOf(e), links),
+			format(net.Name(e.Node)), chance, m.source.LinksOf(e), links),
 	}
 }

@@ -41,7 +41,13 @@ type Reason struct {
 
 // Explain returns the probability of two different nodes and what it rests on.
 // The first call detects the graph's communities, in O(n + m).
-func (m *Model) Explain(u, v int64) (e Explanation, err error) {
+func (m *Model) Explain(u, v int64) (Explanation, error) { return m.ExplainWith(u, v, nil) }
+
+// ExplainWith is [Model.Explain] with each node's name in a Text as format returns it, such as quoted or cut short.
+func (m *Model) ExplainWith(u, v int64, format func(name string) string) (e Explanation, err error) {
+	if format == nil {
+		format = func(name string) string { return name }
+	}
 	if e.Probability, err = m.Score(u, v); err != nil {
 		return Explanation{}, err
 	}
@@ -54,21 +60,28 @@ func (m *Model) Explain(u, v int64) (e Explanation, err error) {
 	for _, z := range net.Skeleton().AppendCommon(nil, p.U, p.V) {
 		e.Shared = append(e.Shared, net.ID(z))
 	}
-	if e.Reasons, err = m.reasons(p); err != nil {
+	if e.Reasons, err = m.reasons(p, format); err != nil {
 		return Explanation{}, err
 	}
 	return e, nil
 }
 
-func (m *Model) reasons(p csr.Pair) (reasons []Reason, err error) {
+func (m *Model) reasons(p csr.Pair, format func(string) string) (reasons []Reason, err error) {
 	const mostReasons, leastEffect = 5, 0.005
 	ctx, job := context.Background(), par.Job{Workers: 1}
 	t, odds, err := m.logOdds(ctx, job, []csr.Pair{p})
 	if err == nil && t.Linked[0] {
-		reasons, err = m.doubtReasons(ctx, t, odds)
+		reasons, err = m.doubtReasons(ctx, t, odds, format)
 	}
 	if err != nil {
 		return nil, err
+	}
+	if shift := m.priorShift(t, 0); shift <= -leastEffect {
+		odds[0] -= shift
+		reasons = append(reasons, m.newReason(evidence.Statement{
+			Family: "prior", Nodes: []int32{p.U, p.V},
+			Text: "an end has many distant candidates like this, and can lack only a few links",
+		}, shift))
 	}
 	bound, usual := m.tasks[m.route(t, 0)], m.density()
 	if m.route(t, 0) == firstLinks {
@@ -77,7 +90,7 @@ func (m *Model) reasons(p csr.Pair) (reasons []Reason, err error) {
 	if t, err = t.Subset(ctx, job, bound.source, []int{0}); err != nil {
 		return nil, err
 	}
-	statements := bound.source.Statements(p, t.Row(0))
+	statements := bound.source.Statements(p, t.Row(0), format)
 	for family, effect := range m.effects(bound, t, odds[0]-math.Log(usual)) {
 		if math.Abs(effect) >= leastEffect {
 			reasons = append(reasons, m.newReason(statements[family], effect))
@@ -96,7 +109,7 @@ func (m *Model) newReason(s evidence.Statement, effect float64) Reason {
 }
 
 // effects divides a pair's whole effect among the families. What the learners do not
-// account for comes from its prior, which is how often the pair would be drawn.
+// account for comes from its base margin, which is how often the pair would be drawn.
 func (m *Model) effects(bound boundTask, t task.Table, whole float64) []float64 {
 	names, familyOf := bound.source.Families()
 	effects, sampling := make([]float64, len(names)), &m.learned.Sampling

@@ -23,7 +23,7 @@ func (m *Model) Fitting() Fitting {
 // uses, in order. The others say little or nothing about the links, or were computed
 // from them, as a degree or a community is.
 func (m *Model) TableColumns() []string {
-	if m.check() != nil || m.learned.main() == nil {
+	if m.check() != nil || m.learned.mainTask() == nil {
 		return nil
 	}
 	return m.learned.Evidence.Table.Used()

@@ -135,8 +135,8 @@ func (l *learned) fitColdStart(ctx context.Context, job par.Job, source *evidenc
 	return err
 }
 
-// main returns the model that ranks most unlinked pairs, or nil.
-func (l *learned) main() *task.Model {
+// mainTask returns the model that ranks most unlinked pairs, or nil.
+func (l *learned) mainTask() *task.Model {
 	if l.FirstLinks != nil {
 		return l.FirstLinks
 	}

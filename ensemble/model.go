@@ -84,10 +84,10 @@ func (m *Model) Score(u, v int64) (float64, error) {
 // other link are compared only with each other. 0.5 is chance, and is also what a
 // model that could not learn returns.
 func (m *Model) AUC() float64 {
-	if m.check() != nil || m.learned.main() == nil {
+	if m.check() != nil || m.learned.mainTask() == nil {
 		return 0.5
 	}
-	return m.learned.main().Classifier.Check.AUC
+	return m.learned.mainTask().Classifier.Check.AUC
 }
 
 // Notice returns a sentence for the user if the model's lists deserve little
@@ -100,7 +100,7 @@ func (m *Model) Notice() string {
 		return "the model was not fitted"
 	case m.learned.drifted(m.source):
 		return "this network is unlike the model's own, and too small to learn from; do not rely on the probabilities"
-	case m.learned.main() == nil:
+	case m.learned.mainTask() == nil:
 		return fmt.Sprintf("the network is too small or too complete to learn from (links: %d, unlinked pairs: %.0f); "+
 			"pairs are ranked by their short paths and degrees, "+
 			"and the probabilities are little more than the assumed shares",
@@ -108,7 +108,7 @@ func (m *Model) Notice() string {
 	}
 	const distrust = "so do not rely on the ranking"
 	nearChance := fmt.Sprintf("held-out AUC is %.2f, near chance", m.AUC())
-	switch isSound := !m.learned.main().Classifier.Check.NearChance(); {
+	switch isSound := !m.learned.mainTask().Classifier.Check.NearChance(); {
 	case m.g.Timed() && !m.Forecasts() && isSound:
 		return timeless
 	case isSound:

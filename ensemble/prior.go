@@ -10,6 +10,7 @@ import (
 	"context"
 	"math"
 	"math/bits"
+	"slices"
 	"sync"
 
 	"github.com/gravlink/gravlink/internal/csr"
@@ -20,8 +21,8 @@ import (
 )
 
 const (
-	fewLinks      = 2   // the highest degree to which the prior applies, outside small components
-	newcomerShare = 0.2 // of the nodes without links, at least this share is assumed to lack one
+	fewLinks     = 2   // the highest degree to which the prior applies, outside small components
+	leastLacking = 0.1 // the links that a node without any may lack, however many such nodes there are
 )
 
 // A nodeClass is the nodes of about one degree, that are all in small components or all not.
@@ -53,14 +54,15 @@ func (m *Model) isDistant(t task.Table, i int) bool {
 	return !t.Linked[i] && !c.Reverse && c.Common == 0 && c.Walk3 == 0 && m.route(t, i) != firstLinks
 }
 
-func (m *Model) applyPrior(t task.Table, logOdds []float64) {
-	for i, c := range t.Core {
-		mayApply := min(c.Degrees[0], c.Degrees[1]) <= fewLinks || c.Distance == evidence.NoPath
-		if mayApply && m.learned.Missing != nil && m.isDistant(t, i) {
-			p, ends := m.prior(), m.source.Space().Canonical(t.Pairs[i].U, t.Pairs[i].V)
-			logOdds[i] += min(p.sample(0, p.classOf[ends.U]).shift(), p.sample(1, p.classOf[ends.V]).shift())
-		}
+// priorShift returns what the prior adds to the log-odds of pair i.
+func (m *Model) priorShift(t task.Table, i int) float64 {
+	c := &t.Core[i]
+	mayApply := min(c.Degrees[0], c.Degrees[1]) <= fewLinks || c.Distance == evidence.NoPath
+	if !mayApply || m.learned.Missing == nil || !m.isDistant(t, i) {
+		return 0
 	}
+	p, ends := m.prior(), m.source.Space().Canonical(t.Pairs[i].U, t.Pairs[i].V)
+	return min(p.sample(0, p.classOf[ends.U]).shift(), p.sample(1, p.classOf[ends.V]).shift())
 }
 
 func (m *Model) newPrior() *prior {
@@ -100,33 +102,46 @@ func (m *Model) shiftOf(p *prior, end int, c nodeClass) float64 {
 	}
 	// Chance may take a node's last link to the rest, and a few more if it has others.
 	own := p.sample(end, c)
-	most := 1.25 + 2*defaultMissingOdds*float64(m.source.Network().Skeleton().Degree(own.nodes[0]))
+	limit := 1.25 + 2*defaultMissingOdds*float64(m.source.Network().Skeleton().Degree(own.nodes[0]))
 	if c.degree == 0 {
-		// By the Good-Turing estimate, chance leaves this many nodes without links. The others may never link.
+		// By the Good-Turing estimate, such nodes together lack this many. Any beyond that may never link.
 		byChance := defaultMissingOdds * (p.samples[end][0][1].size + p.samples[end][1][1].size)
-		most *= min(max(byChance/own.size, newcomerShare), 1)
+		limit = min(limit, max(byChance/own.size, leastLacking))
 	}
 	// Nor can a class lack more links than are missing in all.
-	most = min(most, defaultMissingOdds*float64(m.g.NumLinks())/own.size)
-	return min(0, math.Log(most/m.distantLinks(p, end, c)))
+	limit = min(limit, defaultMissingOdds*float64(max(m.g.NumLinks(), 1))/own.size)
+	return min(0, math.Log(limit/m.distantLinks(p, end, c)))
 }
 
-// distantLinks estimates how many of them a node of a class lacks, from a few pairs with every class.
+// distantLinks estimates how many of them a node of a class lacks, by stratified sampling:
+// a few pairs with every class and, for nodes without links, those with the most similar nodes.
 func (m *Model) distantLinks(p *prior, end int, c nodeClass) (expected float64) {
 	own, perClass := p.sample(end, c).nodes, 8
-	if c.degree == 0 { // a few alike nodes may hold most of the odds
-		perClass = 32
-	}
 	var pairs []csr.Pair
 	var weights []float64
+	add := func(u, v int32, weight float64) {
+		if end == 1 {
+			u, v = v, u
+		}
+		if m.source.Space().Possible(u, v) && m.source.Space().IsSource(u) {
+			pairs, weights = append(pairs, csr.Pair{U: u, V: v}), append(weights, weight)
+		}
+	}
+	similar := make([][]int32, len(own))
+	if c.degree == 0 { // a few similar nodes may hold nearly all the odds
+		perClass, similar = 32, m.source.MostSimilar(own)
+	}
+	for i, partners := range similar {
+		for _, v := range partners {
+			add(own[i], v, 1/float64(len(own)))
+		}
+	}
 	for small := range p.samples[1-end] {
 		for _, other := range p.samples[1-end][small] {
 			for i := 0; i < perClass && other.size > 0; i++ {
-				var ends [2]int32
-				ends[end], ends[1-end] = own[i%len(own)], other.nodes[(i+1+i/len(own))%len(other.nodes)]
-				if ends[0] != ends[1] {
-					pairs = append(pairs, csr.Pair{U: ends[0], V: ends[1]})
-					weights = append(weights, other.size/float64(perClass))
+				at, v := i%len(own), other.nodes[(i+1+i/len(own))%len(other.nodes)]
+				if !slices.Contains(similar[at], v) {
+					add(own[at], v, other.size/float64(perClass))
 				}
 			}
 		}

@@ -91,8 +91,8 @@ func (m *Model) logOdds(ctx context.Context, job par.Job, pairs []csr.Pair) (tas
 		return t, nil, err
 	}
 	odds, err := m.taskOdds(ctx, job, t)
-	if err == nil {
-		m.applyPrior(t, odds)
+	for i := range odds {
+		odds[i] += m.priorShift(t, i)
 	}
 	return t, odds, err
 }

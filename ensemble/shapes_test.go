@@ -1,6 +1,7 @@
 package ensemble_test
 
 import (
+	"fmt"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -277,5 +278,51 @@ func TestHubsDoNotGiveTheirLinksAway(t *testing.T) {
 		graphtest.Must(ensemble.LogOdds(m, pairs[0]))))
 	if math.Abs(auc-0.5) > 0.035 {
 		t.Errorf("a hub's links are told from its other pairs at AUC %.3f", auc)
+	}
+}
+
+func TestThePriorIsAReasonOfItsOwn(t *testing.T) {
+	m := fit(build(0, func(link func(u, v int64)) {
+		for u := range int64(400) {
+			if u%40 > 0 {
+				link(u, (u+1)%400)
+			}
+		}
+	}))
+	reasons := graphtest.Must(m.Explain(40, 161)).Reasons
+	if !slices.ContainsFunc(reasons, func(r ensemble.Reason) bool { return r.Family == "prior" && r.Effect < -1 }) {
+		t.Errorf("the reasons of two loose ends are %v", reasons)
+	}
+}
+
+// In small teams a few pairs hold all the odds of a node without links, and a uniform sample misses them.
+func TestRowsThatNeverLinkStayOffTheList(t *testing.T) {
+	manyFits(t)
+	const nodes, teams, rows = 3000, 750, 4000
+	random, table := rand.New(rand.NewPCG(1, 1)), gravlink.Table{}
+	g := build(0, func(link func(u, v int64)) {
+		for range nodes {
+			u, v := random.Int64N(nodes), random.Int64N(nodes)
+			if random.Float64() < 0.7 {
+				v = v/teams*teams + u%teams
+			}
+			link(u, v)
+		}
+	})
+	var team []string
+	for u := range int64(rows) {
+		table.IDs, team = append(table.IDs, u), append(team, fmt.Sprint(u%teams))
+	}
+	table.Columns = []gravlink.Column{gravlink.CategoryColumn("team", team)}
+	g, _, err := g.WithTable(table)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for seed := range uint64(2) {
+		list := topMissing(fit(g, ensemble.Seed(seed)), 300)
+		list = slices.DeleteFunc(list, func(l gravlink.Link) bool { return min(g.Degree(l.U), g.Degree(l.V)) > 0 })
+		if len(list) > 15 {
+			t.Errorf("seed %d: %d of the top 300 have a node without links", seed, len(list))
+		}
 	}
 }

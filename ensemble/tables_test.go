@@ -123,8 +123,8 @@ func (w *town) checkNewcomers(t *testing.T, m *Model, column string) {
 	if right < 0.75*k*townNewcomers {
 		t.Errorf("%.0f of %d suggestions are in the right group", right, k*townNewcomers)
 	}
-	// Nothing says that they will link at all. The prior allows each 0.25 links, or 0.4 at a missing share of 0.15.
-	if each := promised / townNewcomers; each < 0.06 || each > 0.4 || found < 2*townNewcomers {
+	// Nothing says that they will link at all. The prior allows each 0.1 links, or 0.16 at a missing share of 0.15.
+	if each := promised / townNewcomers; each < 0.024 || each > 0.16 || found < 2*townNewcomers {
 		t.Errorf("%.1f links were promised and %.0f found", promised, found)
 	}
 	for _, l := range graphtest.Must(gravlink.TopMissing(context.Background(), m, 100)) {

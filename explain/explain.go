@@ -4,8 +4,6 @@ package explain
 
 import (
 	"context"
-	"slices"
-	"strings"
 	"sync"
 
 	"github.com/gravlink/gravlink"
@@ -52,8 +50,8 @@ type lpcaScorer interface {
 	Communities() *gravlink.Communities
 }
 
-// New returns the Explainer of s. In the Text of its reasons, control characters
-// are spelled out, and each node's name is what format makes of it. format may be nil.
+// New returns the Explainer of s. In the Text of its reasons, each node's name is what
+// format makes of it. If that is nil, only control characters are changed: they are spelled out.
 func New(s gravlink.Scorer, format func(name string) string) *Explainer {
 	if format == nil {
 		format = diag.Escape
@@ -71,7 +69,9 @@ func (e *Explainer) Explain(ctx context.Context, u, v int64) (Explanation, error
 	x := Explanation{Score: scores[0], Linked: e.scorer.Graph().HasLink(u, v)}
 	switch s := e.scorer.(type) {
 	case *ensemble.Model:
-		x.Reasons, err = e.ofModel(s, u, v)
+		var own ensemble.Explanation
+		own, err = s.ExplainWith(u, v, e.format)
+		x.Reasons = own.Reasons
 	case *baselines.Index:
 		x.Reasons, err = e.ofIndex(ctx, s, u, v, x.Score)
 	case lpcaScorer:
@@ -81,21 +81,6 @@ func (e *Explainer) Explain(ctx context.Context, u, v int64) (Explanation, error
 }
 
 func (e *Explainer) name(id int64) string { return e.format(e.scorer.Graph().Name(id)) }
-
-// ofModel formats the names of each reason's own nodes, which the model has written verbatim.
-func (e *Explainer) ofModel(model *ensemble.Model, u, v int64) ([]Reason, error) {
-	x, err := model.Explain(u, v)
-	name := model.Graph().Name
-	longestFirst := func(a, b int64) int { return len(name(b)) - len(name(a)) } // one may be a part of another
-	for i, r := range x.Reasons {
-		var changes []string
-		for _, id := range slices.SortedStableFunc(slices.Values(r.Nodes), longestFirst) {
-			changes = append(changes, diag.Escape(name(id)), e.name(id))
-		}
-		x.Reasons[i].Text = strings.NewReplacer(changes...).Replace(diag.Escape(r.Text))
-	}
-	return x.Reasons, err
-}
 
 func (e *Explainer) ofIndex(ctx context.Context, index *baselines.Index, u, v int64, score float64) ([]Reason, error) {
 	shares, err := index.Shares(ctx, u, v)

@@ -4,11 +4,14 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"regexp"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/gravlink/gravlink"
 	"github.com/gravlink/gravlink/baselines"
+	"github.com/gravlink/gravlink/ensemble"
 	"github.com/gravlink/gravlink/explain"
 	"github.com/gravlink/gravlink/internal/graphtest"
 )
@@ -79,5 +82,23 @@ func TestBadArguments(t *testing.T) {
 		if _, err := c.e.Explain(t.Context(), 1, c.v); !errors.Is(err, c.want) {
 			t.Errorf("case %d gives %v", i, err)
 		}
+	}
+}
+
+func TestOnlyNamesAreFormatted(t *testing.T) {
+	m := graphtest.Must(ensemble.Fit(t.Context(), graphtest.Clustered(100, 4, 1)))
+	e, marked := explain.New(m, func(name string) string { return "<" + name + ">" }), 0
+	for v := int64(2); v < 20; v++ {
+		plain := graphtest.Must(m.Explain(1, v)).Reasons
+		for i, r := range graphtest.Must(e.Explain(t.Context(), 1, v)).Reasons {
+			marked += strings.Count(r.Text, "<")
+			unmarked := strings.NewReplacer("<", "", ">", "").Replace(r.Text)
+			if unmarked != plain[i].Text || regexp.MustCompile(`[\d.>]<|>[\d%]|> (other )?link`).MatchString(r.Text) {
+				t.Errorf("%q became %q", plain[i].Text, r.Text)
+			}
+		}
+	}
+	if marked == 0 {
+		t.Error("no name was formatted")
 	}
 }

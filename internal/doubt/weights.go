@@ -72,9 +72,9 @@ func newScale(weights []float64) *Weights {
 
 // agreement returns the correlation of two lists, shrunk to 0 where it may be chance.
 func agreement(x, y []float64) float64 {
-	const errors = 4 // standard ones
+	const standardErrors = 4
 	r := stat.Correlation(x, y, nil)
-	if excess := 1 - math.Pow(errors/(r*math.Sqrt(float64(len(x)))), 4); excess > 0 {
+	if excess := 1 - math.Pow(standardErrors/(r*math.Sqrt(float64(len(x)))), 4); excess > 0 {
 		return r * excess
 	}
 	return 0

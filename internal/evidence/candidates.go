@@ -120,3 +120,24 @@ func (m *tableGenerator) offerLinksOfSimilar(u int32, budget int, offer func(v i
 	}
 	m.votes.Drain(offer)
 }
+
+// MostSimilar returns for each node the few dozen candidates that its attributes favour most, if it has any.
+func (s *Source) MostSimilar(nodes []int32) [][]int32 {
+	const budget, perGenerator = 1500, 24
+	lists := make([][]int32, len(nodes))
+	for _, generate := range s.table.newGenerators() {
+		for i, u := range nodes {
+			var offers []match
+			generate(u, budget, func(v int32, strength float32) { offers = append(offers, match{v, strength}) })
+			slices.SortFunc(offers, func(a, b match) int {
+				return cmp.Or(cmp.Compare(b.ratio, a.ratio), cmp.Compare(s.keys[a.node], s.keys[b.node]))
+			})
+			for _, offer := range offers[:min(len(offers), perGenerator)] {
+				if !slices.Contains(lists[i], offer.node) {
+					lists[i] = append(lists[i], offer.node)
+				}
+			}
+		}
+	}
+	return lists
+}

@@ -13,6 +13,7 @@ import (
 
 	"github.com/gravlink/gravlink/internal/attribute"
 	"github.com/gravlink/gravlink/internal/csr"
+	"github.com/gravlink/gravlink/internal/diag"
 	"github.com/gravlink/gravlink/internal/keyed"
 	"github.com/gravlink/gravlink/internal/par"
 )
@@ -148,11 +149,11 @@ func (m *targetEncoding) family() family {
 		explain: func(t explainer) string {
 			a, b := m.ends[0].Codes[t.endpoints[0].u], m.ends[1].Codes[t.endpoints[1].u]
 			if a < 0 || b < 0 {
-				return m.name + ": one of the two has no value"
+				return diag.Escape(m.name) + ": one of the two has no value"
 			}
 			return fmt.Sprintf(
 				"%s: nodes with %q link to nodes with %q about %.2g times as often as their numbers of links suggest",
-				m.name, m.ends[0].Names[a], m.ends[1].Names[b], t.pair("lift"))
+				diag.Escape(m.name), m.ends[0].Names[a], m.ends[1].Names[b], t.pair("lift"))
 		},
 	}
 }

@@ -197,7 +197,7 @@ func TestEveryFamilyHasWords(t *testing.T) {
 }
 
 func sentences(s *Source, p csr.Pair, row []float32) (list []string) {
-	for _, statement := range s.Statements(p, row) {
+	for _, statement := range s.Statements(p, row, strings.Clone) {
 		list = append(list, statement.Text)
 	}
 	return list

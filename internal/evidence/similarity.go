@@ -8,6 +8,7 @@ import (
 
 	"github.com/gravlink/gravlink/internal/attribute"
 	"github.com/gravlink/gravlink/internal/csr"
+	"github.com/gravlink/gravlink/internal/diag"
 )
 
 // similarity compares the ends in one attribute, with each other and with each other's
@@ -222,7 +223,7 @@ func (attr nodeAttribute) explain(t explainer) string {
 	} else if len(parts) == 0 {
 		parts = append(parts, "there are no neighbours with values to compare")
 	}
-	return attr.Name() + ": " + strings.Join(parts, "; ")
+	return diag.Escape(attr.Name()) + ": " + strings.Join(parts, "; ")
 }
 
 func (c *similarityFiller) explainNeighbours(t explainer, end int) string {

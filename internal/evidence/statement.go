@@ -22,14 +22,15 @@ type explainer struct {
 	row       []float32
 	endpoints [2]endpoint
 	names     [2]string
+	format    func(name string) string
 	other     string // "other " for a link, which is described as if it were absent
 }
 
-// Statements returns what each family says of a pair with this row.
-func (s *Source) Statements(p csr.Pair, row []float32) []Statement {
+// Statements returns what each family says of a pair with this row. Names go through format.
+func (s *Source) Statements(p csr.Pair, row []float32, format func(name string) string) []Statement {
 	p = s.Ends(p)
-	t := explainer{worker: s.workers.Get(), row: row, endpoints: s.endpointsOf(p, 0)}
-	t.names = [2]string{s.nameOf(p.U), s.nameOf(p.V)}
+	t := explainer{worker: s.workers.Get(), row: row, endpoints: s.endpointsOf(p, 0), format: format}
+	t.names = [2]string{t.nameOf(p.U), t.nameOf(p.V)}
 	if t.endpoints[0].flags&linkedInSkeleton != 0 {
 		t.other = "other "
 	}
@@ -55,12 +56,12 @@ func (t explainer) mention(u int32) string {
 }
 
 // nameOf says the side too, if the other side has a node of the same name.
-func (s *Source) nameOf(u int32) string {
-	label := s.net.Label(u)
-	if _, twin := s.net.FindLabel(csr.Label{Name: label.Name, Second: !label.Second}); twin && s.net.TwoSided() {
-		return label.Name + [...]string{" (first side)", " (second side)"}[csr.One(label.Second)]
+func (t explainer) nameOf(u int32) string {
+	label := t.net.Label(u)
+	if _, twin := t.net.FindLabel(csr.Label{Name: label.Name, Second: !label.Second}); twin && t.net.TwoSided() {
+		return t.format(label.Name) + [...]string{" (first side)", " (second side)"}[csr.One(label.Second)]
 	}
-	return label.Name
+	return t.format(label.Name)
 }
 
 func named(list []column, name string) int {

@@ -10,14 +10,14 @@ import (
 	"github.com/gravlink/gravlink/internal/par"
 )
 
-// Calibration is a logistic regression on the members' logit and an example's prior.
+// Calibration is a logistic regression on the members' logit and an example's base margin.
 type Calibration struct {
-	Logit, Prior float64
-	Intercepts   [Strata]float64
+	Logit, BaseMargin float64
+	Intercepts        [Strata]float64
 }
 
 func (c *Calibration) apply(logit float64, e *Example) float64 {
-	return c.Logit*logit + c.Prior*e.Prior + c.Intercepts[e.Stratum]
+	return c.Logit*logit + c.BaseMargin*e.BaseMargin + c.Intercepts[e.Stratum]
 }
 
 func (c Calibration) shifted(by float64) Calibration {
@@ -63,15 +63,15 @@ func (m *Model) calibrate(ctx context.Context, job par.Job, held, checked *predi
 // so that examples stay in some order.
 func (p *predictions) fit() Calibration {
 	const leastWeight = 0.02
-	if c := p.refine(p.start(1, priorWeight), true, true); c.Logit >= leastWeight {
+	if c := p.refine(p.start(1, marginWeight), true, true); c.Logit >= leastWeight {
 		return c
 	}
-	return p.refine(p.start(leastWeight, priorWeight), false, true)
+	return p.refine(p.start(leastWeight, marginWeight), false, true)
 }
 
 // start returns the calibration with these weights that expects as many positives as there are.
-func (p *predictions) start(logit, prior float64) Calibration {
-	c := Calibration{Logit: logit, Prior: prior}
+func (p *predictions) start(logit, margin float64) Calibration {
+	c := Calibration{Logit: logit, BaseMargin: margin}
 	var found, expected [Strata]float64
 	for i, odds := range p.logOdds(c) {
 		if e := &p.Examples[i]; e.Positive {
@@ -88,7 +88,7 @@ func (p *predictions) start(logit, prior float64) Calibration {
 }
 
 // refine fits the intercepts of c, and the weights that are asked for.
-func (p *predictions) refine(c Calibration, fitLogit, fitPrior bool) Calibration {
+func (p *predictions) refine(c Calibration, fitLogit, fitMargin bool) Calibration {
 	const enough = 30_000
 	list := make([]observation, min(len(p.logits), enough))
 	for k := range list {
@@ -96,12 +96,12 @@ func (p *predictions) refine(c Calibration, fitLogit, fitPrior bool) Calibration
 		e := &p.Examples[i]
 		list[k] = p.observe(i, c)
 		list[k].terms[0] = float64(one(fitLogit)) * p.logits[i]
-		list[k].terms[1] = float64(one(fitPrior)) * e.Prior
+		list[k].terms[1] = float64(one(fitMargin)) * e.BaseMargin
 		list[k].terms[2], list[k].terms[2+e.Stratum] = 1, 1
 	}
 	w := regress(list)
 	c.Logit += w[0]
-	c.Prior += w[1]
+	c.BaseMargin += w[1]
 	floats.Add(c.Intercepts[1:], w[3:])
 	return c.shifted(w[2])
 }
@@ -116,7 +116,7 @@ func (p *predictions) observe(i int, c Calibration) observation {
 // only if that is three standard errors from the reference.
 func (p *predictions) shrink(c Calibration, share float64) Calibration {
 	share = max(share, 0.01) // enough for examples to stay in order
-	c = p.refine(p.start(share*c.Logit, share*c.Prior), false, false)
+	c = p.refine(p.start(share*c.Logit, share*c.BaseMargin), false, false)
 	var positives, negatives [Strata]float64
 	for i := range p.Examples {
 		switch e := &p.Examples[i]; {

@@ -29,10 +29,10 @@ const Nuisance = 1
 
 // Example is all about a row but its features.
 type Example struct {
-	Key      [2]uint64 // its two groups, in either order, which choose its folds
-	Prior    float64   // a first guess at its log-odds, whose weight is learned
-	Stratum  uint8
-	Positive bool // when predicting: it may have been trained on, and is scored out of fold
+	Key        [2]uint64 // its two groups, in either order, which choose its folds
+	BaseMargin float64   // a first guess at its log-odds, whose weight is learned
+	Stratum    uint8
+	Positive   bool // when predicting: it may have been trained on, and is scored out of fold
 
 	// These are only for training.
 	LogChance float64 // of being sampled, were it negative

@@ -47,8 +47,8 @@ type training struct {
 	offsets []float64 // the log-odds in the sample, before anything is learned
 }
 
-// Members start halfway between ignoring the prior and trusting it, which leaves them the least to learn.
-const priorWeight = 0.5
+// Members start halfway between ignoring the base margin and trusting it, which leaves them the least to learn.
+const marginWeight = 0.5
 
 func (m *Model) newTraining(job par.Job, d *Dataset) *training {
 	n := len(d.Examples)
@@ -64,7 +64,7 @@ func (m *Model) newTraining(job par.Job, d *Dataset) *training {
 			}
 			m.prepare(t.inputs, i, row, true, true)
 			t.labels[i] = float32(one(e.Positive))
-			t.offsets[i] = priorWeight*e.Prior - e.LogChance
+			t.offsets[i] = marginWeight*e.BaseMargin - e.LogChance
 		}
 	})
 	var positives, mean float64

@@ -41,5 +41,5 @@ func (n *MLP) valid(width int) bool {
 }
 
 func (c Calibration) valid() bool {
-	return stored.Moderate(c.Logit, c.Prior) && stored.Moderate(c.Intercepts[:]...)
+	return stored.Moderate(c.Logit, c.BaseMargin) && stored.Moderate(c.Intercepts[:]...)
 }

@@ -23,16 +23,19 @@ type rescorer struct {
 	base     *Ranker
 	adjust   func(u, v int64, score float64) (float64, error)
 	complete bool // the base can list every pair that it scores; a model lists only its best
+	oneEnded bool // it may suggest a pair to only one of its ends
 }
 
 // Rescore returns the Searcher that passes the scores of base through adjust.
 func Rescore(base *Ranker, adjust func(u, v int64, score float64) (float64, error)) Searcher {
 	r := &rescorer{base: base, adjust: adjust}
 	switch s := base.Searcher.(type) {
-	case *exact, *customSearcher:
+	case *exact:
 		r.complete = true
+	case *customSearcher:
+		r.complete, r.oneEnded = true, s.custom.candidates != nil
 	case *rescorer:
-		r.complete = s.complete
+		r.complete, r.oneEnded = s.complete, s.oneEnded
 	}
 	return r
 }
@@ -54,15 +57,15 @@ func (r *rescorer) ScorePairs(ctx context.Context, job par.Job, batch []csr.Pair
 
 func (r *rescorer) TopMissing(ctx context.Context, job par.Job, space pairs.Space, k int) ([]Link, error) {
 	if r.complete { // a node at a time, which bounds the memory
+		from := space
+		if r.oneEnded && !space.Ordered() { // the end that names a pair may be the one that a filter has no list for
+			from = pairs.Of(space.Network())
+		}
 		return fromEitherEnd(ctx, job, space, k, func(ctx context.Context, u int32, top *Top) error {
-			if !space.HasList(u) {
+			if !from.HasList(u) {
 				return nil
 			}
-			links, err := r.list(ctx, space, u, k)
-			for _, link := range links {
-				top.add(link)
-			}
-			return err
+			return r.offerAll(ctx, from, u, top)
 		})
 	}
 	// Every shard does the whole work, so that all widen the pool alike.
@@ -72,6 +75,19 @@ func (r *rescorer) TopMissing(ctx context.Context, job par.Job, space pairs.Spac
 		return r.base.TopMissing(ctx, job, space, size)
 	})
 	return slices.DeleteFunc(links, func(link Link) bool { return !shard.Has(link.U) }), err
+}
+
+// offerAll offers every pair that the base would suggest to u.
+func (r *rescorer) offerAll(ctx context.Context, from pairs.Space, u int32, top *Top) error {
+	links, err := r.base.TopFor(ctx, from, u, math.MaxInt)
+	for i := 0; i < len(links) && err == nil; i++ {
+		if link := links[i]; top.Wants(link.U, link.V) {
+			if link.Score, err = r.rescore(ctx, link); err == nil && link.Score != 0 {
+				top.add(link)
+			}
+		}
+	}
+	return err
 }
 
 func (r *rescorer) Lists(ctx context.Context, job par.Job, space pairs.Space, nodes []int32, k int) ([][]Link, error) {

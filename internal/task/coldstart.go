@@ -49,10 +49,10 @@ func (d *Sampling) maskedDraws(job par.Job, s, masked *evidence.Source) (kept []
 		if min(all[0], all[1]) == 0 && (!e.positive || max(left[0], left[1]) == 0) {
 			continue // nothing is known of a lone node's links
 		}
-		luck, lost := hash.Pair(s.Key(e.U), s.Key(e.V)).Share(), max(all[0]-left[0], all[1]-left[1])+1
+		random, lost := hash.Pair(s.Key(e.U), s.Key(e.V)).Share(), max(all[0]-left[0], all[1]-left[1])+1
 		was := chance(d.Rates[byOneDegree]*float64(all[0]+all[1]) + float64(before[i].alike))
 		wanted := chance(d.Rates[byOneDegree]*float64(left[0]+left[1]) + float64(e.alike))
-		if e.positive && luck*float64(lost) <= mostMasked || !e.positive && (e.uniform || luck*was < wanted) {
+		if e.positive && random*float64(lost) <= mostMasked || !e.positive && (e.uniform || random*was < wanted) {
 			kept = append(kept, e)
 		}
 	}

@@ -108,15 +108,15 @@ func (p past) sampling(moments int) Sampling {
 // positives, and a shorter one fewer of its negatives, so that all moments agree on the odds.
 func (p past) addTo(ctx context.Context, job par.Job, set *TrainingSet, growth float64) error {
 	hash, exposure := keyed.New(p.Seed, "moment").With(uint64(p.known)), p.growth()/growth
-	luck := func(q csr.Pair) float64 { return hash.Pair(p.Key(q.U), p.Key(q.V)).Share() }
+	random := func(q csr.Pair) float64 { return hash.Pair(p.Key(q.U), p.Key(q.V)).Share() }
 	var draws []draw
 	for _, q := range slices.SortedFunc(maps.Keys(p.next), csr.ComparePairs) {
-		if luck(q) < set.LinkShare/max(exposure, 1) {
+		if random(q) < set.LinkShare/max(exposure, 1) {
 			draws = append(draws, draw{Pair: q, positive: true})
 		}
 	}
 	for _, d := range set.unlinked(p.Source, hash.With(0)) {
-		if !p.next[d.Pair] && luck(d.Pair) < exposure {
+		if !p.next[d.Pair] && random(d.Pair) < exposure {
 			draws = append(draws, d)
 		}
 	}

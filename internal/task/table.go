@@ -56,11 +56,11 @@ const (
 	reverse  // the target links to the source
 )
 
-// examples returns the pairs as the learner takes them. How often d draws one is its prior.
+// examples returns the pairs as the learner takes them. How often d draws one is its base margin.
 func (t Table) examples(d *Sampling) []learn.Example {
 	list := make([]learn.Example, len(t.Pairs))
 	for i, p := range t.Pairs {
-		e := learn.Example{Prior: d.logDraws(t.Core[i]), Stratum: ordinary, Positive: t.Linked[i]}
+		e := learn.Example{BaseMargin: d.logDraws(t.Core[i]), Stratum: ordinary, Positive: t.Linked[i]}
 		e.Key = [2]uint64{t.source.Key(p.U), t.source.Key(p.V)}
 		if t.Core[i].Reverse {
 			e.Stratum = reverse

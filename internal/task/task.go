@@ -40,7 +40,7 @@ func (set *TrainingSet) add(ctx context.Context, job par.Job, s *evidence.Source
 	}
 	for i, e := range t.examples(&set.Sampling) {
 		e.Positive, e.Uniform = draws[i].positive, draws[i].uniform
-		e.LogChance = math.Log(chance(math.Exp(e.Prior) + float64(draws[i].alike)))
+		e.LogChance = math.Log(chance(math.Exp(e.BaseMargin) + float64(draws[i].alike)))
 		// The odds of such pairs follow the number of small components, which a few changes can multiply.
 		e.Volatile = t.Core[i].Lone() || t.Core[i].Distance == evidence.NoPath
 		set.Examples = append(set.Examples, e)
@@ -86,10 +86,10 @@ func (m *Model) Effects(t Table) []float64 {
 	return m.Classifier.Effects(t.Row(0), t.examples(&m.Sampling)[0])
 }
 
-// Quality measures m on the same task's set for any network. It changes the set's priors to those of m.
+// Quality measures m on the same task's set for any network. It changes the set's base margins to those of m.
 func (m *Model) Quality(ctx context.Context, job par.Job, set *TrainingSet) (learn.Quality, error) {
 	for i, core := range set.Core {
-		set.Examples[i].Prior = m.Sampling.logDraws(core)
+		set.Examples[i].BaseMargin = m.Sampling.logDraws(core)
 	}
 	return m.Classifier.Quality(ctx, job, &set.Dataset)
 }
