@@ -46,13 +46,9 @@ func ring(n int, id func(int) int64) *gravlink.Graph {
 	return graphtest.Must(b.Graph())
 }
 
-var longTests bool // set by the build tag long
-
 // manyFits marks a test of accuracy, which runs only with -tags long.
 func manyFits(t *testing.T) {
-	if !longTests {
-		t.Skip("fits large models; use -tags long")
-	}
+	graphtest.Long(t)
 	t.Parallel()
 }
 

@@ -99,6 +99,7 @@ func suggestionsFor(m *Model, name string, k int) (names []string, scores []floa
 }
 
 func TestSuggestionsFarFromAChangeStayAndANewNodeGetsSome(t *testing.T) {
+	graphtest.Long(t)
 	const n, k = 400, 5
 	eachKind(t, func(t *testing.T, kind kind) {
 		before := graphtest.Must(kind.model().On(kind.graph(n)))
@@ -228,6 +229,7 @@ func TestAssessmentRepeatsTheTestOfTheFit(t *testing.T) {
 }
 
 func TestAssessmentTellsDriftFromSmallChanges(t *testing.T) {
+	graphtest.Long(t)
 	if testing.Short() {
 		t.Skip("assesses many models")
 	}

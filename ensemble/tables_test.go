@@ -135,6 +135,7 @@ func (w *town) checkNewcomers(t *testing.T, m *Model, column string) {
 }
 
 func TestNewcomersGetListsFromEveryKindOfColumn(t *testing.T) {
+	graphtest.Long(t)
 	for name, columns := range map[string]func(w *town) []gravlink.Column{
 		"club": func(w *town) []gravlink.Column { return append(w.noise(), w.category("club")) },
 		"age": func(w *town) []gravlink.Column {

@@ -1,5 +1,0 @@
-//go:build long
-
-package ensemble_test
-
-func init() { longTests = true }

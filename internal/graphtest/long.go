@@ -1,0 +1,8 @@
+//go:build long
+
+package graphtest
+
+import "testing"
+
+// Long marks a slow test, which runs only with -tags long.
+func Long(*testing.T) {}
