@@ -88,3 +88,15 @@ func TestUnlikelySuspectsDoNotSpoilTheOrderOfLinks(t *testing.T) {
 		t.Errorf("AUC %.3f", auc)
 	}
 }
+
+// Without the main model's correction, Router has five. Without the discount on many false links, E. coli has a hub.
+func TestCleanNetworksHaveNoSuspects(t *testing.T) {
+	needsData(t)
+	for _, name := range []string{"benchmark/router.mtx", "benchmark/ecoli.mtx"} {
+		for _, s := range graphtest.Must(fit(graphtest.Must(datasets.Open(name))).Suspects(ctx, 10)) {
+			if s.Score > 0.5 {
+				t.Errorf("%s has the suspect %+v", name, s)
+			}
+		}
+	}
+}

@@ -295,13 +295,11 @@ func TestThePriorIsAReasonOfItsOwn(t *testing.T) {
 	}
 }
 
-// In small teams a few pairs hold all the odds of a node without links, and a uniform sample misses them.
-func TestRowsThatNeverLinkStayOffTheList(t *testing.T) {
-	manyFits(t)
-	const nodes, teams, rows = 3000, 750, 4000
+// inTeams returns nodes that link mostly within their team, with a table that has rows for more nodes.
+func inTeams(t *testing.T, nodes, links, teams, rows int64) *gravlink.Graph {
 	random, table := rand.New(rand.NewPCG(1, 1)), gravlink.Table{}
 	g := build(0, func(link func(u, v int64)) {
-		for range nodes {
+		for range links {
 			u, v := random.Int64N(nodes), random.Int64N(nodes)
 			if random.Float64() < 0.7 {
 				v = v/teams*teams + u%teams
@@ -310,7 +308,7 @@ func TestRowsThatNeverLinkStayOffTheList(t *testing.T) {
 		}
 	})
 	var team []string
-	for u := range int64(rows) {
+	for u := range rows {
 		table.IDs, team = append(table.IDs, u), append(team, fmt.Sprint(u%teams))
 	}
 	table.Columns = []gravlink.Column{gravlink.CategoryColumn("team", team)}
@@ -318,11 +316,32 @@ func TestRowsThatNeverLinkStayOffTheList(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	return g
+}
+
+// In small teams a few pairs hold all the odds of a node without links, and a uniform sample misses them.
+func TestRowsThatNeverLinkStayOffTheList(t *testing.T) {
+	manyFits(t)
+	g := inTeams(t, 3000, 3000, 750, 4000)
 	for seed := range uint64(2) {
 		list := topMissing(fit(g, ensemble.Seed(seed)), 300)
 		list = slices.DeleteFunc(list, func(l gravlink.Link) bool { return min(g.Degree(l.U), g.Degree(l.V)) > 0 })
 		if len(list) > 15 {
 			t.Errorf("seed %d: %d of the top 300 have a node without links", seed, len(list))
 		}
+	}
+}
+
+func TestManyNodesWithoutLinksShareWhatIsMissing(t *testing.T) {
+	const nodes, teams, rows = 200, 10, 5000
+	g := inTeams(t, nodes, 4*nodes, teams, rows)
+	m, lacked := fit(g), 0.0
+	for u := range int64(teams) {
+		for _, l := range graphtest.Must(gravlink.TopMissingFor(ctx, m, nodes+u, rows)) {
+			lacked += l.Score * (rows - nodes) / teams
+		}
+	}
+	if missing := float64(g.NumLinks()) / 9; lacked > 1.5*missing || lacked < missing/3 {
+		t.Errorf("nodes without links lack %.0f, where %.0f are missing in all", lacked, missing)
 	}
 }

@@ -2,6 +2,7 @@ package task
 
 import (
 	"context"
+	"math"
 	"slices"
 
 	"github.com/gravlink/gravlink/internal/boost"
@@ -22,10 +23,16 @@ func ColdStart(ctx context.Context, job par.Job, s, masked *evidence.Source, mis
 	const mostLinks = 5000
 	space, links := s.Space(), float64(max(s.Space().Links(), 1))
 	perWay := min(max(links, 1000), mostLinks)
-	nodes := float64(s.Network().Skeleton().Nodes())
+	g, nodes := s.Network().Skeleton(), 0.0
+	for u := range int32(g.Nodes()) {
+		nodes += float64(min(g.Degree(u), 1))
+	}
+	// Only pairs of nodes with links become examples, so more are drawn where most nodes have none.
+	const leastUsable = 0.01
+	usable := max(math.Pow(nodes/float64(g.Nodes()), 2), leastUsable) * space.Size()
 	kept := min(links, mostMasked*nodes/2)
 	set := &TrainingSet{Sampling: Sampling{LinkShare: min(1, mostLinks/kept), Alike: alikeRate(s, perWay)}}
-	set.Rates[uniformly] = min(perWay/2/max(space.Size(), 1), mostRate(uniformly))
+	set.Rates[uniformly] = min(perWay/2/max(usable, 1), mostRate(uniformly))
 	set.Rates[byOneDegree] = set.Rates[uniformly] * nodes / (2 * links)
 	set.PositiveShare, set.Positives, set.Negatives = set.LinkShare*missingOdds, kept/missingOdds, space.Unlinked()
 	set.Config = learn.Config{
