@@ -70,7 +70,7 @@ func (m *Model) on(other *gravlink.Graph) (*Model, error) {
 	if !l.drifted(moved.source) {
 		return moved, nil
 	}
-	// The order of the nodes, which differs in a graph that is built afresh, would change the samples and the sums of a fit.
+	// The order of the nodes differs in a graph that is built afresh, and would change the fit.
 	fresh, err := l.refit(net.InKeyOrder())
 	if err != nil || fresh.learned.lacksPartOf(l) {
 		return moved, err
