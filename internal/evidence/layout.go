@@ -31,12 +31,12 @@ func newLayout(families []family) (l layout) {
 				l.names = append(l.names, f.name+"/"+[]string{"", "first ", "second "}[i]+c.name)
 			}
 		}
-		for name, coreFeature := range f.core {
+		for name, feature := range f.core {
 			column := slices.Index(l.names, f.name+"/"+name)
 			if column < 0 {
 				panic("evidence: " + f.name + " has no column " + name)
 			}
-			l.coreColumns[f.plane] = append(l.coreColumns[f.plane], coreColumn{coreFeature, column})
+			l.coreColumns[f.plane] = append(l.coreColumns[f.plane], coreColumn{feature, column})
 		}
 	}
 	return l
