@@ -125,3 +125,17 @@ func TestExamplesOfAMomentStandForAllPairs(t *testing.T) {
 		}
 	}
 }
+
+// Active pairs link early in a window, so a wide one that is scaled down promises too little for them.
+func TestShortWindowsAreWidenedOnlyAsALastResort(t *testing.T) {
+	b := gravlink.Builder{Layers: gravlink.Timed}
+	generate.Log(1000, 20_000, 1, func(u, v int64, time float64) { b.AddLinkWith(u, v, gravlink.Values{Time: time}) })
+	net := (*csr.Network)(graphtest.Must(b.Graph()))
+	last := timeline(net.Events()).momentTo(len(net.Events()), defaultGrowth)
+	perLink := last.growth() / float64(firstLinks(net, last))
+	for links, widened := range map[float64]bool{2: true, 9: false, 300: false} {
+		if list := momentsFor(net, links*perLink); list[0].growth() > 1.2*links*perLink != widened {
+			t.Errorf("a window of %v first links became one of %.1f", links, list[0].growth()/perLink)
+		}
+	}
+}

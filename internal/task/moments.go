@@ -113,6 +113,7 @@ func (l timeline) moments(growth float64, count int) (list []moment) {
 func momentsFor(net *csr.Network, growth float64) []moment {
 	const (
 		enoughLinks, plenty = 1000, 4000 // in all windows; in one
+		fewestLinks         = 400        // in all windows, below which they are widened
 		few, usual, most    = 2, 4, 12
 		mostShort, covered  = 60, 0.5   // short windows can be more, while they cover no more growth than this
 		affordableEvents    = 1_500_000 // in all moments, each of which builds a network
@@ -130,7 +131,7 @@ func momentsFor(net *csr.Network, growth float64) []moment {
 		count = max(usual, int(min(enoughLinks/links, max(most, min(covered/growth, mostShort)))))
 	}
 	count = max(1, min(count, affordableEvents/len(events)))
-	return events.moments(max(growth, min(defaultGrowth, enoughLinks/float64(count)/linksPerGrowth)), count)
+	return events.moments(max(growth, min(defaultGrowth, fewestLinks/float64(count)/linksPerGrowth)), count)
 }
 
 // firstLinks returns about how many pairs of known nodes first link in a moment's window.
