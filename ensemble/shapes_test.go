@@ -345,3 +345,12 @@ func TestManyNodesWithoutLinksShareWhatIsMissing(t *testing.T) {
 		t.Errorf("nodes without links lack %.0f, where %.0f are missing in all", lacked, missing)
 	}
 }
+
+func TestRowsThatNeverLinkDoNotFlatterTheAUC(t *testing.T) {
+	manyFits(t)
+	const nodes = 400
+	own, diluted := fit(inTeams(t, nodes, 1600, 20, nodes)).AUC(), fit(inTeams(t, nodes, 1600, 20, 25*nodes)).AUC()
+	if math.Abs(diluted-own) > 0.04 {
+		t.Errorf("AUC %.3f with the rows, and %.3f without", diluted, own)
+	}
+}

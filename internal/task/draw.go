@@ -14,7 +14,7 @@ import (
 type draw struct {
 	csr.Pair
 	positive bool
-	uniform  bool    // it was drawn uniformly, and perhaps in other ways too
+	uniform  bool    // it was drawn uniformly within its stratum, and perhaps in other ways too
 	alike    float32 // how often Sampling.Alike is expected to draw it, were it unlinked
 }
 
@@ -50,10 +50,14 @@ func (d *Sampling) unlinked(s *evidence.Source, hash keyed.Hash) []draw {
 	g := s.Network().Skeleton()
 	one, degree := func(int32) float64 { return 1 }, func(u int32) float64 { return float64(g.Degree(u)) }
 	dr.match(d.Rates[uniformly], one, one)
+	uniform := len(dr.draws)
+	if rate := d.Rates[amongLinked]; rate > 0 {
+		linked := func(u int32) float64 { return min(degree(u), 1) }
+		dr.match(rate, linked, linked)
+	}
 	for i := range dr.draws {
 		dr.draws[i].uniform = true
 	}
-	uniform := len(dr.draws)
 	dr.match(d.Rates[byDegrees], degree, degree)
 	dr.match(d.Rates[byOneDegree], degree, one)
 	dr.match(d.Rates[byOneDegree], one, degree)

@@ -13,6 +13,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/gravlink/gravlink/internal/csr"
 	"github.com/gravlink/gravlink/internal/evidence"
 	"github.com/gravlink/gravlink/internal/stored"
 )
@@ -20,6 +21,7 @@ import (
 // The ways to draw an unlinked pair.
 const (
 	uniformly   = iota
+	amongLinked // uniformly among the nodes that have links
 	byDegrees   // both ends in proportion to their degree
 	byOneDegree // one end so, and the other uniformly
 	byTwoHops
@@ -45,7 +47,7 @@ func weights(c evidence.CoreFeatures) [ways]float64 {
 	}
 	du, dv := float64(c.Degrees[0]), float64(c.Degrees[1])
 	return [ways]float64{
-		uniformly: 1, byDegrees: du * dv, byOneDegree: du + dv,
+		uniformly: 1, amongLinked: min(du*dv, 1), byDegrees: du * dv, byOneDegree: du + dv,
 		byTwoHops: float64(c.Resource), byThreeHops: float64(c.Walk3), byLongWalks: float64(c.LongWalks),
 		alongLinks: float64(c.Along), byLinkRate: float64(c.LinkRate),
 	}
@@ -58,20 +60,23 @@ func NewSampling(s *evidence.Source) Sampling {
 	n, arcs, links := float64(net.Skeleton().Nodes()), 2*float64(net.Skeleton().Links()), float64(space.Links())
 	shares := [ways]float64{uniformly: 0.2, byDegrees: 0.1, byOneDegree: 0.05, byTwoHops: 0.45, byThreeHops: 0.2}
 	// What the weights add up to over all pairs.
-	totals := [ways]float64{space.Size(), arcs * arcs / 2, arcs * n, arcs / 2, arcs / 2, 3 * arcs / 2}
+	all, linked := space.Size(), pairsOfLinkedNodes(s)
+	totals := [ways]float64{all, linked, arcs * arcs / 2, arcs * n, arcs / 2, arcs / 2, 3 * arcs / 2}
 	switch {
 	case net.TwoSided():
 		shares = [ways]float64{uniformly: 0.1, byDegrees: 0.1, byOneDegree: 0.05, byThreeHops: 0.75}
-		totals = [ways]float64{space.Size(), links * links, links * n, links, links, links}
+		totals = [ways]float64{all, linked, links * links, links * n, links, links, links}
 		// Each node's list takes finer distinctions than the top of one list for all.
 		mostLinks, mostDraws = min(max(links/5, 50_000), 150_000), min(max(0.6*links, 180_000), 480_000)
 	case net.Directed():
 		shares[byTwoHops], shares[byThreeHops], shares[alongLinks], shares[byReverse] = 0.3, 0.1, 0.3, 0.1
-		totals = [ways]float64{space.Size(), arcs * arcs, 2 * arcs * n, arcs, arcs, 3 * arcs, links, arcs - links}
+		totals = [ways]float64{all, linked, arcs * arcs, 2 * arcs * n, arcs, arcs, 3 * arcs, links, arcs - links}
 	}
 	if s.LongWalks {
 		shares[byLongWalks] = 0.15
 	}
+	// The test against chance needs uniform draws among linked nodes, however many others there are.
+	shares[amongLinked] = max(0, shares[uniformly]*(0.5-linked/max(all, 1)))
 	d := Sampling{LinkShare: min(1, mostLinks/max(links, 1))}
 	draws := min(mostDraws, max(fewestDraws, drawsPerLink*links))
 	for way, share := range shares {
@@ -80,9 +85,20 @@ func NewSampling(s *evidence.Source) Sampling {
 	return d.withAlike(s, draws)
 }
 
+// pairsOfLinkedNodes returns about how many possible pairs have a link at both ends.
+func pairsOfLinkedNodes(s *evidence.Source) float64 {
+	var from, to float64
+	for u := range int32(s.Network().Skeleton().Nodes()) {
+		if s.Network().Skeleton().Degree(u) > 0 {
+			from, to = from+starts(s, u), to+float64(csr.One(s.Space().IsTarget(u)))
+		}
+	}
+	return from * to
+}
+
 // mostRate keeps a way that draws among few pairs from drawing each many times over.
 func mostRate(way int) float64 {
-	if way == uniformly || way == byReverse {
+	if way == uniformly || way == amongLinked || way == byReverse {
 		return 3
 	}
 	return math.Inf(1)
