@@ -12,7 +12,9 @@ import (
 )
 
 // File implements graphio.ReplaceFile.
-func File(path string, write func(io.Writer) error) error {
+func File(path string, write func(io.Writer) error) error { return file(path, write, SyncFolder) }
+
+func file(path string, write func(io.Writer) error, syncFolder func(path string) error) error {
 	old, err := os.Stat(path)
 	if err != nil && (path == "" || !errors.Is(err, fs.ErrNotExist)) {
 		return err
@@ -55,7 +57,7 @@ func File(path string, write func(io.Writer) error) error {
 		err = os.Rename(temp.Name(), target)
 	}
 	if err == nil {
-		err = SyncFolder(filepath.Dir(target))
+		err = syncFolder(filepath.Dir(target))
 	}
 	if err != nil {
 		return writeError(path, err)

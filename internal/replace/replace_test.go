@@ -115,15 +115,13 @@ func TestReplaceFileKeepsTheOwnerAndGroup(t *testing.T) {
 func TestReplaceFileSyncsTheFolderAfterTheRename(t *testing.T) {
 	t.Chdir(t.TempDir())
 	must(t, errors.Join(os.Mkdir("sub", 0o700), os.Symlink("sub/file", "link")))
-	original := SyncFolder
-	defer func() { SyncFolder = original }()
-	SyncFolder = func(folder string) error {
+	syncFolder := func(folder string) error {
 		if folder != "sub" || contents(t, "sub/file") != "new" {
 			t.Errorf("%s is the wrong folder, or is synced too early", folder)
 		}
 		return syscall.EIO
 	}
-	if err := File("link", writeNew); !errors.Is(err, syscall.EIO) {
+	if err := file("link", writeNew, syncFolder); !errors.Is(err, syscall.EIO) {
 		t.Errorf("got error %v", err)
 	}
 }

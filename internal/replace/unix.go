@@ -20,8 +20,8 @@ func inherit(f *os.File, old fs.FileInfo) error {
 	return err
 }
 
-// SyncFolder makes a rename survive a power cut. It is a variable for the tests.
-var SyncFolder = func(path string) error {
+// SyncFolder makes a rename survive a power cut.
+func SyncFolder(path string) error {
 	folder, err := os.Open(path)
 	if err == nil {
 		err = folder.Sync()
