@@ -190,11 +190,13 @@ func TestOnlyTheSameKindOfGraphIsTaken(t *testing.T) {
 	table := k.rows(0, 5)
 	slices.Reverse(table.Columns)
 	table.Columns = append(table.Columns, gravlink.NumberColumn("shoe size", make([]float64, 5)))
-	if _, err := k.model().On(graphtest.Must(k.log(5).Graph().Apply(gravlink.Changes{Rows: []gravlink.Table{table}}))); err != nil {
+	other := graphtest.Must(k.log(5).Graph().Apply(gravlink.Changes{Rows: []gravlink.Table{table}}))
+	if _, err := k.model().On(other); err != nil {
 		t.Errorf("with one more column, and another order: %v", err)
 	}
 	table.Columns = []gravlink.Column{gravlink.TextColumn("age", make([]string, 5))}
-	if _, err := k.model().On(graphtest.Must(k.log(5).Graph().Apply(gravlink.Changes{Rows: []gravlink.Table{table}}))); err == nil ||
+	other = graphtest.Must(k.log(5).Graph().Apply(gravlink.Changes{Rows: []gravlink.Table{table}}))
+	if _, err := k.model().On(other); err == nil ||
 		!strings.Contains(err.Error(), `"town" (categories)`) || !strings.Contains(err.Error(), `"age" (text)`) {
 		t.Errorf("with other attributes: %v", err)
 	}

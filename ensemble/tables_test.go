@@ -236,7 +236,8 @@ func TestCandidatesComeFromAttributes(t *testing.T) {
 			b.AddLink(2*i, 2*i+1)
 		}
 	}
-	g, _, err := graphtest.Must(b.Graph()).WithTable(gravlink.Table{Columns: []gravlink.Column{gravlink.TextColumn("tag", tags)}})
+	table := gravlink.Table{Columns: []gravlink.Column{gravlink.TextColumn("tag", tags)}}
+	g, _, err := graphtest.Must(b.Graph()).WithTable(table)
 	m := graphtest.Must(Fit(context.Background(), graphtest.Must(g, err)))
 	list := graphtest.Must(gravlink.TopMissing(context.Background(), m, hidden))
 	if wrong := slices.DeleteFunc(list, func(l gravlink.Link) bool { return l.U/2 == l.V/2 }); len(wrong) > 0 {

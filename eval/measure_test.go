@@ -92,7 +92,8 @@ func TestShortListsAndTies(t *testing.T) {
 }
 
 func TestEachNodesList(t *testing.T) {
-	// Every leaf of the star prefers the smaller leaves, so 1 lists 2 and 3, 2 lists 1 and 3, and the rest list 1 and 2.
+	// Every leaf of the star prefers the smaller leaves, so 1 lists 2 and 3, 2 lists 1 and 3,
+	// and the rest list 1 and 2.
 	hidden := []gravlink.Pair{{U: 1, V: 3}, {U: 1, V: 4}, {U: 5, V: 1}, {U: 6, V: 7}}
 	split := must(eval.NewSplit(graphOf(10, star), eval.Missing, eval.TestLinks(hidden)))
 	got := must(eval.Measure(t.Context(), split, fitFormula(func(u, v int64) float64 {

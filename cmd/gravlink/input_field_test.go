@@ -85,13 +85,16 @@ func TestNodeTablesDirectionAndTimesFromTheField(t *testing.T) {
 		"net.csv --nodes emb.jsonl":                              "features (embedding)",
 		"net.csv --nodes emb-str.csv":                            "features (embedding)",
 		"net.csv --nodes n-f16.parquet":                          "features (e0, e1,",
-		"bnet.inter --nodes x.user":                              "categories (age:token, gender:token, occupation:token, zip",
-		"bnet.inter --nodes x.item":                              "text (movie_title:token_seq, class:token_seq); features (emb",
-		"net.csv --nodes n-index.parquet":                        "20 nodes, 0 of them new",
-		"net.csv --nodes n-index2.parquet":                       "20 nodes, 0 of them new",
-		"net.csv --nodes twitchg.csv":                            "use --nodes-key numeric_id",
-		"net.csv --nodes twitchg.csv --nodes-key numeric_id":     "0 of them new; 0 nodes of the network not in it; numbers (views",
-		"ratings.dat --sides two --nodes users.dat":              "use --nodes-side first",
+
+		"bnet.inter --nodes x.user": "categories (age:token, gender:token, occupation:token, zip",
+		"bnet.inter --nodes x.item": "text (movie_title:token_seq, class:token_seq); features (emb",
+
+		"net.csv --nodes n-index.parquet":  "20 nodes, 0 of them new",
+		"net.csv --nodes n-index2.parquet": "20 nodes, 0 of them new",
+		"net.csv --nodes twitchg.csv":      "use --nodes-key numeric_id",
+		"net.csv --nodes twitchg.csv --nodes-key numeric_id": "0 of them new; 0 nodes of the network not in it; " +
+			"numbers (views",
+		"ratings.dat --sides two --nodes users.dat": "use --nodes-side first",
 		movies:                                            "movies.dat: 18 nodes of the second side, 3 of them new",
 		"pd-index-dir.parquet --directed":                 "source,target\n1,2\n1,3\n",
 		"pd-index-user.parquet":                           "columns user_id and item_id",

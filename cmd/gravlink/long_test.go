@@ -51,8 +51,9 @@ func TestSparkPartsAddUpToOneProcess(t *testing.T) {
 		"missing --per-node -k 3 --seed 5":                          awkwardNetwork(60),
 		"missing --method lpca -k 30":                               awkwardNetwork(100),
 		"spurious --method katz --param beta=0.1 -k 1000000":        awkwardNetwork(100),
-		"missing --method ra --per-node -k 4":                       awkwardNetwork(15000),      // several blocks and chunks
-		"missing --method cn --per-node":                            "10,-20\n-20,9000000000\n", // one part is empty
+		// This takes several blocks and chunks.
+		"missing --method ra --per-node -k 4": awkwardNetwork(15000),
+		"missing --method cn --per-node":      "10,-20\n-20,9000000000\n", // one part is empty
 	} {
 		args, folder := strings.Fields(line), filepath.Join(t.TempDir(), "out")
 		o := succeed(t, network, append(args, "--spark", "fake", "-o", folder+"/")...)

@@ -40,7 +40,8 @@ func TestPriorIsEstimated(t *testing.T) {
 		}
 		var b BadNodes
 		brought := b.estimatePrior(slices.Repeat([]int{degree}, ends), examined)
-		if rate := floats.Sum(b.Prior[2:shareLevels]) + floats.Sum(b.Prior[shareLevels+2:]); math.Abs(rate*ends-float64(bad)) > 1+0.1*float64(bad) || math.Abs(brought-planted) > 1+0.1*planted {
+		rate := floats.Sum(b.Prior[2:shareLevels]) + floats.Sum(b.Prior[shareLevels+2:])
+		if math.Abs(rate*ends-float64(bad)) > 1+0.1*float64(bad) || math.Abs(brought-planted) > 1+0.1*planted {
 			t.Errorf("%d bad ends brought %v links; the estimates are %.1f and %.0f", bad, planted, rate*ends, brought)
 		}
 	}

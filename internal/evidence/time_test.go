@@ -199,7 +199,8 @@ func TestActivityInWords(t *testing.T) {
 	settings.Time = true
 	s := newSource((*csr.Network)(g), settings)
 	p := graphtest.Must(s.net.Ends(graphtest.Must(g.ID("ann")), graphtest.Must(g.ID("bo"))))
-	const want = "in the last tenth of the log, ann sent 3 other events (1 new partner) and bo received 1 other event (no new partners)"
+	const want = "in the last tenth of the log, ann sent 3 other events (1 new partner) " +
+		"and bo received 1 other event (no new partners)"
 	if got := sentences(s, p, describe(s, p).Row(0)); !slices.Contains(got, want) {
 		t.Errorf("the words are %q", got)
 	}

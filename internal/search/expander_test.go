@@ -39,8 +39,9 @@ func TestExpanderMatchesTheEvidence(t *testing.T) {
 			WalkShare: 1e-9, WalkBelow: 1e6}})
 		expander := newExpander(s.Planes()[0], new(Screen), true, false)
 		for u := range int32(net.Skeleton().Nodes()) {
+			// This call must leave no trace.
 			expander.expand(u, 1,
-				[kinds]*shortlist{newShortlist(1, anyPair), newShortlist(1, anyPair), newShortlist(1, anyPair)}) // must leave no trace
+				[kinds]*shortlist{newShortlist(1, anyPair), newShortlist(1, anyPair), newShortlist(1, anyPair)})
 			list := newShortlist(100, anyPair)
 			expander.expand(u, 1e6, [kinds]*shortlist{list, list, list})
 			for v := range int32(net.Skeleton().Nodes()) {
