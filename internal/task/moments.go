@@ -43,8 +43,9 @@ func Interval(net *csr.Network) float64 {
 	return (events[len(events)-1].Time - events[0].Time) / float64(len(events)-1)
 }
 
-// growthWithin goes by the last span of one horizon. If that holds few events, it takes the mean of the spans
-// that follow recent events, since a forecast also starts at an event, and events come in bursts.
+// growthWithin goes by the last span of one horizon, or by the latest events if they came more slowly.
+// If a span holds few events, it takes the mean of the spans that follow recent events, since a
+// forecast also starts at an event, and events come in bursts.
 func (l timeline) growthWithin(horizon float64) float64 {
 	if len(l) == 0 {
 		return 0
@@ -56,9 +57,10 @@ func (l timeline) growthWithin(horizon float64) float64 {
 	const steadyShare, steadyEvents = 0.04, 200
 	steady := min(max(int(steadyShare*float64(len(l))), steadyEvents), len(l)/5)
 	from, last := l[max(min(len(l)-steady, l.before(end))-1, 0)].Time, l.by(end-horizon)
-	// The mean pace sets a floor, for times that are coarser than the horizon.
-	events := float64(len(l)-l.by(min(from, end-horizon))) * horizon / max(end-from, horizon)
-	if first := l.before(from); first < last {
+	events := float64(len(l)-l.by(from)) * horizon / (end - from)
+	if first := l.before(from); first >= last {
+		events = min(events, float64(len(l)-last))
+	} else { // the mean pace is a floor, for times that are coarser than the horizon
 		const spans = 200
 		following := 0
 		for i := range spans {
