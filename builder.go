@@ -67,20 +67,15 @@ func (v Values) check(layers Layers) error {
 
 // AddLink adds a link between two numbered nodes. Its weight, if any, is 1.
 func (b *Builder) AddLink(u, v int64) {
-	if uint64(u|v) <= math.MaxInt32 && !b.thin {
-		b.plainLink(int32(u), int32(v))
+	if b.Layers&(Weighted|Timed) == 0 {
+		b.link(b.numberCode(u), b.numberCode(v))
 	} else {
-		b.plainLink(b.numberCode(u), b.numberCode(v))
+		b.AddLinkWith(u, v, b.plainValues())
 	}
 }
 
 // AddNamedLink adds a link between two named nodes. Its weight, if any, is 1.
-func (b *Builder) AddNamedLink(u, v string) {
-	if b.Layers&Timed != 0 {
-		b.err = cmp.Or(b.err, errNoTime)
-	}
-	b.AddNamedLinkWith(u, v, Values{Weight: 1})
-}
+func (b *Builder) AddNamedLink(u, v string) { b.AddNamedLinkWith(u, v, b.plainValues()) }
 
 // AddLinkWith is [Builder.AddLink] with a weight or a time.
 func (b *Builder) AddLinkWith(u, v int64, values Values) {
@@ -154,15 +149,12 @@ func (b *Builder) assemble(n int, nodes csr.Nodes) *Graph {
 
 var errNoTime = fmt.Errorf("%w: a link of a Timed graph has no time", ErrArgument)
 
-func (b *Builder) plainLink(u, v int32) {
-	switch {
-	case b.Layers&(Weighted|Timed) == 0:
-		b.link(u, v)
-	case b.Layers&Timed == 0:
-		b.valuedLink(u, v, Values{Weight: 1})
-	case b.err == nil:
-		b.err = errNoTime
+// plainValues returns the values of a link that was given none, which a Timed graph refuses.
+func (b *Builder) plainValues() Values {
+	if b.Layers&Timed != 0 {
+		b.err = cmp.Or(b.err, errNoTime)
 	}
+	return Values{Weight: 1}
 }
 
 func (b *Builder) link(u, v int32) {
