@@ -156,11 +156,7 @@ func (f *folder) openPart(path string) (hasRows bool) {
 
 // start takes the columns from the first part.
 func (f *folder) start(t *table.Table, path string, keys []string) {
-	if f.isNode == nil {
-		f.head = layout.FindHead(t, f.forLayout())
-	} else {
-		f.head = layout.DetectList(t, f.forLayout(), f.isNode).Head
-	}
+	f.head = layout.FindHead(t, f.forLayout())
 	f.first, f.format, f.keys, f.columns = path, f.report.Format, keys, f.head.Header
 	for i := len(f.columns); f.head.Header == nil && keys != nil && i < f.head.Width(); i++ {
 		f.columns = append(f.columns, "_c"+strconv.Itoa(i)) // as Spark names them

@@ -110,7 +110,7 @@ func readNodeList(in *input, find func(string) (int64, error)) (ids []int64) {
 	}
 	opt := in.forLayout()
 	opt.List = true
-	list := layout.DetectNodes(in.table, opt, in.isNode)
+	list := layout.DetectNodes(in.table, opt)
 	in.describe(&list.Head)
 	in.report.Columns[0] = list.Name(list.Key)
 	for row := in.table.Next(); row != nil; row = in.table.Next() {

@@ -105,7 +105,7 @@ func (t *nodeTable) read(in *input) *gravlink.Graph {
 	t.side = map[string]gravlink.Side{"first": gravlink.FirstSide, "second": gravlink.SecondSide}[in.Side]
 	opt := in.forLayout()
 	opt.Ends = t.ends
-	t.Nodes = layout.DetectNodes(in.table, opt, in.isNode)
+	t.Nodes = layout.DetectNodes(in.table, opt)
 	if end := layout.EndOf(t.Name(t.Key), t.ends); end >= 0 && t.g.TwoSided() && in.Side == "" {
 		t.side = network.SideOf(end)
 	}

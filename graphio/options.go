@@ -152,8 +152,10 @@ func (o *Options) normalize() (err error) {
 	return err
 }
 
-func (o *Options) forLayout() layout.Options {
-	layers := network.Options{Directed: o.Directed, Sides: o.Sides, Weight: o.Weight, MinWeight: o.MinWeight}
-	layers.Time, layers.DateOrder = o.Time, o.DateOrder
-	return layout.Options{Options: layers, Header: o.Header, Columns: o.Columns, LinkIf: o.LinkIf, Key: o.Key}
+func (in *input) forLayout() layout.Options {
+	layers := network.Options{Directed: in.Directed, Sides: in.Sides, Weight: in.Weight, MinWeight: in.MinWeight}
+	layers.Time, layers.DateOrder = in.Time, in.DateOrder
+	return layout.Options{
+		Options: layers, Header: in.Header, Columns: in.Columns, LinkIf: in.LinkIf, Key: in.Key, IsNode: in.isNode,
+	}
 }

@@ -15,7 +15,7 @@ import (
 // maxTitleRows is how far down a header is looked for.
 const maxTitleRows = 30
 
-// FindHead returns the top of a table of links.
+// FindHead returns the top of a table of links or nodes.
 func FindHead(t *table.Table, opt Options) Head {
 	d := &detector{Table: t, opt: opt}
 	rows, _ := peek(t, SampleRows)
@@ -26,6 +26,9 @@ func FindHead(t *table.Table, opt Options) Head {
 // findHeader splits the sample into titles, a header if it has one, and data.
 func (d *detector) findHeader(rows sample) {
 	if d.Header, d.Data = d.Columns, rows; d.Columns != nil || len(rows) == 0 {
+		return
+	} else if d.opt.IsNode != nil {
+		d.Head = d.nodeHead(rows)
 		return
 	}
 	byName := slices.ContainsFunc(d.opt.Columns, func(c string) bool { return !cell.IsDigits(c) })

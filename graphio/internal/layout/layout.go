@@ -34,6 +34,8 @@ type Options struct {
 	LinkIf, Key string    // the latter of a table of nodes
 	Ends        [2]string // the columns of its network
 	SIF, List   bool      // the table is in that format; it is a list of nodes, which has no Key
+
+	IsNode func(string) bool // tells the names of the network; set if each row has a node
 }
 
 // A Head is the top of a table.

@@ -15,33 +15,24 @@ type Nodes struct {
 	Key int // the column of names
 }
 
-// DetectNodes is Detect for a table of nodes. IsNode tells the names of the network.
-func DetectNodes(t *table.Table, opt Options, isNode func(string) bool) Nodes {
-	n := DetectList(t, opt, isNode)
-	d := &detector{Layout: Layout{Head: n.Head}, Table: t, opt: opt}
-	if len(n.Data) > 0 && opt.Key != "" {
-		n.Key = d.findColumn("Key", opt.Key)
-	} else if len(n.Data) > 0 && (!opt.List || n.Key == 0 && n.startsWithIndex()) {
-		d.checkKey(n.Key, isNode)
-	}
-	return n
-}
-
-// DetectList is DetectNodes where only the first column that is no index can have the names.
-func DetectList(t *table.Table, opt Options, isNode func(string) bool) (n Nodes) {
-	rows, _ := peek(t, SampleRows)
-	if n.Header, n.Data = t.Columns, rows; t.Columns == nil && len(rows) > 0 {
-		n.Head = findNodeHeader(rows, opt, isNode, t.Log)
-	}
+// DetectNodes is Detect for a table of nodes.
+func DetectNodes(t *table.Table, opt Options) Nodes {
+	n := Nodes{Head: FindHead(t, opt)}
 	// Row numbers from pandas, R or a ranking come before the names.
 	isHeaded := headsNodes(n.Name(1)) && !names(" name label ", n.Name(1)) ||
 		len(n.Header) == 2 && listed(" 0 x ", n.Name(1))
-	isName := func(c string) bool { return (isHeaded || cell.IsWord(c)) && isNode(c) }
+	isName := func(c string) bool { return (isHeaded || cell.IsWord(c)) && opt.IsNode(c) }
 	if n.startsWithIndex() && n.Data.anyIn(1, isName) {
 		n.Key = 1
 	}
 	for n.Key < n.Width()-1 && n.Name(n.Key) == "" && n.Data.allIn(n.Key, isEmpty) {
 		n.Key++
+	}
+	d := &detector{Layout: Layout{Head: n.Head}, Table: t, opt: opt}
+	if len(n.Data) > 0 && opt.Key != "" {
+		n.Key = d.findColumn("Key", opt.Key)
+	} else if len(n.Data) > 0 && (!opt.List || n.Key == 0 && n.startsWithIndex()) {
+		d.checkKey(n.Key)
 	}
 	return n
 }
@@ -51,32 +42,32 @@ func (h *Head) startsWithIndex() bool {
 	return len(h.Header) > 1 && isNamed && h.Data.allIn(0, cell.IsDigits)
 }
 
-func findNodeHeader(rows sample, opt Options, isNode func(string) bool, log *diag.Log) Head {
+func (d *detector) nodeHead(rows sample) Head {
 	at, width := 0, rows.usualWidth()
 	for ; at < min(len(rows)-1, maxTitleRows) && filled(rows[len(rows)-1]) > 1; at++ {
 		r, next := rows[at], rows[at+1]
 		isSize := at == 0 && width > 3 && len(r.Cells) == 2 && cell.IsDigits(r.Text(0)+r.Text(1)) // above embeddings
-		isGroups := filled(r) < filled(next) && headsNodes(next.Text(0)) && !isNode(next.Text(0))
+		isGroups := filled(r) < filled(next) && headsNodes(next.Text(0)) && !d.opt.IsNode(next.Text(0))
 		isFull := len(r.Cells) == width && !slices.Contains(r.Texts()[1:], "")
-		inTable := isNode(r.Text(0)) || filled(r) > 1 && !next.Gap || isFull
+		inTable := d.opt.IsNode(r.Text(0)) || filled(r) > 1 && !next.Gap || isFull
 		if inTable && !isSize && !isGroups {
 			break
 		}
 	}
 	first, below, names := rows[at], rows[at+1:], rows[at].Texts()
-	key := max(0, indexOfColumn(names, opt.Key))
-	heading, keyIsNamed := first.Text(key), opt.Key != "" && !cell.IsDigits(opt.Key)
-	isHeader := keyIsNamed || heading == "" || headsNodes(heading) || EndOf(heading, opt.Ends) >= 0
-	isData, hasNames := isNode(heading) && (!isHeader || len(names) == 1), false
+	key := max(0, indexOfColumn(names, d.opt.Key))
+	heading, keyIsNamed := first.Text(key), d.opt.Key != "" && !cell.IsDigits(d.opt.Key)
+	isHeader := keyIsNamed || heading == "" || headsNodes(heading) || EndOf(heading, d.opt.Ends) >= 0
+	isData, hasNames := d.opt.IsNode(heading) && (!isHeader || len(names) == 1), false
 	for i, name := range names {
 		isData = isData || !isHeader && (cell.IsNumber(name) || i != key && name != "" && below.has(i, name))
 		hasNames = hasNames || cell.IsWord(name) && below.holdsNumbers(i) || isAttributeWord(name) || headsNodes(name)
 	}
 	isHeader = isHeader || hasNames
-	if opt.Header == "no" || opt.Header == "" && (isData || !isHeader && filled(first) == 1) {
+	if d.opt.Header == "no" || d.opt.Header == "" && (isData || !isHeader && filled(first) == 1) {
 		return Head{Titles: rows[:at], Data: rows[at:]}
-	} else if opt.Header == "" && !isHeader {
-		log.Ask(first.Line, first.Excerpt()+" could name the columns or be a new node",
+	} else if d.opt.Header == "" && !isHeader {
+		d.Ask(first.Line, first.Excerpt()+" could name the columns or be a new node",
 			diag.Use("Header", "no", "if it is a node"), diag.Use("Header", "yes", "if it names the columns"))
 	}
 	if below.isEven() && len(below[0].Cells) == len(names)+1 && !below.allIn(len(names), isEmpty) {
@@ -87,8 +78,8 @@ func findNodeHeader(rows sample, opt Options, isNode func(string) bool, log *dia
 
 // checkKey asks if another column has more of the network's names. Row numbers
 // match numbered nodes by chance, so beside them half as many raise the doubt.
-func (d *detector) checkKey(key int, isNode func(string) bool) {
-	matches := func(i int) int { return d.Data.count(func(r *table.Row) bool { return isNode(r.Text(i)) }) }
+func (d *detector) checkKey(key int) {
+	matches := func(i int) int { return d.Data.count(func(r *table.Row) bool { return d.opt.IsNode(r.Text(i)) }) }
 	own, isIndex := matches(key), key == 0 && d.startsWithIndex()
 	for i := range min(d.Width(), 100) {
 		n, isNamed := matches(i), headsNodes(d.Name(i))
