@@ -9,21 +9,13 @@ import (
 
 // Components returns the nodes of each connected component, whatever the direction of the links.
 func Components(g *csr.Graph) (components [][]int32) {
-	seen, nodes := make([]bool, g.Nodes()), make([]int32, 0, g.Nodes())
+	seen, room := make([]bool, g.Nodes()), make([]int32, g.Nodes())
 	for first := range int32(g.Nodes()) {
-		if seen[first] {
-			continue
+		if !seen[first] {
+			seen[first], room[0] = true, first
+			nodes := csr.Flood(g, seen, false, room[:1])
+			components, room = append(components, slices.Clip(nodes)), room[len(nodes):]
 		}
-		start := len(nodes)
-		seen[first], nodes = true, append(nodes, first)
-		for i := start; i < len(nodes); i++ {
-			for _, v := range g.Neighbours(nodes[i]) {
-				if !seen[v] {
-					seen[v], nodes = true, append(nodes, v)
-				}
-			}
-		}
-		components = append(components, nodes[start:len(nodes):len(nodes)])
 	}
 	return components
 }

@@ -177,14 +177,8 @@ func (s *solver) enterComponent(u int32) {
 	for _, v := range s.nodes {
 		s.inside[v] = false
 	}
-	s.nodes, s.inside[u] = append(s.nodes[:0], u), true
-	for i := 0; i < len(s.nodes); i++ {
-		for _, v := range s.g.Neighbours(s.nodes[i]) {
-			if !s.inside[v] {
-				s.nodes, s.inside[v] = append(s.nodes, v), true
-			}
-		}
-	}
+	s.inside[u] = true
+	s.nodes = csr.Flood(s.g, s.inside, false, append(s.nodes[:0], u))
 	slices.Sort(s.nodes)
 }
 

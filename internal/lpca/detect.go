@@ -72,19 +72,12 @@ func cores(g *csr.Graph, job par.Job) (of, assigned []int32, coreDegree []int) {
 		return unassigned
 	})
 	assigned = make([]int32, 0, len(of))
+	var core []int32
 	for u := range int32(len(of)) {
-		if of[u] != waiting {
-			continue
-		}
-		community := int32(len(coreDegree))
-		coreDegree = append(coreDegree, g.Degree(u))
-		of[u], assigned = community, append(assigned, u)
-		for i := len(assigned) - 1; i < len(assigned); i++ {
-			for _, z := range g.Neighbours(assigned[i]) {
-				if of[z] == waiting {
-					of[z], assigned = community, append(assigned, z)
-				}
-			}
+		if of[u] == waiting {
+			of[u], coreDegree = int32(len(coreDegree)), append(coreDegree, g.Degree(u))
+			core = csr.Flood(g, of, waiting, append(core[:0], u))
+			assigned = append(assigned, core...)
 		}
 	}
 	return of, assigned, coreDegree

@@ -47,13 +47,7 @@ func communities(g *csr.Graph, maxNodes, maxLinks int) []int {
 			of[node.ID()], queue = number, append(queue, int32(node.ID()))
 		}
 	}
-	for i := 0; i < len(queue); i++ {
-		for _, v := range g.Neighbours(queue[i]) {
-			if of[v] == NoCommunity {
-				of[v], queue = of[queue[i]], append(queue, v)
-			}
-		}
-	}
+	csr.Flood(g, of, NoCommunity, queue)
 	return of
 }
 
