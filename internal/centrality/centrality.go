@@ -17,38 +17,23 @@ import (
 // A Measure has a value for each node.
 type Measure []float64
 
-// view is a network with only the links of some direction.
-type view struct {
-	*csr.Network
-	way csr.Way
-}
+func newMeasure(g *csr.Graph) Measure { return make(Measure, g.Nodes()) }
 
-func viewsOf(net *csr.Network) []view {
+// waysOf returns the directions in which a tool may have followed the links.
+func waysOf(net *csr.Network) []csr.Way {
 	if net.Directed() {
-		return []view{{net, csr.Out | csr.In}, {net, csr.Out}, {net, csr.In}}
+		return []csr.Way{csr.Out | csr.In, csr.Out, csr.In}
 	}
-	return []view{{net, csr.Out | csr.In}}
+	return []csr.Way{csr.Out | csr.In}
 }
-
-// neighbours yields the nodes that the view leads to from u.
-func (w view) neighbours(u int32, yield func(v int32)) {
-	ways := w.Ways(u)
-	for i, v := range w.Skeleton().Neighbours(u) {
-		if ways == nil || ways[i]&w.way != 0 {
-			yield(v)
-		}
-	}
-}
-
-func (w view) newMeasure() Measure { return make(Measure, w.Skeleton().Nodes()) }
 
 // Counts returns the measures that only count a node's links, weights and events.
 func Counts(net *csr.Network) []Measure {
-	all := view{Network: net}
-	out, in, outWeight, inWeight := all.newMeasure(), all.newMeasure(), all.newMeasure(), all.newMeasure()
-	degree, both, weight := all.newMeasure(), all.newMeasure(), all.newMeasure()
+	g := net.Skeleton()
+	out, in, outWeight, inWeight := newMeasure(g), newMeasure(g), newMeasure(g), newMeasure(g)
+	degree, both, weight := newMeasure(g), newMeasure(g), newMeasure(g)
 	for u := range int32(len(out)) {
-		for i, v := range net.Skeleton().Neighbours(u) {
+		for i, v := range g.Neighbours(u) {
 			if degree[u]++; net.Directed() && net.Ways(u)[i]&csr.Out == 0 {
 				continue
 			}
@@ -68,27 +53,28 @@ func Counts(net *csr.Network) []Measure {
 		list = append(list, outWeight, inWeight, floats.AddTo(weight, outWeight, inWeight))
 	}
 	if net.Timed() {
-		for _, w := range viewsOf(net) {
-			list = append(list, w.activity()...)
+		for _, way := range waysOf(net) {
+			list = append(list, activity(net, way)...)
 		}
 	}
 	return list
 }
 
 // activity returns the number of a node's events, and the times of the first and the last.
-func (w view) activity() []Measure {
-	count, first, last := w.newMeasure(), w.newMeasure(), w.newMeasure()
+func activity(net *csr.Network, way csr.Way) []Measure {
+	g := net.Skeleton()
+	count, first, last := newMeasure(g), newMeasure(g), newMeasure(g)
 	note := func(u int32, time float64) {
 		if count[u]++; count[u] == 1 {
 			first[u] = time
 		}
 		last[u] = time
 	}
-	for _, e := range w.Events() {
-		if w.way&csr.Out != 0 {
+	for _, e := range net.Events() {
+		if way&csr.Out != 0 {
 			note(e.U, e.Time)
 		}
-		if w.way&csr.In != 0 {
+		if way&csr.In != 0 {
 			note(e.V, e.Time)
 		}
 	}
@@ -103,11 +89,14 @@ type Structure struct {
 
 // NewStructure takes about as long as a hundred passes over the network.
 func NewStructure(job par.Job, net *csr.Network, keys []uint64) Structure {
+	g := net.Skeleton()
 	var tasks []func() []Measure
-	for _, w := range viewsOf(net) {
-		tasks = append(tasks, func() []Measure { return w.shortestPaths(keys) }, w.walks)
+	for _, way := range waysOf(net) {
+		lists := net.Along(job.Quiet(), way)
+		tasks = append(tasks, func() []Measure { return shortestPaths(g, lists, keys) },
+			func() []Measure { return walks(g, lists) })
 	}
-	tasks = append(tasks, func() []Measure { return append(clustering(net.Skeleton()), cores(net.Skeleton())) })
+	tasks = append(tasks, func() []Measure { return append(clustering(g), cores(g)) })
 	results := make([][]Measure, len(tasks))
 	job.Spread(len(tasks), 1, func(i, _ int) { results[i] = tasks[i]() })
 	return Structure{slices.Concat(results...), results[0][0]}
@@ -149,22 +138,20 @@ func cores(g *csr.Graph) Measure {
 }
 
 // walks returns the mean degree of a node's neighbours, its PageRank and its eigenvector centrality.
-func (w view) walks() []Measure {
+// It follows lists, which are those of g in some direction.
+func walks(g, lists *csr.Graph) []Measure {
 	const rounds, damping = 20, 0.85
-	degree, meanDegree := w.newMeasure(), w.newMeasure()
-	for u := range int32(len(degree)) {
-		w.neighbours(u, func(v int32) {
-			degree[u]++
-			meanDegree[u] += float64(w.Skeleton().Degree(v))
-		})
-		meanDegree[u] /= max(degree[u], 1)
-	}
-	pageRank, eigenvector := slices.Repeat(Measure{1}, len(degree)), slices.Repeat(Measure{1}, len(degree))
+	meanDegree := csr.PerNode(g, par.Job{Workers: 1}, func(u int32) float64 {
+		return float64(g.Volume(lists.Neighbours(u))) / float64(max(lists.Degree(u), 1))
+	})
+	pageRank, eigenvector := slices.Repeat(Measure{1}, g.Nodes()), slices.Repeat(Measure{1}, g.Nodes())
 	for range rounds {
-		nextRank, nextVector := slices.Repeat(Measure{1 - damping}, len(degree)), slices.Clone(eigenvector)
-		for u := range int32(len(degree)) {
-			rank, value := damping*pageRank[u]/degree[u], eigenvector[u]
-			w.neighbours(u, func(v int32) { nextRank[v], nextVector[v] = nextRank[v]+rank, nextVector[v]+value })
+		nextRank, nextVector := slices.Repeat(Measure{1 - damping}, g.Nodes()), slices.Clone(eigenvector)
+		for u := range int32(g.Nodes()) {
+			rank, value := damping*pageRank[u]/float64(lists.Degree(u)), eigenvector[u]
+			for _, v := range lists.Neighbours(u) {
+				nextRank[v], nextVector[v] = nextRank[v]+rank, nextVector[v]+value
+			}
 		}
 		floats.Scale(1/floats.Norm(nextVector, math.Inf(1)), nextVector)
 		pageRank, eigenvector = nextRank, nextVector

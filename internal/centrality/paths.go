@@ -21,14 +21,15 @@ func Components(g *csr.Graph) (components [][]int32) {
 }
 
 // shortestPaths returns a node's eccentricity, the mean distance to it, its harmonic closeness and its
-// betweenness, from a sample of sources in each component (Brandes and Pich 2007).
-func (w view) shortestPaths(keys []uint64) []Measure {
+// betweenness, from a sample of sources in each component (Brandes and Pich 2007). Paths follow
+// lists, which are those of g in some direction.
+func shortestPaths(g, lists *csr.Graph, keys []uint64) []Measure {
 	const affordableSteps, fewestSources, mostSources = 2e7, 2, 128
-	g := w.Skeleton()
 	count := min(max(affordableSteps/(g.Nodes()+2*g.Links()), fewestSources), mostSources)
-	distance, reached, harmonic := w.newMeasure(), w.newMeasure(), w.newMeasure()
-	betweenness, eccentricity, searched := w.newMeasure(), w.newMeasure(), make([]bool, g.Nodes())
-	s := search{view: w, steps: slices.Repeat([]int32{-1}, g.Nodes()), paths: w.newMeasure(), through: w.newMeasure()}
+	distance, reached, harmonic := newMeasure(g), newMeasure(g), newMeasure(g)
+	betweenness, eccentricity, searched := newMeasure(g), newMeasure(g), make([]bool, g.Nodes())
+	s := search{lists: lists, steps: slices.Repeat([]int32{-1}, g.Nodes()),
+		paths: newMeasure(g), through: newMeasure(g)}
 	for _, nodes := range Components(g) {
 		sources := keyed.New(0, "sources").Least(nodes, count, func(u int32) uint64 { return keys[u] })
 		weight := float64(len(nodes)) / float64(len(sources))
@@ -58,7 +59,7 @@ func (w view) shortestPaths(keys []uint64) []Measure {
 
 // search is a breadth-first search that counts shortest paths.
 type search struct {
-	view
+	lists          *csr.Graph
 	order          []int32 // the nodes reached, nearest first
 	steps          []int32 // −1 where not reached
 	paths, through Measure // to a node; the shares of those to others that pass it
@@ -71,23 +72,23 @@ func (s *search) from(source int32) {
 	s.order, s.steps[source], s.paths[source] = append(s.order[:0], source), 0, 1
 	for i := 0; i < len(s.order); i++ {
 		u := s.order[i]
-		s.neighbours(u, func(v int32) {
+		for _, v := range s.lists.Neighbours(u) {
 			if s.steps[v] < 0 {
 				s.steps[v], s.order = s.steps[u]+1, append(s.order, v)
 			}
 			if s.steps[v] == s.steps[u]+1 {
 				s.paths[v] = min(s.paths[v]+s.paths[u], 1e300) // a large grid has more
 			}
-		})
+		}
 	}
 }
 
 func (s *search) countPathsThrough() {
 	for _, u := range slices.Backward(s.order) {
-		s.neighbours(u, func(v int32) {
+		for _, v := range s.lists.Neighbours(u) {
 			if s.steps[v] == s.steps[u]+1 {
 				s.through[u] += s.paths[u] / s.paths[v] * (1 + s.through[v])
 			}
-		})
+		}
 	}
 }

@@ -34,3 +34,12 @@ func keep(list, nodes []int32, ways []Way, way Way, shift int32) {
 		kept += One(ways[i]&way != 0)
 	}
 }
+
+// Along returns the lists of the neighbours that links lead to, for Out, or come from,
+// for In. With direction they are good only for Neighbours and Degree.
+func (n *Network) Along(job par.Job, way Way) *Graph {
+	if !n.Directed() || way == Out|In {
+		return &n.skeleton
+	}
+	return n.skeleton.Filter(job, func(u, v int32) bool { return n.Way(u, v)&way != 0 })
+}

@@ -32,12 +32,7 @@ type pathFactors struct {
 
 // NewChoices returns the kernel on net.
 func NewChoices(net *csr.Network, weights PathWeights) *Choices {
-	g := net.Skeleton()
-	c := &Choices{space: pairs.Of(net), out: g, in: g}
-	if net.Directed() {
-		c.out = g.Filter(par.Job{}, c.space.Linked)
-		c.in = g.Filter(par.Job{}, func(v, u int32) bool { return net.Way(v, u)&csr.In != 0 })
-	}
+	c := &Choices{space: pairs.Of(net), out: net.Along(par.Job{}, csr.Out), in: net.Along(par.Job{}, csr.In)}
 	byNode := func(g *csr.Graph, weight func(float64) float64) []float64 {
 		return csr.PerNode(g, par.Job{}, func(u int32) float64 { return weight(float64(max(g.Degree(u), 1))) })
 	}
