@@ -108,10 +108,7 @@ func (b *Builder) splitSides(nodes *csr.Nodes, n int) (count int, ok bool) {
 // sideIDs returns the IDs of numbered nodes, so that no node's number is another's ID by
 // accident. Each keeps its number, but if the sides share some, the second gets IDs far from all.
 func sideIDs(joint *csr.Network, origins []int32, second []bool, shared bool) []int64 {
-	ids := make([]int64, len(origins))
-	for i, u := range origins {
-		ids[i] = joint.ID(u)
-	}
+	ids := csr.Map(origins, joint.ID)
 	if !shared {
 		return ids
 	}

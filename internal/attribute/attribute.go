@@ -153,11 +153,8 @@ func (r rows) node(row int) int32 {
 }
 
 // columns has nil for those that the table lacks.
-func (r rows) columns(refs []Ref) (list []*csr.Column) {
-	for _, ref := range refs {
-		list = append(list, ref.In(r.table))
-	}
-	return list
+func (r rows) columns(refs []Ref) []*csr.Column {
+	return csr.Map(refs, func(ref Ref) *csr.Column { return ref.In(r.table) })
 }
 
 func (s *Spec) read(job par.Job, r rows) Values {

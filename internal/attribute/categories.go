@@ -21,10 +21,7 @@ func readCategories(r rows, column *csr.Column) *Categories {
 	}
 	c := &Categories{column.Codes, column.Values, make([]int32, len(column.Values))}
 	if r.nodes != nil {
-		c.Codes = make([]int32, r.count)
-		for row, u := range r.nodes {
-			c.Codes[row] = column.Codes[u]
-		}
+		c.Codes = csr.Pick(column.Codes, r.nodes)
 	}
 	for _, code := range c.Codes {
 		if code >= 0 {

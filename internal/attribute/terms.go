@@ -107,10 +107,7 @@ func merged(list []termCount) []termCount {
 
 func readTerms(job par.Job, r rows, columns []*csr.Column) *TermSets {
 	t := &TermSets{vectors: make([][]entry, r.count), counts: make([]int32, r.count)}
-	salts := make([]keyed.Hash, len(columns))
-	for i, c := range columns {
-		salts[i] = saltOf(c)
-	}
+	salts := csr.Map(columns, saltOf)
 	const batch = 1 << 14 // nodes; bounds the memory for counts
 	termCounts := make([][]termCount, min(batch, r.count))
 	known, ids := 0, map[keyed.Hash]int32{}

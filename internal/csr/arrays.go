@@ -34,7 +34,7 @@ func put[T fixedSize](e *encoder, values []T) {
 }
 
 func (e *encoder) putStrings(list []string) {
-	put(e, project(list, func(s string) uint32 { return uint32(len(s)) }))
+	put(e, Map(list, func(s string) uint32 { return uint32(len(s)) }))
 	put(e, []byte(strings.Join(list, "")))
 }
 

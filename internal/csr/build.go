@@ -83,7 +83,7 @@ func (g *Graph) normalise(job par.Job) (repeats int) {
 		var sorter listSorter
 		for u := lo; u < hi; u++ {
 			list := g.Neighbours(int32(u))
-			if strictlyAscending(list) {
+			if ascends(list) {
 				continue
 			}
 			sorter.sort(list, n)
@@ -111,15 +111,6 @@ func (g *Graph) normalise(job par.Job) (repeats int) {
 		g.adj = slices.Clone(g.adj) // or the repeats would stay in memory
 	}
 	return repeats
-}
-
-func strictlyAscending(list []int32) bool {
-	for i := 1; i < len(list); i++ {
-		if list[i-1] >= list[i] {
-			return false
-		}
-	}
-	return true
 }
 
 // listSorter sorts long lists by radix, in linear time, and

@@ -35,14 +35,14 @@ func (n *Network) Write(w io.Writer) error {
 	put(e, n.nodes.IDs)
 	e.putStrings(n.nodes.Names)
 	put(e, n.nodes.Second)
-	put(e, project(n.events, func(e Event) int32 { return e.U }))
-	put(e, project(n.events, func(e Event) int32 { return e.V }))
-	put(e, project(n.events, func(e Event) float64 { return e.Time }))
-	put(e, project(n.events, func(e Event) float32 { return e.Weight }))
+	put(e, Map(n.events, func(e Event) int32 { return e.U }))
+	put(e, Map(n.events, func(e Event) int32 { return e.V }))
+	put(e, Map(n.events, func(e Event) float64 { return e.Time }))
+	put(e, Map(n.events, func(e Event) float32 { return e.Weight }))
 	if t := n.table; t != nil {
 		put(e, t.Listed)
-		e.putStrings(project(t.Columns, func(c Column) string { return c.Name }))
-		put(e, project(t.Columns, func(c Column) uint8 { return uint8(c.Kind) }))
+		e.putStrings(Map(t.Columns, func(c Column) string { return c.Name }))
+		put(e, Map(t.Columns, func(c Column) uint8 { return uint8(c.Kind) }))
 		for _, c := range t.Columns {
 			put(e, c.Numbers)
 			put(e, c.Codes)
@@ -186,20 +186,3 @@ func (d *decoder) getTable(count int) *Table {
 }
 
 func badWeight(w float32) bool { return !(w > 0 && w <= math.MaxFloat32) }
-
-func ascends[T int32 | int64 | string](list []T) bool {
-	for i := 1; i < len(list); i++ {
-		if list[i-1] >= list[i] {
-			return false
-		}
-	}
-	return true
-}
-
-func project[S, T any](list []S, part func(S) T) []T {
-	parts := make([]T, len(list))
-	for i, item := range list {
-		parts[i] = part(item)
-	}
-	return parts
-}

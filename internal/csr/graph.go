@@ -161,20 +161,3 @@ func PerNode[T any](g *Graph, job par.Job, f func(u int32) T) []T {
 	})
 	return values
 }
-
-// Resize returns s with length n, reusing its storage but not its contents.
-func Resize[T any](s []T, n int) []T {
-	if n > cap(s) {
-		return make([]T, n, n+n/4)
-	}
-	return s[:n]
-}
-
-// Gather returns the sum of values at nodes, added in order.
-func Gather(values []float64, nodes []int32) float64 {
-	total := 0.0
-	for _, z := range nodes {
-		total += values[z]
-	}
-	return total
-}

@@ -32,11 +32,7 @@ func Assemble(count int, nodes Nodes, layers Layers, blocks ...Rows) *Network {
 }
 
 func skeletonOf(count int, blocks []Rows) *Graph {
-	lists := make([][]Pair, len(blocks))
-	for i, block := range blocks {
-		lists[i] = block.Pairs
-	}
-	g, _ := Build(count, lists...)
+	g, _ := Build(count, Map(blocks, func(block Rows) []Pair { return block.Pairs })...)
 	return g
 }
 

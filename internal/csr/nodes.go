@@ -121,15 +121,6 @@ func (n *Network) indexSides() {
 	}
 }
 
-// upTo returns 0…n−1.
-func upTo(n int) []int32 {
-	list := make([]int32, n)
-	for i := range list {
-		list[i] = int32(i)
-	}
-	return list
-}
-
 // Locate is Find with the error that users should see.
 func (n *Network) Locate(id int64) (int32, error) {
 	u, ok := n.Find(id)

@@ -11,7 +11,7 @@ func (s starts) network(nodes Nodes, layers Layers) *Network {
 		return s.mirrored(nodes, layers.Weighted)
 	}
 	rows := Rows{Pairs: make([]Pair, 0, len(s.ends))}
-	rows.Weights = project(s.weights, func(w float32) float64 { return float64(w) })
+	rows.Weights = Map(s.weights, func(w float32) float64 { return float64(w) })
 	for u, links := range s.counts {
 		for _, v := range s.ends[len(rows.Pairs):][:links] {
 			rows.Pairs = append(rows.Pairs, Pair{int32(u), v})

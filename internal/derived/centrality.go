@@ -2,6 +2,7 @@ package derived
 
 import (
 	"cmp"
+	"maps"
 	"math"
 	"slices"
 
@@ -26,14 +27,7 @@ func (s *sample) isCentrality(value values) bool {
 		if len(known) < fewestNodes {
 			continue
 		}
-		var measures [][]float64
-		for _, all := range s.ranks()[side] {
-			some := make([]float64, len(known))
-			for k, i := range known {
-				some[k] = all[i]
-			}
-			measures = append(measures, some)
-		}
+		measures := csr.Map(s.ranks()[side], func(all []float64) []float64 { return csr.Pick(all, known) })
 		if explained(ranks(own), measures, min(len(known)/fewestNodes, mostMeasures)) >= leastExplained {
 			return true
 		}
@@ -44,11 +38,7 @@ func (s *sample) isCentrality(value values) bool {
 func (s *sample) rankMeasures() (bySide [2][][]float64) {
 	for side, nodes := range s.sides {
 		for _, measure := range slices.Concat(s.counts(), s.structure().Measures) {
-			some := make([]float64, len(nodes))
-			for i, u := range nodes {
-				some[i] = measure[u]
-			}
-			bySide[side] = append(bySide[side], ranks(some))
+			bySide[side] = append(bySide[side], ranks(csr.Pick(measure, nodes)))
 		}
 	}
 	return bySide
@@ -182,11 +172,7 @@ func (s *sample) isBinnedCount(value values) bool {
 }
 
 func disjoint(ranges map[float64][2]float64) bool {
-	var list [][2]float64
-	for _, r := range ranges {
-		list = append(list, r)
-	}
-	slices.SortFunc(list, func(a, b [2]float64) int { return cmp.Compare(a[0], b[0]) })
+	list := slices.SortedFunc(maps.Values(ranges), func(a, b [2]float64) int { return cmp.Compare(a[0], b[0]) })
 	for i := 1; i < len(list); i++ {
 		if list[i][0] <= list[i-1][1] {
 			return false

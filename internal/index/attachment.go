@@ -31,10 +31,8 @@ func NewDegrees(net *csr.Network) *Attachment {
 
 // NewActivity returns the Attachment whose masses are the sums of weight over each node's events.
 func NewActivity(net *csr.Network, weight func(time float64) float64) *Attachment {
-	rows := csr.Rows{Pairs: make([]csr.Pair, len(net.Events())), Weights: make([]float64, len(net.Events()))}
-	for i, event := range net.Events() {
-		rows.Pairs[i], rows.Weights[i] = event.Pair(), weight(event.Time)
-	}
+	rows := csr.Rows{Pairs: csr.Map(net.Events(), csr.Event.Pair)}
+	rows.Weights = csr.Map(net.Events(), func(e csr.Event) float64 { return weight(e.Time) })
 	masses := csr.Assemble(net.Skeleton().Nodes(), csr.Nodes{}, csr.Layers{Weighted: true}, rows)
 	m := &Attachment{net: masses, second: net.Second}
 	m.mass = csr.PerNode(net.Skeleton(), par.Job{}, func(u int32) (sum float64) {

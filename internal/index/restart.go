@@ -76,10 +76,7 @@ func (m *Restart) Parts(ctx context.Context, u, v int32) ([]int32, []float64, er
 	}
 	fromV := m.newSolver()
 	err := fromV.solve(ctx, v)
-	weights := make([]float64, m.g.Degree(u))
-	for i, a := range m.g.Neighbours(u) {
-		weights[i] = max(fromV.x[a], 0)
-	}
+	weights := csr.Map(m.g.Neighbours(u), func(a int32) float64 { return max(fromV.x[a], 0) })
 	return m.g.Neighbours(u), weights, err
 }
 

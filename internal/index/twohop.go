@@ -62,11 +62,7 @@ func (t *TwoHop) NewWorker() rank.Worker { return t.pool.New() }
 // Parts returns the common neighbours of u and v and their weights.
 func (t *TwoHop) Parts(_ context.Context, u, v int32) ([]int32, []float64, error) {
 	common := t.AppendCommon(nil, u, v)
-	weights := make([]float64, len(common))
-	for i, z := range common {
-		weights[i] = t.weight[z]
-	}
-	return common, weights, nil
+	return common, csr.Pick(t.weight, common), nil
 }
 
 // finish returns the score of an unlinked pair with this sum.
