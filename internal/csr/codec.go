@@ -124,12 +124,8 @@ func ReadVersion1(r io.Reader) (*Network, error) {
 }
 
 func (n *Network) labelsDiffer() bool {
-	for i := int32(1); int(i) < len(n.nodes.Names); i++ {
-		u, v := i-1, i
-		if n.byLabel != nil {
-			u, v = n.byLabel[u], n.byLabel[v]
-		}
-		if n.Label(u) == n.Label(v) {
+	for i := 1; i < len(n.nodes.Names); i++ {
+		if n.Label(n.inLabelOrder(i-1)) == n.Label(n.inLabelOrder(i)) {
 			return false
 		}
 	}

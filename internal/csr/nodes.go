@@ -79,27 +79,29 @@ func (n *Network) Named() bool { return n.nodes.Names != nil }
 
 // FindLabel returns the node with a name and side.
 func (n *Network) FindLabel(label Label) (u int32, ok bool) {
-	switch {
-	case n.byLabel != nil:
-		if i, ok := n.searchLabel(n.byLabel, label); ok {
-			return n.byLabel[i], true
-		}
-	case n.Named():
-		i, ok := sort.Find(len(n.nodes.Names), func(i int) int { return compareLabels(label, n.Label(int32(i))) })
-		return int32(i), ok
-	default:
-		if id, ok := ParseID(label.Name); ok {
-			u, ok = n.Find(id)
-			return u, ok && n.Second(u) == label.Second
-		}
+	if !n.Named() {
+		id, number := ParseID(label.Name)
+		u, ok = n.Find(id)
+		return u, number && ok && n.Second(u) == label.Second
 	}
-	return 0, false
+	i, ok := n.searchLabel(label)
+	if !ok {
+		return 0, false
+	}
+	return n.inLabelOrder(i), true
 }
 
-func (n *Network) searchLabel(nodes []int32, label Label) (int, bool) {
-	return slices.BinarySearchFunc(nodes, label, func(u int32, label Label) int {
-		return compareLabels(n.Label(u), label)
-	})
+// inLabelOrder returns the i-th of the named nodes by side and name.
+func (n *Network) inLabelOrder(i int) int32 {
+	if n.byLabel == nil {
+		return int32(i)
+	}
+	return n.byLabel[i]
+}
+
+// searchLabel returns where a label is in that order, or where it belongs.
+func (n *Network) searchLabel(label Label) (i int, found bool) {
+	return sort.Find(len(n.nodes.Names), func(i int) int { return compareLabels(label, n.Label(n.inLabelOrder(i))) })
 }
 
 // indexLabels sets byLabel, unless the nodes are in that order themselves.

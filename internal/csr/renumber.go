@@ -160,18 +160,19 @@ func (n *Network) assignIDs(fresh []Label, removed [2][]int64) (newNodes []newNo
 
 // mergeLabels carries byLabel over, so that only the fresh names are compared.
 func (r *Renumbering) mergeLabels(newNodes []newNode, fresh []Label) {
-	stayed := slices.Clone(r.from.byLabel)
-	if stayed == nil {
-		stayed = upTo(r.from.skeleton.Nodes())
+	merged, next := make([]int32, 0, r.count), 0
+	carryUpTo := func(end int) {
+		for ; next < end; next++ {
+			if u := r.Moved(r.from.inLabelOrder(next)); u >= 0 {
+				merged = append(merged, u)
+			}
+		}
 	}
-	for i, u := range stayed {
-		stayed[i] = r.Moved(u)
-	}
-	stayed = slices.DeleteFunc(stayed, func(u int32) bool { return u < 0 })
-	merged := make([]int32, 0, r.count)
 	for _, a := range newNodes {
-		i, _ := r.to.searchLabel(stayed, fresh[a.index])
-		merged, stayed = append(append(merged, stayed[:i]...), r.Fresh[a.index]), stayed[i:]
+		i, _ := r.from.searchLabel(fresh[a.index])
+		carryUpTo(i)
+		merged = append(merged, r.Fresh[a.index])
 	}
-	r.to.byLabel = append(merged, stayed...)
+	carryUpTo(r.from.skeleton.Nodes())
+	r.to.byLabel = merged
 }
