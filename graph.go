@@ -133,9 +133,8 @@ func (g *Graph) HasEdgeBetween(xid, yid int64) bool {
 
 // HasLink reports whether two nodes are linked; with direction, from u to v.
 func (g *Graph) HasLink(u, v int64) bool {
-	x, xok := g.net().Find(u)
-	y, yok := g.net().Find(v)
-	return xok && yok && pairs.Of(g.net()).Linked(x, y)
+	_, linked := g.LinkWeight(u, v)
+	return linked
 }
 
 // Edge returns the link from one node to another, or nil.

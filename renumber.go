@@ -25,34 +25,22 @@ func (b *Builder) renumber(nodes *csr.Nodes) (n int, ok bool) {
 		return n, true
 	}
 
-	// Places are provisional: the small IDs in order, then the interned nodes.
 	ids := small.list(n)[:n]
 	for id, code := range b.numbers {
-		ids[small.count+int(^code)] = id
+		ids[small.place(code)] = id
 	}
 	var final []int32
 	if b.names.codes == nil {
 		nodes.IDs, final = ids, sortKeys(ids)
 	} else {
-		names := make([]string, n)
-		for place, id := range ids[:small.count] {
-			names[place] = strconv.FormatInt(id, 10)
-		}
-		for id, code := range b.numbers {
-			names[small.count+int(^code)] = strconv.FormatInt(id, 10)
-		}
+		names := csr.Map(ids, func(id int64) string { return strconv.FormatInt(id, 10) })
 		for _, code := range b.names.codes {
-			names[small.count+int(^code)] = b.names.names[^code]
+			names[small.place(code)] = b.names.names[^code]
 		}
 		nodes.Names, final = names, sortKeys(names)
 	}
 	b.numbers, b.names = nil, nameTable{}
-	b.recode(par.Job{}, func(code int32) int32 {
-		if code < 0 {
-			return final[small.count+int(^code)]
-		}
-		return final[small.rank(code)]
-	})
+	b.recode(par.Job{}, func(code int32) int32 { return final[small.place(code)] })
 	return n, true
 }
 
@@ -149,6 +137,14 @@ func (s *idSet) addAll(rows []csr.Pair) {
 
 func (s *idSet) rank(id int32) int32 {
 	return s.before[id>>6] + int32(bits.OnesCount64(s.words[id>>6]&(1<<(id&63)-1)))
+}
+
+// place numbers all codes from 0, provisionally: the small IDs in order, then the interned nodes.
+func (s *idSet) place(code int32) int32 {
+	if code < 0 {
+		return int32(s.count) + ^code
+	}
+	return s.rank(code)
 }
 
 // startsWith reports whether the set holds all of 0…n−1, for 0 < n ≤ count.

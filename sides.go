@@ -19,17 +19,11 @@ func (b *Builder) Ends() (counts EndCounts) {
 	const first, second = 1, 2
 	b.addWaiting()
 	blocks, small := b.links.blocks(), b.smallIDs()
-	place := func(code int32) int32 {
-		if code < 0 {
-			return int32(small.count) + ^code
-		}
-		return small.rank(code)
-	}
 	roles := make([]uint8, small.count+b.interned())
 	for _, block := range blocks {
 		for _, p := range block.Pairs {
-			roles[place(p.U)] |= first
-			roles[place(p.V)] |= second
+			roles[small.place(p.U)] |= first
+			roles[small.place(p.V)] |= second
 		}
 		counts.Links += len(block.Pairs)
 	}
@@ -44,7 +38,7 @@ func (b *Builder) Ends() (counts EndCounts) {
 	placed := make([]csr.Pair, 0, counts.Links)
 	for _, block := range blocks {
 		for _, p := range block.Pairs {
-			placed = append(placed, csr.Pair{U: place(p.U), V: place(p.V)})
+			placed = append(placed, csr.Pair{U: small.place(p.U), V: small.place(p.V)})
 		}
 	}
 	g, _ := csr.Build(len(roles), placed)
