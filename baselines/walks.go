@@ -150,12 +150,7 @@ func byDegree(g *csr.Graph, weight func(degree float64) float64) index.Weighting
 }
 
 // less returns a count without the link that is being scored, if there is one.
-func less(count int, linked bool) float64 {
-	if linked {
-		count--
-	}
-	return float64(count)
-}
+func less(count int, linked bool) float64 { return float64(count - csr.One(linked)) }
 
 func checkSeries(g graph.Graph, beta float64, length int) error {
 	outOfRange := errors.Join(within("beta", beta, 1e-9, 1), within("length", length, 2, index.MaxLength))

@@ -22,9 +22,8 @@ const (
 type hubClasses struct {
 	hubDegree int               // the least degree of a hub
 	nextTo    map[int32][]int32 // by hub, the classes of its neighbours
-	start     []int32           // the members of class c are members[start[c]:start[c+1]], ascending
-	members   []int32
-	cost      float64 // of the lists of all nodes, in paths
+	members   [][]int32         // by class, ascending
+	cost      float64           // of the lists of all nodes, in paths
 }
 
 // bestHubClasses lowers the degree that makes a hub for as long as that pays.
@@ -48,7 +47,7 @@ func bestHubClasses(g *csr.Graph, byDegree bool) *hubClasses {
 func newHubClasses(g *csr.Graph, hubs []int32, byDegree bool) *hubClasses {
 	h := &hubClasses{hubDegree: g.Degree(hubs[len(hubs)-1]), nextTo: make(map[int32][]int32, len(hubs))}
 	// A class is known by a node's degree, or 0, and then its hubs.
-	classOf, numbers, sizes := make([]int32, g.Nodes()), map[string]int32{}, []int32{}
+	numbers := map[string]int32{}
 	var key []byte
 	for v := range int32(g.Nodes()) {
 		degree := g.Degree(v)
@@ -63,7 +62,7 @@ func newHubClasses(g *csr.Graph, hubs []int32, byDegree bool) *hubClasses {
 		}
 		class, known := numbers[string(key)]
 		if !known {
-			class, sizes = int32(len(sizes)), append(sizes, 0)
+			class, h.members = int32(len(h.members)), append(h.members, nil)
 			numbers[string(key)] = class
 			for rest := key[4:]; len(rest) > 0; rest = rest[4:] {
 				hub := int32(binary.LittleEndian.Uint32(rest))
@@ -71,16 +70,7 @@ func newHubClasses(g *csr.Graph, hubs []int32, byDegree bool) *hubClasses {
 				h.cost += 2 * float64(g.Degree(hub))
 			}
 		}
-		classOf[v] = class
-		sizes[class]++
-	}
-	h.start, h.members = make([]int32, len(sizes)+1), make([]int32, g.Nodes())
-	for class, size := range sizes {
-		h.start[class+1], sizes[class] = h.start[class]+size, h.start[class]
-	}
-	for v, class := range classOf {
-		h.members[sizes[class]] = int32(v)
-		sizes[class]++
+		h.members[class] = append(h.members[class], v)
 	}
 	return h
 }
@@ -119,7 +109,7 @@ func (t *TwoHop) classesFor(u int32, k int) *hubClasses {
 
 func (w *twoHopWorker) suggestBesideHubs(h *hubClasses, u, after int32, top *rank.Top) {
 	if w.classSums == nil {
-		w.classSums = make([]float64, len(h.start))
+		w.classSums = make([]float64, len(h.members))
 	}
 	w.via, w.touched = w.via[:0], w.touched[:0]
 	for _, z := range w.Neighbours(u) {
@@ -136,7 +126,7 @@ func (w *twoHopWorker) suggestBesideHubs(h *hubClasses, u, after int32, top *ran
 	}
 	reached := w.sums.Spread(w.via, after)
 	for _, class := range w.touched {
-		members := h.members[h.start[class]:h.start[class+1]]
+		members := h.members[class]
 		score := w.finish(w.classSums[class], u, members[0])
 		if w.classSums[class] = 0; score < top.Floor() {
 			continue

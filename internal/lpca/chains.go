@@ -244,10 +244,5 @@ func (c *chains) collect(dst []chain, distance int32) []chain {
 }
 
 func (c *chains) touchesMarked(x int32) bool {
-	for _, z := range c.Neighbours(x) {
-		if c.level[z] != 0 {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(c.Neighbours(x), func(z int32) bool { return c.level[z] != 0 })
 }

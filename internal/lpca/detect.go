@@ -9,6 +9,7 @@ import (
 
 	"github.com/gravlink/gravlink/internal/csr"
 	"github.com/gravlink/gravlink/internal/par"
+	"github.com/gravlink/gravlink/internal/sparse"
 )
 
 // Partition gives every node a community.
@@ -32,7 +33,7 @@ func IsCore(g *csr.Graph, u int32) bool {
 // their smallest core node.
 func Detect(g *csr.Graph, job par.Job) Partition {
 	of, assigned, coreDegree := cores(g, job)
-	pool := par.Pool[*pullSums]{New: func() *pullSums { return &pullSums{pull: make([]int, len(coreDegree))} }}
+	pool := par.Pool[*pullSums]{New: func() *pullSums { return &pullSums{sparse.New[uint64](len(coreDegree))} }}
 	var choice []int32
 	for first := 0; len(assigned) < len(of); {
 		last := len(assigned)
@@ -85,30 +86,20 @@ func cores(g *csr.Graph, job par.Job) (of, assigned []int32, coreDegree []int) {
 
 // pullSums adds up the pulls on one node. The node's own degree is a factor of
 // every pull, so it is left out.
-type pullSums struct {
-	pull    []int
-	pulling []int32
-}
+type pullSums struct{ sparse.Vector[uint64] }
 
 func (s *pullSums) strongest(g *csr.Graph, u int32, of []int32, coreDegree []int) int32 {
-	pulling := s.pulling[:0]
 	for _, z := range g.Neighbours(u) {
 		if c := of[z]; c >= 0 {
-			if s.pull[c] == 0 {
-				pulling = append(pulling, c)
-			}
-			s.pull[c] += g.Degree(z)
+			s.Add(c, uint64(g.Degree(z)))
 		}
 	}
-	best, hardest := pulling[0], 0
-	for _, c := range pulling {
-		pull := s.pull[c]
-		s.pull[c] = 0
+	best, hardest := s.Touched[0], uint64(0)
+	s.Drain(func(c int32, pull uint64) {
 		winsTie := coreDegree[c] > coreDegree[best] || coreDegree[c] == coreDegree[best] && c < best
 		if pull > hardest || pull == hardest && winsTie {
 			best, hardest = c, pull
 		}
-	}
-	s.pulling = pulling
+	})
 	return best
 }
