@@ -8,6 +8,7 @@ import (
 
 	"github.com/gravlink/gravlink"
 	"github.com/gravlink/gravlink/explain"
+	"github.com/gravlink/gravlink/internal/csr"
 )
 
 func (s *analysis) name(id int64) string { return inline(s.g.Name(id)) }
@@ -16,10 +17,7 @@ func (s *analysis) pairFacts(l gravlink.Link, shared []int64) []string {
 	const most = 8
 	facts := []string{fmt.Sprintf("%s has %s, and %s has %s.",
 		s.name(l.U), count(s.g.Degree(l.U), "neighbour"), s.name(l.V), number(s.g.Degree(l.V)))}
-	var names []string
-	for _, id := range shared[:min(len(shared), most)] {
-		names = append(names, s.name(id))
-	}
+	names := csr.Map(shared[:min(len(shared), most)], s.name)
 	if len(shared) > most {
 		names = append(names, fmt.Sprintf("and %s more", number(len(shared)-most)))
 	}

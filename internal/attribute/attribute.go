@@ -66,10 +66,7 @@ func (r Ref) In(t *csr.Table) *csr.Column {
 // Name returns the names of the columns, in words.
 func (s *Spec) Name() string {
 	const most = 3
-	var names []string
-	for _, r := range s.Columns[:min(len(s.Columns), most)] {
-		names = append(names, r.Name)
-	}
+	names := csr.Map(s.Columns[:min(len(s.Columns), most)], func(r Ref) string { return r.Name })
 	if more := len(s.Columns) - most; more > 0 {
 		names = append(names, fmt.Sprint(more, " more"))
 	}
