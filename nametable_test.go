@@ -10,7 +10,8 @@ func TestNameTableAgreesWithAMap(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		var table nameTable
 		want := map[string]int32{}
-		for i, name := range rapid.SliceOf(rapid.StringMatching(`[ab\x00]{0,3}(01234567|0123456789)?[a\x00]{0,2}`)).Draw(t, "names") {
+		names := rapid.StringMatching(`[ab\x00]{0,3}(01234567|0123456789)?[a\x00]{0,2}`)
+		for i, name := range rapid.SliceOf(names).Draw(t, "names") {
 			if _, known := want[name]; !known {
 				want[name] = ^int32(i)
 			}

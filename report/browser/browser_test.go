@@ -88,7 +88,8 @@ func (b browser) press(keys string) { b.do(chromedp.KeyEvent(keys)) }
 
 // texts returns the text of every visible match.
 func (b browser) texts(selector string) (texts []string) {
-	b.do(chromedp.Evaluate("[...document.querySelectorAll(`"+selector+"`)].filter(e => e.checkVisibility()).map(e => e.textContent)", &texts))
+	matches := "[...document.querySelectorAll(`" + selector + "`)]"
+	b.do(chromedp.Evaluate(matches+".filter(e => e.checkVisibility()).map(e => e.textContent)", &texts))
 	return texts
 }
 
@@ -172,7 +173,8 @@ func TestBrowserShowsNamesAsText(t *testing.T) {
 	b.do(chromedp.EmulateViewport(360, 740),
 		chromedp.Evaluate(`[...document.querySelectorAll(".scroll tbody tr")].filter(row => {
 		row.click();
-		return document.querySelector("i, img[src=x], main script, bdi *, text *") || document.documentElement.scrollWidth > 360;
+		return document.querySelector("i, img[src=x], main script, bdi *, text *") ||
+			document.documentElement.scrollWidth > 360;
 	}).map(row => row.textContent)`, &faults))
 	if len(faults) > 0 {
 		t.Errorf("faults in the rows %q", faults)
