@@ -83,6 +83,7 @@ func (f *folder) next(row *table.Row) bool {
 	own := f.part.Next()
 	for own == nil {
 		if !f.nextPart() {
+			row.Fillers = 0 // those above the last row are counted already
 			return false
 		}
 		own = f.part.Next()

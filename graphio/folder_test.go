@@ -73,3 +73,10 @@ func TestFolders(t *testing.T) {
 		}
 	}
 }
+
+func TestAFolderCountsAnEmptyRowOnce(t *testing.T) {
+	_, report, err := ReadFile(folderOf(t, "a", "source,target\na,b\nb,c\n,\nc,a\n"), Options{})
+	if text := fmt.Sprint(report, report.Notices); err != nil || !strings.Contains(text, "skipped 1 row") {
+		t.Errorf("got %s, with error %v", text, err)
+	}
+}
