@@ -212,7 +212,7 @@ func FuzzLoad(f *testing.F) {
 		learned, _ := sectionsOf(m)
 		_, network := sectionsOf(graphtest.Must(m.On(kind{m.Graph().Layers(), i > 0}.graph(5))))
 		texts = append(texts, learned)
-		for _, field := range []string{`"HubSample":`, `"Lefts":"`, `"Gain":`, `"Verdict":`, `"Tables":"`} {
+		for _, field := range []string{`"HubSample":`, `"Splits":"`, `"Gain":[`, `"Verdict":`, `"Tables":"`} {
 			f.Add(uint8(i), uint32(bytes.Index(learned, []byte(field))+len(field)), []byte("1"), network)
 		}
 	}

@@ -45,7 +45,7 @@ func weighed(links []gravlink.NamedLink, unit float64) *gravlink.Graph {
 
 func TestPromisesHoldOnAGrownOrShrunkenNetwork(t *testing.T) {
 	manyFits(t)
-	links := shuffledLinks(400)
+	links := shuffledLinks(1200)
 	all, known := weighed(links, 0), links[:len(links)*9/10]
 	fifth, rest := known[:len(known)/5], gravlink.Changes{}
 	for _, l := range known[len(fifth):] {
@@ -60,8 +60,8 @@ func TestPromisesHoldOnAGrownOrShrunkenNetwork(t *testing.T) {
 		"Apply":    {graphtest.Must(small.Apply(rest)), all},
 		"shrunken": {graphtest.Must(large.On(weighed(known[:len(known)*2/5], 0))), weighed(links[:len(links)*2/5], 0)},
 	} {
-		promised, found := outcome(c.model, c.truth, 4000)
-		if found < 30 || max(promised/found, found/promised) > 1.5 || !c.model.Refitted() || c.model.Notice() != "" {
+		promised, found := outcome(c.model, c.truth, 12_000)
+		if found < 100 || max(promised/found, found/promised) > 1.5 || !c.model.Refitted() || c.model.Notice() != "" {
 			t.Errorf("%s: promised %.0f and found %.0f; notice %q", name, promised, found, c.model.Notice())
 		}
 	}

@@ -1,199 +1,182 @@
 package boost
 
 import (
-	"bytes"
 	"context"
-	"encoding/json"
 	"errors"
 	"math"
 	"math/rand/v2"
 	"reflect"
-	"slices"
 	"testing"
 
-	"pgregory.net/rapid"
-
 	"github.com/gravlink/gravlink/internal/par"
+	"github.com/gravlink/gravlink/internal/simd"
 )
 
-const width = 21
+var settings = Settings{Trees: 80, Leaves: 12, Depth: 5, Rate: 0.2, Penalty: 5, MinWeight: 2, RowBudget: 6000, Seed: 1}
 
-var settings = Settings{Trees: 80, Leaves: 12, Depth: 5, Rate: 0.2, Penalty: 5, MinWeight: 2, FeatureShare: 0.9,
-	RowBudget: 6000, Seed: 1}
-
-// checkerboard has log-odds of ±2, by the product of two features' signs.
-func checkerboard(n int, seed uint64) (examples Examples, truth []float64) {
-	random := rand.New(rand.NewPCG(seed, 0))
-	examples = Examples{Width: width, Start: make([]float64, n)}
-	for range n {
-		var row [width]uint8
-		for i := range row {
-			row[i] = uint8(random.IntN(8))
-		}
-		logit := 2.0
-		if (row[3] < 3) != (row[20] < 3) {
-			logit = -2
-		}
-		examples.Rows, truth = append(examples.Rows, row[:]...), append(truth, logit)
-		examples.Positive = append(examples.Positive, random.Float64() < Sigmoid(logit))
-	}
-	return examples, truth
+type examples struct {
+	rows   [][]uint8
+	labels []float32
+	truth  []float64
 }
 
-func train(t *testing.T, workers int) *Forest {
-	examples, _ := checkerboard(12000, 1)
-	forest, err := Train(context.Background(), par.Job{Workers: workers}, examples, settings)
-	if err != nil {
-		t.Fatal(err)
+// draw returns rows of random levels, labelled with these log-odds.
+func draw(n, width int, seed uint64, logit func(row []uint8) float64) (e examples) {
+	random := rand.New(rand.NewPCG(seed, 0))
+	for i := range n {
+		row := make([]uint8, width)
+		for j := range row {
+			row[j] = uint8(36 * random.IntN(8))
+		}
+		e.rows, e.truth, e.labels = append(e.rows, row), append(e.truth, logit(row)), append(e.labels, 0)
+		if random.Float64() < Sigmoid(e.truth[i]) {
+			e.labels[i] = 1
+		}
+	}
+	return e
+}
+
+// checkerboard has log-odds of ±2, by the product of two features' signs.
+func checkerboard(n int, seed uint64) examples {
+	return draw(n, 21, seed, func(row []uint8) float64 {
+		return math.Copysign(2, (float64(row[3])-100)*(float64(row[20])-100))
+	})
+}
+
+func (e examples) dataset(workers int) *Dataset {
+	row := func(i int) []uint8 { return e.rows[i] }
+	return NewDataset(par.Job{Workers: workers}, len(e.rows[0]), row, e.labels, make([]float32, len(e.rows)), 1)
+}
+
+func upTo(n int) (rows []int) {
+	for i := range n {
+		rows = append(rows, i)
+	}
+	return rows
+}
+
+func train(t *testing.T, d *Dataset, rows int) *Forest {
+	forest, err := d.Train(t.Context(), upTo(rows), settings)
+	if err != nil || !forest.Valid(d.width) {
+		t.Fatal("the forest is invalid, with error", err)
 	}
 	return forest
 }
 
+func logitOf(f *Forest, row []uint8, place int) float64 {
+	var sums [simd.Block]float32
+	columns := make([]simd.Column, len(row))
+	SetRow(columns, place, row)
+	f.Add(&sums, columns)
+	return float64(sums[place%simd.Block])
+}
+
 func TestLearnsProbabilities(t *testing.T) {
-	fresh, truth := checkerboard(1000, 2)
-	train(t, 1).Add(fresh.Rows, fresh.Start)
-	miss := 0.0
-	for i, logit := range fresh.Start {
-		miss += math.Abs(Sigmoid(logit)-Sigmoid(truth[i])) / float64(len(truth))
+	forest, fresh, miss := train(t, checkerboard(12000, 1).dataset(1), 12000), checkerboard(1000, 2), 0.0
+	for i, row := range fresh.rows {
+		miss += math.Abs(Sigmoid(logitOf(forest, row, i))-Sigmoid(fresh.truth[i])) / float64(len(fresh.rows))
 	}
 	if miss > 0.06 {
 		t.Errorf("probabilities are off by %.3f on average", miss)
 	}
 }
 
-func TestWorkersChangeNothing(t *testing.T) {
-	if !reflect.DeepEqual(train(t, 1), train(t, 3)) {
+func TestWorkersAndOtherRowsChangeNothing(t *testing.T) {
+	if !reflect.DeepEqual(train(t, checkerboard(3000, 1).dataset(1), 3000),
+		train(t, checkerboard(5000, 1).dataset(3), 3000)) {
 		t.Error("the forests differ")
 	}
 }
 
-func TestAddAndAttributeMatchAPlainDescent(t *testing.T) {
-	forest := train(t, 1)
-	fresh, _ := checkerboard(600, 3)
-	forest.Add(fresh.Rows, fresh.Start)
-	for i, got := range fresh.Start {
-		row, want, explained := fresh.Rows[i*width:], 0.0, 0.0
-		for _, tree := range forest.trees {
-			at := uint8(0)
-			for n := tree.nodes[at]; n.left != at; n = tree.nodes[at] {
-				if at = n.left; row[n.feature] > n.threshold {
-					at++
-				}
-			}
-			want, explained = want+float64(tree.value[at]), explained+float64(tree.value[0])
-		}
-		effects := make([]float64, width)
+func TestAttributeAddsUpToAdd(t *testing.T) {
+	forest, roots, first := train(t, checkerboard(3000, 1).dataset(1), 3000), 0.0, 0
+	for _, size := range forest.Sizes {
+		roots, first = roots+float64(forest.Before[first]), first+int(size)
+	}
+	for i, row := range checkerboard(600, 3).rows {
+		effects, explained := make([]float64, len(row)), roots
 		forest.Attribute(row, effects)
 		for _, effect := range effects {
 			explained += effect
 		}
-		if got != want || math.Abs(explained-want) > 1e-9 {
-			t.Fatalf("row %d: Add gives %v and Attribute %v, want %v", i, got, explained, want)
+		if want := logitOf(forest, row, i); math.Abs(explained-want) > 1e-5 {
+			t.Fatalf("row %d: Attribute gives %v, want %v", i, explained, want)
 		}
 	}
 }
 
-func TestHistogramsMatchTheRows(t *testing.T) {
-	examples, _ := checkerboard(9000, 4)
-	random := rand.New(rand.NewPCG(1, 1))
+func TestLeavesHaveTheRowsAndTotalsOfAPlainDescent(t *testing.T) {
+	e := checkerboard(2000, 4)
+	g := &grower{Dataset: e.dataset(1), Settings: settings, random: rand.New(rand.NewPCG(1, 1))}
+	for i, label := range e.labels {
+		g.rows = append(g.rows, simd.Row{Start: uint32(i * len(g.order)), Gradient: 0.5 - label, Hessian: 0.25})
+	}
+	splits, _ := g.grow()
+	want := make([]moments, len(splits)+1)
+	if len(splits) < 3 {
+		t.Fatalf("%d splits", len(splits))
+	}
+	for i, row := range e.rows {
+		at := 0
+		for k, split := range splits {
+			if feature, threshold, leaf := partsOf(split); leaf == at && row[feature] > threshold {
+				at = k + 1
+			}
+		}
+		want[at] = moments{want[at].gradient + 0.5 - float64(e.labels[i]), want[at].hessian + 0.25}
+	}
+	for i, total := range want {
+		if l := g.leaves[i]; l.total != total || float64(len(l.rows)) != 4*total.hessian ||
+			total.hessian < settings.MinWeight || l.depth > settings.Depth {
+			t.Errorf("leaf %d has %d rows and %v, want %v", i, len(l.rows), l.total, total)
+		}
+	}
+}
+
+func TestASampleStandsForAllRows(t *testing.T) {
+	const n, budget = 20_000, 2000
+	e, logits, want, got := checkerboard(n, 5), make([]float32, n), 0.0, 0.0
+	for i, logit := range e.truth {
+		logits[i] = float32(logit)
+		want += float64(e.labels[i])
+	}
 	var s sample
-	s.draw(examples, examples.Start, 9000, random)
-	g := newGrower(par.Job{Workers: 2}, width,
-		Settings{Leaves: 12, Depth: 12, Rate: 1, Penalty: 1, MinWeight: 1, FeatureShare: 1}, random)
-	g.grow(new(tree), &s)
-	for _, l := range g.leaves {
-		want := make([]histogram, width)
-		for _, r := range l.rows {
-			for i, feature := range g.features {
-				want[i][s.rows[r.index*width+int(feature)]] += r.moments
-			}
-		}
-		if len(l.rows) == 0 || !slices.Equal(l.histograms, want) {
-			t.Fatalf("leaf %d, with %d rows, has the wrong histograms", l.node, len(l.rows))
-		}
+	s.draw(e.labels, logits, upTo(n), budget, rand.New(rand.NewPCG(1, 1)))
+	for k, row := range s.rows {
+		got += float64(s.weights[k] * e.labels[row])
+	}
+	if math.Abs(got/want-1) > 0.08 || math.Abs(float64(len(s.rows)-budget)) > 2 {
+		t.Errorf("%d rows stand for %.0f positives of %.0f", len(s.rows), got, want)
 	}
 }
 
-func TestBinsCountTheEdgesBelow(t *testing.T) {
-	value := rapid.OneOf(rapid.Float32Range(-1e9, 1e9),
-		rapid.SampledFrom([]float32{0, float32(math.Copysign(0, -1)), 1, -1}))
-	rapid.Check(t, func(t *rapid.T) {
-		values := rapid.SliceOfN(value, 1, 300).Draw(t, "values")
-		bins, edges := NewBins(values, 1, par.Job{}), quantiles(slices.Sorted(slices.Values(values)))
-		for _, x := range append(values, value.Draw(t, "other")) {
-			var got [1]uint8
-			bins.Apply(got[:], []float32{x})
-			if want, _ := slices.BinarySearch(edges, x); int(got[0]) != want {
-				t.Fatalf("%v falls in bin %d, want %d of %v", x, got[0], want, edges)
-			}
+func TestRoughSigmoidIsNearTheOdds(t *testing.T) {
+	for logit := -9.0; logit < 9; logit += 0.003 {
+		if p := float64(RoughSigmoid(float32(logit))); math.Abs(math.Log(p/(1-p))-logit) > 0.01 {
+			t.Fatalf("%v gives %v", logit, p)
 		}
-	})
-}
-
-func TestRoundingNoiseSharesABin(t *testing.T) {
-	values := []float32{0, 0, 0, 0.49999997, 0.5, 0.5, 0.50000006, 1, 1.0000001}
-	bins, got := NewBins(values, 1, par.Job{}), make([]uint8, len(values))
-	for i := range values {
-		bins.Apply(got[i:], values[i:])
-	}
-	if want := []uint8{0, 0, 0, 1, 1, 1, 1, 2, 2}; !slices.Equal(got, want) {
-		t.Errorf("bins are %v, want %v", got, want)
 	}
 }
 
 // Only the last feature says anything, and its index does not fit in a byte.
-func TestWideRowsAreLearnedAndSaved(t *testing.T) {
-	const n, width = 200, 600
-	random, values := rand.New(rand.NewPCG(1, 1)), make([]float32, n*width)
-	for i := range values {
-		values[i] = random.Float32()
-	}
-	examples := Examples{Width: width, Rows: make([]uint8, n*width), Start: make([]float64, n)}
-	for i := range n {
-		examples.Positive = append(examples.Positive, i%2 == 1)
-		values[(i+1)*width-1] = float32(i % 2)
-	}
-	bins := NewBins(values, width, par.Job{})
-	for i := range n {
-		bins.Apply(examples.Rows[i*width:], values[i*width:])
-	}
-	stump := Settings{Trees: 1, Leaves: 2, Depth: 1, Rate: 1, Penalty: 1, MinWeight: 1, FeatureShare: 1,
-		RowBudget: 10 * n}
-	forest, err := Train(t.Context(), par.Job{}, examples, stump)
-	if err != nil {
-		t.Fatal(err)
-	}
-	var loaded struct {
-		Bins   *Bins
-		Forest *Forest
-	}
-	text, _ := json.Marshal(map[string]any{"Bins": bins, "Forest": forest})
-	if err := json.Unmarshal(text, &loaded); err != nil || !slices.Equal(loaded.Bins.edges, bins.edges) {
-		t.Fatalf("the bins changed, with error %v", err)
-	}
-	logits, effects := make([]float64, n), make([]float64, width)
-	loaded.Forest.Add(examples.Rows, logits)
-	for i, logit := range logits {
-		if logit > 0 != examples.Positive[i] {
+func TestWideRowsAreLearned(t *testing.T) {
+	const n, width = 2000, 600
+	e := draw(n, width, 1, func(row []uint8) float64 { return math.Copysign(9, float64(row[width-1])-100) })
+	forest, effects := train(t, e.dataset(1), n), make([]float64, width)
+	for i, row := range e.rows {
+		if logit := logitOf(forest, row, i); logit*e.truth[i] <= 0 {
 			t.Fatalf("row %d has the logit %v", i, logit)
 		}
 	}
-	if loaded.Forest.Attribute(examples.Rows, effects); effects[width-1] >= 0 {
+	if forest.Attribute(e.rows[0], effects); effects[width-1]*e.truth[0] < 9 || forest.Valid(width-1) {
 		t.Errorf("the last feature has the effect %v", effects[width-1])
-	}
-	if json.Unmarshal(bytes.Replace(text, []byte("FeaturesHigh"), []byte("Features"), 1), &loaded) == nil {
-		t.Error("a wide forest loads without the high bytes of its features")
-	}
-	if narrow, _ := json.Marshal(&Forest{256, forest.trees}); bytes.Contains(narrow, []byte("FeaturesHigh")) {
-		t.Error("a narrow forest is saved with high bytes")
 	}
 }
 
 func TestCancel(t *testing.T) {
 	ctx, cancel := context.WithCancel(context.Background())
-	examples, _ := checkerboard(100, 1)
-	_, err := Train(ctx, par.Job{Progress: func(_, _ int) { cancel() }}, examples, settings)
-	if !errors.Is(err, context.Canceled) {
+	cancel()
+	if _, err := checkerboard(100, 1).dataset(1).Train(ctx, upTo(100), settings); !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)
 	}
 }

@@ -1,69 +1,73 @@
+// Package boost learns gradient-boosted, extremely randomised trees for logistic loss, on features
+// that are quantised to bytes. The same data and seed give the same forest.
 package boost
 
-// Forest is a sum of trees over rows of bins.
-type Forest struct {
-	width int
-	trees []tree
-}
-
-const (
-	maxNodes    = 64
-	maxFeatures = 1 << 16
+import (
+	"github.com/gravlink/gravlink/internal/simd"
+	"github.com/gravlink/gravlink/internal/stored"
 )
 
-// A leaf points at itself and sends every bin left, so that all rows can take
-// the same number of steps, with no branch.
-type node struct {
-	feature         uint16
-	threshold, left uint8 // bins above the threshold go to left + 1
+// Forest is a sum of trees, one after another in each field. It is plain data.
+type Forest struct {
+	Sizes  []uint8                // the number of splits of each tree
+	Splits stored.Packed[int32]   // as simd.AddTree takes them
+	Before stored.Packed[float32] // by split: the value of the leaf that it divided
+	Values stored.Packed[float32] // simd.Leaves for each tree
 }
 
-type tree struct {
-	nodes [maxNodes]node
-	value [maxNodes]float32 // inner nodes have one too, for Attribute
-	depth int
+func newSplit(feature int, threshold uint8, leaf int) int32 {
+	return int32(feature<<16 | int(threshold)<<8 | leaf)
 }
 
-func (t *tree) step(at uint8, rows []uint8, row int) uint8 {
-	n := &t.nodes[at%maxNodes]
-	return n.left + uint8((uint32(n.threshold)-uint32(rows[row+int(n.feature)]))>>31)
+func partsOf(split int32) (feature int, threshold uint8, leaf int) {
+	return int(uint32(split) >> 16), uint8(split >> 8), int(uint8(split))
 }
 
-// add takes all rows, at most 256, one step at a time, so that their loads overlap.
-func (t *tree) add(rows []uint8, width int, sums []float64) {
-	var places [256]uint8
-	at := places[:len(sums)]
-	for range t.depth {
-		row := 0
-		for i, place := range at {
-			at[i] = t.step(place, rows, row)
-			row += width
-		}
-	}
-	for i, place := range at {
-		sums[i] += float64(t.value[place%maxNodes])
-	}
-}
-
-// Add adds the forest's log-odds for each row of bins to sums.
-func (f *Forest) Add(rows []uint8, sums []float64) {
-	const block = 256 // rows that stay in cache from tree to tree
-	for lo := 0; lo < len(sums); lo += block {
-		for i := range f.trees {
-			f.trees[i].add(rows[lo*f.width:], f.width, sums[lo:min(lo+block, len(sums))])
-		}
+// Add adds the forest's log-odds for a block of rows to sums.
+func (f *Forest) Add(sums *[simd.Block]float32, columns []simd.Column) {
+	splits := f.Splits
+	for i, size := range f.Sizes {
+		simd.AddTree(sums, columns, splits[:size], (*[simd.Leaves]float32)(f.Values[i*simd.Leaves:]))
+		splits = splits[size:]
 	}
 }
 
 // Attribute adds to effects, for each feature, how far the splits on it moved
 // the row's log-odds. With the trees' root values they add up to what Add gives.
 func (f *Forest) Attribute(row []uint8, effects []float64) {
-	for i := range f.trees {
-		t, at := &f.trees[i], uint8(0)
-		for range t.depth {
-			next := t.step(at, row, 0)
-			effects[t.nodes[at].feature] += float64(t.value[next]) - float64(t.value[at])
-			at = next
+	first := 0
+	for i, size := range f.Sizes {
+		at, last := 0, -1
+		for k, split := range f.Splits[first:][:size] {
+			if feature, threshold, leaf := partsOf(split); leaf == at {
+				if effects[feature] -= float64(f.Before[first+k]); last >= 0 {
+					effects[last] += float64(f.Before[first+k])
+				}
+				if last = feature; row[feature] > threshold {
+					at = k + 1
+				}
+			}
+		}
+		if first += int(size); last >= 0 {
+			effects[last] += float64(f.Values[i*simd.Leaves+at])
 		}
 	}
+}
+
+// Valid reports whether a loaded Forest is safe on rows of this width.
+func (f *Forest) Valid(width int) bool {
+	splits := f.Splits
+	for _, size := range f.Sizes {
+		if size >= simd.Leaves || int(size) > len(splits) {
+			return false
+		}
+		for k, split := range splits[:size] {
+			if feature, _, leaf := partsOf(split); feature >= width || leaf > k {
+				return false
+			}
+		}
+		splits = splits[size:]
+	}
+	return len(f.Before) == len(f.Splits) && len(f.Values) == simd.Leaves*len(f.Sizes) &&
+		stored.Moderate(f.Before...) && stored.Moderate(f.Values...)
 }

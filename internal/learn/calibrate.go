@@ -147,9 +147,8 @@ func (m *Model) forAveraged(ctx context.Context, job par.Job, p *predictions) (C
 			rows = append(rows, i)
 		}
 	}
-	means, err := m.logits(ctx, job, m.Members, len(rows), func(k int) ([]float32, memberSet) {
-		return p.Row(rows[k]), m.everyMember()
-	})
+	means, err := m.logits(ctx, job, m.Members, len(rows),
+		func(k int) []float32 { return p.Row(rows[k]) }, func(int) memberSet { return m.everyMember() })
 	c, list := m.OutOfFold, make([]observation, len(rows))
 	for k, i := range rows {
 		const tenth = -math.Ln10 // weighs examples by their probability, as the top of a ranking does

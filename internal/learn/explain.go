@@ -2,6 +2,7 @@ package learn
 
 import (
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 )
@@ -9,38 +10,36 @@ import (
 // Effects returns how far each feature moves the log-odds of an example from the baseline's:
 // by the splits on it along the paths through the trees, and by its part in each unit of the MLPs.
 func (m *Model) Effects(row []float32, e Example) []float64 {
-	in, effects := m.newInputs(1), make([]float64, len(row))
-	m.prepare(in, 0, row, true, true)
-	scorers := m.scorers(&e)
+	b, effects, scorers := m.newBlock(len(row), 2), make([]float64, len(row)), m.scorers(&e)
+	b.set(0, row, m.Scales, &m.Members[0])
+	copy(b.inputs.Row(1), m.Baseline)
 	for i, member := range m.Members {
 		if scorers>>i&1 == 1 && member.Forest != nil {
-			member.Forest.Attribute(in.bins, effects)
+			member.Forest.Attribute(b.levels, effects)
 		}
 		if scorers>>i&1 == 1 && member.MLP != nil {
-			member.MLP.attribute(in.scaled.Values, m.Baseline, effects)
+			b.attribute(member.MLP, effects)
 		}
 	}
 	floats.Scale(m.calibration(&e).Logit/float64(m.Members[0].learners()*scorers.count()), effects)
 	return effects
 }
 
-// attribute divides each unit's change between baseline and x among the features, in proportion
-// to how far they move its input. This is DeepLIFT's rescale rule.
-func (n *MLP) attribute(x, baseline []float32, effects []float64) {
-	from, to := make([]float32, len(n.Out)), make([]float32, len(n.Out))
-	n.apply(baseline, from)
-	n.apply(x, to)
-	for j := range n.Out {
-		gain := float32(1)
-		if j > 0 {
-			before, slope := activate(from[j])
-			if after, _ := activate(to[j]); math.Abs(float64(to[j]-from[j])) > 1e-3 {
-				slope = (after - before) / (to[j] - from[j])
-			}
-			gain = n.Out[j] * slope
+// attribute divides each unit's change from the second input to the first among the features,
+// in proportion to how far they move it. This is DeepLIFT's rescale rule.
+func (p *pass) attribute(n *MLP, effects []float64) {
+	p.forward(n, make([]float32, 2))
+	for j, out := range n.Out {
+		moves := slices.Clone(effects)
+		for column := range moves {
+			moves[column] = float64(n.Weights[column*len(n.Out)+j] * (p.inputs.Row(0)[column] - p.inputs.Row(1)[column]))
 		}
-		for column := range effects {
-			effects[column] += float64(gain * n.Weights[j*len(x)+column] * (x[column] - baseline[column]))
+		gain := float64(out * p.slopes.Row(1)[j])
+		if total := floats.Sum(moves); j == 0 {
+			gain = 1
+		} else if math.Abs(total) > 1e-3 {
+			gain = float64(out*(p.hidden.Row(0)[j]-p.hidden.Row(1)[j])) / total
 		}
+		floats.AddScaled(effects, gain, moves)
 	}
 }

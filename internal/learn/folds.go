@@ -1,15 +1,13 @@
 package learn
 
 import (
-	"math/bits"
-
 	"github.com/gravlink/gravlink/internal/keyed"
 )
 
-// folds says which examples each member trains on, and names a member that did not train on one.
+// folds says which members train on an example, and names one that does not.
 type folds interface {
 	count() int
-	trainsOn(member int, key [2]uint64) bool
+	trainers(key [2]uint64) memberSet
 	heldOutBy(key [2]uint64) int
 }
 
@@ -23,7 +21,9 @@ func newKeyFolds(seed uint64, parts int) keyFolds { return keyFolds{keyed.New(se
 
 func (f keyFolds) count() int { return f.parts }
 
-func (f keyFolds) trainsOn(member int, key [2]uint64) bool { return f.heldOutBy(key) != member }
+func (f keyFolds) trainers(key [2]uint64) memberSet {
+	return (1<<f.parts - 1) &^ (1 << f.heldOutBy(key))
+}
 
 func (f keyFolds) heldOutBy(key [2]uint64) int { return f.hash.Pair(key[0], key[1]).Below(f.parts) }
 
@@ -40,10 +40,10 @@ func (f groupFolds) lacking(group uint64) memberSet {
 	return (lines | lines>>7) & 0x7f
 }
 
-func (f groupFolds) trainsOn(member int, key [2]uint64) bool {
-	return (f.lacking(key[0])|f.lacking(key[1]))>>member&1 == 0
+func (f groupFolds) trainers(key [2]uint64) memberSet {
+	return 0x7f &^ f.lacking(key[0]) &^ f.lacking(key[1])
 }
 
 func (f groupFolds) heldOutBy(key [2]uint64) int {
-	return bits.TrailingZeros(uint(f.lacking(key[0]) & f.lacking(key[1])))
+	return (f.lacking(key[0]) & f.lacking(key[1])).first()
 }

@@ -5,12 +5,14 @@ import (
 	"math"
 	"math/rand/v2"
 	"reflect"
+	"slices"
 	"testing"
 
 	"gonum.org/v1/gonum/floats"
 	"pgregory.net/rapid"
 
 	"github.com/gravlink/gravlink/internal/boost"
+	"github.com/gravlink/gravlink/internal/csr"
 	"github.com/gravlink/gravlink/internal/keyed"
 	"github.com/gravlink/gravlink/internal/par"
 )
@@ -45,9 +47,9 @@ func sampleOf(w world, size int, seed uint64) (d *Dataset, truth []float64) {
 
 func testConfig() Config {
 	return Config{
-		Folds: 3, GroupCheck: true, MLP: MLPSettings{HiddenUnits: 5, Steps: 150, Batch: 64, Rate: 0.03, Ridge: 5},
+		Folds: 3, GroupCheck: true, MLP: MLPSettings{Units: 8, Steps: 150, Batch: 64, Rate: 0.03, Ridge: 5},
 		Forest: boost.Settings{
-			Trees: 30, Leaves: 8, Depth: 5, Rate: 0.2, Penalty: 10, MinWeight: 5, FeatureShare: 1, RowBudget: 8000,
+			Trees: 30, Leaves: 8, Depth: 5, Rate: 0.2, Penalty: 10, MinWeight: 5, RowBudget: 8000,
 		},
 	}
 }
@@ -185,12 +187,10 @@ func TestHeldOutExamplesAreNotTrainedOn(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		u, v, other := rapid.Uint64().Draw(t, "u"), rapid.Uint64().Draw(t, "v"), rapid.Uint64().Draw(t, "other")
 		key, byKey, byGroup := [2]uint64{u, v}, newKeyFolds(other, 4), groupFolds{keyed.Hash(other)}
-		if member := byKey.heldOutBy(key); byKey.trainsOn(member, [2]uint64{v, u}) ||
-			!byKey.trainsOn((member+1)%4, key) {
+		if byKey.trainers([2]uint64{v, u}) != 0b1111&^(1<<byKey.heldOutBy(key)) {
 			t.Fatal("a key is in its own fold's training, or in none")
 		}
-		if member := byGroup.heldOutBy(key); byGroup.trainsOn(member, [2]uint64{u, other}) ||
-			byGroup.trainsOn(member, [2]uint64{other, v}) {
+		if (byGroup.trainers([2]uint64{u, other})|byGroup.trainers([2]uint64{other, v}))>>byGroup.heldOutBy(key)&1 != 0 {
 			t.Fatal("a member trains on a group that it holds out")
 		}
 	})
@@ -199,12 +199,74 @@ func TestHeldOutExamplesAreNotTrainedOn(t *testing.T) {
 func TestAnMLPsEffectsAddUp(t *testing.T) {
 	d, _ := sampleOf(slope, 3000, 1)
 	m := fit(t, d, testConfig())
-	mlp, in, effects := m.Members[0].MLP, m.newInputs(1), make([]float64, width)
-	m.prepare(in, 0, d.Row(0), false, true)
-	mlp.attribute(in.scaled.Values, m.Baseline, effects)
-	sums := make([]float32, len(mlp.Out))
-	if want := float64(mlp.apply(in.scaled.Values, sums) - mlp.apply(m.Baseline,
-		sums)); math.Abs(floats.Sum(effects)-want) > 1e-3 {
+	b, effects, logits := m.newBlock(width, 2), make([]float64, width), make([]float32, 2)
+	b.set(0, d.Row(0), m.Scales, &m.Members[0])
+	copy(b.inputs.Row(1), m.Baseline)
+	b.attribute(m.Members[0].MLP, effects)
+	b.forward(m.Members[0].MLP, logits)
+	if want := float64(logits[0] - logits[1]); math.Abs(floats.Sum(effects)-want) > 1e-3 || math.Abs(want) < 0.1 {
 		t.Errorf("the effects add up to %v, want %v", floats.Sum(effects), want)
 	}
+}
+
+func TestAnMLPsGradientMatchesItsDifferences(t *testing.T) {
+	const rows, inputs, units, step = 8, 16, 8, 0.01
+	random := rand.New(rand.NewPCG(1, 1))
+	draw := func(n int) []float32 {
+		return csr.Map(make([]int, n), func(int) float32 { return random.Float32() - 0.5 })
+	}
+	n, gradient := &MLP{draw(inputs * units), draw(units)}, &MLP{draw(inputs * units), draw(units)}
+	p, residuals := pass{inputs: Rows{draw(rows * inputs), inputs}}, draw(rows)
+	loss := func() (sum float64) {
+		logits := make([]float32, rows)
+		p.forward(n, logits)
+		for i, logit := range logits {
+			sum += float64(residuals[i] * logit)
+		}
+		return sum
+	}
+	loss()
+	p.backward(n, residuals, gradient)
+	for _, part := range [][2][]float32{{n.Weights, gradient.Weights}, {n.Out[1:], gradient.Out[1:]}} {
+		for i, got := range part[1] {
+			part[0][i] += step
+			above := loss()
+			part[0][i] -= 2 * step
+			if want := (above - loss()) / (2 * step); math.Abs(float64(got)-want) > 1e-3 {
+				t.Errorf("weight %d has the gradient %v, want %v", i, got, want)
+			}
+			part[0][i] += step
+		}
+	}
+}
+
+func TestARowScoresAlikeInAnyBatch(t *testing.T) {
+	d, _ := sampleOf(slope, 3000, 1)
+	m := fit(t, d, testConfig())
+	all, _ := m.LogOdds(t.Context(), par.Job{}, d.Rows, d.Examples)
+	for i, want := range all {
+		if got, _ := m.LogOdds(t.Context(), par.Job{}, Rows{d.Row(i), width}, d.Examples[i:i+1]); got[0] != want {
+			t.Fatalf("row %d has %v alone, and %v among all", i, got[0], want)
+		}
+	}
+}
+
+func TestLevelsKeepTheOrderAndTellSmallCountsApart(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		values := rapid.SliceOfN(rapid.Float32Range(-1e9, 1e9), 1, 300).Draw(t, "values")
+		counts := rapid.Bool().Draw(t, "counts")
+		if counts {
+			values = []float32{0, 0, 0, 1, 1, 2, 3, 4, 5, 6, 7, 8, 1e4}
+		}
+		slices.Sort(values)
+		m := Model{Scales: newScales(par.Job{}, Rows{values, 1})}
+		b, last := m.newBlock(1, 1), uint8(0)
+		for i, x := range values {
+			b.set(0, values[i:i+1], m.Scales, new(Member))
+			if level := b.levels[0]; level < last || counts && i > 0 && (level == last) != (x == values[i-1]) {
+				t.Fatalf("%v has level %d, after %d", x, level, last)
+			}
+			last = b.levels[0]
+		}
+	})
 }

@@ -2,12 +2,13 @@ package learn
 
 import (
 	"context"
+	"maps"
 	"math/bits"
 	"slices"
-	"sync"
 
 	"github.com/gravlink/gravlink/internal/boost"
 	"github.com/gravlink/gravlink/internal/par"
+	"github.com/gravlink/gravlink/internal/simd"
 )
 
 // Member is the learners of one fold. Its logit is their mean: trees are step functions, whose order
@@ -24,104 +25,70 @@ type memberSet uint
 
 func (s memberSet) count() int { return bits.OnesCount(uint(s)) }
 
-// train trains the forests and the MLPs of all folds side by side.
-func (t *training) train(ctx context.Context, job par.Job, f folds, c Config) ([]Member, error) {
-	members := make([]Member, f.count())
-	var mu sync.Mutex
-	grown := 0
-	return members, job.Quiet().Each(ctx, 2*len(members), 1, func(_, task, _ int) (err error) {
-		index, isForest := task%len(members), task < len(members)
-		seed := c.Seed*uint64(len(members)) + uint64(index)
-		switch {
-		case !isForest && c.MLP.Steps > 0:
-			members[index].MLP, err = t.fitMLP(ctx, t.seenBy(f, index), c.MLP, seed)
-		case isForest && c.Forest.Trees > 0:
-			reported, settings := 0, c.Forest
-			settings.Seed = seed
-			each := par.Job{Workers: max(1, job.Goroutines()/(2*len(members))), Progress: func(done, trees int) {
-				mu.Lock()
-				defer mu.Unlock()
-				grown += done - reported
-				reported = done
-				job.Report(grown, trees*len(members))
-			}}
-			members[index].Forest, err = boost.Train(ctx, each, t.forForest(t.seenBy(f, index)), settings)
-		}
-		return err
-	})
+func (s memberSet) first() int { return bits.TrailingZeros(uint(s)) }
+
+// block is one goroutine's space for the logits of up to simd.Block rows.
+type block struct {
+	row     []float32
+	levels  []uint8
+	columns []simd.Column // for forests
+	pass                  // for MLPs
+	sums    [simd.Block]float32
 }
 
-func (t *training) seenBy(f folds, member int) (rows []int) {
-	for i := range t.Examples {
-		if f.trainsOn(member, t.Examples[i].Key) {
-			rows = append(rows, i)
-		}
+func (m *Model) newBlock(width, rows int) *block {
+	padded := paddedWidth(width)
+	return &block{
+		row: make([]float32, padded), levels: make([]uint8, padded), columns: make([]simd.Column, width),
+		pass: newPass(min(rows, simd.Block), padded),
 	}
-	return rows
 }
 
-func (t *training) forForest(rows []int) boost.Examples {
-	e := boost.Examples{Width: t.width, Rows: make([]uint8, 0, len(rows)*t.width)}
-	for _, i := range rows {
-		e.Rows = append(e.Rows, t.binned(i)...)
-		e.Positive = append(e.Positive, t.Examples[i].Positive)
-		e.Start = append(e.Start, t.offsets[i])
+// set makes row the block's i-th, for learners like those of a member.
+func (b *block) set(i int, row []float32, scales []simd.Scales, like *Member) {
+	copy(b.row, row)
+	simd.Quantise(b.levels, b.row, scales)
+	if like.Forest != nil {
+		boost.SetRow(b.columns, i, b.levels)
 	}
-	return e
+	if like.MLP != nil {
+		simd.Widen(b.inputs.Row(i), b.levels, scales)
+	}
 }
 
-// scratch is one goroutine's space for the logits of a block of rows.
-type scratch struct {
-	inputs
-	scorers []memberSet // by row
-	places  []int       // the rows that one member scores
-	rows    []uint8
-	sums    []float64
-	units   []float32
-}
-
-// logits returns for each of n rows the mean logit of the members that row names.
+// logits returns for each of n rows the mean logit of the members that scorers names.
 func (m *Model) logits(ctx context.Context, job par.Job, members []Member, n int,
-	row func(i int) ([]float32, memberSet)) ([]float64, error) {
-	const block = 256
-	means, spaces := make([]float64, n), make([]*scratch, job.Goroutines())
-	job.Workers = len(spaces)
-	return means, job.Quiet().Each(ctx, n, block, func(worker, lo, hi int) error {
-		if spaces[worker] == nil {
-			spaces[worker] = &scratch{inputs: m.newInputs(min(block, n))}
+	row func(i int) []float32, scorers func(i int) memberSet) ([]float64, error) {
+	var batches [][]int // of rows with the same scorers
+	placesOf := map[memberSet]*[]int{}
+	for i := range n {
+		set := scorers(i)
+		if placesOf[set] == nil {
+			placesOf[set] = new([]int)
 		}
-		s := spaces[worker]
-		s.scorers = s.scorers[:0]
-		for i := lo; i < hi; i++ {
-			values, scorers := row(i)
-			m.prepare(s.inputs, i-lo, values, members[0].Forest != nil, members[0].MLP != nil)
-			s.scorers = append(s.scorers, scorers)
+		*placesOf[set] = append(*placesOf[set], i)
+	}
+	for places := range maps.Values(placesOf) {
+		batches = slices.AppendSeq(batches, slices.Chunk(*places, simd.Block))
+	}
+	means, blocks := make([]float64, n), par.Pool[*block]{New: func() *block { return m.newBlock(len(row(0)), n) }}
+	return means, blocks.Each(ctx, job.Quiet(), len(batches), 1, func(b *block, at, _ int) error {
+		places, set := batches[at], scorers(batches[at][0])
+		for j, i := range places {
+			b.set(j, row(i), m.Scales, &members[0])
 		}
-		for index := range members {
-			s.add(&members[index], 1<<index, means[lo:hi])
+		clear(b.sums[:])
+		for rest := set; rest != 0; rest &= rest - 1 {
+			if mlp := members[rest.first()].MLP; mlp != nil {
+				b.forward(mlp, b.sums[:len(places)])
+			}
+			if forest := members[rest.first()].Forest; forest != nil {
+				forest.Add(&b.sums, b.columns)
+			}
+		}
+		for j, i := range places {
+			means[i] = float64(b.sums[j]) / float64(members[0].learners()*set.count())
 		}
 		return nil
 	})
-}
-
-// add adds a member's share to the means of the rows that it scores.
-func (s *scratch) add(member *Member, bit memberSet, means []float64) {
-	s.places, s.rows, s.sums = s.places[:0], s.rows[:0], s.sums[:0]
-	for i, scorers := range s.scorers {
-		if scorers&bit != 0 {
-			s.places, s.rows, s.sums = append(s.places, i), append(s.rows, s.binned(i)...), append(s.sums, 0)
-		}
-	}
-	if mlp := member.MLP; mlp != nil {
-		s.units = slices.Grow(s.units[:0], len(mlp.Out))[:len(mlp.Out)]
-		for j, i := range s.places {
-			s.sums[j] = float64(mlp.apply(s.scaled.Row(i), s.units))
-		}
-	}
-	if member.Forest != nil {
-		member.Forest.Add(s.rows, s.sums)
-	}
-	for j, i := range s.places {
-		means[i] += s.sums[j] / float64(member.learners()*s.scorers[i].count())
-	}
 }

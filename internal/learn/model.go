@@ -6,6 +6,7 @@ import (
 	"github.com/gravlink/gravlink/internal/boost"
 	"github.com/gravlink/gravlink/internal/keyed"
 	"github.com/gravlink/gravlink/internal/par"
+	"github.com/gravlink/gravlink/internal/simd"
 )
 
 // Model is an ensemble with one member for each fold. It is plain data, and holds no key.
@@ -14,9 +15,8 @@ import (
 // Any other is scored by the mean of all, which steadies the top of a ranking.
 type Model struct {
 	Seed                uint64
-	Bins                *boost.Bins
-	Scales              []Scale
-	Baseline            []float32 // the mean scaled row of the population
+	Scales              []simd.Scales
+	Baseline            []float32 // the mean standardised row of the population
 	Members             []Member
 	OutOfFold, Averaged Calibration
 	Check               Check
@@ -36,7 +36,7 @@ type Config struct {
 
 // Fit learns from a dataset that has Enough examples. It also returns their out-of-fold log-odds.
 func Fit(ctx context.Context, job par.Job, d *Dataset, c Config) (m *Model, logOdds []float64, err error) {
-	m = &Model{Seed: c.Seed, Bins: boost.NewBins(d.Values, d.Width, job), Scales: newScales(job, d.Rows)}
+	m = &Model{Seed: c.Seed, Scales: newScales(job, d.Rows)}
 	t := m.newTraining(job, d)
 	m.Baseline = t.baseline()
 
@@ -66,9 +66,9 @@ func (m *Model) onUnseenGroups(ctx context.Context, job par.Job, t *training) (*
 	f := groupFolds{keyed.New(m.Seed, "node folds")}
 	members, err := t.train(ctx, job, f, Config{
 		Seed: m.Seed,
-		MLP:  MLPSettings{HiddenUnits: 7, Steps: 120, Batch: 128, Rate: 0.02, Ridge: 5},
+		MLP:  MLPSettings{Units: 8, Steps: 120, Batch: 128, Rate: 0.02, Ridge: 5},
 		Forest: boost.Settings{
-			Trees: 24, Leaves: 16, Depth: 6, Rate: 0.35, Penalty: 15, MinWeight: 3, FeatureShare: 0.3, RowBudget: 3000,
+			Trees: 24, Leaves: 16, Depth: 6, Rate: 0.35, Penalty: 15, MinWeight: 3, RowBudget: 3000,
 		},
 	})
 	if err != nil {
@@ -79,8 +79,8 @@ func (m *Model) onUnseenGroups(ctx context.Context, job par.Job, t *training) (*
 
 func (m *Model) outOfFold(ctx context.Context, job par.Job, d *Dataset, members []Member, f folds) (
 	*predictions, error) {
-	logits, err := m.logits(ctx, job, members, len(d.Examples), func(i int) ([]float32, memberSet) {
-		return d.Row(i), 1 << f.heldOutBy(d.Examples[i].Key)
+	logits, err := m.logits(ctx, job, members, len(d.Examples), d.Row, func(i int) memberSet {
+		return 1 << f.heldOutBy(d.Examples[i].Key)
 	})
 	return &predictions{d, logits}, err
 }
@@ -106,8 +106,8 @@ func (m *Model) everyMember() memberSet { return 1<<len(m.Members) - 1 }
 
 // LogOdds returns that of each example, in the population.
 func (m *Model) LogOdds(ctx context.Context, job par.Job, rows Rows, examples []Example) ([]float64, error) {
-	odds, err := m.logits(ctx, job, m.Members, len(examples), func(i int) ([]float32, memberSet) {
-		return rows.Row(i), m.scorers(&examples[i])
+	odds, err := m.logits(ctx, job, m.Members, len(examples), rows.Row, func(i int) memberSet {
+		return m.scorers(&examples[i])
 	})
 	for i, logit := range odds {
 		odds[i] = m.calibration(&examples[i]).apply(logit, &examples[i])

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/gravlink/gravlink/internal/simd"
 	"github.com/gravlink/gravlink/internal/stored"
 )
 
@@ -15,9 +16,11 @@ func (m *Model) Validate(width int) error {
 		return !member.valid(width) || member.learners() != first.learners() ||
 			(member.MLP == nil) != (first.MLP == nil)
 	}
-	badScale := func(s Scale) bool { return !stored.Moderate(s.Mean, s.Gain) }
+	badScale := func(s simd.Scales) bool {
+		return !stored.Moderate(slices.Concat(s.PerBit[:], s.Gain[:], s.Offset[:])...) || slices.Min(s.Floor[:]) < 0
+	}
 	switch {
-	case m == nil || m.Bins.Width() != width || len(m.Scales) != width || len(m.Baseline) != scaledWidth(width):
+	case m == nil || len(m.Scales)*simd.Lanes != paddedWidth(width) || len(m.Baseline) != paddedWidth(width):
 		return errors.New("its parts disagree on the number of columns")
 	case len(m.Members) == 0 || len(m.Members) > mostMembers || slices.ContainsFunc(m.Members, badMember):
 		return errors.New("its trees or neural networks are impossible")
@@ -30,13 +33,13 @@ func (m *Model) Validate(width int) error {
 }
 
 func (m Member) valid(width int) bool {
-	return m.learners() > 0 && (m.Forest == nil || m.Forest.Width() == width) && (m.MLP == nil || m.MLP.valid(width))
+	return m.learners() > 0 && (m.Forest == nil || m.Forest.Valid(width)) && (m.MLP == nil || m.MLP.valid(width))
 }
 
 func (n *MLP) valid(width int) bool {
 	const mostUnits = 1024
 	units := len(n.Out)
-	return units > 0 && units <= mostUnits && len(n.Weights) == units*scaledWidth(width) &&
+	return units > 0 && units <= mostUnits && units%simd.Lanes == 0 && len(n.Weights) == units*paddedWidth(width) &&
 		stored.Moderate(n.Weights...) && stored.Moderate(n.Out...)
 }
 

@@ -70,7 +70,7 @@ func FitBlind(ctx context.Context, job par.Job, s *evidence.Source, ends []evide
 		return nil
 	})
 	config := learn.Config{Seed: s.Seed, Folds: 3, Forest: boost.Settings{
-		Trees: 40, Leaves: 6, Depth: 5, Rate: 0.25, Penalty: 10, MinWeight: 5, FeatureShare: 1, RowBudget: 5000,
+		Trees: 120, Leaves: 4, Depth: 3, Rate: 0.25, Penalty: 10, MinWeight: 5, RowBudget: 5000,
 	}}
 	for choice := 0; choice < Choices && err == nil; choice++ {
 		d := blindDataset(s, ends, all, choice)

@@ -37,9 +37,9 @@ func ColdStart(ctx context.Context, job par.Job, s, masked *evidence.Source, mis
 	set.PositiveShare, set.Positives, set.Negatives = set.LinkShare*missingOdds, kept/missingOdds, space.Unlinked()
 	set.Config = learn.Config{
 		Seed: s.Seed, Folds: 2,
-		MLP: learn.MLPSettings{HiddenUnits: 7, Steps: 300, Batch: 128, Rate: 0.02, Ridge: 5},
+		MLP: learn.MLPSettings{Units: 8, Steps: 300, Batch: 128, Rate: 0.02, Ridge: 5},
 		Forest: boost.Settings{
-			Trees: 40, Leaves: 12, Depth: 5, Rate: 0.25, Penalty: 20, MinWeight: 5, FeatureShare: 0.4, RowBudget: 4000,
+			Trees: 40, Leaves: 12, Depth: 5, Rate: 0.25, Penalty: 20, MinWeight: 5, RowBudget: 4000,
 		},
 	}
 	return set.ifEnough(set.add(ctx, job, masked, set.maskedDraws(job, s, masked)))

@@ -32,23 +32,26 @@ func (set *TrainingSet) usualConfig(s *evidence.Source) learn.Config {
 	n := len(set.Examples)
 	c := learn.Config{
 		Seed: s.Seed, Folds: 4, GroupCheck: true,
-		MLP: learn.MLPSettings{HiddenUnits: 23, Steps: min(800, 150+n/25), Batch: 192, Rate: 0.02, Ridge: 5},
+		MLP: learn.MLPSettings{Units: 24, Steps: min(800, 150+n/25), Batch: 192, Rate: 0.02, Ridge: 5},
 		Forest: boost.Settings{
 			Trees: 120, Leaves: 24, Depth: 7, Rate: 0.1,
-			Penalty: 20, MinWeight: 5, FeatureShare: 0.3, RowBudget: 12000,
+			Penalty: 20, MinWeight: 5, RowBudget: 12000,
 		},
+	}
+	if n < 40_000 { // more units would learn nothing more
+		c.MLP.Units = 8
 	}
 	if set.LinkShare < 0.4 { // half of so many examples is enough for a member
 		c.Folds, c.Forest.Trees, c.Forest.Rate = 2, 100, 0.15
 	}
 	if n > 350_000 { // a wider MLP then learns all that trees would, and is quicker to ask
-		c.MLP = learn.MLPSettings{HiddenUnits: 47, Steps: n / 70, Batch: 256, Rate: 0.006, Ridge: 5}
+		c.MLP = learn.MLPSettings{Units: 48, Steps: n / 70, Batch: 256, Rate: 0.006, Ridge: 5}
 		c.Forest.Trees = 0
 	}
 	if s.Time {
 		c.Folds = 2
 		c.Forest.Trees, c.Forest.RowBudget = c.Forest.Trees*2/3, c.Forest.RowBudget*2/3
-		c.MLP.HiddenUnits, c.MLP.Steps = c.MLP.HiddenUnits/2, c.MLP.Steps/2
+		c.MLP.Units, c.MLP.Steps = max(c.MLP.Units*2/3, 8), c.MLP.Steps/2
 	}
 	return c
 }

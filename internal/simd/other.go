@@ -1,0 +1,9 @@
+//go:build !amd64 || purego
+
+package simd
+
+var (
+	matMul, activate  = matMulPortable, activatePortable
+	quantise, widen   = quantisePortable, widenPortable
+	addTree, sumAbove = addTreePortable, sumAbovePortable
+)
