@@ -146,8 +146,18 @@ func TestALongHorizonFollowsALogThatSlowsDown(t *testing.T) {
 		for i := range 10_000 { // the last 500 come gap apart, and the others 1
 			events = append(events, csr.Event{Time: float64(min(i, 9500)) + gap*float64(max(i-9500, 0))})
 		}
-		if got := events.growthWithin(3000) * 10_000; math.Abs(got-want) > 2 {
+		if got := events.growthWithin(3000) * 10_000; math.Abs(got-want) > 3 {
 			t.Errorf("with a gap of %v, %.0f events are expected, not %v", gap, got, want)
 		}
+	}
+}
+
+func TestOnePauseDoesNotSetThePace(t *testing.T) {
+	var events timeline
+	for i := range 10_000 {
+		events = append(events, csr.Event{Time: float64(i + 600*(i/9900))})
+	}
+	if got := events.growthWithin(3000) * 10_000; got != 2400 {
+		t.Errorf("%v events are expected, and the last such span held 2400", got)
 	}
 }

@@ -43,9 +43,9 @@ func Interval(net *csr.Network) float64 {
 	return (events[len(events)-1].Time - events[0].Time) / float64(len(events)-1)
 }
 
-// growthWithin goes by the last span of one horizon, or by the latest events if they came more slowly.
-// If a span holds few events, it takes the mean of the spans that follow recent events, since a
-// forecast also starts at an event, and events come in bursts.
+// growthWithin goes by the last span of one horizon, or by the latest events if they came more slowly,
+// but for one pause. If a span holds few events, it takes the mean of the spans that follow recent events,
+// since a forecast also starts at an event, and events come in bursts.
 func (l timeline) growthWithin(horizon float64) float64 {
 	if len(l) == 0 {
 		return 0
@@ -59,7 +59,7 @@ func (l timeline) growthWithin(horizon float64) float64 {
 	from, last := l[max(min(len(l)-steady, l.before(end))-1, 0)].Time, l.by(end-horizon)
 	events := float64(len(l)-l.by(from)) * horizon / (end - from)
 	if first := l.before(from); first >= last {
-		events = min(events, float64(len(l)-last))
+		events = min(events*(end-from)/max(end-from-l[first:].longestGap(), 0), float64(len(l)-last))
 	} else { // the mean pace is a floor, for times that are coarser than the horizon
 		const spans = 200
 		following := 0
@@ -70,6 +70,13 @@ func (l timeline) growthWithin(horizon float64) float64 {
 		events = max(events, float64(following)/spans)
 	}
 	return events / float64(len(l))
+}
+
+func (l timeline) longestGap() (longest float64) {
+	for i := 1; i < len(l); i++ {
+		longest = max(longest, l[i].Time-l[i-1].Time)
+	}
+	return longest
 }
 
 // A moment knows the first events of a log, and is to foresee those up to an end.
