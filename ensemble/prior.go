@@ -22,7 +22,7 @@ import (
 
 const (
 	fewLinks     = 2   // the highest degree to which the prior applies, outside small components
-	leastLacking = 0.1 // the links that a node without any may lack, however many such nodes there are
+	leastLacking = 0.1 // the floor of the Good-Turing estimate, for a node without links
 )
 
 // A nodeClass is the nodes of about one degree, that are all in small components or all not.

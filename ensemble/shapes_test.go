@@ -354,3 +354,33 @@ func TestRowsThatNeverLinkDoNotFlatterTheAUC(t *testing.T) {
 		t.Errorf("AUC %.3f with the rows, and %.3f without", diluted, own)
 	}
 }
+
+// A leaf's link has one end with other links, while most pairs of such a table have none.
+func TestRowsThatNeverLinkGiveASparseRandomGraphNoSkill(t *testing.T) {
+	manyFits(t)
+	const nodes = 1500
+	for _, layers := range []gravlink.Layers{0, gravlink.Directed, gravlink.TwoSided} {
+		log, random := graphtest.Log{Layers: layers}, rand.New(rand.NewPCG(1, 1))
+		for range nodes * 2 / 3 {
+			log.Rows = append(log.Rows, gravlink.NamedLink{U: person(random.IntN(nodes)), V: person(random.IntN(nodes))})
+		}
+		for u := range 10 * nodes {
+			log.Nodes = append(log.Nodes, gravlink.NamedNode{Name: person(u), Side: gravlink.FirstSide},
+				gravlink.NamedNode{Name: person(u), Side: gravlink.SecondSide})
+		}
+		if m := fit(log.Graph()); m.AUC() > 0.56 || m.Notice() == "" {
+			t.Errorf("%v: AUC %.3f, with the notice %q", layers, m.AUC(), m.Notice())
+		}
+	}
+}
+
+func TestColdStartIsLearnedAmongAnyNumberOfRows(t *testing.T) {
+	const nodes, teams = 200, 10
+	m := fit(inTeams(t, nodes, 4*nodes, teams, 200*nodes))
+	for _, r := range graphtest.Must(m.Explain(nodes, teams)).Reasons {
+		if strings.Contains(r.Text, "newcomer") {
+			return
+		}
+	}
+	t.Error("no reason comes from the cold-start model")
+}

@@ -122,7 +122,7 @@ func (p *predictions) shrink(c Calibration, share float64) Calibration {
 		switch e := &p.Examples[i]; {
 		case e.Positive:
 			positives[e.Stratum]++
-		case e.Stratum == Nuisance: // its groups count, and not their examples
+		case e.Stratum >= Nuisance: // its groups count, and not their examples
 			negatives[e.Stratum] += e.Weight() / float64(p.Groups)
 		default:
 			negatives[e.Stratum]++

@@ -24,14 +24,14 @@ func (c Check) NearChance() bool { return c.AUC < max(0.6, 0.5+2.5*c.Noise) }
 // significance is at most 0 up to two standard errors above chance, and 1 from four.
 func (c Check) significance() float64 { return min(1, (c.AUC-0.5)/c.Noise/2-1) }
 
-// check compares the positives with the uniform negatives, within Nuisance and outside it.
-// If neither part has enough of both, it takes all together.
+// check compares the positives with the uniform negatives, within each Nuisance stratum and outside them.
+// If no part has enough of both, it takes all together.
 func (d *Dataset) check(logOdds []float64) Check {
-	const together = 2
-	var scores [3][2][]float64 // by part, and then by label
+	const together = Strata
+	var scores [Strata + 1][2][]float64 // by part, and then by label
 	for i, e := range d.Examples {
 		if e.Positive || e.Uniform {
-			for _, part := range []int{one(e.Stratum == Nuisance), together} {
+			for _, part := range []int{int(e.Stratum) * one(e.Stratum >= Nuisance), together} {
 				list := &scores[part][one(e.Positive)]
 				*list = append(*list, logOdds[i])
 			}

@@ -21,11 +21,11 @@ type Rows struct {
 func (r Rows) Row(i int) []float32 { return r.Values[i*r.Width:][:r.Width] }
 
 // Strata is the number of kinds of example that have an intercept of their own. Stratum 0 is the reference.
-const Strata = 3
+const Strata = 4
 
-// Nuisance is the stratum whose examples come from a few groups, and so rise and fall together.
-// Telling it from the others does not count as skill.
-const Nuisance = 1
+// Nuisance is the first of the strata whose examples come from a few groups, and so rise and fall together.
+// Telling one of them from any other does not count as skill.
+const Nuisance = 2
 
 // Example is all about a row but its features.
 type Example struct {

@@ -106,7 +106,7 @@ func TestOversampledPositivesAreScaledDown(t *testing.T) {
 func TestStrataHaveTheirOwnIntercepts(t *testing.T) {
 	stratified := func(i int, row []float32, e *Example) float64 {
 		e.Stratum = uint8(i % Strata)
-		return slope(i, row, e) + [Strata]float64{0, -1.5, 1.5}[e.Stratum]
+		return slope(i, row, e) + [Strata]float64{0, -1.5, 1.5, 1}[e.Stratum]
 	}
 	d, _ := sampleOf(stratified, 30_000, 1)
 	if _, size := miss(fit(t, d, testConfig()), stratified); size > 0.25 {

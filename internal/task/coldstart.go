@@ -2,7 +2,6 @@ package task
 
 import (
 	"context"
-	"math"
 	"slices"
 
 	"github.com/gravlink/gravlink/internal/boost"
@@ -27,12 +26,9 @@ func ColdStart(ctx context.Context, job par.Job, s, masked *evidence.Source, mis
 	for u := range int32(g.Nodes()) {
 		nodes += float64(min(g.Degree(u), 1))
 	}
-	// Only pairs of nodes with links become examples, so more are drawn where most nodes have none.
-	const leastUsable = 0.01
-	usable := max(math.Pow(nodes/float64(g.Nodes()), 2), leastUsable) * space.Size()
 	kept := min(links, mostMasked*nodes/2)
 	set := &TrainingSet{Sampling: Sampling{LinkShare: min(1, mostLinks/kept), Alike: alikeRate(s, perWay)}}
-	set.Rates[uniformly] = min(perWay/2/max(usable, 1), mostRate(uniformly))
+	set.Rates[uniformly] = min(perWay/2/max(pairsOfLinkedNodes(s), 1), mostRate(uniformly))
 	set.Rates[byOneDegree] = set.Rates[uniformly] * nodes / (2 * links)
 	set.PositiveShare, set.Positives, set.Negatives = set.LinkShare*missingOdds, kept/missingOdds, space.Unlinked()
 	set.Config = learn.Config{
@@ -48,7 +44,9 @@ func ColdStart(ctx context.Context, job par.Job, s, masked *evidence.Source, mis
 // maskedDraws drops pairs until their chance is what it would be without the masked links,
 // since a chance that followed those would bias the odds.
 func (d *Sampling) maskedDraws(job par.Job, s, masked *evidence.Source) (kept []draw) {
-	before := d.linksAndUnlinked(job, s)
+	usable := *d // only pairs of nodes with links become examples
+	usable.Rates[uniformly], usable.Rates[amongLinked] = 0, d.Rates[uniformly]
+	before := usable.linksAndUnlinked(job, s)
 	after, hash := slices.Clone(before), keyed.New(s.Seed, "newcomers")
 	d.noteAlike(job, masked, after)
 	for i, e := range after {

@@ -52,8 +52,9 @@ func (t Table) Subset(ctx context.Context, job par.Job, s *evidence.Source, rows
 // The strata of pairs, whose levels say little about each other.
 const (
 	ordinary = iota
-	lone     // an end has no other link; this is learn.Nuisance
 	reverse  // the target links to the source
+	lone     // one end has no other link; this is learn.Nuisance
+	bothLone
 )
 
 // examples returns the pairs as the learner takes them. How often d draws one is its base margin.
@@ -64,6 +65,8 @@ func (t Table) examples(d *Sampling) []learn.Example {
 		e.Key = [2]uint64{t.source.Key(p.U), t.source.Key(p.V)}
 		if t.Core[i].Reverse {
 			e.Stratum = reverse
+		} else if t.Core[i].Degrees == [2]float32{} {
+			e.Stratum = bothLone
 		} else if t.Core[i].Lone() {
 			e.Stratum = lone
 		}
