@@ -25,11 +25,18 @@ const (
 	leastLacking = 0.1 // the floor of the Good-Turing estimate, for a node without links
 )
 
-// A nodeClass is the nodes of about one degree, that are all in small components or all not.
+// A nodeClass is the nodes of about one degree and of one kind, as one end of a pair.
 type nodeClass struct {
 	degree uint8 // exact up to 3, and then by doublings
-	small  bool
+	kind   uint8
 }
+
+// The bits of a kind.
+const (
+	inSmallComponent = 1 << iota
+	otherWayOnly     // it has links, but none as this end
+	nodeKinds
+)
 
 // nodeSample is some nodes of a class that can be one end of a pair.
 type nodeSample struct {
@@ -40,13 +47,11 @@ type nodeSample struct {
 
 // prior is the classes of one network.
 type prior struct {
-	classOf []nodeClass
-	samples [2][2][33]nodeSample // by end, by whether in a small component, and by degree
+	classOf [2][]nodeClass               // by end
+	samples [2][nodeKinds][33]nodeSample // by end, kind and degree
 }
 
-func (p *prior) sample(end int, c nodeClass) *nodeSample {
-	return &p.samples[end][csr.One(c.small)][c.degree]
-}
+func (p *prior) sample(end int, c nodeClass) *nodeSample { return &p.samples[end][c.kind][c.degree] }
 
 // isDistant reports whether no short path joins an unlinked pair, which the prior then bears on.
 func (m *Model) isDistant(t task.Table, i int) bool {
@@ -62,26 +67,26 @@ func (m *Model) priorShift(t task.Table, i int) float64 {
 		return 0
 	}
 	p, ends := m.prior(), m.source.Space().Canonical(t.Pairs[i].U, t.Pairs[i].V)
-	return min(p.sample(0, p.classOf[ends.U]).shift(), p.sample(1, p.classOf[ends.V]).shift())
+	return min(p.sample(0, p.classOf[0][ends.U]).shift(), p.sample(1, p.classOf[1][ends.V]).shift())
 }
 
 func (m *Model) newPrior() *prior {
 	const sampled = 33
 	g, space := m.source.Network().Skeleton(), m.source.Space()
-	p := &prior{classOf: make([]nodeClass, g.Nodes())}
-	for u, small := range inSmallComponents(g) {
-		degree := g.Degree(int32(u))
-		p.classOf[u] = nodeClass{uint8(min(degree, bits.Len(uint(degree))+1)), small}
-		for end, can := range [2]bool{space.IsSource(int32(u)), space.Ordered() && space.IsTarget(int32(u))} {
-			if s := p.sample(end, p.classOf[u]); can {
-				s.nodes = append(s.nodes, int32(u))
+	p, small := new(prior), inSmallComponents(g)
+	for end := range 1 + csr.One(space.Ordered()) {
+		p.classOf[end] = make([]nodeClass, g.Nodes())
+		for u := range int32(g.Nodes()) {
+			degree, asEnd := g.Degree(u), m.source.LinksOf(evidence.End{Node: u, Second: end == 1})
+			kind := inSmallComponent*csr.One(small[u]) + otherWayOnly*csr.One(degree > 0 && asEnd == 0)
+			p.classOf[end][u] = nodeClass{uint8(min(degree, bits.Len(uint(degree))+1)), uint8(kind)}
+			if s := p.sample(end, p.classOf[end][u]); [2]bool{space.IsSource(u), space.IsTarget(u)}[end] {
+				s.nodes = append(s.nodes, u)
 			}
 		}
-	}
-	for end := range 1 + csr.One(space.Ordered()) {
-		for small := range p.samples[end] {
-			for degree := range p.samples[end][small] {
-				s, c := &p.samples[end][small][degree], nodeClass{uint8(degree), small == 1}
+		for kind := range p.samples[end] {
+			for degree := range p.samples[end][kind] {
+				s, c := &p.samples[end][kind][degree], nodeClass{uint8(degree), uint8(kind)}
 				s.size = float64(len(s.nodes))
 				s.nodes = keyed.New(m.source.Seed, "prior").Least(s.nodes, sampled, m.source.Key)
 				s.shift = sync.OnceValue(func() float64 { return m.shiftOf(p, end, c) })
@@ -89,7 +94,7 @@ func (m *Model) newPrior() *prior {
 		}
 	}
 	if !space.Ordered() {
-		p.samples[1] = p.samples[0]
+		p.classOf[1], p.samples[1] = p.classOf[0], p.samples[0]
 	}
 	return p
 }
@@ -97,7 +102,7 @@ func (m *Model) newPrior() *prior {
 // shiftOf returns what to add to the log-odds of the distant pairs of a class, as one end.
 // It is set at the default missing share, so that another share changes no order.
 func (m *Model) shiftOf(p *prior, end int, c nodeClass) float64 {
-	if c.degree > fewLinks && !c.small {
+	if c.degree > fewLinks && c.kind&inSmallComponent == 0 {
 		return 0
 	}
 	// Chance may take a node's last link to the rest, and a few more if it has others.
@@ -105,7 +110,10 @@ func (m *Model) shiftOf(p *prior, end int, c nodeClass) float64 {
 	limit := 1.25 + 2*defaultMissingOdds*float64(m.source.Network().Skeleton().Degree(own.nodes[0]))
 	if c.degree == 0 {
 		// By the Good-Turing estimate, such nodes together lack this many. Any beyond that may never link.
-		byChance := defaultMissingOdds * (p.samples[end][0][1].size + p.samples[end][1][1].size)
+		byChance := 0.0
+		for kind := range nodeKinds {
+			byChance += defaultMissingOdds * p.samples[end][kind][1].size
+		}
 		limit = min(limit, max(byChance/own.size, leastLacking))
 	}
 	// Nor can a class lack more links than are missing in all.
@@ -136,8 +144,8 @@ func (m *Model) distantLinks(p *prior, end int, c nodeClass) (expected float64) 
 			add(own[i], v, 1/float64(len(own)))
 		}
 	}
-	for small := range p.samples[1-end] {
-		for _, other := range p.samples[1-end][small] {
+	for kind := range nodeKinds {
+		for _, other := range p.samples[1-end][kind] {
 			for i := 0; i < perClass && other.size > 0; i++ {
 				at, v := i%len(own), other.nodes[(i+1+i/len(own))%len(other.nodes)]
 				if !slices.Contains(similar[at], v) {

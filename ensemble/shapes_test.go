@@ -153,7 +153,7 @@ func TestLooseEndsOfABrokenRingTakeOneLinkEach(t *testing.T) {
 				}
 			}
 		})
-		if promised, _ := outcome(fit(g), g, 190); promised < 5 || promised > 25 {
+		if promised, _ := outcome(fit(g), g, 190); promised < 5 || promised > 20 {
 			t.Errorf("layers %v: ten breaks promise %.1f links", layers, promised)
 		}
 	}
