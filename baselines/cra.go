@@ -31,7 +31,7 @@ func (m *cra) NewWorker() rank.Worker { return m.newWorker() }
 
 func (m *cra) newWorker() *craWorker {
 	w := &craWorker{cra: m, counts: m.count.NewSums(), most: make([]float64, m.Nodes()),
-		inner: index.NewSubgraph(m.Graph)}
+		nextTo: make([]int32, m.Nodes()), inner: index.NewSubgraph(m.Graph)}
 	w.bounds = index.NewSums(m.Graph, w.most)
 	return w
 }
@@ -47,6 +47,7 @@ type craWorker struct {
 	counts, bounds *index.Sums
 	inner          *index.Subgraph
 	most           []float64 // what each neighbour of the source can add
+	nextTo         []int32   // the last source that a node neighboured, plus one
 	common         []int32
 	values         []float64
 }
@@ -79,19 +80,33 @@ func (w *craWorker) Score(ctx context.Context, u int32, vs []int32, out []float6
 	return nil
 }
 
+// findCommon sets common for the source u, whose neighbours are marked.
+func (w *craWorker) findCommon(u, v int32) {
+	if csr.SearchPays(w.Degree(u), w.Degree(v)) {
+		w.common = w.AppendCommon(w.common[:0], u, v)
+		return
+	}
+	common, count := csr.Resize(w.common, w.Degree(v)), 0
+	for _, z := range w.Neighbours(v) {
+		common[count] = z
+		count += csr.One(w.nextTo[z] == u+1)
+	}
+	w.common = common[:count]
+}
+
 func (w *craWorker) Suggest(ctx context.Context, u, after int32, top *rank.Top) error {
 	const rounding = 1 + 1e-9
 	neighbours := w.Neighbours(u)
 	w.values = csr.Resize(w.values, len(neighbours))
 	w.counts.Between(u, neighbours, w.values)
 	for i, z := range neighbours {
-		w.most[z] = w.values[i] / float64(w.Degree(z))
+		w.most[z], w.nextTo[z] = w.values[i]/float64(w.Degree(z)), u+1
 	}
 	for _, v := range w.bounds.Unlinked(u, after) {
 		if w.bounds.Take(v)*rounding < top.Floor() {
 			continue
 		}
-		w.common = w.AppendCommon(w.common[:0], u, v)
+		w.findCommon(u, v)
 		most := 0.0
 		for _, z := range w.common {
 			most += min(w.most[z], float64(len(w.common)-1)/float64(w.Degree(z)))

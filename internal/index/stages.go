@@ -51,7 +51,7 @@ func (s *stage) search(ctx context.Context, job par.Job, best *rank.SharedTop) e
 	shard, volumes := rank.ShardOf(job, s.Graph), s.volumesByBound(s.bound)
 	var candidates atomic.Int64
 	usual := 16*int64(min(best.Draft().Limit(), math.MaxInt32)) + int64(s.Links()/4)
-	for floor := best.Draft().Floor(); s.cut > floor; floor = best.Draft().Floor() {
+	for floor := best.Floor(); s.cut > floor; floor = best.Floor() {
 		// A stage costs about the square of its volume.
 		needed := float64(max(volumes.from(floor), 1))
 		before := float64(len(s.lists)) / needed

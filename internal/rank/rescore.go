@@ -128,16 +128,18 @@ func (r *rescorer) rank(ctx context.Context, job par.Job, blank *Top, size int, 
 		}); err != nil {
 			return nil, err
 		}
-		top, usesWorseHalf := blank.Blank(blank.k), false
-		for i, link := range pool {
-			if link.Score != 0 && link.Before(top.cutoff) {
+		top := blank.Blank(blank.k)
+		for _, link := range pool {
+			if link.Score != 0 {
 				top.add(link)
-				usesWorseHalf = i >= len(pool)/2 // the last to enter is still in the list
 			}
 		}
-		if round == poolRounds || len(pool) < size || !usesWorseHalf && len(top.heap) == top.k {
+		list := top.Sorted()
+		isListed := func(link Link) bool { return link.Score != 0 && !list[len(list)-1].Before(link) }
+		if round == poolRounds || len(pool) < size ||
+			len(list) == top.k && !slices.ContainsFunc(pool[len(pool)/2:], isListed) {
 			job.Step(0, 1).Report(1, 1)
-			return top.Sorted(), nil
+			return list, nil
 		}
 	}
 }

@@ -24,27 +24,33 @@ func (s *SharedTop) Draft() *Top {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	draft := *s.top
-	draft.heap = nil
+	draft.links = nil
 	return &draft
+}
+
+// Floor is that of the trimmed list, while no worker is at it.
+func (s *SharedTop) Floor() float64 {
+	s.top.Trim()
+	return s.top.Floor()
 }
 
 // Post moves the draft's links to the shared list and gives it the shared cutoff.
 func (s *SharedTop) Post(draft *Top) {
-	if len(draft.heap) == 0 {
+	if len(draft.links) == 0 {
 		return
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	for _, link := range draft.heap {
+	for _, link := range draft.links {
 		s.top.add(link)
 	}
-	draft.heap, draft.cutoff = draft.heap[:0], s.top.cutoff
+	draft.links, draft.cutoff = draft.links[:0], s.top.cutoff
 }
 
 // Clone returns a list with the same links, while no worker is at it.
 func (s *SharedTop) Clone() *SharedTop {
 	top := *s.top
-	top.heap = slices.Clone(top.heap)
+	top.links = slices.Clone(top.links)
 	return &SharedTop{top: &top}
 }
 

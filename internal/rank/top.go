@@ -31,7 +31,7 @@ type Top struct {
 	space  pairs.Space
 	owner  int32 // the node whose list this is, or wholeNetwork
 	k      int
-	heap   []Link // the last link first
+	links  []Link // in no order
 	cutoff Link   // only links before it can enter
 
 	// For kernels that know no direction.
@@ -53,7 +53,7 @@ func NewTopFor(space pairs.Space, u int32, k int) *Top {
 // Blank returns an empty list of at most k links that wants what t wants.
 func (t *Top) Blank(k int) *Top {
 	blank := *t
-	blank.k, blank.heap, blank.cutoff = k, nil, Link{Score: math.Inf(-1)}
+	blank.k, blank.links, blank.cutoff = k, nil, Link{Score: math.Inf(-1)}
 	return &blank
 }
 
@@ -65,6 +65,14 @@ func (t *Top) Limit() int { return t.k }
 
 // Floor returns the least positive score that may still enter.
 func (t *Top) Floor() float64 { return max(t.cutoff.Score, math.SmallestNonzeroFloat64) }
+
+// Total returns the sum of the scores.
+func (t *Top) Total() (sum float64) {
+	for _, link := range t.links {
+		sum += link.Score
+	}
+	return sum
+}
 
 // Need is Floor for pairs of nodes no smaller than u. Once they would lose a
 // tie they need strictly more, which is what ends a scan through a mass tie.
@@ -146,39 +154,27 @@ func (t *Top) FewAmong(length int) bool {
 	return among != nil && float64(len(among))*float64(len(among)) <= float64(length)*float64(t.k)
 }
 
+// add lets the list run over and trims it now and then, which is quicker than a heap.
 func (t *Top) add(link Link) {
-	if !link.Before(t.cutoff) {
-		return
-	}
-	if len(t.heap) < t.k {
-		if t.heap = append(t.heap, link); len(t.heap) < t.k {
-			return
+	if link.Before(t.cutoff) {
+		t.links = append(t.links, link)
+		if over := len(t.links) - t.k; over > max(t.k/8, t.k/2-2048) || over == 0 {
+			t.Trim()
 		}
-		for i := t.k/2 - 1; i >= 0; i-- {
-			t.sink(i, t.heap[i])
-		}
-	} else {
-		t.sink(0, link)
 	}
-	t.cutoff = t.heap[0]
 }
 
-func (t *Top) sink(i int, link Link) {
-	heap := t.heap
-	for child := 2*i + 1; child < len(heap); child = 2*i + 1 {
-		if child+1 < len(heap) {
-			child += csr.One(heap[child].Before(heap[child+1]))
-		}
-		if !link.Before(heap[child]) {
-			break
-		}
-		heap[i], i = heap[child], child
+// Trim drops the links after the k-th. Until then, Floor may be a little low and Total a little high.
+func (t *Top) Trim() {
+	if len(t.links) >= t.k {
+		PutFirst(t.links, t.k)
+		t.links, t.cutoff = t.links[:t.k], t.links[t.k-1]
 	}
-	heap[i] = link
 }
 
 // Sorted returns the links in order. The list must not be used afterwards.
 func (t *Top) Sorted() []Link {
-	slices.SortFunc(t.heap, Compare)
-	return t.heap
+	t.Trim()
+	slices.SortFunc(t.links, Compare)
+	return t.links
 }
