@@ -13,13 +13,14 @@ import (
 	"github.com/gravlink/gravlink/internal/doubt"
 	"github.com/gravlink/gravlink/internal/evidence"
 	"github.com/gravlink/gravlink/internal/par"
+	"github.com/gravlink/gravlink/internal/stored"
 	"github.com/gravlink/gravlink/internal/task"
 )
 
 // deferBadNodes has l learn of bad nodes on the network of source, when first asked.
 func (l *learned) deferBadNodes(source *evidence.Source) {
 	odds := oddsOfLinks(l.Missing, source)
-	l.BadNodes = doubt.Defer(func(ctx context.Context, job par.Job) (*doubt.BadNodes, error) {
+	l.BadNodes = stored.Defer(func(ctx context.Context, job par.Job) (doubt.BadNodes, error) {
 		return doubt.LearnBadNodes(ctx, job, source, odds)
 	})
 }

@@ -107,7 +107,9 @@ func TestUnitsChangeNoPromise(t *testing.T) {
 		t.Fatal("the column is not used")
 	}
 	moved := graphtest.Must(m.On(placed(0.1)))
-	if samePromise(t, "a column", moved, m, 0.3); !moved.Refitted() { // as far as two fits differ
+	// A refit has its own order of nodes, and so its own samples, which matter on so small a network.
+	back := graphtest.Must(moved.On(placed(1)))
+	if samePromise(t, "a column", moved, back, 0.2); !moved.Refitted() || !back.Refitted() {
 		t.Error("the model was kept for a column in another unit")
 	}
 }

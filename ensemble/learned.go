@@ -10,6 +10,7 @@ import (
 	"github.com/gravlink/gravlink/internal/evidence"
 	"github.com/gravlink/gravlink/internal/par"
 	"github.com/gravlink/gravlink/internal/search"
+	"github.com/gravlink/gravlink/internal/stored"
 	"github.com/gravlink/gravlink/internal/task"
 )
 
@@ -30,8 +31,9 @@ type learned struct {
 	Sampling   task.Sampling // orders pairs in place of Missing
 
 	Screens  []search.Screen
+	Students *stored.Deferred[search.Students] // nil unless the network is large
 	Strays   doubt.Strays
-	BadNodes *doubt.Deferred // nil if structure says too little
+	BadNodes *stored.Deferred[doubt.BadNodes] // nil if structure says too little
 
 	Notes map[string]string `json:",omitempty"` // the caller's own
 }
@@ -78,6 +80,11 @@ func fit(ctx context.Context, net *csr.Network, s settings) (m *Model, err error
 		l.Screens = make([]search.Screen, len(source.Planes()))
 	}
 	l.Columns, l.Sampling, l.Fingerprint = source.Columns(), task.NewSampling(source), l.newFingerprint(source)
+	if search.NeedsStudents(source) && l.mainTask() != nil {
+		l.Students = stored.Defer(func(ctx context.Context, job par.Job) (search.Students, error) {
+			return m.searcher.Distil(ctx, job, m.rawLogOdds)
+		})
+	}
 	return newModel(l, source), ctx.Err()
 }
 

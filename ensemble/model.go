@@ -24,6 +24,7 @@ type Model struct {
 	source      *evidence.Source
 	tasks       [taskCount]boundTask
 	prior       func() *prior
+	searcher    *search.Searcher
 	detector    *doubt.Detector
 	communities func() *gravlink.Communities
 	refitted    bool
@@ -49,7 +50,8 @@ func newModel(l *learned, source *evidence.Source) *Model {
 	m.tasks, m.prior = l.bind(source), sync.OnceValue(m.newPrior)
 	m.detector = doubt.NewDetector(l.BadNodes, source, oddsOfLinks(l.Missing, source))
 	m.communities = sync.OnceValue(func() *gravlink.Communities { return gravlink.DetectCommunities(m.g) })
-	m.handle = rank.NewHandle(m, rank.NewRanker(source.Network(), search.New(source, l.Screens, m.scorePairs)))
+	m.searcher = search.New(source, l.Screens, l.Students, m.scorePairs)
+	m.handle = rank.NewHandle(m, rank.NewRanker(source.Network(), m.searcher))
 	return m
 }
 

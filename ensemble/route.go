@@ -115,3 +115,9 @@ func (m *Model) scorePairs(ctx context.Context, job par.Job, pairs []csr.Pair) (
 	}
 	return scores, ctx.Err()
 }
+
+// rawLogOdds is logOdds alone, which no assumed share moves.
+func (m *Model) rawLogOdds(ctx context.Context, job par.Job, pairs []csr.Pair) ([]float64, error) {
+	_, odds, err := m.logOdds(ctx, job, pairs)
+	return odds, err
+}

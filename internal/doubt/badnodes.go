@@ -132,7 +132,8 @@ func estimate(nodes []byComponent, open byComponent, pseudo float64) (rates byCo
 	return rates
 }
 
-func (b *BadNodes) validate(width int) error {
+// Validate refuses what was read if it is unsafe on features of this width.
+func (b BadNodes) Validate(width int) error {
 	rates := slices.Concat(b.Prior[:], b.FalsePositives[:], []float64{b.Share})
 	invalid := func(m *learn.Model) bool { return m != nil && m.Validate(width) != nil }
 	if !stored.Moderate(rates...) || slices.Min(rates) < 0 || slices.ContainsFunc(b.Blind[:], invalid) {

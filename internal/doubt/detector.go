@@ -10,6 +10,7 @@ import (
 	"github.com/gravlink/gravlink/internal/csr"
 	"github.com/gravlink/gravlink/internal/evidence"
 	"github.com/gravlink/gravlink/internal/par"
+	"github.com/gravlink/gravlink/internal/stored"
 )
 
 // An end with fewer links, or a smaller chance of being bad, is taken to be sound.
@@ -22,7 +23,7 @@ const leastToBlame = 0.3
 // Detector finds the bad nodes of one network. It examines an end when first asked,
 // and the result depends on nothing else that was asked. It is safe for concurrent use.
 type Detector struct {
-	learned  *Deferred
+	learned  *stored.Deferred[BadNodes]
 	source   *evidence.Source
 	logOdds  LogOdds
 	examined func() []atomic.Bool // by node, and by place if the network has direction
@@ -30,15 +31,15 @@ type Detector struct {
 }
 
 // NewDetector returns the Detector of the network of s.
-func NewDetector(learned *Deferred, s *evidence.Source, logOdds LogOdds) *Detector {
+func NewDetector(learned *stored.Deferred[BadNodes], s *evidence.Source, logOdds LogOdds) *Detector {
 	return &Detector{learned: learned, source: s, logOdds: logOdds, examined: sync.OnceValue(func() []atomic.Bool {
 		return make([]atomic.Bool, s.Network().Skeleton().Nodes()<<csr.One(s.Network().Directed()))
 	})}
 }
 
 func (d *Detector) examiner(ctx context.Context, job par.Job) (examiner, error) {
-	learned, err := d.learned.get(ctx, job)
-	return examiner{learned, d.source, d.logOdds}, err
+	learned, err := d.learned.Get(ctx, job)
+	return examiner{&learned, d.source, d.logOdds}, err
 }
 
 // posteriorOf returns the chance of each component, or nil for a sound end.

@@ -17,10 +17,10 @@ import (
 const tinyEnd, smallEnd = 6, 16
 
 // LearnBadNodes learns from a sample of the network's nodes, at a bounded cost.
-func LearnBadNodes(ctx context.Context, job par.Job, s *evidence.Source, logOdds LogOdds) (*BadNodes, error) {
+func LearnBadNodes(ctx context.Context, job par.Job, s *evidence.Source, logOdds LogOdds) (BadNodes, error) {
 	ends, chance := sampleEnds(s)
 	blind, err := task.FitBlind(ctx, job, s, ends)
-	b := &BadNodes{Blind: blind}
+	b := BadNodes{Blind: blind}
 	if err != nil || !b.findsAny() {
 		return b, err
 	}
@@ -28,12 +28,12 @@ func LearnBadNodes(ctx context.Context, job par.Job, s *evidence.Source, logOdds
 	for i, e := range ends {
 		links[i] = s.LinksOf(e)
 	}
-	x, examined := examiner{b, s, logOdds}, make([][]ratios, len(ends))
+	x, examined := examiner{&b, s, logOdds}, make([][]ratios, len(ends))
 	if err := job.Each(ctx, len(ends), 1, func(_, i, _ int) (err error) {
 		examined[i], err = x.examine(ctx, ends[i], s.LinksOf(ends[i]) >= smallEnd)
 		return err
 	}); err != nil {
-		return nil, err
+		return b, err
 	}
 	b.estimateFalsePositives(links, examined)
 	b.Share = b.estimatePrior(links, examined) / chance / float64(s.Space().Links())

@@ -16,11 +16,12 @@ func degrees(p *Plane) family {
 		core:  degreeCore(),
 		end: append(columns(degreeNoise, "degree"), columns(nodeNoise,
 			"mean neighbour", "least neighbour", "greatest neighbour", "neighbours below the partner")...),
-		fillPair: func(at *visit, out []float32) {
-			s := at.on(p)
-			put(out, s.du*s.dv, (s.dv+1)/(s.du+1))
+		start: func() (fill, fill) {
+			return func(at *visit, out []float32) {
+				s := at.on(p)
+				put(out, s.du*s.dv, (s.dv+1)/(s.du+1))
+			}, (&neighbourDegrees{Plane: p, of: -1}).fill
 		},
-		fillEnd: func(at *visit, out []float32) { fillDegrees(p, at.on(p), out) },
 		explain: func(t explainer) string {
 			format, thing := "%s has %s and %s has %s", t.other+"link"
 			if p.directed() {
@@ -36,18 +37,32 @@ func degreeCore() map[string]coreFeature {
 	return map[string]coreFeature{"first degree": coreFirstDegree, "second degree": coreSecondDegree}
 }
 
-func fillDegrees(p *Plane, s *pairStats, out []float32) {
-	var seen, total, below, greatest int
-	least := math.MaxInt32
-	for _, a := range s.own.nodes {
-		if a != s.v {
-			degree := int(p.nodes[a].degree)
-			seen++
-			total += degree
-			below += csr.One(degree <= int(s.dv))
-			least, greatest = min(least, degree), max(greatest, degree)
+// neighbourDegrees is those around one node, kept while its unlinked pairs follow each other.
+type neighbourDegrees struct {
+	*Plane
+	of                     int32
+	degrees                []int32
+	total, least, greatest int
+}
+
+func (n *neighbourDegrees) fill(at *visit, out []float32) {
+	s := at.on(n.Plane)
+	if s.linked || n.of != s.u {
+		degrees, total, least, greatest := n.degrees[:0], 0, math.MaxInt32, 0
+		for _, a := range s.own.nodes {
+			if degree := int(n.nodes[a].degree); a != s.v {
+				degrees, total = append(degrees, int32(degree)), total+degree
+				least, greatest = min(least, degree), max(greatest, degree)
+			}
+		}
+		*n = neighbourDegrees{n.Plane, s.u, degrees, total, min(least, greatest), greatest}
+		if s.linked {
+			n.of = -1
 		}
 	}
-	put(out, s.du, ratio(float32(total), float32(seen)), float32(min(least, greatest)), float32(greatest),
-		ratio(float32(below), float32(seen)))
+	below, seen, partner := 0, float32(len(n.degrees)), int32(s.dv)
+	for _, degree := range n.degrees {
+		below += csr.One(degree <= partner)
+	}
+	put(out, s.du, ratio(float32(n.total), seen), float32(n.least), float32(n.greatest), ratio(float32(below), seen))
 }

@@ -109,7 +109,9 @@ func put(out []float32, values ...float32) {
 	if len(values) != len(out) {
 		panic("evidence: a family fills more or fewer columns than it names")
 	}
-	copy(out, values)
+	for i := range out { // quicker than copy, for so few
+		out[i] = values[i]
+	}
 }
 
 func root(x float32) float32 { return float32(math.Sqrt(float64(x))) }
@@ -122,20 +124,12 @@ func ratio(a, b float32) float32 {
 	return a / b
 }
 
-// greater and lesser are max and min without their slow handling of NaN.
-func greater(a, b float32) float32 {
-	if a > b {
-		return a
-	}
-	return b
-}
+// greater and lesser are max and min without branches, for numbers of which at most one is negative.
+func greater(a, b float32) float32 { return math.Float32frombits(uint32(max(bitsOf(a), bitsOf(b)))) }
 
-func lesser(a, b float32) float32 {
-	if a < b {
-		return a
-	}
-	return b
-}
+func lesser(a, b float32) float32 { return math.Float32frombits(uint32(min(bitsOf(a), bitsOf(b)))) }
+
+func bitsOf(x float32) int32 { return int32(math.Float32bits(x)) }
 
 // count puts a number of things into words.
 func count(n float32, thing string) string {

@@ -89,7 +89,7 @@ func (b *linkEvents) read(incident []incidentEvent) []incidentEvent {
 // twoSmallest keeps a minimum from which any one value can be left out.
 type twoSmallest [2]float32
 
-func (l *twoSmallest) add(x float32) { l[0], l[1] = lesser(l[0], x), lesser(l[1], greater(l[0], x)) }
+func (l *twoSmallest) add(x float32) { l[0], l[1] = min(l[0], x), min(l[1], max(l[0], x)) }
 
 func (l *twoSmallest) drop(x float32) {
 	if x == l[0] {

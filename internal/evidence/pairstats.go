@@ -1,5 +1,12 @@
 package evidence
 
+import (
+	"math"
+	"slices"
+
+	"github.com/gravlink/gravlink/internal/csr"
+)
+
 // pairStats is the path statistics from u to v, in the graph without their link. Below, b
 // is a neighbour of v, c the number of common neighbours of u and b, and r the sum of 1/d
 // over those. Sums over a hub's adjacency sample are scaled up to all its neighbours.
@@ -39,11 +46,10 @@ func (p *profile) measure(u, v int32, linked, often bool) {
 	var step cell
 	if p.cells.Values[v]&followed != 0 {
 		list, step = p.step(v)
-		p.tally(&s.around, list, -1)
 		for _, b := range list {
 			p.cells.Values[b] -= step
 		}
-		p.tally(&s.around, list, 1)
+		p.untally(&s.around, list, step)
 	}
 	// Both ends are left out of the totals for every pair, since their degrees depend on the link.
 	p.tally(&s.around, []int32{u, v}, -1)
@@ -53,59 +59,69 @@ func (p *profile) measure(u, v int32, linked, often bool) {
 	}
 }
 
+// reachedOf copies to spare those of nodes whose cells are not empty, without branches.
+//
+//go:noinline
+func reachedOf(cells []cell, nodes, spare []int32) []int32 {
+	count := 0
+	for _, b := range nodes {
+		spare[count] = b
+		count += csr.One(cells[b] != 0)
+	}
+	return spare[:count]
+}
+
+// scan has few branches, which would be hard to predict: maxima are taken of the bits of floats.
 func (p *profile) scan(s *pairStats) {
-	var spread, strong, covered, paths, cosines, resource, walk, overlap, support, unsupported float64
-	var mild, sharp, sharpest int64
+	var spread, strong, cosines, walk, overlap, support float64
+	var covered, paths, resource, unsupported, mild, sharp, sharpest int64
+	var bestShare, bestCommon, nextBest uint32
+	var best, bestCell uint64 // the first has the node in its low half
 	theirs, stride, scale := p.sample(s.v, s.linked), float32(p.own.stride), p.cosineScale()
-	seen, voteFrom := len(theirs.nodes), int64(p.voteFrom())
-	for _, b := range theirs.nodes {
-		cell := p.cells.Values[b]
-		if b == s.u {
-			seen--
+	seen, voteFrom, reached := len(theirs.nodes), p.voteFrom(), theirs.nodes
+	if s.linked && slices.Contains(reached, s.u) {
+		seen--
+	}
+	if p.marked {
+		p.voters = csr.Resize(p.voters, len(reached))
+		reached = reachedOf(p.cells.Values, reached, p.voters)
+	}
+	for _, b := range reached {
+		cell, node := p.cells.Values[b], &p.nodes[b]
+		n, common := cell.paths(), cell&adjacent != 0 || !p.marked && p.Graph.Linked(s.u, b)
+		if b == s.u || n == 0 && !common {
 			continue
 		}
-		common := cell&adjacent != 0 || !p.marked && p.Graph.Linked(s.u, b)
-		if cell.paths() == 0 && !common {
-			continue
-		}
-		node := &p.nodes[b]
-		c, r := float32(cell.paths())*stride, cell.resource()*stride
+		c, r := float32(n)*stride, cell.resource()*stride
 		shared := lesser(c, lesser(s.du, node.degree))
 		union := s.du + node.degree - shared
 		if common {
 			support += float64(c * node.inverse)
-			s.bestCommon = greater(s.bestCommon, (shared+2)/union)
-			if c == 0 {
-				unsupported++
-			}
+			bestCommon = max(bestCommon, math.Float32bits((shared+2)/union))
+			unsupported += int64(csr.One(n == 0))
 		}
-		covered++
-		paths += float64(c)
+		covered, paths, resource = covered+1, paths+int64(n), resource+int64(cell>>32)
 		cosines += float64(c * node.inverseRoot)
-		resource += float64(r)
 		walk += float64(r * node.inverse)
 		spread += float64(r * node.inverseRoot)
 		strong += float64(r * r * node.inverse)
-		s.bestShare = greater(s.bestShare, shared/(node.degree+2))
-		s.bestResource = greater(s.bestResource, r)
+		bestShare, bestCell = max(bestShare, math.Float32bits(shared/(node.degree+2))), max(bestCell, uint64(cell))
 		jaccard := shared / union
 		overlap += float64(jaccard)
-		if jaccard > s.best {
-			s.best, s.nextBest = jaccard, s.best
-			s.closest = b
-		} else if jaccard > s.nextBest {
-			s.nextBest = jaccard
-		}
-		if n := int64(cell.paths()); n >= voteFrom {
-			x, y, z := votes(float32(n*n) * scale * node.inverse)
-			mild, sharp, sharpest = mild+x, sharp+y, sharpest+z
-		}
+		entry := uint64(math.Float32bits(jaccard))<<32 | uint64(^uint32(b))
+		best, nextBest = max(best, entry), max(nextBest, uint32(min(best, entry)>>32))
+		x, y, z := votes(float32(int64(n)*int64(n)*int64(csr.One(n >= voteFrom))) * scale * node.inverse)
+		mild, sharp, sharpest = mild+x, sharp+y, sharpest+z
 	}
+	s.best, s.closest = math.Float32frombits(uint32(best>>32)), int32(^uint32(best))
+	s.nextBest, s.bestResource = math.Float32frombits(nextBest), cell(bestCell).resource()*stride
+	s.bestShare, s.bestCommon = math.Float32frombits(bestShare), math.Float32frombits(bestCommon)
 	each := float64(s.dv) / float64(max(seen, 1))
-	s.covered, s.paths, s.cosines = float32(covered*each), float32(paths*each), float32(cosines*each)
-	s.resource, s.walk, s.overlap = float32(resource*each), float32(walk*each), float32(overlap*each)
+	s.covered, s.paths = float32(float64(covered)*each), float32(float64(paths)*float64(stride)*each)
+	s.resource, s.cosines = float32(float64(resource)*resourceUnit*float64(stride)*each), float32(cosines*each)
+	s.walk, s.overlap = float32(walk*each), float32(overlap*each)
 	s.spread, s.strong = float32(spread*each), float32(strong*each)
-	s.support, s.unsupported = float32(support*each), float32(unsupported*each)
+	s.support, s.unsupported = float32(support*each), float32(float64(unsupported)*each)
 	s.squaredCosines = float32(float64(mild) * voteUnit * each)
 	for i, sum := range [...]int64{mild, sharp, sharpest} {
 		s.votes[i] = float32(float64(sum) * each / float64(s.around.votes[i]+1))

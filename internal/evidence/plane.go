@@ -110,6 +110,15 @@ func (p *Plane) original(x int32) int32 {
 
 func (p *Plane) key(x int32) uint64 { return p.source.keys[p.original(x)] }
 
+// Sample returns the neighbours of u or, for a hub, some that each stand for stride.
+func (p *Plane) Sample(u int32) (nodes []int32, stride int) {
+	s := p.sample(u, false)
+	return s.nodes, s.stride
+}
+
+// Inverse returns 1/d(u).
+func (p *Plane) Inverse(u int32) float32 { return p.nodes[u].inverse }
+
 // sample returns the adjacency sample of u. With lessOne, one link of u is left out,
 // but its other end may still be in the sample, and the caller must skip it.
 func (p *Plane) sample(u int32, lessOne bool) sample {

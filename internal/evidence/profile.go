@@ -113,13 +113,13 @@ func (p *profile) step(a int32) ([]int32, cell) {
 
 // votes returns the 2nd, 4th and 16th powers of a cosine, given its square.
 func votes(square float32) (mild, sharp, sharpest int64) {
-	square = lesser(square, 1)
-	fourth := square * square
-	if square > 0.04 { // the 16th power of less is under one unit
-		eighth := fourth * fourth
-		sharpest = int64(eighth * eighth * (1 / voteUnit))
+	x := float64(square)
+	if x > 1 {
+		x = 1
 	}
-	return int64(square * (1 / voteUnit)), int64(fourth * (1 / voteUnit)), sharpest
+	fourth := x * x
+	eighth := fourth * fourth
+	return int64(x * (1 / voteUnit)), int64(fourth * (1 / voteUnit)), int64(eighth * eighth * (1 / voteUnit))
 }
 
 // cosineScale times paths²/d(b) is the squared cosine.
@@ -138,17 +138,40 @@ func (p *profile) voteFrom() int32 {
 func (p *profile) tally(t *totals, nodes []int32, sign int64) {
 	p.voters = csr.Resize(p.voters, len(nodes))
 	reach, triangles, open, voters := countPaths(p.cells.Values, nodes, p.voters, p.voteFrom())
+	t.reach, t.triangles, t.open = t.reach+sign*reach, t.triangles+sign*triangles, t.open+sign*open
+	p.tallyVotes(t, voters, 0, sign)
+}
+
+// tallyVotes is the rest of tally for voters, as they would be with some more paths.
+func (p *profile) tallyVotes(t *totals, voters []int32, more int32, sign int64) {
 	var squares, mild, sharp, sharpest int64
-	scale, cells := p.cosineScale(), p.cells.Values
+	scale, cells, least := p.cosineScale(), p.cells.Values, p.voteFrom()
 	for _, b := range voters {
-		paths := int64(cells[b].paths())
+		paths := int64(cells[b].paths() + more)
+		paths *= int64(csr.One(paths >= int64(least)))
 		squares += paths * (paths - 1)
 		x, y, z := votes(float32(paths*paths) * scale * p.nodes[b].inverse)
 		mild, sharp, sharpest = mild+x, sharp+y, sharpest+z
 	}
-	t.reach, t.triangles, t.open = t.reach+sign*reach, t.triangles+sign*triangles, t.open+sign*open
 	t.squares += uint64(sign * squares)
 	t.votes = [3]int64{t.votes[0] + sign*mild, t.votes[1] + sign*sharp, t.votes[2] + sign*sharpest}
+}
+
+// untally takes out of t a step that the cells of nodes have just lost.
+func (p *profile) untally(t *totals, nodes []int32, step cell) {
+	p.voters = csr.Resize(p.voters, len(nodes))
+	var inside, emptied int64
+	count, least := 0, p.voteFrom()-step.paths()
+	for _, b := range nodes {
+		c := p.cells.Values[b]
+		inside, emptied = inside+int64(c/followed&1), emptied+int64(csr.One(c&^adjacent<<32 == 0))
+		p.voters[count] = b
+		count += csr.One(c.paths() >= least)
+	}
+	t.reach, t.triangles = t.reach-emptied, t.triangles-inside*int64(step.paths())
+	t.open -= (int64(len(nodes)) - inside) * int64(step>>32)
+	p.tallyVotes(t, p.voters[:count], step.paths(), -1)
+	p.tallyVotes(t, p.voters[:count], 0, 1)
 }
 
 // countPaths sums the cells of nodes without branches, and collects in spare those with enough paths.

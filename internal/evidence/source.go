@@ -1,6 +1,7 @@
 package evidence
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -157,7 +158,7 @@ func (s *Source) endpoints(job par.Job, list []csr.Pair) (groups [][]endpoint) {
 			copy(endpoints[2*i:], ends[:])
 		}
 	})
-	endpoints = sortedByNode(endpoints)
+	endpoints = sortedByNode(endpoints, len(s.keys))
 	const longest = 4096 // so that workers can share a hub
 	for lo, hi := 0, 1; hi <= len(endpoints); hi++ {
 		if hi == len(endpoints) || endpoints[hi].u != endpoints[lo].u || hi-lo == longest {
@@ -167,18 +168,32 @@ func (s *Source) endpoints(job par.Job, list []csr.Pair) (groups [][]endpoint) {
 	return groups
 }
 
-// sortedByNode sorts plain integers, which is several times faster than sorting structs.
-func sortedByNode(endpoints []endpoint) []endpoint {
-	const placeBits = 29
-	keys, sorted := make([]uint64, len(endpoints)), make([]endpoint, len(endpoints))
-	for i, s := range endpoints {
-		keys[i] = uint64(s.u)<<32 | uint64(s.flags)<<placeBits | uint64(i)
+// sortedByNode sorts by node and then by flags: a long list by radix, in linear time.
+func sortedByNode(endpoints []endpoint, nodes int) []endpoint {
+	const flagBits, digitBits = 3, 11
+	key := func(e endpoint) uint64 { return uint64(e.u)<<flagBits | uint64(e.flags) }
+	if len(endpoints) < 1<<digitBits/8 {
+		slices.SortFunc(endpoints, func(a, b endpoint) int { return cmp.Compare(key(a), key(b)) })
+		return endpoints
 	}
-	slices.Sort(keys)
-	for i, key := range keys {
-		sorted[i] = endpoints[key&(1<<placeBits-1)]
+	spare := make([]endpoint, len(endpoints))
+	for shift := 0; nodes<<flagBits>>shift > 0; shift += digitBits {
+		var next [1 << digitBits]int32
+		for _, e := range endpoints {
+			next[key(e)>>shift%(1<<digitBits)]++
+		}
+		var total int32
+		for digit, count := range next {
+			next[digit], total = total, total+count
+		}
+		for _, e := range endpoints {
+			place := &next[key(e)>>shift%(1<<digitBits)]
+			spare[*place] = e
+			*place++
+		}
+		endpoints, spare = spare, endpoints
 	}
-	return sorted
+	return endpoints
 }
 
 // visit is a pair, seen from its end u.

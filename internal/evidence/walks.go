@@ -8,6 +8,8 @@ package evidence
 import (
 	"fmt"
 	"math"
+	"slices"
+	"sync/atomic"
 
 	"github.com/gravlink/gravlink/internal/csr"
 	"github.com/gravlink/gravlink/internal/sparse"
@@ -19,13 +21,18 @@ const stepGroups = 6
 var groupOfStep = [...]int{0, 1, 2, 3, 3, 4, 4, 4, 5, 5, 5, 5}
 
 func walks(p *Plane) family {
+	cache := &walkCache{}
+	if n := p.Graph.Nodes(); n <= mostCached/8 {
+		cache.walks = make([]atomic.Pointer[walk], n)
+	}
 	f := family{
 		name: "walks",
 		pair: columns(nil, "long", "damped"),
 		core: map[string]coreFeature{"long": coreLongWalks},
 		start: func() (fill, fill) {
 			n := p.Graph.Nodes()
-			w := &walker{Plane: p, from: -1, mass: sparse.New[uint32](n), at: csr.Make[[stepGroups]float32](n)}
+			w := &walker{Plane: p, cache: cache, mass: sparse.New[uint32](n)}
+			w.place, w.placeInFirst = csr.Make[int32](n), csr.Make[int32](n)
 			return w.fill, nil
 		},
 		explain: func(t explainer) string {
@@ -53,22 +60,39 @@ const wholeMass = 1 << 28
 
 type share struct {
 	node int32
-	mass float32 // the walk's probability there
-	each float32 // mass divided by the degree
+	each float32 // the walk's probability there, divided by the degree
 }
+
+// A walk is where one from some node is at each group of steps.
+type walk struct {
+	nodes    []int32
+	masses   [][stepGroups]float32 // parallel to nodes
+	returned [stepGroups]float64   // Σ mass²/degree
+}
+
+// walkCache keeps walks by their start, up to mostCached nodes in all. They serve every unlinked pair.
+type walkCache struct {
+	walks []atomic.Pointer[walk] // nil for a network so large that few would be used again
+	size  atomic.Int64
+}
+
+const mostCached = 1 << 20
 
 type walker struct {
 	*Plane
+	cache  *walkCache
 	pair   *pairStats
 	list   []int32
 	mass   sparse.Vector[uint32]
 	shares []share
+	place  []int32 // in the walk that is being taken, plus one
+	spare  [2]walk
 
 	// The walk from the first end, kept while its unlinked pairs follow each other.
-	from     int32
-	at       [][stepGroups]float32 // Σ share.each
-	reached  []int32
-	returned [stepGroups]float64
+	first        *walk
+	from         int32
+	placeInFirst []int32
+	each         [][stepGroups]float32 // its masses divided by the degrees, after a row of zeros
 }
 
 func (w *walker) fill(at *visit, out []float32) {
@@ -77,24 +101,22 @@ func (w *walker) fill(at *visit, out []float32) {
 		return
 	}
 	w.pair = s
-	if s.linked || w.from != s.u {
+	if s.linked || w.first == nil || w.from != s.u {
 		w.walkFromFirst()
 	}
 	// level: both walks are in the same group of steps; behind: the first is in the one before.
-	var level, behind, returned [stepGroups]float64
-	w.walk(s.v, func(group int, shares []share) {
-		before := max(group-1, 0)
-		var levelSum, behindSum, returnSum float64
-		for _, s := range shares {
-			at := &w.at[s.node]
-			levelSum += float64(s.mass * at[group])
-			behindSum += float64(s.mass * at[before])
-			returnSum += float64(s.mass * s.each)
+	var level, behind [stepGroups]float64
+	second := w.walkOf(s.v, &w.spare[1])
+	for i, x := range second.nodes {
+		if place := w.placeInFirst[x]; place != 0 {
+			masses, each := &second.masses[i], &w.each[place]
+			level[0] += float64(masses[0] * each[0])
+			for group := 1; group < stepGroups; group++ {
+				level[group] += float64(masses[group] * each[group])
+				behind[group] += float64(masses[group] * each[group-1])
+			}
 		}
-		level[group] += levelSum
-		behind[group] += behindSum
-		returned[group] += returnSum
-	})
+	}
 	// Long walks tend to 1/2m, and m is one less for a link, which would leak the
 	// label. In units of that limit they tend to 1 for every pair.
 	unit, ends := 2*float64(w.Graph.Links()), float64(s.du)*float64(s.dv)
@@ -103,7 +125,7 @@ func (w *walker) fill(at *visit, out []float32) {
 		unit -= 2
 	}
 	for i := stepGroups - 1; i > 0; i-- {
-		cosine := ratio(float32(level[i]), float32(math.Sqrt(returned[i]*w.returned[i])))
+		cosine := ratio(float32(level[i]), float32(math.Sqrt(second.returned[i]*w.first.returned[i])))
 		put(out[3*i-1:][:3], float32(behind[i]*ends*unit), float32(level[i]*ends*unit), cosine)
 		damped = (damped/2 + level[i] + behind[i]) / 2
 	}
@@ -111,21 +133,35 @@ func (w *walker) fill(at *visit, out []float32) {
 }
 
 func (w *walker) walkFromFirst() {
-	for _, x := range w.reached {
-		w.at[x] = [stepGroups]float32{}
-	}
-	w.reached, w.returned = w.reached[:0], [stepGroups]float64{}
-	w.walk(w.pair.u, func(group int, shares []share) {
-		for _, s := range shares {
-			w.at[s.node][group] += s.each
-			w.returned[group] += float64(s.mass * s.each)
+	if w.first != nil {
+		for _, x := range w.first.nodes {
+			w.placeInFirst[x] = 0
 		}
-		w.reached = append(w.reached, w.mass.Touched...)
-	})
-	w.from = w.pair.u
+	}
+	w.first, w.from = w.walkOf(w.pair.u, &w.spare[0]), w.pair.u
+	w.each = append(append(w.each[:0], [stepGroups]float32{}), w.first.masses...)
+	for i, x := range w.first.nodes {
+		w.placeInFirst[x] = int32(i + 1)
+		for group := range stepGroups {
+			w.each[i+1][group] *= w.inverseDegree(x)
+		}
+	}
 	if w.pair.linked {
 		w.from = -1
 	}
+}
+
+// walkOf returns the walk from an end of the pair, which is in spare unless the cache has it.
+func (w *walker) walkOf(end int32, spare *walk) *walk {
+	isCached := !w.pair.linked && w.cache.walks != nil
+	if isCached && w.cache.walks[end].Load() != nil {
+		return w.cache.walks[end].Load()
+	}
+	w.take(end, spare)
+	if isCached && w.cache.size.Add(int64(len(spare.nodes))) <= mostCached {
+		w.cache.walks[end].Store(&walk{slices.Clone(spare.nodes), slices.Clone(spare.masses), spare.returned})
+	}
+	return spare
 }
 
 func (w *walker) lacksLink(x int32) bool { return (x == w.pair.u || x == w.pair.v) && w.pair.linked }
@@ -152,9 +188,10 @@ func (w *walker) inverseDegree(x int32) float32 {
 	return w.nodes[x].inverse
 }
 
-// walk passes the nodes that each step reaches to visit.
-func (w *walker) walk(from int32, visit func(group int, shares []share)) {
-	shares := append(w.shares[:0], share{from, 1, w.inverseDegree(from)})
+// take fills into with the walk from a node.
+func (w *walker) take(from int32, into *walk) {
+	*into = walk{nodes: into.nodes[:0], masses: into.masses[:0]}
+	shares := append(w.shares[:0], share{from, w.inverseDegree(from)})
 	least := float32(0) // the first step is always taken
 	g, nodes, masses, hubSample := w.Graph, w.nodes, w.mass.Values, w.source.HubSample
 	u, v := w.pair.u, w.pair.v
@@ -170,16 +207,25 @@ func (w *walker) walk(from int32, visit func(group int, shares []share)) {
 		}
 		least = float32(w.source.WalkShare)
 		shares = csr.Resize(shares, len(w.mass.Touched))
+		group, returned := groupOfStep[step], 0.0
 		for i, x := range w.mass.Touched {
 			mass, inverse := float32(int32(masses[x]))*(1.0/wholeMass), nodes[x].inverse
 			if x == u || x == v {
 				inverse = w.inverseDegree(x)
 			}
-			shares[i] = share{x, mass, mass * inverse}
+			if w.place[x] == 0 {
+				into.nodes, into.masses = append(into.nodes, x), append(into.masses, [stepGroups]float32{})
+				w.place[x] = int32(len(into.nodes))
+			}
+			into.masses[w.place[x]-1][group] += mass
+			shares[i], returned = share{x, mass * inverse}, returned+float64(mass*mass*inverse)
 			masses[x] = 0 // here, since a second pass would slow walks by a tenth
 		}
-		visit(groupOfStep[step], shares)
+		into.returned[group] += returned
 		w.mass.Touched = w.mass.Touched[:0]
+	}
+	for _, x := range into.nodes {
+		w.place[x] = 0
 	}
 	w.shares = shares
 }

@@ -35,9 +35,9 @@ type Example struct {
 	Positive   bool // when predicting: it may have been trained on, and is scored out of fold
 
 	// These are only for training.
-	LogChance float64 // of being sampled, were it negative
 	Uniform   bool    // it is a negative from a uniform sample, against which an AUC is measured
 	Volatile  bool    // Quality leaves it out
+	LogChance float64 // of being sampled, were it negative
 }
 
 // Dataset is what a Model learns from.

@@ -50,7 +50,7 @@ func Fit(ctx context.Context, job par.Job, d *Dataset, c Config) (m *Model, logO
 	}
 	checked := held
 	if c.GroupCheck {
-		if checked, err = m.onUnseenGroups(ctx, job.Step(0.8, 1), t); err != nil {
+		if checked, err = m.onUnseenGroups(ctx, job.Step(0.8, 1), t, c); err != nil {
 			return nil, nil, err
 		}
 	}
@@ -62,13 +62,14 @@ func Fit(ctx context.Context, job par.Job, d *Dataset, c Config) (m *Model, logO
 }
 
 // onUnseenGroups trains the ensemble of Config.GroupCheck, and returns its predictions.
-func (m *Model) onUnseenGroups(ctx context.Context, job par.Job, t *training) (*predictions, error) {
+func (m *Model) onUnseenGroups(ctx context.Context, job par.Job, t *training, main Config) (*predictions, error) {
 	f := groupFolds{keyed.New(m.Seed, "node folds")}
 	members, err := t.train(ctx, job, f, Config{
 		Seed: m.Seed,
-		MLP:  MLPSettings{Units: 8, Steps: 120, Batch: 128, Rate: 0.02, Ridge: 5},
+		MLP:  MLPSettings{Units: 8, Steps: max(120, main.MLP.Steps/20), Batch: 128, Rate: 0.02, Ridge: 5},
 		Forest: boost.Settings{
-			Trees: 24, Leaves: 16, Depth: 6, Rate: 0.35, Penalty: 15, MinWeight: 3, RowBudget: 3000,
+			Trees:  min(main.Forest.Trees, 24),
+			Leaves: 16, Depth: 6, Rate: 0.35, Penalty: 15, MinWeight: 3, RowBudget: 3000,
 		},
 	})
 	if err != nil {

@@ -38,18 +38,16 @@ func (m *Model) quality(p *predictions) Quality {
 
 // steadyRows returns those that are not Volatile if they are Enough, and otherwise all.
 func (d *Dataset) steadyRows() []int {
-	var all, rows []int
-	var examples []Example
+	rows, positive, uniform := make([]int, 0, len(d.Examples)), 0, 0
+	for _, e := range d.Examples {
+		positive, uniform = positive+one(e.Positive && !e.Volatile), uniform+one(e.Uniform && !e.Volatile)
+	}
 	for i, e := range d.Examples {
-		all = append(all, i)
-		if !e.Volatile {
-			rows, examples = append(rows, i), append(examples, e)
+		if !e.Volatile || min(positive, uniform) < fewestExamples {
+			rows = append(rows, i)
 		}
 	}
-	if Enough(examples) {
-		return rows
-	}
-	return all
+	return rows
 }
 
 func (d *Dataset) skill(rows []int, logOdds []float64) float64 {

@@ -82,13 +82,13 @@ func (r *Ranker) TopFor(ctx context.Context, space pairs.Space, u int32, k int) 
 // yield returns false. It holds the lists of one block of nodes at a time.
 func (r *Ranker) EachNode(ctx context.Context, job par.Job, space pairs.Space, k int,
 	yield func(u int32, links []Link) bool) error {
-	const heldLinks, heldNodes = 1 << 18, 4096
+	const heldLinks, heldNodes = 1 << 20, 1 << 15
 	n, shard := r.net.Skeleton().Nodes(), ShardOf(job, r.net.Skeleton())
 	// Blocks start small, so that the first lists come early.
 	size := 4 * job.Goroutines()
 	largest := max(size, min(heldLinks/max(k, 1), heldNodes))
 	var block []int32
-	for next := int32(0); int(next) < n; size = min(2*size, largest) {
+	for next := int32(0); int(next) < n; size = min(8*size, largest) {
 		for block = block[:0]; int(next) < n && len(block) < size; next++ {
 			if shard.Has(next) && space.HasList(next) {
 				block = append(block, next)

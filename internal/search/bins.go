@@ -1,6 +1,9 @@
 package search
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 // degreeBins is some nodes binned by the logarithm of their degree, each bin in random order.
 type degreeBins [levels][]int32
@@ -59,4 +62,13 @@ func (s *Searcher) target(h *binPrefixes, level, i int) (v int32, ok bool) {
 		return s.targets()[level][i], true
 	}
 	return 0, false
+}
+
+// popularTargets returns those of the highest degrees, and one of every other.
+func (s *Searcher) popularTargets() (nodes []int32) {
+	const most = 24
+	for _, bin := range slices.Backward(s.prefixes().degreeBins[:]) {
+		nodes = append(nodes, bin[:min(len(bin), max(most-len(nodes), 1))]...)
+	}
+	return nodes
 }

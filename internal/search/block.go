@@ -12,6 +12,7 @@ import (
 	"slices"
 
 	"github.com/gravlink/gravlink/internal/csr"
+	"github.com/gravlink/gravlink/internal/rank"
 )
 
 type member struct {
@@ -106,8 +107,9 @@ func (b *block) requestProducts(q *listSearch) bool {
 }
 
 // worthExtending is lenient with a block that is barely explored: it only has to score near the list.
-func (b *block) worthExtending(scores []float64, floor float64) bool {
+func (b *block) worthExtending(scores []float64, top *rank.Top) bool {
 	const explored = 200
+	floor := top.Floor()
 	if b.step < explored {
 		return len(scores) == 0 || above(scores, floor*(0.25+0.75*float64(b.step)/explored)) > 0
 	}

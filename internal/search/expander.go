@@ -95,7 +95,7 @@ func (s *expander) expand(u int32, budget int, lists [kinds]*shortlist) {
 			t.cosines = 0
 		}
 		g := binFeatures(du, float32(s.g.Degree(v)), t.common, t.resource, t.walk, t.cosines, distance)
-		if list, estimate := lists[kind], s.screen.estimate(&g); estimate >= list.cutoff.estimate {
+		if list, estimate := lists[kind], s.screen.estimate(&g); list.admits(estimate) {
 			list.offer(estimate, u, v-s.shift)
 		}
 	}

@@ -11,18 +11,19 @@ import (
 	"github.com/gravlink/gravlink/internal/evidence"
 	"github.com/gravlink/gravlink/internal/graphtest"
 	"github.com/gravlink/gravlink/internal/par"
+	"github.com/gravlink/gravlink/internal/rank"
 )
 
 func anyPair(_, _ int32) bool { return true }
 
 func TestShortlistGivesTheBestInOrder(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		list, all := newShortlist(rapid.IntRange(1, 30).Draw(t, "size"), anyPair), []candidate{}
+		list, all := newShortlist(rapid.IntRange(1, 30).Draw(t, "size"), anyPair), []rank.Link{}
 		for v, estimate := range rapid.SliceOfN(rapid.IntRange(-5, 5), 0, 200).Draw(t, "estimates") {
 			list.offer(float32(estimate), 0, int32(v))
-			all = append(all, candidate{float32(estimate), csr.Pair{V: int32(v)}})
+			all = append(all, rank.Link{Score: float64(estimate), Pair: csr.Pair{V: int32(v)}})
 		}
-		slices.SortStableFunc(all, func(a, b candidate) int { return int(b.estimate - a.estimate) })
+		slices.SortStableFunc(all, func(a, b rank.Link) int { return int(b.Score - a.Score) })
 		list.trim()
 		got := slices.Concat(list.take(rapid.IntRange(0, 10).Draw(t, "first")), list.take(math.MaxInt))
 		if want := all[:min(len(all), list.size)]; !slices.Equal(got, want) {
@@ -45,7 +46,7 @@ func TestExpanderMatchesTheEvidence(t *testing.T) {
 			list := newShortlist(100, anyPair)
 			expander.expand(u, 1e6, [kinds]*shortlist{list, list, list})
 			for v := range int32(net.Skeleton().Nodes()) {
-				found := slices.DeleteFunc(slices.Clone(list.items), func(c candidate) bool { return c.V != v })
+				found := slices.DeleteFunc(slices.Clone(list.items), func(c rank.Link) bool { return c.V != v })
 				var core evidence.CoreFeatures
 				if u != v && !net.Skeleton().Linked(u, v) {
 					core = s.Core(graphtest.Must(s.Describe(t.Context(), par.Job{Workers: 1},
@@ -53,7 +54,7 @@ func TestExpanderMatchesTheEvidence(t *testing.T) {
 				}
 				near := core.Distance >= 2 && core.Distance < farthest
 				if len(found) != csr.One(near) || near && core.Distance <= 3 &&
-					math.Abs(float64(found[0].estimate-binCore(core, 0).weight)) > 0.01 {
+					math.Abs(found[0].Score-float64(binCore(core, 0).weight)) > 0.01 {
 					t.Fatalf("%d–%d has the core %+v, and is found as %v", u, v, core, found)
 				}
 			}

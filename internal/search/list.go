@@ -14,8 +14,8 @@ import (
 type stream interface {
 	// extend requests some more pairs, and reports whether there were any.
 	extend(q *listSearch) bool
-	// worthExtending says, from their scores and the list's lowest, whether to go on once the list is full.
-	worthExtending(scores []float64, floor float64) bool
+	// worthExtending says, from their scores, whether to go on once the list is full.
+	worthExtending(scores []float64, top *rank.Top) bool
 }
 
 // listSearch is the search for one list.
@@ -63,33 +63,40 @@ func (q *listSearch) allPairs(from, to []int32) []stream {
 	return []stream{&shortlistStream{list: all, first: math.MaxInt}}
 }
 
-// run extends the streams of all searches, round by round, while they improve their lists.
-// A round's pairs are scored in one batch, so that searches share the work on common nodes.
-func (s *Searcher) run(ctx context.Context, job par.Job, searches []*listSearch) error {
-	for len(searches) > 0 {
-		job.Spread(len(searches), 16, func(lo, hi int) {
-			for _, q := range searches[lo:hi] {
-				q.extend()
-			}
-		})
-		var batch []csr.Pair
-		starts := make([]int, len(searches))
-		for i, q := range searches {
-			starts[i] = len(batch)
-			batch = append(batch, q.requested...)
-		}
-		scores, err := s.score(ctx, job.Quiet(), batch)
-		if err != nil {
-			return err
-		}
-		job.Spread(len(searches), 16, func(lo, hi int) {
-			for i := lo; i < hi; i++ {
-				searches[i].record(scores[starts[i]:])
-			}
-		})
-		searches = slices.DeleteFunc(slices.Clone(searches), func(q *listSearch) bool { return len(q.streams) == 0 })
+// run extends the streams of a search while they improve its list.
+func (s *Searcher) run(ctx context.Context, job par.Job, q *listSearch) (err error) {
+	for len(q.streams) > 0 && err == nil {
+		_, err = s.round(ctx, job, []*listSearch{q})
 	}
-	return nil
+	return err
+}
+
+// round extends the streams of some searches once, and returns those that go on. Their pairs
+// are scored in one batch, so that they share the work on common nodes.
+func (s *Searcher) round(ctx context.Context, job par.Job, searches []*listSearch) ([]*listSearch, error) {
+	job.Spread(len(searches), 16, func(lo, hi int) {
+		for _, q := range searches[lo:hi] {
+			q.extend()
+		}
+	})
+	starts, total := make([]int, len(searches)), 0
+	for i, q := range searches {
+		starts[i], total = total, total+len(q.requested)
+	}
+	batch := make([]csr.Pair, 0, total)
+	for _, q := range searches {
+		batch = append(batch, q.requested...)
+	}
+	scores, err := s.score(ctx, job.Quiet(), batch)
+	if err != nil {
+		return nil, err
+	}
+	job.Spread(len(searches), 16, func(lo, hi int) {
+		for i := lo; i < hi; i++ {
+			searches[i].record(scores[starts[i]:])
+		}
+	})
+	return slices.DeleteFunc(searches, func(q *listSearch) bool { return len(q.streams) == 0 }), nil
 }
 
 func (q *listSearch) extend() {
@@ -109,9 +116,10 @@ func (q *listSearch) record(scores []float64) {
 		q.scores[p] = scores[i]
 		q.top.Offer(scores[i], p.U, p.V)
 	}
+	q.top.Trim()
 	open, start := q.streams[:0], 0
 	for i, l := range q.streams {
-		if !q.full() || len(q.scores) < q.budget && l.worthExtending(scores[start:q.ends[i]], q.top.Floor()) {
+		if !q.full() || len(q.scores) < q.budget && l.worthExtending(scores[start:q.ends[i]], q.top) {
 			open = append(open, l)
 		}
 		start = q.ends[i]
@@ -127,23 +135,32 @@ func above(scores []float64, floor float64) (count int) {
 }
 
 // shortlistStream is the stream of a shortlist. It starts with first pairs, and goes on
-// while enough of the last third that it has taken are in the list.
+// while enough of the last third that it has taken are in the list, and add leastGain of its total.
 type shortlistStream struct {
 	list          *shortlist
 	first, enough int
+	leastGain     float64
 	taken         int
+	next          []rank.Link // in order, and before the rest of list
 }
 
 func (l *shortlistStream) extend(q *listSearch) bool {
 	before := l.taken
-	for goal := max(l.first, l.taken+l.taken/2); l.taken < goal && len(l.list.items) > 0; {
-		for _, c := range l.list.take(goal - l.taken) {
-			l.taken += csr.One(q.request(c.U, c.V))
+	for goal := max(l.first, l.taken+l.taken/2); l.taken < goal && len(l.next)+len(l.list.items) > 0; {
+		if len(l.next) == 0 { // twice as many, since both ends may have offered a pair
+			l.next = l.list.take(times(2, goal-before, 0))
 		}
+		l.taken += csr.One(q.request(l.next[0].U, l.next[0].V))
+		l.next = l.next[1:]
 	}
 	return l.taken > before
 }
 
-func (l *shortlistStream) worthExtending(scores []float64, floor float64) bool {
-	return above(scores[max(0, len(scores)-l.taken/3-1):], floor) >= l.enough
+func (l *shortlistStream) worthExtending(scores []float64, top *rank.Top) bool {
+	floor := top.Floor()
+	last, gain := scores[max(0, len(scores)-l.taken/3-1):], 0.0
+	for _, score := range last {
+		gain += max(score-floor, 0)
+	}
+	return above(last, floor) >= l.enough && gain >= l.leastGain*top.Total()
 }

@@ -28,9 +28,10 @@ func (s *Searcher) searchNear(ctx context.Context, job par.Job, q *listSearch, s
 			return err
 		}
 		for _, list := range lists {
-			q.streams = append(q.streams, &shortlistStream{list: list, first: length, enough: 1 + length/200})
+			first := min(length, 1000+length/8)
+			q.streams = append(q.streams, &shortlistStream{list: list, first: first, enough: 1 + length/200})
 		}
-		return s.run(ctx, job, []*listSearch{q})
+		return s.run(ctx, job, q)
 	}
 	if volume <= s.trialAbove {
 		return from(job, sources)
@@ -72,12 +73,12 @@ func (s *Searcher) gather(
 	const grain = 64
 	slices.Sort(sources)
 	g := s.source.Network().Skeleton()
-	all := make([][]*shortlist, job.Goroutines())
+	all, size := make([][]*shortlist, job.Goroutines()), min(times(32, length, fewPairs), times(2, length, 600_000))
 	job.Workers = len(all)
 	err := job.Each(ctx, len(sources), grain, func(worker, lo, hi int) error {
 		c := s.pool.Get()
 		for len(all[worker]) < kinds*len(c.expanders)+len(c.others) {
-			all[worker] = append(all[worker], newShortlist(times(32, length, fewPairs), q.wants))
+			all[worker] = append(all[worker], newShortlist(size, q.wants))
 		}
 		lists := all[worker]
 		for _, u := range sources[lo:hi] {

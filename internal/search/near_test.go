@@ -16,7 +16,7 @@ func TestTrialsFindWhatAllSourcesDo(t *testing.T) {
 	net := (*csr.Network)(graphtest.Clustered(5000, 4, 1))
 	g, source := net.Skeleton(), evidence.New(par.Job{}, net, evidence.Settings{Budget: evidence.BudgetFor(net)})
 	for _, power := range []float64{0, -1} {
-		s := New(source, make([]Screen, 1),
+		s := New(source, make([]Screen, 1), nil,
 			func(_ context.Context, _ par.Job, batch []csr.Pair) (scores []float64, _ error) {
 				for _, p := range batch {
 					resource := 1e-9

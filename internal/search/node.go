@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/gravlink/gravlink/internal/csr"
 	"github.com/gravlink/gravlink/internal/pairs"
 	"github.com/gravlink/gravlink/internal/par"
 	"github.com/gravlink/gravlink/internal/rank"
@@ -16,29 +17,40 @@ func (s *Searcher) Lists(
 ) ([][]rank.Link, error) {
 	const shortest = 10 // as shortestSearch, for one node
 	length := searchLength(k, shortest)
-	searches := make([]*listSearch, len(nodes))
-	err := s.pool.Each(ctx, job.Quiet(), len(nodes), 1, func(c *generators, i, _ int) error {
-		searches[i] = s.newListSearch(rank.NewTopFor(space, nodes[i], length), math.MaxInt)
-		if space.HasList(nodes[i]) {
-			searches[i].streams = s.streamsOf(c, searches[i], space, nodes[i], length)
-		}
-		return nil
-	})
-	if err == nil {
-		err = s.run(ctx, job, searches)
-	}
+	students, err := s.students.Get(ctx, job)
 	if err != nil {
 		return nil, err
 	}
-	lists := make([][]rank.Link, len(nodes))
-	for i, q := range searches {
-		lists[i] = q.top.Sorted()
-		lists[i] = lists[i][:min(k, len(lists[i]))]
+	// Each round takes on new nodes, since a small batch would pay as much as a full one for the hubs' profiles.
+	const batch = 1 << 17
+	perRound := max(batch/times(2, length, 0), 4*job.Goroutines())
+	tops, searches := make([]*rank.Top, 0, len(nodes)), []*listSearch{}
+	for len(tops) < len(nodes) || len(searches) > 0 {
+		fresh := make([]*listSearch, min(perRound-len(searches)/2, len(nodes)-len(tops)))
+		err := s.pool.Each(ctx, job.Quiet(), len(fresh), 1+len(fresh)/256, func(c *generators, lo, hi int) error {
+			for i, u := range nodes[len(tops):][lo:hi] {
+				q := s.newListSearch(rank.NewTopFor(space, u, length), math.MaxInt)
+				if fresh[lo+i] = q; space.HasList(u) {
+					q.streams = s.streamsOf(c, students, q, space, u, length)
+				}
+			}
+			return nil
+		})
+		if err != nil {
+			return nil, err
+		}
+		tops = append(tops, csr.Map(fresh, func(q *listSearch) *rank.Top { return q.top })...)
+		if searches, err = s.round(ctx, job, append(searches, fresh...)); err != nil {
+			return nil, err
+		}
 	}
-	return lists, nil
+	return csr.Map(tops, func(top *rank.Top) []rank.Link {
+		list := top.Sorted()
+		return list[:min(k, len(list))]
+	}), nil
 }
 
-func (s *Searcher) streamsOf(c *generators, q *listSearch, space pairs.Space, u int32, length int) (streams []stream) {
+func (s *Searcher) streamsOf(c *generators, students Students, q *listSearch, space pairs.Space, u int32, length int) (streams []stream) {
 	const fewPartners = 200 // all are scored
 	if among := space.Among(); among != nil && len(among) <= fewPartners || space.Targets() <= fewPartners {
 		if among == nil {
@@ -46,22 +58,32 @@ func (s *Searcher) streamsOf(c *generators, q *listSearch, space pairs.Space, u 
 		}
 		return q.allPairs([]int32{u}, among)
 	}
-	size, first := times(10, length, 100), times(2, length, 4)
-	const budget = 8000
+	// A stream goes on only while it adds this share to the scores of the list. Where many
+	// candidates are nearly tied, finding the very best of them would gain nothing.
+	const budget, leastGain = 8000, 0.015
+	size := times(4, length, 20)
 	for i, expander := range c.expanders {
-		list := newShortlist(size, q.wants)
-		expander.expand(u, budget, [kinds]*shortlist{list, list, list})
-		list.trim()
-		if i == len(c.expanders)-1 {
-			s.offerDistant(list, expander, u)
+		list := newShortlist(size, q.top.Wants) // a collaborator leaves out the links itself
+		if len(students) > 0 {
+			c.collaborators()[i].generate(u, s.popular())
+			c.collaborators()[i].offer(u, &students[i], list)
 		}
-		streams = append(streams, &shortlistStream{list: list, first: first, enough: 1})
+		stream := &shortlistStream{list: list, first: times(3, length, 0) / 2, enough: 1, leastGain: leastGain}
+		if len(list.items) < size { // the neighbourhood is small, or the filters allow little of it
+			list = newShortlist(times(10, length, 100), q.wants)
+			expander.expand(u, budget, [kinds]*shortlist{list, list, list})
+			if list.trim(); i == len(c.expanders)-1 {
+				s.offerDistant(list, expander, u)
+			}
+			stream.list, stream.first = list, times(2, length, 0)
+		}
+		streams = append(streams, stream)
 	}
 	for _, generate := range c.others {
-		list := newShortlist(size, q.wants)
+		list := newShortlist(times(10, length, 100), q.wants)
 		generate(u, budget, func(v int32, strength float32) { list.offer(strength, u, v) })
 		list.trim()
-		streams = append(streams, &shortlistStream{list: list, first: length, enough: 1})
+		streams = append(streams, &shortlistStream{list: list, first: length, enough: 1, leastGain: leastGain})
 	}
 	return streams
 }
@@ -69,7 +91,7 @@ func (s *Searcher) streamsOf(c *generators, q *listSearch, space pairs.Space, u 
 // offerDistant offers nodes of every degree as if no path led to them. Priority
 // declines within a bin, so that no bin crowds out the others.
 func (s *Searcher) offerDistant(list *shortlist, expander *expander, u int32) {
-	const decline = 0.25
+	const decline = 0.022 // for each eighth of a doubling
 	distant := &shortlist{size: list.size, wants: list.wants, cutoff: list.cutoff}
 	prefixes := s.prefixes()
 	for level := range levels {
@@ -78,8 +100,8 @@ func (s *Searcher) offerDistant(list *shortlist, expander *expander, u int32) {
 		estimate, taken := expander.screen.estimate(&g), 0
 		for i := 0; ; i++ {
 			v, ok := s.target(prefixes, level, i)
-			priority := estimate - decline*float32(math.Log1p(float64(taken)))
-			if !ok || priority < distant.cutoff.estimate || taken == list.size {
+			priority := estimate - decline*float32(eighths(float32(taken+1)))
+			if !ok || !distant.admits(priority) || taken == list.size {
 				break
 			}
 			if list.wants(u, v) {

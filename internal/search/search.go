@@ -13,6 +13,7 @@ import (
 	"github.com/gravlink/gravlink/internal/evidence"
 	"github.com/gravlink/gravlink/internal/pairs"
 	"github.com/gravlink/gravlink/internal/par"
+	"github.com/gravlink/gravlink/internal/stored"
 )
 
 // Score returns the model's positive scores of some pairs.
@@ -27,27 +28,41 @@ type Searcher struct {
 	pool       par.Pool[*generators]
 	targets    func() *degreeBins
 	prefixes   func() *binPrefixes
+	popular    func() []int32
+	students   *stored.Deferred[Students]
 }
 
 // generators is one goroutine's candidate generators.
 type generators struct {
-	expanders []*expander // by plane
-	others    []evidence.Generator
+	expanders     []*expander // by plane
+	others        []evidence.Generator
+	collaborators func() []*collaborator // by plane
 }
 
-// New returns a Searcher that orders candidates by a screen for each plane of the source.
-func New(source *evidence.Source, screens []Screen, score Score) *Searcher {
-	s := &Searcher{source: source, space: source.Space(), score: score, trialAbove: 8_000_000}
+// New returns a Searcher that orders candidates by a screen for each plane of the source,
+// and those of single nodes by students, unless they are nil.
+func New(source *evidence.Source, screens []Screen, students *stored.Deferred[Students], score Score) *Searcher {
+	s := &Searcher{source: source, space: source.Space(), score: score, students: students, trialAbove: 8_000_000}
+	nearest := sync.OnceValue(func() []lookAlikes {
+		return csr.Map(source.Planes(), func(p *evidence.Plane) lookAlikes { return make(lookAlikes, p.Graph.Nodes()) })
+	})
 	s.pool.New = func() *generators {
 		c := &generators{others: source.NewGenerators()}
 		for i, plane := range source.Planes() {
 			longWalks := i == 0 && source.LongWalks
 			c.expanders = append(c.expanders, newExpander(plane, &screens[i], longWalks, source.Network().TwoSided()))
 		}
+		c.collaborators = sync.OnceValue(func() (list []*collaborator) {
+			for i, plane := range source.Planes() {
+				list = append(list, newCollaborator(plane, nearest()[i], source.Network().TwoSided()))
+			}
+			return list
+		})
 		return c
 	}
 	s.targets = sync.OnceValue(func() *degreeBins { return s.binByDegree(1, s.space.IsTarget) })
 	s.prefixes = sync.OnceValue(func() *binPrefixes { return s.newBinPrefixes(2048) })
+	s.popular = sync.OnceValue(s.popularTargets)
 	return s
 }
 

@@ -39,7 +39,7 @@ func (s *Searcher) TopMissing(ctx context.Context, job par.Job, space pairs.Spac
 			}
 		}
 	}
-	if err := s.run(ctx, job, []*listSearch{q}); err != nil {
+	if err := s.run(ctx, job, q); err != nil {
 		return nil, err
 	}
 	job.Step(0, 1).Report(1, 1)

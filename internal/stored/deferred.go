@@ -1,49 +1,51 @@
-package doubt
+package stored
 
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"sync"
 
 	"github.com/gravlink/gravlink/internal/par"
-	"github.com/gravlink/gravlink/internal/stored"
 )
 
-// Deferred is BadNodes that are learned at first need, so that a search for missing
-// links never pays for them. Until then it keeps the network that it will learn from.
-type Deferred struct {
+// Deferred is a part of a model that is learned at first need, or when it is saved, so that
+// other calls never pay for it. Until then it keeps the network that it will learn from.
+type Deferred[T any] struct {
 	mu      sync.Mutex
-	learn   func(context.Context, par.Job) (*BadNodes, error)
-	learned *BadNodes
+	learn   func(context.Context, par.Job) (T, error) // nil once it has succeeded
+	learned T
 }
 
 // Defer returns the result of learn, which must be the same for any job.
-func Defer(learn func(context.Context, par.Job) (*BadNodes, error)) *Deferred {
-	return &Deferred{learn: learn}
+func Defer[T any](learn func(context.Context, par.Job) (T, error)) *Deferred[T] {
+	return &Deferred[T]{learn: learn}
 }
 
-// get learns, unless that was done. A call that was cancelled leaves it to the next.
-// Nil knows of no bad nodes.
-func (d *Deferred) get(ctx context.Context, job par.Job) (*BadNodes, error) {
+// Get learns, unless that was done. A call that was cancelled leaves it to the next. Nil gives the zero value.
+func (d *Deferred[T]) Get(ctx context.Context, job par.Job) (zero T, err error) {
 	if d == nil {
-		return new(BadNodes), nil
+		return zero, nil
 	}
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	if d.learned == nil {
-		learned, err := d.learn(ctx, job.Quiet())
-		if err != nil {
-			return nil, err
+	if d.learn != nil {
+		if d.learned, err = d.learn(ctx, job.Quiet()); err != nil {
+			return zero, err
 		}
-		d.learn, d.learned = nil, learned
+		d.learn = nil
 	}
 	return d.learned, nil
 }
 
+// Loaded returns the value of a Deferred that was read from JSON.
+func (d *Deferred[T]) Loaded() T {
+	value, _ := d.Get(context.Background(), par.Job{}) // it has nothing to learn
+	return value
+}
+
 // MarshalJSON implements json.Marshaler.
-func (d *Deferred) MarshalJSON() ([]byte, error) {
-	learned, err := d.get(context.Background(), par.Job{})
+func (d *Deferred[T]) MarshalJSON() ([]byte, error) {
+	learned, err := d.Get(context.Background(), par.Job{})
 	if err != nil {
 		return nil, err
 	}
@@ -51,18 +53,4 @@ func (d *Deferred) MarshalJSON() ([]byte, error) {
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
-func (d *Deferred) UnmarshalJSON(text []byte) error {
-	d.learned = new(BadNodes)
-	return stored.Decode(text, d.learned)
-}
-
-// Validate refuses what was read if it is unsafe on features of this width.
-func (d *Deferred) Validate(width int) error {
-	switch {
-	case d == nil:
-		return nil
-	case d.learned == nil:
-		return errors.New("what it knows of bad nodes is missing")
-	}
-	return d.learned.validate(width)
-}
+func (d *Deferred[T]) UnmarshalJSON(text []byte) error { return Decode(text, &d.learned) }

@@ -67,7 +67,7 @@ func NewSampling(s *evidence.Source) Sampling {
 		shares = [ways]float64{uniformly: 0.1, byDegrees: 0.1, byOneDegree: 0.05, byThreeHops: 0.75}
 		totals = [ways]float64{all, linked, links * links, links * n, links, links, links}
 		// Each node's list takes finer distinctions than the top of one list for all.
-		mostLinks, mostDraws = min(max(links/5, 50_000), 150_000), min(max(0.6*links, 180_000), 480_000)
+		mostLinks, mostDraws = min(max(links/5, 50_000), 105_000), min(max(0.6*links, 180_000), 340_000)
 	case net.Directed():
 		shares[byTwoHops], shares[byThreeHops], shares[alongLinks], shares[byReverse] = 0.3, 0.1, 0.3, 0.1
 		totals = [ways]float64{all, linked, arcs * arcs, 2 * arcs * n, arcs, arcs, 3 * arcs, links, arcs - links}

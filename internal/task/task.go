@@ -38,19 +38,20 @@ func (set *TrainingSet) add(ctx context.Context, job par.Job, s *evidence.Source
 	if err != nil {
 		return err
 	}
-	for i, e := range t.examples(&set.Sampling) {
+	examples := t.examples(&set.Sampling)
+	for i := range examples {
+		e := &examples[i]
 		e.Positive, e.Uniform = draws[i].positive, draws[i].uniform
 		e.LogChance = math.Log(chance(math.Exp(e.BaseMargin) + float64(draws[i].alike)))
 		// The odds of such pairs follow the number of small components, which a few changes can multiply.
 		e.Volatile = t.Core[i].Lone() || t.Core[i].Distance == evidence.NoPath
-		set.Examples = append(set.Examples, e)
 	}
-	if set.Values == nil {
-		set.Rows = learn.Rows(t.Rows)
+	if set.Examples == nil { // a copy would double the memory
+		set.Rows, set.Examples, set.Pairs, set.Core = learn.Rows(t.Rows), examples, list, t.Core
 	} else {
-		set.Values = append(set.Values, t.Values...)
+		set.Values, set.Examples = append(set.Values, t.Values...), append(set.Examples, examples...)
+		set.Pairs, set.Core = append(set.Pairs, list...), append(set.Core, t.Core...)
 	}
-	set.Pairs, set.Core = append(set.Pairs, list...), append(set.Core, t.Core...)
 	set.Groups, set.Augment = max(set.Groups, s.Network().Skeleton().Nodes()), s.AddNoise
 	return nil
 }
