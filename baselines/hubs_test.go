@@ -53,7 +53,26 @@ func TestListsAroundHubsAreExact(t *testing.T) {
 	}
 }
 
-// BenchmarkListsOfAllNodes should take about as long a node at either size.
+// A filter of one call must not leave its mark on the lists of twins that the next call reuses.
+func TestLPCAsListsAroundHubsObeyEachCallsFilter(t *testing.T) {
+	for name, hubOf := range map[string]func(u int64) int64{
+		"wheel": func(int64) int64 { return 0 }, "two stars": func(u int64) int64 { return min(u%3, 1) },
+	} {
+		var b gravlink.Builder
+		for u := int64(1); u < 400; u++ {
+			if b.AddLink(hubOf(u-1), u); name == "wheel" {
+				b.AddLink(u, u%399+1)
+			}
+		}
+		whole := graphtest.SortedLPCA(t, graphtest.Must(b.Graph()))
+		for seed := range 8 {
+			rapid.Custom(whole.Filtered).Example(seed).Check(t, 2, 1, 1)
+		}
+		whole.Check(t, 2, 1, 1)
+	}
+}
+
+// BenchmarkListsOfAllNodes should take about as long a node at either size, but for rp3 beyond paths and stars.
 func BenchmarkListsOfAllNodes(b *testing.B) {
 	shapes := map[string]func(b *gravlink.Builder, u int64){
 		"path":     func(b *gravlink.Builder, u int64) { b.AddLink(u, u+1) },
@@ -69,6 +88,7 @@ func BenchmarkListsOfAllNodes(b *testing.B) {
 	scorers := map[string]func(graph.Graph) gravlink.Scorer{
 		"ra":      func(g graph.Graph) gravlink.Scorer { return baselines.RA(g) },
 		"jaccard": func(g graph.Graph) gravlink.Scorer { return baselines.Jaccard(g) },
+		"rp3":     func(g graph.Graph) gravlink.Scorer { return graphtest.Must(baselines.RP3(g, 0.6)) },
 		"lpca":    func(g graph.Graph) gravlink.Scorer { return gravlink.LPCA(gravlink.DetectCommunities(g)) },
 	}
 	for _, shape := range slices.Sorted(maps.Keys(shapes)) {

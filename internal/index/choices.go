@@ -22,6 +22,7 @@ type Choices struct {
 	rank.FromSmaller
 	space             pairs.Space
 	out, in           *csr.Graph
+	peers             *csr.Graph // in, less the nodes with one link out, through which no path goes on
 	forward, backward pathFactors
 }
 
@@ -33,6 +34,7 @@ type pathFactors struct {
 // NewChoices returns the kernel on net.
 func NewChoices(net *csr.Network, weights PathWeights) *Choices {
 	c := &Choices{space: pairs.Of(net), out: net.Along(par.Job{}, csr.Out), in: net.Along(par.Job{}, csr.In)}
+	c.peers = c.in.Filter(par.Job{}, func(_, w int32) bool { return c.out.Degree(w) > 1 })
 	byNode := func(g *csr.Graph, weight func(float64) float64) []float64 {
 		return csr.PerNode(g, par.Job{}, func(u int32) float64 { return weight(float64(max(g.Degree(u), 1))) })
 	}
@@ -82,7 +84,7 @@ func (c *Choices) NewWorker() rank.Worker {
 	for _, f := range c.orders(false) {
 		carried := csr.Make[float64](c.out.Nodes())
 		w.walks = append(w.walks,
-			choiceWalk{pathFactors: f, peers: NewSums(c.in, f.j), carried: carried, ends: NewSums(c.out, carried)})
+			choiceWalk{pathFactors: f, peers: NewSums(c.peers, f.j), carried: carried, ends: NewSums(c.out, carried)})
 	}
 	return w
 }
@@ -120,7 +122,7 @@ func (w *choiceWorker) Score(ctx context.Context, u int32, vs []int32, out []flo
 		score, linked := 0.0, w.space.Linked(u, v)
 		for _, walk := range w.walks {
 			sum, own := 0.0, walk.j[v]*float64(csr.One(linked)) // a link makes v itself one of the j
-			for _, peer := range w.in.Neighbours(v) {
+			for _, peer := range w.peers.Neighbours(v) {
 				sum += walk.w[peer] * max(walk.peers.sum[peer]-own, 0)
 			}
 			score += sum * w.ends(walk.pathFactors, u, v, linked)

@@ -9,7 +9,7 @@ import (
 )
 
 // One node's list, without reading its hubs' lists. Nodes next to the same hubs
-// (and, for a ratio, of the same degree) form a class, and all of a class that
+// (and of one kind: for a ratio, of one degree) form a class, and all of a class that
 // the source reaches only through hubs tie. So each class is scored once, and
 // only its first few members can win. This pays where a few hubs hold most
 // paths, which would otherwise make the lists of all nodes cost n².
@@ -27,7 +27,7 @@ type hubClasses struct {
 }
 
 // bestHubClasses lowers the degree that makes a hub for as long as that pays.
-func bestHubClasses(g *csr.Graph, byDegree bool) *hubClasses {
+func bestHubClasses(g *csr.Graph, kind func([]byte, int32) []byte) *hubClasses {
 	order := g.ByDegree()
 	var best *hubClasses
 	for hubs := 0; hubs < len(order) && g.Degree(order[hubs]) >= leastHubDegree; {
@@ -35,7 +35,7 @@ func bestHubClasses(g *csr.Graph, byDegree bool) *hubClasses {
 		for hubs < len(order) && g.Degree(order[hubs]) >= hubDegree {
 			hubs++
 		}
-		next := newHubClasses(g, order[:hubs], byDegree)
+		next := newHubClasses(g, order[:hubs], kind)
 		if best != nil && next.cost >= best.cost {
 			break
 		}
@@ -44,9 +44,9 @@ func bestHubClasses(g *csr.Graph, byDegree bool) *hubClasses {
 	return best
 }
 
-func newHubClasses(g *csr.Graph, hubs []int32, byDegree bool) *hubClasses {
+func newHubClasses(g *csr.Graph, hubs []int32, kind func([]byte, int32) []byte) *hubClasses {
 	h := &hubClasses{hubDegree: g.Degree(hubs[len(hubs)-1]), nextTo: make(map[int32][]int32, len(hubs))}
-	// A class is known by a node's degree, or 0, and then its hubs.
+	// A class is known by a node's kind, and then its hubs.
 	numbers := map[string]int32{}
 	var key []byte
 	for v := range int32(g.Nodes()) {
@@ -54,7 +54,8 @@ func newHubClasses(g *csr.Graph, hubs []int32, byDegree bool) *hubClasses {
 		if degree < h.hubDegree {
 			h.cost += candidateCost * float64(degree) * float64(degree)
 		}
-		key = binary.LittleEndian.AppendUint32(key[:0], uint32(degree*csr.One(byDegree)))
+		key = kind(key[:0], v)
+		firstHub := len(key)
 		for _, z := range g.Neighbours(v) {
 			if g.Degree(z) >= h.hubDegree {
 				key = binary.LittleEndian.AppendUint32(key, uint32(z))
@@ -64,7 +65,7 @@ func newHubClasses(g *csr.Graph, hubs []int32, byDegree bool) *hubClasses {
 		if !known {
 			class, h.members = int32(len(h.members)), append(h.members, nil)
 			numbers[string(key)] = class
-			for rest := key[4:]; len(rest) > 0; rest = rest[4:] {
+			for rest := key[firstHub:]; len(rest) > 0; rest = rest[4:] {
 				hub := int32(binary.LittleEndian.Uint32(rest))
 				h.nextTo[hub] = append(h.nextTo[hub], class)
 				h.cost += 2 * float64(g.Degree(hub))

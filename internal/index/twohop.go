@@ -4,6 +4,8 @@ package index
 
 import (
 	"context"
+	"encoding/binary"
+	"math"
 	"sort"
 	"sync"
 	"sync/atomic"
@@ -26,6 +28,10 @@ type TwoHop struct {
 	ratio  Ratio // nil when the sum is the score
 	pool   par.Pool[*twoHopWorker]
 
+	// Only NewPairwise sets these.
+	score func(sum float64, u, v int32) float64
+	kind  func(key []byte, v int32) []byte
+
 	hubPaths atomic.Int64 // read without classes
 	classes  func() *hubClasses
 }
@@ -40,7 +46,7 @@ func NewWeightSum(g *csr.Graph, weight func(degree float64) float64) *TwoHop {
 		}
 		return 0 // a leaf is no one's common neighbour, and 0 tightens the bounds
 	})
-	t.classes = sync.OnceValue(func() *hubClasses { return bestHubClasses(g, t.ratio != nil) })
+	t.classes = sync.OnceValue(func() *hubClasses { return bestHubClasses(g, t.appendKind) })
 	t.pool.New = func() *twoHopWorker { return &twoHopWorker{TwoHop: t, sums: NewSums(g, t.weight)} }
 	return t
 }
@@ -51,6 +57,23 @@ func NewCount(g *csr.Graph, ratio Ratio) *TwoHop {
 	t := NewWeightSum(g, func(float64) float64 { return 1 })
 	t.whole, t.ratio = true, ratio
 	return t
+}
+
+// NewPairwise is NewWeightSum with a positive score that depends on the sum and on what kind appends for
+// each end, which has a fixed length. It serves only to Suggest to single nodes.
+func NewPairwise(g *csr.Graph, weight func(degree float64) float64, score func(sum float64, u, v int32) float64,
+	kind func(key []byte, v int32) []byte) *TwoHop {
+	t := NewWeightSum(g, weight)
+	t.score, t.kind = score, kind
+	return t
+}
+
+// appendKind appends all that a score depends on of an end.
+func (t *TwoHop) appendKind(key []byte, v int32) []byte {
+	if t.kind != nil {
+		return t.kind(key, v)
+	}
+	return binary.LittleEndian.AppendUint32(key, uint32(t.Degree(v)*csr.One(t.ratio != nil)))
 }
 
 // NewSums returns scratch space for the kernel's sums.
@@ -67,7 +90,9 @@ func (t *TwoHop) Parts(_ context.Context, u, v int32) ([]int32, []float64, error
 
 // finish returns the score of an unlinked pair with this sum.
 func (t *TwoHop) finish(sum float64, u, v int32) float64 {
-	if t.ratio == nil || sum == 0 {
+	if t.score != nil {
+		return t.score(sum, u, v)
+	} else if t.ratio == nil || sum == 0 {
 		return sum
 	}
 	return t.ratio(sum, float64(t.Degree(u)), float64(t.Degree(v)))
@@ -129,7 +154,9 @@ func (w *twoHopWorker) verify(u int32, top *rank.Top) {
 
 // leastSum returns the smallest sum with which a pair of u can score need.
 func (t *TwoHop) leastSum(u int32, need float64) float64 {
-	if t.ratio == nil {
+	if t.score != nil {
+		return math.SmallestNonzeroFloat64
+	} else if t.ratio == nil {
 		return need
 	}
 	degree := t.Degree(u)

@@ -2,6 +2,7 @@ package lpca
 
 import (
 	"context"
+	"sync"
 
 	"github.com/gravlink/gravlink/internal/csr"
 	"github.com/gravlink/gravlink/internal/index"
@@ -18,6 +19,7 @@ type Kernel struct {
 	ends      []End
 	skipHubs  bool
 	workers   par.Pool[*worker]
+	dominated func() *dominated
 }
 
 // New returns LPCA on g with the given communities.
@@ -28,6 +30,7 @@ func New(g *csr.Graph, community []int32) *Kernel {
 		return End{m.degree[u], csr.Gather(m.degree, g.Neighbours(u))}
 	})
 	m.skipHubs = m.hasHubs()
+	m.dominated = sync.OnceValue(m.findDominated)
 	m.workers.New = func() *worker { return &worker{Kernel: m, sums: index.NewSums(g, m.degree)} }
 	return m
 }
@@ -66,6 +69,7 @@ type worker struct {
 	farthest int32 // the longest distance that the last search reported
 	twins    map[uint64]twinList
 	via      []int32
+	twoHops  rank.Worker // of dominated, made on first use
 }
 
 func (w *worker) chains() *chains {
@@ -112,10 +116,16 @@ func (w *worker) Score(ctx context.Context, u int32, vs []int32, out []float64) 
 }
 
 func (w *worker) Suggest(ctx context.Context, u, after int32, top *rank.Top) error {
-	if !top.Whole() && !top.Filtered() && w.ends[u].Mass/twinsPay > float64(top.Limit()) {
-		return w.suggestAsTwin(ctx, u, top)
+	if top.Whole() || w.ends[u].Mass/twinsPay <= float64(top.Limit()) {
+		return w.suggest(ctx, u, after, 2, nil, top)
 	}
-	return w.suggest(ctx, u, after, 2, nil, top)
+	d := w.dominated()
+	if !d.nodes[u] {
+		return w.suggestAsTwin(ctx, u, top)
+	} else if w.twoHops == nil {
+		w.twoHops = d.kernel.NewWorker()
+	}
+	return w.twoHops.Suggest(ctx, u, after, top)
 }
 
 // suggest is Suggest for the nodes at the distance nearest or beyond.

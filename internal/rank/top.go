@@ -57,6 +57,14 @@ func (t *Top) Blank(k int) *Top {
 	return &blank
 }
 
+// OnlyAmong is Blank with no filter but the set of targets, which it also returns.
+func (t *Top) OnlyAmong(k int) (*Top, *pairs.Set) {
+	_, among := t.space.Sets()
+	blank := t.Blank(k)
+	blank.space = t.space.Where(&pairs.Filter{Among: among})
+	return blank, among
+}
+
 // Whole reports whether the list is for the whole network rather than one node.
 func (t *Top) Whole() bool { return t.owner == wholeNetwork }
 

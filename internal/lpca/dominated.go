@@ -1,0 +1,39 @@
+package lpca
+
+import (
+	"encoding/binary"
+	"slices"
+
+	"github.com/gravlink/gravlink/internal/csr"
+	"github.com/gravlink/gravlink/internal/index"
+)
+
+// dominated is the components in which one node is linked to all others, as in a wheel. Every pair there is
+// two hops apart and of one community, so it scores one piece, and lists can skip the hubs as those of an index do.
+type dominated struct {
+	nodes  []bool
+	kernel *index.TwoHop
+}
+
+func (m *Kernel) findDominated() *dominated {
+	d, seen := &dominated{nodes: make([]bool, m.Nodes())}, make([]bool, m.Nodes())
+	var component []int32
+	for u := range int32(m.Nodes()) {
+		if seen[u] {
+			continue
+		}
+		seen[u] = true
+		component = csr.Flood(m.Graph, seen, false, append(component[:0], u))
+		hasHub := slices.ContainsFunc(component, func(v int32) bool { return m.Degree(v) == len(component)-1 })
+		for _, v := range component {
+			d.nodes[v] = hasHub
+		}
+	}
+	d.kernel = index.NewPairwise(m.Graph, func(degree float64) float64 { return degree },
+		func(common float64, u, v int32) float64 { return Piece(m.ends[u], m.ends[v], common, 2) },
+		func(key []byte, v int32) []byte {
+			key = binary.LittleEndian.AppendUint32(key, uint32(m.Degree(v)))
+			return binary.LittleEndian.AppendUint64(key, uint64(m.ends[v].Mass))
+		})
+	return d
+}
