@@ -12,6 +12,7 @@ import (
 )
 
 func main() {
+	paceCollector()
 	ctx, cancel := context.WithCancel(context.Background())
 	defer cancel()
 	// With a listener, a closed pipe is an error to handle and not a sudden death.

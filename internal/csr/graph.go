@@ -5,7 +5,6 @@ package csr
 import (
 	"cmp"
 	"math/bits"
-	"slices"
 	"sort"
 
 	"github.com/gravlink/gravlink/internal/par"
@@ -47,8 +46,17 @@ func (g *Graph) Above(u, after int32) []int32 {
 	if after < 0 {
 		return list
 	}
-	i, _ := slices.BinarySearch(list, after+1)
+	i, _ := Search(list, after+1)
 	return list[i:]
+}
+
+// Search is slices.BinarySearch without branches, which would be mispredicted half the time.
+func Search(list []int32, x int32) (i int, found bool) {
+	for n := len(list); n > 0; n /= 2 {
+		below := int((int64(list[i+n/2]) - int64(x)) >> 63) // all ones or 0
+		i += (n - n/2) & below
+	}
+	return i, i < len(list) && list[i] == x
 }
 
 // Arc returns the i-th of the 2·Links directed links.
@@ -61,7 +69,7 @@ func (g *Graph) Linked(u, v int32) bool {
 	if g.Degree(u) > g.Degree(v) {
 		u, v = v, u
 	}
-	_, found := slices.BinarySearch(g.Neighbours(u), v)
+	_, found := Search(g.Neighbours(u), v)
 	return found
 }
 
@@ -112,7 +120,7 @@ func AppendShared(dst, a, b []int32) []int32 {
 	}
 	if SearchPays(len(a), len(b)) {
 		for _, z := range a {
-			i, found := slices.BinarySearch(b, z)
+			i, found := Search(b, z)
 			if b = b[i:]; found {
 				dst = append(dst, z)
 			}

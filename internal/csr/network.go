@@ -1,7 +1,5 @@
 package csr
 
-import "slices"
-
 // Network is a skeleton, the names of its nodes and its layers, which cost
 // nothing when absent. It is never changed once built. The root package's Graph
 // is this type under another name, so the fields stay unexported and unembedded.
@@ -74,7 +72,7 @@ func (n *Network) Way(u, v int32) Way {
 	if !n.Directed() {
 		return Way(One(n.skeleton.Linked(u, v))) * (Out | In)
 	}
-	if i, ok := slices.BinarySearch(n.skeleton.Neighbours(u), v); ok {
+	if i, ok := Search(n.skeleton.Neighbours(u), v); ok {
 		return n.Ways(u)[i]
 	}
 	return 0
@@ -107,7 +105,7 @@ func (n *Network) Weight(u, v int32) float32 {
 	if !n.Weighted() {
 		return float32(n.Way(u, v) & Out)
 	}
-	if i, ok := slices.BinarySearch(n.skeleton.Neighbours(u), v); ok {
+	if i, ok := Search(n.skeleton.Neighbours(u), v); ok {
 		return n.Weights(u)[i]
 	}
 	return 0

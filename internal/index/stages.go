@@ -17,7 +17,6 @@ import (
 	"context"
 	"errors"
 	"math"
-	"slices"
 	"sync/atomic"
 
 	"github.com/gravlink/gravlink/internal/csr"
@@ -201,10 +200,10 @@ func (s *stage) widen(ctx context.Context, job par.Job, cut float64) error {
 				}
 				list, from, to := s.Neighbours(u), 0, s.Degree(u)
 				if part > 0 {
-					from, _ = slices.BinarySearch(list, lo)
+					from, _ = csr.Search(list, lo)
 				}
 				if part < parts-1 {
-					to, _ = slices.BinarySearch(list, hi)
+					to, _ = csr.Search(list, hi)
 				}
 				visit(int32(member), list[from:to], s.places[s.firstPlace[member]+from:])
 			}

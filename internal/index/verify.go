@@ -5,8 +5,7 @@ package index
 // the same order and in floating point.
 
 import (
-	"slices"
-
+	"github.com/gravlink/gravlink/internal/csr"
 	"github.com/gravlink/gravlink/internal/rank"
 )
 
@@ -40,7 +39,7 @@ func (w *twoHopWorker) offerMember(s *stage, source int32, need float64, top *ra
 			continue
 		}
 		for _, p := range sv.passed {
-			if _, found := slices.BinarySearch(list, p.member); found {
+			if _, found := csr.Search(list, p.member); found {
 				sum[p.member] += span.weight
 			}
 		}

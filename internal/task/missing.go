@@ -39,7 +39,7 @@ func (set *TrainingSet) usualConfig(s *evidence.Source) learn.Config {
 		},
 	}
 	if n < 40_000 { // more units would learn nothing more
-		c.MLP.Units = 8
+		c.MLP.Units, c.Forest.Trees, c.Forest.Rate = 8, 80, 0.15
 	}
 	if set.LinkShare < 0.4 { // half of so many examples is enough for a member
 		c.Folds, c.Forest.Trees, c.Forest.Rate = 2, 100, 0.15
