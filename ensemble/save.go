@@ -85,7 +85,8 @@ func (l *learned) restore(net *csr.Network) (*Model, error) {
 	if l.Missing == nil && l.BadNodes != nil || l.FirstLinks != nil && !(l.Renewal > 0 && stored.Moderate(l.Renewal)) {
 		return nil, errors.New("its parts do not fit together")
 	}
-	m, err := newModel(l, source), cmp.Or(l.BadNodes.Loaded().Validate(source.CheapWidth()), l.Students.Loaded().Validate(source))
+	m := newModel(l, source)
+	err := cmp.Or(l.BadNodes.Loaded().Validate(source.CheapWidth()), l.Students.Loaded().Validate(source))
 	for _, t := range m.tasks {
 		err = cmp.Or(err, t.model.Validate(t.source))
 	}

@@ -73,7 +73,8 @@ func (d *Dataset) Train(ctx context.Context, rows []int, settings Settings) (*Fo
 		for k, row := range s.rows {
 			p, weight := RoughSigmoid(logits[row]), s.weights[k]
 			g.rows = append(g.rows, simd.Row{
-				Start: uint32(row * len(d.order)), Gradient: (p - d.labels[row]) * weight, Hessian: p * (1 - p) * weight,
+				Start:    uint32(row * len(d.order)),
+				Gradient: (p - d.labels[row]) * weight, Hessian: p * (1 - p) * weight,
 			})
 		}
 		splits, values := g.grow()

@@ -32,7 +32,8 @@ func (p *pass) attribute(n *MLP, effects []float64) {
 	for j, out := range n.Out {
 		moves := slices.Clone(effects)
 		for column := range moves {
-			moves[column] = float64(n.Weights[column*len(n.Out)+j] * (p.inputs.Row(0)[column] - p.inputs.Row(1)[column]))
+			change := p.inputs.Row(0)[column] - p.inputs.Row(1)[column]
+			moves[column] = float64(n.Weights[column*len(n.Out)+j] * change)
 		}
 		gain := float64(out * p.slopes.Row(1)[j])
 		if total := floats.Sum(moves); j == 0 {

@@ -70,7 +70,7 @@ func (r *rescorer) TopMissing(ctx context.Context, job par.Job, space pairs.Spac
 	}
 	// Every shard does the whole work, so that all widen the pool alike.
 	shard := ShardOf(job, space.Network().Skeleton())
-	job.Parts = 0
+	job.Part, job.Parts = 0, 0
 	links, err := r.rank(ctx, job, NewTop(space, k), networkPool, func(job par.Job, size int) ([]Link, error) {
 		return r.base.TopMissing(ctx, job, space, size)
 	})

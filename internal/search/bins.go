@@ -8,6 +8,13 @@ import (
 // degreeBins is some nodes binned by the logarithm of their degree, each bin in random order.
 type degreeBins [levels][]int32
 
+func (b *degreeBins) size() (nodes int) {
+	for _, bin := range b {
+		nodes += len(bin)
+	}
+	return nodes
+}
+
 // binByDegree bins the chosen nodes by their degree as the first end of a pair, 0, or the second, 1.
 func (s *Searcher) binByDegree(end int32, chosen func(u int32) bool) *degreeBins {
 	c := new(degreeBins)

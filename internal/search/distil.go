@@ -144,7 +144,8 @@ func (s *Searcher) examplesOf(c *collaborator, u int32, hash keyed.Hash) (pairs 
 	slices.Sort(chosen)
 	for _, i := range slices.Compact(chosen) {
 		pairs = append(pairs, s.space.Canonical(u, c.nodes[i]))
-		rows = append(rows, csr.Map(c.blockOf(int(i))[:], func(levels simd.Column) uint8 { return levels[i%simd.Block] }))
+		own := func(levels simd.Column) uint8 { return levels[i%simd.Block] }
+		rows = append(rows, csr.Map(c.blockOf(int(i))[:], own))
 	}
 	return pairs, rows
 }

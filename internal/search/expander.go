@@ -51,7 +51,7 @@ func newExpander(plane *evidence.Plane, screen *Screen, longWalks, twoSided bool
 }
 
 // expand offers each unlinked node near u to the list of its kind, reading about budget links a hop.
-func (s *expander) expand(u int32, budget int, lists [kinds]*shortlist) {
+func (s *expander) expand(u int32, budget int, lists [kinds]byHalf) {
 	neighbours := s.g.Neighbours(u)
 	s.frontier, s.touched = s.frontier[:0], s.touched[:0]
 	for _, a := range neighbours[:min(len(neighbours), budget)] {
@@ -94,9 +94,11 @@ func (s *expander) expand(u int32, budget int, lists [kinds]*shortlist) {
 			kind, distance = moreHops, int(t.cosines)
 			t.cosines = 0
 		}
-		g := binFeatures(du, float32(s.g.Degree(v)), t.common, t.resource, t.walk, t.cosines, distance)
-		if list, estimate := lists[kind], s.screen.estimate(&g); list.admits(estimate) {
-			list.offer(estimate, u, v-s.shift)
+		if list := lists[kind][halfOf(u, v-s.shift)]; list != nil {
+			g := binFeatures(du, float32(s.g.Degree(v)), t.common, t.resource, t.walk, t.cosines, distance)
+			if estimate := s.screen.estimate(&g); list.admits(estimate) {
+				list.offer(estimate, u, v-s.shift)
+			}
 		}
 	}
 }

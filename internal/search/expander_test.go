@@ -41,10 +41,9 @@ func TestExpanderMatchesTheEvidence(t *testing.T) {
 		expander := newExpander(s.Planes()[0], new(Screen), true, false)
 		for u := range int32(net.Skeleton().Nodes()) {
 			// This call must leave no trace.
-			expander.expand(u, 1,
-				[kinds]*shortlist{newShortlist(1, anyPair), newShortlist(1, anyPair), newShortlist(1, anyPair)})
+			expander.expand(u, 1, newShortlist(1, anyPair).forAll())
 			list := newShortlist(100, anyPair)
-			expander.expand(u, 1e6, [kinds]*shortlist{list, list, list})
+			expander.expand(u, 1e6, list.forAll())
 			for v := range int32(net.Skeleton().Nodes()) {
 				found := slices.DeleteFunc(slices.Clone(list.items), func(c rank.Link) bool { return c.V != v })
 				var core evidence.CoreFeatures

@@ -63,10 +63,10 @@ func (q *listSearch) allPairs(from, to []int32) []stream {
 	return []stream{&shortlistStream{list: all, first: math.MaxInt}}
 }
 
-// run extends the streams of a search while they improve its list.
-func (s *Searcher) run(ctx context.Context, job par.Job, q *listSearch) (err error) {
-	for len(q.streams) > 0 && err == nil {
-		_, err = s.round(ctx, job, []*listSearch{q})
+// run extends the streams of some searches while they improve their lists.
+func (s *Searcher) run(ctx context.Context, job par.Job, searches ...*listSearch) (err error) {
+	for len(searches) > 0 && err == nil {
+		searches, err = s.round(ctx, job, searches)
 	}
 	return err
 }
@@ -74,7 +74,7 @@ func (s *Searcher) run(ctx context.Context, job par.Job, q *listSearch) (err err
 // round extends the streams of some searches once, and returns those that go on. Their pairs
 // are scored in one batch, so that they share the work on common nodes.
 func (s *Searcher) round(ctx context.Context, job par.Job, searches []*listSearch) ([]*listSearch, error) {
-	job.Spread(len(searches), 16, func(lo, hi int) {
+	job.Spread(len(searches), 1+len(searches)/256, func(lo, hi int) {
 		for _, q := range searches[lo:hi] {
 			q.extend()
 		}
@@ -91,7 +91,7 @@ func (s *Searcher) round(ctx context.Context, job par.Job, searches []*listSearc
 	if err != nil {
 		return nil, err
 	}
-	job.Spread(len(searches), 16, func(lo, hi int) {
+	job.Spread(len(searches), 1+len(searches)/256, func(lo, hi int) {
 		for i := lo; i < hi; i++ {
 			searches[i].record(scores[starts[i]:])
 		}

@@ -50,7 +50,9 @@ func (s *Searcher) Lists(
 	}), nil
 }
 
-func (s *Searcher) streamsOf(c *generators, students Students, q *listSearch, space pairs.Space, u int32, length int) (streams []stream) {
+func (s *Searcher) streamsOf(
+	c *generators, students Students, q *listSearch, space pairs.Space, u int32, length int,
+) (streams []stream) {
 	const fewPartners = 200 // all are scored
 	if among := space.Among(); among != nil && len(among) <= fewPartners || space.Targets() <= fewPartners {
 		if among == nil {
@@ -71,7 +73,7 @@ func (s *Searcher) streamsOf(c *generators, students Students, q *listSearch, sp
 		stream := &shortlistStream{list: list, first: times(3, length, 0) / 2, enough: 1, leastGain: leastGain}
 		if len(list.items) < size { // the neighbourhood is small, or the filters allow little of it
 			list = newShortlist(times(10, length, 100), q.wants)
-			expander.expand(u, budget, [kinds]*shortlist{list, list, list})
+			expander.expand(u, budget, list.forAll())
 			if list.trim(); i == len(c.expanders)-1 {
 				s.offerDistant(list, expander, u)
 			}

@@ -2,6 +2,7 @@ package search
 
 import (
 	"context"
+	"math"
 	"slices"
 
 	"github.com/gravlink/gravlink/internal/pairs"
@@ -14,35 +15,85 @@ const (
 	fewPairs = 20_000
 	// A shorter list is the start of one this long, whose lowest score is a better test of a stream.
 	shortestSearch = 500
+	// A very large network has a search for each section of its sources.
+	sections = 4
 )
 
-// TopMissing implements rank.Searcher. Each shard makes the whole search, which
-// is steered by the whole list, and returns its part of that.
-func (s *Searcher) TopMissing(ctx context.Context, job par.Job, space pairs.Space, k int) ([]rank.Link, error) {
+// TopMissing implements rank.Searcher. A search is steered by its own list, so shards could not divide one and
+// agree with it. Instead the work is always cut into the same few searches, which shards take in turn. Where
+// scoring is most of it, each has half of the pairs. Where generating them is, each has a section of the sources.
+func (s *Searcher) TopMissing(ctx context.Context, job par.Job, space pairs.Space, k int) (_ []rank.Link, err error) {
 	length := searchLength(k, shortestSearch)
-	q := s.newListSearch(rank.NewTop(space, length), times(64, length, 100_000))
 	sources, targets := s.binByDegree(0, space.HasList), s.binByDegree(1, space.Suggests)
-	from, to := slices.Concat(sources[:]...), slices.Concat(targets[:]...)
-	if min(float64(len(from))*float64(len(to)), space.Unlinked()) <= fewPairs {
-		q.streams = q.allPairs(from, to)
-	} else {
-		if err := s.searchNear(ctx, job.Step(0, 0.8), q, sources, length); err != nil {
-			return nil, err
+	var searches []*listSearch
+	// take returns one of several searches, or nil if it is another shard's.
+	take := func(i, length int) *listSearch {
+		if i%max(job.Parts, 1) != job.Part {
+			return nil
 		}
-		job.Step(0, 1).Report(9, 10)
-		mirrored := !space.Ordered() && !space.Filtered()
+		searches = append(searches, s.newListSearch(rank.NewTop(space, length), times(64, length, 100_000)))
+		return searches[len(searches)-1]
+	}
+	switch {
+	case min(float64(sources.size())*float64(targets.size()), space.Unlinked()) <= fewPairs:
+		if q := take(0, length); q != nil {
+			q.streams = q.allPairs(slices.Concat(sources[:]...), slices.Concat(targets[:]...))
+			err = s.run(ctx, job, q)
+		}
+	case s.volumeOf(sources) <= s.trialAbove:
+		length = length/2 + int(2*math.Sqrt(float64(length))) // four standard deviations more
+		err = s.searchAll(ctx, job, halves{take(0, length), take(1, length)}, space, sources, targets)
+	default:
+		for i := 0; i < sections && err == nil; i++ {
+			// Two sections can find a pair, and one can have more than its share.
+			q, step := take(i, length/sections*3), job.Step(float64(i)/sections, float64(i+1)/sections)
+			own := s.binByDegree(0, func(u int32) bool {
+				return q != nil && space.HasList(u) && s.source.Key(u)%sections == uint64(i)
+			})
+			err = s.searchAll(ctx, step, halves{q, q}, space, own, targets)
+		}
+	}
+	var links []rank.Link
+	for _, q := range searches {
+		top := rank.NewTop(s.space, k)
+		for p, score := range q.scores {
+			top.Offer(score, p.U, p.V)
+		}
+		links = append(links, top.Sorted()...)
+	}
+	slices.SortFunc(links, rank.Compare)
+	links = slices.Compact(links)
+	job.Step(0, 1).Report(1, 1)
+	return links[:min(k, len(links))], err
+}
+
+// halves has the search for each half of the pairs. They may be one, and nil is another shard's.
+type halves [2]*listSearch
+
+func halfOf(u, v int32) int { return int(uint32(u+v) * 0x9e3779b1 >> 31) }
+
+func (h halves) distinct() []*listSearch {
+	return slices.DeleteFunc(slices.Compact(h[:]), func(q *listSearch) bool { return q == nil })
+}
+
+func (s *Searcher) searchAll(ctx context.Context, job par.Job, h halves, space pairs.Space,
+	sources, targets *degreeBins) error {
+	if h == (halves{}) {
+		return nil
+	}
+	if err := s.searchNear(ctx, job.Step(0, 0.8), h, sources); err != nil {
+		return err
+	}
+	mirrored := !space.Ordered() && !space.Filtered()
+	for _, q := range h.distinct() {
+		owns := func(u, v int32) bool { return h[halfOf(u, v)] == q }
 		for a, from := range sources {
 			for b, to := range targets {
 				if len(from) > 0 && len(to) > 0 && (a <= b || !mirrored) {
-					q.streams = append(q.streams, &block{sides: [2][]int32{from, to}})
+					q.streams = append(q.streams, &block{sides: [2][]int32{from, to}, owns: owns})
 				}
 			}
 		}
 	}
-	if err := s.run(ctx, job, q); err != nil {
-		return nil, err
-	}
-	job.Step(0, 1).Report(1, 1)
-	links, shard := q.top.Sorted(), rank.ShardOf(job, s.source.Network().Skeleton())
-	return slices.DeleteFunc(links[:min(k, len(links))], func(l rank.Link) bool { return !shard.Has(l.U) }), nil
+	return s.run(ctx, job, h.distinct()...)
 }
