@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"runtime"
 
 	"github.com/gravlink/gravlink/internal/csr"
 )
@@ -119,7 +120,7 @@ func (b *Builder) AddNamedNodeOn(side Side, name string) {
 // Graph returns the graph and empties the Builder, but for its Layers. It fails
 // with [ErrArgument] for bad [Values], and past 2,147,483,646 nodes.
 func (b *Builder) Graph() (*Graph, error) {
-	defer func() { *b = Builder{Layers: b.Layers} }()
+	defer b.empty()
 	b.addWaiting()
 	if err := cmp.Or(b.err, b.Layers.check(), b.links.check(b.Layers)); err != nil {
 		return nil, err
@@ -134,6 +135,15 @@ func (b *Builder) Graph() (*Graph, error) {
 		return nil, fmt.Errorf("%w: a graph holds at most %d nodes", ErrArgument, csr.MaxNodes)
 	}
 	return b.assemble(n, nodes), nil
+}
+
+// empty has the rows of a huge graph collected at once. They are as large as the graph,
+// and the collector would wait until as much again had been allocated.
+func (b *Builder) empty() {
+	isHuge := b.links.held > 1<<24
+	if *b = (Builder{Layers: b.Layers}); isHuge {
+		runtime.GC()
+	}
 }
 
 func (b *Builder) assemble(n int, nodes csr.Nodes) *Graph {

@@ -35,8 +35,7 @@ func Progress(report func(done, total int)) Option {
 
 // Shard ranks only one part of the work, counted from 0. Parts are of about equal
 // cost, and the same in every process that has the same graph. A learned model's
-// [TopMissing] has work for two, or for four on a network of millions of links.
-// [MergeMissing] and [MergeSpurious] turn the lists of all parts into
+// [TopMissing] has work for only two. [MergeMissing] and [MergeSpurious] turn the lists of all parts into
 // exactly the unsharded list (a pair can be in two); under [TopMissingPerNode],
 // each node is in one part. Other calls refuse it.
 func Shard(part, parts int) Option {

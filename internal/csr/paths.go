@@ -11,16 +11,20 @@ type Paths struct {
 }
 
 type side struct {
-	depth    []int32 // distance from this end plus one; 0 if not reached
+	depth    []uint8 // depthCode of the distance from this end; 0 if not reached
 	queue    []int32
 	frontier int // where the deepest level starts in queue
 	volume   int // its total degree
 	radius   int32
 }
 
+// depthCode is enough to tell a node's neighbours apart by distance, since theirs differ from its own by at most one.
+// An end has a code of its own, as the link between the ends is left out.
+func depthCode(distance int32) uint8 { return uint8(min(distance, 1)*(1+distance%3) + 1) }
+
 // NewPaths returns scratch space for searches in g.
 func NewPaths(g *Graph) *Paths {
-	return &Paths{g: g, sides: [2]side{{depth: Make[int32](g.Nodes())}, {depth: Make[int32](g.Nodes())}}}
+	return &Paths{g: g, sides: [2]side{{depth: Make[uint8](g.Nodes())}, {depth: Make[uint8](g.Nodes())}}}
 }
 
 // Separation is the outcome of a search between two nodes.
@@ -41,7 +45,7 @@ func (p *Paths) Search(u, v int32, budget int) Separation {
 			s.depth[x] = 0
 		}
 		s.queue, s.frontier, s.radius = append(s.queue[:0], end), 0, 0
-		s.depth[end], s.volume = 1, p.g.Degree(end)-One(p.g.Linked(u, v))
+		s.depth[end], s.volume = depthCode(0), p.g.Degree(end)-One(p.g.Linked(u, v))
 	}
 	for distance := 1; ; distance++ {
 		i := One(p.sides[1].volume < p.sides[0].volume)
@@ -51,11 +55,11 @@ func (p *Paths) Search(u, v int32, budget int) Separation {
 		}
 		frontier := s.queue[s.frontier:]
 		s.frontier, s.radius = len(s.queue), s.radius+1
-		meeting := 0
+		meeting, depth := 0, depthCode(s.radius)
 		for _, a := range frontier {
 			for _, b := range p.g.Neighbours(a) {
 				if s.depth[b] == 0 && (a != ends[i] || b != ends[1-i]) {
-					s.depth[b] = s.radius + 1
+					s.depth[b] = depth
 					s.queue = append(s.queue, b)
 					meeting += One(other.depth[b] != 0)
 				}
@@ -76,21 +80,21 @@ func (p *Paths) Search(u, v int32, budget int) Separation {
 // level must be zero on entry.
 func (p *Paths) Mark(level, marked []int32) []int32 {
 	from, to := &p.sides[0], &p.sides[1]
-	first := len(marked)
+	first, middle := len(marked), from.radius+1
 	for _, x := range from.queue[from.frontier:] {
 		if to.depth[x] != 0 {
-			level[x], marked = from.depth[x], append(marked, x)
+			level[x], marked = middle, append(marked, x)
 		}
 	}
-	middle := from.radius + 1
 	for i := first; i < len(marked); i++ {
 		a := marked[i]
-		for _, b := range p.g.Neighbours(marked[i]) {
+		toU, toV := level[a]-1, middle+to.radius-level[a]
+		for _, b := range p.g.Neighbours(a) {
 			switch {
 			case level[b] != 0:
-			case level[a] <= middle && from.depth[b] != 0 && from.depth[b] == from.depth[a]-1:
+			case level[a] <= middle && toU > 0 && from.depth[b] == depthCode(toU-1):
 				level[b], marked = level[a]-1, append(marked, b)
-			case level[a] >= middle && to.depth[b] != 0 && to.depth[b] == to.depth[a]-1:
+			case level[a] >= middle && toV > 0 && to.depth[b] == depthCode(toV-1):
 				level[b], marked = level[a]+1, append(marked, b)
 			}
 		}

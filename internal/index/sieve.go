@@ -145,8 +145,11 @@ func retrace(passed []counted, counts []uint32, list []int32, limit uint32) []co
 
 // gather fills spans and classes.
 func (sv *sieve) gather(s *stage, source int32) {
-	if sv.counts == nil {
-		sv.counts, sv.linkedTo = csr.Make[uint32](s.Nodes()), csr.Make[int32](s.Nodes())
+	if sv.linkedTo == nil {
+		sv.linkedTo = csr.Make[int32](s.Nodes())
+	}
+	if len(sv.counts) < len(s.members) {
+		sv.counts = csr.Make[uint32](len(s.members))
 	}
 	u, count := s.members[source], 0
 	neighbours, places := s.Neighbours(u), s.places[s.firstPlace[source]:]

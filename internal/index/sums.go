@@ -22,14 +22,21 @@ type Sums struct {
 
 // NewSums returns scratch space for sums of weight, which is never negative.
 func NewSums(g *csr.Graph, weight []float64) *Sums {
-	n := g.Nodes()
-	return &Sums{g: g, weight: weight, sum: csr.Make[float64](n), touched: make([]int32, 0, n+1)}
+	return &Sums{g: g, weight: weight, sum: csr.Make[float64](g.Nodes())}
+}
+
+// room returns space for all nodes and one more, which a top list never needs.
+func (s *Sums) room() []int32 {
+	if s.touched == nil {
+		s.touched = make([]int32, len(s.sum)+1)
+	}
+	return s.touched
 }
 
 // Spread adds the weight of each node of via, ascending, to its neighbours
 // greater than after, and returns the nodes reached. Take each before the next call.
 func (s *Sums) Spread(via []int32, after int32) []int32 {
-	count, touched, paths := 0, s.touched[:cap(s.touched)], 0
+	count, touched, paths := 0, s.room(), 0
 	for _, z := range via {
 		paths += s.g.Degree(z) * csr.One(s.weight[z] != 0)
 	}
@@ -56,7 +63,7 @@ func (s *Sums) Spread(via []int32, after int32) []int32 {
 
 // SpreadTo is Spread to the part of each node's neighbours that some returns.
 func (s *Sums) SpreadTo(via []int32, some func(z int32) []int32) []int32 {
-	count, touched := 0, s.touched[:cap(s.touched)]
+	count, touched := 0, s.room()
 	for _, z := range via {
 		if w := s.weight[z]; w != 0 {
 			count = spread(s.sum, touched, count, some(z), -1, w)

@@ -22,7 +22,10 @@ const (
 )
 
 // pathSums is the paths to one node, as in evidence.CoreFeatures.
-type pathSums struct{ common, resource, walk, cosines float32 }
+type pathSums struct {
+	node                            int32
+	common, resource, walk, cosines float32
+}
 
 type frontierNode struct {
 	node          int32
@@ -34,16 +37,17 @@ type expander struct {
 	shift     int32
 	screen    *Screen
 	longWalks bool
-	twoSided  bool // the nodes two hops away are of the source's own side
-	sums      []pathSums
-	touched   []int32
+	twoSided  bool       // the nodes two hops away are of the source's own side
+	sums      []pathSums // of the nodes reached, after one that is not used
+	place     []int32    // by node, in sums; 0 if not reached
 	frontier  []frontierNode
+	loaded    int                    // keeps the compiler from dropping the loads of prefetch
 	mass      sparse.Vector[float32] // of the longer walks' current step
 }
 
 func newExpander(plane *evidence.Plane, screen *Screen, longWalks, twoSided bool) *expander {
 	s := &expander{g: plane.Graph, shift: plane.Shift, screen: screen, longWalks: longWalks, twoSided: twoSided}
-	s.sums = csr.Make[pathSums](plane.Graph.Nodes())
+	s.sums, s.place = make([]pathSums, 1), csr.Make[int32](plane.Graph.Nodes())
 	if longWalks {
 		s.mass = sparse.New[float32](plane.Graph.Nodes())
 	}
@@ -53,40 +57,40 @@ func newExpander(plane *evidence.Plane, screen *Screen, longWalks, twoSided bool
 // expand offers each unlinked node near u to the list of its kind, reading about budget links a hop.
 func (s *expander) expand(u int32, budget int, lists [kinds]byHalf) {
 	neighbours := s.g.Neighbours(u)
-	s.frontier, s.touched = s.frontier[:0], s.touched[:0]
+	s.frontier, s.sums = s.frontier[:0], s.sums[:1]
 	for _, a := range neighbours[:min(len(neighbours), budget)] {
 		s.frontier = append(s.frontier, frontierNode{a, 1 / float32(s.g.Degree(a)), 1})
 	}
-	for _, a := range s.prune(2 * budget) {
-		s.touched = secondHop(s.sums, s.touched, s.g.Neighbours(a.node), a.walk)
+	for _, a := range s.prefetch(s.prune(2 * budget)) {
+		s.sums = addPaths(s.sums, s.place, s.g.Neighbours(a.node), pathSums{common: 1, resource: a.walk})
 	}
 	s.frontier = s.frontier[:0]
-	for _, b := range s.touched {
-		if b != u {
-			t, degree := &s.sums[b], float32(s.g.Degree(b))
+	for _, t := range s.sums[1:] {
+		if t.node != u {
+			degree := float32(s.g.Degree(t.node))
 			cosines := t.common / float32(math.Sqrt(float64(degree)))
-			s.frontier = append(s.frontier, frontierNode{b, t.resource / degree, cosines})
+			s.frontier = append(s.frontier, frontierNode{t.node, t.resource / degree, cosines})
 		}
 	}
-	for _, b := range s.prune(budget) {
-		s.touched = thirdHop(s.sums, s.touched, s.g.Neighbours(b.node), b.walk, b.cosines)
+	for _, b := range s.prefetch(s.prune(budget)) {
+		s.sums = addPaths(s.sums, s.place, s.g.Neighbours(b.node), pathSums{walk: b.walk, cosines: b.cosines})
 	}
-	near := len(s.touched)
+	near := len(s.sums) - 1
 	if s.longWalks {
 		s.expandFurther(budget)
 	}
 
-	s.sums[u] = pathSums{}
+	s.place[u] = 0
 	if len(neighbours) <= 4*budget {
 		for _, a := range neighbours {
-			s.sums[a] = pathSums{}
+			s.place[a] = 0
 		}
 	}
 	du := float32(len(neighbours))
-	for i, v := range s.touched {
-		t := s.sums[v]
-		s.sums[v] = pathSums{}
-		if t.common+t.walk == 0 || v < s.shift || s.twoSided && t.common > 0 {
+	for i, t := range s.sums[1:] {
+		v, isCandidate := t.node, s.place[t.node] != 0
+		s.place[v] = 0
+		if !isCandidate || t.common+t.walk == 0 || v < s.shift || s.twoSided && t.common > 0 {
 			continue
 		}
 		kind, distance := csr.One(t.common == 0), 3
@@ -107,57 +111,58 @@ func (s *expander) expand(u int32, budget int, lists [kinds]byHalf) {
 // their weight, and cosines, which would be 0, holds the distance.
 func (s *expander) expandFurther(budget int) {
 	s.frontier = s.frontier[:0]
-	for _, x := range s.touched {
-		if walk := s.sums[x].walk; walk > 0 {
-			s.frontier = append(s.frontier, frontierNode{node: x, walk: walk / float32(s.g.Degree(x))})
+	for _, t := range s.sums[1:] {
+		if t.walk > 0 {
+			s.frontier = append(s.frontier, frontierNode{node: t.node, walk: t.walk / float32(s.g.Degree(t.node))})
 		}
 	}
+	near := int32(len(s.sums))
 	for distance := 4; distance < farthest; distance++ {
 		for _, c := range s.prune(budget) {
 			s.mass.AddAll(s.g.Neighbours(c.node), c.walk)
 		}
 		s.frontier = s.frontier[:0]
 		s.mass.Drain(func(x int32, mass float32) {
-			t := &s.sums[x]
-			if *t == (pathSums{}) {
-				*t = pathSums{resource: onlyLongWalks, cosines: float32(distance)}
-				s.touched = append(s.touched, x)
+			if s.place[x] == 0 {
+				s.place[x], s.sums = int32(len(s.sums)), append(s.sums, pathSums{node: x, cosines: float32(distance)})
 			}
-			if t.resource == onlyLongWalks {
-				t.walk += mass
+			if s.place[x] >= near {
+				s.sums[s.place[x]].walk += mass
 			}
 			s.frontier = append(s.frontier, frontierNode{node: x, walk: mass / float32(s.g.Degree(x))})
 		})
 	}
 }
 
-// onlyLongWalks marks a node that no short path reaches. It is too small to count as a resource.
-const onlyLongWalks = 1e-30
-
-//go:noinline
-func secondHop(sums []pathSums, touched, list []int32, resource float32) []int32 {
-	count := len(touched)
-	touched = slices.Grow(touched, len(list))[:count+len(list)]
-	for _, b := range list {
-		t := &sums[b]
-		touched[count] = b
-		count += csr.One(math.Float32bits(t.common) == 0)
-		t.common, t.resource = t.common+1, t.resource+resource
+// prefetch returns frontier, with what its next hop reads in the cache. In a loop of their own, the misses overlap.
+func (s *expander) prefetch(frontier []frontierNode) []frontierNode {
+	const cached = 1 << 18 // nodes
+	if len(s.place) > cached {
+		loaded := 0
+		for _, c := range frontier {
+			for _, v := range s.g.Neighbours(c.node) {
+				loaded += int(s.place[v]) + s.g.Degree(v)
+			}
+		}
+		s.loaded = loaded
 	}
-	return touched[:count]
+	return frontier
 }
 
+// addPaths adds to the sums of each node in list, without a branch.
+//
 //go:noinline
-func thirdHop(sums []pathSums, touched, list []int32, walk, cosines float32) []int32 {
-	count := len(touched)
-	touched = slices.Grow(touched, len(list))[:count+len(list)]
+func addPaths(sums []pathSums, place, list []int32, add pathSums) []pathSums {
+	count := int32(len(sums))
+	sums = slices.Grow(sums, len(list))[:len(sums)+len(list)]
+	clear(sums[count:])
 	for _, v := range list {
-		t := &sums[v]
-		touched[count] = v
-		count += csr.One(math.Float32bits(t.common)|math.Float32bits(t.walk) == 0)
-		t.walk, t.cosines = t.walk+walk, t.cosines+cosines
+		isNew := int32(csr.One(place[v] == 0))
+		place[v], count = place[v]|count&-isNew, count+isNew
+		t := &sums[place[v]]
+		*t = pathSums{v, t.common + add.common, t.resource + add.resource, t.walk + add.walk, t.cosines + add.cosines}
 	}
-	return touched[:count]
+	return sums[:count]
 }
 
 // prune returns the heaviest frontier nodes that have at most budget links in all. A histogram

@@ -10,7 +10,7 @@ import (
 	"github.com/gravlink/gravlink/internal/par"
 )
 
-// searchNear scores the candidates that are generated from the sources. In a section of a very
+// searchNear scores the candidates that are generated from the sources. In a very
 // large network, a large bin of sources is first tried on a sample, after all other bins, and
 // the rest of it follows only if the sample adds to the list.
 func (s *Searcher) searchNear(ctx context.Context, job par.Job, h halves, sources *degreeBins) error {
@@ -33,7 +33,8 @@ func (s *Searcher) searchNear(ctx context.Context, job par.Job, h halves, source
 		return s.run(ctx, job, h.distinct()...)
 	}
 	if h[0] != h[1] {
-		effort = min(max(2e6*math.Sqrt(2*float64(length)/shortestSearch)/float64(s.volumeOf(sources)), 6), 1e4)
+		volume := sources.size() + g.Volume(slices.Concat(sources[:]...))
+		effort = min(max(2e6*math.Sqrt(2*float64(length)/shortestSearch)/float64(volume), 6), 1e4)
 		return from(job, sources)
 	}
 	var few, tried, rest degreeBins
@@ -63,13 +64,6 @@ func (s *Searcher) searchNear(ctx context.Context, job par.Job, h halves, source
 		}
 	}
 	return from(job.Step(0.4, 1), &productive)
-}
-
-func (s *Searcher) volumeOf(bins *degreeBins) (volume int) {
-	for _, nodes := range bins {
-		volume += s.source.Network().Skeleton().Volume(nodes) + len(nodes)
-	}
-	return volume
 }
 
 // byHalf has a shortlist for each half of the pairs, as halves has a search.

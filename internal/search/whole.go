@@ -15,18 +15,22 @@ const (
 	fewPairs = 20_000
 	// A shorter list is the start of one this long, whose lowest score is a better test of a stream.
 	shortestSearch = 500
-	// A very large network has a search for each section of its sources.
-	sections = 4
 )
 
 // TopMissing implements rank.Searcher. A search is steered by its own list, so shards could not divide one and
-// agree with it. Instead the work is always cut into the same few searches, which shards take in turn. Where
-// scoring is most of it, each has half of the pairs. Where generating them is, each has a section of the sources.
+// agree with it. Instead the work is always cut into the same two searches, which shards take in turn. Where
+// scoring is most of it, each has half of the pairs. Where generating them is, each has half of the sources.
 func (s *Searcher) TopMissing(ctx context.Context, job par.Job, space pairs.Space, k int) (_ []rank.Link, err error) {
 	length := searchLength(k, shortestSearch)
-	sources, targets := s.binByDegree(0, space.HasList), s.binByDegree(1, space.Suggests)
+	g, count, volume := s.source.Network().Skeleton(), 0, 0
+	for u := range int32(g.Nodes()) {
+		if space.HasList(u) {
+			count, volume = count+1, volume+1+g.Degree(u)
+		}
+	}
+	targets := s.binByDegree(1, space.Suggests)
 	var searches []*listSearch
-	// take returns one of several searches, or nil if it is another shard's.
+	// take returns one of the searches, or nil if it is another shard's.
 	take := func(i, length int) *listSearch {
 		if i%max(job.Parts, 1) != job.Part {
 			return nil
@@ -35,20 +39,19 @@ func (s *Searcher) TopMissing(ctx context.Context, job par.Job, space pairs.Spac
 		return searches[len(searches)-1]
 	}
 	switch {
-	case min(float64(sources.size())*float64(targets.size()), space.Unlinked()) <= fewPairs:
+	case min(float64(count)*float64(targets.size()), space.Unlinked()) <= fewPairs:
 		if q := take(0, length); q != nil {
-			q.streams = q.allPairs(slices.Concat(sources[:]...), slices.Concat(targets[:]...))
+			q.streams = q.allPairs(slices.Concat(s.binByDegree(0, space.HasList)[:]...), slices.Concat(targets[:]...))
 			err = s.run(ctx, job, q)
 		}
-	case s.volumeOf(sources) <= s.trialAbove:
+	case volume <= s.trialAbove:
 		length = length/2 + int(2*math.Sqrt(float64(length))) // four standard deviations more
-		err = s.searchAll(ctx, job, halves{take(0, length), take(1, length)}, space, sources, targets)
+		err = s.searchAll(ctx, job, halves{take(0, length), take(1, length)}, space, s.binByDegree(0, space.HasList), targets)
 	default:
-		for i := 0; i < sections && err == nil; i++ {
-			// Two sections can find a pair, and one can have more than its share.
-			q, step := take(i, length/sections*3), job.Step(float64(i)/sections, float64(i+1)/sections)
+		for i := 0; i < 2 && err == nil; i++ {
+			q, step := take(i, length), job.Step(float64(i)/2, float64(i+1)/2) // most pairs have an end in each half
 			own := s.binByDegree(0, func(u int32) bool {
-				return q != nil && space.HasList(u) && s.source.Key(u)%sections == uint64(i)
+				return q != nil && space.HasList(u) && s.source.Key(u)%2 == uint64(i)
 			})
 			err = s.searchAll(ctx, step, halves{q, q}, space, own, targets)
 		}
