@@ -106,7 +106,8 @@ func (f *folder) next(row *table.Row) bool {
 func (f *folder) nextPart() (found bool) {
 	for !found && !f.Failed() && len(f.paths) > 0 {
 		f.close()
-		f.report.parts = append(f.report.parts, part{filepath.Join(f.root, f.paths[0]), f.part.Lines})
+		name := strings.TrimRight(cmp.Or(f.Name, f.root), `/\`) + filepath.FromSlash("/"+f.paths[0]) // it may be a URI
+		f.report.parts = append(f.report.parts, part{name, f.part.Lines})
 		found, f.paths = f.openPart(f.paths[0]), f.paths[1:]
 	}
 	if f.Failed() && f.Fault.Line == 0 && len(f.report.parts) > 0 {

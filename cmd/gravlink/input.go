@@ -52,9 +52,12 @@ func (a *app) readNetwork(files []string) (g *gravlink.Graph, err error) {
 	}
 	switch {
 	case len(files) > 0 && files[0] != "-":
-		if err = a.protectInput(files[0]); err == nil {
-			g, in.report, err = graphio.ReadFile(files[0], in.Options)
-			err = orModelAsFile(err, files[0])
+		var local string
+		if local, err = a.localInput(files[0]); err == nil {
+			options := in.Options
+			options.Name = files[0]
+			g, in.report, err = graphio.ReadFile(local, options)
+			err = orModelAsFile(err, local)
 		}
 	case len(files) > 0 || a.hasPipedInput():
 		if err = a.protectInput("-"); err == nil {
@@ -124,6 +127,14 @@ func (a *app) hasPipedInput() bool {
 	_, err := buffered.Peek(1)
 	a.stdin = buffered
 	return err == nil
+}
+
+// localInput returns the path from which an input is read.
+func (a *app) localInput(path string) (string, error) {
+	if err := a.protectInput(path); err != nil || a.fetch == nil {
+		return path, err
+	}
+	return a.fetch(path)
 }
 
 // protectInput refuses an -o that would replace the input at path, or become one of its parts.

@@ -137,14 +137,15 @@ func (a *app) readNodeList(path string, g *gravlink.Graph, side gravlink.Side) (
 
 // withFile opens a file beside the network for read. "-" is standard input.
 func (a *app) withFile(path string, read func(r io.Reader, name string) error) error {
-	if err := a.protectInput(path); err != nil {
+	local, err := a.localInput(path)
+	if err != nil {
 		return err
 	}
 	if path == "-" {
 		defer func() { a.stdin = strings.NewReader("") }() // it cannot hold another file too
 		return read(a.stdin, stdinName)
 	}
-	f, err := os.Open(path)
+	f, err := os.Open(local)
 	if err != nil {
 		return err
 	}

@@ -13,18 +13,30 @@ var linkColumns = []string{"source", "target", "score"}
 // A listWriter cuts the lists of a ranking to length, and counts those that deserve a notice.
 type listWriter struct {
 	ranking
+	listCounts
 	g *gravlink.Graph
+}
 
-	lists, short, tied int
-	last               []gravlink.Link // before it was cut
+// listCounts is what the notices about lists need. Spark's workers return it as JSON.
+type listCounts struct {
+	Lists, Short, Tied int
+	Last               []gravlink.Link // before it was cut
+	Apostrophes        int
+}
+
+func (c *listCounts) add(other listCounts) {
+	c.Lists, c.Short, c.Tied = c.Lists+other.Lists, c.Short+other.Short, c.Tied+other.Tied
+	if c.Apostrophes += other.Apostrophes; other.Lists > 0 {
+		c.Last = other.Last
+	}
 }
 
 func (w *listWriter) write(rows *graphio.Writer, asked []gravlink.Link) error {
 	kept, tied := gravlink.Cut(asked, w.K)
-	if w.lists, w.last = w.lists+1, asked; tied {
-		w.tied++
+	if w.Lists, w.Last = w.Lists+1, asked; tied {
+		w.Tied++
 	} else if len(kept) < w.K {
-		w.short++
+		w.Short++
 	}
 	for _, l := range kept {
 		err := rows.Write(graphio.Name(w.g.Name(l.U)), graphio.Name(w.g.Name(l.V)), graphio.Float(l.Score))
@@ -58,17 +70,17 @@ func (w *listWriter) writeTop(rows *graphio.Writer, top []gravlink.Link) error {
 
 // noteCutOffs mentions ties across the cut-off, and lists that are shorter than K.
 func (a *app) noteCutOffs(w listWriter) {
-	if w.lists == 1 {
-		a.noteCutOff(w.g, w.last, w.ranking)
+	if w.Lists == 1 {
+		a.noteCutOff(w.g, w.Last, w.ranking)
 		return
 	}
-	if w.tied > 0 {
+	if w.Tied > 0 {
 		a.console.notef("tie at the cut-off for %d of %s: the order of names decided",
-			w.tied, diag.Count(w.lists, "node"))
+			w.Tied, diag.Count(w.Lists, "node"))
 	}
-	if w.short > 0 {
+	if w.Short > 0 {
 		a.console.notef("short lists for %d of %s: fewer than the %d asked for",
-			w.short, diag.Count(w.lists, "node"), w.K)
+			w.Short, diag.Count(w.Lists, "node"), w.K)
 	}
 }
 

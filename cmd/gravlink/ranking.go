@@ -70,7 +70,7 @@ func (a *app) printRanking(ctx context.Context, rows *graphio.Writer, g *gravlin
 	}
 	lists := listWriter{ranking: r, g: g}
 	if r.streams() {
-		err = a.streamLists(ctx, scorer, r, func(list []gravlink.Link) error { return lists.write(rows, list) })
+		err = a.streamLists(ctx, scorer, &lists, rows)
 	} else {
 		var top []gravlink.Link
 		if top, err = a.topList(ctx, scorer, r); err == nil {
@@ -132,19 +132,18 @@ func (a *app) topList(ctx context.Context, scorer gravlink.Scorer, r ranking) ([
 	return top(ctx, scorer, r.asked(), r.options(a.workers, progress)...)
 }
 
-type listFunc = func([]gravlink.Link) error
-
-// streamLists passes the asked links of each node to emit.
-func (a *app) streamLists(ctx context.Context, scorer gravlink.Scorer, r ranking, emit listFunc) error {
+// streamLists writes the list of each node.
+func (a *app) streamLists(ctx context.Context, scorer gravlink.Scorer, lists *listWriter, rows *graphio.Writer) error {
 	var progress func(done, total int)
 	if !a.writesToTerminal() { // rows would run into the bar
 		var finish func()
 		progress, finish = a.console.progress("ranking")
 		defer finish()
 	}
-	for list, err := range gravlink.TopMissingPerNode(ctx, scorer, r.asked(), r.options(a.workers, progress)...) {
+	options := lists.options(a.workers, progress)
+	for list, err := range gravlink.TopMissingPerNode(ctx, scorer, lists.asked(), options...) {
 		if err == nil {
-			err = emit(list.Links)
+			err = lists.write(rows, list.Links)
 		}
 		if err != nil {
 			return err

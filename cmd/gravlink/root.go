@@ -20,6 +20,7 @@ type app struct {
 	console *console
 
 	input      inputFlags
+	fetch      func(path string) (local string, err error) // nil unless inputs can be URIs
 	outputPath string
 	format     graphio.OutputFormat // empty until chosen
 	method     methodFlags

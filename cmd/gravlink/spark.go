@@ -1,9 +1,13 @@
 package main
 
 import (
+	"bytes"
+	"cmp"
 	"context"
+	"encoding/gob"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"strings"
 
@@ -71,6 +75,7 @@ func (a *app) rankOnSpark(ctx context.Context, load func() (*gravlink.Graph, err
 		return err
 	}
 	defer session.Close()
+	a.fetch = func(path string) (string, error) { return session.Fetch(ctx, path) }
 
 	var g *gravlink.Graph
 	if err := interruptibly(ctx, func() (err error) {
@@ -83,73 +88,64 @@ func (a *app) rankOnSpark(ctx context.Context, load func() (*gravlink.Graph, err
 	if err != nil {
 		return err
 	}
-	result := sparkResult{app: a, session: session, lists: listWriter{ranking: *r, g: g}}
-	if result.parts, err = session.Rank(ctx, job); err != nil {
-		return err
+	parts, complete, err := session.Rank(ctx, job)
+	lists := listWriter{ranking: *r, g: g}
+	for part := 0; part < parts && err == nil; part++ {
+		var counts listCounts
+		err = session.ReadSummary(part, &counts)
+		lists.add(counts)
 	}
-	write := result.writeTop
-	if r.streams() {
-		write = result.writePerNode
+	if err == nil && !complete {
+		err = session.Publish(ctx, func(folder string) (err error) {
+			if !r.streams() {
+				merge := func(w io.Writer) error { return a.mergeParts(ctx, w, session, parts, &lists) }
+				return a.writePart(folder, 0, merge)
+			}
+			for part := 0; part < parts && err == nil; part++ {
+				err = a.writePart(folder, part, func(w io.Writer) error { return session.ReadPart(ctx, part, w) })
+			}
+			return err
+		})
 	}
-	if err := session.Publish(ctx, func(folder string) error { return write(ctx, folder) }); err != nil {
-		return err
+	if err == nil {
+		a.noteCutOffs(lists)
+		a.noteApostrophes(lists.Apostrophes)
 	}
-	a.noteCutOffs(result.lists)
-	a.noteApostrophes(result.apostrophes)
-	return nil
+	return err
 }
 
-// A sparkResult is the links that came back from the cluster.
-type sparkResult struct {
-	*app
-	session     *spark.Session
-	lists       listWriter
-	parts       int
-	apostrophes int
-}
-
-// writeTop merges the parts into one file, in the order of a single process.
-func (s *sparkResult) writeTop(ctx context.Context, folder string) error {
+// mergeParts writes the top lists of all parts as one, in the order of a single process.
+func (a *app) mergeParts(ctx context.Context, w io.Writer, session *spark.Session, parts int, lists *listWriter) error {
 	merge := gravlink.MergeMissing
-	if s.lists.Spurious {
+	if lists.Spurious {
 		merge = gravlink.MergeSpurious
 	}
 	var top []gravlink.Link
-	for part := range s.parts {
+	for part := range parts {
+		var result bytes.Buffer
 		var links []gravlink.Link
-		if err := s.session.ReadPart(ctx, part, func(more []gravlink.Link) error {
-			links = append(links, more...)
-			return nil
-		}); err != nil {
+		if err := cmp.Or(session.ReadPart(ctx, part, &result), gob.NewDecoder(&result).Decode(&links)); err != nil {
 			return err
 		}
-		top = merge(s.lists.asked(), top, links)
+		top = merge(lists.asked(), top, links)
 	}
-	return s.writeFile(folder, 0, func(rows *graphio.Writer) error { return s.lists.writeTop(rows, top) })
+	return a.writeLists(w, lists, func(rows *graphio.Writer) error { return lists.writeTop(rows, top) })
 }
 
-// writePerNode writes a file for each part.
-func (s *sparkResult) writePerNode(ctx context.Context, folder string) error {
-	for part := range s.parts {
-		if err := s.writeFile(folder, part, func(rows *graphio.Writer) error {
-			return s.session.ReadPart(ctx, part, func(list []gravlink.Link) error { return s.lists.write(rows, list) })
-		}); err != nil {
-			return err
-		}
+// writeLists is writeRows with the notices left to the caller.
+func (a *app) writeLists(w io.Writer, lists *listWriter, produce func(*graphio.Writer) error) error {
+	rows := a.newRowWriter(w, linkColumns)
+	if err := produce(rows); err != nil {
+		return err
 	}
-	return nil
+	lists.Apostrophes += rows.Apostrophes()
+	return rows.Close()
 }
 
-func (s *sparkResult) writeFile(folder string, number int, produce func(*graphio.Writer) error) error {
-	format := s.outputFormat()
-	f, err := os.Create(fmt.Sprintf("%s/part-%05d.%s", folder, number, format))
+func (a *app) writePart(folder string, part int, write func(io.Writer) error) error {
+	f, err := os.Create(fmt.Sprintf("%s/part-%05d.%s", folder, part, a.outputFormat()))
 	if err != nil {
 		return err
 	}
-	rows := s.newRowWriter(f, linkColumns)
-	if err = produce(rows); err == nil {
-		err = rows.Close()
-	}
-	s.apostrophes += rows.Apostrophes()
-	return errors.Join(err, f.Sync(), f.Close())
+	return errors.Join(write(f), f.Sync(), f.Close())
 }

@@ -35,9 +35,11 @@ func useFakeSpark(t *testing.T, script string) (temp string) {
 
 // runThreeParts does what the driver does, without a cluster.
 const runThreeParts = `mkdir chunks
-for part in 0 1 2; do echo "$part 3 1" | ./gravlink-worker spark-worker; done |
-	awk '{ print $3 > ("chunks/" $1 "-" $2) }'
-printf 3 > parts
+separator=$(sed 's/.*"Separator":\([0-9]*\).*/\1/' request.json)
+for part in 0 1 2; do echo "$part 3 1 $separator" | ./gravlink-worker spark-worker; done | awk '
+	$2 >= 0 { print $3 > ("chunks/" $1 "-" $2) }
+	$2 < 0 { printf "%s{\"Chunks\": %d, \"Data\": \"%s\"}", ($1 ? "," : "["), -1 - $2, $3 }
+	END { print "]" }' > parts
 `
 
 // wantSameAsOneProcess compares a folder of parts with what args print.

@@ -75,17 +75,22 @@ func TestRealSparkMatchesOneProcess(t *testing.T) {
 		line string
 		kill bool
 		site bool // with the settings of a site that prefers Spark Connect and JSON logs
+		uri  bool
 	}{
-		{"spurious --method lpca -k 40", false, false},
-		{"missing --method lpca -k 300", true, false},
-		{"missing --method ra --per-node -k 5", true, true},
-		{"missing --method auto -k 200 --seed 3 --missing-share 0.2", true, false},
+		{line: "spurious --method lpca -k 40"},
+		{line: "missing --method lpca -k 300", kill: true},
+		{line: "missing --method ra --per-node -k 5", kill: true, site: true},
+		{line: "missing --method cn --per-node -k 5", kill: true, uri: true},
+		{line: "missing --method auto -k 200 --seed 3 --missing-share 0.2", kill: true},
 	} {
 		t.Run(c.line, func(t *testing.T) {
 			temp := useRealSpark(t)
 			network, args := awkwardNetwork(300), strings.Fields(c.line)
 			folder := filepath.Join(t.TempDir(), awkwardPath+"\t\n")
 			script, onSpark := "", []string{"--spark", twoExecutors, "-o", folder}
+			if c.uri {
+				onSpark[3] = "file:" + folder
+			}
 			if c.kill {
 				script, onSpark = killThirdExecutor, append(onSpark, "--spark-parts", "4")
 			}
@@ -143,6 +148,32 @@ func TestRealSparkWritesParquetToAURI(t *testing.T) {
 	}
 	want.Schema = "struct<source:string,target:string,score:double>"
 	wantEqual(t, "table", fmt.Sprint(got), fmt.Sprint(want))
+}
+
+// Executors write Parquet through Spark's writer of text, which must leave every byte alone.
+func TestRealSparkReadsAURIAndExecutorsWriteParquet(t *testing.T) {
+	temp := useRealSpark(t)
+	links, parent := filepath.Join(t.TempDir(), "links, #1"), t.TempDir()
+	args := []string{"missing", "--method", "ra", "--per-node", "-k", "4", "--format", "parquet", "--spark-parts", "3"}
+	onSpark := append(args, "file:"+links, "--spark", "local[2]", "-o", "file:"+parent+"/got")
+	invoke(t, "", onSpark...).wantFailure(t, exitFailure, "links, #1", "does not exist")
+	if err := os.Mkdir(links, 0o700); err != nil {
+		t.Fatal(err)
+	}
+	if err := os.WriteFile(filepath.Join(links, "part-00000.csv"), []byte(awkwardNetwork(60_000)), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	wantContains(t, succeed(t, "", onSpark...).stderr, "file:"+links+"/part-00000.csv: line 2")
+	wantEqual(t, "leftovers", listing(t, parent)+listing(t, temp), "got")
+
+	useFakeSpark(t, runThreeParts)
+	succeed(t, "", append(args, links, "--spark", "fake", "-o", parent+"/want")...)
+	wantEqual(t, "files", listing(t, parent+"/got"), listing(t, parent+"/want"))
+	for name := range strings.FieldsSeq(listing(t, parent+"/want")) {
+		if fileText(t, parent+"/got/"+name) != fileText(t, parent+"/want/"+name) {
+			t.Errorf("%s is not what the worker wrote", name)
+		}
+	}
 }
 
 func TestRealSparkReportsAWorkerThatCannotRun(t *testing.T) {

@@ -4,26 +4,29 @@ import (
 	"bufio"
 	"cmp"
 	"context"
+	"encoding/gob"
 	"encoding/json"
 	"fmt"
 	"io"
 	"runtime"
-	"slices"
 
 	"github.com/spf13/cobra"
 
 	"github.com/gravlink/gravlink"
 	"github.com/gravlink/gravlink/ensemble"
+	"github.com/gravlink/gravlink/graphio"
 	"github.com/gravlink/gravlink/internal/csr"
 	"github.com/gravlink/gravlink/internal/spark"
 )
 
 // A sparkTask is all that a worker needs besides the graph or model.
 type sparkTask struct {
-	Version string
-	Ranking ranking
-	Method  methodFlags
-	Workers int // 0 for the cores that Spark gives
+	Version   string
+	Ranking   ranking
+	Method    methodFlags
+	Workers   int // 0 for the cores that Spark gives
+	Format    graphio.OutputFormat
+	TextNames [2]bool // of the input's report
 }
 
 func (a *app) sparkWorkerCommand() *cobra.Command {
@@ -40,54 +43,64 @@ func (a *app) sparkWorkerCommand() *cobra.Command {
 	}
 }
 
-// sparkJob returns what writes the job: the task as a line of JSON, and then the model, which
+// sparkJob ships the task as a line of JSON, and then the model, which
 // is fitted here and only once, or else the graph, on which an index is quickly built.
-func (a *app) sparkJob(ctx context.Context, g *gravlink.Graph, r ranking) (func(io.Writer) error, error) {
+func (a *app) sparkJob(ctx context.Context, g *gravlink.Graph, r ranking) (spark.Job, error) {
 	ship := (*csr.Network)(g).Write
 	// A method that does not apply fails here, or every worker would find it out.
 	if method, _ := lookupMethod(a.method.Name); method.Name == autoMethod || !method.Applies(g) {
 		scorer, err := a.fit(ctx, g)
 		if err != nil {
-			return nil, err
+			return spark.Job{}, err
 		}
 		ship = scorer.(*ensemble.Model).Save
 	}
-	return func(w io.Writer) error {
-		task := sparkTask{Version: version(), Ranking: r, Method: a.method, Workers: a.workers}
+	task := sparkTask{version(), r, a.method, a.workers, a.outputFormat(), a.input.report.TextNames}
+	job := spark.Job{LastByte: '\n', Write: func(w io.Writer) error {
 		if err := json.NewEncoder(w).Encode(task); err != nil {
 			return err
 		}
 		return ship(w)
-	}, nil
+	}}
+	if r.streams() {
+		if job.Ending = "." + string(task.Format); task.Format == parquet {
+			job.LastByte = '1' // of PAR1
+		}
+	}
+	return job, nil
 }
 
-func (a *app) rankPart(ctx context.Context, job io.Reader, assigned spark.Assignment, emit listFunc) error {
+// rankPart writes a finished file of the nodes' lists, or a top list to be merged.
+func (a *app) rankPart(ctx context.Context, job io.Reader, assigned spark.Assignment, out io.Writer) (any, error) {
 	var task sparkTask
 	shipped := bufio.NewReader(job)
 	line, err := shipped.ReadBytes('\n')
 	if err := cmp.Or(err, json.Unmarshal(line, &task)); err != nil {
-		return fmt.Errorf("cannot read the shipped task: %w", err)
+		return nil, fmt.Errorf("cannot read the shipped task: %w", err)
 	}
 	if task.Version != version() {
-		return fmt.Errorf("the job comes from gravlink %s, but --spark-binary is %s", task.Version, version())
+		return nil, fmt.Errorf("the job comes from gravlink %s, but --spark-binary is %s", task.Version, version())
 	}
 	a.method, a.workers = task.Method, min(cmp.Or(task.Workers, assigned.Cores), runtime.GOMAXPROCS(0))
 	runtime.GOMAXPROCS(a.workers) // also bounds loading
 	scorer, err := a.shippedScorer(ctx, shipped)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	task.Ranking.shard = gravlink.Shard(assigned.Part, assigned.Parts)
-	if task.Ranking.streams() {
-		return a.streamLists(ctx, scorer, task.Ranking, emit)
+	lists := listWriter{ranking: task.Ranking, g: scorer.Graph()}
+	if !lists.streams() {
+		top, err := a.topList(ctx, scorer, task.Ranking)
+		err = cmp.Or(err, gob.NewEncoder(out).Encode(top))
+		_, unwritten := fmt.Fprintln(out)
+		return nil, cmp.Or(err, unwritten)
 	}
-	top, err := a.topList(ctx, scorer, task.Ranking)
-	for piece := range slices.Chunk(top, spark.ChunkLinks) {
-		if err := emit(piece); err != nil {
-			return err
-		}
+	if a.format = task.Format; a.format == parquet {
+		a.input.idTypes = idTypes(lists.g, graphio.Report{TextNames: task.TextNames})
 	}
-	return err
+	return &lists.listCounts, a.writeLists(out, &lists, func(rows *graphio.Writer) error {
+		return a.streamLists(ctx, scorer, &lists, rows)
+	})
 }
 
 func (a *app) shippedScorer(ctx context.Context, shipped io.Reader) (gravlink.Scorer, error) {

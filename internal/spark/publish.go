@@ -50,7 +50,7 @@ func (s *Session) stageOutput() error {
 // Publish has write fill an empty folder, and makes Output appear with those
 // files only if all goes well.
 func (s *Session) Publish(ctx context.Context, write func(folder string) error) error {
-	if uri := s.outputURI(); uri != "" {
+	if s.outputURI() != "" {
 		folder := s.path(resultFolder)
 		if err := os.Mkdir(folder, 0o777); err != nil {
 			return err
@@ -58,8 +58,7 @@ func (s *Session) Publish(ctx context.Context, write func(folder string) error) 
 		if err := write(folder); err != nil {
 			return err
 		}
-		// The files are on this machine, which the cluster's executors may not see.
-		return s.submit(ctx, "local[1]", driverJob{Step: "publish", URI: uri}, "spark.task.cpus=1")
+		return s.submitLocally(ctx, driverJob{Step: "publish"})
 	}
 	if err := write(s.staging); err != nil {
 		return err

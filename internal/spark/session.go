@@ -1,22 +1,23 @@
 // Package spark spreads a ranking over the executors of an Apache Spark cluster.
 //
 // Spark ships this program and the graph or model to every executor, runs one worker
-// process for each part, retries failures, and brings the links back. Only node
-// IDs and scores come back, so the caller writes names with its ordinary writer.
-// The driver, driver.py, holds no formula and puts no user's text into SQL.
+// process for each part, and retries failures. A worker's result is bytes, which Spark
+// writes to a file at a Hadoop URI or brings back. The driver, driver.py, holds no
+// formula and puts no user's text into SQL.
 package spark
 
 import (
+	"cmp"
 	"context"
 	_ "embed"
+	"encoding/base64"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"os"
+	"path"
 	"path/filepath"
-	"strconv"
-
-	"github.com/gravlink/gravlink"
 )
 
 //go:embed driver.py
@@ -50,6 +51,8 @@ type Session struct {
 	submitProgram string
 	scratch       string
 	staging       string // becomes a local Output; empty for a URI
+	separator     byte
+	summaries     []summary // by part
 }
 
 // Open checks what can be checked before any work is done.
@@ -85,40 +88,71 @@ func (s *Session) Close() {
 	os.RemoveAll(s.staging)
 }
 
-// Rank has the executors call their [RankFunc] with what job writes, and returns the
-// number of parts, which [Session.ReadPart] can then read.
-func (s *Session) Rank(ctx context.Context, job func(io.Writer) error) (parts int, err error) {
-	err = createFile(s.path(jobFile), 0o600, job)
-	if err == nil {
-		err = s.submit(ctx, s.Master, driverJob{Step: "rank", Parts: s.Parts, URI: s.outputURI()})
+// Fetch returns a local path for an input, which it copies if it is a Hadoop URI.
+func (s *Session) Fetch(ctx context.Context, input string) (string, error) {
+	if !uriStart.MatchString(input) {
+		return input, nil
+	}
+	folder, err := os.MkdirTemp(s.scratch, "input-")
+	if err != nil {
+		return "", err
+	}
+	local := filepath.Join(folder, path.Base(input)) // its ending may tell the format
+	return local, s.submitLocally(ctx, driverJob{Step: "fetch", Input: input, Copy: local})
+}
+
+// A Job is what the executors do.
+type Job struct {
+	Write    func(io.Writer) error // what their [RankFunc] reads
+	LastByte byte                  // of every result that is not empty
+	Ending   string                // if each result is a file of Output, such as ".csv"
+}
+
+// Rank runs a job and returns the number of its parts. If they are files and Output is a URI,
+// the executors write them and Output is complete. Otherwise [Session.ReadPart] reads them.
+func (s *Session) Rank(ctx context.Context, job Job) (parts int, complete bool, err error) {
+	request := driverJob{Step: "rank", Parts: s.Parts, Separator: job.LastByte}
+	if s.separator, complete = job.LastByte, job.Ending != "" && s.outputURI() != ""; complete {
+		request.Ending = job.Ending
+	}
+	if err = createFile(s.path(jobFile), 0o600, job.Write); err == nil {
+		err = s.submit(ctx, s.Master, request)
 	}
 	if err != nil {
-		return 0, err
+		return 0, false, err
 	}
 	text, err := os.ReadFile(s.path(partsFile))
 	if err != nil {
-		return 0, fmt.Errorf("the Spark driver ended without a result: %w", err)
+		return 0, false, fmt.Errorf("the Spark driver ended without a result: %w", err)
 	}
-	return strconv.Atoi(string(text))
+	err = json.Unmarshal(text, &s.summaries)
+	return len(s.summaries), complete, err
 }
 
-// ReadPart passes the lists of one part to visit, as the worker emitted them.
-func (s *Session) ReadPart(ctx context.Context, part int, visit func([]gravlink.Link) error) error {
-	for index := 0; ctx.Err() == nil; index++ {
-		c, err := readChunk(s.path(chunksFolder, fmt.Sprintf("%d-%d", part, index)))
-		if err != nil {
+// A summary is the last row of a part.
+type summary struct {
+	Chunks int
+	Data   []byte
+}
+
+// ReadSummary decodes what the worker of a part returned.
+func (s *Session) ReadSummary(part int, into any) error {
+	return json.Unmarshal(s.summaries[part].Data, into)
+}
+
+// ReadPart copies the result of a part to w.
+func (s *Session) ReadPart(ctx context.Context, part int, w io.Writer) error {
+	for position := range s.summaries[part].Chunks {
+		text, err := os.ReadFile(s.path(chunksFolder, fmt.Sprintf("%d-%d", part, position)))
+		data, undecoded := base64.StdEncoding.AppendDecode(nil, text)
+		if err := cmp.Or(err, undecoded); err != nil {
 			return fmt.Errorf("part %d came back incomplete: %w", part, err)
 		}
-		for _, list := range c.Lists {
-			if err := visit(list); err != nil {
-				return err
-			}
-		}
-		if c.Last {
-			return nil
+		if _, err := w.Write(append(data, s.separator)); err != nil || ctx.Err() != nil {
+			return cmp.Or(err, ctx.Err())
 		}
 	}
-	return ctx.Err()
+	return nil
 }
 
 func (s *Session) path(names ...string) string {

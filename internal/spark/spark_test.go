@@ -1,6 +1,8 @@
 package spark
 
 import (
+	"bytes"
+	"encoding/base64"
 	"fmt"
 	"slices"
 	"strings"
@@ -53,5 +55,23 @@ gravlink-notice: parts 2
 			strings.Contains(last, "INFO") {
 			t.Errorf("last lines: %q", last)
 		}
+	}
+}
+
+func TestChunksAndSeparatorsAddUpToTheResult(t *testing.T) {
+	var rows, got bytes.Buffer
+	want, w := bytes.Repeat([]byte("\xff11 a\n\x001"), 200_000), chunkWriter{rows: &rows, separator: '1'}
+	for piece := range slices.Chunk(want, 700_001) {
+		fmt.Fprintf(&w, "%s", piece)
+	}
+	if err := w.flush(0); err != nil || w.chunks < 3 {
+		t.Fatalf("%d chunks, %v", w.chunks, err)
+	}
+	for row := range strings.Lines(rows.String()) {
+		data, _ := base64.StdEncoding.DecodeString(strings.Split(row, "\t")[2])
+		got.Write(append(data, '1'))
+	}
+	if !bytes.Equal(got.Bytes(), want) {
+		t.Errorf("%d bytes came back of %d", got.Len(), len(want))
 	}
 }

@@ -56,10 +56,15 @@ func hasOwnEnvironment(home string) bool {
 
 // A driverJob is what driver.py is asked to do.
 type driverJob struct {
-	Step  string `json:"step"`
-	Parts int    `json:"parts"`
-	URI   string `json:"uri"`
-	Owner int    `json:"owner"` // the driver stops if this process is killed
+	Step  string
+	URI   string // of the output, if it has one
+	Owner int    // the driver stops if this process is killed
+
+	Input, Copy string // for fetch
+
+	Parts     int // for rank, as are the next
+	Separator byte
+	Ending    string // set if executors write the files
 }
 
 // fixedSettings are those that the driver cannot do without. It calls into the
@@ -84,9 +89,14 @@ func classicEnvironment() []string {
 	}), "SPARK_API_MODE=classic")
 }
 
+// submitLocally is for a step that needs this machine's files, which the cluster's executors may not see.
+func (s *Session) submitLocally(ctx context.Context, job driverJob) error {
+	return s.submit(ctx, "local[1]", job, "spark.task.cpus=1")
+}
+
 // submit runs the driver to its end. Overrides win over the user's settings.
 func (s *Session) submit(ctx context.Context, master string, job driverJob, overrides ...string) error {
-	job.Owner = os.Getpid()
+	job.URI, job.Owner = s.outputURI(), os.Getpid()
 	// A file keeps the job away from Spark's handling of commas, globs and ${variables}.
 	request, err := json.Marshal(job)
 	if err == nil {

@@ -2,16 +2,14 @@ package spark
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/base64"
-	"encoding/gob"
-	"errors"
+	"encoding/json"
 	"fmt"
 	"io"
 	"os"
 	"time"
-
-	"github.com/gravlink/gravlink"
 )
 
 // WorkerCommand is the argument with which the driver starts the program on an
@@ -24,27 +22,21 @@ type Assignment struct {
 	Cores       int // what Spark gives the worker
 }
 
-// A RankFunc ranks a part of the job that [Session.Rank] shipped, and passes lists of links to emit.
-type RankFunc func(ctx context.Context, job io.Reader, assigned Assignment, emit func([]gravlink.Link) error) error
+// A RankFunc ranks a part of the job that [Session.Rank] shipped, writes the result to out,
+// and returns a small summary that JSON can hold.
+type RankFunc func(ctx context.Context, job io.Reader, assigned Assignment, out io.Writer) (summary any, err error)
 
-// A chunk is a stretch of one part's lists, and one row to Spark.
-type chunk struct {
-	Lists [][]gravlink.Link
-	Last  bool // its absence reveals a part that was cut short
-}
-
-// ChunkLinks is about how many links travel together. A list is never divided.
-const ChunkLinks = 1 << 14
-
-// Work is the executor's side of a job. It reads its assignment from stdin and the
-// job from the current folder, and writes rows of part, index and chunk.
+// Work is the executor's side of a job. It reads its assignment from stdin and the job from the
+// current folder, and writes rows of part, position and data. The last row has the summary, and
+// the complement of its position. Its absence reveals a part that was cut short.
 func Work(ctx context.Context, stdin io.Reader, stdout io.Writer, rank RankFunc) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	go cancelIfOrphaned(ctx, cancel, os.Getppid())
 
 	var assigned Assignment
-	if _, err := fmt.Fscanln(stdin, &assigned.Part, &assigned.Parts, &assigned.Cores); err != nil {
+	out := &chunkWriter{rows: stdout}
+	if _, err := fmt.Fscanln(stdin, &assigned.Part, &assigned.Parts, &assigned.Cores, &out.separator); err != nil {
 		return fmt.Errorf("%s is for Spark to run: %w", WorkerCommand, err)
 	}
 	job, err := os.Open(jobFile)
@@ -53,31 +45,55 @@ func Work(ctx context.Context, stdin io.Reader, stdout io.Writer, rank RankFunc)
 	}
 	defer job.Close()
 
-	var pending chunk
-	index, size := 0, 0
-	send := func() error {
-		var encoded bytes.Buffer
-		if err := gob.NewEncoder(&encoded).Encode(pending); err != nil {
-			return err
-		}
-		text := base64.StdEncoding.EncodeToString(encoded.Bytes())
-		_, err := fmt.Fprintf(stdout, "%d\t%d\t%s\n", assigned.Part, index, text)
-		pending.Lists, size = pending.Lists[:0], 0
-		index++
-		return err
-	}
-	err = rank(ctx, job, assigned, func(links []gravlink.Link) error {
-		pending.Lists = append(pending.Lists, links)
-		if size += 1 + len(links); size < ChunkLinks {
-			return nil
-		}
-		return send()
-	})
+	out.part = assigned.Part
+	summary, err := rank(ctx, job, assigned, out)
 	if err != nil {
 		return err
 	}
-	pending.Last = true
-	return send()
+	text, err := json.Marshal(summary)
+	if err := cmp.Or(err, out.flush(0)); err != nil {
+		return err
+	} else if len(out.pending) > 0 {
+		return fmt.Errorf("the result does not end in %q", out.separator)
+	}
+	return out.send(^out.chunks, text)
+}
+
+// A chunkWriter cuts a result into rows at a separator, which it leaves out. Spark can write no
+// binary files, but it writes any bytes as lines of text, each followed by a separator of our choice.
+type chunkWriter struct {
+	rows         io.Writer
+	part, chunks int
+	separator    byte
+	pending      []byte
+}
+
+func (w *chunkWriter) Write(p []byte) (int, error) {
+	w.pending = append(w.pending, p...)
+	return len(p), w.flush(1 << 19)
+}
+
+// flush sends chunks of at least this length, or all that it can.
+func (w *chunkWriter) flush(least int) error {
+	for len(w.pending) > least {
+		end := bytes.LastIndexByte(w.pending, w.separator)
+		if least > 0 {
+			end = least + bytes.IndexByte(w.pending[least:], w.separator)
+		}
+		if end < least {
+			break
+		}
+		if err := w.send(w.chunks, w.pending[:end]); err != nil {
+			return err
+		}
+		w.pending, w.chunks = w.pending[end+1:], w.chunks+1
+	}
+	return nil
+}
+
+func (w *chunkWriter) send(position int, data []byte) error {
+	_, err := fmt.Fprintf(w.rows, "%d\t%d\t%s\n", w.part, position, base64.StdEncoding.EncodeToString(data))
+	return err
 }
 
 // cancelIfOrphaned stops the work of an executor that has died or was stopped,
@@ -91,13 +107,4 @@ func cancelIfOrphaned(ctx context.Context, cancel func(), executor int) {
 		}
 	}
 	cancel()
-}
-
-func readChunk(path string) (c chunk, err error) {
-	f, err := os.Open(path)
-	if err != nil {
-		return c, err
-	}
-	err = gob.NewDecoder(base64.NewDecoder(base64.StdEncoding, f)).Decode(&c)
-	return c, errors.Join(err, f.Close())
 }
