@@ -2,9 +2,6 @@ package main
 
 import (
 	"fmt"
-	"os"
-	"path/filepath"
-	"strings"
 
 	"github.com/gravlink/gravlink/bench/internal/report"
 	"github.com/gravlink/gravlink/internal/datasets"
@@ -32,26 +29,4 @@ func (b *bench) lists() error {
 		}
 		return err
 	})
-}
-
-// recommend times the command's top 20 for each of Gowalla's users.
-func (b *bench) recommend() error {
-	rows, err := datasets.Rows("two-sided/gowalla-train.csv.gz")
-	if err != nil {
-		return err
-	}
-	var text strings.Builder
-	for _, row := range rows {
-		fmt.Fprintf(&text, "u%s,i%s\n", row[0], row[1])
-	}
-	path, output := filepath.Join(b.folder, "gowalla.csv"), filepath.Join(b.folder, "lists.csv")
-	if err := os.WriteFile(path, []byte(text.String()), 0o600); err != nil {
-		return err
-	}
-	r, err := measure(1, []string{b.command, "missing", path, "--per-node", "-k", "20", "-o", output})
-	if err == nil {
-		report.Header("Network", "auto, fit included")
-		report.Row("gowalla", duration(r[0].wall()))
-	}
-	return err
 }

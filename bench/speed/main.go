@@ -16,8 +16,8 @@ import (
 
 // bench holds the programs under test, in a temporary folder.
 type bench struct {
-	folder, self, command, baseline, python string
-	rounds                                  int
+	folder, self, command, baseline, python, against string
+	rounds                                           int
 }
 
 func main() {
@@ -28,7 +28,14 @@ func main() {
 		}
 		return
 	}
+	if len(os.Args) == 5 && os.Args[1] == "call" {
+		if err := probeCall(os.Args[2], os.Args[3], os.Args[4]); err != nil {
+			log.Fatal(err)
+		}
+		return
+	}
 	var b bench
+	flag.StringVar(&b.against, "against", "", "another build of the command, to set beside this one")
 	flag.StringVar(&b.python, "python", "python3", "a Python with SciPy and NetworKit")
 	flag.IntVar(&b.rounds, "rounds", 21, "runs of each short measurement, of which the median counts")
 	flag.Parse()
@@ -55,10 +62,11 @@ func (b *bench) run(wanted []string) (err error) {
 		}
 	}
 	return report.Run([]report.Section{
+		{Name: "commands", Run: b.commands},
 		{Name: "ranking", Run: b.ranking}, {Name: "peers", Run: b.peers}, {Name: "workers", Run: b.workers},
 		{Name: "auto", Run: b.auto}, {Name: "node", Run: b.node}, {Name: "walks", Run: b.walks},
 		{Name: "star", Run: b.star}, {Name: "scale", Run: b.scale}, {Name: "lists", Run: b.lists},
-		{Name: "recommend", Run: b.recommend}, {Name: "models", Run: b.models},
+		{Name: "models", Run: b.models},
 	}, wanted)
 }
 

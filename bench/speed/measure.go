@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"os/exec"
+	"reflect"
 	"slices"
 	"strconv"
 	"strings"
@@ -24,6 +25,10 @@ func (r result) load() float64 { return r.figures["load"] }
 func (r result) rank() float64 { return r.figures["rank"] }
 func (r result) wall() float64 { return r.figures["wall"] }
 func (r result) peak() float64 { return r.figures["peak"] }
+func (r result) cpu() float64  { return r.figures["cpu"] }
+
+// resident is the peak memory of a program that does not report its own.
+func (r result) resident() float64 { return r.figures["resident"] }
 
 // measure runs the programs in turn, so that a busy spell slows all of them.
 func measure(rounds int, programs ...[]string) ([]result, error) {
@@ -41,13 +46,19 @@ func measure(rounds int, programs ...[]string) ([]result, error) {
 				return nil, fmt.Errorf("%v: %w\n%s", program, err, &stderr)
 			}
 			samples[i]["wall"] = append(samples[i]["wall"], time.Since(began).Seconds())
+			state := process.ProcessState
+			samples[i]["cpu"] = append(samples[i]["cpu"], (state.UserTime() + state.SystemTime()).Seconds())
+			kibibytes := reflect.ValueOf(state.SysUsage()).Elem().FieldByName("Maxrss") // which only Unix has
+			samples[i]["resident"] = append(samples[i]["resident"], 1024*float64(kibibytes.Int()))
 			words := strings.Fields(stderr.String())
 			for w := 1; w < len(words); w++ {
 				if value, err := strconv.ParseFloat(words[w], 64); err == nil {
 					samples[i][words[w-1]] = append(samples[i][words[w-1]], value)
 				}
 			}
-			results[i].links = parseLinks(stdout.String())
+			if stdout.Len() < 1<<20 { // longer answers are not compared
+				results[i].links = parseLinks(stdout.String())
+			}
 		}
 	}
 	for i := range programs {
