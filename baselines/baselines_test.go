@@ -5,6 +5,7 @@ import (
 	"errors"
 	"math"
 	"slices"
+	"strconv"
 	"testing"
 
 	"gonum.org/v1/gonum/graph"
@@ -144,6 +145,25 @@ func TestPrunedRankingOnHubs(t *testing.T) {
 				r.Check(t, k, 1+k%3, 1+k%2)
 			}
 		}
+	})
+}
+
+// Isolated nodes change no score, but have a sparse graph scanned without stages.
+func TestPlainScanOfASparseGraph(t *testing.T) {
+	small := graphtest.Random(200, 900, 3)
+	padded := graphtest.Must(small.Apply(gravlink.Changes{AddNodes: func() (nodes []gravlink.NamedNode) {
+		for u := range 3000 {
+			nodes = append(nodes, gravlink.NamedNode{Name: strconv.Itoa(200 + u)})
+		}
+		return nodes
+	}()}))
+	each(t, twoHop, func(t *testing.T, x index) {
+		top := func(g *gravlink.Graph, options ...gravlink.Option) []gravlink.Link {
+			return graphtest.Must(gravlink.TopMissing(t.Context(), x.build(g), 300, options...))
+		}
+		graphtest.SameLinks(t, "whole", top(padded), top(small))
+		graphtest.SameLinks(t, "shards",
+			gravlink.MergeMissing(300, top(padded, gravlink.Shard(0, 2)), top(padded, gravlink.Shard(1, 2))), top(small))
 	})
 }
 

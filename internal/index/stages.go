@@ -28,6 +28,15 @@ var errManyTies = errors.New("too many pairs tie for the order of bounds")
 
 // Prune implements rank.Pruner.
 func (t *TwoHop) Prune(ctx context.Context, job par.Job, best *rank.SharedTop) error {
+	if t.hasFewPaths() {
+		shard := rank.ShardOf(job, t.Graph)
+		return rank.Scan(ctx, job, &t.pool, t.Nodes(), best, func(w *twoHopWorker, u int32, top *rank.Top) error {
+			if !shard.Has(u) {
+				return nil
+			}
+			return w.Suggest(ctx, u, u, top)
+		})
+	}
 	bound := csr.PerNode(t.Graph, job, t.bound)
 	// Ratios tie too often, and shards could disagree on starting again.
 	if t.ratio == nil && job.Parts <= 1 {
@@ -43,6 +52,16 @@ func (t *TwoHop) Prune(ctx context.Context, job par.Job, best *rank.SharedTop) e
 	err := (&stage{TwoHop: t, bound: bound}).search(ctx, job, best)
 	job.Report(1, 1)
 	return err
+}
+
+// hasFewPaths reports whether visiting them all costs less than laying out stages. On a small graph neither matters.
+func (t *TwoHop) hasFewPaths() bool {
+	const small, perLink = 2000, 64
+	paths := 0
+	for u := range int32(t.Nodes()) {
+		paths += t.Degree(u) * t.Degree(u)
+	}
+	return t.Nodes() > small && paths < perLink*t.Links()
 }
 
 func (s *stage) search(ctx context.Context, job par.Job, best *rank.SharedTop) error {
