@@ -14,6 +14,7 @@ import (
 	"github.com/gravlink/gravlink"
 	"github.com/gravlink/gravlink/graphio"
 	"github.com/gravlink/gravlink/internal/samples"
+	"github.com/gravlink/gravlink/internal/spark"
 )
 
 const stdinName = "standard input"
@@ -131,10 +132,14 @@ func (a *app) hasPipedInput() bool {
 
 // localInput returns the path from which an input is read.
 func (a *app) localInput(path string) (string, error) {
-	if err := a.protectInput(path); err != nil || a.fetch == nil {
-		return path, err
+	if err := a.protectInput(path); err != nil {
+		return "", err
+	} else if a.fetch != nil {
+		return a.fetch(path)
+	} else if _, err := os.Stat(path); err != nil && spark.IsURI(path) {
+		return "", fmt.Errorf("%w; only --spark reads a URI, through Hadoop", err)
 	}
-	return a.fetch(path)
+	return path, nil
 }
 
 // protectInput refuses an -o that would replace the input at path, or become one of its parts.

@@ -26,7 +26,8 @@ type listCounts struct {
 
 func (c *listCounts) add(other listCounts) {
 	c.Lists, c.Short, c.Tied = c.Lists+other.Lists, c.Short+other.Short, c.Tied+other.Tied
-	if c.Apostrophes += other.Apostrophes; other.Lists > 0 {
+	c.Apostrophes += other.Apostrophes
+	if other.Lists > 0 {
 		c.Last = other.Last
 	}
 }

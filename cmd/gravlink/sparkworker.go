@@ -95,7 +95,8 @@ func (a *app) rankPart(ctx context.Context, job io.Reader, assigned spark.Assign
 		_, unwritten := fmt.Fprintln(out)
 		return nil, cmp.Or(err, unwritten)
 	}
-	if a.format = task.Format; a.format == parquet {
+	a.format = task.Format
+	if a.format == parquet {
 		a.input.idTypes = idTypes(lists.g, graphio.Report{TextNames: task.TextNames})
 	}
 	return &lists.listCounts, a.writeLists(out, &lists, func(rows *graphio.Writer) error {

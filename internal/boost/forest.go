@@ -40,15 +40,18 @@ func (f *Forest) Attribute(row []uint8, effects []float64) {
 		at, last := 0, -1
 		for k, split := range f.Splits[first:][:size] {
 			if feature, threshold, leaf := partsOf(split); leaf == at {
-				if effects[feature] -= float64(f.Before[first+k]); last >= 0 {
+				effects[feature] -= float64(f.Before[first+k])
+				if last >= 0 {
 					effects[last] += float64(f.Before[first+k])
 				}
-				if last = feature; row[feature] > threshold {
+				last = feature
+				if row[feature] > threshold {
 					at = k + 1
 				}
 			}
 		}
-		if first += int(size); last >= 0 {
+		first += int(size)
+		if last >= 0 {
 			effects[last] += float64(f.Values[i*simd.Leaves+at])
 		}
 	}

@@ -80,7 +80,8 @@ func (t *training) fitMLP(ctx context.Context, rows []int, s MLPSettings, seed u
 	size := (width + 1) * s.Units
 	all, gradient, ridges := make([]float32, size), make([]float32, size), make([]float32, size)
 	for i := range all {
-		if ridges[i] = float32(s.Ridge / float64(len(rows))); i%s.Units > 0 {
+		ridges[i] = float32(s.Ridge / float64(len(rows)))
+		if i%s.Units > 0 {
 			all[i] = float32(random.NormFloat64() / math.Sqrt(float64(width)))
 		} else if i/s.Units < width-1 {
 			ridges[i] *= 1 + skipRidge

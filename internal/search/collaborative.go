@@ -23,7 +23,16 @@ type lookAlike struct {
 }
 
 // lookAlikes has each node's nearest, once they are needed. All goroutines share it.
-type lookAlikes []atomic.Pointer[[]lookAlike]
+type lookAlikes struct {
+	of   []atomic.Pointer[[]lookAlike]
+	room atomic.Int64 // for more look-alikes; hubs, which are needed most, are also needed first
+}
+
+func newLookAlikes(p *evidence.Plane) *lookAlikes {
+	l := &lookAlikes{of: make([]atomic.Pointer[[]lookAlike], p.Graph.Nodes())}
+	l.room.Store(1<<23 + int64(p.Graph.Links()/2)) // 96 MiB, and less than the graph
+	return l
+}
 
 // The sums by which a candidate of u is known.
 const (
@@ -48,7 +57,7 @@ func (p twoHopPaths) resource() float32 { return float32(int64(p>>32)) * resourc
 type collaborator struct {
 	*evidence.Plane
 	bipartite bool // a node's look-alikes are of its own side, and so no candidates
-	nearest   lookAlikes
+	nearest   *lookAlikes
 	paths     sparse.Vector[twoHopPaths]
 	classes   []uint8
 	found     []lookAlike
@@ -61,10 +70,10 @@ type collaborator struct {
 	estimates [simd.Block]float32
 }
 
-func newCollaborator(p *evidence.Plane, nearest lookAlikes, twoSided bool) *collaborator {
+func newCollaborator(p *evidence.Plane, nearest *lookAlikes, twoSided bool) *collaborator {
 	return &collaborator{
 		Plane: p, bipartite: twoSided || p.Shift > 0, nearest: nearest,
-		paths: sparse.New[twoHopPaths](len(nearest)), place: csr.Make[int32](len(nearest)),
+		paths: sparse.New[twoHopPaths](len(nearest.of)), place: csr.Make[int32](len(nearest.of)),
 	}
 }
 
@@ -100,14 +109,18 @@ func (c *collaborator) follow(a int32, count int) {
 	}
 }
 
+// nearestTo returns a list that the next follow may overwrite.
 func (c *collaborator) nearestTo(a int32) []lookAlike {
 	const most, perLink = 56, 16
-	if c.nearest[a].Load() == nil {
-		c.follow(a, min(most, perLink*c.Graph.Degree(a)))
-		kept := slices.Clone(c.found)
-		c.nearest[a].Store(&kept)
+	if kept := c.nearest.of[a].Load(); kept != nil {
+		return *kept
 	}
-	return *c.nearest[a].Load()
+	c.follow(a, min(most, perLink*c.Graph.Degree(a)))
+	if c.nearest.room.Add(-int64(len(c.found))) >= 0 {
+		kept := slices.Clone(c.found)
+		c.nearest.of[a].Store(&kept)
+	}
+	return c.found
 }
 
 func (c *collaborator) sumsOf(v int32) *[sumCount]float32 {

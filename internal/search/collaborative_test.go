@@ -48,7 +48,7 @@ func TestCollaborativeSumsMatchTheirDefinitions(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		source := sourceOf((*csr.Network)(graphtest.DrawLog(t, graphtest.DrawLayers(t), 10).Graph()))
 		plane, space, n := source.Relation(), source.Space(), int32(source.Network().Skeleton().Nodes())
-		c := newCollaborator(plane, make(lookAlikes, plane.Graph.Nodes()), source.Network().TwoSided())
+		c := newCollaborator(plane, newLookAlikes(plane), source.Network().TwoSided())
 		for u := range n {
 			c.generate(u, nil)
 			for v := int32(0); v < n && space.IsSource(u); v++ {

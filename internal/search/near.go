@@ -6,7 +6,6 @@ import (
 	"math"
 	"slices"
 
-	"github.com/gravlink/gravlink/internal/csr"
 	"github.com/gravlink/gravlink/internal/par"
 )
 
@@ -23,16 +22,14 @@ func (s *Searcher) searchNear(ctx context.Context, job par.Job, h halves, source
 			return err
 		}
 		for _, lists := range all {
-			for half, list := range lists[:1+csr.One(h[0] != h[1])] {
-				if q := h[half]; q != nil {
-					first := min(length, 1000+length/8)
-					q.streams = append(q.streams, &shortlistStream{list: list, first: first, enough: 1 + length/200})
-				}
+			for _, q := range h.distinct() {
+				list, first := lists[slices.Index(h[:], q)], min(length, 1000+length/8)
+				q.streams = append(q.streams, &shortlistStream{list: list, first: first, enough: 1 + length/200})
 			}
 		}
 		return s.run(ctx, job, h.distinct()...)
 	}
-	if h[0] != h[1] {
+	if !h.areOne() { // the network is not very large
 		volume := sources.size() + g.Volume(slices.Concat(sources[:]...))
 		effort = min(max(2e6*math.Sqrt(2*float64(length)/shortestSearch)/float64(volume), 6), 1e4)
 		return from(job, sources)
@@ -71,7 +68,7 @@ type byHalf [2]*shortlist
 
 func (h halves) newShortlists(size int) (lists byHalf) {
 	for half, q := range h {
-		if half == 1 && q == h[0] {
+		if half == 1 && h.areOne() {
 			lists[1] = lists[0]
 		} else if q != nil {
 			lists[half] = newShortlist(size, q.wants)
@@ -117,13 +114,13 @@ func (s *Searcher) gather(
 		return nil, err
 	}
 	for i, merged := range all[0] {
-		for half, list := range merged[:1+csr.One(h[0] != h[1])] {
-			for worker := 1; worker < len(all) && list != nil; worker++ {
-				list.items, all[worker][i][half] = append(list.items, all[worker][i][half].items...), nil
+		for _, q := range h.distinct() {
+			half := slices.Index(h[:], q)
+			for _, lists := range all[1:] {
+				merged[half].items = append(merged[half].items, lists[i][half].items...)
+				lists[i][half] = nil
 			}
-			if list != nil {
-				list.trim()
-			}
+			merged[half].trim()
 		}
 	}
 	return all[0], nil

@@ -17,7 +17,11 @@ func (s *Searcher) Lists(
 ) ([][]rank.Link, error) {
 	const shortest = 10 // as shortestSearch, for one node
 	length := searchLength(k, shortest)
-	students, err := s.students.Get(ctx, job)
+	deferred := s.students
+	if among := space.Among(); among != nil && 2*len(among) < space.Targets() {
+		deferred = nil // the nearest look-alikes would miss too many of those allowed
+	}
+	students, err := deferred.Get(ctx, job)
 	if err != nil {
 		return nil, err
 	}

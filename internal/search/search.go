@@ -43,9 +43,7 @@ type generators struct {
 // and those of single nodes by students, unless they are nil.
 func New(source *evidence.Source, screens []Screen, students *stored.Deferred[Students], score Score) *Searcher {
 	s := &Searcher{source: source, space: source.Space(), score: score, students: students, trialAbove: 8_000_000}
-	nearest := sync.OnceValue(func() []lookAlikes {
-		return csr.Map(source.Planes(), func(p *evidence.Plane) lookAlikes { return make(lookAlikes, p.Graph.Nodes()) })
-	})
+	nearest := sync.OnceValue(func() []*lookAlikes { return csr.Map(source.Planes(), newLookAlikes) })
 	s.pool.New = func() *generators {
 		c := &generators{others: source.NewGenerators()}
 		for i, plane := range source.Planes() {

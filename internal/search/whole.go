@@ -75,6 +75,9 @@ type halves [2]*listSearch
 
 func halfOf(u, v int32) int { return int(uint32(u+v) * 0x9e3779b1 >> 31) }
 
+// areOne is true for a search of half of the sources, which takes any pair.
+func (h halves) areOne() bool { return h[0] == h[1] }
+
 func (h halves) distinct() []*listSearch {
 	return slices.DeleteFunc(slices.Compact(h[:]), func(q *listSearch) bool { return q == nil })
 }

@@ -149,7 +149,7 @@ def describe(error: Exception) -> str:
     message = re.split(r"\n\tat |\nJVM stacktrace", str(error))[0]
     if failure := re.search(r"Subprocess exited with status (\d+)\. Error: (.*?)\s*\.?$", message, re.DOTALL):
         return f"a worker exited with status {failure[1]}: {failure[2].replace('gravlink: error: ', '')}"
-    return message.split("Most recent failure: ")[-1]
+    return re.sub(r"^An error occurred while calling \S+\s+: ", "", message).split("Most recent failure: ")[-1]
 
 
 def main() -> None:

@@ -18,11 +18,14 @@ import (
 // successMarker is Hadoop's sign of a complete folder.
 const successMarker = "_SUCCESS"
 
-var uriStart = regexp.MustCompile(`^[a-zA-Z0-9+.-]+:/`)
+var uriStart = regexp.MustCompile(`^[a-zA-Z0-9+.-]{2,}:/`)
 
-// outputURI returns Output if it starts like hdfs:/ or s3a://, and otherwise "".
+// IsURI reports whether a path starts like hdfs:/ or s3a://.
+func IsURI(path string) bool { return uriStart.MatchString(path) }
+
+// outputURI returns Output if it is a URI, and otherwise "".
 func (s *Session) outputURI() string {
-	if !uriStart.MatchString(s.Output) {
+	if !IsURI(s.Output) {
 		return ""
 	}
 	return s.Output

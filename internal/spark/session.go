@@ -90,7 +90,7 @@ func (s *Session) Close() {
 
 // Fetch returns a local path for an input, which it copies if it is a Hadoop URI.
 func (s *Session) Fetch(ctx context.Context, input string) (string, error) {
-	if !uriStart.MatchString(input) {
+	if !IsURI(input) {
 		return input, nil
 	}
 	folder, err := os.MkdirTemp(s.scratch, "input-")
@@ -112,7 +112,8 @@ type Job struct {
 // the executors write them and Output is complete. Otherwise [Session.ReadPart] reads them.
 func (s *Session) Rank(ctx context.Context, job Job) (parts int, complete bool, err error) {
 	request := driverJob{Step: "rank", Parts: s.Parts, Separator: job.LastByte}
-	if s.separator, complete = job.LastByte, job.Ending != "" && s.outputURI() != ""; complete {
+	s.separator, complete = job.LastByte, job.Ending != "" && s.outputURI() != ""
+	if complete {
 		request.Ending = job.Ending
 	}
 	if err = createFile(s.path(jobFile), 0o600, job.Write); err == nil {

@@ -64,7 +64,7 @@ func TestChunksAndSeparatorsAddUpToTheResult(t *testing.T) {
 	for piece := range slices.Chunk(want, 700_001) {
 		fmt.Fprintf(&w, "%s", piece)
 	}
-	if err := w.flush(0); err != nil || w.chunks < 3 {
+	if err := w.flush(); err != nil || w.chunks < 3 {
 		t.Fatalf("%d chunks, %v", w.chunks, err)
 	}
 	for row := range strings.Lines(rows.String()) {

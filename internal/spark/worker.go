@@ -51,10 +51,8 @@ func Work(ctx context.Context, stdin io.Reader, stdout io.Writer, rank RankFunc)
 		return err
 	}
 	text, err := json.Marshal(summary)
-	if err := cmp.Or(err, out.flush(0)); err != nil {
+	if err := cmp.Or(err, out.flush()); err != nil {
 		return err
-	} else if len(out.pending) > 0 {
-		return fmt.Errorf("the result does not end in %q", out.separator)
 	}
 	return out.send(^out.chunks, text)
 }
@@ -68,27 +66,32 @@ type chunkWriter struct {
 	pending      []byte
 }
 
-func (w *chunkWriter) Write(p []byte) (int, error) {
-	w.pending = append(w.pending, p...)
-	return len(p), w.flush(1 << 19)
-}
-
-// flush sends chunks of at least this length, or all that it can.
-func (w *chunkWriter) flush(least int) error {
-	for len(w.pending) > least {
-		end := bytes.LastIndexByte(w.pending, w.separator)
-		if least > 0 {
-			end = least + bytes.IndexByte(w.pending[least:], w.separator)
-		}
-		if end < least {
+func (w *chunkWriter) Write(p []byte) (_ int, err error) {
+	const least = 1 << 19
+	for w.pending = append(w.pending, p...); len(w.pending) > least && err == nil; {
+		more := bytes.IndexByte(w.pending[least:], w.separator)
+		if more < 0 {
 			break
 		}
-		if err := w.send(w.chunks, w.pending[:end]); err != nil {
-			return err
-		}
-		w.pending, w.chunks = w.pending[end+1:], w.chunks+1
+		err = w.cut(least + more)
 	}
-	return nil
+	return len(p), err
+}
+
+// cut sends what comes before the separator at end.
+func (w *chunkWriter) cut(end int) error {
+	err := w.send(w.chunks, w.pending[:end])
+	w.pending, w.chunks = w.pending[end+1:], w.chunks+1
+	return err
+}
+
+func (w *chunkWriter) flush() error {
+	if len(w.pending) == 0 {
+		return nil
+	} else if w.pending[len(w.pending)-1] != w.separator {
+		return fmt.Errorf("the result does not end in %q", w.separator)
+	}
+	return w.cut(len(w.pending) - 1)
 }
 
 func (w *chunkWriter) send(position int, data []byte) error {

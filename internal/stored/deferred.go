@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"sync"
+	"sync/atomic"
 
 	"github.com/gravlink/gravlink/internal/par"
 )
@@ -11,30 +12,46 @@ import (
 // Deferred is a part of a model that is learned at first need, or when it is saved, so that
 // other calls never pay for it. Until then it keeps the network that it will learn from.
 type Deferred[T any] struct {
-	mu      sync.Mutex
-	learn   func(context.Context, par.Job) (T, error) // nil once it has succeeded
+	pending atomic.Pointer[learning[T]] // nil once it has succeeded
 	learned T
+}
+
+type learning[T any] struct {
+	start sync.Once
+	learn func(context.Context, par.Job) (T, error)
+	done  chan struct{}
+	err   error
 }
 
 // Defer returns the result of learn, which must be the same for any job.
 func Defer[T any](learn func(context.Context, par.Job) (T, error)) *Deferred[T] {
-	return &Deferred[T]{learn: learn}
+	d := new(Deferred[T])
+	d.pending.Store(&learning[T]{learn: learn, done: make(chan struct{})})
+	return d
 }
 
-// Get learns, unless that was done. A call that was cancelled leaves it to the next. Nil gives the zero value.
+// Get waits for the value; that of nil is zero. Learning goes on if the call is cancelled,
+// or callers with short deadlines would start it again and again.
 func (d *Deferred[T]) Get(ctx context.Context, job par.Job) (zero T, err error) {
 	if d == nil {
 		return zero, nil
 	}
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	if d.learn != nil {
-		if d.learned, err = d.learn(ctx, job.Quiet()); err != nil {
-			return zero, err
-		}
-		d.learn = nil
+	l := d.pending.Load()
+	if l == nil {
+		return d.learned, nil
 	}
-	return d.learned, nil
+	go l.start.Do(func() {
+		defer close(l.done)
+		if d.learned, l.err = l.learn(context.Background(), par.Job{Workers: job.Workers}); l.err == nil {
+			d.pending.Store(nil)
+		}
+	})
+	select {
+	case <-l.done:
+		return d.learned, l.err
+	case <-ctx.Done():
+		return zero, ctx.Err()
+	}
 }
 
 // Loaded returns the value of a Deferred that was read from JSON.
