@@ -100,3 +100,14 @@ func TestCleanNetworksHaveNoSuspects(t *testing.T) {
 		}
 	}
 }
+
+// In a dense network, a forest that is too large learns from some bad nodes to excuse the others.
+func TestBadNodesThatChooseByDegreeAreFound(t *testing.T) {
+	needsData(t)
+	g := graphtest.Must(datasets.Open("paper/email-Eu-core.csv"))
+	summary := graphtest.Must(eval.Compare(ctx, g, eval.Spurious, []eval.Method{{Name: "auto", Fit: auto}},
+		eval.Plant(eval.BadNodesByDegree), eval.Share(0.05), eval.Repeats(3)))[0]
+	if summary.Precision.Mean < 0.6 {
+		t.Errorf("precision %.2f", summary.Precision.Mean)
+	}
+}

@@ -15,7 +15,7 @@ import (
 func paddedWidth(width int) int { return (width/simd.Lanes + 1) * simd.Lanes }
 
 func newScales(job par.Job, rows Rows) []simd.Scales {
-	const enough = 1024
+	const enough = 2048
 	n := len(rows.Values) / rows.Width
 	scales := make([]simd.Scales, paddedWidth(rows.Width)/simd.Lanes)
 	job.Spread(rows.Width, simd.Lanes, func(lo, hi int) {
