@@ -71,7 +71,7 @@ func FitBlind(ctx context.Context, job par.Job, s *evidence.Source, ends []evide
 	})
 	// More trees would learn from the other bad nodes that blind links are real.
 	config := learn.Config{Seed: s.Seed, Folds: 3, Forest: boost.Settings{
-		Trees: 24, Leaves: 4, Depth: 3, Rate: 0.25, Penalty: 10, MinWeight: 5, RowBudget: 5000,
+		Trees: 24, Leaves: 4, Depth: 3, Rate: 0.4, Penalty: 10, MinWeight: 5, RowBudget: 5000,
 	}}
 	for choice := 0; choice < Choices && err == nil; choice++ {
 		d := blindDataset(s, ends, all, choice)
