@@ -79,10 +79,9 @@ var calls = map[string]call{
 
 // probeCall does the work of a command line in Go. Its layer is "directed", "time", "weight", "nodes" or empty.
 func probeCall(path, line, layer string) error {
-	options := graphio.Options{Directed: layer == "directed"}
-	if layer == "time" {
-		options.Time = "time"
-	}
+	options := map[string]graphio.Options{
+		"directed": {Directed: true}, "time": {Time: "time"}, "weight": {Weight: "weight"},
+	}[layer]
 	g, read, err := graphio.ReadFile(path, options)
 	if err == nil && layer == "nodes" {
 		var table *os.File
@@ -110,7 +109,7 @@ var jobs = []job{
 	{"benchmark/celegans.mtx", "missing", ""}, {lesMiserables, "report", ""},
 	{"two-sided/pollinators.csv", "missing", ""}, {"two-sided/lastfm-train.csv.gz", "missing", ""},
 	{"directed/cora-directed.csv.gz", "missing", "directed"}, {"large/github.txt", "missing", "directed"},
-	{"weighted/celegans-n2u.csv", "missing", "weight"}, {"weighted/krogan.csv.gz", "missing", "weight"},
+	{"directed/foodweb.csv", "missing", "weight"},
 	{"timed/bitcoin-alpha.csv.gz", "missing", "time"}, {"timed/retail.csv.gz", "missing", "time"},
 	{"attributes/airports.csv", "missing", "nodes"},
 	{enron, "info", ""}, {enron, "communities", ""}, {enron, "missing", ""}, {enron, "explain 1 2", ""},
@@ -126,17 +125,27 @@ func (b *bench) commands() error {
 			return err
 		}
 	}
-	// Last, since a child's peak memory is at least this process's.
-	rows, err := datasets.Rows("two-sided/gowalla-train.csv.gz")
-	var text strings.Builder
-	for _, row := range rows {
-		fmt.Fprintf(&text, "u%s,i%s\n", row[0], row[1])
-	}
-	path := filepath.Join(b.folder, "gowalla.csv")
-	if err := cmp.Or(err, os.WriteFile(path, []byte(text.String()), 0o600)); err != nil {
+	if err := b.timeRewritten(job{"weighted/krogan.csv.gz", "missing", "weight"}, "source,target,weight\n",
+		func(row []string) string { return strings.Join(row[:3], ",") }); err != nil {
 		return err
 	}
-	return b.timeJob(job{path, "missing --per-node -k 20", ""})
+	// Last, since a child's peak memory is at least this process's.
+	return b.timeRewritten(job{"two-sided/gowalla-train.csv.gz", "missing --per-node -k 20", ""}, "",
+		func(row []string) string { return "u" + row[0] + ",i" + row[1] })
+}
+
+// timeRewritten is timeJob on a copy of the network with other rows.
+func (b *bench) timeRewritten(j job, header string, rewrite func(row []string) string) error {
+	rows, err := datasets.Rows(j.network)
+	text := []byte(header)
+	for _, row := range rows {
+		text = fmt.Appendln(text, rewrite(row))
+	}
+	j.network = filepath.Join(b.folder, strings.TrimSuffix(filepath.Base(j.network), ".gz"))
+	if err := cmp.Or(err, os.WriteFile(j.network, text, 0o600)); err != nil {
+		return err
+	}
+	return b.timeJob(j)
 }
 
 func (b *bench) timeJob(j job) error {
@@ -151,7 +160,8 @@ func (b *bench) timeJob(j job) error {
 	}
 	words := strings.Fields(j.line)
 	flags := map[string][]string{
-		"directed": {"--directed"}, "time": {"--time", "time"}, "nodes": {"--nodes", tableOf(path)},
+		"directed": {"--directed"}, "time": {"--time", "time"}, "weight": {"--weight", "weight"},
+		"nodes": {"--nodes", tableOf(path)},
 	}[j.layer]
 	args := slices.Concat(words[:1], []string{path}, words[1:], flags)
 	if ending, isFile := map[string]string{"fit": ".model", "report": ".html"}[j.line]; isFile {
