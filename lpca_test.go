@@ -12,6 +12,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/gravlink/gravlink"
+	"github.com/gravlink/gravlink/internal/csr"
 	"github.com/gravlink/gravlink/internal/graphtest"
 )
 
@@ -238,4 +239,13 @@ func TestLPCARefusesBadInput(t *testing.T) {
 			t.Errorf("%s: got %v, want %v", name, test.got, test.want)
 		}
 	}
+}
+
+func TestLPCAsListsOnAStarThatIsDivided(t *testing.T) {
+	g, partition := graphtest.Star(80), make([][]graph.Node, 2)
+	for id := range g.NodeIDs() {
+		side := csr.One(id%5 == 1)
+		partition[side] = append(partition[side], g.Node(id))
+	}
+	graphtest.Sorted(t, gravlink.LPCA(graphtest.Must(gravlink.NewCommunities(g, partition)))).Check(t, 1, 1, 1)
 }

@@ -34,10 +34,10 @@ func Progress(report func(done, total int)) Option {
 }
 
 // Shard ranks only one part of the work, counted from 0. Parts are of about equal
-// cost, and the same in every process that has the same graph. A learned model's
-// [TopMissing] has work for only two. [MergeMissing] and [MergeSpurious] turn the lists of all parts into
-// exactly the unsharded list (a pair can be in two); under [TopMissingPerNode],
-// each node is in one part. Other calls refuse it.
+// cost, and the same in every process that has the same graph; a learned model's
+// [TopMissing] has work for only two. [MergeMissing] and [MergeSpurious] turn the
+// lists of all parts into exactly the unsharded list (a pair can be in two); under
+// [TopMissingPerNode], each node is in one part. Other calls refuse it.
 func Shard(part, parts int) Option {
 	return Option{func(r *request) error {
 		if r.job.Part, r.job.Parts = part, parts; part < 0 || part >= parts {

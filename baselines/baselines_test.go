@@ -162,8 +162,8 @@ func TestPlainScanOfASparseGraph(t *testing.T) {
 			return graphtest.Must(gravlink.TopMissing(t.Context(), x.build(g), 300, options...))
 		}
 		graphtest.SameLinks(t, "whole", top(padded), top(small))
-		graphtest.SameLinks(t, "shards",
-			gravlink.MergeMissing(300, top(padded, gravlink.Shard(0, 2)), top(padded, gravlink.Shard(1, 2))), top(small))
+		merged := gravlink.MergeMissing(300, top(padded, gravlink.Shard(0, 2)), top(padded, gravlink.Shard(1, 2)))
+		graphtest.SameLinks(t, "shards", merged, top(small))
 	})
 }
 

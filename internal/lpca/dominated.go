@@ -8,8 +8,8 @@ import (
 	"github.com/gravlink/gravlink/internal/index"
 )
 
-// dominated is the components in which one node is linked to all others, as in a wheel. Every pair there is
-// two hops apart and of one community, so it scores one piece, and lists can skip the hubs as those of an index do.
+// dominated is the components of one community in which a node is linked to all others, as in a wheel. Every pair
+// there is two hops apart, so it scores one piece, and lists can skip the hubs as those of an index do.
 type dominated struct {
 	nodes  []bool
 	kernel *index.TwoHop
@@ -25,8 +25,9 @@ func (m *Kernel) findDominated() *dominated {
 		seen[u] = true
 		component = csr.Flood(m.Graph, seen, false, append(component[:0], u))
 		hasHub := slices.ContainsFunc(component, func(v int32) bool { return m.Degree(v) == len(component)-1 })
+		isDivided := slices.ContainsFunc(component, func(v int32) bool { return m.community[v] != m.community[u] })
 		for _, v := range component {
-			d.nodes[v] = hasHub
+			d.nodes[v] = hasHub && !isDivided
 		}
 	}
 	d.kernel = index.NewPairwise(m.Graph, func(degree float64) float64 { return degree },

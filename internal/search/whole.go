@@ -46,7 +46,8 @@ func (s *Searcher) TopMissing(ctx context.Context, job par.Job, space pairs.Spac
 		}
 	case volume <= s.trialAbove:
 		length = length/2 + int(2*math.Sqrt(float64(length))) // four standard deviations more
-		err = s.searchAll(ctx, job, halves{take(0, length), take(1, length)}, space, s.binByDegree(0, space.HasList), targets)
+		own := halves{take(0, length), take(1, length)}
+		err = s.searchAll(ctx, job, own, space, s.binByDegree(0, space.HasList), targets)
 	default:
 		for i := 0; i < 2 && err == nil; i++ {
 			q, step := take(i, length), job.Step(float64(i)/2, float64(i+1)/2) // most pairs have an end in each half

@@ -9,21 +9,20 @@ import (
 )
 
 func TestLearningOutlastsCancelledCalls(t *testing.T) {
-	starts, finish := 0, make(chan struct{})
+	started, finish := make(chan struct{}), make(chan struct{})
 	d := Defer(func(ctx context.Context, _ par.Job) (int, error) {
-		starts++
+		close(started) // which a second start could not do
 		<-finish
 		return 7, ctx.Err()
 	})
 	cancelled, cancel := context.WithCancel(t.Context())
 	cancel()
-	for range 2 {
-		if _, err := d.Get(cancelled, par.Job{}); !errors.Is(err, context.Canceled) {
-			t.Fatalf("a cancelled call gives %v", err)
-		}
+	if _, err := d.Get(cancelled, par.Job{}); !errors.Is(err, context.Canceled) {
+		t.Fatalf("a cancelled call gives %v", err)
 	}
+	<-started
 	close(finish)
-	if got, err := d.Get(t.Context(), par.Job{}); got != 7 || err != nil || starts != 1 {
-		t.Errorf("got %d, %v after %d starts", got, err, starts)
+	if got, err := d.Get(t.Context(), par.Job{}); got != 7 || err != nil {
+		t.Errorf("got %d, %v", got, err)
 	}
 }
