@@ -4,7 +4,7 @@ import (
 	"encoding/binary"
 	"slices"
 
-	"github.com/gravlink/gravlink/internal/csr"
+	"github.com/gravlink/gravlink/internal/centrality"
 	"github.com/gravlink/gravlink/internal/index"
 )
 
@@ -16,14 +16,9 @@ type dominated struct {
 }
 
 func (m *Kernel) findDominated() *dominated {
-	d, seen := &dominated{nodes: make([]bool, m.Nodes())}, make([]bool, m.Nodes())
-	var component []int32
-	for u := range int32(m.Nodes()) {
-		if seen[u] {
-			continue
-		}
-		seen[u] = true
-		component = csr.Flood(m.Graph, seen, false, append(component[:0], u))
+	d := &dominated{nodes: make([]bool, m.Nodes())}
+	for _, component := range centrality.Components(m.Graph) {
+		u := component[0]
 		hasHub := slices.ContainsFunc(component, func(v int32) bool { return m.Degree(v) == len(component)-1 })
 		isDivided := slices.ContainsFunc(component, func(v int32) bool { return m.community[v] != m.community[u] })
 		for _, v := range component {
