@@ -146,7 +146,7 @@ func TestALongHorizonFollowsALogThatSlowsDown(t *testing.T) {
 		for i := range 10_000 { // the last 500 come gap apart, and the others 1
 			events = append(events, csr.Event{Time: float64(min(i, 9500)) + gap*float64(max(i-9500, 0))})
 		}
-		if got := events.growthWithin(3000) * 10_000; math.Abs(got-want) > 3 {
+		if got := events.growthWithin(3000) * 10_000; math.Abs(got-want) > 2 {
 			t.Errorf("with a gap of %v, %.0f events are expected, not %v", gap, got, want)
 		}
 	}
