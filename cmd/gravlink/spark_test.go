@@ -156,3 +156,7 @@ func TestSparkSaysWhatToInstall(t *testing.T) {
 			exitFailure, c[2])
 	}
 }
+
+func TestAURIWithoutSparkSaysWhatItNeeds(t *testing.T) {
+	invoke(t, "", "missing", "file:"+tempFile(t, "links.csv", kite)).wantFailure(t, exitFailure, "only --spark reads")
+}

@@ -2,6 +2,7 @@ package search
 
 import (
 	"context"
+	"errors"
 	"math"
 	"reflect"
 	"slices"
@@ -118,5 +119,41 @@ func TestStudentsFindNearlyWhatScoringEveryPairDoes(t *testing.T) {
 				t.Errorf("power %v: a filtered list has %d pairs", power, len(list))
 			}
 		}
+	}
+}
+
+func TestLookAlikesPastTheCapAreFoundAndNotKept(t *testing.T) {
+	plane := sourceOf((*csr.Network)(graphtest.Clustered(300, 5, 1))).Relation()
+	roomy := newCollaborator(plane, newLookAlikes(plane), false)
+	full := newCollaborator(plane, newLookAlikes(plane), false)
+	full.nearest.room.Store(0)
+	for u := range int32(300) {
+		roomy.generate(u, nil)
+		full.generate(u, nil)
+		if !slices.Equal(roomy.nodes, full.nodes) || !slices.Equal(roomy.sums, full.sums) {
+			t.Fatalf("the candidates of %d depend on the cap", u)
+		}
+		if full.nearest.of[u].Load() != nil {
+			t.Fatalf("the look-alikes of %d were kept", u)
+		}
+	}
+}
+
+func TestListsAmongAMinorityNeedNoStudents(t *testing.T) {
+	source := sourceOf((*csr.Network)(graphtest.Clustered(1000, 5, 1)))
+	students := stored.Defer(func(context.Context, par.Job) (Students, error) {
+		return nil, errors.New("they were asked")
+	})
+	score := func(_ context.Context, _ par.Job, batch []csr.Pair) ([]float64, error) {
+		return slices.Repeat([]float64{1}, len(batch)), nil
+	}
+	s := New(source, make([]Screen, 1), students, score)
+	var among []int32
+	for v := range int32(300) {
+		among = append(among, v)
+	}
+	space := source.Space().Where(&pairs.Filter{Among: pairs.NewSet(among)})
+	if lists, err := s.Lists(t.Context(), par.Job{}, space, []int32{500}, 10); err != nil || len(lists[0]) != 10 {
+		t.Errorf("%v, %v", lists, err)
 	}
 }
