@@ -1,5 +1,5 @@
-// Package simd has the vector kernels of the learner: AVX2 where the processor has it, and otherwise
-// the portable twins in this file. Lanes are independent and nothing is fused, so both give the same bits.
+// Package simd has the vector kernels of the learner: AVX2 or NEON where the processor has it, and otherwise
+// the portable twins in this file. Lanes are independent and nothing is fused, so all give the same bits.
 package simd
 
 import (
