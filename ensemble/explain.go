@@ -12,6 +12,7 @@ import (
 	"github.com/gravlink/gravlink/internal/csr"
 	"github.com/gravlink/gravlink/internal/evidence"
 	"github.com/gravlink/gravlink/internal/par"
+	"github.com/gravlink/gravlink/internal/search"
 	"github.com/gravlink/gravlink/internal/task"
 )
 
@@ -41,13 +42,7 @@ type Reason struct {
 
 // Explain returns the probability of two different nodes and what it rests on.
 // The first call detects the graph's communities, in O(n + m).
-func (m *Model) Explain(u, v int64) (Explanation, error) { return m.ExplainWith(u, v, nil) }
-
-// ExplainWith is [Model.Explain] with each node's name in a Text as format returns it, such as quoted or cut short.
-func (m *Model) ExplainWith(u, v int64, format func(name string) string) (e Explanation, err error) {
-	if format == nil {
-		format = func(name string) string { return name }
-	}
+func (m *Model) Explain(u, v int64) (e Explanation, err error) {
 	if e.Probability, err = m.Score(u, v); err != nil {
 		return Explanation{}, err
 	}
@@ -60,10 +55,20 @@ func (m *Model) ExplainWith(u, v int64, format func(name string) string) (e Expl
 	for _, z := range net.Skeleton().AppendCommon(nil, p.U, p.V) {
 		e.Shared = append(e.Shared, net.ID(z))
 	}
-	if e.Reasons, err = m.reasons(p, format); err != nil {
+	if e.Reasons, err = m.reasons(p, func(name string) string { return name }); err != nil {
 		return Explanation{}, err
 	}
 	return e, nil
+}
+
+// reasoner gives package explain a model's reasons, with each name as format returns it.
+type reasoner struct {
+	*search.Searcher
+	m *Model
+}
+
+func (r reasoner) Reasons(p csr.Pair, format func(string) string) ([]Reason, error) {
+	return r.m.reasons(p, format)
 }
 
 func (m *Model) reasons(p csr.Pair, format func(string) string) (reasons []Reason, err error) {

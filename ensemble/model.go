@@ -51,7 +51,7 @@ func newModel(l *learned, source *evidence.Source) *Model {
 	m.detector = doubt.NewDetector(l.BadNodes, source, oddsOfLinks(l.Missing, source))
 	m.communities = sync.OnceValue(func() *gravlink.Communities { return gravlink.DetectCommunities(m.g) })
 	m.searcher = search.New(source, l.Screens, l.Students, m.scorePairs)
-	m.handle = rank.NewHandle(m, rank.NewRanker(source.Network(), m.searcher))
+	m.handle = rank.NewHandle(m, rank.NewRanker(source.Network(), reasoner{m.searcher, m}))
 	return m
 }
 

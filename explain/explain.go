@@ -9,7 +9,9 @@ import (
 	"github.com/gravlink/gravlink"
 	"github.com/gravlink/gravlink/baselines"
 	"github.com/gravlink/gravlink/ensemble"
+	"github.com/gravlink/gravlink/internal/csr"
 	"github.com/gravlink/gravlink/internal/diag"
+	"github.com/gravlink/gravlink/internal/rank"
 )
 
 // Reason is one thing that a score rests on. Its Effect is above 0 if it raises
@@ -50,6 +52,11 @@ type lpcaScorer interface {
 	Communities() *gravlink.Communities
 }
 
+// reasoner is the Searcher of a model.
+type reasoner interface {
+	Reasons(p csr.Pair, format func(name string) string) ([]Reason, error)
+}
+
 // New returns the Explainer of s. In the Text of its reasons, each node's name is what
 // format makes of it. If that is nil, only control characters are changed: they are spelled out.
 func New(s gravlink.Scorer, format func(name string) string) *Explainer {
@@ -69,9 +76,9 @@ func (e *Explainer) Explain(ctx context.Context, u, v int64) (Explanation, error
 	x := Explanation{Score: scores[0], Linked: e.scorer.Graph().HasLink(u, v)}
 	switch s := e.scorer.(type) {
 	case *ensemble.Model:
-		var own ensemble.Explanation
-		own, err = s.ExplainWith(u, v, e.format)
-		x.Reasons = own.Reasons
+		ranker := rank.Of(s)
+		p, _ := ranker.Network().Ends(u, v) // ScorePairs has checked them
+		x.Reasons, err = ranker.Searcher.(reasoner).Reasons(p, e.format)
 	case *baselines.Index:
 		x.Reasons, err = e.ofIndex(ctx, s, u, v, x.Score)
 	case lpcaScorer:

@@ -163,15 +163,20 @@ func (a *app) writeOutput(ctx context.Context, produce func(io.Writer) error) er
 
 // writeRows writes what produce gives in the chosen format, once the network is loaded.
 func (a *app) writeRows(w io.Writer, columns []string, produce func(*graphio.Writer) error) error {
+	apostrophes, err := a.writeQuietly(w, columns, produce)
+	if err == nil {
+		a.noteApostrophes(apostrophes)
+	}
+	return err
+}
+
+// writeQuietly is writeRows with the notice left to the caller.
+func (a *app) writeQuietly(w io.Writer, columns []string, produce func(*graphio.Writer) error) (int, error) {
 	rows := a.newRowWriter(w, columns)
 	if err := produce(rows); err != nil {
-		return err
+		return 0, err
 	}
-	if err := rows.Close(); err != nil {
-		return err
-	}
-	a.noteApostrophes(rows.Apostrophes())
-	return nil
+	return rows.Apostrophes(), rows.Close()
 }
 
 func (a *app) noteApostrophes(n int) {

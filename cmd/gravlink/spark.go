@@ -129,17 +129,11 @@ func (a *app) mergeParts(ctx context.Context, w io.Writer, session *spark.Sessio
 		}
 		top = merge(lists.asked(), top, links)
 	}
-	return a.writeLists(w, lists, func(rows *graphio.Writer) error { return lists.writeTop(rows, top) })
-}
-
-// writeLists is writeRows with the notices left to the caller.
-func (a *app) writeLists(w io.Writer, lists *listWriter, produce func(*graphio.Writer) error) error {
-	rows := a.newRowWriter(w, linkColumns)
-	if err := produce(rows); err != nil {
-		return err
-	}
-	lists.Apostrophes += rows.Apostrophes()
-	return rows.Close()
+	apostrophes, err := a.writeQuietly(w, linkColumns, func(rows *graphio.Writer) error {
+		return lists.writeTop(rows, top)
+	})
+	lists.Apostrophes += apostrophes
+	return err
 }
 
 func (a *app) writePart(folder string, part int, write func(io.Writer) error) error {

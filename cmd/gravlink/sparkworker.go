@@ -99,9 +99,10 @@ func (a *app) rankPart(ctx context.Context, job io.Reader, assigned spark.Assign
 	if a.format == parquet {
 		a.input.idTypes = idTypes(lists.g, graphio.Report{TextNames: task.TextNames})
 	}
-	return &lists.listCounts, a.writeLists(out, &lists, func(rows *graphio.Writer) error {
+	lists.Apostrophes, err = a.writeQuietly(out, linkColumns, func(rows *graphio.Writer) error {
 		return a.streamLists(ctx, scorer, &lists, rows)
 	})
+	return &lists.listCounts, err
 }
 
 func (a *app) shippedScorer(ctx context.Context, shipped io.Reader) (gravlink.Scorer, error) {

@@ -29,13 +29,7 @@ var errManyTies = errors.New("too many pairs tie for the order of bounds")
 // Prune implements rank.Pruner.
 func (t *TwoHop) Prune(ctx context.Context, job par.Job, best *rank.SharedTop) error {
 	if t.hasFewPaths() {
-		shard := rank.ShardOf(job, t.Graph)
-		return rank.Scan(ctx, job, &t.pool, t.Nodes(), best, func(w *twoHopWorker, u int32, top *rank.Top) error {
-			if !shard.Has(u) {
-				return nil
-			}
-			return w.Suggest(ctx, u, u, top)
-		})
+		return errors.ErrUnsupported
 	}
 	bound := csr.PerNode(t.Graph, job, t.bound)
 	// Ratios tie too often, and shards could disagree on starting again.

@@ -2,6 +2,7 @@ package rank
 
 import (
 	"context"
+	"errors"
 	"slices"
 
 	"github.com/gravlink/gravlink/internal/csr"
@@ -55,8 +56,9 @@ func (e *exact) TopMissing(ctx context.Context, job par.Job, space pairs.Space, 
 	}
 	anchors := e.anchors(space)
 	if pruner, ok := e.kernel.(Pruner); ok && anchors == nil {
-		err := pruner.Prune(ctx, job, best)
-		return best.Sorted(), err
+		if err := pruner.Prune(ctx, job, best); !errors.Is(err, errors.ErrUnsupported) {
+			return best.Sorted(), err
+		}
 	}
 	n, shard, nodes := e.g.Nodes(), ShardOf(job, e.g), anchors.Nodes()
 	if anchors != nil {

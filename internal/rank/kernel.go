@@ -28,6 +28,7 @@ type Worker interface {
 // Pruner is a Kernel with a better way to its top list than asking every node.
 type Pruner interface {
 	// Prune offers best whatever Suggest would from the nodes of the job's shard.
+	// It may instead return errors.ErrUnsupported at once, if that is no better on this graph.
 	Prune(ctx context.Context, job par.Job, best *SharedTop) error
 }
 
