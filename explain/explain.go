@@ -76,7 +76,7 @@ func (e *Explainer) Explain(ctx context.Context, u, v int64) (Explanation, error
 	x := Explanation{Score: scores[0], Linked: e.scorer.Graph().HasLink(u, v)}
 	switch s := e.scorer.(type) {
 	case *ensemble.Model:
-		ranker := rank.Of(s)
+		ranker := rank.Within(s)
 		p, _ := ranker.Network().Ends(u, v) // ScorePairs has checked them
 		x.Reasons, err = ranker.Searcher.(reasoner).Reasons(p, e.format)
 	case *baselines.Index:

@@ -102,3 +102,10 @@ func TestOnlyNamesAreFormatted(t *testing.T) {
 		t.Error("no name was formatted")
 	}
 }
+
+func TestACopyOfAModelIsExplained(t *testing.T) {
+	m := *graphtest.Must(ensemble.Fit(t.Context(), graphtest.Karate()))
+	if x := graphtest.Must(explain.New(&m, nil).Explain(t.Context(), 1, 34)); len(x.Reasons) == 0 {
+		t.Errorf("got %+v", x)
+	}
+}

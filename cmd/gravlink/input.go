@@ -137,7 +137,7 @@ func (a *app) localInput(path string) (string, error) {
 	} else if a.fetch != nil {
 		return a.fetch(path)
 	} else if _, err := os.Stat(path); err != nil && spark.IsURI(path) {
-		return "", fmt.Errorf("%w; only --spark reads a URI, through Hadoop", err)
+		return "", fmt.Errorf("%w; only --spark reads a URI, in missing and spurious", err)
 	}
 	return path, nil
 }

@@ -26,6 +26,9 @@ func Of(scorer any) *Ranker {
 	return nil
 }
 
+// Within returns the Ranker of a built-in Scorer, or of a copy of one.
+func Within(s interface{ handleOfBuiltIn() *Handle }) *Ranker { return s.handleOfBuiltIn().ranker }
+
 // Score implements the Score method of a built-in Scorer.
 func Score(h *Handle, u, v int64) (float64, error) {
 	if h.ranker == nil {

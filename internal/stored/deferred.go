@@ -40,17 +40,19 @@ func (d *Deferred[T]) Get(ctx context.Context, job par.Job) (zero T, err error) 
 	if l == nil {
 		return d.learned, nil
 	}
-	go l.start.Do(func() {
-		defer close(l.done)
-		if d.learned, l.err = l.learn(context.Background(), par.Job{Workers: job.Workers}); l.err == nil {
-			d.pending.Store(nil)
-		}
-	})
+	l.start.Do(func() { go d.run(l, job.Workers) })
 	select {
 	case <-l.done:
 		return d.learned, l.err
 	case <-ctx.Done():
 		return zero, ctx.Err()
+	}
+}
+
+func (d *Deferred[T]) run(l *learning[T], workers int) {
+	defer close(l.done)
+	if d.learned, l.err = l.learn(context.Background(), par.Job{Workers: workers}); l.err == nil {
+		d.pending.Store(nil)
 	}
 }
 
