@@ -27,6 +27,7 @@ type Builder struct {
 	// A row holds two codes. A small ID is its own code; any other node has a
 	// negative one, the complement of its serial number in numbers or names.
 	links     rowList
+	nonLinks  rowList
 	lone      [2]rowList // by side; a row has one code twice
 	numbers   map[int64]int32
 	names     nameTable
@@ -154,7 +155,11 @@ func (b *Builder) assemble(n int, nodes csr.Nodes) *Graph {
 	}
 	net := csr.Assemble(n, nodes, layers, b.links.blocks()...)
 	*net.Dropped() = csr.Dropped{SelfLoops: b.selfLoops, Repeats: b.links.added - b.selfLoops - net.Links()}
-	return (*Graph)(net)
+	var nonLinks []csr.Pair
+	for _, block := range b.nonLinks.blocks() {
+		nonLinks = append(nonLinks, block.Pairs...)
+	}
+	return (*Graph)(net.WithNonLinks(nonLinks))
 }
 
 var errNoTime = fmt.Errorf("%w: a link of a Timed graph has no time", ErrArgument)

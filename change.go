@@ -18,6 +18,8 @@ type Changes struct {
 	AddNodes    []NamedNode
 	AddLinks    []NamedLink // with any new ends; a repeat adds its weight and its event
 	Rows        []Table     // as in [Graph.WithTable], but their nodes may all be new
+	AddNonLinks []NamedLink // known non-links, with any new ends; a pair that is a link stays one
+	Labels      []Label     // replace earlier ones on their pairs
 }
 
 // NamedLink is a link by the names of its ends. With two sides, U is of the first.
@@ -39,7 +41,8 @@ type NamedNode struct {
 //
 // It costs about a copy of the graph's arrays, so apply changes in batches. To
 // remove what is not there gives [ErrUnknownNode] or [ErrNotLinked]; to add what
-// is there is no error. A self-loop adds only its node.
+// is there is no error. A self-loop adds only its node. A pair that is added as a link is no
+// longer a known non-link, and a link that is removed is no longer confirmed.
 func (g *Graph) Apply(c Changes) (*Graph, error) {
 	e := newEdit(g)
 	remove, err := e.removeLinks(c.RemoveLinks)
@@ -69,7 +72,13 @@ func (g *Graph) Apply(c Changes) (*Graph, error) {
 			return nil, err
 		}
 	}
-	return e.finish(remove, add, tables)
+	nonLinks := csr.Map(c.AddNonLinks, func(link NamedLink) csr.Pair {
+		return csr.Pair{U: e.node(FirstSide, link.U), V: e.node(SecondSide, link.V)}
+	})
+	if g, err = e.finish(remove, add, tables, nonLinks...); err != nil {
+		return nil, err
+	}
+	return g.withLabels(c.Labels)
 }
 
 // edit gathers the nodes of a change. The code of an old node is its place, and
@@ -154,7 +163,7 @@ func (e *edit) addLinks(links []NamedLink) (add []csr.Event, err error) {
 }
 
 // finish makes the graph. It turns the codes in its arguments into the new places.
-func (e *edit) finish(remove []csr.Pair, add []csr.Event, tables []tableRows) (*Graph, error) {
+func (e *edit) finish(remove []csr.Pair, add []csr.Event, tables []tableRows, nonLinks ...csr.Pair) (*Graph, error) {
 	net := e.g.net()
 	nodes, err := net.Renumber(slices.Collect(maps.Keys(e.gone)), e.fresh)
 	if err != nil {
@@ -166,10 +175,8 @@ func (e *edit) finish(remove []csr.Pair, add []csr.Event, tables []tableRows) (*
 		}
 		return nodes.Moved(code)
 	}
-	for i, p := range remove {
-		remove[i] = csr.Pair{U: place(p.U), V: place(p.V)}
-	}
-	remove = slices.DeleteFunc(remove, func(p csr.Pair) bool { return p.U < 0 || p.V < 0 })
+	placed := func(p csr.Pair) csr.Pair { return csr.Pair{U: place(p.U), V: place(p.V)} }
+	remove = slices.DeleteFunc(csr.Map(remove, placed), func(p csr.Pair) bool { return p.U < 0 || p.V < 0 })
 	for i := range add {
 		event := &add[i]
 		if event.U, event.V = place(event.U), place(event.V); event.U > event.V && !pairs.Of(net).Ordered() {
@@ -185,5 +192,5 @@ func (e *edit) finish(remove []csr.Pair, add []csr.Event, tables []tableRows) (*
 		}
 		net = net.WithRows(rows.nodes, rows.columns)
 	}
-	return (*Graph)(net), nil
+	return (*Graph)(net.WithNonLinks(csr.Map(nonLinks, placed))), nil
 }

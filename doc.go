@@ -17,7 +17,8 @@
 // file (package graphio). It is simple and undirected unless you ask for
 // [Layers]: direction, two sides, weights or times. [Graph.Dropped] says what was
 // left out. [Graph.WithTable] adds attributes of the nodes, and [Graph.Apply]
-// makes a changed copy in which IDs stay as they were.
+// makes a changed copy in which IDs stay as they were. A Graph also holds the pairs
+// that are known to be no links, and your own verdicts on pairs: see [Label].
 //
 // # Scorers
 //

@@ -2,6 +2,7 @@ package gravlink
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"sync/atomic"
 
@@ -52,6 +53,17 @@ func Where(allow func(u, v int64) bool) Option {
 		}
 		f, net := r.filtering(), r.net
 		f.Tests = append(f.Tests, func(u, v int32) bool { return allow(net.ID(u), net.ID(v)) })
+		return nil
+	}}
+}
+
+// MinScore ends each list where its scores pass x: missing links score at least x, and spurious links, which
+// come lowest first, at most x. The list is the start of the one without it.
+func MinScore(x float64) Option {
+	return Option{func(r *request) error {
+		if r.minScore = &x; math.IsNaN(x) {
+			return fmt.Errorf("%w: the score of MinScore is NaN", ErrArgument)
+		}
 		return nil
 	}}
 }

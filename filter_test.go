@@ -14,7 +14,7 @@ import (
 
 func TestFilteredLPCAIsExact(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		graphtest.SortedLPCA(t, graphtest.Draw(t, 40).Graph()).CheckDrawn(t)
+		graphtest.SortedLPCA(t, graphtest.Settle(t, graphtest.Draw(t, 40).Graph())).CheckDrawn(t)
 	})
 }
 

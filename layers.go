@@ -129,7 +129,8 @@ func (g *Graph) Events() iter.Seq[Event] {
 }
 
 // Until returns a [Timed] graph as it was at time t: all its nodes, and the events
-// up to and including t. Any other graph, or NaN, gives [ErrArgument].
+// up to and including t. Labels and known non-links have no time, and go with any later event.
+// Any other graph, or NaN, gives [ErrArgument].
 func (g *Graph) Until(t float64) (*Graph, error) {
 	if !g.Timed() || math.IsNaN(t) {
 		return nil, fmt.Errorf("%w: Until needs a Timed graph and a time", ErrArgument)

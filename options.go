@@ -53,6 +53,9 @@ type request struct {
 	ranker *rank.Ranker
 	job    par.Job
 	filter *pairs.Filter
+
+	minScore  *float64
+	ascending bool // the list is of spurious links
 }
 
 // accepted is the options that a call takes besides Workers and Progress.
@@ -73,7 +76,7 @@ func (r *request) configure(ctx context.Context, options []Option, takes accepte
 	switch {
 	case r.job.Parts > 1 && !takes.shards:
 		return fmt.Errorf("%w: this call takes no Shard; divide its input instead", ErrArgument)
-	case r.filter != nil && !takes.filters:
+	case (r.filter != nil || r.minScore != nil) && !takes.filters:
 		return fmt.Errorf("%w: this call makes no list, so it takes no filter", ErrArgument)
 	}
 	return ctx.Err()

@@ -9,7 +9,6 @@ import (
 
 	"github.com/gravlink/gravlink/internal/csr"
 	"github.com/gravlink/gravlink/internal/pairs"
-	"github.com/gravlink/gravlink/internal/par"
 	"github.com/gravlink/gravlink/internal/rank"
 )
 
@@ -39,8 +38,11 @@ func newRequest(ctx context.Context, s Scorer, k int, options []Option, takes ac
 
 const noNode = -1
 
-// export converts found to IDs. A link that has the node first at one end starts with it.
+// export converts found to IDs, up to any MinScore. A link that has the node first at one end starts with it.
 func (r *request) export(found []rank.Link, first int32) []Link {
+	if x := r.minScore; x != nil {
+		found = slices.DeleteFunc(found, func(l rank.Link) bool { return l.Score != *x && l.Score > *x == r.ascending })
+	}
 	links := make([]Link, len(found))
 	for i, l := range found {
 		if l.V == first {
@@ -51,14 +53,16 @@ func (r *request) export(found []rank.Link, first int32) []Link {
 	return links
 }
 
-type listFunc func(*rank.Ranker, context.Context, par.Job, pairs.Space, int) ([]rank.Link, error)
-
-func top(ctx context.Context, s Scorer, k int, options []Option, list listFunc) ([]Link, error) {
+func top(ctx context.Context, s Scorer, k int, options []Option, spurious bool) ([]Link, error) {
 	r, err := newRequest(ctx, s, k, options, accepted{shards: true, filters: true})
 	if err != nil || k == 0 {
 		return nil, err
 	}
-	found, err := list(r.ranker, ctx, r.job, r.space(), k)
+	list := r.ranker.TopMissing
+	if r.ascending = spurious; spurious {
+		list = r.ranker.TopSpurious
+	}
+	found, err := list(ctx, r.job, r.space(), k)
 	if err != nil {
 		return nil, err
 	}
@@ -71,13 +75,13 @@ func top(ctx context.Context, s Scorer, k int, options []Option, list listFunc) 
 // smaller V. A pair that scores 0 is never listed, so the list can be shorter than k.
 // Memory is O(n + m + k) for a fixed number of workers.
 func TopMissing(ctx context.Context, s Scorer, k int, options ...Option) ([]Link, error) {
-	return top(ctx, s, k, options, (*rank.Ranker).TopMissing)
+	return top(ctx, s, k, options, false)
 }
 
 // TopSpurious returns the k links with the lowest scores, lowest first, with
 // ends and ties as in [TopMissing].
 func TopSpurious(ctx context.Context, s Scorer, k int, options ...Option) ([]Link, error) {
-	return top(ctx, s, k, options, (*rank.Ranker).TopSpurious)
+	return top(ctx, s, k, options, true)
 }
 
 // TopMissingFor is [TopMissing] for the pairs of one node, which is U in each.

@@ -77,9 +77,9 @@ func (b *Builder) smallIDs() *idSet {
 	return set
 }
 
-// pairBlocks returns the codes of all links and lone nodes.
+// pairBlocks returns the codes of all links, non-links and lone nodes.
 func (b *Builder) pairBlocks() (blocks [][]csr.Pair) {
-	for _, block := range slices.Concat(b.links.blocks(), b.lone[0].blocks(), b.lone[1].blocks()) {
+	for _, block := range slices.Concat(b.links.blocks(), b.nonLinks.blocks(), b.lone[0].blocks(), b.lone[1].blocks()) {
 		if len(block.Pairs) > 0 {
 			blocks = append(blocks, block.Pairs)
 		}

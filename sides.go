@@ -49,7 +49,8 @@ func (b *Builder) Ends() (counts EndCounts) {
 // splitSides follows renumber. It makes a node for each side that a name is on.
 func (b *Builder) splitSides(nodes *csr.Nodes, n int) (count int, ok bool) {
 	places := [2][]int32{make([]int32, n), make([]int32, n)} // at first, 1 if the name is on the side
-	for _, block := range b.links.blocks() {
+	blocks := append(b.links.blocks(), b.nonLinks.blocks()...)
+	for _, block := range blocks {
 		for _, p := range block.Pairs {
 			places[0][p.U], places[1][p.V] = 1, 1
 		}
@@ -91,7 +92,7 @@ func (b *Builder) splitSides(nodes *csr.Nodes, n int) (count int, ok bool) {
 			nodes.Names[place] = joint.Name(u)
 		}
 	}
-	for _, block := range b.links.blocks() {
+	for _, block := range blocks {
 		for i, p := range block.Pairs {
 			block.Pairs[i] = csr.Pair{U: places[0][p.U], V: places[1][p.V]}
 		}

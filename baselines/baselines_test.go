@@ -120,7 +120,9 @@ func TestFormulas(t *testing.T) {
 
 func TestRankingIsExact(t *testing.T) {
 	each(t, defaults, func(t *testing.T, x index) {
-		rapid.Check(t, func(t *rapid.T) { graphtest.Sorted(t, x.build(graphtest.Draw(t, 40).Graph())).CheckDrawn(t) })
+		rapid.Check(t, func(t *rapid.T) {
+			graphtest.Sorted(t, x.build(graphtest.Settle(t, graphtest.Draw(t, 40).Graph()))).CheckDrawn(t)
+		})
 	})
 }
 

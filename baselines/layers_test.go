@@ -19,7 +19,8 @@ func drawOrdered(t *rapid.T) *gravlink.Graph {
 	kind := rapid.SampledFrom([]gravlink.Layers{gravlink.Directed, gravlink.TwoSided}).Draw(t, "kind")
 	g := graphtest.DrawLog(t, kind, 16).Graph()
 	// New nodes take the last IDs, which mixes the sides.
-	return graphtest.Must(g.Apply(gravlink.Changes{AddLinks: graphtest.DrawLog(t, kind, 8).Rows}))
+	g = graphtest.Must(g.Apply(gravlink.Changes{AddLinks: graphtest.DrawLog(t, kind, 8).Rows}))
+	return graphtest.Settle(t, g)
 }
 
 // skeleton returns g without its layers, with the same IDs.

@@ -3,7 +3,6 @@ package ensemble
 import (
 	"context"
 
-	"github.com/gravlink/gravlink/internal/evidence"
 	"github.com/gravlink/gravlink/internal/learn"
 	"github.com/gravlink/gravlink/internal/par"
 	"github.com/gravlink/gravlink/internal/task"
@@ -34,7 +33,7 @@ type Quality struct {
 	Skill float64
 }
 
-// Assess measures the model on its graph, by the test that [Fit] made on the graph
+// Assess measures the model on its graph without any labels, by the test that [Fit] made on the graph
 // that it learned from; on that one, Now equals AtFit. A graph with too few links to
 // test gives the Quality of chance. It takes about half as long as Fit, and of the
 // options only [Workers] and [Progress].
@@ -50,8 +49,9 @@ func (m *Model) Assess(ctx context.Context, options ...Option) (Assessment, erro
 		return Assessment{}, err
 	}
 	if l := m.replaced; l != nil {
-		m = newModel(l, evidence.New(job.Quiet(), m.source.Network(), l.Evidence))
+		m = l.on(job, m.source.Network())
 	}
+	m = m.unlabelled(job)
 	set, err := m.presentSet(ctx, job)
 	model, atFit, now := m.learned.mainTask(), learn.Quality{AUC: 0.5}, learn.Quality{AUC: 0.5}
 	if model != nil {

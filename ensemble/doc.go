@@ -16,6 +16,9 @@
 // [Model.Suspects] lists. Nothing in a network reveals those rates: wrong ones
 // scale the probabilities, but leave each list's order alone.
 //
+// A [gravlink.Label] on some pairs takes the place of those rates, and with enough
+// of them the order changes too. Known non-links count against pairs like them.
+//
 // # Time
 //
 // On a graph with times, the model learns by looking back within the log, and the

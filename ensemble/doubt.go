@@ -69,12 +69,14 @@ func (m *Model) weightFactor(link csr.Pair) float64 {
 	return m.learned.Strays.Weights.Factor(float64(m.source.Network().Weight(link.U, link.V)))
 }
 
+// leastDoubt keeps a probability from rounding to certainty.
+const leastDoubt = 1e-15
+
 // truth returns the probability that a link is true.
 func (m *Model) truth(d doubts) float64 {
-	const least = 1e-15
 	chance := 1 - (1-d.ends[0].Link)*(1-d.ends[1].Link)*(1-squash(d.stray))
-	chance = squash(unsquash(min(chance, 1-least)) * m.learned.FalseShare / doubt.UsualShare)
-	return 1 - min(max(chance, least), 1-least)
+	chance = squash(unsquash(min(chance, 1-leastDoubt)) * m.learned.FalseShare / doubt.UsualShare)
+	return 1 - min(max(chance, leastDoubt), 1-leastDoubt)
 }
 
 // scoreLinks puts the score of each link among the pairs of t in its place.
@@ -106,11 +108,10 @@ func (m *Model) doubtReasons(ctx context.Context, t task.Table, logOdds []float6
 	var reasons []Reason
 	const notable = 1.2
 	nodes := []int32{link.U, link.V}
-	logit := func(d doubts) float64 { return math.Log(m.truth(d) / (1 - m.truth(d))) }
 	for side, e := range m.source.EndsOf(link) {
 		without := list[0]
 		without.ends[side] = doubt.Responsibility{}
-		if effect := logit(list[0]) - logit(without); effect < -math.Log(notable) {
+		if effect := logit(m.truth(list[0])) - logit(m.truth(without)); effect < -math.Log(notable) {
 			reasons = append(reasons, m.newReason(m.accusation(e, list[0].ends[side].Node, format), effect))
 		}
 	}

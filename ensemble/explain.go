@@ -37,6 +37,7 @@ type Reason struct {
 	Text   string // in plain words, with the nodes' names
 	// Effect is the change in the log-odds of a link, against a pair chosen at
 	// random. Families overlap, so it says what the model used, not what is causal.
+	// It is 0 for the one reason of a known non-link or a confirmed link.
 	Effect float64
 }
 
@@ -74,12 +75,21 @@ func (r reasoner) Reasons(p csr.Pair, format func(string) string) ([]Reason, err
 func (m *Model) reasons(p csr.Pair, format func(string) string) (reasons []Reason, err error) {
 	const mostReasons, leastEffect = 5, 0.005
 	ctx, job := context.Background(), par.Job{Workers: 1}
+	if reasons, err = m.labelReasons(ctx, job, p); err != nil || m.source.Network().Settled(p.U, p.V) {
+		return reasons, err
+	}
 	t, odds, err := m.logOdds(ctx, job, []csr.Pair{p})
 	if err == nil && t.Linked[0] {
-		reasons, err = m.doubtReasons(ctx, t, odds, format)
+		var doubts []Reason
+		doubts, err = m.doubtReasons(ctx, t, odds, format)
+		reasons = append(reasons, doubts...)
 	}
 	if err != nil {
 		return nil, err
+	}
+	if against := t.Core[0].Against.Sum(); against <= -leastEffect && !t.Linked[0] {
+		odds[0] -= against
+		reasons = append(reasons, m.newReason(m.source.NonLinkStatement(p, format), against))
 	}
 	if shift := m.priorShift(t, 0); shift <= -leastEffect {
 		odds[0] -= shift

@@ -22,6 +22,7 @@ type fingerprint struct {
 	Sketch [128]int32
 
 	Links, Events int
+	NonLinks      int      `json:",omitzero"`
 	Growth        float64  // of a log within the horizon, if one was asked for
 	Weight        float64  // the geometric mean
 	Columns       []spread // of each column of numbers in use
@@ -33,8 +34,11 @@ func (l *learned) newFingerprint(s *evidence.Source) fingerprint {
 }
 
 func (l *learned) fingerprintOf(s *evidence.Source, nodeShare float64) fingerprint {
-	net, hash := s.Network(), keyed.New(s.Seed, "fingerprint")
-	f := fingerprint{NodeShare: nodeShare, Links: s.Space().Links(), Events: len(net.Events())}
+	net, hash := s.Network().Unlabelled(), keyed.New(s.Seed, "fingerprint") // labels answer for their own changes
+	f := fingerprint{NodeShare: nodeShare, Links: net.Links(), Events: len(net.Events())}
+	if known := net.NonLinks(); known != nil {
+		f.NonLinks = known.Links()
+	}
 	if l.Horizon > 0 {
 		f.Growth = task.GrowthWithin(net, l.Horizon)
 	}
@@ -104,7 +108,7 @@ func (l *learned) drifted(s *evidence.Source) bool {
 	}
 	return changed > mostChanged*float64(was.Sampled) || apart(now.Links, was.Links, 1+mostChanged) ||
 		apart(now.Events, was.Events, 1+mostChanged) || apart(now.Growth, was.Growth, mostRatio) ||
-		apart(now.Weight, was.Weight, mostRatio)
+		apart(now.Links+now.NonLinks, was.Links+was.NonLinks, 1+mostChanged) || apart(now.Weight, was.Weight, mostRatio)
 }
 
 // apart reports whether either of two sizes is more than some times the other.

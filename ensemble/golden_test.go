@@ -128,6 +128,19 @@ func TestFilesOfThisVersionKeepTheirAnswers(t *testing.T) {
 	}
 }
 
+// withSomeKnown gives g known non-links, and labels of both kinds.
+func withSomeKnown(g *gravlink.Graph) *gravlink.Graph {
+	var c gravlink.Changes
+	for u, v := range graphtest.PossiblePairs(g) {
+		if row := (gravlink.NamedLink{U: g.Name(u), V: g.Name(v)}); (u+7*v)%89 == 0 {
+			c.AddNonLinks = append(c.AddNonLinks, row)
+		} else if weight, linked := g.LinkWeight(u, v); (u+v)%5 == 0 && linked || (u+3*v)%211 == 0 {
+			c.Labels = append(c.Labels, gravlink.Label{U: row.U, V: row.V, Confirmed: weight > 1 || u%9 == 0})
+		}
+	}
+	return graphtest.Must(g.Apply(c))
+}
+
 // writeFiles writes models that between them have every column, and hubs to sample.
 func writeFiles(t *testing.T, folder string) {
 	if err := os.MkdirAll(folder, 0o777); err != nil {
@@ -147,6 +160,9 @@ func writeFiles(t *testing.T, folder string) {
 			}
 		}
 		g := k.withRows(log.Graph(), kindNodes)
+		if name == "attributes" {
+			g = withSomeKnown(g)
+		}
 		if k.table {
 			newcomer := k.rows(10, 11)
 			newcomer.Names[0] = "rowed"

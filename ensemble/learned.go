@@ -30,6 +30,8 @@ type learned struct {
 	Renewal    float64       // with FirstLinks: how many come within the horizon, for each link
 	Sampling   task.Sampling // orders pairs in place of Missing
 
+	UsualAgainst float64 `json:",omitzero"` // see usualAgainst
+
 	Screens  []search.Screen
 	Students *stored.Deferred[search.Students] // nil unless the network is large
 	Strays   doubt.Strays
@@ -47,8 +49,22 @@ func (l *learned) settings() settings {
 	return s
 }
 
-// fit learns every task that applies to a network.
-func fit(ctx context.Context, net *csr.Network, s settings) (m *Model, err error) {
+// fit returns the model of a network. It learns without the labels, as it would have before they came.
+func fit(ctx context.Context, net *csr.Network, s settings) (*Model, error) {
+	m, err := fitTasks(ctx, net.Unlabelled(), s)
+	if err != nil || net.Verdicts() == nil {
+		return m, err
+	}
+	return m.learned.on(s.job, net), nil
+}
+
+// on puts what was learned on a network.
+func (l *learned) on(job par.Job, net *csr.Network) *Model {
+	return newModel(l, evidence.New(job.Quiet(), net, l.Evidence))
+}
+
+// fitTasks learns every task that applies to a network.
+func fitTasks(ctx context.Context, net *csr.Network, s settings) (m *Model, err error) {
 	l, job := &learned{MissingShare: s.missingShare, FalseShare: s.falseShare}, s.job
 	if s.horizon != nil && !net.Timed() {
 		return nil, fmt.Errorf("%w: a horizon needs a graph with times", gravlink.ErrArgument)
@@ -119,6 +135,9 @@ func (l *learned) fitMissing(ctx context.Context, job par.Job, source *evidence.
 	var logOdds []float64
 	if l.Missing, logOdds, err = set.Fit(ctx, job.Step(0.4, 1)); err != nil {
 		return err
+	}
+	if source.Network().NonLinks() != nil {
+		l.UsualAgainst = usualAgainst(set, logOdds)
 	}
 	if l.FirstLinks == nil {
 		l.Screens = search.NewScreens(source, evidence.Rows(set.Rows), logOdds)

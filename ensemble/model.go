@@ -11,8 +11,10 @@ import (
 	"github.com/gravlink/gravlink/internal/csr"
 	"github.com/gravlink/gravlink/internal/doubt"
 	"github.com/gravlink/gravlink/internal/evidence"
+	"github.com/gravlink/gravlink/internal/learn"
 	"github.com/gravlink/gravlink/internal/rank"
 	"github.com/gravlink/gravlink/internal/search"
+	"github.com/gravlink/gravlink/internal/stored"
 )
 
 // Model gives the probability that two nodes of one graph are truly linked.
@@ -26,6 +28,7 @@ type Model struct {
 	prior       func() *prior
 	searcher    *search.Searcher
 	detector    *doubt.Detector
+	updates     [2]*stored.Deferred[*learn.Update] // as labelScales; nil without such labels
 	communities func() *gravlink.Communities
 	refitted    bool
 	replaced    *learned // what On or Apply had, if that call fitted again
@@ -49,6 +52,7 @@ func newModel(l *learned, source *evidence.Source) *Model {
 	m := &Model{g: (*gravlink.Graph)(source.Network()), learned: l, source: source}
 	m.tasks, m.prior = l.bind(source), sync.OnceValue(m.newPrior)
 	m.detector = doubt.NewDetector(l.BadNodes, source, oddsOfLinks(l.Missing, source))
+	m.deferUpdates()
 	m.communities = sync.OnceValue(func() *gravlink.Communities { return gravlink.DetectCommunities(m.g) })
 	m.searcher = search.New(source, l.Screens, l.Students, m.scorePairs)
 	m.handle = rank.NewHandle(m, rank.NewRanker(source.Network(), reasoner{m.searcher, m}))
@@ -73,6 +77,7 @@ func (m *Model) Graph() *gravlink.Graph {
 
 // Score returns the probability that two different nodes are truly linked: for
 // an unlinked pair that the link is missing, and for a link that it is not false.
+// It is 0 for a known non-link, and 1 for a confirmed link.
 // For many pairs, [gravlink.ScorePairs] is several times faster.
 func (m *Model) Score(u, v int64) (float64, error) {
 	if err := m.check(); err != nil {

@@ -8,14 +8,14 @@ import (
 
 	"github.com/gravlink/gravlink"
 	"github.com/gravlink/gravlink/internal/csr"
-	"github.com/gravlink/gravlink/internal/evidence"
 	"github.com/gravlink/gravlink/internal/par"
 	"github.com/gravlink/gravlink/internal/task"
 )
 
 // Apply returns the model on its graph with the changes of [gravlink.Graph.Apply], as
 // [Model.On] would, and leaves m as it is. New nodes get suggestions at once. It costs
-// about a copy of the graph, so apply changes in batches.
+// about a copy of the graph, so apply changes in batches. Labels need no new fit, however many
+// links they add or remove: the model learns from them when it next scores a pair.
 func (m *Model) Apply(changes gravlink.Changes) (*Model, error) {
 	if err := m.check(); err != nil {
 		return nil, err
@@ -66,16 +66,16 @@ func (m *Model) on(other *gravlink.Graph) (*Model, error) {
 		return nil, e
 	}
 	l, net := m.learned, (*csr.Network)(other)
-	moved := newModel(l, evidence.New(par.Job{}, net, l.Evidence))
+	moved := l.on(par.Job{}, net)
 	if !l.drifted(moved.source) {
 		return moved, nil
 	}
 	// The order of the nodes differs in a graph that is built afresh, and would change the fit.
-	fresh, err := l.refit(net.InKeyOrder())
+	fresh, err := l.refit(net.Unlabelled().InKeyOrder())
 	if err != nil || fresh.learned.lacksPartOf(l) {
 		return moved, err
 	}
-	fresh = newModel(fresh.learned, evidence.New(par.Job{}, net, fresh.learned.Evidence))
+	fresh = fresh.learned.on(par.Job{}, net)
 	fresh.refitted, fresh.replaced = true, l
 	return fresh, nil
 }

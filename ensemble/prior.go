@@ -70,6 +70,24 @@ func (m *Model) priorShift(t task.Table, i int) float64 {
 	return min(p.sample(0, p.classOf[0][ends.U]).shift(), p.sample(1, p.classOf[1][ends.V]).shift())
 }
 
+// orByPopularity replaces the log-odds of a node of the first side that has no links, if too few have one
+// link to learn from. It gets the Good-Turing estimate, spread over the targets by their degrees.
+func (m *Model) orByPopularity(t task.Table, i int, logOdds float64) float64 {
+	const enough, ofNoLinks = 30, 0.1
+	if t.Core[i].Degrees[0] > 0 || !m.g.TwoSided() || t.Linked[i] || m.route(t, i) != missing {
+		return logOdds
+	}
+	var withNone, withOne float64
+	for _, byDegree := range &m.prior().samples[0] {
+		withNone, withOne = withNone+byDegree[0].size, withOne+byDegree[1].size
+	}
+	if withOne >= enough || m.learned.Missing == nil {
+		return logOdds
+	}
+	share := (float64(t.Core[i].Degrees[1]) + ofNoLinks) / float64(m.g.NumLinks()+1)
+	return math.Log((withOne + 0.5) / withNone * share)
+}
+
 func (m *Model) newPrior() *prior {
 	const sampled = 33
 	g, space := m.source.Network().Skeleton(), m.source.Space()

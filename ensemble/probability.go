@@ -29,6 +29,16 @@ func unsquash(probability float64) float64 {
 	return (1-knee)*(1-knee)/(1-probability) + 2*knee - 1
 }
 
+// squashed is the learn.MeanFunc of the logarithm of an expected count.
+func squashed(x float64) (mean, slope float64) {
+	count := math.Exp(min(max(x, -60), 25))
+	mean = squash(count)
+	tail := min((1-mean)/(1-knee), 1)
+	return mean, count * tail * tail
+}
+
+func logit(p float64) float64 { return math.Log(p / (1 - p)) }
+
 func oddsOf(logOdds float64) float64 { return math.Exp(min(max(logOdds, -40), 20)) }
 
 // density returns o for a pair of which nothing is known. A few links prove no

@@ -72,7 +72,7 @@ func TestSeedsAgreeOnTheTop(t *testing.T) {
 func TestWeightsAreTrustedAsFarAsTheyDeserve(t *testing.T) {
 	needsData(t)
 	for name, least := range map[string]float64{"gavin.csv.gz": 0.85, "celegans-n2u.csv": 0.76} {
-		if auc := graphtest.Must(datasets.ConfirmedAUC(ctx, "weighted/"+name, "weight", auto)); auc < least {
+		if auc := graphtest.Must(datasets.Unaided(ctx, "weighted/"+name, "weight")).AUC; auc < least {
 			t.Errorf("%s: AUC %.3f, want %.2f", name, auc, least)
 		}
 	}

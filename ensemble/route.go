@@ -84,7 +84,7 @@ func (m *Model) predict(ctx context.Context, job par.Job, model *task.Model, t t
 	return odds, nil
 }
 
-// logOdds describes some pairs, and returns their log-odds within the prior.
+// logOdds describes some pairs, and returns their log-odds with the prior and the known non-links.
 func (m *Model) logOdds(ctx context.Context, job par.Job, pairs []csr.Pair) (task.Table, []float64, error) {
 	t, err := task.Describe(ctx, job, m.source, pairs)
 	if err != nil {
@@ -92,7 +92,7 @@ func (m *Model) logOdds(ctx context.Context, job par.Job, pairs []csr.Pair) (tas
 	}
 	odds, err := m.taskOdds(ctx, job, t)
 	for i := range odds {
-		odds[i] += m.priorShift(t, i)
+		odds[i] = m.orByPopularity(t, i, odds[i]+m.priorShift(t, i)) + m.nonLinkShift(t, i)
 	}
 	return t, odds, err
 }
@@ -102,18 +102,29 @@ func (m *Model) scorePairs(ctx context.Context, job par.Job, pairs []csr.Pair) (
 	scores, total := make([]float64, len(pairs)), float64(len(pairs))
 	for lo := 0; lo < len(pairs); lo += batch {
 		hi := min(lo+batch, len(pairs))
-		t, odds, err := m.logOdds(ctx, job.Step(float64(lo)/total, float64(hi)/total), pairs[lo:hi])
+		t, some, err := m.scoresByShares(ctx, job.Step(float64(lo)/total, float64(hi)/total), pairs[lo:hi])
+		if err == nil {
+			err = m.applyLabels(ctx, job.Quiet(), t, some)
+		}
 		if err != nil {
 			return nil, err
 		}
-		for i, logOdds := range odds {
-			scores[lo+i] = m.probability(m.route(t, i), logOdds)
-		}
-		if err := m.scoreLinks(ctx, job, t, odds, scores[lo:hi]); err != nil {
-			return nil, err
-		}
+		copy(scores[lo:], some)
 	}
 	return scores, ctx.Err()
+}
+
+// scoresByShares describes some pairs, and returns their probabilities under the assumed shares.
+func (m *Model) scoresByShares(ctx context.Context, job par.Job, pairs []csr.Pair) (task.Table, []float64, error) {
+	t, odds, err := m.logOdds(ctx, job, pairs)
+	if err != nil {
+		return t, nil, err
+	}
+	scores := make([]float64, len(pairs))
+	for i, logOdds := range odds {
+		scores[i] = m.probability(m.route(t, i), logOdds)
+	}
+	return t, scores, m.scoreLinks(ctx, job, t, odds, scores)
 }
 
 // rawLogOdds is logOdds alone, which no assumed share moves.

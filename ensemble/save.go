@@ -82,7 +82,8 @@ func (l *learned) restore(net *csr.Network) (*Model, error) {
 		len(l.Fingerprint.Columns) != len(l.fingerprintOf(source, 0).Columns) {
 		return nil, errors.New("it was learned on another kind of network")
 	}
-	if l.Missing == nil && l.BadNodes != nil || l.FirstLinks != nil && !(l.Renewal > 0 && stored.Moderate(l.Renewal)) {
+	if l.Missing == nil && l.BadNodes != nil || !stored.Moderate(l.UsualAgainst) ||
+		l.FirstLinks != nil && !(l.Renewal > 0 && stored.Moderate(l.Renewal)) {
 		return nil, errors.New("its parts do not fit together")
 	}
 	m := newModel(l, source)

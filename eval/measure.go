@@ -100,8 +100,10 @@ func (s *Split) measure(ctx context.Context, fit Fit, job par.Job) (Result, erro
 	var result Result
 	if !s.onlyAUC {
 		length := cmp.Or(s.listLength, len(positives))
-		list, err := t.list(ctx, job.Step(0.3, 0.6), length)
-		if err != nil {
+		var list []rank.Link
+		if s.labels != nil {
+			list = t.labelledList(scores)
+		} else if list, err = t.list(ctx, job.Step(0.3, 0.6), length); err != nil {
 			return Result{}, err
 		}
 		result = t.readList(list, length)

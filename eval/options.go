@@ -43,7 +43,8 @@ type Option struct {
 type settings struct {
 	damage
 	sampling
-	test []gravlink.Pair
+	test   []gravlink.Pair
+	labels []gravlink.Label // not nil under TestLabels
 
 	listLength, perNode, comparisons int
 	onlyAUC                          bool
@@ -112,6 +113,8 @@ func (s settings) check(task Task) error {
 		return invalid("degree matching does not apply when the false links are chosen in another way")
 	case s.reversed && (task == Spurious || s.degreeMatched):
 		return invalid("reversed links cannot be the negatives with degree matching, or of a test of false links")
+	case s.labels != nil && s.sampling != sampling{}:
+		return invalid("the labels give the negatives, so none are drawn, matched or reversed")
 	case s.perNode != 0 && task == Spurious:
 		return invalid("each node's list is measured only for links that are missing")
 	case s.listLength != 0 && s.onlyAUC:
@@ -185,7 +188,7 @@ func Plant(kind Noise) Option {
 // [MatchLinks] takes them from a second graph.
 func TestLinks(links []gravlink.Pair) Option {
 	links = slices.Clone(links)
-	return always(func(s *settings) { s.ownTest, s.test = true, links })
+	return always(func(s *settings) { s.ownTest, s.test, s.labels = true, links, nil })
 }
 
 // Negatives sets how many negatives a split samples; if there are no more than

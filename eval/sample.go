@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"github.com/gravlink/gravlink"
 	"github.com/gravlink/gravlink/internal/csr"
 	"github.com/gravlink/gravlink/internal/pairs"
 )
@@ -51,9 +52,16 @@ func choose(random *rand.Rand, from []csr.Pair, k int) []csr.Pair {
 
 // drawNegatives leaves the split's stream as it is, so that it can be called again.
 func (s *Split) drawNegatives() error {
-	what := "unlinked pair"
-	if s.population = s.truth.Unlinked(); s.task == Spurious {
-		s.population, what = float64(s.truth.Links()), "true link"
+	if s.labels != nil {
+		s.population, s.comparisonSeed = float64(len(s.uniform)), s.seed
+		return nil
+	}
+	// Pairs that are settled would be too easy for a method that knows them.
+	net, what := s.truth.Network(), "unlinked pair"
+	var links []csr.Pair
+	if s.population = s.truth.Unlinked() - float64((*gravlink.Graph)(net).NumNonLinks()); s.task == Spurious {
+		links = slices.DeleteFunc(linksOf(s.truth), func(p csr.Pair) bool { return net.Settled(p.U, p.V) })
+		s.population, what = float64(len(links)), "true link"
 	}
 	if s.population == 0 {
 		return tooFew("the graph has no %s to serve as a negative", what)
@@ -66,7 +74,7 @@ func (s *Split) drawNegatives() error {
 	stream := s.stream
 	random := rand.New(&stream)
 	if s.task == Spurious {
-		s.uniform = choose(random, linksOf(s.truth), int(size))
+		s.uniform = choose(random, links, int(size))
 	} else {
 		s.uniform = uniformUnlinked(random, s.truth, int(size))
 	}

@@ -28,8 +28,8 @@ func degreeWeights(net *csr.Network, u int32) (out, in int) {
 	return out, in
 }
 
-// A sampler draws the unlinked pairs of a space by inverse transform sampling: an
-// offset into their cumulative weight picks one. A pair weighs the product of its ends' weights.
+// A sampler draws the unlinked pairs of a space, but for known non-links, by inverse transform sampling:
+// an offset into their cumulative weight picks one. A pair weighs the product of its ends' weights.
 type sampler struct {
 	space    pairs.Space
 	start    []int64           // each node's weight as a start
@@ -45,6 +45,7 @@ func newSampler(space pairs.Space, weights weighting) *sampler {
 		s.start[u] = int64(start * csr.One(space.IsSource(u)))
 		s.below[u+1] = s.below[u] + int64(end*csr.One(space.IsTarget(u)))
 	}
+	s.exclude(space.Network().NonLinkPairs())
 	return s
 }
 

@@ -136,7 +136,9 @@ func (s settings) split(g *gravlink.Graph, task Task, repeat int) (_ *Split, err
 
 // alter sets the positives. One of the two networks is whole, and the other differs by them.
 func (s *Split) alter(whole *csr.Network) (training, truth *csr.Network, err error) {
-	if s.ownTest {
+	if s.labels != nil {
+		err = s.divideLabels(whole)
+	} else if s.ownTest {
 		s.positives, err = ownPositives(pairs.Of(whole), s.task, s.test)
 	} else {
 		err = s.drawPositives(pairs.Of(whole))
@@ -160,7 +162,7 @@ func (s *Split) with(options []Option) (_ *Split, err error) {
 	if changed.settings, err = s.settings.with(s.task, options); err != nil {
 		return nil, err
 	}
-	if changed.damage != s.damage || !slices.Equal(changed.test, s.test) {
+	if changed.damage != s.damage || !slices.Equal(changed.test, s.test) || !slices.Equal(changed.labels, s.labels) {
 		return nil, invalid("an option asks for other positives or repeats than the split was made with; " +
 			"give it to NewSplit or Compare")
 	}

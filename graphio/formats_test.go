@@ -97,7 +97,7 @@ const banner = "%%MatrixMarket matrix "
 var matrixMarketCases = []readCase{
 	{name: "general", text: banner + "coordinate real general\n% note\n\n4 4 4\n1 2 .5\n2 1 1D0\n3 2 -1\n1 4 0\n",
 		graph: numbers + " / 4",
-		says:  "1 repeat, 1 non-link, direction (--directed), weights (--weight weight)\nline 8: left out 1 row"},
+		says:  "1 non-link; Matrix Market; dropped 1 repeat, direction (--directed), weights (--weight weight)\nline 8: left out 1 row"},
 	{name: "one percent sign", text: "%MatrixMarket MATRIX Coordinate Pattern Symmetric\n3 3 2\n2 1\n3 2\n",
 		graph: numbers},
 	{name: "complex", text: banner + "coordinate complex hermitian\n3 3 2\n2 1 0 1\n3 2 1 0\n", graph: numbers},

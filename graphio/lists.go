@@ -25,7 +25,7 @@ type NamedPair struct {
 // list. Every row is kept, whatever its weight, as are order, repeats and a name
 // paired with itself. A row with only one name, or a file with no pairs, is an [*Error].
 func ReadPairs(r io.Reader, opt Options) ([]NamedPair, Report, error) {
-	return readWith(r, &input{Options: opt}, readPairs)
+	return readWith(r, &input{Options: opt}, func(in *input) []NamedPair { return readPairs(in, nil) })
 }
 
 // ReadPairsFile is [ReadPairs] for the file or folder at path.
@@ -33,7 +33,8 @@ func ReadPairsFile(path string, opt Options) ([]NamedPair, Report, error) {
 	return readPath(path, opt, ReadPairs)
 }
 
-func readPairs(in *input) (pairs []NamedPair) {
+// readPairs gives the other columns to others, unless that is nil.
+func readPairs(in *input, others *PairTable) (pairs []NamedPair) {
 	if !in.isTable("a list of pairs", "two names", "Key", "Side") {
 		return nil
 	}
@@ -41,6 +42,9 @@ func readPairs(in *input) (pairs []NamedPair) {
 		list.eachPair(func(u, v network.Node) {
 			if u == noNode || v == noNode {
 				in.Failf(list.row.Line, "%s has one name, and a pair needs two", list.row.Excerpt())
+			}
+			if others != nil {
+				others.keep(list, len(pairs))
 			}
 			pairs = append(pairs, NamedPair{U: u.String(), V: v.String(), Line: list.row.Line})
 		})

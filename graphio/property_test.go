@@ -10,11 +10,12 @@ import (
 	"strings"
 	"testing"
 
+	"pgregory.net/rapid"
+
 	"github.com/gravlink/gravlink"
 	"github.com/gravlink/gravlink/graphio/internal/cell"
 	"github.com/gravlink/gravlink/graphio/internal/formats"
 	"github.com/gravlink/gravlink/graphio/internal/layout"
-	"pgregory.net/rapid"
 )
 
 // readByPath describes all that reading an edge list gives.

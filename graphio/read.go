@@ -141,6 +141,9 @@ func (in *input) summarize(g *gravlink.Graph, n *network.Network) {
 	r := &in.report
 	r.Nodes, r.Links, r.NonLinks, r.Dates = g.NumNodes(), g.NumLinks(), n.NonLinks, n.Times.Dates
 	r.SelfLoops, r.Repeats = n.Dropped.SelfLoops+g.Dropped().SelfLoops, n.Dropped.Repeats+g.Dropped().Repeats
+	if r.KnownNonLinks = g.NumNonLinks(); n.KeepsLowGrades() {
+		r.LowestGrade = n.Weights.Lowest
+	}
 	switch {
 	case r.Links > 0:
 	case r.NonLinks > 0 && in.MinWeight != nil:

@@ -13,8 +13,9 @@ import (
 	"testing"
 	"testing/iotest"
 
-	"github.com/gravlink/gravlink/graphio/internal/scan"
 	"golang.org/x/text/encoding/unicode"
+
+	"github.com/gravlink/gravlink/graphio/internal/scan"
 )
 
 func checkCounts(t *testing.T, path, nodes, links string) {

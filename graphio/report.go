@@ -8,6 +8,7 @@ import (
 
 	"github.com/gravlink/gravlink"
 	"github.com/gravlink/gravlink/graphio/internal/formats"
+	"github.com/gravlink/gravlink/internal/csr"
 	"github.com/gravlink/gravlink/internal/diag"
 )
 
@@ -33,6 +34,9 @@ type Report struct {
 	Sides    [2]int // the nodes of each side; zero with one set
 	NonLinks int    // rows left out for their weight or label; their nodes are kept
 	Dates    bool   // the times were dates, and are now Unix seconds
+
+	KnownNonLinks int     // the pairs of those rows that the graph keeps as known non-links
+	LowestGrade   float64 // if above 0, the weights look like ratings, and even this one counts as a link
 
 	// Used are the layers that were asked for, and Unused the settings that
 	// would keep those which the file has and the graph lacks.
@@ -102,7 +106,14 @@ func (r Report) String() string {
 		}
 		size = diag.Count(r.Nodes, "node") + listOf(" (", kinds, ")") + ", " + diag.Count(r.Links, "link")
 	}
+	if r.KnownNonLinks > 0 {
+		size += ", " + diag.Count(r.KnownNonLinks, "non-link")
+	}
 	text := size + "; " + r.ReadAs() + listOf("; dropped ", r.dropped(), "")
+	if r.LowestGrade > 0 {
+		text += fmt.Sprintf("; even the lowest grade, %g, counts as a link (%s)",
+			r.LowestGrade, r.spell("MinWeight", ""))
+	}
 	if r.SkippedRows > 0 {
 		text += "; skipped " + diag.Count(r.SkippedRows, "row")
 	}
@@ -170,7 +181,7 @@ func (r Report) understood() []string {
 }
 
 func (r Report) dropped() (parts []string) {
-	for i, n := range [...]int{r.SelfLoops, r.Repeats, r.NonLinks} {
+	for i, n := range [...]int{r.SelfLoops, r.Repeats, r.NonLinks * csr.One(r.KnownNonLinks == 0)} {
 		if n > 0 {
 			parts = append(parts, diag.Count(n, [...]string{"self-loop", "repeat", "non-link"}[i]))
 		}

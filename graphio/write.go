@@ -34,7 +34,8 @@ func WriteLinks(w io.Writer, format OutputFormat, g *gravlink.Graph, links []gra
 // WriteEdgeList writes g as CSV that [Read] turns back into the same graph, if
 // it has a link and the options ask for the same layers. Two sides are headed
 // first_side and second_side, weights weight, and times time, with a row for
-// each event. An isolated node is a row with an empty other end. A name that is
+// each event. Known non-links are rows with false under label; which pairs had a
+// [gravlink.Label] is not written. An isolated node is a row with an empty other end. A name that is
 // empty, is not UTF-8 or holds a NUL is an error, and nothing is written.
 func WriteEdgeList(w io.Writer, g *gravlink.Graph) error {
 	if g == nil {
@@ -55,6 +56,9 @@ func WriteEdgeList(w io.Writer, g *gravlink.Graph) error {
 	if g.Timed() {
 		columns = append(columns, "time")
 	}
+	if g.NumNonLinks() > 0 {
+		columns = append(columns, "label")
+	}
 	rows, row := NewWriter(w, CSV, columns...), make([]Cell, len(columns))
 	for e := range network.Events(g) {
 		row = append(row[:0], Name(g.Name(e.U)), Name(g.Name(e.V)))
@@ -64,7 +68,12 @@ func WriteEdgeList(w io.Writer, g *gravlink.Graph) error {
 		if g.Timed() {
 			row = append(row, Float(e.Time))
 		}
-		rows.Write(row...) // Flush returns the first error
+		rows.Write(append(row, Bool(true))[:len(columns)]...) // Flush returns the first error
+	}
+	row = make([]Cell, len(columns))
+	for u, v := range g.NonLinks() {
+		row[0], row[1], row[len(row)-1] = Name(g.Name(u)), Name(g.Name(v)), Bool(false)
+		rows.Write(row...)
 	}
 	for id := range g.NodeIDs() {
 		if clear(row); g.Degree(id) == 0 {

@@ -52,7 +52,7 @@ func TestEveryToolsFileGivesTheSameNetwork(t *testing.T) {
 	for row, opt := range map[string]graphio.Options{
 		"\n007,7\n":                 {},
 		"\n007,7,3.25,1705267800\n": {Directed: true, Weight: "weight", Time: "time"},
-		"\nAnzelma,\n":              {MinWeight: &least},
+		"\nAnzelma,Eponine,false\n": {MinWeight: &least},
 	} {
 		want, err := asCSV(bytes.NewReader(files["pandas.csv"]), opt)
 		if err != nil || !strings.Contains(want, row) {
@@ -142,7 +142,7 @@ func TestWhatPipelinesWriteEqualsItsCSV(t *testing.T) {
 		return f
 	}
 	for row, opt := range map[string]graphio.Options{
-		"source,target\n": {}, ",1709251200\n": {Directed: true, Weight: "weight", Time: "time"},
+		"source,target,label\n": {}, ",1709251200,true\n": {Directed: true, Weight: "weight", Time: "time"},
 	} {
 		want, err := asCSV(opened(dir+"links.csv"), opt)
 		if err != nil || !strings.Contains(want, row) {

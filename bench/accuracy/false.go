@@ -86,11 +86,11 @@ func doubtful() error {
 	for _, name := range []string{"krogan.csv.gz", "gavin.csv.gz", "celegans-n2u.csv"} {
 		row := []string{strings.Split(name, ".")[0]}
 		for _, weight := range []string{"none", "weight"} {
-			auc, err := datasets.ConfirmedAUC(ctx, "weighted/"+name, weight, auto)
+			a, err := datasets.Unaided(ctx, "weighted/"+name, weight)
 			if err != nil {
 				return fmt.Errorf("%s: %w", name, err)
 			}
-			row = append(row, figure(auc))
+			row = append(row, figure(a.AUC))
 		}
 		report.Row(row...)
 	}

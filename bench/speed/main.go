@@ -63,6 +63,7 @@ func (b *bench) run(wanted []string) (err error) {
 	}
 	return report.Run([]report.Section{
 		{Name: "commands", Run: b.commands},
+		{Name: "labels", Run: b.labels},
 		{Name: "ranking", Run: b.ranking}, {Name: "peers", Run: b.peers}, {Name: "workers", Run: b.workers},
 		{Name: "auto", Run: b.auto}, {Name: "node", Run: b.node}, {Name: "walks", Run: b.walks},
 		{Name: "star", Run: b.star}, {Name: "scale", Run: b.scale}, {Name: "lists", Run: b.lists},

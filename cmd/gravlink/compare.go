@@ -3,7 +3,6 @@ package main
 import (
 	"bytes"
 	"context"
-	"fmt"
 	"io"
 	"strings"
 
@@ -34,7 +33,8 @@ ordinary pair: 0.5 is guessing. Rows come best first by precision.`,
   gravlink compare links.csv --per-node -k 10
   gravlink compare links.csv --plot methods.svg
   gravlink compare messages.csv --time sent --horizon 30d
-  gravlink compare 2023.csv --test 2024.csv`,
+  gravlink compare 2023.csv --test 2024.csv
+  gravlink compare train.csv --test labelled.csv --scores other-tool.csv`,
 		Args: arguments(0, 1),
 		RunE: func(cmd *cobra.Command, files []string) error {
 			if err := a.checkComparison(cmd, &c, files); err != nil {
@@ -55,6 +55,7 @@ ordinary pair: 0.5 is guessing. Rows come best first by precision.`,
 		},
 	}
 	c.addFlags(cmd)
+	c.scoreLayout = a.addPairsFlags(cmd)
 	a.addMethodSettings(cmd)
 	a.addFormatFlag(cmd)
 	return cmd
@@ -97,6 +98,11 @@ func (a *app) compare(ctx context.Context, c comparison, g *gravlink.Graph) ([][
 	if err != nil {
 		return nil, misuse(err)
 	}
+	others, err := a.loadScores(c, g, tests[0])
+	if err != nil {
+		return nil, err
+	}
+	list = append(list, others...)
 	report, finish := a.console.progress("comparing " + diag.Count(len(list), "method"))
 	defer finish()
 	byShare := make([][]eval.Summary, len(tests))
@@ -116,11 +122,11 @@ func (a *app) compare(ctx context.Context, c comparison, g *gravlink.Graph) ([][
 func (a *app) comparisonTests(c comparison, g *gravlink.Graph) ([][]eval.Option, error) {
 	var positives []eval.Option
 	if c.testPath != "" {
-		links, err := a.loadTestLinks(c, g)
+		test, err := a.loadTest(c, g)
 		if err != nil {
 			return nil, err
 		}
-		positives = append(positives, eval.TestLinks(links))
+		positives = append(positives, test)
 	}
 	if a.method.Horizon.Span != 0 {
 		if err := a.checkHorizon(g); err != nil {
@@ -139,33 +145,6 @@ func (a *app) comparisonTests(c comparison, g *gravlink.Graph) ([][]eval.Option,
 		}
 	}
 	return tests, nil
-}
-
-func (a *app) loadTestLinks(c comparison, g *gravlink.Graph) ([]gravlink.Pair, error) {
-	second := *a // reads the file as the same kind of network, whatever it looks like alone
-	second.input.nodePaths, second.input.Sides = nil, "one"
-	if g.TwoSided() {
-		second.input.Sides = "two"
-	}
-	other, err := second.loadGraph([]string{c.testPath})
-	if err != nil {
-		return nil, err
-	}
-	if ends := a.input.report.Columns; a.input.Columns == nil && a.swapsColumns(g, second.input.report) {
-		return nil, fmt.Errorf("--test %s has the network's columns the other way round; add --columns %s,%s",
-			c.testPath, ends[0], ends[1])
-	}
-	match := eval.MatchLinks(g, other)
-	links, others, why := match.New, match.Shared, "already in the network"
-	if c.task == eval.Spurious {
-		links, others, why = match.Shared, match.New, "not in the network"
-	}
-	skipped := fmt.Sprintf("left out %d %s and %d with an unknown node", len(others), why, match.Unknown)
-	if len(links) == 0 {
-		return nil, fmt.Errorf("--test %s has no link to test on: %s", c.testPath, skipped)
-	}
-	a.console.notef("testing on %s; %s", diag.Count(len(links), "link"), skipped)
-	return links, nil
 }
 
 // suitableMethods returns those of the asked methods that apply to g. With none

@@ -12,6 +12,7 @@ import (
 
 	"github.com/gravlink/gravlink"
 	"github.com/gravlink/gravlink/eval"
+	"github.com/gravlink/gravlink/graphio"
 	"github.com/gravlink/gravlink/internal/chart"
 	"github.com/gravlink/gravlink/methods"
 )
@@ -26,6 +27,9 @@ type comparison struct {
 	connected, degreeMatched, noTime bool
 	perNode, reversed                bool
 	testPath, plotPath               string
+	testLabels, scoreColumn          string
+	scorePaths                       []string
+	scoreLayout                      *graphio.Options
 
 	methods      []methods.Method // nil for all that the network can afford
 	plotFormat   chart.Format
@@ -54,7 +58,11 @@ func (c *comparison) addFlags(cmd *cobra.Command) {
 		"rank methods by recall and NDCG of each node's own top -k, 20 unless given (default with two sides)")
 	flags.BoolVar(&c.connected, "connected", false, "hide no link whose loss would cut the network apart")
 	flags.StringVar(&c.testPath, "test", "",
-		"take the missing or the false links from `FILE`, such as a later snapshot")
+		"take the missing or the false links from `FILE`, such as a later snapshot, or labelled pairs")
+	flags.StringVar(&c.testLabels, "test-labels", "", "the `COLUMN` of --test that has 1 and 0, or none")
+	flags.StringArrayVar(&c.scorePaths, "scores", nil,
+		"with --test, also test another tool's scores in `FILE`; repeatable")
+	flags.StringVar(&c.scoreColumn, "scores-column", "", "the `COLUMN` of --scores that has them")
 	flags.FuncP("top", "k", "take precision and recall over the top `N` (default the number of positives)",
 		countSetter(&c.top, math.MaxInt))
 	flags.Func("comparisons", "estimate AUC from `N` random comparisons (default exact)",
@@ -76,7 +84,8 @@ func (c *comparison) addShares(list string) error {
 
 // checkComparison finds every misuse that shows without the network, and fills in defaults.
 func (a *app) checkComparison(cmd *cobra.Command, c *comparison, files []string) error {
-	err := cmp.Or(refuseEmpty(cmd, "method", "test", "plot", "plant", "task"), refuseSharedStdin(files, c.testPath))
+	err := cmp.Or(refuseEmpty(cmd, "method", "test", "plot", "plant", "task", "scores"),
+		refuseSharedStdin(files, append([]string{c.testPath, a.labels.path}, c.scorePaths...)...))
 	if err != nil {
 		return err
 	}
@@ -108,6 +117,10 @@ func (a *app) checkComparison(cmd *cobra.Command, c *comparison, files []string)
 		return misusef("--plant applies only to --task spurious")
 	case ownTest && (len(c.shares) > 0 || c.connected || c.plotPath != "" || c.noise != ""):
 		return misusef("--test cannot be combined with --share, --connected, --plant or --plot")
+	case !ownTest && (c.scorePaths != nil || c.testLabels != ""):
+		return misusef("--scores and --test-labels need --test: another tool cannot know a split that is made here")
+	case c.scorePaths == nil && c.scoreColumn != "":
+		return misusef("--scores-column needs --scores")
 	case c.task != eval.Missing && c.connected:
 		return misusef("--connected applies only to --task missing")
 	case c.task == eval.Spurious && (c.perNode || c.reversed):

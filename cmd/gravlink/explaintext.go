@@ -80,7 +80,10 @@ func (e *explanation) describeModel(model *ensemble.Model) {
 	} else {
 		e.linef("Probability that a link is missing: %.6g", e.Score)
 	}
-	if len(e.Reasons) > 0 {
+	if e.Score == 0 || e.Score == 1 {
+		e.linef("That is certain: %s.", e.Reasons[0].Text)
+		return
+	} else if len(e.Reasons) > 0 {
 		e.linef("What moved the odds most:")
 	}
 	for _, reason := range e.Reasons {

@@ -39,7 +39,7 @@ func (f *filterFlags) check(cmd *cobra.Command, files []string) error {
 			}
 		})
 	}
-	return refuseSharedStdin(f.networkPaths(files), f.forPath, f.amongPath, f.exceptPath)
+	return refuseSharedStdin(f.networkPaths(files), f.forPath, f.amongPath, f.exceptPath, f.labels.path)
 }
 
 // apply looks the names up in g, and narrows r to them.
@@ -68,13 +68,13 @@ func (f *filterFlags) apply(g *gravlink.Graph, r *ranking) error {
 	if f.exceptPath == "" {
 		return nil
 	}
-	excluded, err := f.readPairs(f.exceptPath, f.exceptLayout)
+	excluded, err := f.readPairs(f.exceptPath, f.exceptLayout, false)
 	if err != nil {
 		return err
 	}
 	// A self-loop, or a pair with an unknown node, is never listed anyway.
 	isLoop := func(p graphio.NamedPair) bool { return p.U == p.V && !g.TwoSided() }
-	excluded.named = slices.DeleteFunc(excluded.named, isLoop)
+	excluded.Pairs = slices.DeleteFunc(excluded.Pairs, isLoop)
 	_, r.Except, err = excluded.find(g, true)
 	return err
 }

@@ -6,6 +6,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"strconv"
 
@@ -59,6 +60,17 @@ func countSetter(n *int, most int) func(string) error {
 		}
 		return nil
 	}
+}
+
+// addMinScoreFlag leaves score nil unless the flag is given.
+func addMinScoreFlag(cmd *cobra.Command, score **float64, usage string) {
+	cmd.Flags().Func("min-score", usage, func(text string) error {
+		x, err := strconv.ParseFloat(text, 64)
+		if *score = &x; err != nil || math.IsNaN(x) || math.IsInf(x, 0) {
+			return errors.New("expected a number")
+		}
+		return nil
+	})
 }
 
 // refuseEmpty is for flags whose empty value would pass for "not given", as from an unset variable.

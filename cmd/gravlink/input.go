@@ -13,6 +13,7 @@ import (
 
 	"github.com/gravlink/gravlink"
 	"github.com/gravlink/gravlink/graphio"
+	"github.com/gravlink/gravlink/internal/csr"
 	"github.com/gravlink/gravlink/internal/samples"
 	"github.com/gravlink/gravlink/internal/spark"
 )
@@ -23,10 +24,21 @@ const stdinName = "standard input"
 // file that is standard input, or the embedded network if nothing is piped in.
 // With --model, no file means the model's own network.
 func (a *app) loadGraph(files []string) (g *gravlink.Graph, err error) {
+	if a.labels.path == "-" {
+		if err := refuseSharedStdin(a.networkPaths(files), append([]string{"-"}, a.input.nodePaths...)...); err != nil {
+			return nil, err
+		}
+	}
 	if a.model.path != "" {
 		g, err = a.loadWithModel(files)
 	} else {
 		g, err = a.readNetwork(files)
+	}
+	if err == nil && a.labels.path != "" {
+		g, err = a.withLabels(g)
+	}
+	if err == nil && (*csr.Network)(g).Verdicts() != nil {
+		a.input.report = withCounts(a.input.report, g)
 	}
 	if err == nil && a.outputFormat() == parquet {
 		a.input.idTypes = idTypes(g, a.input.report)

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -26,23 +27,31 @@ func (a *app) addPairsFlags(cmd *cobra.Command) *graphio.Options {
 // A pairList is a file of pairs whose names were not looked up yet.
 type pairList struct {
 	*app
-	named         []graphio.NamedPair
+	*graphio.PairTable
+	headerFlag    string
 	report        graphio.Report
 	chosenColumns bool
 	guessedHeader bool
 }
 
-// readPairs reads the pairs at path, with the layout that addPairsFlags gave.
-func (a *app) readPairs(path string, layout *graphio.Options) (*pairList, error) {
+// readPairs reads the pairs at path, with a layout from its flags, and the other columns if they are wanted.
+func (a *app) readPairs(path string, layout *graphio.Options, otherColumns bool) (*pairList, error) {
 	options := *layout
 	options.Encoding = cmp.Or(options.Encoding, a.input.Encoding)
 	if err := options.Validate(); err != nil {
 		return nil, misuse(err)
 	}
-	list := &pairList{app: a, chosenColumns: options.Columns != nil}
+	list := &pairList{app: a, PairTable: new(graphio.PairTable), chosenColumns: options.Columns != nil}
+	list.headerFlag = options.Spell(graphio.Setting{Option: "Header"})
 	return list, a.withFile(path, func(r io.Reader, name string) (err error) {
-		options.Name = name
-		list.named, list.report, err = graphio.ReadPairs(r, options)
+		if options.Name = name; otherColumns {
+			list.PairTable, list.report, err = graphio.ReadPairTable(r, options)
+			for i := range list.report.Roles { // or the report would call them unused
+				list.report.Roles[i] = graphio.Column{}
+			}
+		} else {
+			list.Pairs, list.report, err = graphio.ReadPairs(r, options)
+		}
 		list.guessedHeader = list.report.Header && options.Header != "yes" && !list.chosenColumns &&
 			list.report.Format == "edgelist" &&
 			strings.Trim(list.report.Columns[0], "0123456789") != "" // a column without a name has its number
@@ -57,35 +66,39 @@ func (l *pairList) find(g *gravlink.Graph, skipUnknown bool) ([]graphio.NamedPai
 	_, _, unknown := graphio.FindPairs(g, []graphio.NamedPair{{U: own[0], V: own[1]}}, false)
 	if unknown == nil && l.guessedHeader && own[0] != "source" {
 		return nil, nil, fmt.Errorf("%s: the header %q, %q is also a pair of nodes; "+
-			"use --pairs-header yes if it names the columns, or --pairs-header no if it is a pair",
-			l.report.File, own[0], own[1])
+			"use %s yes if it names the columns, or %[4]s no if it is a pair",
+			l.report.File, own[0], own[1], l.headerFlag)
 	}
 	if !l.chosenColumns && l.swapsColumns(g, l.report) {
 		l.console.notef("%s: swapped the columns, to match those of the network", l.report.File)
-		for i, p := range l.named {
-			l.named[i].U, l.named[i].V = p.V, p.U
+		for i, p := range l.Pairs {
+			l.Pairs[i].U, l.Pairs[i].V = p.V, p.U
 		}
 	}
-	named, pairs, err := graphio.FindPairs(g, l.named, skipUnknown)
+	named, pairs, err := graphio.FindPairs(g, l.Pairs, skipUnknown)
 	if fault := (*graphio.Error)(nil); errors.As(err, &fault) {
-		for i, p := range l.named {
+		for i, p := range l.Pairs {
 			if p.Line != fault.Line {
 				continue
 			}
 			_, withAdvice := l.findPair(g, p.U, p.V)
 			fault.Err = cmp.Or(withAdvice, fault.Err)
 			if i == 0 && !l.report.Header && errors.Is(err, gravlink.ErrUnknownNode) {
-				fault.Err = fmt.Errorf("%w; if this row names the columns, add --pairs-header yes", fault.Err)
+				fault.Err = fmt.Errorf("%w; if this row names the columns, add %s yes", fault.Err, l.headerFlag)
 			}
 		}
 		fault.File, fault.Line = l.report.Locate(fault.Line)
 		fault.File = cmp.Or(fault.File, l.report.File)
 	}
-	if skipped := len(l.named) - len(named); err == nil && skipped > 0 {
+	if skipped := len(l.Pairs) - len(named); err == nil && skipped > 0 {
 		l.console.notef("%s: skipped %s with a node that is not in the network",
 			l.report.File, diag.Count(skipped, "pair"))
 	}
 	return named, pairs, err
+}
+
+func (l *pairList) hasColumn(name string) bool {
+	return slices.ContainsFunc(l.Columns, func(c graphio.PairColumn) bool { return strings.EqualFold(c.Name, name) })
 }
 
 // swapsColumns reports whether another file has the network's two columns the

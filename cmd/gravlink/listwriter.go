@@ -79,7 +79,9 @@ func (a *app) noteCutOffs(w listWriter) {
 		a.console.notef("tie at the cut-off for %d of %s: the order of names decided",
 			w.Tied, diag.Count(w.Lists, "node"))
 	}
-	if w.Short > 0 {
+	if full := w.Lists - w.Short; w.MinScore != nil && full > 0 {
+		a.console.notef("-k ended %d of %s before --min-score did", full, diag.Count(w.Lists, "list"))
+	} else if w.Short > 0 && w.MinScore == nil {
 		a.console.notef("short lists for %d of %s: fewer than the %d asked for",
 			w.Short, diag.Count(w.Lists, "node"), w.K)
 	}
@@ -95,8 +97,13 @@ func (a *app) noteCutOff(g *gravlink.Graph, asked []gravlink.Link, r ranking) {
 	case r.Spurious:
 		listed, why = "spurious link", a.method.Name+" doubts no more"
 	}
-	if r.Among != nil || r.Except != nil {
+	if r.Among != nil || r.Except != nil || r.MinScore != nil {
 		why += " that the filters allow"
+	} else if !r.Spurious && g.NumNonLinks() > 0 || r.Spurious && len(g.Labels()) > 0 {
+		why += ", besides the pairs that are known"
+	}
+	if r.MinScore != nil && len(asked) > r.K {
+		a.console.notef("-k ended the list before --min-score did; raise it for the rest")
 	}
 	if tied {
 		a.console.notef("tie at the cut-off: the next %s also scores %.6g, and the order of names decided",

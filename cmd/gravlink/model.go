@@ -68,6 +68,9 @@ func (a *app) loadWithModel(files []string) (*gravlink.Graph, error) {
 		return model.Graph(), a.useOwnNetwork(name)
 	}
 	g, err := a.readNetwork(files)
+	if err == nil && g.Layers() == model.Graph().Layers() {
+		g, err = a.carryLabels(model.Graph(), g)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -215,8 +218,11 @@ func notedReport(model *ensemble.Model) graphio.Report {
 }
 
 func reportOf(model *ensemble.Model) graphio.Report {
-	g, report := model.Graph(), notedReport(model)
-	report.Nodes, report.Links = g.NumNodes(), g.NumLinks()
+	return withCounts(notedReport(model), model.Graph())
+}
+
+func withCounts(report graphio.Report, g *gravlink.Graph) graphio.Report {
+	report.Nodes, report.Links, report.Isolated = g.NumNodes(), g.NumLinks(), 0
 	for id := range g.NodeIDs() {
 		if g.Degree(id) == 0 {
 			report.Isolated++

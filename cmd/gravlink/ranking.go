@@ -21,6 +21,7 @@ type ranking struct {
 	PerNode    bool    // a list for each node, or for each of For
 	For, Among []int64 // ascending; nil for all nodes
 	Except     []gravlink.Pair
+	MinScore   *float64
 
 	shard gravlink.Option // a Spark worker's part
 }
@@ -28,6 +29,7 @@ type ranking struct {
 // makeRankingCommand completes cmd as a command that answers r.
 func (a *app) makeRankingCommand(cmd *cobra.Command, r *ranking) *cobra.Command {
 	filters := a.addFilterFlags(cmd)
+	addMinScoreFlag(cmd, &r.MinScore, "end each list where its scores pass `X`, if that comes before -k")
 	a.addMethodFlags(cmd)
 	a.addFormatFlag(cmd)
 	a.addSparkFlags(cmd)
@@ -114,6 +116,9 @@ func (r ranking) options(workers int, progress func(done, total int)) []gravlink
 	}
 	if r.Among != nil {
 		options = append(options, gravlink.Among(r.Among...))
+	}
+	if r.MinScore != nil {
+		options = append(options, gravlink.MinScore(*r.MinScore))
 	}
 	if r.Except != nil {
 		options = append(options, gravlink.Except(r.Except...))

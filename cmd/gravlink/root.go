@@ -20,6 +20,7 @@ type app struct {
 	console *console
 
 	input      inputFlags
+	labels     labelFlags
 	fetch      func(path string) (local string, err error) // nil unless inputs can be URIs
 	outputPath string
 	format     graphio.OutputFormat // empty until chosen
@@ -81,6 +82,7 @@ With no FILE and nothing piped in, the characters of Les Misérables stand in.`,
 	flags.IntVar(&a.workers, "workers", 0, "use at most `N` cores (default all)")
 	flags.StringVar(&a.model.path, "model", "", "use the `MODEL` that fit saved, on FILE or else on its own network")
 	a.addInputFlags(root)
+	a.addLabelFlags(root)
 	refuseRepeats(root)
 	return root
 }
@@ -99,7 +101,7 @@ func (a *app) applySharedFlags(cmd *cobra.Command, _ []string) error {
 	if a.outputPath == "-" {
 		a.outputPath = ""
 	}
-	return cmp.Or(a.checkInputFlags(), a.checkOutputName(cmd), a.checkModelFlag(cmd))
+	return cmp.Or(a.checkInputFlags(), a.checkLabelFlags(cmd), a.checkOutputName(cmd), a.checkModelFlag(cmd))
 }
 
 func version() string {

@@ -1,34 +1,44 @@
 package main
 
 import (
+	"cmp"
 	"context"
+	"fmt"
 	"io"
+	"slices"
 
 	"github.com/spf13/cobra"
 
 	"github.com/gravlink/gravlink"
+	"github.com/gravlink/gravlink/ensemble"
 	"github.com/gravlink/gravlink/graphio"
 )
 
 type scoreFlags struct {
-	layout      *graphio.Options
-	skipUnknown bool
+	layout                *graphio.Options
+	features, keepColumns bool
+	minScore              *float64
 }
 
 func (a *app) scoreCommand() *cobra.Command {
 	var f scoreFlags
 	cmd := &cobra.Command{
-		Use:     "score [FILE] PAIRS",
-		Short:   "Score the pairs that a second file lists, linked or not, in its order",
-		Example: "  gravlink score links.csv pairs.csv",
-		Args:    arguments(1, 2),
+		Use:   "score [FILE] PAIRS",
+		Short: "Score the pairs that a second file lists, linked or not, in its order",
+		Example: `  gravlink score links.csv pairs.csv
+  gravlink score links.csv pairs.csv --features --keep-columns -o table.parquet`,
+		Args: arguments(1, 2),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			files, pairsPath := args[:len(args)-1], args[len(args)-1]
-			if pairsPath == "-" && len(files) > 0 && files[0] == "-" {
+			switch {
+			case pairsPath == "-" && len(files) > 0 && files[0] == "-":
 				return misusef("FILE and PAIRS cannot both be standard input")
-			}
-			if pairsPath == "-" && a.model.path == "-" {
+			case pairsPath == "-" && a.model.path == "-":
 				return misusef("MODEL and PAIRS cannot both be standard input")
+			case pairsPath == "-" && a.labels.path == "-":
+				return misusef("--labels and PAIRS cannot both be standard input")
+			case f.features && a.method.Name != autoMethod:
+				return misusef("--features applies only to --method auto")
 			}
 			return a.writeOutput(cmd.Context(), func(w io.Writer) error {
 				return a.scorePairs(cmd.Context(), w, files, pairsPath, f)
@@ -36,15 +46,16 @@ func (a *app) scoreCommand() *cobra.Command {
 		},
 	}
 	f.layout = a.addPairsFlags(cmd)
-	cmd.Flags().BoolVar(&f.skipUnknown, "skip-unknown", false,
-		"leave out, and count, the pairs with a node that is not in the network")
+	cmd.Flags().BoolVar(&f.features, "features", false, "add a column for each feature that auto learns from")
+	cmd.Flags().BoolVar(&f.keepColumns, "keep-columns", false, "add the other columns of PAIRS")
+	addMinScoreFlag(cmd, &f.minScore, "leave out the pairs that score below `X`")
 	a.addMethodFlags(cmd)
 	a.addFormatFlag(cmd)
 	return cmd
 }
 
 func (a *app) scorePairs(ctx context.Context, w io.Writer, files []string, pairsPath string, f scoreFlags) error {
-	list, err := a.readPairs(pairsPath, f.layout)
+	list, err := a.readPairs(pairsPath, f.layout, f.keepColumns)
 	if err != nil {
 		return err
 	}
@@ -52,7 +63,7 @@ func (a *app) scorePairs(ctx context.Context, w io.Writer, files []string, pairs
 	if err != nil {
 		return err
 	}
-	named, pairs, err := list.find(g, f.skipUnknown)
+	named, pairs, err := list.find(g, a.labels.skipUnknown)
 	if err != nil {
 		return err
 	}
@@ -65,15 +76,52 @@ func (a *app) scorePairs(ctx context.Context, w io.Writer, files []string, pairs
 	if finish(); err != nil {
 		return err
 	}
-	return a.writeRows(w, []string{"source", "target", "linked", "score"}, func(rows *graphio.Writer) (err error) {
-		for i := 0; i < len(pairs) && err == nil; i++ {
+	columns, features := withKept([]string{"source", "target", "linked", "score"}, list.Columns), ensemble.Features{}
+	model, _ := scorer.(*ensemble.Model)
+	if f.features {
+		features, _ = model.Features(ctx, nil) // only pairs can make it fail
+	}
+	return a.writeRows(w, append(columns, features.Names...), func(rows *graphio.Writer) (err error) {
+		const batch = 1 << 16 // bounds the features held at once
+		var row []graphio.Cell
+		for i, place := 0, 0; i < len(pairs) && err == nil; i, place = i+1, place+1 {
+			if f.features && i%batch == 0 {
+				some := pairs[i:min(i+batch, len(pairs))]
+				if features, err = model.Features(ctx, some, ensemble.Workers(a.workers)); err != nil {
+					return err
+				}
+			}
+			for list.Pairs[place] != named[i] { // past those that were skipped
+				place++
+			}
 			p, u, v := pairs[i], named[i].U, named[i].V
 			if a.outputFormat() == parquet { // whose integers cannot be spelled as typed
 				u, v = g.Name(p.U), g.Name(p.V)
 			}
-			err = rows.Write(graphio.Name(u), graphio.Name(v), graphio.Bool(g.HasLink(p.U, p.V)),
+			row = append(row[:0], graphio.Name(u), graphio.Name(v), graphio.Bool(g.HasLink(p.U, p.V)),
 				graphio.Float(scores[i]))
+			for _, c := range list.Columns {
+				row = append(row, c.Cells[place])
+			}
+			for j := range features.Names {
+				row = append(row, graphio.Float(features.At(i%batch, j)))
+			}
+			if f.minScore == nil || scores[i] >= *f.minScore {
+				err = rows.Write(row...)
+			}
 		}
 		return err
 	})
+}
+
+// withKept adds names that are not taken for the other columns of PAIRS.
+func withKept(names []string, kept []graphio.PairColumn) []string {
+	for _, c := range kept {
+		name := cmp.Or(c.Name, fmt.Sprint("column_", c.Position))
+		for slices.Contains(names, name) {
+			name = "pairs_" + name
+		}
+		names = append(names, name)
+	}
+	return names
 }

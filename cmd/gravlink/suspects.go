@@ -12,6 +12,7 @@ import (
 
 func (a *app) suspectsCommand() *cobra.Command {
 	var k int
+	var minScore *float64
 	cmd := &cobra.Command{
 		Use:   "suspects [FILE]",
 		Short: "List the nodes whose links look false as a whole, highest score first",
@@ -32,11 +33,12 @@ Nodes that score below 0.001 are left out.`,
 			}
 			a.noteUnusedShare(cmd, true)
 			return a.writeOutput(cmd.Context(), func(w io.Writer) error {
-				return a.listSuspects(cmd.Context(), w, files, k)
+				return a.listSuspects(cmd.Context(), w, files, k, minScore)
 			})
 		},
 	}
 	cmd.Flags().IntVarP(&k, "top", "k", defaultK, "list at most `N` nodes")
+	addMinScoreFlag(cmd, &minScore, "list only nodes that score at least `X`")
 	a.addMethodFlags(cmd)
 	for _, name := range []string{"method", "param", "missing-share", "horizon"} {
 		cmd.Flags().Lookup(name).Hidden = true
@@ -45,7 +47,7 @@ Nodes that score below 0.001 are left out.`,
 	return cmd
 }
 
-func (a *app) listSuspects(ctx context.Context, w io.Writer, files []string, k int) error {
+func (a *app) listSuspects(ctx context.Context, w io.Writer, files []string, k int, minScore *float64) error {
 	scorer, err := a.loadScorer(ctx, files)
 	if err != nil {
 		return err
@@ -59,6 +61,9 @@ func (a *app) listSuspects(ctx context.Context, w io.Writer, files []string, k i
 	columns := withSide(g, "node", "links", "doubtful", "score")
 	err = a.writeRows(w, columns, func(rows *graphio.Writer) error {
 		for _, s := range suspects {
+			if minScore != nil && s.Score < *minScore {
+				break
+			}
 			cells := [...]graphio.Cell{graphio.Name(g.Name(s.Node)), graphio.Int(s.Links), graphio.Int(s.Doubtful),
 				graphio.Float(s.Score), graphio.Int(int(g.Side(s.Node)))}
 			_ = rows.Write(cells[:len(columns)]...) // Close returns the first error

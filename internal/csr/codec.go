@@ -35,10 +35,7 @@ func (n *Network) Write(w io.Writer) error {
 	put(e, n.nodes.IDs)
 	e.putStrings(n.nodes.Names)
 	put(e, n.nodes.Second)
-	put(e, Map(n.events, func(e Event) int32 { return e.U }))
-	put(e, Map(n.events, func(e Event) int32 { return e.V }))
-	put(e, Map(n.events, func(e Event) float64 { return e.Time }))
-	put(e, Map(n.events, func(e Event) float32 { return e.Weight }))
+	e.putEvents(n.events)
 	if t := n.table; t != nil {
 		put(e, t.Listed)
 		e.putStrings(Map(t.Columns, func(c Column) string { return c.Name }))
@@ -52,7 +49,19 @@ func (n *Network) Write(w io.Writer) error {
 	}
 	put(e, n.nodes.Removed[0])
 	put(e, n.nodes.Removed[1])
+	nonLinks := n.NonLinkPairs()
+	put(e, Map(nonLinks, func(p Pair) int32 { return p.U }))
+	put(e, Map(nonLinks, func(p Pair) int32 { return p.V }))
+	e.putEvents(Map(n.verdicts, func(v Verdict) Event { return v.Event }))
+	put(e, Map(n.verdicts, func(v Verdict) bool { return v.Linked }))
 	return e.err
+}
+
+func (e *encoder) putEvents(events []Event) {
+	put(e, Map(events, func(e Event) int32 { return e.U }))
+	put(e, Map(events, func(e Event) int32 { return e.V }))
+	put(e, Map(events, func(e Event) float64 { return e.Time }))
+	put(e, Map(events, func(e Event) float32 { return e.Weight }))
 }
 
 // Read reads what [Network.Write] wrote, and no further. Memory follows the bytes
@@ -64,10 +73,27 @@ func Read(r io.Reader) (*Network, error) {
 	}
 	d := &decoder{r: r}
 	n.nodes.Removed = [2][]int64{get[int64](d), get[int64](d)}
-	if !d.require(ascends(n.nodes.Removed[0]) && ascends(n.nodes.Removed[1])) {
+	d.require(ascends(n.nodes.Removed[0]) && ascends(n.nodes.Removed[1]))
+	if n = d.getKnown(n); d.err != nil {
 		return nil, d.err
 	}
 	return n, nil
+}
+
+// getKnown returns n with its known non-links and verdicts.
+func (d *decoder) getKnown(n *Network) *Network {
+	nonLinks := d.getPairs(n)
+	events, linked := d.getEvents(n), get[bool](d)
+	if !d.require(len(linked) == len(events)) {
+		return nil
+	}
+	n = n.WithNonLinks(nonLinks)
+	for i, e := range events {
+		n.verdicts = append(n.verdicts, Verdict{e, n.Way(e.U, e.V)&Out != 0, linked[i]})
+		d.require(n.verdicts[i].Confirmed != n.IsNonLink(e.U, e.V) &&
+			(i == 0 || compareVerdicts(n.verdicts[i-1], n.verdicts[i]) < 0))
+	}
+	return n
 }
 
 // ReadVersion1 is Read for a model file of that version, which ends before the IDs of removed nodes.
@@ -111,8 +137,11 @@ func ReadVersion1(r io.Reader) (*Network, error) {
 	}
 	n := starts{counts, ends, weights}.network(nodes, layers)
 	d.require(n.labelsDiffer())
-	if events := d.getEvents(n, timed); timed {
+	if events := d.getEvents(n); timed {
 		n.events = events
+		d.require(n.logsItsLinks())
+	} else {
+		d.require(len(events) == 0)
 	}
 	if hasTable {
 		n.table = d.getTable(count)
@@ -132,32 +161,47 @@ func (n *Network) labelsDiffer() bool {
 	return true
 }
 
-func (d *decoder) getEvents(n *Network, timed bool) []Event {
-	us, vs, times, weights := get[int32](d), get[int32](d), get[float64](d), get[float32](d)
-	if !d.require(len(vs) == len(us) && len(times) == len(us) && len(weights) == len(us)) {
+// getPairs returns possible pairs in canonical form.
+func (d *decoder) getPairs(n *Network) []Pair {
+	us, vs, count := get[int32](d), get[int32](d), uint32(n.skeleton.Nodes())
+	if !d.require(len(vs) == len(us)) {
 		return nil
 	}
-	if !timed {
-		d.require(len(us) == 0)
-		return nil
-	}
-	events, count := make([]Event, len(us)), uint32(n.skeleton.Nodes())
-	logged, links := make([]bool, len(n.skeleton.adj)), 0
-	for i := range events {
-		e := Event{us[i], vs[i], times[i], weights[i]}
-		if events[i] = e; !d.require(uint32(e.U) < count && uint32(e.V) < count && n.Canonical(e.U, e.V) == e.Pair() &&
-			math.Abs(e.Time) <= math.MaxFloat64 && !badWeight(e.Weight) &&
-			(i == 0 || compareEvents(events[i-1], e) <= 0)) {
+	list := make([]Pair, len(us))
+	for i, u := range us {
+		p := Pair{u, vs[i]}
+		if list[i] = p; !d.require(uint32(p.U) < count && uint32(p.V) < count && n.Canonical(p.U, p.V) == p &&
+			p.U != p.V && (!n.TwoSided() || n.Second(p.U) != n.Second(p.V))) {
 			return nil
 		}
+	}
+	return list
+}
+
+func (d *decoder) getEvents(n *Network) []Event {
+	list, times, weights := d.getPairs(n), get[float64](d), get[float32](d)
+	if !d.require(len(times) == len(list) && len(weights) == len(list)) {
+		return nil
+	}
+	events := make([]Event, len(list))
+	for i, p := range list {
+		events[i] = Event{p.U, p.V, times[i], weights[i]}
+		d.require(math.Abs(times[i]) <= math.MaxFloat64 && !badWeight(weights[i]))
+	}
+	return events
+}
+
+// logsItsLinks reports whether the events are in order, each is of a link, and each link has one.
+func (n *Network) logsItsLinks() bool {
+	logged, links := make([]bool, len(n.skeleton.adj)), 0
+	for _, e := range n.events {
 		place, linked := slices.BinarySearch(n.skeleton.Neighbours(e.U), e.V)
-		if place += n.skeleton.start[e.U]; !d.require(linked && (!n.Directed() || n.ways[place]&Out != 0)) {
-			return nil
+		if place += n.skeleton.start[e.U]; !linked || n.Directed() && n.ways[place]&Out == 0 {
+			return false
 		}
 		links, logged[place] = links+One(!logged[place]), true
 	}
-	d.require(links == n.Links()) // each has an event
-	return events
+	return links == n.Links() && slices.IsSortedFunc(n.events, compareEvents)
 }
 
 func (d *decoder) getTable(count int) *Table {

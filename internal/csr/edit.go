@@ -21,13 +21,16 @@ func (r *Renumbering) Relink(remove []Pair, add []Event) *Network {
 	if n.countArcs(); r.from.Timed() {
 		n.events = r.events(remove, add)
 	}
+	r.carryKnown(&n, remove, add)
 	return &n
 }
 
 // Without returns the network less some links, which are canonical.
-func (n *Network) Without(links []Pair) *Network {
+func (n *Network) Without(links []Pair) *Network { return n.relinked(links, nil) }
+
+func (n *Network) relinked(remove []Pair, add []Event) *Network {
 	same, _ := n.Renumber(nil, nil)
-	return same.Relink(links, nil)
+	return same.Relink(remove, add)
 }
 
 // With returns the network with more links, which are canonical. So that they do
@@ -55,8 +58,7 @@ func (n *Network) With(links []Pair) *Network {
 			add = append(add, Event{p.U, p.V, event.Time, event.Weight})
 		}
 	}
-	same, _ := n.Renumber(nil, nil)
-	return same.Relink(nil, add)
+	return n.relinked(nil, add)
 }
 
 // Unweighted returns the network without its weights.
@@ -76,6 +78,7 @@ func (n *Network) Induced(keep func(u int32) bool) *Network {
 }
 
 // InKeyOrder returns the network with its nodes in an order that depends only on their names.
+// It has no verdicts.
 func (n *Network) InKeyOrder() *Network {
 	count, keys := n.skeleton.Nodes(), PerNode(&n.skeleton, par.Job{}, n.Key)
 	order, places := upTo(count), make([]int32, count)
@@ -103,7 +106,7 @@ func (n *Network) InKeyOrder() *Network {
 	}
 	sorted := Assemble(count, nodes, Layers{n.Directed(), n.Weighted(), n.Timed()}, rows)
 	sorted.table = n.table.renumbered(&Renumbering{count: count, moved: places})
-	return sorted
+	return sorted.WithNonLinks(Map(n.NonLinkPairs(), func(p Pair) Pair { return Pair{places[p.U], places[p.V]} }))
 }
 
 // change is what happens to V in the list of U: clear, and then set.

@@ -150,7 +150,8 @@ func compareEvents(a, b Event) int {
 }
 
 // Until returns the network as it was at time t: the same nodes and layers, and
-// the events up to and including t. Without times it is n itself.
+// the events up to and including t. What is known of pairs has no time, and is
+// left out with the later events. Without times it is n itself.
 func (n *Network) Until(t float64) *Network {
 	count := sort.Search(len(n.events), func(i int) bool { return n.events[i].Time > t })
 	if count == len(n.events) {

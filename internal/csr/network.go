@@ -13,6 +13,8 @@ type Network struct {
 	weights  []float32  // parallel to the skeleton's lists
 	events   []Event
 	table    *Table
+	nonLinks *Network
+	verdicts []Verdict
 	dropped  Dropped
 }
 

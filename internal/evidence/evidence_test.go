@@ -47,7 +47,8 @@ func drawNetwork(t *rapid.T) *csr.Network {
 func newSource(net *csr.Network, settings Settings) *Source { return New(par.Job{}, net, settings) }
 
 func describe(s *Source, list ...csr.Pair) Rows {
-	return graphtest.Must(s.Describe(context.Background(), par.Job{Workers: 2}, list))
+	rows, _, err := s.Describe(context.Background(), par.Job{Workers: 2}, list)
+	return graphtest.Must(rows, err)
 }
 
 func possiblePairs(net *csr.Network) (list []csr.Pair) {

@@ -30,11 +30,14 @@ type pairStats struct {
 	votes               [3]float32 // the share of all the votes around u that the b have
 	support, bestCommon float32    // among common neighbours: Σ c/d(b), and the best overlap
 	unsupported         float32    // common neighbours with c = 0
+
+	against  float32 // as in Against
+	rejected int32   // the known non-link of v that is most like u
 }
 
 // measure fills pairStats. often says that v is in many other pairs of the batch.
 func (p *profile) measure(u, v int32, linked, often bool) {
-	if linked || !often || !p.focusOn(u, v) {
+	if linked || !often || p.hasNonLinks(v) || !p.focusOn(u, v) {
 		p.focus(u, linked)
 	}
 	s := &p.pairStats
@@ -125,5 +128,8 @@ func (p *profile) scan(s *pairStats) {
 	s.squaredCosines = float32(float64(mild) * voteUnit * each)
 	for i, sum := range [...]int64{mild, sharp, sharpest} {
 		s.votes[i] = float32(float64(sum) * each / float64(s.around.votes[i]+1))
+	}
+	if p.hasNonLinks(s.v) {
+		p.voteAgainst(s, float64(sharp)*voteUnit*each)
 	}
 }

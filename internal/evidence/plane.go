@@ -24,6 +24,8 @@ type Plane struct {
 	hubs    []hub
 	hubHash keyed.Hash
 
+	nonLinks *Plane // of the known non-links, if this is the relation and there are any
+
 	// These are by node, and each entry is made when it is first needed.
 	known   []atomic.Pointer[totals]
 	lowest  []atomic.Pointer[[]int32]     // see appendSample; nil without attributes
@@ -49,7 +51,6 @@ type hub struct{ whole, lessOne sample }
 func (s *Source) newPlane(job par.Job, g *csr.Graph, shift int32, prefix string) *Plane {
 	p := &Plane{Graph: g, Shift: shift, source: s, prefix: prefix, index: len(s.planes)}
 	p.hubHash = keyed.New(s.Seed, "hub")
-	s.planes = append(s.planes, p)
 	p.nodes = csr.PerNode(g, job, func(u int32) nodeDegree {
 		d := float64(max(g.Degree(u), 1))
 		return nodeDegree{degree: float32(g.Degree(u)), inverse: float32(1 / d), inverseRoot: float32(1 / math.Sqrt(d))}

@@ -12,6 +12,7 @@ type CoreFeatures struct {
 	Along            float32 // with direction: Walk3 over the paths u→a←b→v
 	Reverse          bool    // with direction: the target links to the source
 	LinkRate         float32 // with time: the product of both ends' Source.LinkRate
+	Against          Against // is not in the row
 }
 
 // Lone reports whether an end has no other link.

@@ -56,10 +56,12 @@ func New(job par.Job, net *csr.Network, settings Settings) *Source {
 	s := &Source{Settings: settings, net: net, space: pairs.Of(net), tieBreak: keyed.New(settings.Seed, "ends")}
 	s.keys = csr.PerNode(net.Skeleton(), job, net.Key)
 	s.skeleton = s.newPlane(job, net.Skeleton(), 0, "")
-	s.relation = s.skeleton
+	s.relation, s.planes = s.skeleton, []*Plane{s.skeleton}
 	if net.Directed() {
 		s.relation = s.newPlane(job, net.Cover(job), int32(len(s.keys)), "directed ")
+		s.planes = append(s.planes, s.relation)
 	}
+	s.addNonLinks(job)
 	s.table = s.newTable(job)
 	s.layout = newLayout(append(s.families(), s.timeFamilies(job)...))
 	s.workers.New = s.newWorker
@@ -120,10 +122,10 @@ const (
 	linkedInSkeleton
 )
 
-// Describe returns a row for each pair. It visits the pairs node by node, so that
-// the two-hop profile of a node is built once for all its pairs.
-func (s *Source) Describe(ctx context.Context, job par.Job, list []csr.Pair) (Rows, error) {
-	rows := Rows{csr.Make[float32](len(list) * s.Width()), s.Width()}
+// Describe returns a row for each pair, and what known non-links hold against it. It visits the pairs
+// node by node, so that the two-hop profile of a node is built once for all its pairs.
+func (s *Source) Describe(ctx context.Context, job par.Job, list []csr.Pair) (Rows, []Against, error) {
+	rows, against := Rows{csr.Make[float32](len(list) * s.Width()), s.Width()}, make([]Against, len(list))
 	groups, shared := s.endpoints(job, list), sharedEnd(list)
 	err := s.workers.Each(ctx, job, len(groups), 1+len(groups)/2048, func(w *worker, lo, hi int) error {
 		w.shared = shared
@@ -132,12 +134,14 @@ func (s *Source) Describe(ctx context.Context, job par.Job, list []csr.Pair) (Ro
 				if i%256 == 255 && ctx.Err() != nil {
 					return ctx.Err()
 				}
-				w.describe(e, rows.Row(int(e.index)))
+				if w.describe(e, rows.Row(int(e.index))); s.relation.nonLinks != nil && s.planes != nil {
+					against[e.index][e.flags&fromSecond] = w.at.on(s.relation).against
+				}
 			}
 		}
 		return nil
 	})
-	return rows, err
+	return rows, against, err
 }
 
 // endpointsOf returns both ends of a pair that is in the order of its row.

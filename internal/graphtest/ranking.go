@@ -25,7 +25,7 @@ type Ranking struct {
 // each reversed unless that makes it another, gets the same scores.
 func Sorted(t T, s gravlink.Scorer) Ranking {
 	t.Helper()
-	g := s.Graph()
+	g, labels := s.Graph(), s.Graph().Labels()
 	r := Ranking{
 		Scorer:  s,
 		hasList: func(u int64) bool { return g.Side(u) != gravlink.SecondSide },
@@ -35,9 +35,9 @@ func Sorted(t T, s gravlink.Scorer) Ranking {
 	var scores []float64
 	for u, v := range PossiblePairs(g) {
 		link := gravlink.Link{U: u, V: v, Score: Must(s.Score(u, v))}
-		if g.HasLink(u, v) {
+		if g.HasLink(u, v) && !slices.Contains(labels, gravlink.Label{U: g.Name(u), V: g.Name(v), Confirmed: true}) {
 			r.Spurious = append(r.Spurious, link)
-		} else if link.Score != 0 {
+		} else if link.Score != 0 && !g.HasLink(u, v) && !g.HasNonLink(u, v) {
 			r.Missing = append(r.Missing, link)
 		}
 		if !g.Directed() {
@@ -51,6 +51,23 @@ func Sorted(t T, s gravlink.Scorer) Ranking {
 	slices.SortStableFunc(r.Missing, func(a, b gravlink.Link) int { return cmp.Compare(b.Score, a.Score) })
 	slices.SortStableFunc(r.Spurious, func(a, b gravlink.Link) int { return cmp.Compare(a.Score, b.Score) })
 	return r
+}
+
+// Settle returns g as it is, or with drawn known non-links and labels that leave its links alone.
+func Settle(t *rapid.T, g *gravlink.Graph) *gravlink.Graph {
+	oneIn := rapid.SampledFrom([]int64{0, 0, 2, 5}).Draw(t, "settled one in")
+	salt := rapid.Int64Range(0, 9).Draw(t, "salt")
+	var c gravlink.Changes
+	for u, v := range PossiblePairs(g) {
+		if oneIn == 0 || (u*u+3*v+salt)%oneIn != 0 {
+			continue
+		} else if g.HasLink(u, v) {
+			c.Labels = append(c.Labels, gravlink.Label{U: g.Name(u), V: g.Name(v), Confirmed: true})
+		} else {
+			c.AddNonLinks = append(c.AddNonLinks, gravlink.NamedLink{U: g.Name(u), V: g.Name(v)})
+		}
+	}
+	return Must(g.Apply(c))
 }
 
 // SortedLPCA is Sorted for LPCA on g, under which a link that cannot break is not spurious.

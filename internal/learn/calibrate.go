@@ -90,26 +90,26 @@ func (p *predictions) start(logit, margin float64) Calibration {
 // refine fits the intercepts of c, and the weights that are asked for.
 func (p *predictions) refine(c Calibration, fitLogit, fitMargin bool) Calibration {
 	const enough = 30_000
-	list := make([]observation, min(len(p.logits), enough))
-	for k := range list {
-		i := k * len(p.logits) / len(list)
+	n := min(len(p.logits), enough)
+	r := newLogistic(2+Strata, n)
+	for k := range n {
+		i := k * len(p.logits) / n
 		e := &p.Examples[i]
-		list[k] = p.observe(i, c)
-		list[k].terms[0] = float64(one(fitLogit)) * p.logits[i]
-		list[k].terms[1] = float64(one(fitMargin)) * e.BaseMargin
-		list[k].terms[2], list[k].terms[2+e.Stratum] = 1, 1
+		terms := [2 + Strata]float64{float64(one(fitLogit)) * p.logits[i], float64(one(fitMargin)) * e.BaseMargin, 1}
+		terms[2+e.Stratum] = 1
+		p.observe(r, i, c, terms[:]...)
 	}
-	w := regress(list)
+	w := r.ridge()
 	c.Logit += w[0]
 	c.BaseMargin += w[1]
 	floats.Add(c.Intercepts[1:], w[3:])
 	return c.shifted(w[2])
 }
 
-// observe returns the label of example i, with its log-odds in the sample under c.
-func (p *predictions) observe(i int, c Calibration) observation {
+// observe adds the label of example i to r, with its log-odds in the sample under c.
+func (p *predictions) observe(r *regression, i int, c Calibration, terms ...float64) {
 	e := &p.Examples[i]
-	return observation{offset: c.apply(p.logits[i], e) + p.samplingOffset(i), target: float64(one(e.Positive))}
+	r.add(c.apply(p.logits[i], e)+p.samplingOffset(i), float64(one(e.Positive)), terms...)
 }
 
 // shrink keeps a share of the differences between examples. A stratum keeps its own intercept
@@ -149,27 +149,22 @@ func (m *Model) forAveraged(ctx context.Context, job par.Job, p *predictions) (C
 	}
 	means, err := m.logits(ctx, job, m.Members, len(rows),
 		func(k int) []float32 { return p.Row(rows[k]) }, func(int) memberSet { return m.everyMember() })
-	c, list := m.OutOfFold, make([]observation, len(rows))
+	c, r := m.OutOfFold, newLogistic(2, len(rows))
 	for k, i := range rows {
 		const tenth = -math.Ln10 // weighs examples by their probability, as the top of a ranking does
 		offset := c.apply(means[k], &p.Examples[i]) + p.samplingOffset(i) + tenth
-		list[k] = observation{
-			terms:  [termCount]float64{c.Logit * means[k], 1},
-			offset: offset,
-			target: boost.Sigmoid(offset + c.Logit*(p.logits[i]-means[k])),
-		}
+		r.add(offset, boost.Sigmoid(offset+c.Logit*(p.logits[i]-means[k])), c.Logit*means[k], 1)
 	}
-	w := regress(list)
+	w := r.ridge()
 	c.Logit *= max(1+w[0], 0.5)
 	return c.shifted(w[1]), err
 }
 
 // recentShift returns how far the intercept of the recent examples is from that of c.
 func (p *predictions) recentShift(c Calibration) float64 {
-	list := make([]observation, p.Recent)
-	for i := range list {
-		list[i] = p.observe(i, c)
-		list[i].terms[0] = 1
+	r := newLogistic(1, p.Recent)
+	for i := range p.Recent {
+		p.observe(r, i, c, 1)
 	}
-	return regress(list)[0]
+	return r.ridge()[0]
 }

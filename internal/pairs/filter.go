@@ -12,13 +12,14 @@ type Filter struct {
 	For, Among *Set                    // nil for all nodes
 	Except     [][]csr.Pair            // each canonical and sorted by csr.ComparePairs
 	Tests      []func(u, v int32) bool // the caller's own; each must accept v for u
+	Settled    bool                    // known non-links and confirmed links are let through
 }
 
 // Where returns the space with filter in place of its own.
 func (s Space) Where(filter *Filter) Space { return Space{s.net, filter} }
 
-// Filtered reports whether a caller has excluded anything.
-func (s Space) Filtered() bool { return s.filter != nil }
+// Filtered reports whether any possible pair is excluded.
+func (s Space) Filtered() bool { return s.filter != nil || s.net.Settles() }
 
 // CallsBack reports whether Allows runs a caller's code.
 func (s Space) CallsBack() bool { return s.filter != nil && len(s.filter.Tests) > 0 }
@@ -53,12 +54,14 @@ func (s Space) Suggests(v int32) bool {
 	return s.IsTarget(v) && (s.filter == nil || s.filter.Among.Has(v))
 }
 
-// Allows reports whether v may be suggested to u, if they are not linked.
+// Allows reports whether v may be suggested to u, if they are not linked. No list has a pair that is settled.
 func (s Space) Allows(u, v int32) bool {
 	if u == v || !s.HasList(u) || !s.Suggests(v) {
 		return false
 	}
-	if s.filter == nil {
+	if s.net.Settles() && (s.filter == nil || !s.filter.Settled) && s.net.Settled(u, v) {
+		return false
+	} else if s.filter == nil {
 		return true
 	}
 	for _, except := range s.filter.Except {

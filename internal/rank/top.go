@@ -61,7 +61,7 @@ func (t *Top) Blank(k int) *Top {
 func (t *Top) OnlyAmong(k int) (*Top, *pairs.Set) {
 	_, among := t.space.Sets()
 	blank := t.Blank(k)
-	blank.space = t.space.Where(&pairs.Filter{Among: among})
+	blank.space = t.space.Where(&pairs.Filter{Among: among, Settled: true})
 	return blank, among
 }
 
@@ -144,7 +144,7 @@ func (t *Top) takes(u, v int32) bool {
 	return t.space.Allows(v, u)
 }
 
-// Filtered reports whether a caller has excluded any pair.
+// Filtered reports whether any possible pair is excluded.
 func (t *Top) Filtered() bool { return t.space.Filtered() }
 
 // Among returns the only nodes that a node's list may hold, or nil for any.

@@ -48,8 +48,8 @@ func TestExpanderMatchesTheEvidence(t *testing.T) {
 				found := slices.DeleteFunc(slices.Clone(list.items), func(c rank.Link) bool { return c.V != v })
 				var core evidence.CoreFeatures
 				if u != v && !net.Skeleton().Linked(u, v) {
-					core = s.Core(graphtest.Must(s.Describe(t.Context(), par.Job{Workers: 1},
-						[]csr.Pair{{U: u, V: v}})).Row(0))
+					rows, _, err := s.Describe(t.Context(), par.Job{Workers: 1}, []csr.Pair{{U: u, V: v}})
+					core = s.Core(graphtest.Must(rows, err).Row(0))
 				}
 				near := core.Distance >= 2 && core.Distance < farthest
 				if len(found) != csr.One(near) || near && core.Distance <= 3 &&

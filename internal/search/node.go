@@ -85,6 +85,15 @@ func (s *Searcher) streamsOf(
 		}
 		streams = append(streams, stream)
 	}
+	if g := s.source.Network().Skeleton(); g.Degree(u) == 0 { // a screen has seen too few such nodes
+		list := newShortlist(size, q.wants)
+		for _, bin := range slices.Backward(s.prefixes().degreeBins[:]) {
+			for i := 0; i < len(bin) && len(list.items) < size; i++ {
+				list.offer(float32(g.Degree(bin[i])), u, bin[i])
+			}
+		}
+		streams = append(streams, &shortlistStream{list: list, first: length, enough: 1, leastGain: leastGain})
+	}
 	for _, generate := range c.others {
 		list := newShortlist(times(10, length, 100), q.wants)
 		generate(u, budget, func(v int32, strength float32) { list.offer(strength, u, v) })

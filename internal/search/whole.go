@@ -91,7 +91,7 @@ func (s *Searcher) searchAll(ctx context.Context, job par.Job, h halves, space p
 	if err := s.searchNear(ctx, job.Step(0, 0.8), h, sources); err != nil {
 		return err
 	}
-	mirrored := !space.Ordered() && !space.Filtered()
+	mirrored := !space.Ordered() && space.For() == nil && space.Among() == nil
 	for _, q := range h.distinct() {
 		owns := func(u, v int32) bool { return h[halfOf(u, v)] == q }
 		for a, from := range sources {

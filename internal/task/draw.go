@@ -84,6 +84,10 @@ func (d *Sampling) unlinked(s *evidence.Source, hash keyed.Hash) []draw {
 		}
 	}
 	dr.alike(d.Alike)
+	// Known non-links are no candidates, so the odds are those among the other pairs, unless too few are left.
+	if known := s.Network().NonLinks(); known != nil && 2*float64(known.Links()) < s.Space().Unlinked() {
+		dr.draws = slices.DeleteFunc(dr.draws, func(e draw) bool { return s.Network().IsNonLink(e.U, e.V) })
+	}
 	slices.SortFunc(dr.draws, func(a, b draw) int {
 		if a.U != b.U {
 			return cmp.Compare(a.U, b.U)

@@ -20,7 +20,7 @@ type Table struct {
 
 // Describe returns the table of some pairs of a network.
 func Describe(ctx context.Context, job par.Job, s *evidence.Source, list []csr.Pair) (Table, error) {
-	rows, err := s.Describe(ctx, job, list)
+	rows, against, err := s.Describe(ctx, job, list)
 	if err != nil {
 		return Table{}, err
 	}
@@ -28,6 +28,7 @@ func Describe(ctx context.Context, job par.Job, s *evidence.Source, list []csr.P
 	job.Spread(len(list), 4096, func(lo, hi int) {
 		for i := lo; i < hi; i++ {
 			t.Core[i], t.Linked[i] = s.Core(rows.Row(i)), s.Space().Linked(list[i].U, list[i].V)
+			t.Core[i].Against = against[i]
 		}
 	})
 	return t, nil

@@ -13,6 +13,7 @@ import (
 	"github.com/gravlink/gravlink/graphio/internal/cell"
 	"github.com/gravlink/gravlink/internal/csr"
 	"github.com/gravlink/gravlink/internal/diag"
+	"github.com/gravlink/gravlink/internal/pairs"
 )
 
 // Options are what the user says, as in graphio.
@@ -124,19 +125,38 @@ func (n *Network) AddNumberedNodes(end int, last int64) {
 	}
 }
 
-// Add adds a link, or only its nodes if its weight says that it is none.
+// Add adds a link, or a known non-link if its weight says that it is none.
 func (n *Network) Add(l *Link) {
 	if n.isLink(l.Weight, l.Line) {
 		n.link(l)
+	} else if math.IsNaN(l.Weight) { // a gap says nothing of the pair
+		n.NonLinks++
+		n.AddNode(0, l.U)
+		n.AddNode(1, l.V)
 	} else {
-		n.leaveOut(l)
+		n.addNonLink(l)
 	}
 }
 
-func (n *Network) leaveOut(l *Link) {
+func (n *Network) addNonLink(l *Link) {
 	n.NonLinks++
-	n.AddNode(0, l.U)
-	n.AddNode(1, l.V)
+	u, v := n.endsOf(l)
+	for range 1 + csr.One(l.BothWays && n.Directed && !n.TwoSided()) {
+		if u.Name == "" && v.Name == "" {
+			n.builder.AddNonLink(u.ID, v.ID)
+		} else {
+			n.hasNames = true
+			n.builder.AddNamedNonLink(u.String(), v.String())
+		}
+		u, v = v, u
+	}
+}
+
+func (n *Network) endsOf(l *Link) (u, v Node) {
+	if n.Prefixed {
+		return Node{Name: "L" + l.U.String()}, Node{Name: "R" + l.V.String()}
+	}
+	return l.U, l.V
 }
 
 // TakesIntegers reports whether AddIntegers does all that Add would.
@@ -159,7 +179,7 @@ func (n *Network) noteEnds(u, v int64) {
 }
 
 func (n *Network) link(l *Link) {
-	u, v, values, ok := l.U, l.V, gravlink.Values{Weight: 1}, true
+	values, ok := gravlink.Values{Weight: 1}, true
 	if n.Weight != "" {
 		values.Weight = l.Weight
 	}
@@ -168,9 +188,7 @@ func (n *Network) link(l *Link) {
 			return
 		}
 	}
-	if n.Prefixed {
-		u.Name, v.Name = "L"+u.String(), "R"+v.String()
-	}
+	u, v := n.endsOf(l)
 	n.addOneWay(u, v, values)
 	if l.BothWays && n.Directed && !n.TwoSided() && u != v {
 		n.twoWay++
@@ -206,16 +224,23 @@ func (n *Network) Graph() *gravlink.Graph {
 		n.Notef(0, "each side is numbered from 1, so as one set the nodes are named L1, L2… and R1, R2…")
 	}
 	g, err := n.builder.Graph()
-	n.Fail(0, err)
+	if n.Fail(0, err); g.NumNodes() >= fewestNodes && g.NumNonLinks() > 0 &&
+		float64(g.NumNonLinks()) == pairs.Of((*csr.Network)(g)).Unlinked() {
+		n.Notef(0, "every possible pair has a row, so those that are no link are taken as not seen, "+
+			"and can be listed as missing")
+		return (*gravlink.Graph)((*csr.Network)(g).Unsettled())
+	}
 	return g
 }
+
+// With fewer nodes, a pattern in the rows may be chance.
+const fewestNodes = 10
 
 // judgeSides applies the rules that need every row.
 func (n *Network) judgeSides() {
 	if n.Failed() || n.Sides != "" || n.said >= OneSet || n.said == Unsaid && n.SharesNames {
 		return
 	}
-	const fewestNodes = 10
 	ends := n.builder.Ends()
 	shares := ends.Both > 0 || n.SharesNames
 	if !shares && min(ends.First, ends.Second) >= fewestNodes && ends.Links > ends.First+ends.Second {

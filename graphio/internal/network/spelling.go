@@ -65,6 +65,9 @@ func (n *Network) renamed(g *gravlink.Graph, name func(id int64) string) *gravli
 	for e := range Events(g) {
 		b.AddNamedLinkWith(names[e.U], names[e.V], gravlink.Values{Weight: e.Weight, Time: e.Time})
 	}
+	for u, v := range g.NonLinks() {
+		b.AddNamedNonLink(names[u], names[v])
+	}
 	n.Dropped = g.Dropped()
 	joined, err := b.Graph()
 	n.Fail(0, err)

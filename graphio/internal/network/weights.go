@@ -25,8 +25,10 @@ type Weights struct {
 	Present bool // some row has a weight
 	Varied  bool // one is neither 0 nor 1
 
-	zeros, negatives, labels int     // the first line with one; -1 in a format without lines
-	leastPositive            float64 // if below 1
+	Lowest, highest float64 // of those above 0
+	uneven          bool    // one is no multiple of a half
+
+	zeros, negatives, labels int // the first line with one; -1 in a format without lines
 }
 
 // EveryRow is the fix that ignores weights and labels.
@@ -63,18 +65,18 @@ func (n *Network) ParseWeight(c *cell.Cell, line int) float64 {
 	return math.NaN()
 }
 
-// AddUnlabelled adds only the nodes of a row whose label says that it is no link.
+// AddUnlabelled adds the known non-link of a row whose label says that it is no link.
 func (n *Network) AddUnlabelled(l *Link) {
 	n.Weights.labels = cmp.Or(n.Weights.labels, l.Line)
-	n.leaveOut(l)
+	n.addNonLink(l)
 }
 
 func (n *Network) isLink(x float64, line int) bool {
 	w := &n.Weights
-	if x != 1 && x != 0 && x == x {
-		if w.Varied = true; x > 0 && x < cmp.Or(w.leastPositive, 1) {
-			w.leastPositive = x
-		}
+	w.Varied = w.Varied || x != 1 && x != 0 && x == x
+	if x > 0 && x != w.highest {
+		w.Lowest, w.highest = min(cmp.Or(w.Lowest, x), x), max(w.highest, x)
+		w.uneven = w.uneven || 2*x != math.Floor(2*x)
 	}
 	switch weighted := n.Weight != ""; {
 	case n.EveryRow:
@@ -95,10 +97,18 @@ func (n *Network) isLink(x float64, line int) bool {
 	return true
 }
 
+// KeepsLowGrades reports whether the weights look like ratings, of which even the lowest is taken for a link.
+func (n *Network) KeepsLowGrades() bool {
+	w := &n.Weights
+	isNamed := cell.IsOneOf(w.Column, "rating", "stars", "grade")
+	isOnAScale := n.Weight != "" && n.TwoSided() && w.highest <= 10 && !w.uneven
+	return n.MinWeight == nil && w.Lowest < w.highest && (isNamed || isOnAScale)
+}
+
 // judgeWeights asks about the rows that were left out in doubt.
 func (n *Network) judgeWeights() {
 	w := &n.Weights
-	least := strconv.FormatFloat(cmp.Or(w.leastPositive, 1), 'g', -1, 64)
+	least := strconv.FormatFloat(min(cmp.Or(w.Lowest, 1), 1), 'g', -1, 64)
 	positive := diag.Use("MinWeight", least, "if only the rows above 0 are links")
 	switch doubt := "column " + w.Column + " has %s, which may mean that there is no link"; {
 	case !w.Present && (n.Weight != "" || n.MinWeight != nil):

@@ -1,0 +1,98 @@
+package main
+
+import (
+	"slices"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/gravlink/gravlink"
+	"github.com/gravlink/gravlink/graphio"
+	"github.com/gravlink/gravlink/internal/csr"
+	"github.com/gravlink/gravlink/internal/diag"
+)
+
+// labelFlags are --labels, and how to read it.
+type labelFlags struct {
+	path, column string
+	layout       graphio.Options
+	skipUnknown  bool // of any file of pairs
+	set          *pflag.FlagSet
+}
+
+func (a *app) addLabelFlags(root *cobra.Command) {
+	l, flags := &a.labels, root.PersistentFlags()
+	l.layout, l.set = readingOptions("labels-"), pflag.NewFlagSet("", pflag.ContinueOnError)
+	flags.StringVar(&l.path, "labels", "",
+		"learn from the pairs in `FILE`, each with a 1 if it is a link or a 0 if not")
+	flags.BoolVar(&l.skipUnknown, "skip-unknown", false,
+		"leave out, and count, the labels or the PAIRS with a node that is not in the network")
+	addLayoutFlags(l.set, &l.layout, "labels-", "the labels")
+	l.set.StringSliceVar(&l.layout.Columns, "labels-columns", nil, "--columns for the labels")
+	l.set.StringVar(&l.column, "labels-link-if", "", "the `COLUMN` of the labels that has the verdicts")
+	flags.AddFlagSet(l.set)
+}
+
+func (a *app) checkLabelFlags(cmd *cobra.Command) (err error) {
+	if a.labels.path == "" && cmd.Name() != "score" {
+		a.noteUnused(cmd, "it says how to read --labels", "skip-unknown")
+	}
+	a.labels.set.VisitAll(func(flag *pflag.Flag) {
+		if flag.Changed && a.labels.path == "" {
+			err = misusef("--%s needs --labels", flag.Name)
+		}
+	})
+	if err != nil {
+		return err
+	}
+	return refuseEmpty(cmd, "labels", "labels-link-if")
+}
+
+// withLabels returns g with those of --labels, and gives them to a saved model too.
+func (a *app) withLabels(g *gravlink.Graph) (*gravlink.Graph, error) {
+	list, err := a.readPairs(a.labels.path, &a.labels.layout, true)
+	if err != nil {
+		return nil, err
+	}
+	if _, _, err = list.find(g, a.labels.skipUnknown); err != nil {
+		return nil, err
+	}
+	labels, err := list.Labels(g, a.labels.column, true)
+	if err != nil {
+		return nil, err
+	}
+	before := g
+	if a.model.loaded == nil {
+		g, err = g.Apply(gravlink.Changes{Labels: labels})
+	} else if a.model.loaded, err = a.model.loaded.Apply(gravlink.Changes{Labels: labels}); err == nil {
+		g = a.model.loaded.Graph()
+	}
+	if err != nil {
+		return nil, err
+	}
+	var counts [2][2]int // by whether it was a link, and whether it is
+	for _, l := range labels {
+		u, _ := g.IDOn(gravlink.FirstSide, l.U) // Apply has found them
+		v, _ := g.IDOn(gravlink.SecondSide, l.V)
+		counts[csr.One(before.HasLink(u, v))][csr.One(l.Confirmed)]++
+	}
+	a.console.notef("%s: %s; of the links %d confirmed and %d refuted, of the unlinked pairs %d and %d",
+		list.report.File, diag.Count(len(labels), "label"), counts[1][1], counts[1][0], counts[0][1], counts[0][0])
+	return g, nil
+}
+
+// carryLabels gives g the labels of a model's own network, where it has the pair as that one had before its label.
+func (a *app) carryLabels(own, g *gravlink.Graph) (*gravlink.Graph, error) {
+	labels, verdicts, at := own.Labels(), (*csr.Network)(own).Verdicts(), -1
+	labels = slices.DeleteFunc(labels, func(l gravlink.Label) bool {
+		at++
+		u, errU := g.IDOn(gravlink.FirstSide, l.U)
+		v, errV := g.IDOn(gravlink.SecondSide, l.V)
+		return errU != nil || errV != nil || u == v || g.HasLink(u, v) != verdicts[at].Linked
+	})
+	if verdicts != nil {
+		a.console.notef("kept %d of the model's %s; the other pairs have changed or are not in this network",
+			len(labels), diag.Count(len(verdicts), "label"))
+	}
+	return g.Apply(gravlink.Changes{Labels: labels})
+}

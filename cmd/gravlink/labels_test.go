@@ -1,0 +1,112 @@
+package main
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/gravlink/gravlink/internal/samples"
+	"github.com/gravlink/gravlink/methods"
+)
+
+func pairsIn(t *testing.T, o outcome) (pairs []string) {
+	for _, row := range linkRows(t, o.stdout) {
+		pairs = append(pairs, row[0]+"-"+row[1])
+	}
+	return pairs
+}
+
+func TestNoMethodListsWhatIsKnown(t *testing.T) {
+	rated := "a,b,stars\n2,34,1\n" + strings.ReplaceAll(strings.SplitN(samples.Karate, "\n", 2)[1], "\n", ",5\n")
+	labels := tempFile(t, "labels.csv", "source,target,ok\n34,3,0\n1,32,1\n1,12,false\n1,34,\n")
+	for _, method := range methods.Names() {
+		run := func(command string) []string {
+			return pairsIn(t, succeed(t, rated, command, "--min-weight", "4", "--sides", "one", "--labels", labels,
+				"--method", method, "-k", "600"))
+		}
+		missing := run("missing")
+		for _, known := range []string{"2-34", "3-34", "1-12"} {
+			if slices.Contains(missing, known) || slices.Contains(run("spurious"), "1-32") {
+				t.Errorf("%s lists %s, or doubts a confirmed link", method, known)
+			}
+		}
+		if method == "auto" && !slices.Contains(missing, "1-34") {
+			t.Errorf("%s does not list a pair without a verdict", method)
+		}
+	}
+}
+
+func TestLabelsStayWithASavedModel(t *testing.T) {
+	labels := tempFile(t, "labels.tsv", "2\t34\tno\n3\t34\tyes\n1\t12\tno\n")
+	alone, labelled := filepath.Join(t.TempDir(), "alone"), filepath.Join(t.TempDir(), "labelled")
+	onKarate(t, "fit", "-o", alone)
+	succeed(t, "", "fit", "--model", alone, "--labels", labels, "-o", labelled)
+	want := onKarate(t, "missing", "--labels", labels)
+	wantContains(t, want.stderr, "3 labels; of the links 0 confirmed and 1 refuted, of the unlinked pairs 1 and 1")
+	wantEqual(t, "the saved labels' list", succeed(t, "", "missing", "--model", labelled).stdout, want.stdout)
+	wantEqual(t, "the list for a file", onKarate(t, "missing", "--model", labelled, "-").stdout, want.stdout)
+	// A pair that has since become a link is not removed again.
+	later := succeed(t, samples.Karate+"2,34\n", "explain", "--model", labelled, "-", "2", "34")
+	wantContains(t, later.stdout+later.stderr, "are linked", "kept 2 of the model's 3 labels")
+	wantContains(t, succeed(t, "", "explain", "--model", labelled, "2", "34").stdout, "known not to be a link")
+}
+
+func TestBadLabelsAreRefusedByLine(t *testing.T) {
+	many := strings.Repeat("1,2,1\n1,3,0\n", 6)
+	for text, cause := range map[string][]string{
+		"1,2,1\n1,3,0\n2,1,0\n":            {"line 3", "both confirmed and refuted"},
+		"1,2,1\n1,99,0\n":                  {"line 2", `unknown node "99"`},
+		"1,2,1\n3,3,0\n":                   {"line 2", "two different nodes"},
+		many + "1,4,maybe\n":               {"line 13", `"maybe"`},
+		"1,2\n1,3\n":                       {"no column has labels"},
+		"a,b,x,y\n1,2,1,0\n1,3,0,1\n":      {"x and y", "--labels-link-if"},
+		"a,b,score\n1,2,0.5\n1,3,0.25\n\n": {"no column has labels"},
+	} {
+		invoke(t, samples.Karate, "missing", "--labels", tempFile(t, "labels.csv", text)).wantFailure(t, exitFailure,
+			cause...)
+	}
+	o := onKarate(t, "info", "--skip-unknown", "--labels", tempFile(t, "labels.csv", "1,2,0\n1,99,0\n"))
+	wantContains(t, o.stderr+o.stdout, "skipped 1 pair", "\n34,77,")
+	invoke(t, samples.Karate, "missing", "--labels", "-").wantFailure(t, exitMisuse, "standard input")
+}
+
+func TestCompareSetsOneAgainstZero(t *testing.T) {
+	weighted := "source,target,weight\n" + strings.ReplaceAll(strings.SplitN(samples.Karate, "\n", 2)[1], "\n", ",2\n")
+	test := tempFile(t, "test.csv", "source,target,label\n1,2,1\n33,34,1\n1,32,0\n3,10,0\n1,34,1\n3,34,1\n17,26,0\n12,27,0\n")
+	// The other tool gets one link in four wrong, and has no score for 12 and 27.
+	scores := tempFile(t, "other.csv", "u,v,p\n1,2,0.9\n34,33,-2\n1,32,-1\n3,10,-3\n1,34,0\n3,34,5\n17,26,4\n")
+	for _, task := range []string{"missing", "spurious"} {
+		o := succeed(t, weighted, "compare", "--weight", "weight", "--task", task, "--test", test, "--method", "cn",
+			"--scores", scores, "--no-time")
+		wantContains(t, o.stderr, "testing 2 confirmed against 2 refuted; left out 4")
+		wantContains(t, o.stdout, fmt.Sprintf("\ncn,%s,,1,,1,", task), fmt.Sprintf("\nother.csv,%s,,0.75,,0.5,", task))
+	}
+	onlyTrue := tempFile(t, "true.csv", "source,target,label\n1,2,1\n")
+	invoke(t, weighted, "compare", "--task", "spurious", "--test", onlyTrue).wantFailure(t, exitFailure,
+		"both verdicts")
+	succeed(t, weighted, "compare", "--weight", "weight", "--method", "cn", "--test", tempFile(t, "new.csv", "1,34\n"))
+	invoke(t, weighted, "compare", "--scores", scores).wantFailure(t, exitMisuse, "--test")
+}
+
+func TestScoreKeepsColumnsAndAddsFeatures(t *testing.T) {
+	pairs := tempFile(t, "pairs.csv", "source,target,score,note\n1,99,1,gone\n1,34,007,=1+1\n2,1,,\"a,b\"\n")
+	o := onKarate(t, "score", pairs, "--keep-columns", "--features", "--skip-unknown", "--format", "jsonl")
+	wantContains(t, o.stdout, `"pairs_score":"007","note":"=1+1"`, `"pairs_score":null,"note":"a,b"`,
+		`"common neighbours/count":4,`, `"common neighbours/count":7,`)
+	wantContains(t, onKarate(t, "score", pairs, "--keep-columns", "--skip-unknown").stdout, ",007,'=1+1\n")
+	onKarate(t, "score", pairs, "--keep-columns", "--features", "--skip-unknown", "-o",
+		filepath.Join(t.TempDir(), "x.parquet"))
+}
+
+func TestListsStopAtMinScore(t *testing.T) {
+	for command, want := range map[string]int{"missing": 1, "spurious": 71} {
+		rows := linkRows(t, onKarate(t, command, "--method", "cn", "-k", "100", "--min-score",
+			map[string]string{"missing": "6", "spurious": "3"}[command]).stdout)
+		wantEqual(t, command, len(rows), want)
+	}
+	wantContains(t, onKarate(t, "missing", "--method", "cn", "-k", "2", "--min-score", "1").stderr, "-k ended the list")
+	wantEqual(t, "rows", len(linkRows(t, onKarate(t, "missing", "--method", "cn", "--per-node", "--min-score",
+		"6").stdout)), 2)
+}

@@ -1,0 +1,141 @@
+package ensemble
+
+// Labels move the scores of a model that was fitted without them. Those on links teach which links are
+// false, and those on unlinked pairs which are missing; each kind takes the place of one assumed share.
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/gravlink/gravlink/internal/csr"
+	"github.com/gravlink/gravlink/internal/evidence"
+	"github.com/gravlink/gravlink/internal/keyed"
+	"github.com/gravlink/gravlink/internal/learn"
+	"github.com/gravlink/gravlink/internal/par"
+	"github.com/gravlink/gravlink/internal/stored"
+	"github.com/gravlink/gravlink/internal/task"
+)
+
+// labelScales are those of unlinked pairs and then of links. Another missing share would only shift the
+// first, so its slope is held near 1. Less is known of links, whose share confirmed can be anything.
+var labelScales = [2]learn.Scale{
+	{Link: func(p float64) float64 { return math.Log(unsquash(p)) }, Mean: squashed, LevelSD: 1, SlopeSD: 0.1},
+	{Link: logit, Mean: learn.Logistic, LevelSD: 5, SlopeSD: 0.3},
+}
+
+// deferUpdates has m learn from each kind of label when a pair of that kind is first scored.
+func (m *Model) deferUpdates() {
+	var byKind [2][]csr.Verdict
+	for _, v := range m.source.Network().Verdicts() {
+		byKind[csr.One(v.Linked)] = append(byKind[csr.One(v.Linked)], v)
+	}
+	for kind, verdicts := range byKind {
+		if verdicts != nil {
+			m.updates[kind] = stored.Defer(func(ctx context.Context, job par.Job) (*learn.Update, error) {
+				return m.learnUpdate(ctx, job, verdicts)
+			})
+		}
+	}
+}
+
+// learnUpdate regresses labels of one kind on the scores that their pairs had before any label,
+// by which a user may have chosen them.
+func (m *Model) learnUpdate(ctx context.Context, job par.Job, verdicts []csr.Verdict) (*learn.Update, error) {
+	const enough = 4000
+	hash, share := keyed.New(m.source.Seed, "labels"), enough/float64(len(verdicts))
+	verdicts = slices.DeleteFunc(verdicts, func(v csr.Verdict) bool {
+		return hash.Pair(m.source.Key(v.U), m.source.Key(v.V)).Share() >= share
+	})
+	pairs, kind := csr.Map(verdicts, csr.Verdict.Pair), csr.One(verdicts[0].Linked)
+	_, scores, err := m.unlabelled(job).scoresByShares(ctx, job, pairs)
+	if err != nil {
+		return nil, err
+	}
+	now, err := task.Describe(ctx, job, m.source, pairs)
+	if err != nil {
+		return nil, err
+	}
+	set := learn.Labelled{Scale: labelScales[kind], Unseen: unseenFeatures}
+	for i, v := range verdicts {
+		set.Add(scores[i], v.Confirmed, m.labelFeatures(nil, now, i, v.Weight*float32(kind)))
+	}
+	return set.Update(), nil
+}
+
+// unlabelled returns the model on its network as it was before any label.
+func (m *Model) unlabelled(job par.Job) *Model {
+	if net := m.source.Network(); net.Verdicts() != nil {
+		return m.learned.on(job, net.Unlabelled())
+	}
+	return m
+}
+
+// A link's own weight, and the known non-links at each end.
+const unseenFeatures = 3
+
+// labelFeatures appends those that labels can give a weight: the unseen ones, and then the row of pair i.
+func (m *Model) labelFeatures(dst []float64, t task.Table, i int, weight float32) []float64 {
+	logWeight := 0.0
+	if weight > 0 && m.source.WeightUnit > 0 {
+		logWeight = math.Log(float64(weight) / m.source.WeightUnit)
+	}
+	dst = append(dst, logWeight, float64(t.Core[i].Against[0]), float64(t.Core[i].Against[1]))
+	if m.learned.Missing == nil {
+		return dst
+	}
+	return m.learned.Missing.Classifier.AppendStandardised(dst, t.Row(i))
+}
+
+// applyLabels moves the scores of the pairs of t, and makes those that are settled 0 or 1.
+func (m *Model) applyLabels(ctx context.Context, job par.Job, t task.Table, scores []float64) error {
+	net := m.source.Network()
+	if !net.Settles() {
+		return nil
+	}
+	var updates [2]*learn.Update
+	for kind, deferred := range m.updates {
+		if slices.Contains(t.Linked, kind == 1) {
+			var err error
+			if updates[kind], err = deferred.Get(ctx, job); err != nil {
+				return err
+			}
+		}
+	}
+	job.Spread(len(scores), 1024, func(lo, hi int) {
+		var features []float64
+		for i := lo; i < hi; i++ {
+			p, kind := t.Pairs[i], csr.One(t.Linked[i])
+			if u := updates[kind]; net.Settled(p.U, p.V) {
+				scores[i] = float64(kind)
+			} else if u != nil {
+				if u.UsesFeatures() {
+					features = m.labelFeatures(features[:0], t, i, net.Weight(p.U, p.V))
+				}
+				scores[i] = min(u.Apply(scores[i], features), 1-leastDoubt)
+			}
+		}
+	})
+	return nil
+}
+
+// labelReasons returns how the labels move the score of a pair. A pair that is settled has no other reason.
+func (m *Model) labelReasons(ctx context.Context, job par.Job, p csr.Pair) ([]Reason, error) {
+	linked, s := m.source.Space().Linked(p.U, p.V), evidence.Statement{Family: "labels", Nodes: []int32{p.U, p.V}}
+	if m.source.Network().Settled(p.U, p.V) {
+		s.Text = map[bool]string{true: "a label confirms the link", false: "the pair is known not to be a link"}[linked]
+		return []Reason{m.newReason(s, 0)}, nil
+	} else if m.updates[csr.One(linked)] == nil {
+		return nil, nil
+	}
+	t, scores, err := m.scoresByShares(ctx, job, []csr.Pair{p})
+	if err != nil {
+		return nil, err
+	}
+	before := scores[0]
+	err = m.applyLabels(ctx, job, t, scores)
+	s.Text = fmt.Sprintf("labels on other pairs move its probability from %.3g", before)
+	s.Values = map[string]float64{"before": before}
+	return []Reason{m.newReason(s, logit(scores[0])-logit(before))}, err
+}

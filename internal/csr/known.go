@@ -1,0 +1,189 @@
+package csr
+
+// What a user knows beyond the links: pairs that are none, and verdicts on single pairs.
+
+import (
+	"math"
+	"slices"
+)
+
+// Verdict is a user's label on a pair.
+type Verdict struct {
+	Event          // the canonical pair, with the weight and the last time that it has as a link
+	Confirmed bool // if not, it is a known non-link
+	Linked    bool // before any verdict on it
+}
+
+func compareVerdicts(a, b Verdict) int { return ComparePairs(a.Pair(), b.Pair()) }
+
+// Verdicts returns the network's own list, in the order of the pairs.
+func (n *Network) Verdicts() []Verdict { return n.verdicts }
+
+// VerdictOn returns the verdict on a pair, or nil.
+func (n *Network) VerdictOn(u, v int32) *Verdict {
+	p := n.Canonical(u, v)
+	if i, ok := slices.BinarySearchFunc(n.verdicts, Verdict{Event: Event{U: p.U, V: p.V}}, compareVerdicts); ok {
+		return &n.verdicts[i]
+	}
+	return nil
+}
+
+// NonLinks returns the known non-links as the links of another network, or nil. That has
+// the same node numbers and direction, and no names, sides or other layers.
+func (n *Network) NonLinks() *Network { return n.nonLinks }
+
+// IsNonLink reports whether a pair is known to be no link; with direction, from u to v.
+func (n *Network) IsNonLink(u, v int32) bool {
+	return n.nonLinks != nil && n.nonLinks.Way(u, v)&Out != 0
+}
+
+// Settles reports whether any pair is Settled.
+func (n *Network) Settles() bool { return n.nonLinks != nil || n.verdicts != nil }
+
+// Settled reports whether a pair is a known non-link or a confirmed link.
+func (n *Network) Settled(u, v int32) bool { return n.IsNonLink(u, v) || n.VerdictOn(u, v) != nil }
+
+// NonLinkPairs returns the known non-links in canonical form, ascending.
+func (n *Network) NonLinkPairs() (list []Pair) {
+	for u := int32(0); n.nonLinks != nil && int(u) < n.skeleton.Nodes(); u++ {
+		ways := n.nonLinks.Ways(u)
+		for i, v := range n.nonLinks.skeleton.Neighbours(u) {
+			if n.Canonical(u, v).U == u && (ways == nil || ways[i]&Out != 0) {
+				list = append(list, Pair{u, v})
+			}
+		}
+	}
+	return list
+}
+
+// WithNonLinks returns the network with more known non-links. It takes over list, and passes over its links and loops.
+func (n *Network) WithNonLinks(list []Pair) *Network {
+	list = slices.DeleteFunc(list, func(p Pair) bool { return p.U == p.V || n.Way(p.U, p.V)&Out != 0 })
+	if len(list) == 0 {
+		return n
+	}
+	more := *n
+	if n.nonLinks == nil {
+		more.nonLinks = Assemble(n.skeleton.Nodes(), Nodes{}, Layers{Directed: n.Directed()}, Rows{Pairs: list})
+	} else {
+		more.nonLinks = n.nonLinks.relinked(nil, Map(list, func(p Pair) Event { return Event{U: p.U, V: p.V} }))
+	}
+	return &more
+}
+
+// Unsettled returns the same links, with no known non-links and no verdicts.
+func (n *Network) Unsettled() *Network {
+	plain := *n
+	plain.nonLinks, plain.verdicts = nil, nil
+	return &plain
+}
+
+// WithVerdicts returns the network in which each confirmed pair is a link, and each other a known non-link.
+// The verdicts need only a canonical pair, each another, and Confirmed. They replace earlier ones on their pairs.
+func (n *Network) WithVerdicts(list []Verdict) *Network {
+	if len(list) == 0 {
+		return n
+	}
+	var remove, refuted []Pair
+	var add []Event
+	all := n.completed(list)
+	for _, v := range all {
+		linked := n.Way(v.U, v.V)&Out != 0
+		if !v.Confirmed {
+			refuted = append(refuted, v.Pair())
+		}
+		if linked && !v.Confirmed {
+			remove = append(remove, v.Pair())
+		} else if !linked && v.Confirmed {
+			add = append(add, v.Event)
+		}
+	}
+	changed := n.relinked(remove, add).WithNonLinks(refuted)
+	all = append(all, n.verdicts...)
+	slices.SortStableFunc(all, compareVerdicts)
+	changed.verdicts = slices.CompactFunc(all, func(a, b Verdict) bool { return a.Pair() == b.Pair() })
+	return changed
+}
+
+// completed returns new verdicts with their other fields. A pair that was never a link
+// gets the typical weight, and the time of the last event.
+func (n *Network) completed(list []Verdict) []Verdict {
+	var weights GeometricMean
+	weights.Add(n.weights...)
+	usual := Event{Weight: 1}
+	if mean := weights.Mean(); mean > 0 {
+		usual.Weight = max(narrow(mean), math.SmallestNonzeroFloat32)
+	}
+	lastOf := make(map[Pair]float64, len(list))
+	if len(n.events) > 0 {
+		usual.Time = n.events[len(n.events)-1].Time
+	}
+	for _, v := range list {
+		lastOf[v.Pair()] = usual.Time
+	}
+	for _, e := range n.events {
+		if _, asked := lastOf[e.Pair()]; asked {
+			lastOf[e.Pair()] = e.Time
+		}
+	}
+	return Map(list, func(v Verdict) Verdict {
+		v.Linked, v.Weight, v.Time = n.Way(v.U, v.V)&Out != 0, usual.Weight, lastOf[v.Pair()]
+		old := n.VerdictOn(v.U, v.V)
+		if v.Linked {
+			v.Weight = n.Weight(v.U, v.V)
+		} else if old != nil {
+			v.Event = old.Event
+		}
+		if old != nil {
+			v.Linked = old.Linked
+		}
+		return v
+	})
+}
+
+// Unlabelled returns the network as it was before its verdicts. A refuted link comes back as one event.
+func (n *Network) Unlabelled() *Network {
+	if n.verdicts == nil {
+		return n
+	}
+	var remove, refuted []Pair
+	var add []Event
+	for _, v := range n.verdicts {
+		switch {
+		case v.Confirmed && !v.Linked:
+			remove = append(remove, v.Pair())
+		case !v.Confirmed && v.Linked:
+			add = append(add, v.Event)
+		case !v.Confirmed:
+			refuted = append(refuted, v.Pair())
+		}
+	}
+	before := n.relinked(remove, add)
+	if before.verdicts = nil; before.nonLinks != nil {
+		before.nonLinks = before.nonLinks.Without(refuted).orNil()
+	}
+	return before
+}
+
+func (n *Network) orNil() *Network {
+	if n.Links() == 0 {
+		return nil
+	}
+	return n
+}
+
+// carryKnown gives n what was known before a change, but for what the change overturns.
+func (r *Renumbering) carryKnown(n *Network, remove []Pair, add []Event) {
+	if r.from.nonLinks != nil {
+		inner := Renumbering{from: r.from.nonLinks, to: new(Network), count: r.count, moved: r.moved}
+		n.nonLinks = inner.Relink(Map(add, Event.Pair), nil).orNil()
+	}
+	remove = slices.SortedFunc(slices.Values(remove), ComparePairs)
+	for _, v := range r.from.verdicts {
+		v.U, v.V = r.Moved(v.U), r.Moved(v.V)
+		_, removed := slices.BinarySearchFunc(remove, v.Pair(), ComparePairs)
+		if v.U >= 0 && v.V >= 0 && !removed && v.Confirmed == (n.Way(v.U, v.V)&Out != 0) {
+			n.verdicts = append(n.verdicts, v)
+		}
+	}
+}

@@ -1,0 +1,89 @@
+package gravlink
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"iter"
+
+	"github.com/gravlink/gravlink/internal/csr"
+)
+
+// ErrConflict means that one pair is given both verdicts.
+var ErrConflict = errors.New("the pair is both confirmed and refuted")
+
+// Label is a verdict on a pair of nodes, by their names. With two sides, U is of the first.
+//
+// A confirmed pair is a link that no method lists as spurious. If it was none, it gets
+// the geometric mean of the weights and the time of the last event. A refuted pair is a
+// known non-link, and loses any link. A model of package ensemble also learns from the
+// labels how to rank and score the other pairs. Give them to [Graph.Apply].
+type Label struct {
+	U, V      string
+	Confirmed bool
+}
+
+// AddNonLink adds two numbered nodes that are known not to be linked, as a viewer and a
+// film that was rated low are. If the pair is also added as a link, it is a link.
+func (b *Builder) AddNonLink(u, v int64) { b.nonLinks.add(b.numberCode(u), b.numberCode(v)) }
+
+// AddNamedNonLink is [Builder.AddNonLink] for named nodes.
+func (b *Builder) AddNamedNonLink(u, v string) {
+	b.nonLinks.add(b.nameCode(u, hashName(u)), b.nameCode(v, hashName(v)))
+}
+
+// NumNonLinks returns the number of known non-links, refuted pairs included. No method lists them as missing.
+func (g *Graph) NumNonLinks() int {
+	if known := g.net().NonLinks(); known != nil {
+		return known.Links()
+	}
+	return 0
+}
+
+// HasNonLink reports whether two nodes are known not to be linked; with direction, from u to v.
+func (g *Graph) HasNonLink(u, v int64) bool {
+	p, err := g.net().Ends(u, v)
+	return err == nil && g.net().IsNonLink(p.U, p.V)
+}
+
+// NonLinks returns every known non-link once, in the order of [Graph.Links].
+func (g *Graph) NonLinks() iter.Seq2[int64, int64] {
+	return func(yield func(u, v int64) bool) {
+		for _, p := range g.net().NonLinkPairs() {
+			if !yield(g.net().ID(p.U), g.net().ID(p.V)) {
+				return
+			}
+		}
+	}
+}
+
+// Labels returns the graph's labels, in the order of [Graph.Links].
+func (g *Graph) Labels() []Label {
+	return csr.Map(g.net().Verdicts(), func(v csr.Verdict) Label {
+		return Label{g.net().Name(v.U), g.net().Name(v.V), v.Confirmed}
+	})
+}
+
+// withLabels is the last step of Apply.
+func (g *Graph) withLabels(labels []Label) (*Graph, error) {
+	var verdicts []csr.Verdict
+	net, said := g.net(), make(map[csr.Pair]bool, len(labels))
+	for i, label := range labels {
+		u, errU := g.locateName(FirstSide, label.U)
+		v, errV := g.locateName(SecondSide, label.V)
+		if err := cmp.Or(errU, errV); err != nil {
+			return nil, fmt.Errorf("label %d: %w", i, err)
+		}
+		p := net.Canonical(u, v)
+		switch confirmed, repeated := said[p]; {
+		case u == v:
+			return nil, fmt.Errorf("label %d: %w", i, net.PairError(p, ErrSameNode))
+		case !repeated:
+			verdicts = append(verdicts, csr.Verdict{Event: csr.Event{U: p.U, V: p.V}, Confirmed: label.Confirmed})
+			said[p] = label.Confirmed
+		case confirmed != label.Confirmed:
+			return nil, fmt.Errorf("label %d: %w", i, net.PairError(p, ErrConflict))
+		}
+	}
+	return (*Graph)(net.WithVerdicts(verdicts)), nil
+}
