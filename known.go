@@ -79,7 +79,7 @@ func (g *Graph) withLabels(labels []Label) (*Graph, error) {
 		case u == v:
 			return nil, fmt.Errorf("label %d: %w", i, net.PairError(p, ErrSameNode))
 		case !repeated:
-			verdicts = append(verdicts, csr.Verdict{Event: csr.Event{U: p.U, V: p.V}, Confirmed: label.Confirmed})
+			verdicts = append(verdicts, csr.Verdict{Pair: p, Confirmed: label.Confirmed})
 			said[p] = label.Confirmed
 		case confirmed != label.Confirmed:
 			return nil, fmt.Errorf("label %d: %w", i, net.PairError(p, ErrConflict))

@@ -105,8 +105,15 @@ func TestKnownPairsFollowEveryChange(t *testing.T) {
 
 func TestLabelsCanBeTakenBack(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		log := graphtest.DrawLog(t, graphtest.DrawLayers(t)&^gravlink.Timed, 8)
+		log := graphtest.DrawLog(t, graphtest.DrawLayers(t), 8)
 		g := log.Graph()
+		for u, v := range graphtest.PossiblePairs(g) {
+			if (u+v)%4 == 0 {
+				g = graphtest.Must(g.Apply(gravlink.Changes{AddNonLinks: []gravlink.NamedLink{{U: g.Name(u),
+					V: g.Name(v)}}}))
+			}
+		}
+		nonLinks := g.NumNonLinks()
 		for range 3 {
 			var c gravlink.Changes
 			for u, v := range graphtest.PossiblePairs(g) {
@@ -117,7 +124,7 @@ func TestLabelsCanBeTakenBack(t *testing.T) {
 			g = graphtest.Must(g.Apply(c))
 		}
 		before := (*gravlink.Graph)((*csr.Network)(g).Unlabelled())
-		if log.Check(t, before); before.NumNonLinks()+len(before.Labels()) > 0 {
+		if log.Check(t, before); before.NumNonLinks() != nonLinks || len(before.Labels()) > 0 {
 			t.Fatalf("%d non-links and the labels %v are left", before.NumNonLinks(), before.Labels())
 		}
 	})

@@ -9,6 +9,8 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/stat"
+
 	"github.com/gravlink/gravlink/internal/csr"
 	"github.com/gravlink/gravlink/internal/evidence"
 	"github.com/gravlink/gravlink/internal/keyed"
@@ -29,28 +31,32 @@ var labelScales = [2]learn.Scale{
 func (m *Model) deferUpdates() {
 	var byKind [2][]csr.Verdict
 	for _, v := range m.source.Network().Verdicts() {
-		byKind[csr.One(v.Linked)] = append(byKind[csr.One(v.Linked)], v)
+		kind := csr.One(v.Was == csr.Linked)
+		byKind[kind] = append(byKind[kind], v)
 	}
 	for kind, verdicts := range byKind {
-		if verdicts != nil {
+		// Rejections alone are reports of what is wrong, and no sample.
+		if slices.ContainsFunc(verdicts, func(v csr.Verdict) bool { return v.Confirmed }) {
 			m.updates[kind] = stored.Defer(func(ctx context.Context, job par.Job) (*learn.Update, error) {
-				return m.learnUpdate(ctx, job, verdicts)
+				return m.learnUpdate(ctx, job, kind, verdicts)
 			})
 		}
 	}
 }
 
 // learnUpdate regresses labels of one kind on the scores that their pairs had before any label,
-// by which a user may have chosen them.
-func (m *Model) learnUpdate(ctx context.Context, job par.Job, verdicts []csr.Verdict) (*learn.Update, error) {
-	const enough = 4000
+// by which a user may have chosen them. It returns nil if they teach nothing.
+func (m *Model) learnUpdate(ctx context.Context, job par.Job, kind int, verdicts []csr.Verdict) (*learn.Update, error) {
+	const enough, leastAtTheTop = 4000, 0.15
 	hash, share := keyed.New(m.source.Seed, "labels"), enough/float64(len(verdicts))
 	verdicts = slices.DeleteFunc(verdicts, func(v csr.Verdict) bool {
 		return hash.Pair(m.source.Key(v.U), m.source.Key(v.V)).Share() >= share
 	})
-	pairs, kind := csr.Map(verdicts, csr.Verdict.Pair), csr.One(verdicts[0].Linked)
+	pairs := csr.Map(verdicts, func(v csr.Verdict) csr.Pair { return v.Pair })
 	_, scores, err := m.unlabelled(job).scoresByShares(ctx, job, pairs)
-	if err != nil {
+	// Nor are confirmations alone, unless they are of the top of a list of missing links.
+	if err != nil || !slices.ContainsFunc(verdicts, func(v csr.Verdict) bool { return !v.Confirmed }) &&
+		(kind == 1 || stat.Mean(scores, nil) < leastAtTheTop) {
 		return nil, err
 	}
 	now, err := task.Describe(ctx, job, m.source, pairs)
@@ -59,7 +65,7 @@ func (m *Model) learnUpdate(ctx context.Context, job par.Job, verdicts []csr.Ver
 	}
 	set := learn.Labelled{Scale: labelScales[kind], Unseen: unseenFeatures}
 	for i, v := range verdicts {
-		set.Add(scores[i], v.Confirmed, m.labelFeatures(nil, now, i, v.Weight*float32(kind)))
+		set.Add(scores[i], v.Confirmed, m.labelFeatures(nil, now, i, v.Weight()*float32(kind)))
 	}
 	return set.Update(), nil
 }
@@ -135,6 +141,9 @@ func (m *Model) labelReasons(ctx context.Context, job par.Job, p csr.Pair) ([]Re
 	}
 	before := scores[0]
 	err = m.applyLabels(ctx, job, t, scores)
+	if scores[0] == before {
+		return nil, err
+	}
 	s.Text = fmt.Sprintf("labels on other pairs move its probability from %.3g", before)
 	s.Values = map[string]float64{"before": before}
 	return []Reason{m.newReason(s, logit(scores[0])-logit(before))}, err

@@ -211,3 +211,20 @@ func TestFeaturesAreNamedAndLeaveOutTheOwnLink(t *testing.T) {
 		t.Error("an unknown node was accepted")
 	}
 }
+
+func TestOneKindOfVerdictIsNoSample(t *testing.T) {
+	t.Parallel()
+	g := graphtest.LesMiserables()
+	m := fit(g)
+	links := graphtest.Must(gravlink.TopSpurious(ctx, m, g.NumLinks()))
+	pairs, rest := append(topMissing(m, 1000)[995:], links[100:105]...),
+		labelsOn(g, links[:100], func(gravlink.Link) bool { return true })
+	rest = append(rest, labelsOn(g, topMissing(m, 100), func(gravlink.Link) bool { return true })...)
+	want := floats.Sum(graphtest.Must(datasets.ScoresOf(ctx, m, rest)))
+	for _, verdict := range []bool{false, true} {
+		given := labelled(m, labelsOn(g, pairs, func(gravlink.Link) bool { return verdict }))
+		if got := floats.Sum(graphtest.Must(datasets.ScoresOf(ctx, given, rest))); math.Abs(got-want) > 0.05*want {
+			t.Errorf("ten labels of %v took the sum of other scores from %.1f to %.1f", verdict, want, got)
+		}
+	}
+}

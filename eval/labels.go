@@ -29,11 +29,11 @@ func (s *Split) divideLabels(whole *csr.Network) error {
 	}
 	for _, v := range (*csr.Network)(labelled).Verdicts() {
 		switch {
-		case v.Linked != (s.task == Spurious) || whole.Settled(v.U, v.V):
+		case (v.Was == csr.Linked) != (s.task == Spurious) || whole.Settled(v.U, v.V):
 		case v.Confirmed == (s.task == Missing):
-			s.positives = append(s.positives, v.Pair())
+			s.positives = append(s.positives, v.Pair)
 		default:
-			s.uniform = append(s.uniform, v.Pair())
+			s.uniform = append(s.uniform, v.Pair)
 		}
 	}
 	if s.positives == nil || s.uniform == nil {

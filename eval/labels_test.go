@@ -7,6 +7,7 @@ import (
 
 	"github.com/gravlink/gravlink"
 	"github.com/gravlink/gravlink/eval"
+	"github.com/gravlink/gravlink/internal/generate"
 	"github.com/gravlink/gravlink/internal/graphtest"
 )
 
@@ -41,5 +42,19 @@ func TestSettledPairsAreNoNegatives(t *testing.T) {
 			slices.Contains(negatives, gravlink.Pair{U: 1, V: 2}) {
 			t.Errorf("%s has %d negatives, want %d", task, len(negatives), want)
 		}
+	}
+}
+
+func TestLabelsAreNotTheFuture(t *testing.T) {
+	b := gravlink.Builder{Layers: gravlink.Timed}
+	generate.Log(60, 600, 1, func(u, v int64, time float64) { b.AddLinkWith(u, v, gravlink.Values{Time: time}) })
+	g := must(b.Graph())
+	plain := must(eval.NewSplit(g, eval.Future))
+	var c gravlink.Changes
+	for _, p := range plain.Negatives()[:20] {
+		c.Labels = append(c.Labels, gravlink.Label{U: g.Name(p.U), V: g.Name(p.V), Confirmed: true})
+	}
+	if got := must(eval.NewSplit(must(g.Apply(c)), eval.Future)).Positives(); !slices.Equal(got, plain.Positives()) {
+		t.Errorf("got %v, want %v", got, plain.Positives())
 	}
 }

@@ -116,7 +116,7 @@ func (s settings) split(g *gravlink.Graph, task Task, repeat int) (_ *Split, err
 	whole := derived.WithoutColumns(s.job, (*csr.Network)(g))
 	var training, truth *csr.Network
 	if task == Future {
-		training, truth, err = split.cutOff(whole, repeat)
+		training, truth, err = split.cutOff(whole.Unlabelled().Unsettled(), repeat) // none of that has a time
 	} else {
 		training, truth, err = split.alter(whole)
 	}

@@ -16,7 +16,7 @@ import (
 	"github.com/gravlink/gravlink/internal/diag"
 )
 
-// ErrNoLabels means that no column of a [PairTable] holds only yes and no.
+// ErrNoLabels means that a [PairTable] has no column of yes and no.
 var ErrNoLabels = errors.New("no column has labels of 1 and 0, or true and false")
 
 // A PairTable is a file of pairs with its other columns, such as labels or another tool's scores.
@@ -48,15 +48,22 @@ func ReadPairTable(r io.Reader, opt Options) (*PairTable, Report, error) {
 	return t, t.report, nil
 }
 
-// unify makes a column text, unless all its values are numbers or booleans of the kind of the first.
+// unify gives a column one type: integers, numbers, booleans or else text.
 func (c PairColumn) unify() {
-	kind := c.Cells[0].Kind()
-	isText := kind != cell.Int && kind != cell.Float && kind != cell.Bool ||
-		slices.ContainsFunc(c.Cells, func(c Cell) bool { return !c.IsEmpty() && c.Kind() != kind })
+	kinds := map[cell.Kind]bool{}
+	for i := range c.Cells {
+		if !c.Cells[i].IsEmpty() {
+			kinds[c.Cells[i].Kind()] = true
+		}
+	}
+	isNumbers := len(kinds) == csr.One(kinds[cell.Int])+csr.One(kinds[cell.Float])
 	for i, value := range c.Cells {
-		if value.IsEmpty() {
+		switch {
+		case value.IsEmpty():
 			c.Cells[i] = Cell{}
-		} else if isText {
+		case isNumbers && kinds[cell.Float]:
+			c.Cells[i] = Float(value.Float())
+		case !isNumbers && !(kinds[cell.Bool] && len(kinds) == 1):
 			c.Cells[i] = Name(value.String())
 		}
 	}
@@ -87,54 +94,53 @@ func (t *PairTable) keep(list *edgeList, before int) {
 	list.in.CheckKept(before * len(t.Columns) / 4)
 }
 
-func (c PairColumn) title() string { return cmp.Or(diag.Escape(c.Name), strconv.Itoa(c.Position)) }
+// String returns the column's name, or else its position.
+func (c PairColumn) String() string { return cmp.Or(diag.Escape(c.Name), strconv.Itoa(c.Position)) }
 
 func (t *PairTable) fault(line int, err error, fixes ...Fix) error {
 	file, line := t.report.Locate(line)
 	return &Error{File: cmp.Or(file, t.report.File), Line: line, Err: err, Fixes: fixes, wording: t.report.wording}
 }
 
-// choose returns the column that an option names, or else the one with the highest fitness above 0.
-func (t *PairTable) choose(option, name string, fitness func(PairColumn) int, none error) (PairColumn, error) {
+// choose returns the column that an option names, or else the only one that fits.
+func (t *PairTable) choose(option, name string, fits func(PairColumn) bool, none error) (PairColumn, error) {
 	if name != "" {
 		none = fmt.Errorf("there is no column %s beside the ends", diag.Excerpt(name))
-		fitness = func(c PairColumn) int {
-			return csr.One(strings.EqualFold(c.Name, name) || strconv.Itoa(c.Position) == name)
-		}
+		fits = func(c PairColumn) bool { return strings.EqualFold(c.Name, name) || strconv.Itoa(c.Position) == name }
 	}
-	var best []PairColumn
-	most := 1
-	for _, c := range t.Columns {
-		if fit := fitness(c); fit > most {
-			best, most = []PairColumn{c}, fit
-		} else if fit == most {
-			best = append(best, c)
-		}
-	}
-	if len(best) == 0 {
+	found := slices.DeleteFunc(slices.Clone(t.Columns), func(c PairColumn) bool { return !fits(c) })
+	if len(found) == 0 {
 		return PairColumn{}, t.fault(0, none)
-	} else if len(best) > 1 {
-		doubt := fmt.Errorf("either of the columns %s and %s could be meant", best[0].title(), best[1].title())
+	} else if len(found) > 1 {
+		doubt := fmt.Errorf("either of the columns %s and %s could be meant", found[0], found[1])
 		return PairColumn{}, t.fault(0, doubt, diag.Use(option, "", "to name one"))
 	}
-	return best[0], nil
+	return found[0], nil
 }
 
-// labelFitness lets a column have a few other values, which are then refused by their line.
-func labelFitness(c PairColumn) int {
-	var yes, no, other int
-	for i := range c.Cells {
-		answer, ok := cell.ParseYesNo(c.Cells[i].String())
-		yes, no = yes+csr.One(ok && answer), no+csr.One(ok && !answer)
-		other += csr.One(!ok && !isBlank(&c.Cells[i]))
+// LabelColumn returns the column with a name or position. If that is empty, it returns the only one of 1 and 0,
+// true and false, or yes and no; beside others, one called weight, score or linked does not count. If there is
+// none, the error wraps [ErrNoLabels].
+func (t *PairTable) LabelColumn(column string) (PairColumn, error) {
+	return t.choose("LinkIf", column, func(c PairColumn) bool {
+		var yes, no, other int
+		for i := range c.Cells {
+			answer, ok := cell.ParseYesNo(t.text(&c.Cells[i]))
+			yes, no = yes+csr.One(ok && answer), no+csr.One(ok && !answer)
+			other += csr.One(!ok && !isBlank(&c.Cells[i]))
+		}
+		isMostly := min(yes, no) > 0 && 10*other <= yes+no // the others are then refused by their line
+		return (yes+no > 0 && other == 0 || isMostly) && !cell.IsOneOf(c.Name, "score") &&
+			(len(t.Columns) == 1 || !cell.IsOneOf(c.Name, "weight", "linked"))
+	}, ErrNoLabels)
+}
+
+// text returns that of a number, with a point for any decimal comma.
+func (t *PairTable) text(c *Cell) string {
+	if t.report.Separator == "comma" {
+		return c.String()
 	}
-	switch name := strings.ToLower(c.Name); {
-	case yes+no == 0, other > 0 && (min(yes, no) == 0 || 10*other > yes+no):
-		return 0
-	case name == "weight" || name == "score" || name == "linked": // as gravlink writes them
-		return 1 + csr.One(no > 0 && name == "weight")
-	}
-	return 3 + csr.One(no > 0)
+	return strings.Replace(c.String(), ",", ".", 1)
 }
 
 func isBlank(c *Cell) bool { return c.IsGap() || c.IsText() && cell.IsMissing(c.String()) }
@@ -158,19 +164,18 @@ func (t *PairTable) find(g *gravlink.Graph, skipUnknown bool, c PairColumn) (
 	return places, pairs, nil
 }
 
-// Labels returns the verdicts in a column of 1 and 0, true and false, or yes and no, for [gravlink.Graph.Apply].
-// The column goes by name or position, and may be left empty if it is the only such one; if there is none,
-// the error wraps [ErrNoLabels]. A row with an empty cell there has no verdict. Names are looked up as
-// [FindPairs] does. A pair with both verdicts is an [*Error] that wraps [gravlink.ErrConflict].
+// Labels returns the verdicts in a [PairTable.LabelColumn], for [gravlink.Graph.Apply]. A row with an empty
+// cell there has none. Names are looked up as [FindPairs] does. A pair with both verdicts is an [*Error] that
+// wraps [gravlink.ErrConflict].
 func (t *PairTable) Labels(g *gravlink.Graph, column string, skipUnknown bool) (labels []gravlink.Label, err error) {
-	c, err := t.choose("LinkIf", column, labelFitness, ErrNoLabels)
+	c, err := t.LabelColumn(column)
 	if err != nil {
 		return nil, err
 	}
 	places, pairs, err := t.find(g, skipUnknown, c)
 	said := make(map[gravlink.Pair]bool, len(pairs))
 	for k, p := range pairs {
-		named, text := t.Pairs[places[k]], c.Cells[places[k]].String()
+		named, text := t.Pairs[places[k]], t.text(&c.Cells[places[k]])
 		yes, ok := cell.ParseYesNo(text)
 		if !ok {
 			return nil, t.fault(named.Line, fmt.Errorf("the label %s is neither a yes nor a no", diag.Excerpt(text)))
@@ -187,25 +192,22 @@ func (t *PairTable) Labels(g *gravlink.Graph, column string, skipUnknown bool) (
 	return labels, err
 }
 
-// Scores returns the pairs with the numbers in a column, which is chosen as in [PairTable.Labels]: by default the
-// one called score, or else the only one with other numbers than 1 and 0. A row with an empty cell has no score.
+// Scores returns the pairs with the numbers in a column, by name or position. If that is empty, it is the
+// one called score, or else the only one with numbers. A row with an empty cell has no score.
 func (t *PairTable) Scores(g *gravlink.Graph, column string, skipUnknown bool) (links []gravlink.Link, err error) {
-	c, err := t.choose("Weight", column, func(c PairColumn) int {
-		if !slices.ContainsFunc(c.Cells, func(c Cell) bool { return cell.IsNumber(c.String()) }) {
-			return 0
-		}
-		return 1 + csr.One(labelFitness(c) == 0) + 2*csr.One(strings.EqualFold(c.Name, "score"))
-	}, errors.New("no column has scores"))
+	c, err := t.choose("Weight", cmp.Or(column, "score"), nil, nil)
+	if err != nil && column == "" {
+		c, err = t.choose("Weight", "", func(c PairColumn) bool {
+			return slices.ContainsFunc(c.Cells, func(c Cell) bool { return cell.IsNumber(t.text(&c)) })
+		}, errors.New("no column has scores"))
+	}
 	if err != nil {
 		return nil, err
 	}
 	places, pairs, err := t.find(g, skipUnknown, c)
 	for k, p := range pairs {
-		text := c.Cells[places[k]].String()
+		text := t.text(&c.Cells[places[k]])
 		score, ok := cell.ParseDecimal(text)
-		if !ok && t.report.Separator != "comma" {
-			score, ok = cell.ParseDecimal(strings.Replace(text, ",", ".", 1))
-		}
 		if !ok || math.IsNaN(score) || math.IsInf(score, 0) {
 			return nil, t.fault(t.Pairs[places[k]].Line, fmt.Errorf("the score %s is not a number", diag.Excerpt(text)))
 		}

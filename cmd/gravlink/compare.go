@@ -71,7 +71,7 @@ func (a *app) printComparison(ctx context.Context, c comparison, files []string,
 		if g.TwoSided() && !c.perNodeGiven && c.task != eval.Spurious {
 			c.perNode = true // a recommender is read a list at a time
 		}
-		byShare, err := a.compare(ctx, c, g)
+		byShare, err := a.compare(ctx, &c, g)
 		if err != nil {
 			return err
 		}
@@ -89,7 +89,7 @@ func (a *app) printComparison(ctx context.Context, c comparison, files []string,
 }
 
 // compare returns the summaries of every method, for each share or for the one test without.
-func (a *app) compare(ctx context.Context, c comparison, g *gravlink.Graph) ([][]eval.Summary, error) {
+func (a *app) compare(ctx context.Context, c *comparison, g *gravlink.Graph) ([][]eval.Summary, error) {
 	tests, err := a.comparisonTests(c, g)
 	if err != nil {
 		return nil, err
@@ -98,7 +98,7 @@ func (a *app) compare(ctx context.Context, c comparison, g *gravlink.Graph) ([][
 	if err != nil {
 		return nil, misuse(err)
 	}
-	others, err := a.loadScores(c, g, tests[0])
+	others, err := a.loadScores(*c, g, tests[0])
 	if err != nil {
 		return nil, err
 	}
@@ -119,7 +119,7 @@ func (a *app) compare(ctx context.Context, c comparison, g *gravlink.Graph) ([][
 
 // comparisonTests returns the options of each test. It tries one split of each,
 // so that the last share cannot fail after the work on the others.
-func (a *app) comparisonTests(c comparison, g *gravlink.Graph) ([][]eval.Option, error) {
+func (a *app) comparisonTests(c *comparison, g *gravlink.Graph) ([][]eval.Option, error) {
 	var positives []eval.Option
 	if c.testPath != "" {
 		test, err := a.loadTest(c, g)

@@ -10,15 +10,17 @@ import (
 	"io"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/gravlink/gravlink"
 	"github.com/gravlink/gravlink/eval"
 	"github.com/gravlink/gravlink/graphio"
+	"github.com/gravlink/gravlink/internal/csr"
 	"github.com/gravlink/gravlink/internal/diag"
 )
 
 // loadTest returns the test that --test gives: 1 against 0 if it has labels, and otherwise its links.
-func (a *app) loadTest(c comparison, g *gravlink.Graph) (eval.Option, error) {
+func (a *app) loadTest(c *comparison, g *gravlink.Graph) (eval.Option, error) {
 	in, second := &a.input, *a // which reads the file as the same kind of network, whatever it looks like alone
 	second.input.nodePaths, second.labels.path, second.input.Sides = nil, "", "one"
 	if g.TwoSided() {
@@ -37,24 +39,37 @@ func (a *app) loadTest(c comparison, g *gravlink.Graph) (eval.Option, error) {
 	list, err := a.readPairs(c.testPath, &layout, true)
 	if err != nil && c.testLabels != "" {
 		return eval.Option{}, err
-	} else if err == nil && c.testLabels != "none" {
-		labels, err := list.Labels(g, c.testLabels, true)
-		refutes := slices.ContainsFunc(labels, func(l gravlink.Label) bool { return !l.Confirmed })
-		// A column of ones may be weights, but links that it confirms are not to be taken for false.
-		if refutes || c.testLabels != "" || err != nil && !errors.Is(err, graphio.ErrNoLabels) ||
-			err == nil && c.task == eval.Spurious && list.report.Header && !list.hasColumn("weight") {
-			return a.labelledTest(c, g, list)
-		}
+	} else if err == nil && c.testLabels != "none" && a.isLabelled(*c, list) {
+		c.perNode = c.perNode && c.perNodeGiven
+		return a.labelledTest(c, g, list)
 	}
 	if err == nil && list.Columns == nil {
 		second.input.Weight, second.input.MinWeight, second.input.LinkIf = "", nil, ""
 		second.input.Time, second.input.DateOrder = "", ""
 	}
-	links, err := second.loadTestLinks(c, g, in.report)
+	links, err := second.loadTestLinks(*c, g, in.report)
 	return eval.TestLinks(links), err
 }
 
-func (a *app) labelledTest(c comparison, g *gravlink.Graph, list *pairList) (eval.Option, error) {
+// isLabelled reports whether a test file has labels. A later snapshot has not, although it may have a column of
+// ones, or one of yes and no that the network's own file has too and leaves unused.
+func (a *app) isLabelled(c comparison, list *pairList) bool {
+	column, err := list.LabelColumn(c.testLabels)
+	if err != nil || c.testLabels != "" {
+		return !errors.Is(err, graphio.ErrNoLabels)
+	}
+	varies := slices.ContainsFunc(column.Cells, func(c graphio.Cell) bool {
+		return !c.IsEmpty() && c.String() != column.Cells[0].String()
+	})
+	if c.task == eval.Spurious {
+		return varies || !strings.EqualFold(column.Name, "weight")
+	}
+	return varies && !slices.ContainsFunc(a.input.report.Roles, func(own graphio.Column) bool {
+		return own.Name == column.Name && own.Example != "" && (own.Role == graphio.Unused || a.input.Weight == "none")
+	})
+}
+
+func (a *app) labelledTest(c *comparison, g *gravlink.Graph, list *pairList) (eval.Option, error) {
 	if _, _, err := list.find(g, true); err != nil {
 		return eval.Option{}, err
 	}
@@ -64,14 +79,16 @@ func (a *app) labelledTest(c comparison, g *gravlink.Graph, list *pairList) (eva
 	}
 	split, err := eval.NewSplit(g, c.task, eval.TestLabels(labels))
 	if err != nil {
-		return eval.Option{}, fmt.Errorf("--test %s: %w", c.testPath, err)
+		return eval.Option{}, fmt.Errorf("--test %s: %w; if it has no labels, add --test-labels none", c.testPath, err)
 	}
 	counts, others := [2]int{len(split.Positives()), len(split.Negatives())}, "links already"
 	if c.task == eval.Spurious {
 		counts, others = [2]int{counts[1], counts[0]}, "not in the network"
 	}
-	a.console.notef("testing %d confirmed against %d refuted; left out %d that are %s, or settled in it",
-		counts[0], counts[1], len(labels)-counts[0]-counts[1], others)
+	column, _ := list.LabelColumn(c.testLabels) // Labels has found it
+	c.labelled = true
+	a.console.notef("testing %d confirmed against %d refuted, by column %s; left out %d that are %s, or settled in it",
+		counts[0], counts[1], column, len(labels)-counts[0]-counts[1], others)
 	return eval.TestLabels(labels), nil
 }
 
@@ -115,17 +132,20 @@ func (a *app) loadScores(c comparison, g *gravlink.Graph, test []eval.Option) (l
 		if err = cmp.Or(err, splitErr); err != nil {
 			return nil, err
 		}
-		scored, tested := map[gravlink.Pair]bool{}, slices.Concat(split.Positives(), split.Negatives())
-		for _, l := range links {
-			if scored[gravlink.Pair{U: l.U, V: l.V}] = true; !g.Directed() {
-				scored[gravlink.Pair{U: l.V, V: l.U}] = true
-			}
+		tested, inTest := map[gravlink.Pair]bool{}, 0
+		for _, p := range append(split.Positives(), split.Negatives()[:len(split.Negatives())*csr.One(c.labelled)]...) {
+			tested[p] = true
 		}
-		if all, unscored := len(tested), slices.DeleteFunc(tested, func(p gravlink.Pair) bool {
-			return scored[p]
-		}); len(unscored) > 0 {
-			a.console.notef("%s has no score for %d of the %d pairs of the test, which come last in its list",
-				file.report.File, len(unscored), all)
+		for _, l := range links {
+			inTest += csr.One(tested[gravlink.Pair{U: l.U, V: l.V}] || !g.Directed() &&
+				tested[gravlink.Pair{U: l.V, V: l.U}])
+		}
+		if inTest == len(links) && (c.perNode || !c.labelled) {
+			return nil, fmt.Errorf("--scores %s has only pairs of the test, which gives its answers away "+
+				"in a list of all pairs; give the tool's own list, or a test with labels and no --per-node", path)
+		} else if inTest < len(tested) {
+			a.console.notef("%s has no score for %d of the test's %d pairs, which come last in its list",
+				file.report.File, len(tested)-inTest, len(tested))
 		}
 		list = append(list, eval.Method{Name: filepath.Base(file.report.File), Fit: eval.Scores(links)})
 	}

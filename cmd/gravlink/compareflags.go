@@ -34,6 +34,7 @@ type comparison struct {
 	methods      []methods.Method // nil for all that the network can afford
 	plotFormat   chart.Format
 	perNodeGiven bool
+	labelled     bool // the test is of 1 against 0
 }
 
 func (c *comparison) addFlags(cmd *cobra.Command) {

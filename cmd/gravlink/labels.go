@@ -76,8 +76,10 @@ func (a *app) withLabels(g *gravlink.Graph) (*gravlink.Graph, error) {
 		v, _ := g.IDOn(gravlink.SecondSide, l.V)
 		counts[csr.One(before.HasLink(u, v))][csr.One(l.Confirmed)]++
 	}
-	a.console.notef("%s: %s; of the links %d confirmed and %d refuted, of the unlinked pairs %d and %d",
-		list.report.File, diag.Count(len(labels), "label"), counts[1][1], counts[1][0], counts[0][1], counts[0][0])
+	column, _ := list.LabelColumn(a.labels.column) // Labels has found it
+	a.console.notef("%s: %s in column %s; of the links %d confirmed and %d refuted, of the unlinked pairs %d and %d",
+		list.report.File, diag.Count(len(labels), "label"), column, counts[1][1], counts[1][0], counts[0][1],
+		counts[0][0])
 	return g, nil
 }
 
@@ -88,7 +90,7 @@ func (a *app) carryLabels(own, g *gravlink.Graph) (*gravlink.Graph, error) {
 		at++
 		u, errU := g.IDOn(gravlink.FirstSide, l.U)
 		v, errV := g.IDOn(gravlink.SecondSide, l.V)
-		return errU != nil || errV != nil || u == v || g.HasLink(u, v) != verdicts[at].Linked
+		return errU != nil || errV != nil || u == v || g.HasLink(u, v) != (verdicts[at].Was == csr.Linked)
 	})
 	if verdicts != nil {
 		a.console.notef("kept %d of the model's %s; the other pairs have changed or are not in this network",

@@ -44,7 +44,8 @@ func TestLabelsStayWithASavedModel(t *testing.T) {
 	onKarate(t, "fit", "-o", alone)
 	succeed(t, "", "fit", "--model", alone, "--labels", labels, "-o", labelled)
 	want := onKarate(t, "missing", "--labels", labels)
-	wantContains(t, want.stderr, "3 labels; of the links 0 confirmed and 1 refuted, of the unlinked pairs 1 and 1")
+	wantContains(t, want.stderr,
+		"3 labels in column 3; of the links 0 confirmed and 1 refuted, of the unlinked pairs 1 and 1")
 	wantEqual(t, "the saved labels' list", succeed(t, "", "missing", "--model", labelled).stdout, want.stdout)
 	wantEqual(t, "the list for a file", onKarate(t, "missing", "--model", labelled, "-").stdout, want.stdout)
 	// A pair that has since become a link is not removed again.
@@ -56,10 +57,11 @@ func TestLabelsStayWithASavedModel(t *testing.T) {
 func TestBadLabelsAreRefusedByLine(t *testing.T) {
 	many := strings.Repeat("1,2,1\n1,3,0\n", 6)
 	for text, cause := range map[string][]string{
-		"1,2,1\n1,3,0\n2,1,0\n":            {"line 3", "both confirmed and refuted"},
-		"1,2,1\n1,99,0\n":                  {"line 2", `unknown node "99"`},
-		"1,2,1\n3,3,0\n":                   {"line 2", "two different nodes"},
-		many + "1,4,maybe\n":               {"line 13", `"maybe"`},
+		"1,2,1\n1,3,0\n2,1,0\n": {"line 3", "both confirmed and refuted"},
+		"1,2,1\n1,99,0\n":       {"line 2", `unknown node "99"`},
+		"1,2,1\n3,3,0\n":        {"line 2", "two different nodes"},
+		many + "1,4,maybe\n":    {"line 13", `"maybe"`},
+		"source,target,linked,score,ok\n1,2,true,1,keep\n1,34,false,0,drop\n": {"no column has labels"},
 		"1,2\n1,3\n":                       {"no column has labels"},
 		"a,b,x,y\n1,2,1,0\n1,3,0,1\n":      {"x and y", "--labels-link-if"},
 		"a,b,score\n1,2,0.5\n1,3,0.25\n\n": {"no column has labels"},
@@ -74,13 +76,14 @@ func TestBadLabelsAreRefusedByLine(t *testing.T) {
 
 func TestCompareSetsOneAgainstZero(t *testing.T) {
 	weighted := "source,target,weight\n" + strings.ReplaceAll(strings.SplitN(samples.Karate, "\n", 2)[1], "\n", ",2\n")
-	test := tempFile(t, "test.csv", "source,target,label\n1,2,1\n33,34,1\n1,32,0\n3,10,0\n1,34,1\n3,34,1\n17,26,0\n12,27,0\n")
+	test := tempFile(t, "test.csv", "source,target,label\n1,2,1\n33,34,1\n1,32,0\n3,10,0\n"+
+		"1,34,1\n3,34,1\n17,26,0\n12,27,0\n")
 	// The other tool gets one link in four wrong, and has no score for 12 and 27.
 	scores := tempFile(t, "other.csv", "u,v,p\n1,2,0.9\n34,33,-2\n1,32,-1\n3,10,-3\n1,34,0\n3,34,5\n17,26,4\n")
 	for _, task := range []string{"missing", "spurious"} {
 		o := succeed(t, weighted, "compare", "--weight", "weight", "--task", task, "--test", test, "--method", "cn",
 			"--scores", scores, "--no-time")
-		wantContains(t, o.stderr, "testing 2 confirmed against 2 refuted; left out 4")
+		wantContains(t, o.stderr, "testing 2 confirmed against 2 refuted, by column label; left out 4")
 		wantContains(t, o.stdout, fmt.Sprintf("\ncn,%s,,1,,1,", task), fmt.Sprintf("\nother.csv,%s,,0.75,,0.5,", task))
 	}
 	onlyTrue := tempFile(t, "true.csv", "source,target,label\n1,2,1\n")
@@ -88,6 +91,25 @@ func TestCompareSetsOneAgainstZero(t *testing.T) {
 		"both verdicts")
 	succeed(t, weighted, "compare", "--weight", "weight", "--method", "cn", "--test", tempFile(t, "new.csv", "1,34\n"))
 	invoke(t, weighted, "compare", "--scores", scores).wantFailure(t, exitMisuse, "--test")
+}
+
+func TestCompareTakesNoOtherColumnForLabelsAndNoAnswersForScores(t *testing.T) {
+	snapshot := "source,target,abroad\n" + strings.ReplaceAll(strings.SplitN(samples.Karate, "\n", 2)[1], "\n", ",no\n")
+	later := tempFile(t, "later.csv", snapshot+"1,34,yes\n3,34,no\n")
+	args := []string{"compare", "--weight", "none", "--method", "cn", "--test", later}
+	wantContains(t, succeed(t, snapshot, args...).stderr, "testing on 2 links")
+	answers := tempFile(t, "answers.csv", "source,target,score\n1,34,0.5\n34,3,0.5\n")
+	invoke(t, snapshot, append(args, "--scores", answers)...).wantFailure(t, exitFailure, "only pairs of the test")
+}
+
+func TestKeptColumnsKeepTheirTypes(t *testing.T) {
+	pairs := tempFile(t, "pairs.jsonl", `{"source":17,"target":26,"x":null,"y":1}
+{"source":1,"target":2,"x":1,"y":null}
+{"source":1,"target":3,"x":0.5,"y":2}`)
+	file := filepath.Join(t.TempDir(), "scored.parquet")
+	onKarate(t, "score", pairs, "--keep-columns", "--features", "--min-score", "0.5", "-o", file)
+	wantContains(t, onKarate(t, "score", file, "--keep-columns", "--features", "--format", "jsonl").stdout,
+		`"x":1,"y":null,"pairs_degrees/product":`, `"x":0.5,"y":2,`)
 }
 
 func TestScoreKeepsColumnsAndAddsFeatures(t *testing.T) {

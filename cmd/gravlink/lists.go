@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -95,10 +94,6 @@ func (l *pairList) find(g *gravlink.Graph, skipUnknown bool) ([]graphio.NamedPai
 			l.report.File, diag.Count(skipped, "pair"))
 	}
 	return named, pairs, err
-}
-
-func (l *pairList) hasColumn(name string) bool {
-	return slices.ContainsFunc(l.Columns, func(c graphio.PairColumn) bool { return strings.EqualFold(c.Name, name) })
 }
 
 // swapsColumns reports whether another file has the network's two columns the

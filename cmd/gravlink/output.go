@@ -29,9 +29,9 @@ func (a *app) newRowWriter(w io.Writer, columns []string) *graphio.Writer {
 	}
 	like := make([]graphio.Cell, len(columns)) // so that a file with no rows has its types too
 	for i, column := range columns {
-		switch {
-		case column == "source", column == "target", column == "node":
-			like[i] = a.input.idTypes[column]
+		switch known, isKnown := a.input.idTypes[column]; {
+		case isKnown:
+			like[i] = known
 		case column == "links", column == "doubtful", column == "side":
 			like[i] = graphio.Int(0)
 		case column == "linked":

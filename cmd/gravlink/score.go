@@ -76,12 +76,13 @@ func (a *app) scorePairs(ctx context.Context, w io.Writer, files []string, pairs
 	if finish(); err != nil {
 		return err
 	}
-	columns, features := withKept([]string{"source", "target", "linked", "score"}, list.Columns), ensemble.Features{}
+	var features ensemble.Features
 	model, _ := scorer.(*ensemble.Model)
 	if f.features {
 		features, _ = model.Features(ctx, nil) // only pairs can make it fail
 	}
-	return a.writeRows(w, append(columns, features.Names...), func(rows *graphio.Writer) (err error) {
+	columns := a.withKept([]string{"source", "target", "linked", "score"}, list.Columns, features.Names)
+	return a.writeRows(w, columns, func(rows *graphio.Writer) (err error) {
 		const batch = 1 << 16 // bounds the features held at once
 		var row []graphio.Cell
 		for i, place := 0, 0; i < len(pairs) && err == nil; i, place = i+1, place+1 {
@@ -114,14 +115,19 @@ func (a *app) scorePairs(ctx context.Context, w io.Writer, files []string, pairs
 	})
 }
 
-// withKept adds names that are not taken for the other columns of PAIRS.
-func withKept(names []string, kept []graphio.PairColumn) []string {
+// withKept adds names that are not taken for the other columns of PAIRS, and then the last ones. It notes their types.
+func (a *app) withKept(names []string, kept []graphio.PairColumn, last []string) []string {
 	for _, c := range kept {
 		name := cmp.Or(c.Name, fmt.Sprint("column_", c.Position))
-		for slices.Contains(names, name) {
+		for slices.Contains(names, name) || slices.Contains(last, name) {
 			name = "pairs_" + name
 		}
-		names = append(names, name)
+		at := slices.IndexFunc(c.Cells, func(c graphio.Cell) bool { return !c.IsEmpty() })
+		if names = append(names, name); a.input.idTypes != nil && at >= 0 {
+			if a.input.idTypes[name] = c.Cells[at]; c.Cells[at].IsText() {
+				a.input.idTypes[name] = graphio.Name("")
+			}
+		}
 	}
-	return names
+	return append(names, last...)
 }

@@ -4,6 +4,7 @@ package csr
 // format is fixed; docs/models.md describes it. What the source dropped is not kept.
 
 import (
+	"cmp"
 	"errors"
 	"io"
 	"math"
@@ -52,8 +53,12 @@ func (n *Network) Write(w io.Writer) error {
 	nonLinks := n.NonLinkPairs()
 	put(e, Map(nonLinks, func(p Pair) int32 { return p.U }))
 	put(e, Map(nonLinks, func(p Pair) int32 { return p.V }))
-	e.putEvents(Map(n.verdicts, func(v Verdict) Event { return v.Event }))
-	put(e, Map(n.verdicts, func(v Verdict) bool { return v.Linked }))
+	var labelled []Event
+	for _, v := range n.verdicts {
+		labelled = v.appendEvents(labelled)
+	}
+	e.putEvents(labelled)
+	put(e, Map(n.verdicts, func(v Verdict) uint8 { return uint8(v.Was) }))
 	return e.err
 }
 
@@ -83,16 +88,22 @@ func Read(r io.Reader) (*Network, error) {
 // getKnown returns n with its known non-links and verdicts.
 func (d *decoder) getKnown(n *Network) *Network {
 	nonLinks := d.getPairs(n)
-	events, linked := d.getEvents(n), get[bool](d)
-	if !d.require(len(linked) == len(events)) {
+	events, statuses := d.getEvents(n), get[uint8](d)
+	if d.err != nil {
 		return nil
 	}
 	n = n.WithNonLinks(nonLinks)
-	for i, e := range events {
-		n.verdicts = append(n.verdicts, Verdict{e, n.Way(e.U, e.V)&Out != 0, linked[i]})
-		d.require(n.verdicts[i].Confirmed != n.IsNonLink(e.U, e.V) &&
-			(i == 0 || compareVerdicts(n.verdicts[i-1], n.verdicts[i]) < 0))
+	for _, was := range statuses {
+		if !d.require(len(events) > 0 && Status(was) <= NonLink) {
+			return nil
+		}
+		p := events[0].Pair()
+		end := slices.IndexFunc(events, func(e Event) bool { return e.Pair() != p })
+		own := events[:cmp.Or(max(end, 0), len(events))]
+		n.verdicts, events = append(n.verdicts, Verdict{p, n.Weight(p.U, p.V) > 0, Status(was), own}), events[len(own):]
+		d.require(n.Weight(p.U, p.V) > 0 != n.IsNonLink(p.U, p.V) && (end < 0 || ComparePairs(p, events[0].Pair()) < 0))
 	}
+	d.require(len(events) == 0)
 	return n
 }
 

@@ -3,26 +3,53 @@ package csr
 // What a user knows beyond the links: pairs that are none, and verdicts on single pairs.
 
 import (
+	"cmp"
 	"math"
 	"slices"
 )
 
 // Verdict is a user's label on a pair.
 type Verdict struct {
-	Event          // the canonical pair, with the weight and the last time that it has as a link
-	Confirmed bool // if not, it is a known non-link
-	Linked    bool // before any verdict on it
+	Pair              // canonical
+	Confirmed bool    // if not, it is a known non-link
+	Was       Status  // before any verdict on it
+	Events    []Event // those that it has as a link, or one with its weight; their ends are not kept up
 }
 
-func compareVerdicts(a, b Verdict) int { return ComparePairs(a.Pair(), b.Pair()) }
+// Status is what a network knows of a pair.
+type Status uint8
+
+// The statuses.
+const (
+	Unknown Status = iota
+	Linked
+	NonLink
+)
+
+// Weight returns that which the pair has as a link.
+func (v Verdict) Weight() float32 {
+	total := 0.0
+	for _, e := range v.Events {
+		total += float64(e.Weight)
+	}
+	return narrow(total)
+}
+
+func (v Verdict) appendEvents(events []Event) []Event {
+	for _, e := range v.Events {
+		events = append(events, Event{v.U, v.V, e.Time, e.Weight})
+	}
+	return events
+}
+
+func compareVerdicts(a, b Verdict) int { return ComparePairs(a.Pair, b.Pair) }
 
 // Verdicts returns the network's own list, in the order of the pairs.
 func (n *Network) Verdicts() []Verdict { return n.verdicts }
 
 // VerdictOn returns the verdict on a pair, or nil.
 func (n *Network) VerdictOn(u, v int32) *Verdict {
-	p := n.Canonical(u, v)
-	if i, ok := slices.BinarySearchFunc(n.verdicts, Verdict{Event: Event{U: p.U, V: p.V}}, compareVerdicts); ok {
+	if i, ok := slices.BinarySearchFunc(n.verdicts, Verdict{Pair: n.Canonical(u, v)}, compareVerdicts); ok {
 		return &n.verdicts[i]
 	}
 	return nil
@@ -90,18 +117,18 @@ func (n *Network) WithVerdicts(list []Verdict) *Network {
 	for _, v := range all {
 		linked := n.Way(v.U, v.V)&Out != 0
 		if !v.Confirmed {
-			refuted = append(refuted, v.Pair())
+			refuted = append(refuted, v.Pair)
 		}
 		if linked && !v.Confirmed {
-			remove = append(remove, v.Pair())
+			remove = append(remove, v.Pair)
 		} else if !linked && v.Confirmed {
-			add = append(add, v.Event)
+			add = v.appendEvents(add)
 		}
 	}
 	changed := n.relinked(remove, add).WithNonLinks(refuted)
 	all = append(all, n.verdicts...)
 	slices.SortStableFunc(all, compareVerdicts)
-	changed.verdicts = slices.CompactFunc(all, func(a, b Verdict) bool { return a.Pair() == b.Pair() })
+	changed.verdicts = slices.CompactFunc(all, func(a, b Verdict) bool { return a.Pair == b.Pair })
 	return changed
 }
 
@@ -110,59 +137,58 @@ func (n *Network) WithVerdicts(list []Verdict) *Network {
 func (n *Network) completed(list []Verdict) []Verdict {
 	var weights GeometricMean
 	weights.Add(n.weights...)
-	usual := Event{Weight: 1}
-	if mean := weights.Mean(); mean > 0 {
-		usual.Weight = max(narrow(mean), math.SmallestNonzeroFloat32)
-	}
-	lastOf := make(map[Pair]float64, len(list))
-	if len(n.events) > 0 {
-		usual.Time = n.events[len(n.events)-1].Time
-	}
+	usual := Event{Weight: max(narrow(cmp.Or(weights.Mean(), 1)), math.SmallestNonzeroFloat32)}
+	eventsOf := make(map[Pair][]Event, len(list))
 	for _, v := range list {
-		lastOf[v.Pair()] = usual.Time
+		eventsOf[v.Pair] = nil
 	}
 	for _, e := range n.events {
-		if _, asked := lastOf[e.Pair()]; asked {
-			lastOf[e.Pair()] = e.Time
+		if events, asked := eventsOf[e.Pair()]; asked {
+			eventsOf[e.Pair()] = append(events, e)
 		}
+		usual.Time = e.Time
 	}
 	return Map(list, func(v Verdict) Verdict {
-		v.Linked, v.Weight, v.Time = n.Way(v.U, v.V)&Out != 0, usual.Weight, lastOf[v.Pair()]
-		old := n.VerdictOn(v.U, v.V)
-		if v.Linked {
-			v.Weight = n.Weight(v.U, v.V)
-		} else if old != nil {
-			v.Event = old.Event
-		}
+		v.Was, v.Events = NonLink*Status(One(n.IsNonLink(v.U, v.V))), []Event{usual}
+		old, weight := n.VerdictOn(v.U, v.V), n.Weight(v.U, v.V)
 		if old != nil {
-			v.Linked = old.Linked
+			v.Was, v.Events = old.Was, old.Events
+		} else if weight > 0 {
+			v.Was = Linked
+		}
+		if eventsOf[v.Pair] != nil {
+			v.Events = eventsOf[v.Pair]
+		} else if weight > 0 {
+			v.Events = []Event{{Weight: weight}}
 		}
 		return v
 	})
 }
 
-// Unlabelled returns the network as it was before its verdicts. A refuted link comes back as one event.
+// Unlabelled returns the network as it was before its verdicts.
 func (n *Network) Unlabelled() *Network {
 	if n.verdicts == nil {
 		return n
 	}
-	var remove, refuted []Pair
+	var remove, unknown, nonLinks []Pair
 	var add []Event
 	for _, v := range n.verdicts {
-		switch {
-		case v.Confirmed && !v.Linked:
-			remove = append(remove, v.Pair())
-		case !v.Confirmed && v.Linked:
-			add = append(add, v.Event)
-		case !v.Confirmed:
-			refuted = append(refuted, v.Pair())
+		if v.Confirmed && v.Was != Linked {
+			remove = append(remove, v.Pair)
+		} else if !v.Confirmed && v.Was == Linked {
+			add = v.appendEvents(add)
+		}
+		if v.Was == NonLink {
+			nonLinks = append(nonLinks, v.Pair)
+		} else {
+			unknown = append(unknown, v.Pair)
 		}
 	}
 	before := n.relinked(remove, add)
 	if before.verdicts = nil; before.nonLinks != nil {
-		before.nonLinks = before.nonLinks.Without(refuted).orNil()
+		before.nonLinks = before.nonLinks.Without(unknown).orNil()
 	}
-	return before
+	return before.WithNonLinks(nonLinks)
 }
 
 func (n *Network) orNil() *Network {
@@ -181,7 +207,7 @@ func (r *Renumbering) carryKnown(n *Network, remove []Pair, add []Event) {
 	remove = slices.SortedFunc(slices.Values(remove), ComparePairs)
 	for _, v := range r.from.verdicts {
 		v.U, v.V = r.Moved(v.U), r.Moved(v.V)
-		_, removed := slices.BinarySearchFunc(remove, v.Pair(), ComparePairs)
+		_, removed := slices.BinarySearchFunc(remove, v.Pair, ComparePairs)
 		if v.U >= 0 && v.V >= 0 && !removed && v.Confirmed == (n.Way(v.U, v.V)&Out != 0) {
 			n.verdicts = append(n.verdicts, v)
 		}

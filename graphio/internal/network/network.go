@@ -224,7 +224,7 @@ func (n *Network) Graph() *gravlink.Graph {
 		n.Notef(0, "each side is numbered from 1, so as one set the nodes are named L1, L2… and R1, R2…")
 	}
 	g, err := n.builder.Graph()
-	if n.Fail(0, err); g.NumNodes() >= fewestNodes && g.NumNonLinks() > 0 &&
+	if n.Fail(0, err); n.MinWeight == nil && g.NumNodes() >= fewestNodes && g.NumNonLinks() > 0 &&
 		float64(g.NumNonLinks()) == pairs.Of((*csr.Network)(g)).Unlinked() {
 		n.Notef(0, "every possible pair has a row, so those that are no link are taken as not seen, "+
 			"and can be listed as missing")
