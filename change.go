@@ -39,11 +39,16 @@ type NamedNode struct {
 // node's name is its ID while that holds for every node; otherwise ask [Graph.IDOn].
 // By names, the result equals a graph built afresh, but for the rounding of added weights.
 //
-// It costs about a copy of the graph's arrays, so apply changes in batches. To
+// To add nodes, links and non-links costs what they touch: the arrays are copied only when a call needs more
+// than names, counts and [Graph.HasLink], or once they have grown by 3%. Any other change costs that copy at once. To
 // remove what is not there gives [ErrUnknownNode] or [ErrNotLinked]; to add what
 // is there is no error. A self-loop adds only its node. A pair that is added as a link is no
 // longer a known non-link, and a link that is removed is no longer confirmed.
 func (g *Graph) Apply(c Changes) (*Graph, error) {
+	onlyAdds := len(c.RemoveLinks)+len(c.RemoveNodes)+len(c.Rows)+len(c.Labels) == 0
+	if g = (*Graph)(g.view().Latest()); !onlyAdds {
+		g = (*Graph)(g.net())
+	}
 	e := newEdit(g)
 	remove, err := e.removeLinks(c.RemoveLinks)
 	if err != nil {
@@ -75,6 +80,13 @@ func (g *Graph) Apply(c Changes) (*Graph, error) {
 	nonLinks := csr.Map(c.AddNonLinks, func(link NamedLink) csr.Pair {
 		return csr.Pair{U: e.node(FirstSide, link.U), V: e.node(SecondSide, link.V)}
 	})
+	if onlyAdds {
+		if view := g.view().Grow(e.fresh, add, nonLinks); view != nil {
+			return (*Graph)(view), nil
+		} else if g.view() != g.net() { // the codes are places in the view
+			return (*Graph)(g.net()).Apply(c)
+		}
+	}
 	if g, err = e.finish(remove, add, tables, nonLinks...); err != nil {
 		return nil, err
 	}
@@ -102,11 +114,11 @@ func (e *edit) label(code int32) csr.Label {
 	if code < 0 {
 		return e.fresh[^code]
 	}
-	return e.g.net().Label(code)
+	return e.g.view().Label(code)
 }
 
 func (e *edit) find(label csr.Label) (code int32, ok bool) {
-	if u, ok := e.g.net().FindLabel(label); ok && !e.gone[u] {
+	if u, ok := e.g.view().FindLabel(label); ok && !e.gone[u] {
 		return u, true
 	}
 	code, ok = e.codes[label]

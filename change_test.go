@@ -1,6 +1,7 @@
 package gravlink_test
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"maps"
@@ -52,7 +53,7 @@ func (a attributes) draw(t *rapid.T, nodes []gravlink.NamedNode) gravlink.Table 
 }
 
 func (a attributes) check(t *rapid.T, g *gravlink.Graph) {
-	table, used := (*csr.Network)(g).Table(), map[string]bool{}
+	table, used := (*csr.Network)(g).Flat().Table(), map[string]bool{}
 	if table == nil && len(a) == 0 {
 		return
 	}
@@ -140,7 +141,7 @@ func TestApplyCopiesLongRuns(t *testing.T) {
 	}
 	afresh := graphtest.Must(b.Graph())
 	if !slices.Equal(slices.Collect(changed.NodeIDs()), slices.Collect(afresh.NodeIDs())) ||
-		!reflect.DeepEqual((*csr.Network)(changed).Skeleton(), (*csr.Network)(afresh).Skeleton()) {
+		!reflect.DeepEqual((*csr.Network)(changed).Flat().Skeleton(), (*csr.Network)(afresh).Flat().Skeleton()) {
 		t.Error("the graph differs from one built afresh")
 	}
 }
@@ -171,7 +172,8 @@ func TestApplyRefusesWhatCannotBeDone(t *testing.T) {
 	}
 }
 
-// BenchmarkApply compares 1,000 changes to 10 million links with building them from memory.
+// BenchmarkApply compares 1,000 changes to 10 million links, and the copy that reading them
+// all then needs, with building them from memory.
 func BenchmarkApply(b *testing.B) {
 	const nodes, links = 1_000_000, 10_000_000
 	var g *gravlink.Graph
@@ -200,8 +202,48 @@ func BenchmarkApply(b *testing.B) {
 		}
 		b.Run(name, func(b *testing.B) {
 			for b.Loop() {
-				graphtest.Must(g.Apply(c))
+				(*csr.Network)(graphtest.Must(g.Apply(c))).Flat()
 			}
 		})
 	}
+}
+
+// A chain of additions shares its first arrays. The naive version copies them after each.
+func TestAdditionsInPlaceEqualThoseWithACopy(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		log := drawLog(t)
+		type version struct{ grown, copied *gravlink.Graph }
+		versions := []version{{log.Graph(), log.Graph()}}
+		for range 5 {
+			from, more := rapid.SampledFrom(versions).Draw(t, "from"), graphtest.DrawLog(t, log.Layers, 9)
+			c := gravlink.Changes{AddNodes: more.Nodes, AddLinks: more.Rows,
+				AddNonLinks: graphtest.DrawLog(t, log.Layers, 3).Rows}
+			grown := graphtest.Must(from.grown.Apply(c))
+			copied := (*gravlink.Graph)((*csr.Network)(graphtest.Must(from.copied.Apply(c))).Flat())
+			versions = append(versions, version{grown, copied})
+			if grown.NumNodes() != copied.NumNodes() || grown.NumLinks() != copied.NumLinks() {
+				t.Fatalf("%d nodes and %d links, want %d and %d", grown.NumNodes(), grown.NumLinks(),
+					copied.NumNodes(), copied.NumLinks())
+			}
+			for u := range copied.NodeIDs() {
+				if id, err := grown.IDOn(copied.Side(u), copied.Name(u)); id != u || err != nil ||
+					grown.Name(u) != copied.Name(u) || grown.Side(u) != copied.Side(u) {
+					t.Fatalf("node %d is %q, and its name gives %d, %v", u, grown.Name(u), id, err)
+				}
+				for v := range copied.NodeIDs() {
+					if grown.HasLink(u, v) != copied.HasLink(u, v) ||
+						grown.HasNonLink(u, v) != copied.HasNonLink(u, v) {
+						t.Fatalf("the pair of %d and %d differs", u, v)
+					}
+				}
+			}
+		}
+		for _, v := range versions {
+			var got, want bytes.Buffer
+			if err := errors.Join((*csr.Network)(v.grown).Flat().Write(&got),
+				(*csr.Network)(v.copied).Write(&want)); err != nil || !bytes.Equal(got.Bytes(), want.Bytes()) {
+				t.Fatalf("the arrays differ: %v", err)
+			}
+		}
+	})
 }

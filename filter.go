@@ -1,6 +1,7 @@
 package gravlink
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -20,15 +21,13 @@ import (
 // it, and further calls pay nothing for its size. An unknown node gives
 // [ErrUnknownNode].
 func For(nodes ...int64) Option {
-	return nodeFilter(nodes, pairs.Space.IsSource, noSource,
-		func(f *pairs.Filter, set *pairs.Set) { f.For = f.For.And(set) })
+	return nodeFilter(nodes, 0, func(f *pairs.Filter, set *pairs.Set) { f.For = f.For.And(set) })
 }
 
 // Among suggests only these nodes; with none, nothing. It is a filter; see [For].
 // Both together list the pairs between two sets of nodes, or within one.
 func Among(nodes ...int64) Option {
-	return nodeFilter(nodes, pairs.Space.IsTarget, "cannot be suggested, since it is of the first side",
-		func(f *pairs.Filter, set *pairs.Set) { f.Among = f.Among.And(set) })
+	return nodeFilter(nodes, 1, func(f *pairs.Filter, set *pairs.Set) { f.Among = f.Among.And(set) })
 }
 
 // Except never lists these pairs: in either order, unless links have a
@@ -39,7 +38,7 @@ func Except(excluded ...Pair) Option {
 		list, err := canonical(net, excluded)
 		slices.SortFunc(list, csr.ComparePairs)
 		return list, err
-	}, func(f *pairs.Filter, list []csr.Pair) { f.Except = append(f.Except, list) })
+	}, func(r *request, list []csr.Pair) { r.filtering().Except = append(r.filtering().Except, list) })
 }
 
 // Where suggests v to u only if allow(u, v). A list for the whole network, without
@@ -68,25 +67,46 @@ func MinScore(x float64) Option {
 	}}
 }
 
-func nodeFilter(ids []int64, fits func(pairs.Space, int32) bool, misfit string,
-	add func(*pairs.Filter, *pairs.Set)) Option {
+// nodeFilter returns For, with a role of 0, or Among.
+func nodeFilter(ids []int64, role int, add func(*pairs.Filter, *pairs.Set)) Option {
+	type nodeSet struct {
+		*pairs.Set
+		examples [2]int32
+	}
 	ids = slices.Clone(ids)
-	return filter(func(net *csr.Network) (_ *pairs.Set, err error) {
+	return filter(func(net *csr.Network) (s nodeSet, err error) {
 		nodes := make([]int32, len(ids))
 		for i, id := range ids {
 			if nodes[i], err = net.Locate(id); err != nil {
-				return nil, err
+				return s, err
 			}
-			if !fits(pairs.Of(net), nodes[i]) {
-				return nil, fmt.Errorf("%w: %q %s", ErrArgument, net.Name(nodes[i]), misfit)
+			side := csr.One(net.Second(nodes[i]))
+			s.examples[side] = cmp.Or(s.examples[side], nodes[i]+1)
+		}
+		s.Set = pairs.NewSet(nodes)
+		return s, nil
+	}, func(r *request, s nodeSet) {
+		add(r.filtering(), s.Set)
+		for side, u := range s.examples {
+			r.examples[role][side] = cmp.Or(r.examples[role][side], u)
+		}
+	})
+}
+
+// checkSides waits for all the options, since Inward decides which side a filter must be of.
+func (r *request) checkSides() error {
+	for role, what := range [...]string{noList, "cannot be suggested"} {
+		for _, u := range r.examples[role] {
+			if u > 0 && r.net.TwoSided() && r.space().CanHaveList(u-1) != (role == 0) {
+				return r.sideError(u-1, what)
 			}
 		}
-		return pairs.NewSet(nodes), nil
-	}, add)
+	}
+	return nil
 }
 
 // filter returns an Option that remembers what prepare gave for the last network.
-func filter[T any](prepare func(*csr.Network) (T, error), add func(*pairs.Filter, T)) Option {
+func filter[T any](prepare func(*csr.Network) (T, error), add func(*request, T)) Option {
 	type prepared struct {
 		net   *csr.Network
 		value T
@@ -102,7 +122,7 @@ func filter[T any](prepare func(*csr.Network) (T, error), add func(*pairs.Filter
 			ready = &prepared{r.net, value}
 			last.Store(ready)
 		}
-		add(r.filtering(), ready.value)
+		add(r, ready.value)
 		return nil
 	}}
 }

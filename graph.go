@@ -33,10 +33,16 @@ type Dropped struct {
 type Pair struct{ U, V int64 }
 
 // NumNodes returns the number of nodes, isolated ones included.
-func (g *Graph) NumNodes() int { return g.skeleton().Nodes() }
+func (g *Graph) NumNodes() int {
+	nodes, _, _ := g.view().Counts()
+	return nodes
+}
 
 // NumLinks returns the number of links. With direction, u→v and v→u are two.
-func (g *Graph) NumLinks() int { return g.net().Links() }
+func (g *Graph) NumLinks() int {
+	_, links, _ := g.view().Counts()
+	return links
+}
 
 // Dropped says what was left out when the graph was built.
 func (g *Graph) Dropped() Dropped { return Dropped(*g.net().Dropped()) }
@@ -66,8 +72,8 @@ func (g *Graph) CommonNeighbours(u, v int64) ([]int64, error) {
 
 // Name returns the name of a node. Where it has none, that is its ID in decimal.
 func (g *Graph) Name(id int64) string {
-	if u, ok := g.net().Find(id); ok {
-		return g.net().Name(u)
+	if u, ok := g.view().Find(id); ok {
+		return g.view().Name(u)
 	}
 	return strconv.FormatInt(id, 10)
 }
@@ -97,7 +103,7 @@ func (g *Graph) Links() iter.Seq2[int64, int64] {
 
 // Node returns the node with the given ID, or nil.
 func (g *Graph) Node(id int64) graph.Node {
-	if _, ok := g.net().Find(id); !ok {
+	if _, ok := g.view().Find(id); !ok {
 		return nil
 	}
 	return simple.Node(id)
@@ -132,9 +138,15 @@ func (g *Graph) HasEdgeBetween(xid, yid int64) bool {
 }
 
 // HasLink reports whether two nodes are linked; with direction, from u to v.
-func (g *Graph) HasLink(u, v int64) bool {
-	_, linked := g.LinkWeight(u, v)
-	return linked
+func (g *Graph) HasLink(u, v int64) bool { return g.status(u, v) == csr.Linked }
+
+func (g *Graph) status(u, v int64) csr.Status {
+	x, xok := g.view().Find(u)
+	y, yok := g.view().Find(v)
+	if !xok || !yok {
+		return csr.Unknown
+	}
+	return g.view().StatusOf(x, y)
 }
 
 // Edge returns the link from one node to another, or nil.
@@ -148,12 +160,15 @@ func (g *Graph) Edge(uid, vid int64) graph.Edge {
 // EdgeBetween returns the link between two nodes, or nil.
 func (g *Graph) EdgeBetween(xid, yid int64) graph.Edge { return g.Edge(xid, yid) }
 
-func (g *Graph) net() *csr.Network {
+// view is good only for names, sides and layers, and for the status of a pair. It never copies.
+func (g *Graph) view() *csr.Network {
 	if g == nil {
 		return &csr.Network{}
 	}
 	return (*csr.Network)(g)
 }
+
+func (g *Graph) net() *csr.Network { return g.view().Flat() }
 
 func (g *Graph) skeleton() *csr.Graph { return g.net().Skeleton() }
 

@@ -17,7 +17,7 @@ import (
 
 func savedAndRead(g *gravlink.Graph) *gravlink.Graph {
 	var file bytes.Buffer
-	_ = (*csr.Network)(g).Write(&file) // a Buffer cannot fail
+	_ = (*csr.Network)(g).Flat().Write(&file) // a Buffer cannot fail
 	return (*gravlink.Graph)(graphtest.Must(csr.Read(&file)))
 }
 

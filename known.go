@@ -34,17 +34,12 @@ func (b *Builder) AddNamedNonLink(u, v string) {
 
 // NumNonLinks returns the number of known non-links, refuted pairs included. No method lists them as missing.
 func (g *Graph) NumNonLinks() int {
-	if known := g.net().NonLinks(); known != nil {
-		return known.Links()
-	}
-	return 0
+	_, _, nonLinks := g.view().Counts()
+	return nonLinks
 }
 
 // HasNonLink reports whether two nodes are known not to be linked; with direction, from u to v.
-func (g *Graph) HasNonLink(u, v int64) bool {
-	p, err := g.net().Ends(u, v)
-	return err == nil && g.net().IsNonLink(p.U, p.V)
-}
+func (g *Graph) HasNonLink(u, v int64) bool { return g.status(u, v) == csr.NonLink }
 
 // NonLinks returns every known non-link once, in the order of [Graph.Links].
 func (g *Graph) NonLinks() iter.Seq2[int64, int64] {
@@ -67,6 +62,7 @@ func (g *Graph) Labels() []Label {
 // withLabels is the last step of Apply.
 func (g *Graph) withLabels(labels []Label) (*Graph, error) {
 	var verdicts []csr.Verdict
+	g = (*Graph)(g.net())
 	net, said := g.net(), make(map[csr.Pair]bool, len(labels))
 	for i, label := range labels {
 		u, errU := g.locateName(FirstSide, label.U)

@@ -97,7 +97,7 @@ func TestKnownPairsFollowEveryChange(t *testing.T) {
 				}
 			}
 			var file bytes.Buffer
-			_ = (*csr.Network)(graphtest.Must(g.Apply(c))).Write(&file) // a Buffer cannot fail
+			_ = (*csr.Network)(graphtest.Must(g.Apply(c))).Flat().Write(&file) // a Buffer cannot fail
 			g = (*gravlink.Graph)(graphtest.Must(csr.Read(&file)))
 		}
 	})
@@ -123,7 +123,7 @@ func TestLabelsCanBeTakenBack(t *testing.T) {
 			}
 			g = graphtest.Must(g.Apply(c))
 		}
-		before := (*gravlink.Graph)((*csr.Network)(g).Unlabelled())
+		before := (*gravlink.Graph)((*csr.Network)(g).Flat().Unlabelled())
 		if log.Check(t, before); before.NumNonLinks() != nonLinks || len(before.Labels()) > 0 {
 			t.Fatalf("%d non-links and the labels %v are left", before.NumNonLinks(), before.Labels())
 		}

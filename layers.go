@@ -55,21 +55,21 @@ func (g *Graph) Layers() (layers Layers) {
 }
 
 // Directed reports whether links have a direction within one set of nodes.
-func (g *Graph) Directed() bool { return g.net().Directed() }
+func (g *Graph) Directed() bool { return g.view().Directed() }
 
 // TwoSided reports whether every link joins a first side to a second.
-func (g *Graph) TwoSided() bool { return g.net().TwoSided() }
+func (g *Graph) TwoSided() bool { return g.view().TwoSided() }
 
 // Weighted reports whether links have weights.
-func (g *Graph) Weighted() bool { return g.net().Weighted() }
+func (g *Graph) Weighted() bool { return g.view().Weighted() }
 
 // Timed reports whether links have times.
-func (g *Graph) Timed() bool { return g.net().Timed() }
+func (g *Graph) Timed() bool { return g.view().Timed() }
 
 // Side returns the side of a node, or [NoSide] if there is no such node or side.
 func (g *Graph) Side(id int64) Side {
-	if u, ok := g.net().Find(id); ok && g.TwoSided() {
-		return FirstSide + Side(csr.One(g.net().Second(u)))
+	if u, ok := g.view().Find(id); ok && g.TwoSided() {
+		return FirstSide + Side(csr.One(g.view().Second(u)))
 	}
 	return NoSide
 }
@@ -80,11 +80,11 @@ func (g *Graph) IDOn(side Side, name string) (int64, error) {
 	if err != nil {
 		return 0, err
 	}
-	return g.net().ID(u), nil
+	return g.view().ID(u), nil
 }
 
 func (g *Graph) locateName(side Side, name string) (int32, error) {
-	net := g.net()
+	net := g.view()
 	u, found := net.FindLabel(csr.Label{Name: name, Second: side == SecondSide && g.TwoSided()})
 	if side == NoSide && g.TwoSided() {
 		if v, second := net.FindLabel(csr.Label{Name: name, Second: true}); second && found {

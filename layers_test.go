@@ -71,8 +71,8 @@ func TestSidesCanBeChosenFromTheEnds(t *testing.T) {
 func TestKeysFollowNamesAndSides(t *testing.T) {
 	key := func(layers gravlink.Layers, other string, side gravlink.Side) uint64 {
 		g := graphtest.Log{Layers: layers, Rows: []gravlink.NamedLink{{U: "7", V: "7"}, {U: other, V: "7"}}}.Graph()
-		u, _ := (*csr.Network)(g).Find(graphtest.Must(g.IDOn(side, "7")))
-		return (*csr.Network)(g).Key(u)
+		u, _ := (*csr.Network)(g).Flat().Find(graphtest.Must(g.IDOn(side, "7")))
+		return (*csr.Network)(g).Flat().Key(u)
 	}
 	const want = 0x63cbe1e459320dd7 // the first output of SplitMix64 from the seed 7
 	if key(0, "9", 0) != want || key(0, "!", 0) != want || key(gravlink.TwoSided, "1", gravlink.FirstSide) != want ||
@@ -240,7 +240,7 @@ func TestPlantedLinksKeepTheLayersAndComeOutAgain(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		log := drawLog(t)
 		g := log.Graph()
-		net := (*csr.Network)(g)
+		net := (*csr.Network)(g).Flat()
 		var planted []csr.Pair
 		for u, v := range graphtest.PossiblePairs(g) {
 			if !g.HasLink(u, v) && rapid.Bool().Draw(t, "plant") {

@@ -49,17 +49,18 @@ func Shard(part, parts int) Option {
 
 // request is the checked arguments of a call.
 type request struct {
-	net    *csr.Network
-	ranker *rank.Ranker
-	job    par.Job
-	filter *pairs.Filter
+	net      *csr.Network
+	ranker   *rank.Ranker
+	job      par.Job
+	filter   *pairs.Filter
+	examples [2][2]int32 // of For and of Among: a node of each side, plus one, or 0
 
 	minScore  *float64
 	ascending bool // the list is of spurious links
 }
 
 // accepted is the options that a call takes besides Workers and Progress.
-type accepted struct{ shards, filters bool }
+type accepted struct{ shards, filters, inward bool }
 
 func (r *request) configure(ctx context.Context, options []Option, takes accepted) error {
 	if ctx == nil {
@@ -73,7 +74,12 @@ func (r *request) configure(ctx context.Context, options []Option, takes accepte
 			return err
 		}
 	}
+	if err := r.checkSides(); err != nil {
+		return err
+	}
 	switch {
+	case r.space().Inward() && !takes.inward:
+		return fmt.Errorf("%w: Inward applies only to the lists of nodes", ErrArgument)
 	case r.job.Parts > 1 && !takes.shards:
 		return fmt.Errorf("%w: this call takes no Shard; divide its input instead", ErrArgument)
 	case (r.filter != nil || r.minScore != nil) && !takes.filters:

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/gravlink/gravlink/internal/csr"
 	"github.com/gravlink/gravlink/internal/lpca"
 	"github.com/gravlink/gravlink/internal/rank"
 )
@@ -51,7 +52,9 @@ type lpcaScorer struct {
 
 func newLPCAScorer(c *Communities) *lpcaScorer {
 	s := &lpcaScorer{c: c, kernel: lpca.New(c.g.skeleton(), c.partition.Of)}
-	s.Handle = rank.NewHandle(s, rank.NewRanker(c.g.net(), rank.Exact(c.g.net(), s.kernel)))
+	ranker := rank.NewRanker(c.g.net(), rank.Exact(c.g.net(), s.kernel))
+	ranker.On = func(grown *csr.Network) *rank.Ranker { return rank.Of(LPCA(DetectCommunities((*Graph)(grown)))) }
+	s.Handle = rank.NewHandle(s, ranker)
 	return s
 }
 

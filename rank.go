@@ -18,7 +18,7 @@ type Link struct {
 	Score float64
 }
 
-// Suggestions are the best missing links of one node. In each, U is Node.
+// Suggestions are the best missing links of one node. In each, U is Node, or under [Inward] V.
 type Suggestions struct {
 	Node  int64
 	Links []Link
@@ -32,20 +32,28 @@ func newRequest(ctx context.Context, s Scorer, k int, options []Option, takes ac
 	if err != nil {
 		return nil, err
 	}
+	return rankerRequest(ctx, ranker, options, takes)
+}
+
+func rankerRequest(ctx context.Context, ranker *rank.Ranker, options []Option, takes accepted) (*request, error) {
+	if takes.shards {
+		ranker = ranker.Whole()
+	}
 	r := &request{net: ranker.Network(), ranker: ranker}
 	return r, r.configure(ctx, options, takes)
 }
 
 const noNode = -1
 
-// export converts found to IDs, up to any MinScore. A link that has the node first at one end starts with it.
+// export converts found to IDs, up to any MinScore. A link that has the node first at one end starts with it,
+// or under Inward ends with it.
 func (r *request) export(found []rank.Link, first int32) []Link {
 	if x := r.minScore; x != nil {
 		found = slices.DeleteFunc(found, func(l rank.Link) bool { return l.Score != *x && l.Score > *x == r.ascending })
 	}
 	links := make([]Link, len(found))
 	for i, l := range found {
-		if l.V == first {
+		if inward := r.space().Inward(); l.V == first && !inward || l.U == first && inward {
 			l.U, l.V = l.V, l.U
 		}
 		links[i] = Link{r.net.ID(l.U), r.net.ID(l.V), l.Score}
@@ -88,16 +96,20 @@ func TopSpurious(ctx context.Context, s Scorer, k int, options ...Option) ([]Lin
 // With two sides it must be of the first. It runs on the calling goroutine, and a
 // built-in Scorer reuses its scratch space, so it suits a server's request path.
 func TopMissingFor(ctx context.Context, s Scorer, node int64, k int, options ...Option) ([]Link, error) {
-	r, err := newRequest(ctx, s, k, options, accepted{filters: true})
+	r, err := newRequest(ctx, s, k, options, accepted{filters: true, inward: true})
 	if err != nil {
 		return nil, err
 	}
+	return r.listFor(ctx, node, k)
+}
+
+func (r *request) listFor(ctx context.Context, node int64, k int) ([]Link, error) {
 	u, err := r.net.Locate(node)
 	if err != nil {
 		return nil, err
 	}
-	if !r.space().IsSource(u) {
-		return nil, fmt.Errorf("%w: %q %s", ErrArgument, r.net.Name(u), noSource)
+	if !r.space().CanHaveList(u) {
+		return nil, r.sideError(u, noList)
 	}
 	if k == 0 || !r.space().HasList(u) {
 		return nil, nil
@@ -110,14 +122,19 @@ func TopMissingFor(ctx context.Context, s Scorer, node int64, k int, options ...
 	return r.export(found, u), nil
 }
 
-const noSource = "gets no suggestions, since it is of the second side"
+const noList = "gets no suggestions"
+
+func (r *request) sideError(u int32, what string) error {
+	side := FirstSide + Side(csr.One(r.net.Second(u)))
+	return fmt.Errorf("%w: %q %s, since it is of the %v", ErrArgument, r.net.Name(u), what, side)
+}
 
 // TopMissingPerNode yields [TopMissingFor] of every node that gets suggestions,
 // in ID order, empty lists included, in bounded memory. A run that fails or is
 // cancelled ends with an error, so one that ends without an error is complete.
 func TopMissingPerNode(ctx context.Context, s Scorer, k int, options ...Option) iter.Seq2[Suggestions, error] {
 	return func(yield func(Suggestions, error) bool) {
-		r, err := newRequest(ctx, s, k, options, accepted{shards: true, filters: true})
+		r, err := newRequest(ctx, s, k, options, accepted{shards: true, filters: true, inward: true})
 		if err == nil {
 			err = r.ranker.EachNode(ctx, r.job, r.space(), k, func(u int32, found []rank.Link) bool {
 				return yield(Suggestions{r.net.ID(u), r.export(found, u)}, nil)

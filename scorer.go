@@ -3,6 +3,7 @@ package gravlink
 import (
 	"fmt"
 
+	"github.com/gravlink/gravlink/internal/csr"
 	"github.com/gravlink/gravlink/internal/diag"
 	"github.com/gravlink/gravlink/internal/rank"
 )
@@ -69,6 +70,17 @@ func (s *rescored) Score(u, v int64) (float64, error) {
 	return ranker.Score(u, v)
 }
 
+func (s *rescored) rankerOver(base *rank.Ranker) *rank.Ranker {
+	r := rank.NewRanker(base.Network(), rank.Rescore(base, s.adjust))
+	if base.Flat != nil {
+		r.Flat = func() *rank.Ranker { return s.rankerOver(base.Flat()) }
+	}
+	if base.On != nil {
+		r.On = func(grown *csr.Network) *rank.Ranker { return s.rankerOver(base.On(grown)) }
+	}
+	return r
+}
+
 func rankerFor(s Scorer) (*rank.Ranker, error) {
 	if diag.IsNil(s) || s.Graph() == nil {
 		return nil, fmt.Errorf("%w: the Scorer or its Graph is nil", ErrArgument)
@@ -76,16 +88,15 @@ func rankerFor(s Scorer) (*rank.Ranker, error) {
 	if builtIn := rank.Of(s); builtIn != nil {
 		return builtIn, nil
 	}
-	net := s.Graph().net()
 	switch s := s.(type) {
 	case *rescored:
 		base, err := rankerFor(s.base)
 		if err != nil {
 			return nil, err
 		}
-		return rank.NewRanker(net, rank.Rescore(base, s.adjust)), nil
+		return s.rankerOver(base), nil
 	case CandidateScorer:
-		return rank.NewRanker(net, rank.Custom(net, s.Score, s.Candidates)), nil
+		return rank.NewRanker(s.Graph().net(), rank.Custom(s.Graph().net(), s.Score, s.Candidates)), nil
 	}
-	return rank.NewRanker(net, rank.Custom(net, s.Score, nil)), nil
+	return rank.NewRanker(s.Graph().net(), rank.Custom(s.Graph().net(), s.Score, nil)), nil
 }

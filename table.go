@@ -78,6 +78,7 @@ func (e *RepeatedNodeError) Unwrap() error { return ErrArgument }
 // It fails with a [*RepeatedNodeError], with [ErrNoMatch] if no row is of a node of
 // g, and with [ErrAmbiguous] if the side of a row cannot be told.
 func (g *Graph) WithTable(t Table) (*Graph, TableReport, error) {
+	g = (*Graph)(g.net())
 	e := newEdit(g)
 	rows, err := e.table(t)
 	if err != nil {

@@ -45,8 +45,8 @@ func TestTableNodesJoinAndAreCounted(t *testing.T) {
 func TestFeaturesInIDOrderNeedNoNames(t *testing.T) {
 	features := gravlink.FeatureColumn("f", mat.NewDense(3, 1, []float64{1, 2, 3}))
 	g, _, err := shop().WithTable(gravlink.Table{Side: gravlink.SecondSide, Columns: []gravlink.Column{features}})
-	if err != nil || !slices.Equal((*csr.Network)(g).Table().Columns[0].Vectors, []float32{0, 0, 0, 1, 2, 3}) {
-		t.Errorf("got %+v, %v", (*csr.Network)(g).Table(), err)
+	if err != nil || !slices.Equal((*csr.Network)(g).Flat().Table().Columns[0].Vectors, []float32{0, 0, 0, 1, 2, 3}) {
+		t.Errorf("got %+v, %v", (*csr.Network)(g).Flat().Table(), err)
 	}
 }
 

@@ -59,9 +59,11 @@ type splitter interface {
 
 func newIndex(g graph.Graph, build func(*csr.Network) splitter) *Index {
 	x := &Index{g: gravlink.NewGraph(g)}
-	net := (*csr.Network)(x.g)
+	net := (*csr.Network)(x.g).Flat()
 	x.kernel = build(net)
-	x.handle = rank.NewHandle(x, rank.NewRanker(net, rank.Exact(net, x.kernel)))
+	ranker := rank.NewRanker(net, rank.Exact(net, x.kernel))
+	ranker.On = func(grown *csr.Network) *rank.Ranker { return rank.Of(newIndex((*gravlink.Graph)(grown), build)) }
+	x.handle = rank.NewHandle(x, ranker)
 	return x
 }
 
@@ -77,7 +79,7 @@ func ofCommonNeighbours(g graph.Graph, build func(*csr.Graph) splitter) *Index {
 		return onSkeleton(g, build)
 	}
 	x := &Index{g: gravlink.NewGraph(g)}
-	x.handle = rank.NewHandle(x, rank.NewRanker((*csr.Network)(x.g), rank.Refusal{Err: err}))
+	x.handle = rank.NewHandle(x, rank.NewRanker((*csr.Network)(x.g).Flat(), rank.Refusal{Err: err}))
 	return x
 }
 
@@ -122,7 +124,7 @@ func (x *Index) Shares(ctx context.Context, u, v int64) ([]Share, error) {
 	if err != nil || score[0] == 0 {
 		return nil, err
 	}
-	p, _ := (*csr.Network)(x.g).Ends(u, v) // ScorePairs has checked them
+	p, _ := (*csr.Network)(x.g).Flat().Ends(u, v) // ScorePairs has checked them
 	nodes, weights, err := x.kernel.Parts(ctx, p.U, p.V)
 	if err != nil {
 		return nil, err
@@ -131,7 +133,7 @@ func (x *Index) Shares(ctx context.Context, u, v int64) ([]Share, error) {
 	total := floats.Sum(weights)
 	for i, z := range nodes {
 		if weights[i] > 0 {
-			shares = append(shares, Share{(*csr.Network)(x.g).ID(z), weights[i] * (score[0] / total)})
+			shares = append(shares, Share{(*csr.Network)(x.g).Flat().ID(z), weights[i] * (score[0] / total)})
 		}
 	}
 	slices.SortStableFunc(shares, func(a, b Share) int { return cmp.Compare(b.Score, a.Score) })

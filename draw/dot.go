@@ -117,7 +117,7 @@ const maxRoutedLinks, maxNeatoNodes = 150, 500
 
 func checkMarks(g *gravlink.Graph, links []gravlink.Link, linked bool) error {
 	for _, l := range links {
-		if _, err := (*csr.Network)(g).Ends(l.U, l.V); err != nil || g.HasLink(l.U, l.V) != linked {
+		if _, err := (*csr.Network)(g).Flat().Ends(l.U, l.V); err != nil || g.HasLink(l.U, l.V) != linked {
 			return fmt.Errorf("cannot mark %s and %s: a missing link is one that could be there and is not, "+
 				"and a spurious link one that is", diag.Excerpt(g.Name(l.U)), diag.Excerpt(g.Name(l.V)))
 		}

@@ -36,10 +36,10 @@ func newScene(g *gravlink.Graph, d Drawing) (*scene, error) {
 		if err != nil {
 			return nil, err
 		}
-		s.drawn = (*gravlink.Graph)((*csr.Network)(g).Induced(shown.Has))
+		s.drawn = (*gravlink.Graph)((*csr.Network)(g).Flat().Induced(shown.Has))
 	}
 	if d.Modularity {
-		s.community = picture.Communities((*csr.Network)(s.drawn).Skeleton())
+		s.community = picture.Communities((*csr.Network)(s.drawn).Flat().Skeleton())
 		return s, nil
 	}
 	for id := range s.drawn.NodeIDs() {
@@ -58,7 +58,7 @@ func newScene(g *gravlink.Graph, d Drawing) (*scene, error) {
 // surroundings shares a readable number of nodes among what the drawing is about.
 func (s *scene) surroundings() (shown picture.Selection, err error) {
 	const forNodes, leastPerNode, forPairs, mostPerPair, mostPerPairOfNode = 41, 6, 100, 16, 4
-	net, marks, perPair := (*csr.Network)(s.whole), slices.Concat(s.Missing, s.Spurious), mostPerPair
+	net, marks, perPair := (*csr.Network)(s.whole).Flat(), slices.Concat(s.Missing, s.Spurious), mostPerPair
 	for _, id := range s.Around {
 		u, err := net.Locate(id)
 		if err != nil {

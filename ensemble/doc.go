@@ -23,6 +23,7 @@
 //
 // On a graph with times, the model learns by looking back within the log, and the
 // score of an unlinked pair is the chance of a first link within the [Horizon].
+// [FitNext] forecasts repeats too, and keeps up with a stream of events.
 //
 // # Lists
 //

@@ -73,7 +73,7 @@ func (r reasoner) Reasons(p csr.Pair, format func(string) string) ([]Reason, err
 }
 
 func (m *Model) reasons(p csr.Pair, format func(string) string) (reasons []Reason, err error) {
-	const mostReasons, leastEffect = 5, 0.005
+	const mostReasons = 5
 	ctx, job := context.Background(), par.Job{Workers: 1}
 	if reasons, err = m.labelReasons(ctx, job, p); err != nil || m.source.Network().Settled(p.U, p.V) {
 		return reasons, err
@@ -111,17 +111,24 @@ func (m *Model) reasons(p csr.Pair, format func(string) string) (reasons []Reaso
 			reasons = append(reasons, m.newReason(statements[family], effect))
 		}
 	}
-	slices.SortStableFunc(reasons, func(a, b Reason) int { return cmp.Compare(math.Abs(b.Effect), math.Abs(a.Effect)) })
+	slices.SortStableFunc(reasons, strongerFirst)
 	return reasons[:min(len(reasons), mostReasons)], nil
 }
 
 func (m *Model) newReason(s evidence.Statement, effect float64) Reason {
-	r := Reason{Family: s.Family, Values: s.Values, Text: s.Text, Effect: effect}
-	for _, u := range s.Nodes {
-		r.Nodes = append(r.Nodes, m.source.Network().ID(u))
-	}
-	return r
+	return newReason(m.source.Network(), s, effect)
 }
+
+func newReason(net *csr.Network, s evidence.Statement, effect float64) Reason {
+	return Reason{Family: s.Family, Nodes: csr.Map(s.Nodes, net.ID), Values: s.Values, Text: s.Text, Effect: effect}
+}
+
+func strongerFirst(a, b Reason) int { return cmp.Compare(math.Abs(b.Effect), math.Abs(a.Effect)) }
+
+const (
+	leastEffect = 0.005
+	isNonLink   = "the pair is known not to be a link"
+)
 
 // effects divides a pair's whole effect among the families. What the learners do not
 // account for comes from its base margin, which is how often the pair would be drawn.

@@ -130,7 +130,7 @@ func (m *Model) applyLabels(ctx context.Context, job par.Job, t task.Table, scor
 func (m *Model) labelReasons(ctx context.Context, job par.Job, p csr.Pair) ([]Reason, error) {
 	linked, s := m.source.Space().Linked(p.U, p.V), evidence.Statement{Family: "labels", Nodes: []int32{p.U, p.V}}
 	if m.source.Network().Settled(p.U, p.V) {
-		s.Text = map[bool]string{true: "a label confirms the link", false: "the pair is known not to be a link"}[linked]
+		s.Text = map[bool]string{true: "a label confirms the link", false: isNonLink}[linked]
 		return []Reason{m.newReason(s, 0)}, nil
 	} else if m.updates[csr.One(linked)] == nil {
 		return nil, nil

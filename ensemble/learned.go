@@ -8,6 +8,7 @@ import (
 	"github.com/gravlink/gravlink/internal/csr"
 	"github.com/gravlink/gravlink/internal/doubt"
 	"github.com/gravlink/gravlink/internal/evidence"
+	"github.com/gravlink/gravlink/internal/next"
 	"github.com/gravlink/gravlink/internal/par"
 	"github.com/gravlink/gravlink/internal/search"
 	"github.com/gravlink/gravlink/internal/stored"
@@ -37,6 +38,8 @@ type learned struct {
 	Strays   doubt.Strays
 	BadNodes *stored.Deferred[doubt.BadNodes] // nil if structure says too little
 
+	Next *stored.Deferred[*next.Model] `json:",omitempty"` // nil without times
+
 	Notes map[string]string `json:",omitempty"` // the caller's own
 }
 
@@ -47,6 +50,15 @@ func (l *learned) settings() settings {
 		s.horizon = &l.Horizon
 	}
 	return s
+}
+
+// chosen returns what a model keeps of its settings.
+func (s settings) chosen() *learned {
+	l := &learned{MissingShare: s.missingShare, FalseShare: s.falseShare}
+	if l.Evidence.Seed = s.seed; s.horizon != nil {
+		l.Horizon = *s.horizon
+	}
+	return l
 }
 
 // fit returns the model of a network. It learns without the labels, as it would have before they came.
@@ -65,11 +77,9 @@ func (l *learned) on(job par.Job, net *csr.Network) *Model {
 
 // fitTasks learns every task that applies to a network.
 func fitTasks(ctx context.Context, net *csr.Network, s settings) (m *Model, err error) {
-	l, job := &learned{MissingShare: s.missingShare, FalseShare: s.falseShare}, s.job
+	l, job := s.chosen(), s.job
 	if s.horizon != nil && !net.Timed() {
 		return nil, fmt.Errorf("%w: a horizon needs a graph with times", gravlink.ErrArgument)
-	} else if s.horizon != nil {
-		l.Horizon = *s.horizon
 	}
 	l.Evidence = evidence.Settings{
 		Seed: s.seed, Budget: evidence.BudgetFor(net), Time: net.Timed(),
@@ -77,6 +87,7 @@ func fitTasks(ctx context.Context, net *csr.Network, s settings) (m *Model, err 
 	}
 	source := evidence.New(job, net, l.Evidence)
 	if net.Timed() {
+		l.deferNext(net)
 		if err := l.fitFirstLinks(ctx, job.Step(0, 0.6), source); err != nil {
 			return nil, err
 		}

@@ -12,6 +12,7 @@ import (
 	"github.com/gravlink/gravlink/internal/doubt"
 	"github.com/gravlink/gravlink/internal/evidence"
 	"github.com/gravlink/gravlink/internal/learn"
+	"github.com/gravlink/gravlink/internal/par"
 	"github.com/gravlink/gravlink/internal/rank"
 	"github.com/gravlink/gravlink/internal/search"
 	"github.com/gravlink/gravlink/internal/stored"
@@ -44,7 +45,7 @@ func Fit(ctx context.Context, g graph.Graph, options ...Option) (*Model, error) 
 	if err != nil {
 		return nil, err
 	}
-	return fit(ctx, (*csr.Network)(gravlink.NewGraph(g)), s)
+	return fit(ctx, (*csr.Network)(gravlink.NewGraph(g)).Flat(), s)
 }
 
 // newModel puts what was learned on the network of source.
@@ -55,7 +56,13 @@ func newModel(l *learned, source *evidence.Source) *Model {
 	m.deferUpdates()
 	m.communities = sync.OnceValue(func() *gravlink.Communities { return gravlink.DetectCommunities(m.g) })
 	m.searcher = search.New(source, l.Screens, l.Students, m.scorePairs)
-	m.handle = rank.NewHandle(m, rank.NewRanker(source.Network(), reasoner{m.searcher, m}))
+	ranker := rank.NewRanker(source.Network(), reasoner{m.searcher, m})
+	ranker.On = func(grown *csr.Network) *rank.Ranker {
+		visited := l.on(par.Job{}, grown.Flat())
+		visited.updates = m.updates
+		return rank.Of(visited)
+	}
+	m.handle = rank.NewHandle(m, ranker)
 	return m
 }
 

@@ -40,7 +40,7 @@ func (m *Model) On(g graph.Graph) (*Model, error) {
 	}
 	other := gravlink.NewGraph(g)
 	const mostRatio = 20 // less than the hours in a day
-	was, now := task.Interval(m.source.Network()), task.Interval((*csr.Network)(other))
+	was, now := task.Interval(m.source.Network()), task.Interval((*csr.Network)(other).Flat())
 	if m.learned.Horizon > 0 && min(was, now) > 0 && apart(was, now, mostRatio) {
 		return nil, fmt.Errorf("%w: the model's horizon is for events that came %.3g apart, "+
 			"and these come %.3g apart; "+
@@ -51,7 +51,7 @@ func (m *Model) On(g graph.Graph) (*Model, error) {
 
 func (m *Model) on(other *gravlink.Graph) (*Model, error) {
 	e := &KindError{Want: m.g.Layers(), Got: other.Layers()}
-	lacks, table := false, (*csr.Network)(other).Table()
+	lacks, table := false, (*csr.Network)(other).Flat().Table()
 	for _, spec := range m.learned.Evidence.Table.Attributes {
 		for _, column := range spec.Columns {
 			e.WantColumns = append(e.WantColumns, describeColumn(column.Name, column.Kind, column.Width))
@@ -65,7 +65,7 @@ func (m *Model) on(other *gravlink.Graph) (*Model, error) {
 		}
 		return nil, e
 	}
-	l, net := m.learned, (*csr.Network)(other)
+	l, net := m.learned, (*csr.Network)(other).Flat()
 	moved := l.on(par.Job{}, net)
 	if !l.drifted(moved.source) {
 		return moved, nil

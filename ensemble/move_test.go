@@ -18,7 +18,7 @@ import (
 )
 
 // scoresByName returns the score of every possible pair.
-func scoresByName(m *Model) map[[2]string]float64 {
+func scoresByName(m gravlink.Scorer) map[[2]string]float64 {
 	g, scores := m.Graph(), map[[2]string]float64{}
 	var pairs []gravlink.Pair
 	for u, v := range graphtest.PossiblePairs(g) {
@@ -163,7 +163,7 @@ func TestSmallComponentsAreFound(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		n := rapid.IntRange(2, 200).Draw(t, "nodes")
 		g := graphtest.Random(n, rapid.IntRange(0, n-1).Draw(t, "links"), rapid.Uint64().Draw(t, "seed"))
-		small := inSmallComponents((*csr.Network)(g).Skeleton())
+		small := inSmallComponents((*csr.Network)(g).Flat().Skeleton())
 		for _, component := range topo.ConnectedComponents(g) {
 			for _, node := range component {
 				if small[node.ID()] != (len(component) <= 64) {

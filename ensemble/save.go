@@ -32,44 +32,70 @@ func (m *Model) Save(w io.Writer) error {
 	if err := m.check(); err != nil {
 		return err
 	}
+	return m.learned.save(w, m.source.Network())
+}
+
+func (l *learned) save(w io.Writer, net *csr.Network) error {
 	if w == nil {
 		return fmt.Errorf("%w: the writer is nil", gravlink.ErrArgument)
 	}
-	text, err := json.Marshal(m.learned)
+	text, err := json.Marshal(l)
 	if err != nil {
 		return err
 	}
-	return saved.Write(w, text, m.source.Network().Write)
+	return saved.Write(w, text, net.Write)
 }
 
 // Load reads r to its end, and returns the model that [Model.Save] wrote there. Its
 // nodes have the same IDs, and it gives the same answers as that one. A file of an
 // earlier format is the exception: see [Model.Refitted].
-func Load(r io.Reader) (*Model, error) {
-	if r == nil {
-		return nil, fmt.Errorf("%w: the reader is nil", gravlink.ErrArgument)
-	}
-	l, restore := new(learned), (*learned).restore
-	var decoding sync.WaitGroup
-	var decodeErr error
-	net, err := saved.Read(r, func(version uint32, text []byte) {
-		if version == 1 {
-			decodeErr, restore = l.decodeVersion1(text), (*learned).refit
-			return
-		}
-		decoding.Go(func() { decodeErr = stored.Decode(text, l) })
-	})
-	if decoding.Wait(); err != nil {
+func Load(r io.Reader) (m *Model, err error) {
+	l, net, err := read(r)
+	if err != nil {
 		return nil, err
 	}
-	var m *Model
-	if err = cmp.Or(decodeErr, l.settings().check()); err == nil {
-		m, err = restore(l, net)
+	if l.Columns != nil {
+		m, err = l.restore(net)
+	} else if m, err = l.refit(net); err == nil && l.Next != nil { // of an earlier format, or from Next.Save
+		m.learned.Next = l.Next
 	}
 	if err != nil {
 		return nil, fmt.Errorf("%w: %v", ErrDamaged, err)
 	}
 	return m, nil
+}
+
+// read returns a file's parts. It checks the settings, and the forecast of events.
+func read(r io.Reader) (*learned, *csr.Network, error) {
+	if r == nil {
+		return nil, nil, fmt.Errorf("%w: the reader is nil", gravlink.ErrArgument)
+	}
+	l := new(learned)
+	var decoding sync.WaitGroup
+	var decodeErr error
+	net, err := saved.Read(r, func(version uint32, text []byte) {
+		if version == 1 {
+			decodeErr = l.decodeVersion1(text)
+			return
+		}
+		decoding.Go(func() {
+			if decodeErr = stored.Decode(text, l); decodeErr == nil && l.Columns == nil && l.Next == nil {
+				decodeErr = errors.New("it has learned nothing")
+			}
+		})
+	})
+	if decoding.Wait(); err != nil {
+		return nil, nil, err
+	}
+	if err = cmp.Or(decodeErr, l.settings().check()); err == nil && l.Next != nil {
+		err = l.Next.Loaded().Validate(net)
+	} else if net.Timed() { // of an earlier format
+		l.deferNext(net.Unlabelled())
+	}
+	if err != nil {
+		return nil, nil, fmt.Errorf("%w: %v", ErrDamaged, err)
+	}
+	return l, net, nil
 }
 
 // restore trusts nothing in l: what passes here must be safe to score with.

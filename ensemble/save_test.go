@@ -167,6 +167,15 @@ func answersOf(m *Model) (answers []answer, err error) {
 			answers = append(answers, answer{"reason", reason.Effect})
 		}
 	}
+	if g.Timed() {
+		next, err := m.Next(ctx)
+		if err == nil {
+			missing, err = gravlink.TopMissing(ctx, next, k)
+		}
+		if add("next", missing); err != nil {
+			return nil, err
+		}
+	}
 	return append(answers, answer{"AUC", m.AUC()}), nil
 }
 

@@ -1,11 +1,14 @@
 package eval
 
 import (
+	"context"
 	"math"
 	"sort"
 
+	"github.com/gravlink/gravlink"
 	"github.com/gravlink/gravlink/internal/csr"
 	"github.com/gravlink/gravlink/internal/pairs"
+	"github.com/gravlink/gravlink/internal/par"
 )
 
 // cutOff divides a log for the given repeat. Both networks have only the nodes
@@ -32,15 +35,19 @@ func (s *Split) cutOff(log *csr.Network, repeat int) (known, later *csr.Network,
 	}
 	known = log.Until(cut)
 	linked := func(u int32) bool { return known.Skeleton().Degree(u) > 0 }
-	later = log.Until(end).Induced(linked)
+	if later = log.Until(end); s.task == Next {
+		later = log.Between(cut, end)
+	}
+	later = later.Induced(linked)
 	known = known.Induced(linked)
 	for link := range pairs.Of(later).EachLink {
-		if !pairs.Of(known).Linked(link.U, link.V) {
+		if s.task == Next || !pairs.Of(known).Has(link) {
 			s.positives = append(s.positives, link)
 		}
 	}
 	if len(s.positives) == 0 {
-		return nil, nil, tooFew("no two known nodes first link after cut-off %d", repeat+1)
+		return nil, nil, tooFew("no two known nodes %s after cut-off %d",
+			map[Task]string{Future: "first link", Next: "have an event"}[s.task], repeat+1)
 	}
 	return known, later, nil
 }
@@ -58,4 +65,21 @@ func (s settings) before(events []csr.Event, end float64) (cut float64, ok bool)
 		return 0, false
 	}
 	return events[known-1].Time, true
+}
+
+// oldLinks returns, under Next, the links of the training graph that a method scores above 0. Its own lists
+// may leave them out.
+func (t trial) oldLinks(ctx context.Context, job par.Job) ([]gravlink.Link, error) {
+	if t.task != Next {
+		return nil, nil
+	}
+	var links []gravlink.Link
+	list := t.export(linksOf(pairs.Of((*csr.Network)(t.training).Flat())))
+	scores, err := gravlink.ScorePairs(ctx, t.scorer, list, jobOptions(job)...)
+	for i, score := range scores {
+		if score > 0 {
+			links = append(links, gravlink.Link{U: list[i].U, V: list[i].V, Score: score})
+		}
+	}
+	return links, err
 }

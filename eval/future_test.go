@@ -7,9 +7,11 @@ import (
 	"slices"
 	"testing"
 
+	"gonum.org/v1/gonum/graph"
 	"pgregory.net/rapid"
 
 	"github.com/gravlink/gravlink"
+	"github.com/gravlink/gravlink/baselines"
 	"github.com/gravlink/gravlink/eval"
 	"github.com/gravlink/gravlink/internal/graphtest"
 )
@@ -117,5 +119,33 @@ func TestAMistypedDateMovesNoCutOff(t *testing.T) {
 	log = must(log.Apply(gravlink.Changes{AddLinks: []gravlink.NamedLink{typo}}))
 	if cutOff := lastTime(must(eval.NewSplit(log, eval.Future, eval.Horizon(50))).Graph()); cutOff != 450 {
 		t.Errorf("the cut-off is %v, want 450", cutOff)
+	}
+}
+
+func TestNextEventsAreThoseOfKnownNodesLinkedOrNot(t *testing.T) {
+	b := gravlink.Builder{Layers: gravlink.Directed | gravlink.Timed}
+	for i, e := range []string{"ab", "ab", "ab", "bc", "bc", "cd", "da", "ab", "ac", "cd", "ax", "ab"} {
+		b.AddNamedLinkWith(e[:1], e[1:], gravlink.Values{Time: float64(i)})
+	}
+	g := must(b.Graph())
+	split := must(eval.NewSplit(g, eval.Next, eval.Horizon(5)))
+	var positives []string
+	for _, p := range split.Positives() {
+		positives = append(positives, g.Name(p.U)+g.Name(p.V))
+	}
+	if !slices.Equal(positives, []string{"ab", "ac", "cd"}) || len(split.Negatives()) != 9 ||
+		lastTime(split.Graph()) != 6 {
+		t.Errorf("positives %v, negatives %v", positives, split.Negatives())
+	}
+	for name, test := range map[string]struct {
+		rule func(graph.Graph) (*baselines.Repeats, error)
+		hits int
+	}{"ab, bc, cd": {baselines.Frequent, 2}, "da, cd, bc": {baselines.Latest, 1}} {
+		fit := func(_ context.Context, g *gravlink.Graph) (gravlink.Scorer, error) { return test.rule(g) }
+		s := must(eval.Compare(t.Context(), g, eval.Next, []eval.Method{{Name: name, Fit: fit}}, eval.Horizon(5),
+			eval.Repeats(1)))
+		if got := s[0].Results[0]; got.Hits != test.hits {
+			t.Errorf("the list %s has %+v", name, got)
+		}
 	}
 }

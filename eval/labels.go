@@ -27,7 +27,7 @@ func (s *Split) divideLabels(whole *csr.Network) error {
 	if err != nil {
 		return err
 	}
-	for _, v := range (*csr.Network)(labelled).Verdicts() {
+	for _, v := range (*csr.Network)(labelled).Flat().Verdicts() {
 		switch {
 		case (v.Was == csr.Linked) != (s.task == Spurious) || whole.Settled(v.U, v.V):
 		case v.Confirmed == (s.task == Missing):
@@ -68,13 +68,14 @@ func Scores(links []gravlink.Link) Fit {
 	return func(_ context.Context, g *gravlink.Graph) (gravlink.Scorer, error) {
 		s, place := &given{g, map[gravlink.Pair]float64{}, map[int64][]int64{}}, 0.0
 		for i, l := range links {
-			p, err := (*csr.Network)(g).Ends(l.U, l.V)
+			p, err := (*csr.Network)(g).Flat().Ends(l.U, l.V)
 			if err != nil {
 				return nil, err
 			}
 			place += float64(csr.One(i == 0 || l.Score != links[i-1].Score))
 			if old, repeated := s.ranks[s.key(l.U, l.V)]; repeated && old != place || math.IsNaN(l.Score) {
-				return nil, (*csr.Network)(g).PairError(p, fmt.Errorf("%w: it needs one score", gravlink.ErrArgument))
+				return nil, (*csr.Network)(g).Flat().PairError(p,
+					fmt.Errorf("%w: it needs one score", gravlink.ErrArgument))
 			}
 			s.ranks[s.key(l.U, l.V)] = place
 			if s.partners[l.U] = append(s.partners[l.U], l.V); !g.Directed() {

@@ -80,7 +80,10 @@ func (s *Split) measure(ctx context.Context, fit Fit, job par.Job) (Result, erro
 	if scorer.Graph() != s.training {
 		return Result{}, invalid("the method must return a Scorer of the training graph that it is given")
 	}
-	t := trial{s, scorer}
+	t := trial{Split: s, scorer: scorer}
+	if t.old, err = t.oldLinks(ctx, job.Quiet()); err != nil {
+		return Result{}, err
+	}
 
 	uniform := s.uniform
 	if s.onlyAUC && s.contrast != nil {
@@ -142,6 +145,7 @@ func (s *Split) auc(positives, negatives []float64) (float64, error) {
 type trial struct {
 	*Split
 	scorer gravlink.Scorer
+	old    []gravlink.Link // see oldLinks
 }
 
 func jobOptions(job par.Job) []gravlink.Option {
@@ -174,7 +178,11 @@ func (t trial) list(ctx context.Context, job par.Job, length int) ([]rank.Link, 
 	if t.task == Spurious {
 		top = gravlink.TopSpurious
 	}
-	links, err := top(ctx, t.scorer, max(min(length, math.MaxInt-1)+1, depth), jobOptions(job)...)
+	depth = max(min(length, math.MaxInt-1)+1, depth)
+	links, err := top(ctx, t.scorer, depth, jobOptions(job)...)
+	if t.old != nil {
+		links = gravlink.MergeMissing(depth, links, t.old)
+	}
 	list := make([]rank.Link, len(links))
 	for i, link := range links {
 		list[i].Score = link.Score

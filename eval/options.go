@@ -82,7 +82,7 @@ func (s settings) with(task Task, options []Option) (settings, error) {
 	case s.ownTest:
 		s.repeats = cmp.Or(s.repeats, 1)
 		return s, nil
-	case task != Future:
+	case !task.looksAhead():
 		s.share, s.repeats = cmp.Or(s.share, DefaultShare), cmp.Or(s.repeats, DefaultRepeats)
 	case s.horizon == 0:
 		s.share = cmp.Or(s.share, DefaultFutureShare)
@@ -97,11 +97,11 @@ func (s settings) with(task Task, options []Option) (settings, error) {
 
 func (s settings) check(task Task) error {
 	switch {
-	case task != Missing && task != Spurious && task != Future:
-		return invalid("the task is %q, and must be %s, %s or %s", task, Missing, Spurious, Future)
-	case task == Future && s.ownTest:
+	case task != Missing && task != Spurious && !task.looksAhead():
+		return invalid("the task is %q, and must be %s, %s, %s or %s", task, Missing, Spurious, Future, Next)
+	case task.looksAhead() && s.ownTest:
 		return invalid("a test on the future takes its test links from the log; give your own under %s", Missing)
-	case s.horizon != 0 && (task != Future || s.share != 0):
+	case s.horizon != 0 && (!task.looksAhead() || s.share != 0):
 		return invalid("a horizon applies only to a test on the future, in place of a share")
 	case s.ownTest && s.share != 0:
 		return invalid("a share does not apply when the test links are given")

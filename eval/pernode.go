@@ -20,13 +20,19 @@ func (t trial) readNodeLists(ctx context.Context, job par.Job) (recall, ndcg flo
 			counts[p.V]++
 		}
 	}
+	old := map[int64][]gravlink.Link{}
+	for _, l := range t.old {
+		if old[l.U] = append(old[l.U], l); !t.truth.Ordered() {
+			old[l.V] = append(old[l.V], gravlink.Link{U: l.V, V: l.U, Score: l.Score})
+		}
+	}
 	options := append(jobOptions(job), gravlink.For(slices.Collect(maps.Keys(counts))...))
 	for list, err := range gravlink.TopMissingPerNode(ctx, t.scorer, t.perNode, options...) {
 		if err != nil {
 			return 0, 0, err
 		}
 		var hits, gain, best float64
-		for i, link := range list.Links {
+		for i, link := range gravlink.MergeMissing(t.perNode, list.Links, old[list.Node]) {
 			if sought[gravlink.Pair{U: link.U, V: link.V}] {
 				hits, gain = hits+1, gain+discount(i)
 			}

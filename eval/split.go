@@ -29,7 +29,12 @@ const (
 	// not. A node is known if it has a link by the cut-off; no other is in the split.
 	// Each further repeat does the same to what the one before it knew.
 	Future Task = "future"
+	// Next is [Future] for every event: the positives are the pairs of known nodes with
+	// any event after the cut-off, linked before or not. A method's lists hold links too.
+	Next Task = "next"
 )
+
+func (t Task) looksAhead() bool { return t == Future || t == Next }
 
 // Split is a damaged graph with the answers kept aside. It is immutable and
 // safe for concurrent use. A nil or zero Split is empty.
@@ -113,9 +118,9 @@ func tooFew(format string, args ...any) error {
 func (s settings) split(g *gravlink.Graph, task Task, repeat int) (_ *Split, err error) {
 	split := &Split{settings: s, task: task, stream: *newStream(s.seed, repeat)}
 	// A column that was computed from the links has seen the answers.
-	whole := derived.WithoutColumns(s.job, (*csr.Network)(g))
+	whole := derived.WithoutColumns(s.job, (*csr.Network)(g).Flat())
 	var training, truth *csr.Network
-	if task == Future {
+	if task.looksAhead() {
 		training, truth, err = split.cutOff(whole.Unlabelled().Unsettled(), repeat) // none of that has a time
 	} else {
 		training, truth, err = split.alter(whole)

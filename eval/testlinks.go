@@ -29,7 +29,7 @@ func MatchLinks(g, other graph.Graph) Match {
 			incoming = kept
 		}
 	}
-	net := (*csr.Network)(known)
+	net := (*csr.Network)(known).Flat()
 	var match Match
 	add := func(a, b int64) {
 		u, errU := known.IDOn(incoming.Side(a), incoming.Name(a))

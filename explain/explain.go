@@ -76,15 +76,20 @@ func (e *Explainer) Explain(ctx context.Context, u, v int64) (Explanation, error
 	x := Explanation{Score: scores[0], Linked: e.scorer.Graph().HasLink(u, v)}
 	switch s := e.scorer.(type) {
 	case *ensemble.Model:
-		ranker := rank.Within(s)
-		p, _ := ranker.Network().Ends(u, v) // ScorePairs has checked them
-		x.Reasons, err = ranker.Searcher.(reasoner).Reasons(p, e.format)
+		x.Reasons, err = e.ofModel(rank.Within(s), u, v)
+	case *ensemble.Next:
+		x.Reasons, err = e.ofModel(rank.Within(s), u, v)
 	case *baselines.Index:
 		x.Reasons, err = e.ofIndex(ctx, s, u, v, x.Score)
 	case lpcaScorer:
 		x.Reasons, err = e.ofLPCA(s.Communities(), u, v)
 	}
 	return x, err
+}
+
+func (e *Explainer) ofModel(ranker *rank.Ranker, u, v int64) ([]Reason, error) {
+	p, _ := ranker.Network().Ends(u, v) // ScorePairs has checked them
+	return ranker.Searcher.(reasoner).Reasons(p, e.format)
 }
 
 func (e *Explainer) name(id int64) string { return e.format(e.scorer.Graph().Name(id)) }

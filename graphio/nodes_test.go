@@ -73,7 +73,7 @@ func TestNodeTableValuesReachTheirNodes(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if got := fmt.Sprint((*csr.Network)(g).Table().Columns[0].Numbers); got != "[-3 NaN 1250.5]" {
+	if got := fmt.Sprint((*csr.Network)(g).Flat().Table().Columns[0].Numbers); got != "[-3 NaN 1250.5]" {
 		t.Errorf("got %s", got)
 	}
 }

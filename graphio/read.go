@@ -157,7 +157,7 @@ func (in *input) summarize(g *gravlink.Graph, n *network.Network) {
 	default:
 		in.Failf(0, noLinks)
 	}
-	for u, net := int32(0), (*csr.Network)(g); int(u) < r.Nodes; u++ { // by position, which needs no search
+	for u, net := int32(0), (*csr.Network)(g).Flat(); int(u) < r.Nodes; u++ { // by position, which needs no search
 		r.Isolated += csr.One(net.Skeleton().Degree(u) == 0)
 		r.Sides[csr.One(net.Second(u))] += csr.One(g.TwoSided())
 	}

@@ -162,7 +162,7 @@ func TestWhatPipelinesWriteEqualsItsCSV(t *testing.T) {
 			return err.Error()
 		}
 		text := ""
-		for _, c := range (*csr.Network)(with).Table().Columns {
+		for _, c := range (*csr.Network)(with).Flat().Table().Columns {
 			text += fmt.Sprintln(c.Name, c.Kind, c.Numbers, c.Codes, c.Values, c.Vectors)
 		}
 		return text

@@ -1,6 +1,7 @@
 package methods
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -9,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/gravlink/gravlink"
+	"github.com/gravlink/gravlink/ensemble"
 )
 
 // Config is what a method may be told. The zero value gives every default.
@@ -26,6 +28,19 @@ type Config struct {
 	MissingShare float64               // the assumed share of missing links; 0 for the default
 	FalseShare   float64               // the assumed share of false links; 0 for the default
 	Horizon      float64               // how far to forecast a graph with times, in their units; 0 for the default
+}
+
+// Options returns the settings of "auto" as package ensemble takes them.
+func (c Config) Options() []ensemble.Option {
+	options := []ensemble.Option{
+		ensemble.Seed(c.Seed), ensemble.Workers(c.Workers), ensemble.Progress(c.Progress),
+		ensemble.MissingShare(cmp.Or(c.MissingShare, ensemble.DefaultMissingShare)),
+		ensemble.FalseShare(cmp.Or(c.FalseShare, ensemble.DefaultFalseShare)),
+	}
+	if c.Horizon != 0 {
+		options = append(options, ensemble.Horizon(c.Horizon))
+	}
+	return options
 }
 
 // Param describes a parameter of a method.

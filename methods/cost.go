@@ -37,7 +37,7 @@ type size struct {
 }
 
 func sizeOf(g *gravlink.Graph) size {
-	arrays := (*csr.Network)(g).Skeleton()
+	arrays := (*csr.Network)(g).Flat().Skeleton()
 	s := size{arcs: 2 * float64(arrays.Links())}
 	volume := make([]float64, g.NumNodes())
 	for u := range volume {

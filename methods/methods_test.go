@@ -3,6 +3,7 @@ package methods_test
 import (
 	"context"
 	"errors"
+	"fmt"
 	"math"
 	"slices"
 	"testing"
@@ -169,5 +170,42 @@ func TestWhichMethodsApply(t *testing.T) {
 	}
 	if quick, slow := methods.Affordable(g); len(quick) != len(works) || slow != nil {
 		t.Errorf("%d methods are quick and %d slow", len(quick), len(slow))
+	}
+}
+
+func TestABasketIsTheListOfANewNodeWithThoseLinks(t *testing.T) {
+	for _, layers := range []gravlink.Layers{0, gravlink.Directed, gravlink.TwoSided | gravlink.Timed} {
+		b := gravlink.Builder{Layers: layers}
+		for u, v := range graphtest.Karate().Links() {
+			b.AddNamedLinkWith(fmt.Sprint(u), fmt.Sprint(v), gravlink.Values{})
+		}
+		g, item := graphtest.Must(b.Graph()), gravlink.SecondSide
+		basket := []int64{graphtest.Must(g.IDOn(item, "33")), graphtest.Must(g.IDOn(item, "7"))}
+		joined := graphtest.Must(g.Apply(gravlink.Changes{AddLinks: []gravlink.NamedLink{{U: "35", V: "33"},
+			{U: "35", V: "7"}}}))
+		visitor := graphtest.Must(joined.IDOn(gravlink.FirstSide, "35"))
+		for _, m := range methods.All() {
+			if !m.Applies(g) {
+				continue
+			}
+			scorer := graphtest.Must(m.Fit(t.Context(), g, methods.Config{}))
+			got := graphtest.Must(gravlink.TopMissingForBasket(t.Context(), scorer, basket, 5))
+			if model, ok := scorer.(*ensemble.Model); ok {
+				scorer = graphtest.Must(model.On(joined))
+			} else {
+				scorer = graphtest.Must(m.Fit(t.Context(), joined, methods.Config{}))
+			}
+			want := graphtest.Must(gravlink.TopMissingFor(t.Context(), scorer, visitor, 5))
+			if !slices.EqualFunc(got, want, func(a, b gravlink.Link) bool {
+				return g.Node(a.U) == nil && a.V == b.V && graphtest.Close(a.Score, b.Score)
+			}) {
+				t.Errorf("%s, layers %b: got %v, want %v", m.Name, layers, got, want)
+			}
+			for _, bad := range [][]int64{nil, {1 << 40}} {
+				if _, err := gravlink.TopMissingForBasket(t.Context(), scorer, bad, 5); err == nil {
+					t.Errorf("%s takes the basket %v", m.Name, bad)
+				}
+			}
+		}
 	}
 }

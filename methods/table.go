@@ -1,7 +1,6 @@
 package methods
 
 import (
-	"cmp"
 	"context"
 
 	"gonum.org/v1/gonum/graph"
@@ -43,20 +42,38 @@ var table = []Method{
 		func(g graph.Graph, _ []float64) (*baselines.Index, error) { return baselines.Recent(g) }),
 }
 
-func fitAuto(ctx context.Context, g *gravlink.Graph, c Config, _ []float64) (gravlink.Scorer, error) {
-	options := []ensemble.Option{
-		ensemble.Seed(c.Seed), ensemble.Workers(c.Workers), ensemble.Progress(c.Progress),
-		ensemble.MissingShare(cmp.Or(c.MissingShare, ensemble.DefaultMissingShare)),
-		ensemble.FalseShare(cmp.Or(c.FalseShare, ensemble.DefaultFalseShare)),
+// ForNext returns the methods that [eval.Next] tests: "auto", which there forecasts every event, and three rules.
+func ForNext() []Method {
+	rule := func(name, description string, build func(graph.Graph) (*baselines.Repeats, error)) Method {
+		return Method{Name: name, Description: description, work: degreesOnly,
+			fit: func(_ context.Context, g *gravlink.Graph, _ Config, _ []float64) (gravlink.Scorer, error) {
+				return orNil(build(g))
+			}}
 	}
-	if c.Horizon != 0 {
-		options = append(options, ensemble.Horizon(c.Horizon))
+	return []Method{
+		{Name: "auto", Description: "a model of every next event; gives probabilities", work: twoHops,
+			fit: func(ctx context.Context, g *gravlink.Graph, c Config, _ []float64) (gravlink.Scorer, error) {
+				return orNil(ensemble.FitNext(ctx, g, c.Options()...))
+			}},
+		rule("frequent", "the pairs with the most events", baselines.Frequent),
+		rule("latest", "the pairs with the latest events", baselines.Latest),
+		rule("decayed", "a pair's events, which halve with every sixteenth of the log",
+			func(g graph.Graph) (*baselines.Repeats, error) {
+				return baselines.Decayed(g, baselines.DefaultHalfLife)
+			}),
 	}
-	model, err := ensemble.Fit(ctx, g, options...)
+}
+
+// orNil keeps a nil pointer from becoming a Scorer.
+func orNil(s gravlink.Scorer, err error) (gravlink.Scorer, error) {
 	if err != nil {
 		return nil, err
 	}
-	return model, nil
+	return s, nil
+}
+
+func fitAuto(ctx context.Context, g *gravlink.Graph, c Config, _ []float64) (gravlink.Scorer, error) {
+	return orNil(ensemble.Fit(ctx, g, c.Options()...))
 }
 
 func fitLPCA(_ context.Context, g *gravlink.Graph, _ Config, _ []float64) (gravlink.Scorer, error) {
@@ -67,11 +84,7 @@ type builder func(g graph.Graph, values []float64) (*baselines.Index, error)
 
 func index(name, description string, work func(size) float64, params []Param, build builder) Method {
 	fit := func(_ context.Context, g *gravlink.Graph, _ Config, values []float64) (gravlink.Scorer, error) {
-		index, err := build(g, values)
-		if err != nil {
-			return nil, err // not a nil *Index inside a Scorer
-		}
-		return index, nil
+		return orNil(build(g, values))
 	}
 	return Method{Name: name, Description: description, params: params, fit: fit, work: work, index: true}
 }

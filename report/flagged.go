@@ -62,7 +62,7 @@ func (s *analysis) testNetwork(ctx context.Context, job par.Job, q question) (_ 
 	}
 	g := s.cleaned.g
 	if s.testsWithoutWeights(q) {
-		g = (*gravlink.Graph)((*csr.Network)(g).Unweighted())
+		g = (*gravlink.Graph)((*csr.Network)(g).Flat().Unweighted())
 	}
 	if q.ofNode {
 		return g, nil, nil

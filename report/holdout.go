@@ -120,7 +120,7 @@ func (s *analysis) testsWithoutWeights(q question) bool {
 
 // note records the sizes of a split, and returns the right answers.
 func (t *holdout) note(split *eval.Split, q question) pairSet {
-	space, positives := pairs.Of((*csr.Network)(split.Graph())), split.Positives()
+	space, positives := pairs.Of((*csr.Network)(split.Graph()).Flat()), split.Positives()
 	t.changed = len(positives)
 	candidates := space.Unlinked()
 	if q.ofNode {

@@ -50,7 +50,7 @@ func (s *analysis) describe(ctx context.Context) (n network, err error) {
 	n.Size = count(g.NumNodes(), "node") + " and " + count(g.NumLinks(), "link")
 	kind, triangles := "Undirected", ""
 	if g.TwoSided() {
-		first, second := (*csr.Network)(g).Sides()
+		first, second := (*csr.Network)(g).Flat().Sides()
 		ends := s.endTitles()
 		kind = fmt.Sprintf("Two sides: %s (%s) and %s (%s)",
 			inline(ends[0]), number(len(first)), inline(ends[1]), number(len(second)))
@@ -94,7 +94,7 @@ func (s *analysis) endTitles() [2]string {
 }
 
 func (s *analysis) period() string {
-	events := (*csr.Network)(s.g).Events()
+	events := (*csr.Network)(s.g).Flat().Events()
 	if len(events) == 0 {
 		return ""
 	}

@@ -42,7 +42,7 @@ type label struct {
 }
 
 func (s *analysis) sketchPair(u, v int64) sketch {
-	net := (*csr.Network)(s.g)
+	net := (*csr.Network)(s.g).Flat()
 	p, _ := net.Ends(u, v) // they come from a list
 	nodes := picture.AroundPair(net.Skeleton(), p, sketchedNodes)
 	ends := []r2.Vec{{X: 0.26 * frameWidth, Y: frameHeight / 2}, {X: 0.74 * frameWidth, Y: frameHeight / 2}}
@@ -54,7 +54,7 @@ func (s *analysis) sketchPair(u, v int64) sketch {
 }
 
 func (s *analysis) sketchNode(u int32, doubtful map[gravlink.Pair]bool) sketch {
-	net := (*csr.Network)(s.g)
+	net := (*csr.Network)(s.g).Flat()
 	all := net.Skeleton().Degree(u)
 	nodes := picture.AroundNode(net.Skeleton(), u, sketchedNodes)
 	k := draw(net, nodes, []r2.Vec{{X: frameWidth / 2, Y: frameHeight / 2}}, doubtful)

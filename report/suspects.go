@@ -59,7 +59,7 @@ func namedSuspects(ctx context.Context, job par.Job, model *ensemble.Model, k in
 
 func (s *analysis) suspectRow(ctx context.Context, suspect ensemble.Suspect, summary gravlink.Summary) (row, error) {
 	const mostScored, mostReasons = 200, 5
-	net := (*csr.Network)(s.g)
+	net := (*csr.Network)(s.g).Flat()
 	u, _ := net.Find(suspect.Node)
 	neighbours := picture.AroundNode(net.Skeleton(), u, min(s.g.Degree(suspect.Node), mostScored)+1)[1:]
 	links, err := s.scoreLinks(ctx, u, neighbours)
@@ -93,7 +93,7 @@ func (s *analysis) suspectRow(ctx context.Context, suspect ensemble.Suspect, sum
 
 // scoreLinks returns the links between u and these neighbours, weakest first.
 func (s *analysis) scoreLinks(ctx context.Context, u int32, neighbours []int32) (links []gravlink.Link, err error) {
-	net := (*csr.Network)(s.g)
+	net := (*csr.Network)(s.g).Flat()
 	var pairs []gravlink.Pair
 	for _, v := range neighbours {
 		for _, p := range slices.Compact([]csr.Pair{net.Canonical(u, v), net.Canonical(v, u)}) { // two with direction

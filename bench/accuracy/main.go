@@ -29,7 +29,7 @@ func main() {
 		{Name: "dense", Run: dense}, {Name: "two-sided", Run: twoSided}, {Name: "directed", Run: directed},
 		{Name: "tables", Run: tables}, {Name: "drift", Run: drift}, {Name: "time", Run: future},
 		{Name: "false", Run: falseLinks}, {Name: "false-large", Run: falseLinksAtScale},
-		{Name: "labels", Run: labels},
+		{Name: "labels", Run: labels}, {Name: "next", Run: nextEvents}, {Name: "stream", Run: stream},
 	}, os.Args[1:])
 	if err != nil {
 		log.Fatal(err)

@@ -67,7 +67,7 @@ func (b *bench) run(wanted []string) (err error) {
 		{Name: "ranking", Run: b.ranking}, {Name: "peers", Run: b.peers}, {Name: "workers", Run: b.workers},
 		{Name: "auto", Run: b.auto}, {Name: "node", Run: b.node}, {Name: "walks", Run: b.walks},
 		{Name: "star", Run: b.star}, {Name: "scale", Run: b.scale}, {Name: "lists", Run: b.lists},
-		{Name: "models", Run: b.models},
+		{Name: "models", Run: b.models}, {Name: "next", Run: b.next}, {Name: "stream", Run: stream},
 	}, wanted)
 }
 

@@ -9,7 +9,6 @@ import (
 	"os"
 	"path/filepath"
 	"runtime/debug"
-	"slices"
 	"strconv"
 	"time"
 
@@ -188,7 +187,7 @@ func medians(rounds int, steps ...func() error) ([]float64, error) {
 	}
 	seconds := make([]float64, len(steps))
 	for i := range samples {
-		seconds[i] = slices.Sorted(slices.Values(samples[i]))[rounds/2]
+		seconds[i] = median(samples[i])
 	}
 	return seconds, nil
 }

@@ -40,7 +40,7 @@ type comparison struct {
 func (c *comparison) addFlags(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.StringVar((*string)(&c.task), "task", "",
-		"test the finding of `missing|spurious|future` links (default missing, or future with --time)")
+		"test the finding of `missing|spurious|future|next` links (default missing, or future with --time)")
 	flags.StringVar((*string)(&c.noise), "plant", "",
 		fmt.Sprint("test on false links of this `KIND`: ", eval.Noises(), " (default uniform)"))
 	flags.StringSliceVar(&c.names, "method", nil,
@@ -102,11 +102,11 @@ func (a *app) checkComparison(cmd *cobra.Command, c *comparison, files []string)
 	}
 	c.perNodeGiven = cmd.Flags().Changed("per-node")
 	switch {
-	case c.task != eval.Missing && c.task != eval.Spurious && c.task != eval.Future:
-		return misusef("--task is %q, and must be missing or spurious, or future with --time", c.task)
-	case c.task == eval.Future && (!timed || ownTest):
-		return misusef("--task future needs --time, and cannot be combined with --test")
-	case hasHorizon && (c.task != eval.Future || len(c.shares) > 0 || c.plotPath != ""):
+	case c.task != eval.Missing && c.task != eval.Spurious && !c.looksAhead():
+		return misusef("--task is %q, and must be missing or spurious, or future or next with --time", c.task)
+	case c.looksAhead() && (!timed || ownTest):
+		return misusef("--task %s needs --time, and cannot be combined with --test", c.task)
+	case hasHorizon && (!c.looksAhead() || len(c.shares) > 0 || c.plotPath != ""):
 		return misusef("--horizon applies only to a test on the future, with --time and without --share or --plot")
 	case c.degreeMatched && (c.reversed || c.noise != ""):
 		return misusef("--degree-matched cannot be combined with --reversed or --plant")
@@ -131,7 +131,7 @@ func (a *app) checkComparison(cmd *cobra.Command, c *comparison, files []string)
 	case len(c.shares) == 0 && c.plotPath != "":
 		c.shares = []float64{0.1, 0.2, 0.3}
 	case len(c.shares) > 0 || ownTest || hasHorizon:
-	case c.task == eval.Future:
+	case c.looksAhead():
 		c.shares = []float64{eval.DefaultFutureShare}
 	default:
 		c.shares = []float64{eval.DefaultShare}
@@ -142,11 +142,13 @@ func (a *app) checkComparison(cmd *cobra.Command, c *comparison, files []string)
 		return err
 	}
 	a.noteUnusedShare(cmd, c.task == eval.Spurious)
-	if c.task == eval.Future {
+	if c.looksAhead() {
 		a.noteUnused(cmd, forecastsNeedNoShare, "missing-share")
 	}
 	return a.chooseMethods(c)
 }
+
+func (c *comparison) looksAhead() bool { return c.task == eval.Future || c.task == eval.Next }
 
 func (c *comparison) checkPlot(otherPaths []string) (err error) {
 	if c.plotPath == "" {
@@ -167,7 +169,15 @@ func (c *comparison) checkPlot(otherPaths []string) (err error) {
 
 func (a *app) chooseMethods(c *comparison) error {
 	names := c.names
-	if len(names) == 0 {
+	if c.task == eval.Next {
+		c.methods = slices.DeleteFunc(methods.ForNext(), func(m methods.Method) bool {
+			return names != nil && !slices.Contains(names, "all") && !slices.Contains(names, m.Name)
+		})
+		if len(c.methods) < len(slices.Compact(slices.Sorted(slices.Values(names)))) {
+			return misusef("the methods of --task next are auto, frequent, latest and decayed")
+		}
+		return misuse(a.methodConfig(nil).Check(c.methods...))
+	} else if len(names) == 0 {
 		return misuse(a.methodConfig(nil).Check(methods.All()...))
 	}
 	if len(names) == 1 && strings.EqualFold(names[0], "all") {
@@ -219,7 +229,7 @@ func (c comparison) nodeListLength() int { return cmp.Or(c.top, defaultK) }
 // It is 0 where package eval knows best.
 func (c comparison) defaultRepeats(g *gravlink.Graph) int {
 	switch {
-	case c.testPath != "" || c.task == eval.Future:
+	case c.testPath != "" || c.looksAhead():
 		return 0
 	case g.NumLinks() <= 1000:
 		return 10

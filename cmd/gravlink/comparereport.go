@@ -116,7 +116,7 @@ func (c comparison) figure(byShare [][]eval.Summary) chart.Figure {
 	figure := chart.Figure{Title: fmt.Sprintf("Finding %s links", c.task), XLabel: "share of links hidden", X: c.shares}
 	if c.task == eval.Spurious {
 		figure.XLabel = "share of false links added"
-	} else if c.task == eval.Future {
+	} else if c.looksAhead() {
 		figure.XLabel = "share of the log held back"
 	}
 	order, totals := make([]int, len(byShare[0])), make([]float64, len(byShare[0]))
@@ -154,7 +154,7 @@ func (c comparison) describe(splits int) string {
 	if len(c.shares) == 1 {
 		text += fmt.Sprintf(" at a share of %v", c.shares[0])
 	}
-	if splits > 1 && c.task == eval.Future {
+	if splits > 1 && c.looksAhead() {
 		text += fmt.Sprintf("; mean ±SD of %d cut-offs", splits)
 	} else if splits > 1 {
 		text += fmt.Sprintf("; mean ±SD of %d splits", splits)

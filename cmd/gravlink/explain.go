@@ -32,6 +32,7 @@ func (a *app) explainCommand() *cobra.Command {
 		},
 	}
 	a.addMethodFlags(cmd)
+	a.addNextFlag(cmd)
 	cmd.Flags().Func("format", "write `text|jsonl` (default text)", func(name string) error {
 		if a.format = graphio.OutputFormat(strings.ToLower(name)); a.format != "text" && a.format != graphio.JSONLines {
 			return errors.New("expected text or jsonl")

@@ -21,6 +21,9 @@ func (e *explanation) writeText(w io.Writer, method string, scorer gravlink.Scor
 	e.introduce()
 	if model, ok := scorer.(*ensemble.Model); ok {
 		e.describeModel(model)
+	} else if _, ok := scorer.(*ensemble.Next); ok {
+		e.linef("Probability of an event within the horizon: %.6g", e.Score)
+		e.listFactors()
 	} else if method == "lpca" {
 		e.describeLPCA()
 	} else {
@@ -80,6 +83,17 @@ func (e *explanation) describeModel(model *ensemble.Model) {
 	} else {
 		e.linef("Probability that a link is missing: %.6g", e.Score)
 	}
+	e.listFactors()
+	if model.Notice() == "" {
+		e.linef("On pairs that it had not seen, the model's AUC is %.3f, where 0.5 is chance.", model.AUC())
+	}
+	if !e.g.TwoSided() {
+		e.linef("")
+	}
+	e.listShared()
+}
+
+func (e *explanation) listFactors() {
 	if e.Score == 0 || e.Score == 1 {
 		e.linef("That is certain: %s.", e.Reasons[0].Text)
 		return
@@ -93,13 +107,6 @@ func (e *explanation) describeModel(model *ensemble.Model) {
 		}
 		e.linef("  %8s  %s", factor, reason.Text)
 	}
-	if model.Notice() == "" {
-		e.linef("On pairs that it had not seen, the model's AUC is %.3f, where 0.5 is chance.", model.AUC())
-	}
-	if !e.g.TwoSided() {
-		e.linef("")
-	}
-	e.listShared()
 }
 
 func (e *explanation) describeLPCA() {

@@ -14,21 +14,31 @@ import (
 // filterFlags say whose lists to give and what they may hold, by name.
 type filterFlags struct {
 	*app
-	nodes                          []string
+	nodes, basket                  []string
 	forPath, amongPath, exceptPath string
 	exceptLayout                   *graphio.Options
 }
 
-func (a *app) addFilterFlags(cmd *cobra.Command) *filterFlags {
+func (a *app) addFilterFlags(cmd *cobra.Command, r *ranking) *filterFlags {
 	f, flags := &filterFlags{app: a, exceptLayout: a.addPairsFlags(cmd)}, cmd.Flags()
 	flags.StringArrayVar(&f.nodes, "node", nil, "give a list for the node with this `NAME`; repeatable")
 	flags.StringVar(&f.forPath, "for", "", "give a list for each node named in `FILE`")
 	flags.StringVar(&f.amongPath, "among", "", "list only pairs whose target is named in `FILE`")
 	flags.StringVar(&f.exceptPath, "except", "", "never list the pairs in `FILE`")
+	flags.BoolVar(&r.Inward, "inward", false, "give each node the pairs that end at it, such as the users for an item")
+	if !r.Spurious {
+		flags.StringArrayVar(&f.basket, "basket", nil,
+			"give the list for a visitor who is linked to the node with this `NAME`; repeatable")
+	}
 	return f
 }
 
-func (f *filterFlags) check(cmd *cobra.Command, files []string) error {
+func (f *filterFlags) check(cmd *cobra.Command, files []string, r *ranking) error {
+	if forNodes := r.PerNode || f.nodes != nil || f.forPath != ""; r.Inward && !forNodes {
+		return misusef("--inward needs --node, --for or --per-node")
+	} else if f.basket != nil && (forNodes || usesSpark(cmd)) {
+		return misusef("--basket gives one list, and cannot be combined with --node, --for, --per-node or --spark")
+	}
 	if err := refuseEmpty(cmd, "for", "among", "except"); err != nil {
 		return err
 	}
@@ -45,20 +55,31 @@ func (f *filterFlags) check(cmd *cobra.Command, files []string) error {
 // apply looks the names up in g, and narrows r to them.
 func (f *filterFlags) apply(g *gravlink.Graph, r *ranking) error {
 	var err error
+	own, other := gravlink.FirstSide, gravlink.SecondSide
+	if r.Inward {
+		own, other = other, own
+	}
+	for _, name := range f.basket {
+		node, err := finder(g, other)(name)
+		if err != nil {
+			return err
+		}
+		r.Basket = append(r.Basket, node)
+	}
 	if f.forPath != "" {
-		if r.For, err = f.readNodeList(f.forPath, g, gravlink.FirstSide); err != nil {
+		if r.For, err = f.readNodeList(f.forPath, g, own); err != nil {
 			return err
 		}
 	}
 	for _, name := range f.nodes {
-		node, err := finder(g, gravlink.FirstSide)(name)
+		node, err := finder(g, own)(name)
 		if err != nil {
 			return err
 		}
 		r.For = append(r.For, node)
 	}
 	if f.amongPath != "" {
-		if r.Among, err = f.readNodeList(f.amongPath, g, gravlink.SecondSide); err != nil {
+		if r.Among, err = f.readNodeList(f.amongPath, g, other); err != nil {
 			return err
 		}
 	}

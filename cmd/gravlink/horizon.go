@@ -43,7 +43,7 @@ func (a *app) checkHorizon(g *gravlink.Graph) error {
 	case dates:
 		return misusef("the times are dates, so --horizon needs a unit, such as %vd or %[1]vh", h.Span)
 	}
-	events := (*csr.Network)(g).RegularEvents()
+	events := (*csr.Network)(g).Flat().RegularEvents()
 	for i, unit := range [...]string{"seconds", "milliseconds", "microseconds", "nanoseconds"} {
 		if perSecond := math.Pow10(3 * i); csr.LooksLikeUnixTime(events, perSecond) {
 			a.console.notef("taking the times for Unix %s; if they are not, give --horizon as a number", unit)

@@ -78,7 +78,7 @@ func layerFacts(g *gravlink.Graph) []field {
 		return []field{{"reciprocity", graphio.Float(float64(returned) / float64(max(g.NumLinks(), 1)))}}
 	}
 	if g.TwoSided() {
-		first, second := (*csr.Network)(g).Sides()
+		first, second := (*csr.Network)(g).Flat().Sides()
 		return []field{{"first_side", graphio.Int(len(first))}, {"second_side", graphio.Int(len(second))}}
 	}
 	return nil

@@ -85,7 +85,7 @@ func (a *app) withLabels(g *gravlink.Graph) (*gravlink.Graph, error) {
 
 // carryLabels gives g the labels of a model's own network, where it has the pair as that one had before its label.
 func (a *app) carryLabels(own, g *gravlink.Graph) (*gravlink.Graph, error) {
-	labels, verdicts, at := own.Labels(), (*csr.Network)(own).Verdicts(), -1
+	labels, verdicts, at := own.Labels(), (*csr.Network)(own).Flat().Verdicts(), -1
 	labels = slices.DeleteFunc(labels, func(l gravlink.Label) bool {
 		at++
 		u, errU := g.IDOn(gravlink.FirstSide, l.U)

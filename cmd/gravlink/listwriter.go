@@ -8,8 +8,6 @@ import (
 	"github.com/gravlink/gravlink/internal/diag"
 )
 
-var linkColumns = []string{"source", "target", "score"}
-
 // A listWriter cuts the lists of a ranking to length, and counts those that deserve a notice.
 type listWriter struct {
 	ranking
@@ -40,8 +38,14 @@ func (w *listWriter) write(rows *graphio.Writer, asked []gravlink.Link) error {
 		w.Short++
 	}
 	for _, l := range kept {
-		err := rows.Write(graphio.Name(w.g.Name(l.U)), graphio.Name(w.g.Name(l.V)), graphio.Float(l.Score))
-		if err != nil {
+		row := append(make([]graphio.Cell, 0, 4), graphio.Name(w.g.Name(l.U)), graphio.Name(w.g.Name(l.V)))
+		if w.Basket != nil { // a visitor has no name
+			row[0] = graphio.Cell{}
+		}
+		if w.Next {
+			row = append(row, graphio.Bool(w.g.HasLink(l.U, l.V)))
+		}
+		if err := rows.Write(append(row, graphio.Float(l.Score))...); err != nil {
 			return err
 		}
 	}
@@ -56,8 +60,13 @@ func (w *listWriter) writeTop(rows *graphio.Writer, top []gravlink.Link) error {
 	byNode := map[int64][]gravlink.Link{}
 	for _, l := range top {
 		for _, l := range [...]gravlink.Link{l, {U: l.V, V: l.U, Score: l.Score}} {
-			if _, among := slices.BinarySearch(w.Among, l.V); (among || w.Among == nil) && w.g.HasLink(l.U, l.V) {
-				byNode[l.U] = append(byNode[l.U], l)
+			own, other := l.U, l.V
+			if w.Inward {
+				own, other = other, own
+			}
+			_, among := slices.BinarySearch(w.Among, other)
+			if (among || w.Among == nil) && w.g.HasLink(l.U, l.V) {
+				byNode[own] = append(byNode[own], l)
 			}
 		}
 	}
@@ -92,6 +101,8 @@ func (a *app) noteCutOff(g *gravlink.Graph, asked []gravlink.Link, r ranking) {
 	kept, tied := gravlink.Cut(asked, r.K)
 	listed, why := "missing link", a.method.Name+" proposes no more"
 	switch {
+	case r.Next:
+		listed = "pair"
 	case r.Spurious && len(kept) == g.NumLinks():
 		listed, why = "link", "the network has no more"
 	case r.Spurious:

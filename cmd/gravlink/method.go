@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -33,6 +34,7 @@ type methodFlags struct {
 	MissingShare float64
 	FalseShare   float64
 	Horizon      horizon
+	Next         bool // the question is of every event
 }
 
 // addMethodFlags gives a command --method and the method's settings, and checks
@@ -58,7 +60,7 @@ func (a *app) addMethodFlags(cmd *cobra.Command) {
 			a.noteUnused(cmd, "a saved model keeps the seed that it was fitted with", "seed")
 		}
 		a.noteUnusedLayers(method)
-		return misuse(a.methodConfig(nil).Check(method))
+		return cmp.Or(a.checkNext(cmd), misuse(a.methodConfig(nil).Check(method)))
 	}
 }
 
@@ -169,7 +171,9 @@ func (a *app) methodConfig(progress func(done, total int)) methods.Config {
 
 // fit returns the chosen method's Scorer for the loaded graph, and prints its doubts about itself.
 func (a *app) fit(ctx context.Context, g *gravlink.Graph) (scorer gravlink.Scorer, err error) {
-	if a.model.loaded != nil {
+	if a.method.Next {
+		return a.fitNext(ctx, g)
+	} else if a.model.loaded != nil {
 		scorer = a.model.loaded
 	} else if scorer, err = a.fitMethod(ctx, g); err != nil {
 		return nil, err
@@ -192,7 +196,7 @@ func (a *app) fit(ctx context.Context, g *gravlink.Graph) (scorer gravlink.Score
 
 func (a *app) noteUnusedColumns(model *ensemble.Model) {
 	const most = 10
-	table, used := (*csr.Network)(model.Graph()).Table(), model.TableColumns()
+	table, used := (*csr.Network)(model.Graph()).Flat().Table(), model.TableColumns()
 	var names []string
 	for i := 0; table != nil && i < len(table.Columns); i++ {
 		if name := table.Columns[i].Name; !slices.Contains(used, name) {

@@ -22,23 +22,27 @@ type ranking struct {
 	For, Among []int64 // ascending; nil for all nodes
 	Except     []gravlink.Pair
 	MinScore   *float64
+	Inward     bool // each node's list is of the pairs that end at it
+	Basket     []int64
+	Next       bool // links are listed too
 
 	shard gravlink.Option // a Spark worker's part
 }
 
 // makeRankingCommand completes cmd as a command that answers r.
 func (a *app) makeRankingCommand(cmd *cobra.Command, r *ranking) *cobra.Command {
-	filters := a.addFilterFlags(cmd)
+	filters := a.addFilterFlags(cmd, r)
 	addMinScoreFlag(cmd, &r.MinScore, "end each list where its scores pass `X`, if that comes before -k")
 	a.addMethodFlags(cmd)
 	a.addFormatFlag(cmd)
 	a.addSparkFlags(cmd)
 	cmd.Args = arguments(0, 1)
 	cmd.RunE = func(cmd *cobra.Command, files []string) error {
+		r.Next = a.method.Next
 		if err := r.check(); err != nil {
 			return err
 		}
-		if err := filters.check(cmd, files); err != nil {
+		if err := filters.check(cmd, files, r); err != nil {
 			return err
 		}
 		a.noteUnusedShare(cmd, r.Spurious)
@@ -57,7 +61,7 @@ func (a *app) makeRankingCommand(cmd *cobra.Command, r *ranking) *cobra.Command 
 			if err != nil {
 				return err
 			}
-			return a.writeRows(w, linkColumns, func(rows *graphio.Writer) error {
+			return a.writeRows(w, r.columns(), func(rows *graphio.Writer) error {
 				return a.printRanking(cmd.Context(), rows, g, *r)
 			})
 		})
@@ -95,6 +99,13 @@ func (r ranking) check() error {
 	return nil
 }
 
+func (r ranking) columns() []string {
+	if r.Next {
+		return []string{"source", "target", "linked", "score"}
+	}
+	return []string{"source", "target", "score"}
+}
+
 // streams reports whether the answer comes a node at a time, and not as one top list.
 func (r ranking) streams() bool { return r.PerNode && !r.Spurious }
 
@@ -111,6 +122,11 @@ func (r ranking) asked() int {
 
 func (r ranking) options(workers int, progress func(done, total int)) []gravlink.Option {
 	options := []gravlink.Option{gravlink.Workers(workers), gravlink.Progress(progress), r.shard}
+	if r.Inward && r.Spurious { // it is one list, which is dealt out
+		r.For, r.Among = r.Among, r.For
+	} else if r.Inward {
+		options = append(options, gravlink.Inward())
+	}
 	if r.For != nil {
 		options = append(options, gravlink.For(r.For...))
 	}
@@ -130,6 +146,9 @@ func (r ranking) options(workers int, progress func(done, total int)) []gravlink
 func (a *app) topList(ctx context.Context, scorer gravlink.Scorer, r ranking) ([]gravlink.Link, error) {
 	progress, finish := a.console.progress("ranking")
 	defer finish()
+	if r.Basket != nil {
+		return gravlink.TopMissingForBasket(ctx, scorer, r.Basket, r.asked(), r.options(a.workers, progress)...)
+	}
 	top := gravlink.TopMissing
 	if r.Spurious {
 		top = gravlink.TopSpurious

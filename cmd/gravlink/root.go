@@ -64,6 +64,7 @@ With no FILE and nothing piped in, the characters of Les Misérables stand in.`,
 	}
 	root.AddCommand(
 		a.missingCommand(),
+		a.nextCommand(),
 		a.spuriousCommand(),
 		a.suspectsCommand(),
 		a.scoreCommand(),

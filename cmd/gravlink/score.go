@@ -37,8 +37,8 @@ func (a *app) scoreCommand() *cobra.Command {
 				return misusef("MODEL and PAIRS cannot both be standard input")
 			case pairsPath == "-" && a.labels.path == "-":
 				return misusef("--labels and PAIRS cannot both be standard input")
-			case f.features && a.method.Name != autoMethod:
-				return misusef("--features applies only to --method auto")
+			case f.features && (a.method.Name != autoMethod || a.method.Next):
+				return misusef("--features applies only to --method auto, without --next")
 			}
 			return a.writeOutput(cmd.Context(), func(w io.Writer) error {
 				return a.scorePairs(cmd.Context(), w, files, pairsPath, f)
@@ -50,6 +50,7 @@ func (a *app) scoreCommand() *cobra.Command {
 	cmd.Flags().BoolVar(&f.keepColumns, "keep-columns", false, "add the other columns of PAIRS")
 	addMinScoreFlag(cmd, &f.minScore, "leave out the pairs that score below `X`")
 	a.addMethodFlags(cmd)
+	a.addNextFlag(cmd)
 	a.addFormatFlag(cmd)
 	return cmd
 }

@@ -129,7 +129,7 @@ func (a *app) mergeParts(ctx context.Context, w io.Writer, session *spark.Sessio
 		}
 		top = merge(lists.asked(), top, links)
 	}
-	apostrophes, err := a.writeQuietly(w, linkColumns, func(rows *graphio.Writer) error {
+	apostrophes, err := a.writeQuietly(w, lists.columns(), func(rows *graphio.Writer) error {
 		return lists.writeTop(rows, top)
 	})
 	lists.Apostrophes += apostrophes

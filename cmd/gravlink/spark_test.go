@@ -45,8 +45,8 @@ for part in 0 1 2; do echo "$part 3 1 $separator" | ./gravlink-worker spark-work
 // wantSameAsOneProcess compares a folder of parts with what args print.
 func wantSameAsOneProcess(t *testing.T, folder, network string, args []string, onSpark outcome) {
 	t.Helper()
-	const header = "source,target,score\n"
 	want := succeed(t, network, args...)
+	header := want.stdout[:strings.Index(want.stdout, "\n")+1]
 	wantContains(t, onSpark.stderr, strings.Split(want.stderr, "\n")...)
 	names := strings.Fields(listing(t, folder))
 	wantEqual(t, "marker", names[0], "_SUCCESS")
@@ -159,4 +159,14 @@ func TestSparkSaysWhatToInstall(t *testing.T) {
 
 func TestAURIWithoutSparkSaysWhatItNeeds(t *testing.T) {
 	invoke(t, "", "missing", "file:"+tempFile(t, "links.csv", kite)).wantFailure(t, exitFailure, "only --spark reads")
+}
+
+func TestSparkListsNextEventsAsOneProcessDoes(t *testing.T) {
+	useFakeSpark(t, runThreeParts)
+	for _, line := range []string{"next --time date -k 50", "next --time date --per-node --inward -k 3"} {
+		args, folder := strings.Fields(line), filepath.Join(t.TempDir(), "out")
+		o := succeed(t, shopLog(), append(slices.Clip(args), "--spark", "local", "-o", folder, "--spark-binary",
+			executable(t))...)
+		wantSameAsOneProcess(t, folder, shopLog(), args, o)
+	}
 }

@@ -46,14 +46,14 @@ func (a *app) sparkWorkerCommand() *cobra.Command {
 // sparkJob ships the task as a line of JSON, and then the model, which
 // is fitted here and only once, or else the graph, on which an index is quickly built.
 func (a *app) sparkJob(ctx context.Context, g *gravlink.Graph, r ranking) (spark.Job, error) {
-	ship := (*csr.Network)(g).Write
+	ship := (*csr.Network)(g).Flat().Write
 	// A method that does not apply fails here, or every worker would find it out.
 	if method, _ := lookupMethod(a.method.Name); method.Name == autoMethod || !method.Applies(g) {
 		scorer, err := a.fit(ctx, g)
 		if err != nil {
 			return spark.Job{}, err
 		}
-		ship = scorer.(*ensemble.Model).Save
+		ship = scorer.(interface{ Save(io.Writer) error }).Save
 	}
 	task := sparkTask{version(), r, a.method, a.workers, a.outputFormat(), a.input.report.TextNames}
 	job := spark.Job{LastByte: '\n', Write: func(w io.Writer) error {
@@ -99,14 +99,16 @@ func (a *app) rankPart(ctx context.Context, job io.Reader, assigned spark.Assign
 	if a.format == parquet {
 		a.input.idTypes = idTypes(lists.g, graphio.Report{TextNames: task.TextNames})
 	}
-	lists.Apostrophes, err = a.writeQuietly(out, linkColumns, func(rows *graphio.Writer) error {
+	lists.Apostrophes, err = a.writeQuietly(out, lists.columns(), func(rows *graphio.Writer) error {
 		return a.streamLists(ctx, scorer, &lists, rows)
 	})
 	return &lists.listCounts, err
 }
 
 func (a *app) shippedScorer(ctx context.Context, shipped io.Reader) (gravlink.Scorer, error) {
-	if a.method.Name == autoMethod {
+	if a.method.Next {
+		return ensemble.LoadNext(shipped)
+	} else if a.method.Name == autoMethod {
 		return ensemble.Load(shipped)
 	}
 	net, err := csr.Read(shipped)

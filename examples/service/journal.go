@@ -8,7 +8,6 @@ import (
 	"io"
 	"os"
 
-	"github.com/gravlink/gravlink"
 	"github.com/gravlink/gravlink/graphio"
 )
 
@@ -19,7 +18,7 @@ type journal struct {
 }
 
 // replay returns all the links, and leaves the file ready for append.
-func (j *journal) replay() (links []gravlink.NamedLink, err error) {
+func (j *journal) replay() (links []row, err error) {
 	file, err := os.OpenFile(j.path, os.O_RDWR|os.O_CREATE, 0o600)
 	if err != nil {
 		return nil, err
@@ -32,7 +31,7 @@ func (j *journal) replay() (links []gravlink.NamedLink, err error) {
 		return nil, graphio.ReplaceFile(j.path, func(io.Writer) error { return nil })
 	}
 	for decoder := json.NewDecoder(bytes.NewReader(data)); ; {
-		var batch []gravlink.NamedLink
+		var batch []row
 		end := decoder.InputOffset()
 		switch err := decoder.Decode(&batch); {
 		case err == io.EOF:
@@ -47,7 +46,7 @@ func (j *journal) replay() (links []gravlink.NamedLink, err error) {
 }
 
 // append returns nil only once the links are on disk.
-func (j *journal) append(links []gravlink.NamedLink) error {
+func (j *journal) append(links []row) error {
 	if j.failed != nil {
 		return fmt.Errorf("no links are taken until a restart: %w", j.failed)
 	}

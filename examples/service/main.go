@@ -5,8 +5,13 @@
 //	go run ./examples/service links.model
 //
 //	curl 'localhost:8080/suggestions?node=Ann&k=5&among=Bob&among=Eve&except=Eve'
-//	curl localhost:8080/links --json '[{"U": "Zoe", "V": "Ann"}]'
+//	curl 'localhost:8080/suggestions?node=Ann&inward'
+//	curl 'localhost:8080/suggestions?basket=Bob&basket=Eve'
+//	curl localhost:8080/links --json '[{"U": "Zoe", "V": "Ann"}, {"U": "Zoe", "V": "Bob", "Rejected": true}]'
 //	curl localhost:8080/assessment
+//
+// A rejected pair is not suggested again. With times, /next takes the same queries and lists
+// repeats too. It keeps up with a stream, while /suggestions copies the graph once after a change.
 //
 // A link is in the file MODEL.journal, and synced, before the answer 200, so the
 // service may be killed at any moment. It never writes MODEL: each start loads whatever
@@ -18,7 +23,6 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -29,7 +33,6 @@ import (
 	"net/http"
 	"os"
 	"os/signal"
-	"strconv"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -38,7 +41,6 @@ import (
 
 	"github.com/gravlink/gravlink"
 	"github.com/gravlink/gravlink/ensemble"
-	"github.com/gravlink/gravlink/names"
 )
 
 func main() {
@@ -58,11 +60,24 @@ func main() {
 	}
 }
 
-// A model never changes, so readers need no lock: a writer makes the next one and swaps it in.
+// A state never changes, so readers need no lock: a writer makes the next one and swaps it in.
+type state struct {
+	graph *gravlink.Graph
+	next  *ensemble.Next                  // nil without times
+	model func() (*ensemble.Model, error) // is moved to the graph when first asked for
+}
+
 type service struct {
-	model   atomic.Pointer[ensemble.Model]
+	state   atomic.Pointer[state]
+	moved   atomic.Pointer[ensemble.Model] // the last model that was asked for
 	writing sync.Mutex
 	journal journal // under writing
+}
+
+// A row is a link, or a suggestion that was turned down.
+type row struct {
+	gravlink.NamedLink
+	Rejected bool `json:",omitempty"`
 }
 
 func open(path string) (*service, error) {
@@ -75,14 +90,21 @@ func open(path string) (*service, error) {
 		return nil, err
 	}
 	s := &service{journal: journal{path: path + ".journal"}}
-	links, err := s.journal.replay()
+	s.moved.Store(model)
+	now := &state{graph: model.Graph()}
+	if now.graph.Timed() {
+		if now.next, err = model.Next(context.Background()); err != nil {
+			return nil, err
+		}
+	}
+	rows, err := s.journal.replay()
 	if err != nil {
 		return nil, err
 	}
-	if model, err = withLinks(model, links); err != nil {
+	if now, err = s.with(now, rows); err != nil {
 		return nil, fmt.Errorf("%s does not suit the model: %w", s.journal.path, err)
 	}
-	s.model.Store(model)
+	s.state.Store(now)
 	return s, nil
 }
 
@@ -92,10 +114,26 @@ func serve(ctx context.Context, listener net.Listener, path string) error {
 		return err
 	}
 	routes := http.NewServeMux()
-	routes.Handle("GET /suggestions", handler(s.suggest))
+	routes.Handle("GET /suggestions", handler(func(r *http.Request) (any, error) {
+		model, err := s.state.Load().model()
+		if err != nil {
+			return nil, err
+		}
+		return suggest(r, model)
+	}))
+	routes.Handle("GET /next", handler(func(r *http.Request) (any, error) {
+		if next := s.state.Load().next; next != nil {
+			return suggest(r, next)
+		}
+		return nil, badRequest{errors.New("the model was fitted without times")}
+	}))
 	routes.Handle("POST /links", handler(s.addLinks))
 	routes.Handle("GET /assessment", handler(func(r *http.Request) (any, error) {
-		return s.model.Load().Assess(r.Context())
+		model, err := s.state.Load().model()
+		if err != nil {
+			return nil, err
+		}
+		return model.Assess(r.Context())
 	}))
 
 	server := &http.Server{Handler: http.MaxBytesHandler(routes, 16<<20), ReadTimeout: time.Minute}
@@ -115,7 +153,7 @@ func handler(answer func(*http.Request) (any, error)) http.HandlerFunc {
 		switch value, err := answer(r); {
 		case errors.Is(err, gravlink.ErrUnknownNode):
 			http.Error(w, err.Error(), http.StatusNotFound)
-		case errors.As(err, new(badRequest)):
+		case errors.As(err, new(badRequest)) || errors.Is(err, gravlink.ErrArgument):
 			http.Error(w, err.Error(), http.StatusBadRequest)
 		case err != nil:
 			http.Error(w, err.Error(), http.StatusInternalServerError)
@@ -126,81 +164,58 @@ func handler(answer func(*http.Request) (any, error)) http.HandlerFunc {
 	}
 }
 
-type suggestion struct {
-	Node  string
-	Score float64
-}
-
-func (s *service) suggest(r *http.Request) (any, error) {
-	model, query := s.model.Load(), r.URL.Query()
-	g := model.Graph()
-	k, err := strconv.Atoi(cmp.Or(query.Get("k"), "10"))
-	if err != nil || k < 0 || k > 1000 {
-		return nil, badRequest{errors.New("k must be from 0 to 1000")}
-	}
-	node, err := names.FindOn(g, gravlink.FirstSide, query.Get("node"))
-	if err != nil {
-		return nil, err
-	}
-	var filters []gravlink.Option
-	if query.Has("among") {
-		filters = append(filters, gravlink.Among(targets(g, query["among"])...))
-	}
-	for _, v := range targets(g, query["except"]) {
-		if v != node {
-			filters = append(filters, gravlink.Except(gravlink.Pair{U: node, V: v}))
-		}
-	}
-	links, err := gravlink.TopMissingFor(r.Context(), model, node, k, filters...)
-	list := make([]suggestion, len(links))
-	for i, link := range links {
-		list[i] = suggestion{g.Name(link.V), link.Score}
-	}
-	return list, err
-}
-
-// targets skips the names that are not in g, since those are never suggested anyway.
-func targets(g *gravlink.Graph, list []string) (ids []int64) {
-	for _, name := range list {
-		if id, err := g.IDOn(gravlink.SecondSide, name); err == nil {
-			ids = append(ids, id)
-		}
-	}
-	return ids
-}
-
 func (s *service) addLinks(r *http.Request) (any, error) {
 	if !strings.HasPrefix(r.Header.Get("Content-Type"), "application/json") { // which a web page cannot send unasked
 		return nil, badRequest{errors.New("send application/json")}
 	}
-	var links []gravlink.NamedLink
+	var rows []row
 	decoder := json.NewDecoder(r.Body)
 	decoder.DisallowUnknownFields()
-	if err := decoder.Decode(&links); err != nil {
+	if err := decoder.Decode(&rows); err != nil {
 		return nil, badRequest{err}
 	} else if decoder.More() {
 		return nil, badRequest{errors.New("send one array of links")}
 	}
 	s.writing.Lock()
 	defer s.writing.Unlock()
-	changed, err := withLinks(s.model.Load(), links) // first, so that the journal gets nothing that replay would refuse
+	changed, err := s.with(s.state.Load(), rows) // first, so that the journal gets nothing that replay would refuse
 	if err != nil {
 		return nil, badRequest{err}
 	}
-	if err := s.journal.append(links); err != nil {
+	if err := s.journal.append(rows); err != nil {
 		return nil, err
 	}
-	s.model.Store(changed)
-	return map[string]int{"Links": changed.Graph().NumLinks()}, nil
+	s.state.Store(changed)
+	return map[string]int{"Links": changed.graph.NumLinks()}, nil
 }
 
-func withLinks(model *ensemble.Model, links []gravlink.NamedLink) (*ensemble.Model, error) {
-	for _, link := range links {
-		if link.U == "" || link.V == "" {
+// with returns the state after some rows, at a cost that does not depend on the size of the graph.
+func (s *service) with(old *state, rows []row) (now *state, err error) {
+	var changes gravlink.Changes
+	for _, r := range rows {
+		switch {
+		case r.U == "" || r.V == "":
 			return nil, errors.New("a link needs U and V")
-		} else if link.Time == 0 && model.Graph().Timed() {
+		case r.Rejected:
+			changes.AddNonLinks = append(changes.AddNonLinks, r.NamedLink)
+		case r.Time == 0 && old.graph.Timed():
 			return nil, errors.New("a link needs a Time") // or it would be the oldest event
+		default:
+			changes.AddLinks = append(changes.AddLinks, r.NamedLink)
 		}
 	}
-	return model.Apply(gravlink.Changes{AddLinks: links})
+	if now = new(state); old.next != nil {
+		now.next, err = old.next.Apply(changes)
+		now.graph = now.next.Graph()
+	} else {
+		now.graph, err = old.graph.Apply(changes)
+	}
+	now.model = sync.OnceValues(func() (*ensemble.Model, error) {
+		model, err := s.moved.Load().On(now.graph)
+		if err == nil {
+			s.moved.Store(model)
+		}
+		return model, err
+	})
+	return now, err
 }

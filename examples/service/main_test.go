@@ -14,6 +14,7 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/gravlink/gravlink"
 	"github.com/gravlink/gravlink/ensemble"
 	"github.com/gravlink/gravlink/graphio"
 	"github.com/gravlink/gravlink/internal/graphtest"
@@ -146,7 +147,7 @@ func TestANewFitGetsEachLinkOnce(t *testing.T) {
 		if err := graphio.ReplaceFile(path, graphtest.Must(ensemble.Fit(t.Context(), g)).Save); err != nil {
 			t.Fatal(err)
 		}
-		g = graphtest.Must(open(path)).model.Load().Graph()
+		g = graphtest.Must(open(path)).state.Load().graph
 		a, b := graphtest.Must(g.ID("a")), graphtest.Must(g.ID("b"))
 		if weight, _ := g.LinkWeight(a, b); weight != float64(2+10*fits) {
 			t.Errorf("after %d fits, the link weighs %v", fits, weight)
@@ -232,4 +233,45 @@ func TestFiltersAndMistakes(t *testing.T) {
 		a.Now.Links != 78 || a.Stale {
 		t.Errorf("assessment %+v, %v", a, err)
 	}
+}
+
+func TestNextEventsBasketsInwardListsAndRejections(t *testing.T) {
+	b := gravlink.Builder{Layers: gravlink.TwoSided | gravlink.Timed}
+	for i := range 900 {
+		b.AddNamedLinkWith(fmt.Sprint("user", i%30), fmt.Sprint("item", (i%30+i/30%3)%30),
+			gravlink.Values{Time: float64(i)})
+	}
+	path := filepath.Join(t.TempDir(), "shop.model")
+	if err := graphio.ReplaceFile(path, graphtest.Must(ensemble.Fit(t.Context(),
+		graphtest.Must(b.Graph()))).Save); err != nil {
+		t.Fatal(err)
+	}
+	c := start(t, path)
+	wantNodes := func(query string, want ...string) {
+		t.Helper()
+		var list []suggestion
+		json.Unmarshal([]byte(c.call(http.StatusOK, "GET", query, "")), &list)
+		got := make([]string, len(list))
+		for i, s := range list {
+			got[i] = s.Node
+		}
+		if slices.Sort(got); !slices.Equal(got, want) {
+			t.Errorf("%s gives %v, want %v", query, list, want)
+		}
+	}
+	wantNodes("/next?node=user4&k=3", "item4", "item5", "item6")
+	wantNodes("/next?node=item4&k=3&inward", "user2", "user3", "user4")
+	wantNodes("/suggestions?node=item4&inward&among=user4&among=user5&among=user6&except=user6", "user5")
+	wantNodes("/suggestions?basket=item4&basket=gone&among=item4&among=item5", "item5")
+	c.call(http.StatusBadRequest, "GET", "/next?basket=gone", "")
+
+	c.call(http.StatusOK, "POST", "/links",
+		`[{"U": "new", "V": "item9", "Time": 901}, {"U": "new", "V": "item8", "Rejected": true}]`)
+	for range 2 {
+		wantNodes("/next?node=new&among=item7&among=item8&among=item9", "item7", "item9")
+		wantNodes("/suggestions?node=new&among=item7&among=item8&among=item9", "item7")
+		c.stop()
+		c = start(t, path)
+	}
+	start(t, savedModel(t)).call(http.StatusBadRequest, "GET", "/next?node=1", "")
 }

@@ -21,7 +21,7 @@ import (
 
 func withColumns(g *gravlink.Graph, columns ...gravlink.Column) (*csr.Network, []uint64) {
 	with, _, err := g.WithTable(gravlink.Table{Columns: columns})
-	net := (*csr.Network)(graphtest.Must(with, err))
+	net := (*csr.Network)(graphtest.Must(with, err)).Flat()
 	return net, csr.PerNode(net.Skeleton(), par.Job{}, net.Key)
 }
 
@@ -188,7 +188,8 @@ func TestChangedLinksReuseWhatWasPrepared(t *testing.T) {
 	spec := Spec{Kind: Terms, Columns: []Ref{{"text", csr.Text, 0}}}
 	changed := graphtest.Must((*gravlink.Graph)(net).Apply(gravlink.Changes{AddLinks: []gravlink.NamedLink{{U: "1",
 		V: "2"}}}))
-	if before := spec.Prepare(par.Job{}, net, keys); spec.Prepare(par.Job{}, (*csr.Network)(changed), keys) != before {
+	if before := spec.Prepare(par.Job{}, net, keys); spec.Prepare(par.Job{}, (*csr.Network)(changed).Flat(),
+		keys) != before {
 		t.Error("the text was read again")
 	}
 }

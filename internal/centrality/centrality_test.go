@@ -22,7 +22,7 @@ func TestMeasuresAreGonums(t *testing.T) {
 		if g.NumLinks() == 0 {
 			return
 		}
-		net := (*csr.Network)(g)
+		net := (*csr.Network)(g).Flat()
 		s := centrality.NewStructure(par.Job{}, net, csr.PerNode(net.Skeleton(), par.Job{}, net.Key))
 		paths := path.DijkstraAllPaths(g)
 		cores := map[int64]float64{}

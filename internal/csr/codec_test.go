@@ -23,7 +23,7 @@ func encode(net *csr.Network) []byte {
 func TestANetworkIsReadBackAsItWas(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		log := graphtest.DrawLog(t, graphtest.DrawLayers(t), 8)
-		want := (*csr.Network)(log.Graph())
+		want := (*csr.Network)(log.Graph()).Flat()
 		file := encode(want)
 		rest := bytes.NewBuffer(append(file, "more"...))
 		got := graphtest.Must(csr.Read(rest))
@@ -53,7 +53,7 @@ func withEveryLayer() *csr.Network {
 			gravlink.TextColumn("about", []string{"one two", "three", ""}),
 			gravlink.FeatureColumn("place", mat.NewDense(3, 2, []float64{1, 2, 3, 4, 5, 6})),
 		}})
-	return (*csr.Network)(graphtest.Must(g, err))
+	return (*csr.Network)(graphtest.Must(g, err)).Flat()
 }
 
 func TestATableIsReadBackAsItWas(t *testing.T) {
@@ -69,7 +69,7 @@ func TestArraysOfSeveralBlocks(t *testing.T) {
 	for u := range int64(150_000) {
 		b.AddLink(u<<40, (u*u%1000)<<40)
 	}
-	want := (*csr.Network)(graphtest.Must(b.Graph()))
+	want := (*csr.Network)(graphtest.Must(b.Graph())).Flat()
 	got := graphtest.Must(csr.Read(bytes.NewReader(encode(want))))
 	if got.Links() != want.Links() || !bytes.Equal(encode(got), encode(want)) {
 		t.Error("the network changed")

@@ -15,7 +15,7 @@ import (
 
 func TestCoverIsTheGraphOfSourcesAndTargets(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		net := (*csr.Network)(graphtest.DrawLog(t, gravlink.Directed, 30).Graph())
+		net := (*csr.Network)(graphtest.DrawLog(t, gravlink.Directed, 30).Graph()).Flat()
 		n := net.Skeleton().Nodes()
 		var links []csr.Pair
 		for p := range pairs.Of(net).EachLink {

@@ -59,6 +59,14 @@ func Search(list []int32, x int32) (i int, found bool) {
 	return i, i < len(list) && list[i] == x
 }
 
+// Place returns that of v among all the lists, if it is a neighbour of u, and otherwise −1.
+func (g *Graph) Place(u, v int32) int {
+	if i, found := Search(g.Neighbours(u), v); found {
+		return g.start[u] + i
+	}
+	return -1
+}
+
 // Arc returns the i-th of the 2·Links directed links.
 func (g *Graph) Arc(i int) Pair {
 	return Pair{int32(sort.SearchInts(g.start, i+1) - 1), g.adj[i]}

@@ -153,21 +153,25 @@ func compareEvents(a, b Event) int {
 // the events up to and including t. What is known of pairs has no time, and is
 // left out with the later events. Without times it is n itself.
 func (n *Network) Until(t float64) *Network {
-	count := sort.Search(len(n.events), func(i int) bool { return n.events[i].Time > t })
-	if count == len(n.events) {
+	if n.eventsBy(t) == len(n.events) {
 		return n
 	}
-	rows := Rows{Pairs: make([]Pair, count)}
+	return n.Between(math.Inf(-1), t)
+}
+
+func (n *Network) eventsBy(t float64) int {
+	return sort.Search(len(n.events), func(i int) bool { return n.events[i].Time > t })
+}
+
+// Between returns the network of the events after one time, up to and including another.
+func (n *Network) Between(after, until float64) *Network {
+	events := slices.Clip(n.events[n.eventsBy(after):n.eventsBy(until)])
+	rows := Rows{Pairs: Map(events, Event.Pair)}
 	if n.Weighted() {
-		rows.Weights = make([]float64, count)
-	}
-	for i, event := range n.events[:count] {
-		if rows.Pairs[i] = event.Pair(); n.Weighted() {
-			rows.Weights[i] = float64(event.Weight)
-		}
+		rows.Weights = Map(events, func(e Event) float64 { return float64(e.Weight) })
 	}
 	then := n.sameNodes()
-	then.skeleton, then.events = *skeletonOf(n.skeleton.Nodes(), []Rows{rows}), n.events[:count:count]
+	then.skeleton, then.events = *skeletonOf(n.skeleton.Nodes(), []Rows{rows}), events
 	then.layLinks(Layers{Directed: n.Directed(), Weighted: n.Weighted()}, []Rows{rows})
 	return then
 }

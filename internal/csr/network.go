@@ -16,6 +16,7 @@ type Network struct {
 	nonLinks *Network
 	verdicts []Verdict
 	dropped  Dropped
+	growth   *growth // nil unless it is a view
 }
 
 // Dropped says what a Network left out of its source.
@@ -84,7 +85,12 @@ func (n *Network) Way(u, v int32) Way {
 func (n *Network) TwoSided() bool { return n.nodes.Second != nil }
 
 // Second reports whether u is of the second side.
-func (n *Network) Second(u int32) bool { return n.nodes.Second != nil && n.nodes.Second[u] }
+func (n *Network) Second(u int32) bool {
+	if second := n.nodes.Second; uint(u) < uint(len(second)) {
+		return second[u]
+	}
+	return n.nodes.Second != nil && u&1 == 1 // a view has added it
+}
 
 // Sides returns the nodes of each of two sides, ascending.
 func (n *Network) Sides() (first, second []int32) { return n.sides[0], n.sides[1] }

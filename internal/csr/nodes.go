@@ -35,7 +35,9 @@ const FarID = 1_000_000_000_000_000
 
 // ID returns the ID of node u.
 func (n *Network) ID(u int32) int64 {
-	if n.nodes.IDs == nil {
+	if a, isAdded := n.added(u); isAdded {
+		return a.id
+	} else if n.nodes.IDs == nil {
 		return int64(u)
 	}
 	return n.nodes.IDs[u]
@@ -45,12 +47,19 @@ func (n *Network) ID(u int32) int64 {
 func (n *Network) Name(u int32) string {
 	if n.nodes.Names == nil {
 		return strconv.FormatInt(n.ID(u), 10)
+	} else if a, isAdded := n.added(u); isAdded {
+		return a.Name
 	}
 	return n.nodes.Names[u]
 }
 
 // Find returns the node with an ID.
 func (n *Network) Find(id int64) (u int32, ok bool) {
+	if n.growth != nil {
+		if u, ok = n.growth.byID.Get(uint64(id)); ok {
+			return u, true
+		}
+	}
 	if n.nodes.IDs == nil {
 		return int32(id), id >= 0 && id < int64(n.skeleton.Nodes())
 	}
@@ -86,7 +95,7 @@ func (n *Network) FindLabel(label Label) (u int32, ok bool) {
 	}
 	i, ok := n.searchLabel(label)
 	if !ok {
-		return 0, false
+		return n.findAdded(label)
 	}
 	return n.inLabelOrder(i), true
 }
@@ -157,7 +166,7 @@ func (n *Network) PairError(p Pair, cause error) error {
 func (n *Network) Key(u int32) uint64 {
 	key := uint64(n.ID(u))
 	if n.nodes.Names != nil {
-		key = hashName(n.nodes.Names[u])
+		key = hashName(n.Name(u))
 	}
 	if key = Mix(key); n.Second(u) {
 		key = Mix(key)

@@ -29,24 +29,28 @@ func (r *Renumbering) Moved(u int32) int32 {
 // among those that stay. A fresh name is its node's ID if that holds for all
 // nodes; otherwise fresh nodes get the IDs after the largest ever used, by side and name.
 func (n *Network) Renumber(gone []int32, fresh []Label) (*Renumbering, error) {
+	if len(fresh) > MaxNodes-n.skeleton.Nodes() {
+		return nil, fmt.Errorf("%w: a graph holds at most %d nodes", ErrArgument, MaxNodes)
+	}
+	newNodes, named, err := n.assignIDs(fresh, n.removedWith(gone))
+	if err != nil {
+		return nil, err
+	}
+	return n.renumberTo(gone, fresh, newNodes, named), nil
+}
+
+// renumberTo is Renumber with the IDs of the fresh nodes, ascending.
+func (n *Network) renumberTo(gone []int32, fresh []Label, newNodes []newNode, named bool) *Renumbering {
 	old := n.skeleton.Nodes()
 	r := &Renumbering{from: n, to: n.sameNodes(), count: old}
 	if len(gone)+len(fresh) == 0 {
-		return r, nil
-	}
-	if len(fresh) > MaxNodes-old {
-		return nil, fmt.Errorf("%w: a graph holds at most %d nodes", ErrArgument, MaxNodes)
+		return r
 	}
 	r.moved, r.Fresh = make([]int32, old), make([]int32, len(fresh))
 	for _, u := range gone {
 		r.moved[u] = -1
 	}
-	removed := n.removedWith(gone)
-	newNodes, named, err := n.assignIDs(fresh, removed)
-	if err != nil {
-		return nil, err
-	}
-	nodes := Nodes{IDs: make([]int64, 0, old+len(fresh)), Removed: removed}
+	nodes := Nodes{IDs: make([]int64, 0, old+len(fresh)), Removed: n.removedWith(gone)}
 	if named {
 		nodes.Names = make([]string, 0, cap(nodes.IDs))
 	}
@@ -92,7 +96,7 @@ func (n *Network) Renumber(gone []int32, fresh []Label) (*Renumbering, error) {
 	} else {
 		r.to.indexLabels()
 	}
-	return r, nil
+	return r
 }
 
 // MaxNodes is the most nodes that a Network holds.
@@ -138,10 +142,7 @@ func (n *Network) assignIDs(fresh []Label, removed [2][]int64) (newNodes []newNo
 	if !named {
 		return newNodes, false, nil
 	}
-	last := int64(-1)
-	if old := n.skeleton.Nodes(); old > 0 {
-		last = n.ID(int32(old - 1))
-	}
+	last := n.largestID()
 	for _, id := range slices.Concat(removed[:]...) {
 		last = max(last, id)
 	}
@@ -158,6 +159,16 @@ func (n *Network) assignIDs(fresh []Label, removed [2][]int64) (newNodes []newNo
 	return newNodes, true, nil
 }
 
+// largestID is −1 without nodes.
+func (n *Network) largestID() int64 {
+	if n.growth != nil {
+		return n.growth.largestID
+	} else if n.skeleton.Nodes() == 0 {
+		return -1
+	}
+	return n.ID(int32(n.skeleton.Nodes() - 1))
+}
+
 // mergeLabels carries byLabel over, so that only the fresh names are compared.
 func (r *Renumbering) mergeLabels(newNodes []newNode, fresh []Label) {
 	merged, next := make([]int32, 0, r.count), 0
@@ -168,6 +179,7 @@ func (r *Renumbering) mergeLabels(newNodes []newNode, fresh []Label) {
 			}
 		}
 	}
+	slices.SortFunc(newNodes, func(a, b newNode) int { return compareLabels(fresh[a.index], fresh[b.index]) })
 	for _, a := range newNodes {
 		i, _ := r.from.searchLabel(fresh[a.index])
 		carryUpTo(i)

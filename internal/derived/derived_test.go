@@ -42,7 +42,8 @@ func partners(g *gravlink.Graph, u int64, most int) (names []string) {
 
 func kept(g *gravlink.Graph, columns ...gravlink.Column) (names []string) {
 	with, _, err := g.WithTable(gravlink.Table{Columns: columns})
-	for _, c := range derived.WithoutColumns(par.Job{}, (*csr.Network)(graphtest.Must(with, err))).Table().Columns {
+	for _, c := range derived.WithoutColumns(par.Job{},
+		(*csr.Network)(graphtest.Must(with, err)).Flat()).Table().Columns {
 		names = append(names, c.Name)
 	}
 	return names
@@ -223,7 +224,7 @@ func TestWeightsThatDependOnEachOther(t *testing.T) {
 					b.AddLinkWith(r.u, r.v, gravlink.Values{Weight: weight(r)})
 				}
 				want := !slices.Contains([]string{"counts", "by a node's size"}, name)
-				if got := derived.Weights(par.Job{}, (*csr.Network)(graphtest.Must(b.Graph()))); got != want {
+				if got := derived.Weights(par.Job{}, (*csr.Network)(graphtest.Must(b.Graph())).Flat()); got != want {
 					t.Errorf("%s, with layers %v and %d hidden: %v", name, layers, hidden, got)
 				}
 			}

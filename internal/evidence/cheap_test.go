@@ -13,7 +13,7 @@ import (
 
 func TestCheapFeaturesLeaveTheLinkOut(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		net := (*csr.Network)(graphtest.DrawLog(t, graphtest.DrawLayers(t), 9).Graph())
+		net := (*csr.Network)(graphtest.DrawLog(t, graphtest.DrawLayers(t), 9).Graph()).Flat()
 		settings := Settings{Budget: BudgetFor(net)}
 		settings.HubSample = rapid.SampledFrom([]int{2, 256}).Draw(t, "hub sample")
 		s := New(par.Job{Workers: 1}, net, settings)

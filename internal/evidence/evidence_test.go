@@ -41,7 +41,7 @@ func drawNetwork(t *rapid.T) *csr.Network {
 	for v := range rapid.SampledFrom([]int64{0, 0, 66, 130}).Draw(t, "hub degree") {
 		b.AddLink(0, v)
 	}
-	return (*csr.Network)(graphtest.Must(b.Graph()))
+	return (*csr.Network)(graphtest.Must(b.Graph())).Flat()
 }
 
 func newSource(net *csr.Network, settings Settings) *Source { return New(par.Job{}, net, settings) }
@@ -102,7 +102,7 @@ func TestOneNodesPairsMatchWholeProfiles(t *testing.T) {
 	for _, layers := range []gravlink.Layers{0, gravlink.Directed, gravlink.TwoSided} {
 		b := gravlink.Builder{Layers: layers}
 		generate.Clustered(1500, 12, 1, b.AddLink)
-		net, settings := (*csr.Network)(graphtest.Must(b.Graph())), unlimited
+		net, settings := (*csr.Network)(graphtest.Must(b.Graph())).Flat(), unlimited
 		settings.HubSample, settings.WalkBelow = 40, 0
 		order, taken := net.Skeleton().ByDegree(), false
 		for _, u := range []int32{order[0], order[100], order[1000]} {
@@ -136,7 +136,7 @@ func TestRowDoesNotDependOnPositions(t *testing.T) {
 		for p := range pairs.Of(net).EachLink {
 			b.AddNamedLink(net.Name(p.U), net.Name(p.V))
 		}
-		other := (*csr.Network)(graphtest.Must(b.Graph()))
+		other := (*csr.Network)(graphtest.Must(b.Graph())).Flat()
 		s, moved, byKey := newSource(net, settings), newSource(other, settings), map[uint64]int32{}
 		for u := range int32(other.Skeleton().Nodes()) {
 			byKey[other.Key(u)] = u
@@ -153,7 +153,7 @@ func TestRowDoesNotDependOnPositions(t *testing.T) {
 
 // A sum over a hub's sample must be right on average.
 func TestSamplesStandForTheWhole(t *testing.T) {
-	net := (*csr.Network)(graphtest.Random(300, 20_000, 1))
+	net := (*csr.Network)(graphtest.Random(300, 20_000, 1)).Flat()
 	list, sampled := possiblePairs(net)[:2000], unlimited
 	sampled.HubSample, sampled.WalkBelow = 40, 0
 	exact := sampled

@@ -17,7 +17,8 @@ import (
 
 // checkColumns compares columns, found by the ends of their names, for each unlinked pair of a small network.
 func checkColumns(t *rapid.T, naive func(s *Source, p csr.Pair) map[string]float64) {
-	net, settings := withAttributes(reweighed((*csr.Network)(graphtest.Draw(t, 12).Graph()), 1, "lone")), unlimited
+	net, settings := withAttributes(reweighed((*csr.Network)(graphtest.Draw(t, 12).Graph()).Flat(), 1, "lone")),
+		unlimited
 	settings.Table, settings.WeightUnit = everyAttribute(), 1.5
 	s := newSource(net, settings)
 	for _, p := range somePairs(t, net, 100) {

@@ -80,7 +80,7 @@ func expect(t *rapid.T, s *Source, row []float32, name string, want float64) {
 func TestColumnsMatchTheirDefinitions(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		m := graphtest.Draw(t, 25)
-		net := (*csr.Network)(m.Graph())
+		net := (*csr.Network)(m.Graph()).Flat()
 		list := possiblePairs(net)
 		if len(list) == 0 {
 			t.Skip("no pair")

@@ -16,7 +16,7 @@ import (
 func TestTheVoteOfNonLinksMatchesItsFormula(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		kind := rapid.SampledFrom([]gravlink.Layers{0, gravlink.Directed, gravlink.TwoSided}).Draw(t, "kind")
-		net := (*csr.Network)(graphtest.Settle(t, graphtest.DrawLog(t, kind, 10).Graph()))
+		net := (*csr.Network)(graphtest.Settle(t, graphtest.DrawLog(t, kind, 10).Graph())).Flat()
 		s := New(par.Job{}, net, Settings{Budget: BudgetFor(net)})
 		var list []csr.Pair
 		for u, v := range graphtest.PossiblePairs((*gravlink.Graph)(net)) {

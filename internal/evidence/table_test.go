@@ -23,7 +23,7 @@ const wideFeatures = 10
 
 // withAttributes gives g a column of each kind, with gaps. Values follow the nodes' keys.
 func withAttributes(g *gravlink.Graph) *csr.Network {
-	net, n := (*csr.Network)(g), g.NumNodes()
+	net, n := (*csr.Network)(g).Flat(), g.NumNodes()
 	numbers, texts, vectors := [2][]float64{make([]float64, n), make([]float64, n)},
 		[2][]string{make([]string, n), make([]string, n)}, mat.NewDense(n, wideFeatures, nil)
 	for u := range n {
@@ -45,7 +45,7 @@ func withAttributes(g *gravlink.Graph) *csr.Network {
 		gravlink.CategoryColumn("colour", texts[0]), gravlink.TextColumn("note", texts[1]),
 		gravlink.FeatureColumn("vector", vectors),
 	}})
-	return (*csr.Network)(graphtest.Must(with, err))
+	return (*csr.Network)(graphtest.Must(with, err)).Flat()
 }
 
 // everyAttribute reads those columns in every way there is.
@@ -128,7 +128,8 @@ func TestAttributesAndWeightsIgnorePositionsAndBatches(t *testing.T) {
 		// A name that is no number reorders the nodes. It has no row, so no word becomes rarer.
 		other := graphtest.Must((*gravlink.Graph)(withAttributes(reweighed(net, 1,
 			"!"))).Apply(gravlink.Changes{RemoveNodes: []gravlink.NamedNode{{Name: "!", Side: gravlink.FirstSide}}}))
-		s, moved, byKey := newSource(net, settings), newSource((*csr.Network)(other), settings), map[uint64]int32{}
+		s, moved, byKey := newSource(net, settings), newSource((*csr.Network)(other).Flat(), settings),
+			map[uint64]int32{}
 		for u := range int32(other.NumNodes()) {
 			byKey[moved.Key(u)] = u
 		}
@@ -147,7 +148,7 @@ func TestUnitOfWeightDoesNotMatter(t *testing.T) {
 		var rows [2]Rows
 		var s *Source
 		for i, unit := range []float64{1, 1.0 / 1024} {
-			net := (*csr.Network)(reweighed(plain, unit))
+			net := (*csr.Network)(reweighed(plain, unit)).Flat()
 			settings.WeightUnit = WeightUnit(par.Job{}, net)
 			s = newSource(net, settings)
 			rows[i] = describe(s, somePairs(t, net, 40)...)
@@ -202,7 +203,7 @@ func TestOtherLayersTakeNoColumnsFromATable(t *testing.T) {
 			b.AddLinkWith(u, u+2, values)
 		}
 		g, _, err := graphtest.Must(b.Graph()).WithTable(gravlink.Table{Columns: columns})
-		net, settings := (*csr.Network)(graphtest.Must(g, err)), unlimited
+		net, settings := (*csr.Network)(graphtest.Must(g, err)).Flat(), unlimited
 		settings.Time, settings.WeightUnit = net.Timed(), 1
 		without := newSource(net, settings).Width()
 		settings.Table = PlanTable(par.Job{}, net)

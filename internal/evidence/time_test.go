@@ -30,7 +30,7 @@ func drawTimed(t *rapid.T) (graphtest.Log, Settings) {
 }
 
 func sourceOf(log graphtest.Log, settings Settings) *Source {
-	return newSource((*csr.Network)(log.Graph()), settings)
+	return newSource((*csr.Network)(log.Graph()).Flat(), settings)
 }
 
 // timeColumns returns a row's columns of time, by name.
@@ -197,7 +197,7 @@ func TestActivityInWords(t *testing.T) {
 	}
 	g, settings := graphtest.Must(b.Graph()), unlimited
 	settings.Time = true
-	s := newSource((*csr.Network)(g), settings)
+	s := newSource((*csr.Network)(g).Flat(), settings)
 	p := graphtest.Must(s.net.Ends(graphtest.Must(g.ID("ann")), graphtest.Must(g.ID("bo"))))
 	const want = "in the last tenth of the log, ann sent 3 other events (1 new partner) " +
 		"and bo received 1 other event (no new partners)"

@@ -140,7 +140,7 @@ func (l Log) Check(t T, g *gravlink.Graph) {
 	if slices.Sort(facts); !slices.Equal(facts, l.Facts()) || g.Layers() != l.Layers || g.NumLinks() != links {
 		t.Fatalf("with layers %b and %d links, the graph has\n%q, want\n%q", g.Layers(), g.NumLinks(), facts, l.Facts())
 	}
-	checkArrays(t, (*csr.Network)(g))
+	checkArrays(t, (*csr.Network)(g).Flat())
 }
 
 func checkArrays(t T, net *csr.Network) {

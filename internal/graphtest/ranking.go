@@ -197,9 +197,36 @@ func (r Ranking) Check(t T, k, workers, parts int) {
 	}
 }
 
-// CheckDrawn is Check with drawn arguments, without filters and then with some.
+// checkInward fails unless the list of each target, with a filter on its sources, is the first k of its pairs.
+func (r Ranking) checkInward(t T, k int, oneIn int64) {
+	t.Helper()
+	g, wanted := r.Scorer.Graph(), map[int64][]gravlink.Link{}
+	for _, l := range r.Missing {
+		for _, way := range r.suggestions(l) {
+			if (way.V+way.U*way.U)%oneIn == 0 {
+				wanted[way.V] = append(wanted[way.V], way)
+			}
+		}
+	}
+	options := []gravlink.Option{gravlink.Inward()}
+	if oneIn > 1 {
+		options = append(options, gravlink.Where(func(u, v int64) bool { return (u+v*v)%oneIn == 0 }))
+	}
+	for list, err := range gravlink.TopMissingPerNode(context.Background(), r.Scorer, k, options...) {
+		SameLinks(t, "Inward", Must(list, err).Links, First(k, wanted[list.Node]))
+		if delete(wanted, list.Node); g.Side(list.Node) == gravlink.FirstSide {
+			t.Fatalf("node %d of the first side has an inward list", list.Node)
+		}
+	}
+	if len(wanted) > 0 {
+		t.Fatalf("there are no inward lists for %v", wanted)
+	}
+}
+
+// CheckDrawn is Check with drawn arguments, without filters and then with some. It checks inward lists too.
 func (r Ranking) CheckDrawn(t *rapid.T) {
 	t.Helper()
+	r.checkInward(t, rapid.IntRange(1, 9).Draw(t, "inward k"), rapid.Int64Range(1, 2).Draw(t, "inward one in"))
 	for _, r := range []Ranking{r, r.Filtered(t)} {
 		k := rapid.OneOf(rapid.IntRange(1, 5), rapid.IntRange(1, len(r.Missing)+1)).Draw(t, "k")
 		r.Check(t, k, rapid.IntRange(1, 4).Draw(t, "workers"), rapid.IntRange(1, 3).Draw(t, "parts"))

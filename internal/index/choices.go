@@ -2,6 +2,7 @@ package index
 
 import (
 	"context"
+	"sync"
 
 	"github.com/gravlink/gravlink/internal/csr"
 	"github.com/gravlink/gravlink/internal/pairs"
@@ -24,6 +25,7 @@ type Choices struct {
 	out, in           *csr.Graph
 	peers             *csr.Graph // in, less the nodes with one link out, through which no path goes on
 	forward, backward pathFactors
+	reversed          func() *Choices // on the links turned round
 }
 
 type pathFactors struct {
@@ -34,14 +36,23 @@ type pathFactors struct {
 // NewChoices returns the kernel on net.
 func NewChoices(net *csr.Network, weights PathWeights) *Choices {
 	c := &Choices{space: pairs.Of(net), out: net.Along(par.Job{}, csr.Out), in: net.Along(par.Job{}, csr.In)}
-	c.peers = c.in.Filter(par.Job{}, func(_, w int32) bool { return c.out.Degree(w) > 1 })
+	c.findPeers()
 	byNode := func(g *csr.Graph, weight func(float64) float64) []float64 {
 		return csr.PerNode(g, par.Job{}, func(u int32) float64 { return weight(float64(max(g.Degree(u), 1))) })
 	}
 	c.forward = pathFactors{weights, byNode(c.in, weights.J), byNode(c.out, weights.W), byNode(c.in, weights.V)}
 	c.backward = pathFactors{PathWeights{U: weights.V, V: weights.U}, c.forward.w, c.forward.j,
 		byNode(c.out, weights.U)}
+	c.reversed = sync.OnceValue(func() *Choices {
+		back := &Choices{space: c.space, out: c.in, in: c.out, forward: c.backward}
+		back.findPeers()
+		return back
+	})
 	return c
+}
+
+func (c *Choices) findPeers() {
+	c.peers = c.in.Filter(par.Job{}, func(_, w int32) bool { return c.out.Degree(w) > 1 })
 }
 
 // Oriented implements rank.Oriented.
@@ -81,6 +92,7 @@ func (c *Choices) Parts(_ context.Context, u, v int32) ([]int32, []float64, erro
 // NewWorker implements rank.Kernel.
 func (c *Choices) NewWorker() rank.Worker {
 	w := &choiceWorker{Choices: c, source: -1, rounder: rounder{precision: twelveDigits, oriented: c.space.Ordered()}}
+	w.owner = w
 	for _, f := range c.orders(false) {
 		carried := csr.Make[float64](c.out.Nodes())
 		w.walks = append(w.walks,
@@ -94,6 +106,27 @@ type choiceWorker struct {
 	rounder
 	source int32
 	walks  []choiceWalk
+	back   *choiceWorker // of the reversed kernel, once it is needed
+	owner  rank.Worker   // which gives a pair its one score
+}
+
+// Reversed implements rank.Reversible.
+func (w *choiceWorker) Reversed() rank.Worker {
+	if w.back == nil {
+		w.back = w.reversed().NewWorker().(*choiceWorker)
+		w.back.owner = fromSource{w}
+	}
+	return w.back
+}
+
+// fromSource scores the pairs of a target from their sources.
+type fromSource struct{ rank.Worker }
+
+func (w fromSource) Score(ctx context.Context, v int32, us []int32, out []float64) (err error) {
+	for i := 0; i < len(us) && err == nil; i++ {
+		err = w.Worker.Score(ctx, us[i], []int32{v}, out[i:i+1])
+	}
+	return err
 }
 
 type choiceWalk struct {
@@ -147,9 +180,9 @@ func (w *choiceWorker) Suggest(ctx context.Context, u, after int32, top *rank.To
 		for i := range w.walks {
 			score += w.walks[i].ends.Take(v) * w.walks[i].v[v]
 		}
-		if score*(1+1e-9) >= top.Floor() && !w.space.Linked(u, v) {
+		if score*(1+1e-9) >= top.Floor() && !w.space.Has(top.PairOf(u, v)) {
 			w.offer(score, u, v, top)
 		}
 	}
-	return w.resolve(ctx, w, top)
+	return w.resolve(ctx, w.owner, top)
 }

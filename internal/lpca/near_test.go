@@ -19,7 +19,7 @@ import (
 func TestBothNearPassesMatchScoringEveryPair(t *testing.T) {
 	ctx := context.Background()
 	rapid.Check(t, func(t *rapid.T) {
-		net := (*csr.Network)(graphtest.Draw(t, 60).Graph())
+		net := (*csr.Network)(graphtest.Draw(t, 60).Graph()).Flat()
 		g, space := net.Skeleton(), pairs.Of(net)
 		community := make([]int32, g.Nodes())
 		if rapid.Bool().Draw(t, "detect") {

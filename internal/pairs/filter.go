@@ -13,6 +13,7 @@ type Filter struct {
 	Except     [][]csr.Pair            // each canonical and sorted by csr.ComparePairs
 	Tests      []func(u, v int32) bool // the caller's own; each must accept v for u
 	Settled    bool                    // known non-links and confirmed links are let through
+	Inward     bool                    // a list is that of the pairs' target, and suggests their sources
 }
 
 // Where returns the space with filter in place of its own.
@@ -44,14 +45,28 @@ func (s Space) Sets() (sources, targets *Set) {
 	return s.filter.For, s.filter.Among
 }
 
+// Inward reports whether a node's list is of the pairs that end at it.
+func (s Space) Inward() bool { return s.filter != nil && s.filter.Inward }
+
+// CanHaveList reports whether u is of the side that gets suggestions.
+func (s Space) CanHaveList(u int32) bool { return !s.net.TwoSided() || s.net.Second(u) == s.Inward() }
+
 // HasList reports whether u gets suggestions.
 func (s Space) HasList(u int32) bool {
-	return s.IsSource(u) && (s.filter == nil || s.filter.For.Has(u))
+	return s.CanHaveList(u) && (s.filter == nil || s.filter.For.Has(u))
 }
 
 // Suggests reports whether v may be suggested to anyone.
 func (s Space) Suggests(v int32) bool {
-	return s.IsTarget(v) && (s.filter == nil || s.filter.Among.Has(v))
+	return (!s.net.TwoSided() || !s.CanHaveList(v)) && (s.filter == nil || s.filter.Among.Has(v))
+}
+
+// Suggested returns the pair that suggests v to u.
+func (s Space) Suggested(u, v int32) csr.Pair {
+	if s.Inward() {
+		u, v = v, u
+	}
+	return s.Canonical(u, v)
 }
 
 // Allows reports whether v may be suggested to u, if they are not linked. No list has a pair that is settled.
@@ -59,13 +74,14 @@ func (s Space) Allows(u, v int32) bool {
 	if u == v || !s.HasList(u) || !s.Suggests(v) {
 		return false
 	}
-	if s.net.Settles() && (s.filter == nil || !s.filter.Settled) && s.net.Settled(u, v) {
+	p := s.Suggested(u, v)
+	if s.net.Settles() && (s.filter == nil || !s.filter.Settled) && s.net.Settled(p.U, p.V) {
 		return false
 	} else if s.filter == nil {
 		return true
 	}
 	for _, except := range s.filter.Except {
-		if _, found := slices.BinarySearchFunc(except, s.Canonical(u, v), csr.ComparePairs); found {
+		if _, found := slices.BinarySearchFunc(except, p, csr.ComparePairs); found {
 			return false
 		}
 	}

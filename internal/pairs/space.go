@@ -36,6 +36,9 @@ func (s Space) Possible(u, v int32) bool {
 // Linked reports whether the pair is a link; with direction, whether u→v is.
 func (s Space) Linked(u, v int32) bool { return s.net.Way(u, v)&csr.Out != 0 }
 
+// Has is Linked for a pair.
+func (s Space) Has(p csr.Pair) bool { return s.Linked(p.U, p.V) }
+
 // Links returns the number of links.
 func (s Space) Links() int { return s.net.Links() }
 

@@ -11,7 +11,7 @@ import (
 	"github.com/gravlink/gravlink/internal/graphtest"
 )
 
-func skeleton(g *gravlink.Graph) *csr.Graph { return (*csr.Network)(g).Skeleton() }
+func skeleton(g *gravlink.Graph) *csr.Graph { return (*csr.Network)(g).Flat().Skeleton() }
 
 func TestAroundPairIsNearAndFull(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {

@@ -56,10 +56,11 @@ func (c *custom) Score(ctx context.Context, u int32, vs []int32, out []float64) 
 }
 
 func (c *custom) offer(ctx context.Context, u, v int32, top *Top) error {
-	if !top.Wants(u, v) || c.space.Linked(u, v) {
+	p := top.PairOf(u, v)
+	if !top.Wants(u, v) || c.space.Has(p) {
 		return nil
 	}
-	score, err := c.scorePair(ctx, u, v)
+	score, err := c.scorePair(ctx, p.U, p.V)
 	if score != 0 {
 		top.Offer(score, u, v)
 	}
@@ -69,7 +70,7 @@ func (c *custom) offer(ctx context.Context, u, v int32, top *Top) error {
 func (c *custom) Suggest(ctx context.Context, u, after int32, top *Top) (err error) {
 	net := c.space.Network()
 	switch among := top.Among(); {
-	case c.candidates != nil:
+	case c.candidates != nil && !(top.space.Inward() && c.space.Ordered()): // then only a source names its pairs
 		return c.offerCandidates(ctx, u, top)
 	case among != nil:
 		for i := 0; i < len(among) && err == nil; i++ {
@@ -106,14 +107,14 @@ func (s *customSearcher) TopMissing(ctx context.Context, job par.Job, space pair
 	if s.custom.candidates == nil || space.Ordered() {
 		return s.Searcher.TopMissing(ctx, job, space, k)
 	}
-	return fromEitherEnd(ctx, job, space, k, s.custom.offerCandidates)
+	return FromEitherEnd(ctx, job, space, k, s.custom.offerCandidates)
 }
 
 type offerFunc func(ctx context.Context, u int32, top *Top) error
 
-// fromEitherEnd returns the k best pairs that the nodes of the job's shard offer.
+// FromEitherEnd returns the k best pairs that the nodes of the job's shard offer.
 // Both ends may offer a pair, so it keeps 2k.
-func fromEitherEnd(ctx context.Context, job par.Job, space pairs.Space, k int, offer offerFunc) ([]Link, error) {
+func FromEitherEnd(ctx context.Context, job par.Job, space pairs.Space, k int, offer offerFunc) ([]Link, error) {
 	g := space.Network().Skeleton()
 	best, shard := newSharedTop(space, 2*min(k, math.MaxInt/2)), ShardOf(job, g)
 	workers := par.Pool[offerFunc]{New: func() offerFunc { return offer }}

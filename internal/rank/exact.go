@@ -112,9 +112,15 @@ func (e *exact) Lists(ctx context.Context, job par.Job, space pairs.Space, nodes
 // list returns the k best pairs of u. With direction they include the way back along
 // a one-way link, which a kernel on the skeleton takes for linked.
 func (w *exactWorker) list(ctx context.Context, space pairs.Space, u int32, k int) ([]Link, error) {
-	top := NewTopFor(space, u, k)
+	top, unanswered, worker := NewTopFor(space, u, k), csr.In, w.Worker
+	if space.Inward() {
+		unanswered = csr.Out
+		if reversible, ok := worker.(Reversible); ok && w.exact.oriented {
+			worker = reversible.Reversed()
+		}
+	}
 	for i, way := range w.exact.net.Ways(u) {
-		if v := w.exact.g.Neighbours(u)[i]; way == csr.In && w.exact.bothWays && top.Wants(u, v) {
+		if v := w.exact.g.Neighbours(u)[i]; way == unanswered && w.exact.bothWays && top.Wants(u, v) {
 			score, err := w.scorePair(ctx, csr.Pair{U: u, V: v})
 			if err != nil {
 				return nil, err
@@ -124,7 +130,7 @@ func (w *exactWorker) list(ctx context.Context, space pairs.Space, u int32, k in
 			}
 		}
 	}
-	err := w.Suggest(ctx, u, -1, top)
+	err := worker.Suggest(ctx, u, -1, top)
 	return top.Sorted(), err
 }
 

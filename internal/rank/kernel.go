@@ -37,6 +37,12 @@ type Pruner interface {
 // Worker gets each pair from its source, and asks the space what is linked.
 type Oriented interface{ Oriented() }
 
+// Reversible is a Worker of an Oriented kernel that needs another for the list of a target.
+type Reversible interface {
+	// Reversed returns the Worker that takes each pair from its target.
+	Reversed() Worker
+}
+
 // Certifier is a Kernel under which a link with the full score is never spurious.
 type Certifier interface {
 	FullScore() float64

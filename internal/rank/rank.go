@@ -43,6 +43,11 @@ func (r Refusal) Lists(context.Context, par.Job, pairs.Space, []int32, int) ([][
 // Ranker answers every ranking question for one Searcher on one network.
 type Ranker struct {
 	Searcher
+	// Flat, if set, returns the same method on the flat copy of a view, which lists for all nodes need.
+	Flat func() *Ranker
+	// On, if set, returns the same method on a network or view that has grown from this one.
+	On func(*csr.Network) *Ranker
+
 	net *csr.Network
 	// Requests beyond a few for each core wait here. They would finish no
 	// sooner side by side, and each holds scratch space for every node.
@@ -52,7 +57,15 @@ type Ranker struct {
 // NewRanker returns a Ranker that is safe for concurrent use.
 func NewRanker(net *csr.Network, searcher Searcher) *Ranker {
 	const requestsPerCore = 4
-	return &Ranker{searcher, net, make(chan struct{}, requestsPerCore*runtime.GOMAXPROCS(0))}
+	return &Ranker{Searcher: searcher, net: net, requests: make(chan struct{}, requestsPerCore*runtime.GOMAXPROCS(0))}
+}
+
+// Whole returns the Ranker for the lists of all nodes.
+func (r *Ranker) Whole() *Ranker {
+	if r.Flat != nil {
+		return r.Flat()
+	}
+	return r
 }
 
 // Network returns the network that is ranked.

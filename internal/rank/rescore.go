@@ -61,7 +61,7 @@ func (r *rescorer) TopMissing(ctx context.Context, job par.Job, space pairs.Spac
 		if r.oneEnded && !space.Ordered() { // the end that names a pair may be the one that a filter has no list for
 			from = pairs.Of(space.Network())
 		}
-		return fromEitherEnd(ctx, job, space, k, func(ctx context.Context, u int32, top *Top) error {
+		return FromEitherEnd(ctx, job, space, k, func(ctx context.Context, u int32, top *Top) error {
 			if !from.HasList(u) {
 				return nil
 			}

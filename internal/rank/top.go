@@ -96,22 +96,22 @@ func (t *Top) LastSource() int32 { return t.cutoff.U }
 
 // Admits reports whether the pair would enter the list with this score, if it is wanted.
 func (t *Top) Admits(score float64, u, v int32) bool {
-	return Link{score, t.orient(u, v)}.Before(t.cutoff)
+	return Link{score, t.PairOf(u, v)}.Before(t.cutoff)
 }
 
-// orient returns the first of the pairs that an offer stands for.
-func (t *Top) orient(u, v int32) csr.Pair {
+// PairOf returns the first of the pairs that an offer stands for.
+func (t *Top) PairOf(u, v int32) csr.Pair {
 	if v == t.owner || t.bothWays && u != t.owner && v < u {
 		u, v = v, u
 	}
-	return t.space.Canonical(u, v)
+	return t.space.Suggested(u, v)
 }
 
 // Offer adds the pair if it is wanted and belongs among the first k.
 // Whether the pair is linked is for the caller to know.
 func (t *Top) Offer(score float64, u, v int32) {
 	if score >= t.cutoff.Score {
-		t.consider(Link{score, t.orient(u, v)})
+		t.consider(Link{score, t.PairOf(u, v)})
 	}
 }
 
@@ -128,7 +128,7 @@ func (t *Top) mirrors() bool { return t.bothWays && t.owner == wholeNetwork }
 
 // Wants reports whether the space and its filters let an offer into this list.
 func (t *Top) Wants(u, v int32) bool {
-	p := t.orient(u, v)
+	p := t.PairOf(u, v)
 	return t.takes(p.U, p.V) || t.mirrors() && t.takes(p.V, p.U)
 }
 

@@ -15,7 +15,7 @@ import (
 
 func TestTargetsComeByKeyWhateverTheLengthOfThePrefixes(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		net := (*csr.Network)(graphtest.DrawLog(t, graphtest.DrawLayers(t), 60).Graph())
+		net := (*csr.Network)(graphtest.DrawLog(t, graphtest.DrawLayers(t), 60).Graph()).Flat()
 		s := New(evidence.New(par.Job{}, net, evidence.Settings{Budget: evidence.BudgetFor(net)}), nil, nil, nil)
 		prefixes := s.newBinPrefixes(rapid.IntRange(1, 20).Draw(t, "length"))
 		for level := range levels {

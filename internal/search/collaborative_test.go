@@ -47,14 +47,15 @@ func naiveSums(g *csr.Graph, u, v int32) (sums [sumCount]float64) {
 // On a small graph no list is cut short, so the candidates are all the targets within three hops.
 func TestCollaborativeSumsMatchTheirDefinitions(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		source := sourceOf((*csr.Network)(graphtest.DrawLog(t, graphtest.DrawLayers(t), 10).Graph()))
+		source := sourceOf((*csr.Network)(graphtest.DrawLog(t, graphtest.DrawLayers(t), 10).Graph()).Flat())
 		plane, space, n := source.Relation(), source.Space(), int32(source.Network().Skeleton().Nodes())
 		c := newCollaborator(plane, newLookAlikes(plane), source.Network().TwoSided())
 		for u := range n {
 			c.generate(u, nil)
 			for v := int32(0); v < n && space.IsSource(u); v++ {
 				want, at := naiveSums(plane.Graph, u, v+plane.Shift), slices.Index(c.nodes, v)
-				if isOpen := space.Possible(u, v) && !space.Linked(u, v); isOpen && want != [sumCount]float64{} != (at >= 0) ||
+				if isOpen := space.Possible(u, v) && !space.Linked(u, v); isOpen &&
+					want != [sumCount]float64{} != (at >= 0) ||
 					!isOpen && at >= 0 {
 					t.Fatalf("%d has the candidates %v, and the sums %v with %d", u, c.nodes, want, v)
 				}
@@ -71,7 +72,7 @@ func TestCollaborativeSumsMatchTheirDefinitions(t *testing.T) {
 // The teachers disagree on hubs, so no fixed order of candidates could serve both.
 func TestStudentsFindNearlyWhatScoringEveryPairDoes(t *testing.T) {
 	const k = 10
-	source := sourceOf((*csr.Network)(graphtest.Clustered(3000, 5, 1)))
+	source := sourceOf((*csr.Network)(graphtest.Clustered(3000, 5, 1)).Flat())
 	g, space := source.Network().Skeleton(), source.Space()
 	var nodes []int32
 	for u := int32(0); u < 3000; u += 75 {
@@ -123,7 +124,7 @@ func TestStudentsFindNearlyWhatScoringEveryPairDoes(t *testing.T) {
 }
 
 func TestLookAlikesPastTheCapAreFoundAndNotKept(t *testing.T) {
-	plane := sourceOf((*csr.Network)(graphtest.Clustered(300, 5, 1))).Relation()
+	plane := sourceOf((*csr.Network)(graphtest.Clustered(300, 5, 1)).Flat()).Relation()
 	roomy := newCollaborator(plane, newLookAlikes(plane), false)
 	full := newCollaborator(plane, newLookAlikes(plane), false)
 	full.nearest.room.Store(0)
@@ -140,7 +141,7 @@ func TestLookAlikesPastTheCapAreFoundAndNotKept(t *testing.T) {
 }
 
 func TestListsAmongAMinorityNeedNoStudents(t *testing.T) {
-	source := sourceOf((*csr.Network)(graphtest.Clustered(1000, 5, 1)))
+	source := sourceOf((*csr.Network)(graphtest.Clustered(1000, 5, 1)).Flat())
 	students := stored.Defer(func(context.Context, par.Job) (Students, error) {
 		return nil, errors.New("they were asked")
 	})

@@ -55,7 +55,12 @@ func newExpander(plane *evidence.Plane, screen *Screen, longWalks, twoSided bool
 }
 
 // expand offers each unlinked node near u to the list of its kind, reading about budget links a hop.
-func (s *expander) expand(u int32, budget int, lists [kinds]byHalf) {
+// With inward, u is the target.
+func (s *expander) expand(own int32, inward bool, budget int, lists [kinds]byHalf) {
+	u, shift, end := own, s.shift, int32(len(s.place))
+	if inward && s.shift > 0 {
+		u, shift, end = own+s.shift, 0, s.shift
+	}
 	neighbours := s.g.Neighbours(u)
 	s.frontier, s.sums = s.frontier[:0], s.sums[:1]
 	for _, a := range neighbours[:min(len(neighbours), budget)] {
@@ -90,7 +95,7 @@ func (s *expander) expand(u int32, budget int, lists [kinds]byHalf) {
 	for i, t := range s.sums[1:] {
 		v, isCandidate := t.node, s.place[t.node] != 0
 		s.place[v] = 0
-		if !isCandidate || t.common+t.walk == 0 || v < s.shift || s.twoSided && t.common > 0 {
+		if !isCandidate || t.common+t.walk == 0 || v < shift || v >= end || s.twoSided && t.common > 0 {
 			continue
 		}
 		kind, distance := csr.One(t.common == 0), 3
@@ -98,10 +103,14 @@ func (s *expander) expand(u int32, budget int, lists [kinds]byHalf) {
 			kind, distance = moreHops, int(t.cosines)
 			t.cosines = 0
 		}
-		if list := lists[kind][halfOf(u, v-s.shift)]; list != nil {
-			g := binFeatures(du, float32(s.g.Degree(v)), t.common, t.resource, t.walk, t.cosines, distance)
+		if list := lists[kind][halfOf(own, v-shift)]; list != nil {
+			first, second := du, float32(s.g.Degree(v))
+			if inward {
+				first, second = second, first
+			}
+			g := binFeatures(first, second, t.common, t.resource, t.walk, t.cosines, distance)
 			if estimate := s.screen.estimate(&g); list.admits(estimate) {
-				list.offer(estimate, u, v-s.shift)
+				list.offer(estimate, own, v-shift)
 			}
 		}
 	}

@@ -35,15 +35,15 @@ func TestShortlistGivesTheBestInOrder(t *testing.T) {
 // With an ample budget an expander finds every node within six hops, once, and within three agrees with its row.
 func TestExpanderMatchesTheEvidence(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		net := (*csr.Network)(graphtest.Draw(t, 20).Graph())
+		net := (*csr.Network)(graphtest.Draw(t, 20).Graph()).Flat()
 		s := evidence.New(par.Job{}, net, evidence.Settings{Budget: evidence.Budget{HubSample: 100, PathSearch: 1e6,
 			WalkShare: 1e-9, WalkBelow: 1e6}})
 		expander := newExpander(s.Planes()[0], new(Screen), true, false)
 		for u := range int32(net.Skeleton().Nodes()) {
 			// This call must leave no trace.
-			expander.expand(u, 1, newShortlist(1, anyPair).forAll())
+			expander.expand(u, false, 1, newShortlist(1, anyPair).forAll())
 			list := newShortlist(100, anyPair)
-			expander.expand(u, 1e6, list.forAll())
+			expander.expand(u, false, 1e6, list.forAll())
 			for v := range int32(net.Skeleton().Nodes()) {
 				found := slices.DeleteFunc(slices.Clone(list.items), func(c rank.Link) bool { return c.V != v })
 				var core evidence.CoreFeatures

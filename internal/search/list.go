@@ -34,12 +34,12 @@ func (s *Searcher) newListSearch(top *rank.Top, budget int) *listSearch {
 }
 
 func (q *listSearch) wants(u, v int32) bool {
-	return u != v && q.top.Wants(u, v) && !q.space.Linked(u, v)
+	return u != v && q.top.Wants(u, v) && !q.space.Has(q.top.PairOf(u, v))
 }
 
 // request has a wanted pair scored in this round, and reports whether it is new.
 func (q *listSearch) request(u, v int32) bool {
-	p := q.space.Canonical(u, v)
+	p := q.top.PairOf(u, v)
 	_, known := q.scores[p]
 	if !known {
 		q.scores[p] = 0

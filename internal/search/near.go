@@ -96,7 +96,7 @@ func (s *Searcher) gather(
 		for _, u := range sources[lo:hi] {
 			budget := int(min(effort*float64(g.Degree(u)+1), 1e5))
 			for i, expander := range c.expanders {
-				expander.expand(u, budget, [kinds]byHalf(lists[kinds*i:]))
+				expander.expand(u, false, budget, [kinds]byHalf(lists[kinds*i:]))
 			}
 			for i, generate := range c.others {
 				generate(u, budget, func(v int32, strength float32) {

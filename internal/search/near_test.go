@@ -33,7 +33,7 @@ func searcherByResource(net *csr.Network, power float64, scored *atomic.Int64) *
 
 // Whether the list lies among hubs or among the crowd, trials must not lose it.
 func TestTrialsFindWhatAllSourcesDo(t *testing.T) {
-	net := (*csr.Network)(graphtest.Clustered(5000, 4, 1))
+	net := (*csr.Network)(graphtest.Clustered(5000, 4, 1)).Flat()
 	for _, power := range []float64{0, -1} {
 		s := searcherByResource(net, power, new(atomic.Int64))
 		var totals [2]float64
@@ -51,7 +51,7 @@ func TestTrialsFindWhatAllSourcesDo(t *testing.T) {
 
 func TestShardsDivideTheSearch(t *testing.T) {
 	var scored atomic.Int64
-	s := searcherByResource((*csr.Network)(graphtest.Clustered(5000, 4, 1)), 0, &scored)
+	s := searcherByResource((*csr.Network)(graphtest.Clustered(5000, 4, 1)).Flat(), 0, &scored)
 	for _, s.trialAbove = range []int{math.MaxInt, 30_000} {
 		search := func(part, parts int) ([]rank.Link, float64) {
 			scored.Store(0)

@@ -18,8 +18,8 @@ func (s *Searcher) Lists(
 	const shortest = 10 // as shortestSearch, for one node
 	length := searchLength(k, shortest)
 	deferred := s.students
-	if among := space.Among(); among != nil && 2*len(among) < space.Targets() {
-		deferred = nil // the nearest look-alikes would miss too many of those allowed
+	if among := space.Among(); space.Inward() || among != nil && 2*len(among) < space.Targets() {
+		deferred = nil // the nearest look-alikes would miss too many of those allowed, and students know only targets
 	}
 	students, err := deferred.Get(ctx, job)
 	if err != nil {
@@ -58,9 +58,13 @@ func (s *Searcher) streamsOf(
 	c *generators, students Students, q *listSearch, space pairs.Space, u int32, length int,
 ) (streams []stream) {
 	const fewPartners = 200 // all are scored
-	if among := space.Among(); among != nil && len(among) <= fewPartners || space.Targets() <= fewPartners {
+	partners, count, inward := s.targets, space.Targets(), space.Inward() && space.Ordered()
+	if inward {
+		partners, count = s.sources, space.Sources()
+	}
+	if among := space.Among(); among != nil && len(among) <= fewPartners || count <= fewPartners {
 		if among == nil {
-			among = slices.Concat(s.targets()[:]...)
+			among = slices.Concat(partners()[:]...)
 		}
 		return q.allPairs([]int32{u}, among)
 	}
@@ -77,30 +81,50 @@ func (s *Searcher) streamsOf(
 		stream := &shortlistStream{list: list, first: times(3, length, 0) / 2, enough: 1, leastGain: leastGain}
 		if len(list.items) < size { // the neighbourhood is small, or the filters allow little of it
 			list = newShortlist(times(10, length, 100), q.wants)
-			expander.expand(u, budget, list.forAll())
-			if list.trim(); i == len(c.expanders)-1 {
+			expander.expand(u, inward, budget, list.forAll())
+			if list.trim(); i == len(c.expanders)-1 && !inward {
 				s.offerDistant(list, expander, u)
 			}
 			stream.list, stream.first = list, times(2, length, 0)
 		}
 		streams = append(streams, stream)
 	}
-	if g := s.source.Network().Skeleton(); g.Degree(u) == 0 { // a screen has seen too few such nodes
-		list := newShortlist(size, q.wants)
-		for _, bin := range slices.Backward(s.prefixes().degreeBins[:]) {
-			for i := 0; i < len(bin) && len(list.items) < size; i++ {
-				list.offer(float32(g.Degree(bin[i])), u, bin[i])
-			}
-		}
+	add := func(list *shortlist) {
 		streams = append(streams, &shortlistStream{list: list, first: length, enough: 1, leastGain: leastGain})
+	}
+	if inward {
+		add(s.byDegree(q, u, s.sources(), times(10, length, 100)))
+		add(s.returning(q, u))
+	} else if s.source.Network().Skeleton().Degree(u) == 0 { // a screen has seen too few such nodes
+		add(s.byDegree(q, u, s.prefixes().degreeBins, size))
 	}
 	for _, generate := range c.others {
 		list := newShortlist(times(10, length, 100), q.wants)
 		generate(u, budget, func(v int32, strength float32) { list.offer(strength, u, v) })
 		list.trim()
-		streams = append(streams, &shortlistStream{list: list, first: length, enough: 1, leastGain: leastGain})
+		add(list)
 	}
 	return streams
+}
+
+// byDegree returns the wanted partners of u that have the most links.
+func (s *Searcher) byDegree(q *listSearch, u int32, partners *degreeBins, size int) *shortlist {
+	list := newShortlist(size, q.wants)
+	for _, bin := range slices.Backward(partners[:]) {
+		for i := 0; i < len(bin) && len(list.items) < size; i++ {
+			list.offer(float32(s.source.Network().Skeleton().Degree(bin[i])), u, bin[i])
+		}
+	}
+	return list
+}
+
+// returning returns the nodes that v links to and that may link back, those with the fewest links first.
+func (s *Searcher) returning(q *listSearch, v int32) *shortlist {
+	g, list := s.source.Network().Skeleton(), newShortlist(math.MaxInt, q.wants)
+	for _, u := range g.Neighbours(v) {
+		list.offer(-float32(g.Degree(u)), v, u)
+	}
+	return list
 }
 
 // offerDistant offers nodes of every degree as if no path led to them. Priority

@@ -26,6 +26,7 @@ type Searcher struct {
 	score      Score
 	trialAbove int // the total degree of the sources above which large bins are sampled first
 	pool       par.Pool[*generators]
+	sources    func() *degreeBins
 	targets    func() *degreeBins
 	prefixes   func() *binPrefixes
 	popular    func() []int32
@@ -59,6 +60,7 @@ func New(source *evidence.Source, screens []Screen, students *stored.Deferred[St
 		return c
 	}
 	s.targets = sync.OnceValue(func() *degreeBins { return s.binByDegree(1, s.space.IsTarget) })
+	s.sources = sync.OnceValue(func() *degreeBins { return s.binByDegree(0, s.space.IsSource) })
 	s.prefixes = sync.OnceValue(func() *binPrefixes { return s.newBinPrefixes(2048) })
 	s.popular = sync.OnceValue(s.popularTargets)
 	return s

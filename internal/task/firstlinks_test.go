@@ -22,7 +22,7 @@ func timedSource(g *gravlink.Graph) *evidence.Source {
 	if g.Weighted() {
 		settings.WeightUnit = 1
 	}
-	return evidence.New(par.Job{}, (*csr.Network)(g), settings)
+	return evidence.New(par.Job{}, (*csr.Network)(g).Flat(), settings)
 }
 
 // A moment's examples must have the rows that they have in a log that ends there, and
@@ -130,7 +130,7 @@ func TestExamplesOfAMomentStandForAllPairs(t *testing.T) {
 func TestShortWindowsAreWidenedOnlyAsALastResort(t *testing.T) {
 	b := gravlink.Builder{Layers: gravlink.Timed}
 	generate.Log(1000, 20_000, 1, func(u, v int64, time float64) { b.AddLinkWith(u, v, gravlink.Values{Time: time}) })
-	net := (*csr.Network)(graphtest.Must(b.Graph()))
+	net := (*csr.Network)(graphtest.Must(b.Graph())).Flat()
 	last := timeline(net.Events()).momentTo(len(net.Events()), defaultGrowth)
 	perLink := last.growth() / float64(firstLinks(net, last))
 	for links, widened := range map[float64]bool{2: true, 9: false, 300: false} {

@@ -34,6 +34,17 @@ func GrowthWithin(net *csr.Network, horizon float64) float64 {
 	return timeline(net.RegularEvents()).growthWithin(horizon)
 }
 
+// Growth returns that of a log over a horizon, of which 0 is the default, and whether the log is long enough
+// to look back on. If it is not, the growth is that at its mean pace, and at most 1.
+func Growth(net *csr.Network, horizon float64) (growth float64, covered bool) {
+	if horizon == 0 {
+		return defaultGrowth, true
+	} else if growth = GrowthWithin(net, horizon); growth > 0 {
+		return min(growth, 1), growth < 2.0/3
+	}
+	return min(1, horizon/(Interval(net)*float64(len(net.Events())))), false
+}
+
 // Interval returns the mean time between the events of the middle half of a log, or 0.
 func Interval(net *csr.Network) float64 {
 	events := net.Events()

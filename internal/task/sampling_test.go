@@ -27,7 +27,7 @@ func clusteredSource(layers gravlink.Layers, nodes, perNode int, seed uint64, ex
 	for _, name := range extra {
 		b.AddNamedNode(name)
 	}
-	net := (*csr.Network)(graphtest.Must(b.Graph()))
+	net := (*csr.Network)(graphtest.Must(b.Graph())).Flat()
 	return evidence.New(par.Job{}, net, evidence.Settings{Seed: seed, Budget: evidence.BudgetFor(net)})
 }
 
@@ -98,7 +98,7 @@ func TestNewNodeLeavesTheExamplesAlone(t *testing.T) {
 
 func TestSampleIsTheLowestHashes(t *testing.T) {
 	for _, leaves := range []int{1, MostPartners, MostPartners + 1, 5000} {
-		net := (*csr.Network)(graphtest.Star(leaves))
+		net := (*csr.Network)(graphtest.Star(leaves)).Flat()
 		s := evidence.New(par.Job{}, net, evidence.Settings{Seed: 5, Budget: evidence.BudgetFor(net)})
 		own := keyed.New(5, "examined").With(net.Key(0))
 		want := slices.SortedFunc(slices.Values(net.Skeleton().Neighbours(0)), func(a, b int32) int {

@@ -225,10 +225,10 @@ func (n *Network) Graph() *gravlink.Graph {
 	}
 	g, err := n.builder.Graph()
 	if n.Fail(0, err); n.MinWeight == nil && g.NumNodes() >= fewestNodes && g.NumNonLinks() > 0 &&
-		float64(g.NumNonLinks()) == pairs.Of((*csr.Network)(g)).Unlinked() {
+		float64(g.NumNonLinks()) == pairs.Of((*csr.Network)(g).Flat()).Unlinked() {
 		n.Notef(0, "every possible pair has a row, so those that are no link are taken as not seen, "+
 			"and can be listed as missing")
-		return (*gravlink.Graph)((*csr.Network)(g).Unsettled())
+		return (*gravlink.Graph)((*csr.Network)(g).Flat().Unsettled())
 	}
 	return g
 }
