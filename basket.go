@@ -26,14 +26,17 @@ func Inward() Option {
 // the visitor, less the basket. U is an ID that no node has. With two sides, the basket is of the second.
 //
 // Each of the visitor's links has the typical weight of that node's links, and the time of the last event. The
-// Scorer must be built in, or from [Rescore] of one. Nothing is fitted again, but LPCA detects its communities afresh.
+// Scorer must be a model, an index or LPCA, or from [Rescore] of one.
+// Nothing is fitted again, but LPCA detects its communities afresh.
 // It costs a copy of the graph's arrays, but for a Next of package ensemble, where it costs about one list.
 func TopMissingForBasket(ctx context.Context, s Scorer, basket []int64, k int, options ...Option) ([]Link, error) {
 	r, err := newRequest(ctx, s, k, options, accepted{filters: true})
 	if err != nil {
 		return nil, err
-	} else if r.ranker.On == nil || len(basket) == 0 {
-		return nil, fmt.Errorf("%w: a basket needs a node, and a Scorer that is built in", ErrArgument)
+	} else if len(basket) == 0 {
+		return nil, fmt.Errorf("%w: the basket has no node", ErrArgument)
+	} else if r.ranker.On == nil {
+		return nil, fmt.Errorf("%w: this Scorer cannot score a visitor who is not in its graph", ErrArgument)
 	}
 	g := (*Graph)((*csr.Network)(s.Graph()).Again())
 	name := g.unusedName()

@@ -12,6 +12,7 @@ import (
 
 // Repeats is a rule that scores a pair by its own events, and any other pair 0. These rules are the yardsticks
 // for forecasts of next events, as package eval tests them. It implements [gravlink.CandidateScorer].
+// It has no missing links to list: rank the links of the graph by their Score.
 type Repeats struct {
 	g      *gravlink.Graph
 	scores map[gravlink.Pair]float64

@@ -41,6 +41,8 @@ type learned struct {
 	Next *stored.Deferred[*next.Model] `json:",omitempty"` // nil without times
 
 	Notes map[string]string `json:",omitempty"` // the caller's own
+
+	isOld bool // it was read from an earlier format
 }
 
 // settings returns those that l was fitted with.

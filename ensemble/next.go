@@ -131,7 +131,8 @@ func (n *Next) Notice() string {
 	case n.check() != nil:
 		return "the forecast was not fitted"
 	case n.forecast.Partner == nil:
-		return "the log is too short to look back on; pairs are ranked by decayed counts, and chances are rough"
+		return "the log is too short for this horizon, or has too few pairs without events, to learn from; " +
+			"pairs are ranked by their decayed counts, and their chances are rough"
 	case n.forecast.Partner.Check.NearChance():
 		return fmt.Sprintf("the forecast's held-out AUC is %.2f, near chance: this log's past says little about who "+
 			"meets whom, so do not rely on the ranking", n.forecast.Partner.Check.AUC)

@@ -179,7 +179,7 @@ func TestShortLogsAndThoseWithoutRepeatsGetAnAnswerAndANotice(t *testing.T) {
 		g := graphtest.DrawLog(t, graphtest.DrawLayers(t)|gravlink.Timed, 5).Graph()
 		n := graphtest.Must(FitNext(context.Background(), g))
 		for pair, score := range scoresByName(n) {
-			if !(score >= 0 && score <= 0.5) || !strings.Contains(n.Notice(), "too short") {
+			if !(score >= 0 && score < 1) || !strings.Contains(n.Notice(), "too short") {
 				t.Fatalf("%v scores %v, with the notice %q", pair, score, n.Notice())
 			}
 		}
@@ -215,6 +215,9 @@ func TestASavedForecastKeepsItsScores(t *testing.T) {
 		t.Fatal(err)
 	}
 	whole := graphtest.Must(Load(bytes.NewReader(file.Bytes())))
+	if whole.Refitted() {
+		t.Error("the file was taken for an old one")
+	}
 	for _, loaded := range []*Next{graphtest.Must(LoadNext(&file)), graphtest.Must(whole.Next(t.Context())),
 		graphtest.Must(LoadNext(bytes.NewReader(fileOf(whole))))} {
 		if !maps.Equal(scoresByName(loaded), scoresByName(n)) {
@@ -258,4 +261,34 @@ func TestReadersDuringAStream(t *testing.T) {
 	}
 	finish()
 	readers.Wait()
+}
+
+func TestListsOfNextEventsAreFullUnderFilters(t *testing.T) {
+	for _, layers := range []gravlink.Layers{0, gravlink.Directed} {
+		b := gravlink.Builder{Layers: layers | gravlink.Timed}
+		generate.Log(700, 5000, 1, func(u, v int64, time float64) { b.AddLinkWith(u, v, gravlink.Values{Time: time}) })
+		n := graphtest.Must(FitNext(t.Context(), graphtest.Must(b.Graph())))
+		scores := func(links []gravlink.Link, err error) []float64 {
+			return csr.Map(graphtest.Must(links, err), func(l gravlink.Link) float64 { return l.Score })
+		}
+		got := scores(gravlink.TopMissing(t.Context(), n, 300, gravlink.Among(9)))
+		if all := scores(gravlink.TopMissingFor(t.Context(), n, 9, 700, gravlink.Inward())); !slices.Equal(got,
+			all[:300]) {
+			t.Errorf("the pairs that end at one node score %v, want %v", got, all[:300])
+		}
+		if got := scores(gravlink.TopMissing(t.Context(), n, 300, gravlink.For(9))); len(got) != 300 {
+			t.Errorf("one node has %d pairs", len(got))
+		}
+	}
+}
+
+func TestPairsThatAlwaysMeetAreNearlySureWithoutAModel(t *testing.T) {
+	b := gravlink.Builder{Layers: gravlink.Timed}
+	for i := range int64(3000) {
+		b.AddLinkWith(i%4, 4+i%3, gravlink.Values{Time: float64(i)})
+	}
+	n := graphtest.Must(FitNext(t.Context(), graphtest.Must(b.Graph()), Horizon(2000)))
+	if score := graphtest.Must(n.Score(0, 4)); score < 0.99 || n.Notice() == "" {
+		t.Errorf("the score is %v, with the notice %q", score, n.Notice())
+	}
 }

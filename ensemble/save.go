@@ -57,7 +57,7 @@ func Load(r io.Reader) (m *Model, err error) {
 	if l.Columns != nil {
 		m, err = l.restore(net)
 	} else if m, err = l.refit(net); err == nil && l.Next != nil { // of an earlier format, or from Next.Save
-		m.learned.Next = l.Next
+		m.learned.Next, m.refitted = l.Next, l.isOld
 	}
 	if err != nil {
 		return nil, fmt.Errorf("%w: %v", ErrDamaged, err)
@@ -75,7 +75,7 @@ func read(r io.Reader) (*learned, *csr.Network, error) {
 	var decodeErr error
 	net, err := saved.Read(r, func(version uint32, text []byte) {
 		if version == 1 {
-			decodeErr = l.decodeVersion1(text)
+			decodeErr, l.isOld = l.decodeVersion1(text), true
 			return
 		}
 		decoding.Go(func() {

@@ -14,6 +14,7 @@ import (
 	"github.com/gravlink/gravlink/eval"
 	"github.com/gravlink/gravlink/graphio"
 	"github.com/gravlink/gravlink/internal/chart"
+	"github.com/gravlink/gravlink/internal/csr"
 	"github.com/gravlink/gravlink/methods"
 )
 
@@ -170,8 +171,9 @@ func (c *comparison) checkPlot(otherPaths []string) (err error) {
 func (a *app) chooseMethods(c *comparison) error {
 	names := c.names
 	if c.task == eval.Next {
+		names = csr.Map(names, strings.ToLower)
 		c.methods = slices.DeleteFunc(methods.ForNext(), func(m methods.Method) bool {
-			return names != nil && !slices.Contains(names, "all") && !slices.Contains(names, m.Name)
+			return len(names) > 0 && !slices.Contains(names, "all") && !slices.Contains(names, m.Name)
 		})
 		if len(c.methods) < len(slices.Compact(slices.Sorted(slices.Values(names)))) {
 			return misusef("the methods of --task next are auto, frequent, latest and decayed")

@@ -97,6 +97,9 @@ func (e *explanation) listFactors() {
 	if e.Score == 0 || e.Score == 1 {
 		e.linef("That is certain: %s.", e.Reasons[0].Text)
 		return
+	} else if len(e.Reasons) == 1 && e.Reasons[0].Effect == 0 { // nothing was learned
+		e.linef("It rests on this: %s.", e.Reasons[0].Text)
+		return
 	} else if len(e.Reasons) > 0 {
 		e.linef("What moved the odds most:")
 	}

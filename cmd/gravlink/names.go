@@ -13,7 +13,8 @@ func finder(g *gravlink.Graph, side gravlink.Side) func(name string) (int64, err
 		id, err := names.FindOn(g, side, name)
 		if err != nil && g.TwoSided() {
 			if other, elsewhere := names.Find(g, name); elsewhere == nil {
-				return 0, fmt.Errorf("%w %q on the %s; it is of the %s, and --columns can swap the sides",
+				return 0, fmt.Errorf("%w %q on the %s; it is of the %s, and --columns can swap the sides, "+
+					"or --inward a list",
 					gravlink.ErrUnknownNode, name, side, g.Side(other))
 			}
 		}

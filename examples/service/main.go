@@ -10,7 +10,8 @@
 //	curl localhost:8080/links --json '[{"U": "Zoe", "V": "Ann"}, {"U": "Zoe", "V": "Bob", "Rejected": true}]'
 //	curl localhost:8080/assessment
 //
-// A rejected pair is not suggested again. With times, /next takes the same queries and lists
+// A rejected pair is not suggested again until it has an event.
+// With times, /next takes the same queries and lists
 // repeats too. It keeps up with a stream, while /suggestions copies the graph once after a change.
 //
 // A link is in the file MODEL.journal, and synced, before the answer 200, so the
@@ -68,10 +69,11 @@ type state struct {
 }
 
 type service struct {
-	state   atomic.Pointer[state]
-	moved   atomic.Pointer[ensemble.Model] // the last model that was asked for
-	writing sync.Mutex
-	journal journal // under writing
+	state    atomic.Pointer[state]
+	moved    atomic.Pointer[ensemble.Model] // the last model that was asked for
+	rejected sync.Map                       // by the names of a pair; for repeats, since a link cannot be a known non-link
+	writing  sync.Mutex
+	journal  journal // under writing
 }
 
 // A row is a link, or a suggestion that was turned down.
@@ -104,7 +106,7 @@ func open(path string) (*service, error) {
 	if now, err = s.with(now, rows); err != nil {
 		return nil, fmt.Errorf("%s does not suit the model: %w", s.journal.path, err)
 	}
-	s.state.Store(now)
+	s.store(now, rows)
 	return s, nil
 }
 
@@ -119,11 +121,11 @@ func serve(ctx context.Context, listener net.Listener, path string) error {
 		if err != nil {
 			return nil, err
 		}
-		return suggest(r, model)
+		return s.suggest(r, model)
 	}))
 	routes.Handle("GET /next", handler(func(r *http.Request) (any, error) {
 		if next := s.state.Load().next; next != nil {
-			return suggest(r, next)
+			return s.suggest(r, next)
 		}
 		return nil, badRequest{errors.New("the model was fitted without times")}
 	}))
@@ -185,7 +187,7 @@ func (s *service) addLinks(r *http.Request) (any, error) {
 	if err := s.journal.append(rows); err != nil {
 		return nil, err
 	}
-	s.state.Store(changed)
+	s.store(changed, rows)
 	return map[string]int{"Links": changed.graph.NumLinks()}, nil
 }
 
@@ -218,4 +220,15 @@ func (s *service) with(old *state, rows []row) (now *state, err error) {
 		return model, err
 	})
 	return now, err
+}
+
+func (s *service) store(now *state, rows []row) {
+	for _, r := range rows {
+		if pair := [2]string{r.U, r.V}; r.Rejected {
+			s.rejected.Store(pair, true)
+		} else {
+			s.rejected.Delete(pair)
+		}
+	}
+	s.state.Store(now)
 }

@@ -267,7 +267,10 @@ func TestNextEventsBasketsInwardListsAndRejections(t *testing.T) {
 
 	c.call(http.StatusOK, "POST", "/links",
 		`[{"U": "new", "V": "item9", "Time": 901}, {"U": "new", "V": "item8", "Rejected": true}]`)
+	c.call(http.StatusOK, "POST", "/links", `[{"U": "user4", "V": "item5", "Rejected": true}]`)
 	for range 2 {
+		wantNodes("/next?node=user4&k=2", "item4", "item6")
+		wantNodes("/next?node=item5&k=2&inward", "user3", "user5")
 		wantNodes("/next?node=new&among=item7&among=item8&among=item9", "item7", "item9")
 		wantNodes("/suggestions?node=new&among=item7&among=item8&among=item9", "item7")
 		c.stop()

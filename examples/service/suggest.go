@@ -8,6 +8,7 @@ import (
 	"strconv"
 
 	"github.com/gravlink/gravlink"
+	"github.com/gravlink/gravlink/ensemble"
 	"github.com/gravlink/gravlink/names"
 )
 
@@ -16,7 +17,7 @@ type suggestion struct {
 	Score float64
 }
 
-func suggest(r *http.Request, scorer gravlink.Scorer) (list []suggestion, err error) {
+func (s *service) suggest(r *http.Request, scorer gravlink.Scorer) (list []suggestion, err error) {
 	g, query := scorer.Graph(), r.URL.Query()
 	k, err := strconv.Atoi(cmp.Or(query.Get("k"), "10"))
 	if err != nil || k < 0 || k > 1000 {
@@ -33,6 +34,14 @@ func suggest(r *http.Request, scorer gravlink.Scorer) (list []suggestion, err er
 	if query.Has("except") {
 		except := known(g, other, query["except"])
 		options = append(options, gravlink.Where(func(_, v int64) bool { return !slices.Contains(except, v) }))
+	}
+	if _, isNext := scorer.(*ensemble.Next); isNext && !query.Has("basket") {
+		isOrdered := g.Directed() || g.TwoSided()
+		options = append(options, gravlink.Where(func(u, v int64) bool {
+			_, out := s.rejected.Load([2]string{g.Name(u), g.Name(v)})
+			_, in := s.rejected.Load([2]string{g.Name(v), g.Name(u)})
+			return !(out && (!inward || !isOrdered) || in && (inward || !isOrdered))
+		}))
 	}
 	var links []gravlink.Link
 	if query.Has("basket") {

@@ -16,7 +16,8 @@ type candidate struct {
 // candidates returns, each once, the nodes that u has had an event with, those that short paths over
 // the latest partners reach most, and the most active. They are targets for u, or with inward sources.
 func (d *describer) candidates(u int32, inward bool) (list []candidate) {
-	for _, v := range d.appendPartners(d.others[:0], u) {
+	d.others = d.appendPartners(d.others[:0], u)
+	for _, v := range d.others {
 		p, back := d.pair(u, v), noPair
 		if d.net.Directed() || d.net.Second(u) {
 			back = d.pair(v, u)

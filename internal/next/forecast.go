@@ -68,8 +68,8 @@ func chance(logOdds float64) float64 { return boost.Sigmoid(min(max(logOdds, -10
 // oneWay returns the chance of each pair, as its first end's.
 func (f Forecast) oneWay(ctx context.Context, d *describer, list []csr.Pair) ([]float64, error) {
 	if f.Partner == nil {
-		const lasting = 0.5 // of a short log's pairs
 		return csr.Map(list, func(p csr.Pair) float64 {
+			lasting := 1 - 1/float64(2+f.pair(p.U, p.V).occasions) // the chance that it has not ended
 			return lasting * -math.Expm1(-max(f.Window, 1e-12)*f.rate(p.U, p.V)/lasting)
 		}), nil
 	}
@@ -117,15 +117,20 @@ const batch = 512
 // ScorePairs implements rank.Searcher.
 func (f Forecast) ScorePairs(ctx context.Context, job par.Job, list []csr.Pair) ([]float64, error) {
 	scores := make([]float64, len(list))
-	return scores, f.describers().Each(ctx, job, len(list), batch, func(d *describer, lo, hi int) error {
+	return scores, f.each(ctx, job, len(list), batch, func(d *describer, lo, hi int) error {
 		some, err := f.score(ctx, d, list[lo:hi])
 		copy(scores[lo:], some)
 		return err
 	})
 }
 
-func (f Forecast) describers() *par.Pool[*describer] {
-	return &par.Pool[*describer]{New: f.newDescriber}
+// each is Job.Each with a describer, whose scratch space outlives the call.
+func (f Forecast) each(ctx context.Context, job par.Job, n, grain int,
+	body func(d *describer, lo, hi int) error) error {
+	return f.describers.Each(ctx, job, n, grain, func(d *describer, lo, hi int) error {
+		d.History, d.focused = f.History, -1
+		return body(d, lo, hi)
+	})
 }
 
 // offer scores the pairs of u with some nodes that top wants, and offers those that score at most most.
@@ -150,9 +155,18 @@ func (f Forecast) offer(ctx context.Context, d *describer, top *rank.Top, u int3
 	return nil
 }
 
-// likely returns the candidates of u. Of the many partners of a hub it keeps those with the most support.
-func (d *describer) likely(u int32, top *rank.Top, inward bool) []int32 {
-	list := slices.DeleteFunc(d.candidates(u, inward), func(c candidate) bool { return !top.Wants(u, c.node) })
+// likely returns the candidates of u that top wants, and then those of high degree up to a count, if there are as many.
+// Of the many partners of a hub it keeps those with the most support.
+func (d *describer) likely(u int32, top *rank.Top, inward bool, count int) []int32 {
+	const fewAmong = 200
+	if among := top.Among(); among != nil && len(among) <= max(fewAmong, count) {
+		return among
+	}
+	wants := func(v int32) bool {
+		p := top.PairOf(u, v)
+		return top.Wants(u, v) && d.net.StatusOf(p.U, p.V) != csr.NonLink
+	}
+	list := slices.DeleteFunc(d.candidates(u, inward), func(c candidate) bool { return !wants(c.node) })
 	partners := sort.Search(len(list), func(i int) bool { return list[i].weight == 0 })
 	if old := list[:partners]; len(old)/4 > 64+top.Limit()/2 {
 		slices.SortFunc(old, func(a, b candidate) int {
@@ -160,38 +174,28 @@ func (d *describer) likely(u int32, top *rank.Top, inward bool) []int32 {
 		})
 		list = slices.Delete(list, 4*(64+top.Limit()/2), len(old))
 	}
-	return csr.Map(list, func(c candidate) int32 { return c.node })
-}
-
-// everyone returns all nodes, or those of a filter.
-func (f Forecast) everyone(among []int32) []int32 {
-	if among != nil {
-		return among
-	}
-	for v := range f.net.Places() {
-		if f.net.Holds(v) {
-			among = append(among, v)
+	nodes := csr.Map(list, func(c candidate) int32 { return c.node })
+	slices.Sort(nodes)
+	for v, found := int32(0), len(nodes); v < d.net.Places() && len(nodes) < count; v++ {
+		other := v
+		if int(v) < len(d.nodes) {
+			other = d.byDegree()[v]
+		}
+		if _, isFound := slices.BinarySearch(nodes[:found], other); !isFound && d.net.Holds(other) && wants(other) {
+			nodes = append(nodes, other)
 		}
 	}
-	return among
+	return nodes
 }
 
-// Lists implements rank.Searcher. Where the candidates are too few, or a filter leaves few others, all are scored.
-func (f Forecast) Lists(ctx context.Context, job par.Job, space pairs.Space, nodes []int32, k int) ([][]rank.Link,
-	error) {
-	const fewAmong = 200
+// Lists implements rank.Searcher.
+func (f Forecast) Lists(ctx context.Context, job par.Job, space pairs.Space, nodes []int32, k int) (
+	[][]rank.Link, error) {
 	lists := make([][]rank.Link, len(nodes))
-	return lists, f.describers().Each(ctx, job, len(nodes), 1, func(d *describer, i, _ int) (err error) {
+	return lists, f.each(ctx, job, len(nodes), 1, func(d *describer, i, _ int) error {
 		top := rank.NewTopFor(space, nodes[i], k)
-		among := top.Among()
-		if among == nil || len(among) > fewAmong {
-			err = f.offer(ctx, d, top, nodes[i], d.likely(nodes[i], top, space.Inward()), 1)
-		}
-		if lists[i] = top.Sorted(); err == nil && len(lists[i]) < k {
-			top = top.Blank(k)
-			err = f.offer(ctx, d, top, nodes[i], f.everyone(among), 1)
-			lists[i] = top.Sorted()
-		}
+		err := f.offer(ctx, d, top, nodes[i], d.likely(nodes[i], top, space.Inward(), 2*min(k, csr.MaxNodes)), 1)
+		lists[i] = top.Sorted()
 		return err
 	})
 }
@@ -199,25 +203,25 @@ func (f Forecast) Lists(ctx context.Context, job par.Job, space pairs.Space, nod
 // TopMissing implements rank.Searcher, on a flat network. No pair is likelier than its more active
 // end, so a source whose activity is below the list is passed over.
 func (f Forecast) TopMissing(ctx context.Context, job par.Job, space pairs.Space, k int) ([]rank.Link, error) {
-	const fewPairs = 20_000
-	var everyone []int32
-	if space.Size() <= fewPairs || space.Size() <= 20*float64(k) {
-		everyone = f.everyone(nil)
+	const fewPairs, perPlace = 40_000, 20
+	sources := 0
+	for u := range f.net.Places() {
+		sources += csr.One(space.HasList(u))
 	}
-	describers := f.describers()
-	return rank.FromEitherEnd(ctx, job, space, k, func(ctx context.Context, u int32, top *rank.Top) error {
-		most, err := f.activity(ctx, []int32{u})
-		if err == nil && f.Partner == nil {
-			most[0] = 1
+	count := 1 + max(fewPairs, perPlace*min(k, 1<<40))/max(sources, 1)
+	// Under a filter, the more active end of a pair without direction may not be the one that finds it.
+	own, among := space.Sets()
+	isBounded := f.Partner != nil && (f.ordered() || own == nil && among == nil)
+	return rank.FromEitherEnd(ctx, job, space, k, func(ctx context.Context, u int32, top *rank.Top) (err error) {
+		most := []float64{1}
+		if isBounded {
+			most, err = f.activity(ctx, []int32{u})
 		}
-		if err != nil || !space.IsSource(u) || most[0] < top.Floor() {
+		if err != nil || !space.HasList(u) || most[0] < top.Floor() {
 			return err
 		}
-		d, nodes := describers.Get(), everyone
-		defer describers.Put(d)
-		if nodes == nil {
-			nodes = d.likely(u, top, false)
-		}
-		return f.offer(ctx, d, top, u, nodes, most[0])
+		return f.each(ctx, oneWorker, 1, 1, func(d *describer, _, _ int) error {
+			return f.offer(ctx, d, top, u, d.likely(u, top, false, count), most[0])
+		})
 	})
 }

@@ -8,6 +8,7 @@ import (
 	"context"
 	"math"
 	"slices"
+	"sync"
 
 	"github.com/gravlink/gravlink/internal/attribute"
 	"github.com/gravlink/gravlink/internal/csr"
@@ -32,6 +33,9 @@ type arrays struct {
 	pairOf     []int32  // by place in the skeleton's lists, plus one
 	attributes []*attribute.Attribute
 	replaying  bool
+
+	byDegree   func() []int32 // the nodes of the base, highest first
+	describers par.Pool[*describer]
 }
 
 const pairBlock = 1 << 10
@@ -72,7 +76,17 @@ func newHistory(job par.Job, net *csr.Network, s Settings) *History {
 	for i := range s.Attributes {
 		a.attributes = append(a.attributes, s.Attributes[i].Prepare(job, net, keys))
 	}
-	return &History{arrays: a, net: net}
+	a.byDegree = sync.OnceValue(func() []int32 {
+		nodes := csr.PerNode(g, job.Quiet(), func(u int32) int32 { return u })
+		slices.SortFunc(nodes, func(u, v int32) int {
+			return cmp.Or(g.Degree(v)-g.Degree(u),
+				cmp.Compare(keys[u], keys[v]))
+		})
+		return nodes
+	})
+	h := &History{arrays: a, net: net}
+	a.describers.New = h.newDescriber
+	return h
 }
 
 // NewHistory returns that of a flat network with times.
