@@ -28,7 +28,9 @@ type Builder struct {
 	// negative one, the complement of its serial number in numbers or names.
 	links     rowList
 	nonLinks  rowList
-	lone      [2]rowList // by side; a row has one code twice
+	lone      [2]rowList  // by side; a row has one code twice
+	facts     [2]factRows // stated, and false
+	relations relationTable
 	numbers   map[int64]int32
 	names     nameTable
 	waiting   []namedLink // whose names are looked up as one batch
@@ -134,6 +136,9 @@ func (b *Builder) Graph() (*Graph, error) {
 	}
 	if !ok {
 		return nil, fmt.Errorf("%w: a graph holds at most %d nodes", ErrArgument, csr.MaxNodes)
+	}
+	if b.Layers&Typed != 0 {
+		return b.withFacts(b.assemble(n, nodes))
 	}
 	return b.assemble(n, nodes), nil
 }

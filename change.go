@@ -14,9 +14,11 @@ import (
 // name; a numbered node's name is its number in decimal.
 type Changes struct {
 	RemoveLinks []NamedLink // with all their weight and events, whatever Values says
+	RemoveFacts []NamedFact // of a [Typed] graph, which takes no links
 	RemoveNodes []NamedNode // with their links and their rows
 	AddNodes    []NamedNode
 	AddLinks    []NamedLink // with any new ends; a repeat adds its weight and its event
+	AddFacts    []NamedFact // with any new ends and relations
 	Rows        []Table     // as in [Graph.WithTable], but their nodes may all be new
 	AddNonLinks []NamedLink // known non-links, with any new ends; a pair that is a link stays one
 	Labels      []Label     // replace earlier ones on their pairs
@@ -45,7 +47,7 @@ type NamedNode struct {
 // is there is no error. A self-loop adds only its node. A pair that is added as a link is no
 // longer a known non-link, and a link that is removed is no longer confirmed.
 func (g *Graph) Apply(c Changes) (*Graph, error) {
-	onlyAdds := len(c.RemoveLinks)+len(c.RemoveNodes)+len(c.Rows)+len(c.Labels) == 0
+	onlyAdds := len(c.RemoveLinks)+len(c.RemoveNodes)+len(c.Rows)+len(c.Labels) == 0 && !g.Typed()
 	if g = (*Graph)(g.view().Latest()); !onlyAdds {
 		g = (*Graph)(g.net())
 	}
@@ -68,7 +70,7 @@ func (g *Graph) Apply(c Changes) (*Graph, error) {
 		e.node(node.Side, node.Name)
 	}
 	add, err := e.addLinks(c.AddLinks)
-	if err != nil {
+	if err = cmp.Or(e.changeFacts(c), err); err != nil {
 		return nil, err
 	}
 	tables := make([]tableRows, len(c.Rows))
@@ -100,10 +102,11 @@ type edit struct {
 	gone  map[int32]bool
 	fresh []csr.Label
 	codes map[csr.Label]int32 // of fresh
+	facts csr.Facts
 }
 
 func newEdit(g *Graph) *edit {
-	return &edit{g: g, gone: map[int32]bool{}, codes: map[csr.Label]int32{}}
+	return &edit{g: g, gone: map[int32]bool{}, codes: map[csr.Label]int32{}, facts: *g.facts()}
 }
 
 func (e *edit) labelOf(side Side, name string) csr.Label {
@@ -203,6 +206,9 @@ func (e *edit) finish(remove []csr.Pair, add []csr.Event, tables []tableRows, no
 			rows.nodes[i] = place(code)
 		}
 		net = net.WithRows(rows.nodes, rows.columns)
+	}
+	if e.g.Typed() {
+		return (*Graph)(net.WithFacts(e.facts.Moved(place))), nil
 	}
 	return (*Graph)(net.WithNonLinks(csr.Map(nonLinks, placed))), nil
 }

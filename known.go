@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"iter"
+	"slices"
 
 	"github.com/gravlink/gravlink/internal/csr"
 )
@@ -21,6 +22,7 @@ var ErrConflict = errors.New("the pair is both confirmed and refuted")
 type Label struct {
 	U, V      string
 	Confirmed bool
+	Relation  string // in a [Typed] graph, where the verdict is on that one fact
 }
 
 // AddNonLink adds two numbered nodes that are known not to be linked, as a viewer and a
@@ -52,15 +54,26 @@ func (g *Graph) NonLinks() iter.Seq2[int64, int64] {
 	}
 }
 
-// Labels returns the graph's labels, in the order of [Graph.Links].
-func (g *Graph) Labels() []Label {
+// Labels returns the graph's labels, in the order of [Graph.Links]. A [Typed] graph gives its
+// confirmed facts, and then all that are known to be false.
+func (g *Graph) Labels() (labels []Label) {
+	if facts := g.view().Facts(); facts != nil {
+		for i, f := range slices.Concat(facts.Confirmed, facts.Refuted) {
+			labels = append(labels, Label{g.net().Name(f.U), g.net().Name(f.V), i < len(facts.Confirmed),
+				facts.Relations[f.R]})
+		}
+		return labels
+	}
 	return csr.Map(g.net().Verdicts(), func(v csr.Verdict) Label {
-		return Label{g.net().Name(v.U), g.net().Name(v.V), v.Confirmed}
+		return Label{U: g.net().Name(v.U), V: g.net().Name(v.V), Confirmed: v.Confirmed}
 	})
 }
 
 // withLabels is the last step of Apply.
 func (g *Graph) withLabels(labels []Label) (*Graph, error) {
+	if g.Typed() && len(labels) > 0 {
+		return g.withFactLabels(labels)
+	}
 	var verdicts []csr.Verdict
 	g = (*Graph)(g.net())
 	net, said := g.net(), make(map[csr.Pair]bool, len(labels))
@@ -72,6 +85,8 @@ func (g *Graph) withLabels(labels []Label) (*Graph, error) {
 		}
 		p := net.Canonical(u, v)
 		switch confirmed, repeated := said[p]; {
+		case label.Relation != "":
+			return nil, fmt.Errorf("label %d: %w %q", i, ErrUnknownRelation, label.Relation)
 		case u == v:
 			return nil, fmt.Errorf("label %d: %w", i, net.PairError(p, ErrSameNode))
 		case !repeated:

@@ -17,10 +17,11 @@ const (
 	TwoSided                    // links run from a first side to a second, each with its own names; replaces Directed
 	Weighted                    // links have weights, and those of repeats add up
 	Timed                       // links are events with times, and repeats are kept
+	Typed                       // links are facts, each of a relation; implies Directed, and goes with no other
 )
 
 func (l Layers) check() error {
-	if l >= Timed<<1 {
+	if l >= Typed<<1 {
 		return fmt.Errorf("%w: no layers have the value %d", ErrArgument, l)
 	}
 	return nil
@@ -48,7 +49,7 @@ func (s Side) String() string {
 
 // Layers returns the layers that g has.
 func (g *Graph) Layers() (layers Layers) {
-	for i, has := range [...]bool{g.Directed(), g.TwoSided(), g.Weighted(), g.Timed()} {
+	for i, has := range [...]bool{g.Directed(), g.TwoSided(), g.Weighted(), g.Timed(), g.Typed()} {
 		layers |= Layers(csr.One(has)) << i
 	}
 	return layers

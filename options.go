@@ -55,12 +55,15 @@ type request struct {
 	filter   *pairs.Filter
 	examples [2][2]int32 // of For and of Among: a node of each side, plus one, or 0
 
+	only        [][]int32 // relations
+	exceptFacts [][]csr.Fact
+
 	minScore  *float64
 	ascending bool // the list is of spurious links
 }
 
 // accepted is the options that a call takes besides Workers and Progress.
-type accepted struct{ shards, filters, inward bool }
+type accepted struct{ shards, filters, inward, facts bool }
 
 func (r *request) configure(ctx context.Context, options []Option, takes accepted) error {
 	if ctx == nil {
@@ -80,6 +83,8 @@ func (r *request) configure(ctx context.Context, options []Option, takes accepte
 	switch {
 	case r.space().Inward() && !takes.inward:
 		return fmt.Errorf("%w: Inward applies only to the lists of nodes", ErrArgument)
+	case (r.only != nil || r.exceptFacts != nil) && !takes.facts:
+		return fmt.Errorf("%w: Only and ExceptFacts apply only to the lists of facts", ErrArgument)
 	case r.job.Parts > 1 && !takes.shards:
 		return fmt.Errorf("%w: this call takes no Shard; divide its input instead", ErrArgument)
 	case (r.filter != nil || r.minScore != nil) && !takes.filters:

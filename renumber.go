@@ -77,9 +77,10 @@ func (b *Builder) smallIDs() *idSet {
 	return set
 }
 
-// pairBlocks returns the codes of all links, non-links and lone nodes.
+// pairBlocks returns the codes of all links, non-links, facts and lone nodes.
 func (b *Builder) pairBlocks() (blocks [][]csr.Pair) {
-	for _, block := range slices.Concat(b.links.blocks(), b.nonLinks.blocks(), b.lone[0].blocks(), b.lone[1].blocks()) {
+	for _, block := range slices.Concat(b.links.blocks(), b.nonLinks.blocks(), b.lone[0].blocks(), b.lone[1].blocks(),
+		[]csr.Rows{{Pairs: b.facts[0].ends}, {Pairs: b.facts[1].ends}}) {
 		if len(block.Pairs) > 0 {
 			blocks = append(blocks, block.Pairs)
 		}

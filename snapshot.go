@@ -3,6 +3,7 @@ package gravlink
 import (
 	"fmt"
 	"math"
+	"strconv"
 
 	"gonum.org/v1/gonum/graph"
 
@@ -37,6 +38,9 @@ type Keep struct {
 	Side func(graph.Node) Side
 	// Time, if not nil, gives the time of a [graph.Line] of a multigraph, or else of a [graph.Edge].
 	Time func(link any) float64
+	// Relation, if not nil, gives the type of such a line or edge. The graph must be a [graph.Directed],
+	// and becomes [Typed].
+	Relation func(link any) string
 }
 
 // FromGraph returns a snapshot of g with the same node IDs and the layers in keep,
@@ -56,7 +60,7 @@ func FromGraph(g graph.Graph, keep Keep) (*Graph, error) {
 	s.weighted, _ = g.(graph.Weighted)
 	s.multi, _ = g.(graph.Multigraph)
 	switch {
-	case keep.Direction && (!s.directed || isOwn && !own.Directed()):
+	case (keep.Direction || keep.Relation != nil) && (!s.directed || isOwn && !own.Directed()):
 		return nil, fmt.Errorf("%w: the graph is not a graph.Directed", ErrArgument)
 	case keep.Weights && (s.weighted == nil && s.multi == nil || isOwn && !own.Weighted()):
 		return nil, fmt.Errorf("%w: the graph is not a graph.Weighted", ErrArgument)
@@ -65,7 +69,8 @@ func FromGraph(g graph.Graph, keep Keep) (*Graph, error) {
 		s.directed = false // the view shows one link as two, whose weights must not add up
 	}
 	s.b.Layers = Directed*Layers(csr.One(keep.Direction && keep.Side == nil)) |
-		Weighted*Layers(csr.One(keep.Weights)) | Timed*Layers(csr.One(keep.Time != nil))
+		Weighted*Layers(csr.One(keep.Weights)) | Timed*Layers(csr.One(keep.Time != nil)) |
+		Typed*Layers(csr.One(keep.Relation != nil))
 	for nodes := g.Nodes(); nodes.Next(); {
 		u := nodes.Node().ID()
 		s.b.AddNode(u)
@@ -96,7 +101,7 @@ func (s *snapshot) addLinks(u, v int64) {
 		weight, _ = s.weighted.Weight(u, v)
 		s.weights = s.weights || weight != 1
 	}
-	added := s.b.links.added
+	hasLines := false
 	if s.multi != nil {
 		for lines := s.multi.Lines(u, v); lines.Next(); {
 			weight := math.NaN()
@@ -104,9 +109,10 @@ func (s *snapshot) addLinks(u, v int64) {
 				weight = line.Weight()
 			}
 			s.addLink(u, v, weight, lines.Line())
+			hasLines = true
 		}
 	}
-	if s.b.links.added == added {
+	if !hasLines {
 		s.addLink(u, v, weight, nil)
 	}
 }
@@ -116,17 +122,21 @@ func (s *snapshot) addLink(u, v int64, weight float64, link any) {
 	if s.keep.Weights && u != v {
 		values.Weight = weight
 	}
-	if s.keep.Time != nil {
-		if link == nil {
-			link = s.Edge(u, v)
-		}
+	if link == nil && (s.keep.Time != nil || s.keep.Relation != nil) {
+		link = s.Edge(u, v)
+	}
+	if s.keep.Relation != nil {
+		s.b.AddFact(NamedFact{strconv.FormatInt(u, 10), s.keep.Relation(link), strconv.FormatInt(v, 10)})
+		return
+	} else if s.keep.Time != nil {
 		values.Time = s.keep.Time(link)
 	}
 	s.b.AddLinkWith(u, v, values)
 }
 
 func (s *snapshot) finish() (g *Graph, err error) {
-	if s.keep.Side == nil {
+	if s.keep.Side == nil || s.keep.Relation != nil {
+		s.b.Layers |= TwoSided * Layers(csr.One(s.keep.Side != nil)) // which is refused
 		g, err = s.b.Graph()
 	} else {
 		g, err = s.twoSided()

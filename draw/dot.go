@@ -24,6 +24,8 @@ type Drawing struct {
 	Missing     []gravlink.Link       // unlinked pairs, dashed
 	Spurious    []gravlink.Link       // links, red
 
+	MissingFacts, SpuriousFacts []gravlink.Fact // the same for a typed graph, whose links are labelled
+
 	// Around draws only these nodes, with their surroundings and the marked pairs.
 	Around []int64
 	// OnlyFindings draws only the marked pairs, with their surroundings. It suits a
@@ -40,6 +42,18 @@ func WriteDOT(w io.Writer, g *gravlink.Graph, d Drawing) error {
 	}
 	if err := errors.Join(checkMarks(g, d.Missing, false), checkMarks(g, d.Spurious, true)); err != nil {
 		return err
+	}
+	missing, marks := slices.Clip(d.Missing), map[gravlink.Fact]string{}
+	for i, f := range slices.Concat(d.MissingFacts, d.SpuriousFacts) {
+		isStated, link := i >= len(d.MissingFacts), gravlink.Link{U: f.U, V: f.V}
+		if _, err := (*csr.Network)(g).Flat().Ends(f.U, f.V); err != nil || g.HasFact(f) != isStated {
+			return fmt.Errorf("%w: a missing fact is one that could be there and is not, and a spurious one is",
+				gravlink.ErrArgument)
+		} else if f.Score = 0; isStated {
+			marks[f], d.Spurious = spuriousLook, append(slices.Clip(d.Spurious), link)
+		} else {
+			d.Missing = append(slices.Clip(d.Missing), link)
+		}
 	}
 	s, err := newScene(g, d)
 	if err != nil {
@@ -66,11 +80,29 @@ func WriteDOT(w io.Writer, g *gravlink.Graph, d Drawing) error {
 			looks[gravlink.Pair{U: l.V, V: l.U}] = spuriousLook
 		}
 	}
-	for u, v := range s.drawn.Links() {
-		fmt.Fprintf(out, "\tn%d %s n%d%s\n", numbers[u], arrow, numbers[v], looks[gravlink.Pair{U: u, V: v}])
+	edge := func(u, v int64, look, relation string) {
+		if relation != "" {
+			look += " [label=" + strconv.Quote(dotLabel(relation)) + ` fontname="Helvetica" fontsize="9"]`
+		}
+		fmt.Fprintf(out, "\tn%d %s n%d%s\n", numbers[u], arrow, numbers[v], look)
 	}
-	for _, l := range d.Missing {
-		fmt.Fprintf(out, "\tn%d %s n%d%s\n", numbers[l.U], arrow, numbers[l.V], missingLook)
+	for u, v := range s.drawn.Links() {
+		if !g.Typed() {
+			edge(u, v, looks[gravlink.Pair{U: u, V: v}], "")
+		}
+	}
+	for f := range g.Facts() {
+		if s.drawn.HasLink(f.U, f.V) && len(d.SpuriousFacts) == 0 {
+			edge(f.U, f.V, looks[gravlink.Pair{U: f.U, V: f.V}], f.Relation)
+		} else if s.drawn.HasLink(f.U, f.V) {
+			edge(f.U, f.V, marks[f], f.Relation)
+		}
+	}
+	for _, l := range missing {
+		edge(l.U, l.V, missingLook, "")
+	}
+	for _, f := range d.MissingFacts {
+		edge(f.U, f.V, missingLook, f.Relation)
 	}
 	out.WriteString("}\n")
 	return out.Flush()

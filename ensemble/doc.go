@@ -25,6 +25,10 @@
 // score of an unlinked pair is the chance of a first link within the [Horizon].
 // [FitNext] forecasts repeats too, and keeps up with a stream of events.
 //
+// # Types
+//
+// [FitTyped] learns from a knowledge graph, and scores its facts. [Fit] would use only its links.
+//
 // # Lists
 //
 // Spurious links are ranked exhaustively. Missing links are not, except in a

@@ -13,6 +13,7 @@ import (
 	"github.com/gravlink/gravlink/internal/search"
 	"github.com/gravlink/gravlink/internal/stored"
 	"github.com/gravlink/gravlink/internal/task"
+	"github.com/gravlink/gravlink/internal/typed"
 )
 
 // learned is all of a Model but its network: plain data, with nothing of any node.
@@ -38,7 +39,8 @@ type learned struct {
 	Strays   doubt.Strays
 	BadNodes *stored.Deferred[doubt.BadNodes] // nil if structure says too little
 
-	Next *stored.Deferred[*next.Model] `json:",omitempty"` // nil without times
+	Next  *stored.Deferred[*next.Model] `json:",omitempty"` // nil without times
+	Typed *typed.Model                  `json:",omitempty"` // of a Typed, which has nothing else but settings
 
 	Notes map[string]string `json:",omitempty"` // the caller's own
 

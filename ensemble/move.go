@@ -110,6 +110,9 @@ func kindOf(layers gravlink.Layers) string {
 	} else if layers&gravlink.TwoSided != 0 {
 		words[0] = "two-sided"
 	}
+	if layers&gravlink.Typed != 0 {
+		words[0] = "typed"
+	}
 	if layers&gravlink.Weighted != 0 {
 		words = append(words, "weighted")
 	}

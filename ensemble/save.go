@@ -49,11 +49,31 @@ func (l *learned) save(w io.Writer, net *csr.Network) error {
 // Load reads r to its end, and returns the model that [Model.Save] wrote there. Its
 // nodes have the same IDs, and it gives the same answers as that one. A file of an
 // earlier format is the exception: see [Model.Refitted].
-func Load(r io.Reader) (m *Model, err error) {
+func Load(r io.Reader) (*Model, error) { return loadAs[*Model](r, "typed links, for LoadTyped") }
+
+// LoadTyped is [Load] for what [Typed.Save] wrote.
+func LoadTyped(r io.Reader) (*Typed, error) {
+	return loadAs[*Typed](r, "links without types, for Load")
+}
+
+func loadAs[M *Model | *Typed](r io.Reader, otherwise string) (M, error) {
+	loaded, err := LoadAny(r)
+	m, ok := loaded.(M)
+	if err == nil && !ok {
+		err = fmt.Errorf("%w: the file has a model of %s", gravlink.ErrInapplicable, otherwise)
+	}
+	return m, err
+}
+
+// LoadAny returns the [*Model] or the [*Typed] that a file has.
+func LoadAny(r io.Reader) (any, error) {
 	l, net, err := read(r)
 	if err != nil {
 		return nil, err
+	} else if l.Typed != nil {
+		return newTyped(l, net), nil
 	}
+	var m *Model
 	if l.Columns != nil {
 		m, err = l.restore(net)
 	} else if m, err = l.refit(net); err == nil && l.Next != nil { // of an earlier format, or from Next.Save
@@ -79,7 +99,8 @@ func read(r io.Reader) (*learned, *csr.Network, error) {
 			return
 		}
 		decoding.Go(func() {
-			if decodeErr = stored.Decode(text, l); decodeErr == nil && l.Columns == nil && l.Next == nil {
+			if decodeErr = stored.Decode(text, l); decodeErr == nil && l.Columns == nil && l.Next == nil &&
+				l.Typed == nil {
 				decodeErr = errors.New("it has learned nothing")
 			}
 		})
@@ -91,6 +112,9 @@ func read(r io.Reader) (*learned, *csr.Network, error) {
 		err = l.Next.Loaded().Validate(net)
 	} else if net.Timed() { // of an earlier format
 		l.deferNext(net.Unlabelled())
+	}
+	if err == nil && l.Typed != nil {
+		err = l.Typed.Validate(net)
 	}
 	if err != nil {
 		return nil, nil, fmt.Errorf("%w: %v", ErrDamaged, err)

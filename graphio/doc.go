@@ -2,7 +2,7 @@
 //
 // # Reading
 //
-// [ReadFile] and [Read] accept edge lists, SIF, GML, GraphML, GEXF, JSON, DOT,
+// [ReadFile] and [Read] accept edge lists, SIF, GML, GraphML, GEXF, JSON, DOT, N-Triples,
 // Pajek and Matrix Market, plain or in gzip, bzip2 or zip. Parquet, Excel, zstd
 // and xz are subpackages, each an [Extension] to pass in the [Options]. A folder
 // of part files is one table.

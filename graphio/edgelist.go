@@ -40,7 +40,7 @@ func openEdgeList(in *input) *edgeList {
 			return row.At(i).Kind() == cell.Name || len(row.At(i).Items()) > 0 && row.At(i).Items()[0].IsText()
 		})
 	}
-	e.setRoles(map[Role]int{FirstEnd: e.Ends[0], SecondEnd: e.Ends[1]})
+	e.setRoles(map[Role]int{FirstEnd: e.Ends[0], SecondEnd: e.Ends[1], Relation: e.Relation})
 	return e
 }
 
@@ -191,4 +191,12 @@ func (e *edgeList) nodeIn(c *Cell) network.Node {
 		text = cell.RemoveApostrophe(text)
 	}
 	return network.Node{Name: text}
+}
+
+// relation returns that of the row, or nothing.
+func (e *edgeList) relation() string {
+	if u := e.row.At(e.Relation); e.Relation >= 0 && !u.IsGap() {
+		return nameIn(u)
+	}
+	return ""
 }

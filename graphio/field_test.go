@@ -71,7 +71,7 @@ func TestFilesFromTheField(t *testing.T) {
 			if err != nil {
 				t.Errorf("%s %s: %v", name, how, err)
 			} else if u, v, ok := strings.Cut(row[5], ","); fmt.Sprint(g.NumNodes(), g.NumLinks()) != want || ok &&
-				!slices.Contains(strings.Split(outline(g), " / "), u+"~"+v) {
+				!slices.Contains(strings.Split(outline(g), " / "), u+map[bool]string{false: "~", true: ">"}[g.Typed()]+v) {
 				t.Errorf("%s %s: got %s", name, how, outline(g))
 			}
 		}

@@ -37,14 +37,19 @@ func readLinks(in *input, n *network.Network) *gravlink.Graph {
 	r.setRoles(map[Role]int{
 		Weight: r.Weight, Label: r.Label, Time: r.Time, Direction: r.Direction, Attributes: r.Attributes,
 	})
-	n.Declare(r.Sides)
+	if n.Declare(r.Sides); r.Relation >= 0 {
+		n.UseTypes()
+	}
+	if r.Kinds >= 0 {
+		n.RelationColumn = r.Reference(r.Kinds)
+	}
 	n.Weights, n.Times, n.Ends, n.SharesNames = r.Weights, r.Times, in.report.Columns, r.SharesNames
 	n.Prefixed, n.HasDirection = t.KONECT == "bip" && in.Sides == "one", t.Directed || layout.ImpliesDirection(n.Ends)
 	n.CheckTimes()
 	if r.answers = make([]answers, len(r.YesNo)); t.Dynamic && !n.EveryRow {
 		r.latest = map[[2]network.Node]change{}
 	}
-	values := []int{r.Weight, r.Label, r.Direction, r.Attributes}
+	values := []int{r.Weight, r.Label, r.Direction, r.Attributes, r.Relation}
 	if n.Time != "" {
 		values = append(values, r.Time)
 	}
@@ -85,6 +90,9 @@ func (r *linkReader) judgeNewKeys() {
 func (r *linkReader) readValues() {
 	row, link, n := r.row, &r.link, r.net
 	link.Line, link.Weight, link.BothWays, r.isLink = row.Line, 1, r.in.table.KONECT == "sym", true
+	if r.Relation >= 0 {
+		link.Relation = r.relation()
+	}
 	if kind := row.At(r.Direction); !kind.IsEmpty() {
 		link.BothWays = !strings.EqualFold(kind.String(), "directed")
 		n.HasDirection = n.HasDirection || !link.BothWays

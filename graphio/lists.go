@@ -109,7 +109,7 @@ func ReadNodeList(r io.Reader, find func(name string) (int64, error), opt Option
 }
 
 func readNodeList(in *input, find func(string) (int64, error)) (ids []int64) {
-	if !in.isTable("a list of nodes", "a name", "Columns", "Key", "Side") {
+	if !in.isTable("a list of nodes", "a name", "Relation", "Columns", "Key", "Side") {
 		return nil
 	}
 	opt := in.forLayout()

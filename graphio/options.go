@@ -21,7 +21,7 @@ import (
 // leaves the choice to the reader. Columns go by name or by position from 1.
 type Options struct {
 	// Format is "edgelist", "sif", "gml", "graphml", "gexf", "json", "jsonl",
-	// "dot", "pajek", "mtx", or the name of one of the Extensions.
+	// "dot", "pajek", "mtx", "ntriples", or the name of one of the Extensions.
 	Format string
 
 	// Separator is "tab", "semicolon", "comma", "bar", "ctrl-a", "blanks" (any
@@ -64,6 +64,11 @@ type Options struct {
 	// Time is the column or attribute that says when each row happened: in
 	// numbers, or in dates, which become Unix seconds.
 	Time string
+
+	// Relation is the column or attribute that has the type of each link, which makes the graph
+	// [gravlink.Typed]. A header of head, relation and tail, or of subject, predicate and object,
+	// declares it, and so does N-Triples. With "none", no type is read.
+	Relation string
 
 	// DateOrder is "dmy", "mdy" or "ymd", for dates such as 01/02/24.
 	DateOrder string
@@ -125,7 +130,7 @@ func (o *Options) normalize() (err error) {
 	for i, column := range o.Columns {
 		o.Columns[i] = strings.TrimSpace(column)
 	}
-	for _, column := range []*string{&o.Weight, &o.LinkIf, &o.Time, &o.Key} {
+	for _, column := range []*string{&o.Weight, &o.LinkIf, &o.Time, &o.Key, &o.Relation} {
 		if *column = strings.TrimSpace(*column); cell.IsOneOf(*column, layout.None) {
 			*column = layout.None
 		}
@@ -154,8 +159,9 @@ func (o *Options) normalize() (err error) {
 
 func (in *input) forLayout() layout.Options {
 	layers := network.Options{Directed: in.Directed, Sides: in.Sides, Weight: in.Weight, MinWeight: in.MinWeight}
-	layers.Time, layers.DateOrder = in.Time, in.DateOrder
+	layers.Time, layers.DateOrder, layers.Relation = in.Time, in.DateOrder, in.Relation
 	return layout.Options{
 		Options: layers, Header: in.Header, Columns: in.Columns, LinkIf: in.LinkIf, Key: in.Key, IsNode: in.isNode,
+		NeedsRelation: in.hasFacts,
 	}
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/gravlink/gravlink/graphio/internal/cell"
 	"github.com/gravlink/gravlink/internal/csr"
 	"github.com/gravlink/gravlink/internal/diag"
+	"github.com/gravlink/gravlink/names"
 )
 
 // ErrNoLabels means that a [PairTable] has no column of yes and no.
@@ -21,8 +22,9 @@ var ErrNoLabels = errors.New("no column has labels of 1 and 0, or true and false
 
 // A PairTable is a file of pairs with its other columns, such as labels or another tool's scores.
 type PairTable struct {
-	Pairs   []NamedPair
-	Columns []PairColumn // all but the ends, in order
+	Pairs     []NamedPair
+	Relations []string     // from [ReadFactTable], one for each pair
+	Columns   []PairColumn // all but the ends, in order
 
 	report Report
 }
@@ -36,7 +38,17 @@ type PairColumn struct {
 
 // ReadPairTable is [ReadPairs] that keeps the other columns.
 func ReadPairTable(r io.Reader, opt Options) (*PairTable, Report, error) {
-	t, in := new(PairTable), &input{Options: opt}
+	return readPairTable(r, &input{Options: opt})
+}
+
+// ReadFactTable is [ReadPairTable] for rows that each have a relation: in the column of Options.Relation if the
+// header has it, or in one with a name such as relation, or without a header in the second.
+func ReadFactTable(r io.Reader, opt Options) (*PairTable, Report, error) {
+	return readPairTable(r, &input{Options: opt, hasFacts: true})
+}
+
+func readPairTable(r io.Reader, in *input) (*PairTable, Report, error) {
+	t := new(PairTable)
 	var err error
 	t.Pairs, t.report, err = readWith(r, in, func(in *input) []NamedPair { return readPairs(in, t) })
 	if err != nil {
@@ -71,9 +83,14 @@ func (c PairColumn) unify() {
 
 // keep adds the other cells of the row that an edgeList is at, for the pair after so many.
 func (t *PairTable) keep(list *edgeList, before int) {
+	if list.in.hasFacts {
+		if t.Relations = append(t.Relations, list.relation()); list.relation() == "" {
+			list.in.Failf(list.row.Line, "%s has no relation", list.row.Excerpt())
+		}
+	}
 	at := 0
 	for i := range max(len(list.row.Cells), list.Width()) {
-		if slices.Contains(list.Ends[:], i) {
+		if slices.Contains(list.Ends[:], i) || list.in.hasFacts && i == list.Relation {
 			continue
 		} else if at == len(t.Columns) {
 			name := list.Name(i)
@@ -147,21 +164,35 @@ func isBlank(c *Cell) bool { return c.IsGap() || c.IsText() && cell.IsMissing(c.
 
 // find is FindPairs, and also gives the place of each pair that it kept.
 func (t *PairTable) find(g *gravlink.Graph, skipUnknown bool, c PairColumn) (
-	places []int, pairs []gravlink.Pair, err error) {
+	places []int, pairs []gravlink.Fact, err error) {
 	for i := range t.Pairs {
-		if isBlank(&c.Cells[i]) {
+		if c.Cells != nil && isBlank(&c.Cells[i]) {
 			continue
 		}
 		_, found, err := FindPairs(g, t.Pairs[i:i+1], skipUnknown)
+		f := gravlink.Fact{}
 		if fault := (*Error)(nil); errors.As(err, &fault) {
 			return nil, nil, t.fault(fault.Line, fault.Err)
 		} else if err != nil {
 			return nil, nil, err
-		} else if found != nil {
-			places, pairs = append(places, i), append(pairs, found[0])
+		} else if t.Relations != nil {
+			f.Relation, err = names.FindRelation(g, t.Relations[i])
+		}
+		if err != nil && !skipUnknown {
+			return nil, nil, t.fault(t.Pairs[i].Line, err)
+		} else if err == nil && found != nil {
+			f.U, f.V = found[0].U, found[0].V
+			places, pairs = append(places, i), append(pairs, f)
 		}
 	}
 	return places, pairs, nil
+}
+
+// Facts looks up the rows of a table from [ReadFactTable] as [FindPairs] does, and their relations too. It also
+// returns the index in Pairs of each that it kept.
+func (t *PairTable) Facts(g *gravlink.Graph, skipUnknown bool) (facts []gravlink.Fact, rows []int, err error) {
+	rows, facts, err = t.find(g, skipUnknown, PairColumn{})
+	return facts, rows, err
 }
 
 // Labels returns the verdicts in a [PairTable.LabelColumn], for [gravlink.Graph.Apply]. A row with an empty
@@ -173,7 +204,7 @@ func (t *PairTable) Labels(g *gravlink.Graph, column string, skipUnknown bool) (
 		return nil, err
 	}
 	places, pairs, err := t.find(g, skipUnknown, c)
-	said := make(map[gravlink.Pair]bool, len(pairs))
+	said := make(map[gravlink.Label]bool, len(pairs))
 	for k, p := range pairs {
 		named, text := t.Pairs[places[k]], t.text(&c.Cells[places[k]])
 		yes, ok := cell.ParseYesNo(text)
@@ -181,10 +212,13 @@ func (t *PairTable) Labels(g *gravlink.Graph, column string, skipUnknown bool) (
 			return nil, t.fault(named.Line, fmt.Errorf("the label %s is neither a yes nor a no", diag.Excerpt(text)))
 		}
 		if !g.Directed() && !g.TwoSided() {
-			p = gravlink.Pair{U: min(p.U, p.V), V: max(p.U, p.V)}
+			p.U, p.V = min(p.U, p.V), max(p.U, p.V)
 		}
-		if earlier, repeated := said[p]; !repeated {
-			said[p], labels = yes, append(labels, gravlink.Label{U: g.Name(p.U), V: g.Name(p.V), Confirmed: yes})
+		label := gravlink.Label{U: g.Name(p.U), V: g.Name(p.V), Relation: p.Relation}
+		if earlier, repeated := said[label]; !repeated {
+			said[label] = yes
+			label.Confirmed = yes
+			labels = append(labels, label)
 		} else if earlier != yes {
 			return nil, t.fault(named.Line, fmt.Errorf("%.60q and %.60q: %w", named.U, named.V, gravlink.ErrConflict))
 		}

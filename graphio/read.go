@@ -37,8 +37,9 @@ func ReadFile(path string, opt Options) (*gravlink.Graph, Report, error) {
 type input struct {
 	Options
 	*diag.Log
-	report Report
-	isNode func(string) bool // set for a file with a node in each row
+	report   Report
+	isNode   func(string) bool // set for a file with a node in each row
+	hasFacts bool              // each row must have a relation
 
 	// Once it is open, it is a table or else text that declares a graph.
 	table *table.Table
@@ -141,7 +142,7 @@ func (in *input) summarize(g *gravlink.Graph, n *network.Network) {
 	r := &in.report
 	r.Nodes, r.Links, r.NonLinks, r.Dates = g.NumNodes(), g.NumLinks(), n.NonLinks, n.Times.Dates
 	r.SelfLoops, r.Repeats = n.Dropped.SelfLoops+g.Dropped().SelfLoops, n.Dropped.Repeats+g.Dropped().Repeats
-	if r.KnownNonLinks = g.NumNonLinks(); n.KeepsLowGrades() {
+	if r.KnownNonLinks = g.NumNonLinks() + len(g.Labels()); n.KeepsLowGrades() {
 		r.LowestGrade = n.Weights.Lowest
 	}
 	switch {
@@ -172,9 +173,11 @@ func (in *input) summarize(g *gravlink.Graph, n *network.Network) {
 			r.Unused = append(r.Unused, Setting{Option: option, Value: value})
 		}
 	}
-	layer("Directed", "true", g.Directed(), r.Direction)
-	layer("Weight", n.Weights.Column, g.Weighted(), r.Weights)
-	layer("Time", n.Times.Column, g.Timed(), n.Times.Column != "")
+	r.Facts, r.Relations = g.NumFacts(), len(g.Relations())
+	layer("Relation", n.RelationColumn, g.Typed(), n.RelationColumn != "" && in.Relation == "")
+	layer("Directed", "true", g.Directed() && !g.Typed(), r.Direction)
+	layer("Weight", n.Weights.Column, g.Weighted(), r.Weights && !g.Typed())
+	layer("Time", n.Times.Column, g.Timed(), n.Times.Column != "" && !g.Typed())
 }
 
 // describe puts the top of the table in the report, and skips to its data.

@@ -35,6 +35,8 @@ type Report struct {
 	NonLinks int    // rows left out for their weight or label; their nodes are kept
 	Dates    bool   // the times were dates, and are now Unix seconds
 
+	Facts, Relations int // of a graph with types
+
 	KnownNonLinks int     // the pairs of those rows that the graph keeps as known non-links
 	LowestGrade   float64 // if above 0, the weights look like ratings, and even this one counts as a link
 
@@ -76,6 +78,7 @@ const (
 	Weight     Role = "weight"
 	Label      Role = "label" // whether the row is a link, beside a weight
 	Time       Role = "time"
+	Relation   Role = "relation"
 	Direction  Role = "direction"  // Gephi's Directed or Undirected
 	Attributes Role = "attributes" // NetworkX's dictionary
 )
@@ -104,7 +107,10 @@ func (r Report) String() string {
 		if r.Isolated > 0 {
 			kinds = append(kinds, fmt.Sprintf("%d isolated", r.Isolated))
 		}
-		size = diag.Count(r.Nodes, "node") + listOf(" (", kinds, ")") + ", " + diag.Count(r.Links, "link")
+		if size = diag.Count(r.Links, "link"); r.Facts > 0 {
+			size = diag.Count(r.Facts, "fact") + " of " + diag.Count(r.Relations, "relation")
+		}
+		size = diag.Count(r.Nodes, "node") + listOf(" (", kinds, ")") + ", " + size
 	}
 	if r.KnownNonLinks > 0 {
 		size += ", " + diag.Count(r.KnownNonLinks, "non-link")
@@ -192,4 +198,4 @@ func (r Report) dropped() (parts []string) {
 	return parts
 }
 
-var layerNames = map[string]string{"Directed": "direction", "Weight": "weights", "Time": "times"}
+var layerNames = map[string]string{"Directed": "direction", "Weight": "weights", "Time": "times", "Relation": "types"}

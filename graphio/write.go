@@ -34,7 +34,8 @@ func WriteLinks(w io.Writer, format OutputFormat, g *gravlink.Graph, links []gra
 // WriteEdgeList writes g as CSV that [Read] turns back into the same graph, if
 // it has a link and the options ask for the same layers. Two sides are headed
 // first_side and second_side, weights weight, and times time, with a row for
-// each event. Known non-links are rows with false under label; which pairs had a
+// each event. Facts are headed head, relation and tail.
+// Known non-links are rows with false under label; which pairs had a
 // [gravlink.Label] is not written. An isolated node is a row with an empty other end. A name that is
 // empty, is not UTF-8 or holds a NUL is an error, and nothing is written.
 func WriteEdgeList(w io.Writer, g *gravlink.Graph) error {
@@ -45,6 +46,9 @@ func WriteEdgeList(w io.Writer, g *gravlink.Graph) error {
 		if name := g.Name(id); name == "" || !utf8.ValidString(name) || strings.Contains(name, "\x00") {
 			return fmt.Errorf("an edge list cannot hold the name %s", diag.Excerpt(name))
 		}
+	}
+	if g.Typed() {
+		return writeFacts(w, g)
 	}
 	columns := []string{"source", "target"}
 	if g.TwoSided() {
@@ -79,6 +83,25 @@ func WriteEdgeList(w io.Writer, g *gravlink.Graph) error {
 		if clear(row); g.Degree(id) == 0 {
 			row[csr.One(g.Side(id) == gravlink.SecondSide)] = Name(g.Name(id))
 			rows.Write(row...)
+		}
+	}
+	return rows.Flush()
+}
+
+func writeFacts(w io.Writer, g *gravlink.Graph) error {
+	refuted := slices.DeleteFunc(g.Labels(), func(l gravlink.Label) bool { return l.Confirmed })
+	columns := []string{"head", "relation", "tail", "label"}[:3+csr.One(len(refuted) > 0)]
+	rows := NewWriter(w, CSV, columns...)
+	write := func(cells ...Cell) { rows.Write(cells[:len(columns)]...) } // Flush returns the first error
+	for f := range g.Facts() {
+		write(Name(g.Name(f.U)), Name(f.Relation), Name(g.Name(f.V)), Bool(true))
+	}
+	for _, l := range refuted {
+		write(Name(l.U), Name(l.Relation), Name(l.V), Bool(false))
+	}
+	for id := range g.NodeIDs() {
+		if g.Degree(id) == 0 {
+			write(Name(g.Name(id)), Cell{}, Cell{}, Cell{})
 		}
 	}
 	return rows.Flush()

@@ -15,6 +15,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/gravlink/gravlink"
+	"github.com/gravlink/gravlink/internal/csr"
 )
 
 // Find is [gravlink.Graph.ID], but takes both Unicode spellings of an accent,
@@ -102,4 +103,33 @@ func Nearest(typed string, names iter.Seq[string]) []string {
 func comparisonForm(name string) string {
 	const maxBytes = 200
 	return strings.ToLower(name[:min(len(name), maxBytes)])
+}
+
+// FindRelation returns a relation as a typed graph spells it. One that is not there gives an error with the
+// nearest names, which wraps [gravlink.ErrUnknownRelation].
+func FindRelation(g *gravlink.Graph, name string) (string, error) {
+	for _, spelling := range [...]string{name, norm.NFC.String(name), norm.NFD.String(name)} {
+		if !g.Typed() {
+			break
+		} else if _, ok := (*csr.Network)(g).Facts().Relation(spelling); ok {
+			return spelling, nil
+		}
+	}
+	return "", unknownRelation{name, g}
+}
+
+// unknownRelation looks for the nearest names only if it is printed.
+type unknownRelation struct {
+	name string
+	g    *gravlink.Graph
+}
+
+func (e unknownRelation) Unwrap() error { return gravlink.ErrUnknownRelation }
+
+func (e unknownRelation) Error() string {
+	if !e.g.Typed() {
+		return fmt.Sprintf("%v %q: the links have no types", e.Unwrap(), e.name)
+	}
+	nearest := csr.Map(Nearest(e.name, slices.Values(e.g.Relations())), strconv.Quote)
+	return fmt.Sprintf("%v %q; nearest: %s", e.Unwrap(), e.name, strings.Join(nearest, ", "))
 }

@@ -30,6 +30,7 @@ func main() {
 		{Name: "tables", Run: tables}, {Name: "drift", Run: drift}, {Name: "time", Run: future},
 		{Name: "false", Run: falseLinks}, {Name: "false-large", Run: falseLinksAtScale},
 		{Name: "labels", Run: labels}, {Name: "next", Run: nextEvents}, {Name: "stream", Run: stream},
+		{Name: "typed", Run: typedLinks}, {Name: "false-facts", Run: falseFacts},
 	}, os.Args[1:])
 	if err != nil {
 		log.Fatal(err)

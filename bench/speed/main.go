@@ -68,6 +68,7 @@ func (b *bench) run(wanted []string) (err error) {
 		{Name: "auto", Run: b.auto}, {Name: "node", Run: b.node}, {Name: "walks", Run: b.walks},
 		{Name: "star", Run: b.star}, {Name: "scale", Run: b.scale}, {Name: "lists", Run: b.lists},
 		{Name: "models", Run: b.models}, {Name: "next", Run: b.next}, {Name: "stream", Run: stream},
+		{Name: "typed", Run: b.typed},
 	}, wanted)
 }
 

@@ -25,6 +25,7 @@ func (a *app) communitiesCommand() *cobra.Command {
 				if err != nil {
 					return err
 				}
+				a.noteSkeleton(g, "LPCA")
 				c := gravlink.DetectCommunities(g)
 				if err := a.writeCommunities(w, c); err != nil {
 					return err

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -67,6 +68,11 @@ func (a *app) printComparison(ctx context.Context, c comparison, files []string,
 		g, err := a.loadGraph(files)
 		if err != nil {
 			return err
+		}
+		if g.Typed() {
+			return a.compareFacts(ctx, w, c, g)
+		} else if c.unlinked || c.knownPaths != nil || slices.Contains(c.names, frequencyMethod) {
+			return misusef("--known, --unlinked and the method frequency need links with types")
 		}
 		if g.TwoSided() && !c.perNodeGiven && c.task != eval.Spurious {
 			c.perNode = true // a recommender is read a list at a time

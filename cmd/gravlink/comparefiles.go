@@ -36,7 +36,7 @@ func (a *app) loadTest(c *comparison, g *gravlink.Graph) (eval.Option, error) {
 	layout := withColumnFlag(graphio.Options{
 		Separator: in.Separator, Header: in.Header, Columns: in.Columns, Extensions: in.Extensions, Spell: in.Spell,
 	}, "LinkIf", "--test-labels")
-	list, err := a.readPairs(c.testPath, &layout, true)
+	list, err := a.readPairs(c.testPath, &layout, true, false)
 	if err != nil && c.testLabels != "" {
 		return eval.Option{}, err
 	} else if err == nil && c.testLabels != "none" && a.isLabelled(*c, list) {
@@ -120,7 +120,7 @@ func (a *app) loadTestLinks(c comparison, g *gravlink.Graph, report graphio.Repo
 func (a *app) loadScores(c comparison, g *gravlink.Graph, test []eval.Option) (list []eval.Method, err error) {
 	for _, path := range c.scorePaths {
 		layout := withColumnFlag(*c.scoreLayout, "Weight", "--scores-column")
-		file, err := a.readPairs(path, &layout, true)
+		file, err := a.readPairs(path, &layout, true, false)
 		if err != nil {
 			return nil, err
 		}

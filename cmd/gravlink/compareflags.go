@@ -26,10 +26,10 @@ type comparison struct {
 	shares                           []float64 // ascending once checked; empty with a test file or a horizon
 	repeats, negatives, top, sampled int
 	connected, degreeMatched, noTime bool
-	perNode, reversed                bool
+	perNode, reversed, unlinked      bool
 	testPath, plotPath               string
 	testLabels, scoreColumn          string
-	scorePaths                       []string
+	scorePaths, knownPaths           []string
 	scoreLayout                      *graphio.Options
 
 	methods      []methods.Method // nil for all that the network can afford
@@ -43,7 +43,8 @@ func (c *comparison) addFlags(cmd *cobra.Command) {
 	flags.StringVar((*string)(&c.task), "task", "",
 		"test the finding of `missing|spurious|future|next` links (default missing, or future with --time)")
 	flags.StringVar((*string)(&c.noise), "plant", "",
-		fmt.Sprint("test on false links of this `KIND`: ", eval.Noises(), " (default uniform)"))
+		fmt.Sprint("test on false links of this `KIND`: ", eval.Noises(),
+			" (default uniform), or of facts wrong-end or wrong-type"))
 	flags.StringSliceVar(&c.names, "method", nil,
 		"`NAMES` to compare, or all (default all that are quick enough): "+methodList())
 	flags.Func("share", "`SHARES` of links to hide or add, or of a log to hold back (default 0.1, 0.2 of a log, "+
@@ -65,6 +66,10 @@ func (c *comparison) addFlags(cmd *cobra.Command) {
 	flags.StringArrayVar(&c.scorePaths, "scores", nil,
 		"with --test, also test another tool's scores in `FILE`; repeatable")
 	flags.StringVar(&c.scoreColumn, "scores-column", "", "the `COLUMN` of --scores that has them")
+	flags.StringArrayVar(&c.knownPaths, "known", nil,
+		"with types, the facts in `FILE` count neither as right nor as wrong; repeatable")
+	flags.BoolVar(&c.unlinked, "unlinked", false,
+		"with types, leave out the answers that are linked already by another relation")
 	flags.FuncP("top", "k", "take precision and recall over the top `N` (default the number of positives)",
 		countSetter(&c.top, math.MaxInt))
 	flags.Func("comparisons", "estimate AUC from `N` random comparisons (default exact)",
@@ -113,7 +118,7 @@ func (a *app) checkComparison(cmd *cobra.Command, c *comparison, files []string)
 		return misusef("--degree-matched cannot be combined with --reversed or --plant")
 	case c.reversed && !a.input.Directed:
 		return misusef("--reversed needs --directed")
-	case c.noise != "" && !slices.Contains(eval.Noises(), c.noise):
+	case c.noise != "" && !slices.Contains(append(eval.Noises(), eval.WrongEnd, eval.WrongType), c.noise):
 		return misusef("--plant is %q, and must be one of %v", c.noise, eval.Noises())
 	case c.noise != "" && c.task != eval.Spurious:
 		return misusef("--plant applies only to --task spurious")
@@ -179,7 +184,7 @@ func (a *app) chooseMethods(c *comparison) error {
 			return misusef("the methods of --task next are auto, frequent, latest and decayed")
 		}
 		return misuse(a.methodConfig(nil).Check(c.methods...))
-	} else if len(names) == 0 {
+	} else if len(names) == 0 || slices.Contains(names, frequencyMethod) { // which waits for the network
 		return misuse(a.methodConfig(nil).Check(methods.All()...))
 	}
 	if len(names) == 1 && strings.EqualFold(names[0], "all") {

@@ -69,7 +69,8 @@ func (a *app) draw(ctx context.Context, w io.Writer, files []string, f drawFlags
 		}
 	}
 	if d.Around == nil && !f.whole && draw.TooLarge(g) {
-		if d.OnlyFindings = len(d.Missing)+len(d.Spurious) > 0; d.OnlyFindings {
+		d.OnlyFindings = len(d.Missing)+len(d.Spurious)+len(d.MissingFacts)+len(d.SpuriousFacts) > 0
+		if d.OnlyFindings {
 			a.console.notef("the network is too large to read whole, so drawing the surroundings of its findings; " +
 				"--node NAME draws one node's, and --whole everything")
 		} else {
@@ -97,6 +98,9 @@ func findOnEitherSide(g *gravlink.Graph, typed []string) (ids []int64, err error
 
 // mark gives a drawing the findings of the network, or of the nodes that it is around.
 func (a *app) mark(ctx context.Context, g *gravlink.Graph, d *draw.Drawing, k int) error {
+	if a.usesTypes(g) {
+		return a.markFacts(ctx, g, d, k)
+	}
 	scorer, err := a.fit(ctx, g)
 	if err != nil {
 		return err

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io"
 	"math"
+	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -13,21 +14,25 @@ import (
 	"github.com/gravlink/gravlink"
 	"github.com/gravlink/gravlink/explain"
 	"github.com/gravlink/gravlink/graphio"
+	"github.com/gravlink/gravlink/internal/csr"
 )
 
 func (a *app) explainCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "explain [FILE] A B",
+		Use:   "explain [FILE] A [RELATION] B",
 		Short: "Say why a pair of nodes has its score",
 		Example: `  gravlink explain Cosette Gavroche
   gravlink explain links.csv --method ra ann bob
   gravlink explain links.csv --format jsonl ann bob
+  gravlink explain facts.tsv aspirin treats headache
   gravlink explain links.csv -- -5 7`,
-		Args: arguments(2, 3),
+		Args: arguments(2, 4),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			files, names := args[:len(args)-2], args[len(args)-2:]
+			_, noFile := os.Stat(args[0])
+			count := 2 + csr.One(len(args) == 4 || len(args) == 3 && a.model.path != "" && noFile != nil &&
+				args[0] != "-")
 			return a.writeOutput(cmd.Context(), func(w io.Writer) error {
-				return a.explain(cmd.Context(), w, files, names[0], names[1])
+				return a.explain(cmd.Context(), w, args[:len(args)-count], args[len(args)-count:])
 			})
 		},
 	}
@@ -42,11 +47,16 @@ func (a *app) explainCommand() *cobra.Command {
 	return cmd
 }
 
-func (a *app) explain(ctx context.Context, w io.Writer, files []string, first, second string) error {
+func (a *app) explain(ctx context.Context, w io.Writer, files, words []string) error {
 	g, err := a.loadGraph(files)
 	if err != nil {
 		return err
+	} else if len(words) == 3 {
+		return a.explainFact(ctx, w, g, words)
+	} else if a.usesTypes(g) {
+		return misusef("the links have types, so give A RELATION B, after a FILE or --model")
 	}
+	first, second := words[0], words[1]
 	pair, err := a.findPair(g, first, second)
 	if err != nil {
 		var swapErr error
@@ -72,21 +82,23 @@ func (a *app) explain(ctx context.Context, w io.Writer, files []string, first, s
 type explanation struct {
 	explain.Explanation
 	gravlink.Pair
-	g    *gravlink.Graph
-	text strings.Builder
+	g        *gravlink.Graph
+	relation string // of a fact
+	text     strings.Builder
 }
 
 // A reasonRecord is one line of explain --format jsonl.
 type reasonRecord struct {
-	Source string              `json:"source"`
-	Target string              `json:"target"`
-	Linked bool                `json:"linked"`
-	Score  float64             `json:"score"`
-	Family string              `json:"family"`
-	Nodes  []string            `json:"nodes"`
-	Values map[string]*float64 `json:"values"`
-	Effect *float64            `json:"effect"`
-	Text   string              `json:"text"`
+	Source   string              `json:"source"`
+	Relation string              `json:"relation,omitempty"`
+	Target   string              `json:"target"`
+	Linked   bool                `json:"linked"`
+	Score    float64             `json:"score"`
+	Family   string              `json:"family"`
+	Nodes    []string            `json:"nodes"`
+	Values   map[string]*float64 `json:"values"`
+	Effect   *float64            `json:"effect"`
+	Text     string              `json:"text"`
 }
 
 func (e *explanation) writeJSONLines(w io.Writer) error {
@@ -94,7 +106,7 @@ func (e *explanation) writeJSONLines(w io.Writer) error {
 	out.SetEscapeHTML(false)
 	for _, r := range e.Reasons {
 		record := reasonRecord{
-			Source: e.g.Name(e.U), Target: e.g.Name(e.V), Linked: e.Linked, Score: e.Score,
+			Source: e.g.Name(e.U), Relation: e.relation, Target: e.g.Name(e.V), Linked: e.Linked, Score: e.Score,
 			Family: r.Family, Values: map[string]*float64{}, Effect: finiteOrNil(r.Effect), Text: r.Text,
 		}
 		for _, id := range r.Nodes {

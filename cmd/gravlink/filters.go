@@ -9,6 +9,7 @@ import (
 
 	"github.com/gravlink/gravlink"
 	"github.com/gravlink/gravlink/graphio"
+	"github.com/gravlink/gravlink/names"
 )
 
 // filterFlags say whose lists to give and what they may hold, by name.
@@ -26,6 +27,7 @@ func (a *app) addFilterFlags(cmd *cobra.Command, r *ranking) *filterFlags {
 	flags.StringVar(&f.amongPath, "among", "", "list only pairs whose target is named in `FILE`")
 	flags.StringVar(&f.exceptPath, "except", "", "never list the pairs in `FILE`")
 	flags.BoolVar(&r.Inward, "inward", false, "give each node the pairs that end at it, such as the users for an item")
+	flags.StringArrayVar(&r.Only, "only", nil, "list only the facts of this `RELATION`; repeatable")
 	if !r.Spurious {
 		flags.StringArrayVar(&f.basket, "basket", nil,
 			"give the list for a visitor who is linked to the node with this `NAME`; repeatable")
@@ -55,6 +57,16 @@ func (f *filterFlags) check(cmd *cobra.Command, files []string, r *ranking) erro
 // apply looks the names up in g, and narrows r to them.
 func (f *filterFlags) apply(g *gravlink.Graph, r *ranking) error {
 	var err error
+	if r.Typed = f.usesTypes(g); r.Typed && f.basket != nil {
+		return misusef("--basket does not apply to facts, since a visitor's would have no relation")
+	} else if g.Typed() && !r.Typed && r.Only != nil {
+		return misusef("--only needs --method auto; no other knows relations")
+	}
+	for i, name := range r.Only {
+		if r.Only[i], err = names.FindRelation(g, name); err != nil {
+			return err
+		}
+	}
 	own, other := gravlink.FirstSide, gravlink.SecondSide
 	if r.Inward {
 		own, other = other, own
@@ -89,13 +101,18 @@ func (f *filterFlags) apply(g *gravlink.Graph, r *ranking) error {
 	if f.exceptPath == "" {
 		return nil
 	}
-	excluded, err := f.readPairs(f.exceptPath, f.exceptLayout, false)
+	excluded, err := f.readPairs(f.exceptPath, f.exceptLayout, false, r.Typed)
 	if err != nil {
 		return err
 	}
 	// A self-loop, or a pair with an unknown node, is never listed anyway.
 	isLoop := func(p graphio.NamedPair) bool { return p.U == p.V && !g.TwoSided() }
+	at := -1
+	excluded.Relations = slices.DeleteFunc(excluded.Relations,
+		func(string) bool { at++; return isLoop(excluded.Pairs[at]) })
 	excluded.Pairs = slices.DeleteFunc(excluded.Pairs, isLoop)
-	_, r.Except, err = excluded.find(g, true)
+	if _, r.Except, err = excluded.find(g, true); r.Typed {
+		r.Except, r.ExceptFacts = nil, excluded.facts
+	}
 	return err
 }

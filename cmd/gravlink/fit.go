@@ -44,7 +44,17 @@ with no FILE in today's format.`,
 }
 
 func (a *app) saveModel(ctx context.Context, w io.Writer, files []string) error {
-	scorer, err := a.loadScorer(ctx, files)
+	g, err := a.loadGraph(files)
+	if err != nil {
+		return err
+	} else if g.Typed() {
+		model, err := a.fitTyped(ctx, g)
+		if err != nil {
+			return err
+		}
+		return model.Save(w)
+	}
+	scorer, err := a.fit(ctx, g)
 	if err != nil {
 		return err
 	}

@@ -68,7 +68,9 @@ func (a *app) gatherFacts(ctx context.Context, files []string) ([]field, error) 
 
 // layerFacts are the columns that only some kinds of network have.
 func layerFacts(g *gravlink.Graph) []field {
-	if g.Directed() {
+	if g.Typed() {
+		return []field{{"facts", graphio.Int(g.NumFacts())}, {"relations", graphio.Int(len(g.Relations()))}}
+	} else if g.Directed() {
 		returned := 0
 		for u, v := range g.Links() {
 			if g.HasLink(v, u) {

@@ -37,7 +37,7 @@ func (a *app) loadGraph(files []string) (g *gravlink.Graph, err error) {
 	if err == nil && a.labels.path != "" {
 		g, err = a.withLabels(g)
 	}
-	if err == nil && (*csr.Network)(g).Flat().Verdicts() != nil {
+	if err == nil && (a.labels.path != "" || (*csr.Network)(g).Flat().Verdicts() != nil) {
 		a.input.report = withCounts(a.input.report, g)
 	}
 	if err == nil && a.outputFormat() == parquet {

@@ -34,7 +34,7 @@ func (a *app) addInputFlags(root *cobra.Command) {
 	in, flags := &a.input, pflag.NewFlagSet("", pflag.ContinueOnError)
 	in.Options, in.nodeLayout, in.set = readingOptions(""), readingOptions("nodes-"), flags
 	flags.StringVar(&in.Format, "input-format", "",
-		"read FILE in this `FORMAT`: edgelist, sif, gml, graphml, gexf, json, jsonl, dot, pajek or mtx")
+		"read FILE in this `FORMAT`: edgelist, sif, gml, graphml, gexf, json, jsonl, dot, pajek, mtx or ntriples")
 	flags.StringVar(&in.Separator, "separator", "",
 		"`SEPARATOR` of an edge list: tab, semicolon, comma, bar, ctrl-a, blanks or punctuation")
 	flags.StringVar(&in.Header, "header", "auto", "whether an edge list starts with column names: `yes|no|auto`")
@@ -55,6 +55,8 @@ func (a *app) addInputFlags(root *cobra.Command) {
 	flags.StringVar(&in.LinkIf, "link-if", "",
 		"the yes or no in `COLUMN` says whether a row is a link; with none, no column does")
 	flags.StringVar(&in.Time, "time", "", "use the numbers or dates in `COLUMN`, and forecast new links")
+	flags.StringVar(&in.Relation, "relation", "",
+		"links have the types in `COLUMN`, as the facts of a knowledge graph do; with none, they have no types")
 	flags.StringVar(&in.DateOrder, "date-order", "", "`dmy|mdy|ymd`, for dates such as 01/02/24")
 	flags.StringArrayVar(&in.nodePaths, "nodes", nil, "use the table of nodes in `FILE`; repeatable")
 	in.nodeKeys, in.nodeSides = map[int]string{}, map[int]string{}

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -10,6 +11,7 @@ import (
 	"github.com/gravlink/gravlink/graphio"
 	"github.com/gravlink/gravlink/internal/csr"
 	"github.com/gravlink/gravlink/internal/diag"
+	"github.com/gravlink/gravlink/names"
 )
 
 // labelFlags are --labels, and how to read it.
@@ -50,7 +52,7 @@ func (a *app) checkLabelFlags(cmd *cobra.Command) (err error) {
 
 // withLabels returns g with those of --labels, and gives them to a saved model too.
 func (a *app) withLabels(g *gravlink.Graph) (*gravlink.Graph, error) {
-	list, err := a.readPairs(a.labels.path, &a.labels.layout, true)
+	list, err := a.readPairs(a.labels.path, &a.labels.layout, true, g.Typed())
 	if err != nil {
 		return nil, err
 	}
@@ -62,7 +64,10 @@ func (a *app) withLabels(g *gravlink.Graph) (*gravlink.Graph, error) {
 		return nil, err
 	}
 	before := g
-	if a.model.loaded == nil {
+	if a.model.typed != nil {
+		a.model.typed, err = a.model.typed.Apply(gravlink.Changes{Labels: labels})
+		g = a.model.typed.Graph()
+	} else if a.model.loaded == nil {
 		g, err = g.Apply(gravlink.Changes{Labels: labels})
 	} else if a.model.loaded, err = a.model.loaded.Apply(gravlink.Changes{Labels: labels}); err == nil {
 		g = a.model.loaded.Graph()
@@ -74,7 +79,8 @@ func (a *app) withLabels(g *gravlink.Graph) (*gravlink.Graph, error) {
 	for _, l := range labels {
 		u, _ := g.IDOn(gravlink.FirstSide, l.U) // Apply has found them
 		v, _ := g.IDOn(gravlink.SecondSide, l.V)
-		counts[csr.One(before.HasLink(u, v))][csr.One(l.Confirmed)]++
+		was := before.HasLink(u, v) && (!g.Typed() || before.HasFact(gravlink.Fact{U: u, Relation: l.Relation, V: v}))
+		counts[csr.One(was)][csr.One(l.Confirmed)]++
 	}
 	column, _ := list.LabelColumn(a.labels.column) // Labels has found it
 	a.console.notef("%s: %s in column %s; of the links %d confirmed and %d refuted, of the unlinked pairs %d and %d",
@@ -90,11 +96,14 @@ func (a *app) carryLabels(own, g *gravlink.Graph) (*gravlink.Graph, error) {
 		at++
 		u, errU := g.IDOn(gravlink.FirstSide, l.U)
 		v, errV := g.IDOn(gravlink.SecondSide, l.V)
+		if _, unknown := names.FindRelation(g, l.Relation); g.Typed() {
+			return cmp.Or(errU, errV, unknown) != nil
+		}
 		return errU != nil || errV != nil || u == v || g.HasLink(u, v) != (verdicts[at].Was == csr.Linked)
 	})
-	if verdicts != nil {
+	if at >= 0 {
 		a.console.notef("kept %d of the model's %s; the other pairs have changed or are not in this network",
-			len(labels), diag.Count(len(verdicts), "label"))
+			len(labels), diag.Count(at+1, "label"))
 	}
 	return g.Apply(gravlink.Changes{Labels: labels})
 }

@@ -6,12 +6,14 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/gravlink/gravlink"
 	"github.com/gravlink/gravlink/graphio"
+	"github.com/gravlink/gravlink/internal/csr"
 	"github.com/gravlink/gravlink/internal/diag"
 )
 
@@ -31,10 +33,12 @@ type pairList struct {
 	report        graphio.Report
 	chosenColumns bool
 	guessedHeader bool
+	facts         []gravlink.Fact // of the pairs that find kept
 }
 
 // readPairs reads the pairs at path, with a layout from its flags, and the other columns if they are wanted.
-func (a *app) readPairs(path string, layout *graphio.Options, otherColumns bool) (*pairList, error) {
+// Facts need a relation too.
+func (a *app) readPairs(path string, layout *graphio.Options, otherColumns, areFacts bool) (*pairList, error) {
 	options := *layout
 	options.Encoding = cmp.Or(options.Encoding, a.input.Encoding)
 	if err := options.Validate(); err != nil {
@@ -43,7 +47,14 @@ func (a *app) readPairs(path string, layout *graphio.Options, otherColumns bool)
 	list := &pairList{app: a, PairTable: new(graphio.PairTable), chosenColumns: options.Columns != nil}
 	list.headerFlag = options.Spell(graphio.Setting{Option: "Header"})
 	return list, a.withFile(path, func(r io.Reader, name string) (err error) {
-		if options.Name = name; otherColumns {
+		if options.Name = name; areFacts {
+			if _, err := strconv.Atoi(a.input.Relation); err != nil { // a position is only the network's
+				options.Relation = a.input.Relation
+			}
+			if list.PairTable, list.report, err = graphio.ReadFactTable(r, options); err == nil && !otherColumns {
+				list.Columns = nil
+			}
+		} else if otherColumns {
 			list.PairTable, list.report, err = graphio.ReadPairTable(r, options)
 			for i := range list.report.Roles { // or the report would call them unused
 				list.report.Roles[i] = graphio.Column{}
@@ -89,9 +100,15 @@ func (l *pairList) find(g *gravlink.Graph, skipUnknown bool) ([]graphio.NamedPai
 		fault.File, fault.Line = l.report.Locate(fault.Line)
 		fault.File = cmp.Or(fault.File, l.report.File)
 	}
+	if err == nil && l.Relations != nil {
+		var rows []int
+		l.facts, rows, err = l.Facts(g, skipUnknown)
+		named, pairs = csr.Pick(l.Pairs, rows), csr.Map(l.facts,
+			func(f gravlink.Fact) gravlink.Pair { return gravlink.Pair{U: f.U, V: f.V} })
+	}
 	if skipped := len(l.Pairs) - len(named); err == nil && skipped > 0 {
-		l.console.notef("%s: skipped %s with a node that is not in the network",
-			l.report.File, diag.Count(skipped, "pair"))
+		l.console.notef("%s: skipped %s with a node%s that is not in the network",
+			l.report.File, diag.Count(skipped, "pair"), map[bool]string{true: " or a relation"}[g.Typed()])
 	}
 	return named, pairs, err
 }

@@ -30,20 +30,23 @@ func (c *listCounts) add(other listCounts) {
 	}
 }
 
-func (w *listWriter) write(rows *graphio.Writer, asked []gravlink.Link) error {
+// write takes a relation for each link, if they are facts.
+func (w *listWriter) write(rows *graphio.Writer, asked []gravlink.Link, relations ...string) error {
 	kept, tied := gravlink.Cut(asked, w.K)
 	if w.Lists, w.Last = w.Lists+1, asked; tied {
 		w.Tied++
 	} else if len(kept) < w.K {
 		w.Short++
 	}
-	for _, l := range kept {
+	for i, l := range kept {
 		row := append(make([]graphio.Cell, 0, 4), graphio.Name(w.g.Name(l.U)), graphio.Name(w.g.Name(l.V)))
 		if w.Basket != nil { // a visitor has no name
 			row[0] = graphio.Cell{}
 		}
 		if w.Next {
 			row = append(row, graphio.Bool(w.g.HasLink(l.U, l.V)))
+		} else if w.Typed {
+			row = slices.Insert(row, 1, graphio.Name(relations[i]))
 		}
 		if err := rows.Write(append(row, graphio.Float(l.Score))...); err != nil {
 			return err
@@ -108,7 +111,7 @@ func (a *app) noteCutOff(g *gravlink.Graph, asked []gravlink.Link, r ranking) {
 	case r.Spurious:
 		listed, why = "spurious link", a.method.Name+" doubts no more"
 	}
-	if r.Among != nil || r.Except != nil || r.MinScore != nil {
+	if r.Among != nil || r.Except != nil || r.Only != nil || r.ExceptFacts != nil || r.MinScore != nil {
 		why += " that the filters allow"
 	} else if !r.Spurious && g.NumNonLinks() > 0 || r.Spurious && len(g.Labels()) > 0 {
 		why += ", besides the pairs that are known"

@@ -171,7 +171,7 @@ func (a *app) methodConfig(progress func(done, total int)) methods.Config {
 
 // fit returns the chosen method's Scorer for the loaded graph, and prints its doubts about itself.
 func (a *app) fit(ctx context.Context, g *gravlink.Graph) (scorer gravlink.Scorer, err error) {
-	if a.method.Next {
+	if a.noteSkeleton(g, "here "+a.method.Name); a.method.Next {
 		return a.fitNext(ctx, g)
 	} else if a.model.loaded != nil {
 		scorer = a.model.loaded
@@ -189,14 +189,14 @@ func (a *app) fit(ctx context.Context, g *gravlink.Graph) (scorer gravlink.Score
 	if notice := model.Notice(); notice != "" {
 		a.console.notef("%s", notice)
 	} else {
-		a.noteUnusedColumns(model)
+		a.noteUnusedColumns(g, model.TableColumns(), "say little or nothing about the links")
 	}
 	return scorer, nil
 }
 
-func (a *app) noteUnusedColumns(model *ensemble.Model) {
+func (a *app) noteUnusedColumns(g *gravlink.Graph, used []string, why string) {
 	const most = 10
-	table, used := (*csr.Network)(model.Graph()).Flat().Table(), model.TableColumns()
+	table := (*csr.Network)(g).Flat().Table()
 	var names []string
 	for i := 0; table != nil && i < len(table.Columns); i++ {
 		if name := table.Columns[i].Name; !slices.Contains(used, name) {
@@ -207,8 +207,8 @@ func (a *app) noteUnusedColumns(model *ensemble.Model) {
 		names = append(names[:most], fmt.Sprint("and ", len(names)-most, " more"))
 	}
 	if len(names) > 0 {
-		a.console.notef("auto leaves out the columns of the node table that say little or nothing about the links, "+
-			"or were computed from them: %s", strings.Join(names, ", "))
+		a.console.notef("auto leaves out the columns of the node table that %s, or were computed from them: %s",
+			why, strings.Join(names, ", "))
 	}
 }
 

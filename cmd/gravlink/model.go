@@ -24,6 +24,7 @@ type savedModel struct {
 	path        string
 	replaceable bool            // -o may name it
 	loaded      *ensemble.Model // on the network that the command uses
+	typed       *ensemble.Typed // in its place, for facts
 }
 
 // checkModelFlag refuses what a saved model has already settled.
@@ -59,13 +60,16 @@ func (a *app) loadWithModel(files []string) (*gravlink.Graph, error) {
 	if err := refuseSharedStdin(a.networkPaths(files), a.input.nodePaths...); err != nil {
 		return nil, err
 	}
-	model, name, err := a.readModel()
+	loaded, name, err := a.readModel()
 	if err != nil {
 		return nil, err
+	} else if typed, ok := loaded.(*ensemble.Typed); ok {
+		return a.loadWithTypedModel(typed, name, files)
 	}
+	model := loaded.(*ensemble.Model)
 	if len(files) == 0 {
 		a.model.loaded, a.input.report = model, reportOf(model)
-		return model.Graph(), a.useOwnNetwork(name)
+		return model.Graph(), a.useOwnNetwork(model.Graph(), name)
 	}
 	g, err := a.readNetwork(files)
 	if err == nil && g.Layers() == model.Graph().Layers() {
@@ -98,10 +102,10 @@ func (a *app) loadWithModel(files []string) (*gravlink.Graph, error) {
 	return g, nil
 }
 
-func (a *app) readModel() (model *ensemble.Model, name string, err error) {
+func (a *app) readModel() (model any, name string, err error) {
 	read := func(r io.Reader, file string) (err error) {
 		name = file
-		if model, err = ensemble.Load(r); errors.Is(err, ensemble.ErrNotModel) {
+		if model, err = ensemble.LoadAny(r); errors.Is(err, ensemble.ErrNotModel) {
 			return fmt.Errorf("%s: %w; gravlink fit makes one", name, err)
 		} else if err != nil {
 			return fmt.Errorf("%s: %w", name, err)
@@ -112,7 +116,8 @@ func (a *app) readModel() (model *ensemble.Model, name string, err error) {
 	if a.model.replaceable {
 		reader = &app{stdin: a.stdin} // with no -o to protect it from
 	}
-	if err = reader.withFile(a.model.path, read); model.Refitted() {
+	err = reader.withFile(a.model.path, read)
+	if m, _ := model.(*ensemble.Model); m.Refitted() {
 		a.console.notef("%s has an earlier format, so it was fitted again on its own network, and scores can differ; "+
 			"to do that once, save it with gravlink fit --model %[1]s -o NEW", name)
 	}
@@ -120,11 +125,12 @@ func (a *app) readModel() (model *ensemble.Model, name string, err error) {
 }
 
 // useOwnNetwork reports the model's network, and answers the flags that say how to read one.
-func (a *app) useOwnNetwork(name string) error {
-	g, in := a.model.loaded.Graph(), &a.input
+func (a *app) useOwnNetwork(g *gravlink.Graph, name string) error {
+	in := &a.input
 	agrees := map[string]bool{
 		"directed": in.Directed == g.Directed(), "sides": (in.Sides == "two") == g.TwoSided(),
 		"weight": (in.Weight != "none") == g.Weighted(), "time": g.Timed(),
+		"relation": (in.Relation != "none") == g.Typed(),
 	}
 	for _, flag := range in.given() {
 		switch agreed, isLayer := agrees[flag]; {
@@ -153,6 +159,10 @@ func remedyForKind(err error) string {
 	var kind *ensemble.KindError
 	if !errors.As(err, &kind) {
 		return ""
+	}
+	if (kind.Want^kind.Got)&gravlink.Typed != 0 {
+		return map[bool]string{true: "; add --relation none",
+			false: "; name the column of types with --relation"}[kind.Got&gravlink.Typed != 0]
 	}
 	remedies := ""
 	for _, r := range []struct {

@@ -26,6 +26,10 @@ type ranking struct {
 	Basket     []int64
 	Next       bool // links are listed too
 
+	Typed       bool // the lists are of facts
+	Only        []string
+	ExceptFacts []gravlink.Fact
+
 	shard gravlink.Option // a Spark worker's part
 }
 
@@ -70,19 +74,11 @@ func (a *app) makeRankingCommand(cmd *cobra.Command, r *ranking) *cobra.Command 
 }
 
 func (a *app) printRanking(ctx context.Context, rows *graphio.Writer, g *gravlink.Graph, r ranking) error {
-	scorer, err := a.fit(ctx, g)
-	if err != nil {
-		return err
+	lists, rank := listWriter{ranking: r, g: g}, a.rankLinks
+	if r.Typed {
+		rank = a.rankFacts
 	}
-	lists := listWriter{ranking: r, g: g}
-	if r.streams() {
-		err = a.streamLists(ctx, scorer, &lists, rows)
-	} else {
-		var top []gravlink.Link
-		if top, err = a.topList(ctx, scorer, r); err == nil {
-			err = lists.writeTop(rows, top)
-		}
-	}
+	err := rank(ctx, &lists, rows)
 	// Notices follow the rows, so that a long table does not push them off the screen.
 	if err == nil {
 		if err = rows.Flush(); err == nil {
@@ -90,6 +86,20 @@ func (a *app) printRanking(ctx context.Context, rows *graphio.Writer, g *gravlin
 		}
 	}
 	return err
+}
+
+func (a *app) rankLinks(ctx context.Context, lists *listWriter, rows *graphio.Writer) error {
+	scorer, err := a.fit(ctx, lists.g)
+	if err != nil {
+		return err
+	} else if lists.streams() {
+		return a.streamLists(ctx, scorer, lists, rows)
+	}
+	top, err := a.topList(ctx, scorer, lists.ranking)
+	if err != nil {
+		return err
+	}
+	return lists.writeTop(rows, top)
 }
 
 func (r ranking) check() error {
@@ -102,6 +112,8 @@ func (r ranking) check() error {
 func (r ranking) columns() []string {
 	if r.Next {
 		return []string{"source", "target", "linked", "score"}
+	} else if r.Typed {
+		return []string{"source", "relation", "target", "score"}
 	}
 	return []string{"source", "target", "score"}
 }
@@ -138,6 +150,12 @@ func (r ranking) options(workers int, progress func(done, total int)) []gravlink
 	}
 	if r.Except != nil {
 		options = append(options, gravlink.Except(r.Except...))
+	}
+	if r.Only != nil {
+		options = append(options, gravlink.Only(r.Only...))
+	}
+	if r.ExceptFacts != nil {
+		options = append(options, gravlink.ExceptFacts(r.ExceptFacts...))
 	}
 	return options
 }

@@ -5,7 +5,9 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"os"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -56,11 +58,25 @@ func (a *app) scoreCommand() *cobra.Command {
 }
 
 func (a *app) scorePairs(ctx context.Context, w io.Writer, files []string, pairsPath string, f scoreFlags) error {
-	list, err := a.readPairs(pairsPath, f.layout, f.keepColumns)
-	if err != nil {
+	stdin := a.stdin
+	if err := f.layout.Validate(); err != nil {
+		return misuse(err)
+	} else if pairsPath == "-" { // it cannot hold the network too
+		a.stdin = strings.NewReader("")
+	} else if _, err := os.Stat(pairsPath); err != nil {
 		return err
 	}
 	g, err := a.loadGraph(files)
+	if err != nil {
+		return err
+	} else if pairsPath == "-" {
+		a.stdin = stdin
+	}
+	areFacts := a.usesTypes(g)
+	if areFacts && f.features {
+		return misusef("--features does not apply to facts; explain --format jsonl gives the reasons for one")
+	}
+	list, err := a.readPairs(pairsPath, f.layout, f.keepColumns, areFacts)
 	if err != nil {
 		return err
 	}
@@ -68,21 +84,19 @@ func (a *app) scorePairs(ctx context.Context, w io.Writer, files []string, pairs
 	if err != nil {
 		return err
 	}
-	scorer, err := a.fit(ctx, g)
+	scores, model, err := a.score(ctx, g, pairs, list.facts)
 	if err != nil {
 		return err
 	}
-	progress, finish := a.console.progress("scoring")
-	scores, err := gravlink.ScorePairs(ctx, scorer, pairs, gravlink.Workers(a.workers), gravlink.Progress(progress))
-	if finish(); err != nil {
-		return err
-	}
 	var features ensemble.Features
-	model, _ := scorer.(*ensemble.Model)
 	if f.features {
 		features, _ = model.Features(ctx, nil) // only pairs can make it fail
 	}
-	columns := a.withKept([]string{"source", "target", "linked", "score"}, list.Columns, features.Names)
+	columns := []string{"source", "target", "linked", "score"}
+	if areFacts {
+		columns = slices.Insert(columns, 1, "relation")
+	}
+	columns = a.withKept(columns, list.Columns, features.Names)
 	return a.writeRows(w, columns, func(rows *graphio.Writer) (err error) {
 		const batch = 1 << 16 // bounds the features held at once
 		var row []graphio.Cell
@@ -102,6 +116,10 @@ func (a *app) scorePairs(ctx context.Context, w io.Writer, files []string, pairs
 			}
 			row = append(row[:0], graphio.Name(u), graphio.Name(v), graphio.Bool(g.HasLink(p.U, p.V)),
 				graphio.Float(scores[i]))
+			if areFacts {
+				row[2] = graphio.Bool(g.HasFact(list.facts[i]))
+				row = slices.Insert(row, 1, graphio.Name(list.facts[i].Relation))
+			}
 			for _, c := range list.Columns {
 				row = append(row, c.Cells[place])
 			}
@@ -114,6 +132,27 @@ func (a *app) scorePairs(ctx context.Context, w io.Writer, files []string, pairs
 		}
 		return err
 	})
+}
+
+// score fits the method and returns the scores, with the model if it is one of links.
+func (a *app) score(ctx context.Context, g *gravlink.Graph, pairs []gravlink.Pair, facts []gravlink.Fact) (
+	scores []float64, model *ensemble.Model, err error) {
+	if a.usesTypes(g) {
+		typed, err := a.fitTyped(ctx, g)
+		if err == nil {
+			scores, err = gravlink.ScoreFacts(ctx, typed, facts, gravlink.Workers(a.workers))
+		}
+		return scores, nil, err
+	}
+	scorer, err := a.fit(ctx, g)
+	if err != nil {
+		return nil, nil, err
+	}
+	progress, finish := a.console.progress("scoring")
+	defer finish()
+	model, _ = scorer.(*ensemble.Model)
+	scores, err = gravlink.ScorePairs(ctx, scorer, pairs, gravlink.Workers(a.workers), gravlink.Progress(progress))
+	return scores, model, err
 }
 
 // withKept adds names that are not taken for the other columns of PAIRS, and then the last ones. It notes their types.

@@ -120,17 +120,20 @@ func (a *app) mergeParts(ctx context.Context, w io.Writer, session *spark.Sessio
 	if lists.Spurious {
 		merge = gravlink.MergeSpurious
 	}
-	var top []gravlink.Link
+	var top partList
 	for part := range parts {
 		var result bytes.Buffer
-		var links []gravlink.Link
-		if err := cmp.Or(session.ReadPart(ctx, part, &result), gob.NewDecoder(&result).Decode(&links)); err != nil {
+		var own partList
+		if err := cmp.Or(session.ReadPart(ctx, part, &result), gob.NewDecoder(&result).Decode(&own)); err != nil {
 			return err
 		}
-		top = merge(lists.asked(), top, links)
+		top = partList{merge(lists.asked(), top.Links, own.Links), mergeFacts(lists.ranking, top.Facts, own.Facts)}
 	}
 	apostrophes, err := a.writeQuietly(w, lists.columns(), func(rows *graphio.Writer) error {
-		return lists.writeTop(rows, top)
+		if lists.Typed {
+			return lists.writeTopFacts(rows, top.Facts)
+		}
+		return lists.writeTop(rows, top.Links)
 	})
 	lists.Apostrophes += apostrophes
 	return err

@@ -170,3 +170,15 @@ func TestSparkListsNextEventsAsOneProcessDoes(t *testing.T) {
 		wantSameAsOneProcess(t, folder, shopLog(), args, o)
 	}
 }
+
+func TestSparkListsFactsAsOneProcessDoes(t *testing.T) {
+	useFakeSpark(t, runThreeParts)
+	model := filepath.Join(t.TempDir(), "facts.model")
+	succeed(t, peopleFacts(), "fit", "-o", model)
+	for _, line := range []string{"missing -k 30", "spurious -k 30", "missing --per-node -k 2"} {
+		args, folder := append(strings.Fields(line), "--model", model), filepath.Join(t.TempDir(), "out")
+		o := succeed(t, "", append(slices.Clip(args), "--spark", "local", "-o", folder, "--spark-binary",
+			executable(t))...)
+		wantSameAsOneProcess(t, folder, "", args, o)
+	}
+}

@@ -48,12 +48,19 @@ func (a *app) sparkWorkerCommand() *cobra.Command {
 func (a *app) sparkJob(ctx context.Context, g *gravlink.Graph, r ranking) (spark.Job, error) {
 	ship := (*csr.Network)(g).Flat().Write
 	// A method that does not apply fails here, or every worker would find it out.
-	if method, _ := lookupMethod(a.method.Name); method.Name == autoMethod || !method.Applies(g) {
+	if method, _ := lookupMethod(a.method.Name); r.Typed {
+		model, err := a.fitTyped(ctx, g)
+		if ship = model.Save; err != nil {
+			return spark.Job{}, err
+		}
+	} else if method.Name == autoMethod || !method.Applies(g) {
 		scorer, err := a.fit(ctx, g)
 		if err != nil {
 			return spark.Job{}, err
 		}
 		ship = scorer.(interface{ Save(io.Writer) error }).Save
+	} else {
+		a.noteSkeleton(g, method.Name)
 	}
 	task := sparkTask{version(), r, a.method, a.workers, a.outputFormat(), a.input.report.TextNames}
 	job := spark.Job{LastByte: '\n', Write: func(w io.Writer) error {
@@ -83,14 +90,27 @@ func (a *app) rankPart(ctx context.Context, job io.Reader, assigned spark.Assign
 	}
 	a.method, a.workers = task.Method, min(cmp.Or(task.Workers, assigned.Cores), runtime.GOMAXPROCS(0))
 	runtime.GOMAXPROCS(a.workers) // also bounds loading
-	scorer, err := a.shippedScorer(ctx, shipped)
+	var scorer gravlink.Scorer
+	var typed *ensemble.Typed
+	lists := listWriter{ranking: task.Ranking}
+	if lists.Typed {
+		typed, err = ensemble.LoadTyped(shipped)
+		lists.g = typed.Graph()
+	} else if scorer, err = a.shippedScorer(ctx, shipped); err == nil {
+		lists.g = scorer.Graph()
+	}
 	if err != nil {
 		return nil, err
+	} else if !lists.Typed || !lists.streams() {
+		lists.shard = gravlink.Shard(assigned.Part, assigned.Parts)
 	}
-	task.Ranking.shard = gravlink.Shard(assigned.Part, assigned.Parts)
-	lists := listWriter{ranking: task.Ranking, g: scorer.Graph()}
 	if !lists.streams() {
-		top, err := a.topList(ctx, scorer, task.Ranking)
+		var top partList
+		if lists.Typed {
+			top.Facts, err = a.topFacts(ctx, typed, lists.ranking)
+		} else {
+			top.Links, err = a.topList(ctx, scorer, lists.ranking)
+		}
 		err = cmp.Or(err, gob.NewEncoder(out).Encode(top))
 		_, unwritten := fmt.Fprintln(out)
 		return nil, cmp.Or(err, unwritten)
@@ -100,9 +120,18 @@ func (a *app) rankPart(ctx context.Context, job io.Reader, assigned spark.Assign
 		a.input.idTypes = idTypes(lists.g, graphio.Report{TextNames: task.TextNames})
 	}
 	lists.Apostrophes, err = a.writeQuietly(out, lists.columns(), func(rows *graphio.Writer) error {
+		if lists.Typed {
+			return a.streamFacts(ctx, typed, &lists, rows, assigned.Part, assigned.Parts)
+		}
 		return a.streamLists(ctx, scorer, &lists, rows)
 	})
 	return &lists.listCounts, err
+}
+
+// A partList is the top list of one part.
+type partList struct {
+	Links []gravlink.Link
+	Facts []gravlink.Fact
 }
 
 func (a *app) shippedScorer(ctx context.Context, shipped io.Reader) (gravlink.Scorer, error) {

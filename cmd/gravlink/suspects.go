@@ -47,17 +47,26 @@ Nodes that score below 0.001 are left out.`,
 	return cmd
 }
 
+type suspecter interface {
+	Suspects(context.Context, int, ...ensemble.Option) ([]ensemble.Suspect, error)
+}
+
 func (a *app) listSuspects(ctx context.Context, w io.Writer, files []string, k int, minScore *float64) error {
-	scorer, err := a.loadScorer(ctx, files)
+	g, err := a.loadGraph(files)
+	var model any
+	if err == nil && g.Typed() {
+		model, err = a.fitTyped(ctx, g)
+	} else if err == nil {
+		model, err = a.fit(ctx, g)
+	}
 	if err != nil {
 		return err
 	}
 	progress, finish := a.console.progress("examining nodes")
-	suspects, err := scorer.(*ensemble.Model).Suspects(ctx, k, ensemble.Workers(a.workers), ensemble.Progress(progress))
+	suspects, err := model.(suspecter).Suspects(ctx, k, ensemble.Workers(a.workers), ensemble.Progress(progress))
 	if finish(); err != nil {
 		return err
 	}
-	g := scorer.Graph()
 	columns := withSide(g, "node", "links", "doubtful", "score")
 	err = a.writeRows(w, columns, func(rows *graphio.Writer) error {
 		for _, s := range suspects {

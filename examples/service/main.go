@@ -71,7 +71,7 @@ type state struct {
 type service struct {
 	state    atomic.Pointer[state]
 	moved    atomic.Pointer[ensemble.Model] // the last model that was asked for
-	rejected sync.Map                       // by the names of a pair; for repeats, since a link cannot be a known non-link
+	rejected sync.Map                       // by names; a link cannot be a known non-link
 	writing  sync.Mutex
 	journal  journal // under writing
 }

@@ -59,6 +59,7 @@ func (n *Network) Write(w io.Writer) error {
 	}
 	e.putEvents(labelled)
 	put(e, Map(n.verdicts, func(v Verdict) uint8 { return uint8(v.Was) }))
+	e.putFacts(n.facts)
 	return e.err
 }
 
@@ -79,7 +80,10 @@ func Read(r io.Reader) (*Network, error) {
 	d := &decoder{r: r}
 	n.nodes.Removed = [2][]int64{get[int64](d), get[int64](d)}
 	d.require(ascends(n.nodes.Removed[0]) && ascends(n.nodes.Removed[1]))
-	if n = d.getKnown(n); d.err != nil {
+	if n = d.getKnown(n); d.err == nil {
+		n = d.getFacts(n)
+	}
+	if d.err != nil {
 		return nil, d.err
 	}
 	return n, nil

@@ -15,6 +15,7 @@ type Network struct {
 	table    *Table
 	nonLinks *Network
 	verdicts []Verdict
+	facts    *Facts
 	dropped  Dropped
 	growth   *growth // nil unless it is a view
 }

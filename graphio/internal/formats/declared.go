@@ -34,18 +34,18 @@ type declaredNode struct {
 }
 
 type declaredLink struct {
-	u, v       int32
-	line, rows int // rows that are alike and follow each other are held once
-	weight     float64
-	time       string
-	directed   int8 // 1 or -1 if the link itself says
+	u, v           int32
+	line, rows     int // rows that are alike and follow each other are held once
+	weight         float64
+	time, relation string
+	directed       int8 // 1 or -1 if the link itself says
 }
 
 // An edge is what a file says of one link.
 type edge struct {
-	source, target, weight, time string
-	directed                     int8
-	line                         int
+	source, target, weight, time, relation string
+	directed                               int8
+	line                                   int
 }
 
 // A field is a key of a node or an edge, with its value.
@@ -95,7 +95,12 @@ func (d *declaredGraph) describeEdge(e *edge, fields ...field) {
 	for _, f := range fields {
 		key, value := strings.ToLower(f.key), strings.TrimSpace(f.value)
 		isLikeWeight := e.weight == "" && strings.Contains(network.WeightWords, " "+key+" ") && cell.IsNumber(value)
+		if d.Relation == "" && cell.IsOneOf(key, "relation", "predicate", "interaction") {
+			d.RelationColumn = f.key
+		}
 		switch {
+		case d.Relation != "" && strings.EqualFold(key, d.Relation):
+			e.relation, d.RelationColumn = value, d.Relation
 		case d.Time != "" && strings.EqualFold(key, d.Time):
 			e.time, d.Times.Column = value, d.Time
 		case d.Weight != "" && strings.EqualFold(key, d.Weight):
@@ -120,7 +125,7 @@ func (d *declaredGraph) link(e edge) {
 	if weight := cell.FromText(cell.Bare, e.weight); e.weight != "" {
 		l.weight = d.ParseWeight(&weight, e.line)
 	}
-	if l.time = strings.Clone(e.time); l != d.last || d.links == nil {
+	if l.time, l.relation = strings.Clone(e.time), strings.Clone(e.relation); l != d.last || d.links == nil {
 		d.last, l.line = l, e.line
 		d.links = append(d.links, l)
 		d.CheckKept(len(d.links))
@@ -150,6 +155,12 @@ func (d *declaredGraph) finish() {
 		}
 	}
 	d.CheckTimes()
+	if d.Relation != "" && d.Relation != network.None {
+		if d.UseTypes(); d.RelationColumn == "" {
+			d.Failf(0, "no link has the attribute %s", diag.Excerpt(d.Relation))
+		}
+		d.Sides = "one"
+	}
 	ends := d.findSides()
 	nodes := distinctNames(ids, d.chooseLabels(ids), ends, func(string) bool { return false }, d.Log)
 	for i, node := range nodes {
@@ -161,7 +172,7 @@ func (d *declaredGraph) finish() {
 		}
 		d.HasDirection = d.HasDirection || cmp.Or(l.directed, d.direction) > 0
 		link := network.Link{U: nodes[l.u], V: nodes[l.v], Weight: l.weight, Time: cell.FromText(cell.Bare, l.time)}
-		link.Line, link.BothWays = l.line, cmp.Or(l.directed, d.direction) < 0
+		link.Line, link.Relation, link.BothWays = l.line, l.relation, cmp.Or(l.directed, d.direction) < 0
 		for ; l.rows > 0 && !d.Failed(); l.rows-- {
 			d.Add(&link)
 		}

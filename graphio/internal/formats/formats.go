@@ -26,15 +26,17 @@ const (
 	DOT          = "dot"
 	Pajek        = "pajek"
 	MatrixMarket = "mtx"
+	NTriples     = "ntriples"
 )
 
 // Names lists them.
-const Names = "edgelist sif gml graphml gexf json jsonl dot pajek mtx"
+const Names = "edgelist sif gml graphml gexf json jsonl dot pajek mtx ntriples"
 
 // Read adds the graph in src to n. It returns the format, which for XML only the root element shows.
 func Read(format string, src *scan.Source, n *network.Network) string {
 	readers := map[string]func(*scan.Source, *network.Network){
 		GML: readGML, JSON: readJSON, DOT: readDOT, Pajek: readPajek, MatrixMarket: readMatrixMarket,
+		NTriples: readNTriples,
 	}
 	if read, ok := readers[format]; ok {
 		read(src, n)
@@ -47,6 +49,7 @@ func Read(format string, src *scan.Source, n *network.Network) string {
 func Title(format string) string {
 	titles := map[string]string{
 		EdgeList: "edge list", GraphML: "GraphML", MatrixMarket: "Matrix Market", Records: "JSON records",
+		NTriples: "N-Triples",
 	}
 	if title, ok := titles[cmp.Or(format, EdgeList)]; ok {
 		return title
@@ -59,6 +62,7 @@ func Title(format string) string {
 // These match the first lines, in lower case and without comments.
 var (
 	xmlStart     = regexp.MustCompile(`^<(\?xml|!--|!doctype|graphml|gexf|html|graph |table)`)
+	tripleStart  = regexp.MustCompile(`^(<\w+:[^\s<>]*>|_:\S+)\s*<\w+:[^\s<>]*>\s*[<_"].*\.(\s*#.*)?\n`)
 	jsonStart    = regexp.MustCompile(`^(//.*\n)*([\[{][\[{\s]*"[^"]*"\s*:|\[\s*\[|[\[{]\n|\[[^\]]*,.*\]\n)`)
 	dotStart     = regexp.MustCompile(`^(//.*\n|/\*(?s:.*?)\*/\s*)*(strict\s+)?(di)?graph([ \t][^\n{\[]*)?\n?\{`)
 	networkxRow  = regexp.MustCompile(`^graph \S+ \{(\}|'|".*":.*\}\n)`) // of a node called graph
@@ -70,6 +74,7 @@ var (
 		"a LEDA graph":         regexp.MustCompile(`^leda\.graph\n`),
 		"DIMACS":               regexp.MustCompile(`^(c( .*)?\n)*p (edge|sp|col) \S+ \S+\n`),
 		"Cytoscape's CX":       regexp.MustCompile(`^\[\s*\{\s*"(cxversion|numberverification)"`),
+		"Turtle":               regexp.MustCompile(`^(@prefix|@base|prefix \w*: ?<)`),
 		"Trivial Graph Format": regexp.MustCompile(`^(\d+\s+[^\d\s].*\n){2,}#\n`),
 	}
 )
@@ -112,6 +117,8 @@ func Detect(src *scan.Source, name string) string {
 	case other != "":
 		src.Ask(0, "this looks like "+other+", which is not read; export the network as CSV, GML or GraphML",
 			diag.Use("Format", "", "if it is one of those"))
+	case tripleStart.MatchString(start) || cell.IsOneOf(path.Ext(name), ".nt", ".nq"):
+		return NTriples
 	case xmlStart.MatchString(start):
 		return GraphML
 	case jsonStart.MatchString(start) || start == "[]\n" || start == "{}\n":

@@ -21,6 +21,9 @@ func newNumbered(src *scan.Source, n *network.Network, format string) numberedRe
 	if n.CheckTimes(); n.Weight != "" && !cell.IsOneOf(n.Weight, "weight", "value", "3") {
 		n.Ask(0, Title(format)+" has no column "+diag.Excerpt(n.Weight), diag.Use("Weight", "weight", ""))
 	}
+	if n.Relation != "" && n.Relation != network.None {
+		n.Failf(0, "the types of links are not read from %s", Title(format))
+	}
 	return numberedReader{Network: n, src: src}
 }
 

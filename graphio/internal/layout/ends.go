@@ -38,6 +38,8 @@ func (d *detector) findEnds() {
 		d.Failf(d.Data[0].Line, "found no links: only one column has names in it")
 	case len(named) > 0:
 		d.checkNamedPair(named, able, nouns)
+	case len(able) < 2 && len(used) == 3 && slices.Contains(used, d.Relation):
+		d.Ends = [2]int(slices.DeleteFunc(slices.Clone(used), func(i int) bool { return i == d.Relation }))
 	case len(able) < 2:
 		d.checkDoubtfulPair(used)
 	case Key(d.Name(able[0])) == "id" && listed(" label name ", Key(d.Name(able[1]))):
@@ -53,7 +55,7 @@ func (d *detector) findEnds() {
 	}
 	isRival := func(i int) bool { // beside only a weight or a time, one row for each user is ordinary
 		isMeasure := !slices.Contains(able, i) || d.Header == nil && d.holdsGrades(2)
-		return !slices.Contains(d.Ends[:], i) && (!isMeasure || kindOf(splitWords(d.Name(i))) > 0)
+		return !slices.Contains(d.Ends[:], i) && i != d.Relation && (!isMeasure || kindOf(splitWords(d.Name(i))) > 0)
 	}
 	if len(named) == 0 && slices.ContainsFunc(used, isRival) {
 		d.checkRepeats(d.profiles(d.Ends[:]))
@@ -75,7 +77,7 @@ func (d *detector) isNoEnd(i int) bool {
 	name, data := d.Name(i), d.Data
 	isArrow := func(c string) bool { return listed(" - -- -> --> <-> => → – — ", c) }
 	isChosen := func(column string) bool { return column != "" && indexOfColumn(d.Header, column) == i }
-	return slices.ContainsFunc([]string{d.opt.Weight, d.opt.LinkIf, d.opt.Time}, isChosen) ||
+	return i == d.Relation || slices.ContainsFunc([]string{d.opt.Weight, d.opt.LinkIf, d.opt.Time}, isChosen) ||
 		name == "" && i < len(d.Header)-1 || namesIndex(name) || namesAttribute(name) ||
 		data.holdsNumbers(i) && data.anyIn(i, cell.IsFraction) || i > 1 && d.isYesNo(i) || data.hasKind(i, cell.Bool) ||
 		data.allIn(i, cell.IsDate) || data.allIn(i, cell.IsDictionary) || data.allIn(i, isArrow)

@@ -31,9 +31,13 @@ func (d *detector) findHeader(rows sample) {
 		d.Head = d.nodeHead(rows)
 		return
 	}
-	byName := slices.ContainsFunc(d.opt.Columns, func(c string) bool { return !cell.IsDigits(c) })
+	wanted := d.opt.Columns
+	if r := d.opt.Relation; r != "" && r != None && !d.opt.NeedsRelation {
+		wanted = append(slices.Clip(wanted), r)
+	}
+	byName := slices.ContainsFunc(wanted, func(c string) bool { return !cell.IsDigits(c) })
 	hasColumns := func(r *table.Row) bool {
-		return !slices.ContainsFunc(d.opt.Columns, func(c string) bool { return indexOfColumn(r.Texts(), c) < 0 })
+		return !slices.ContainsFunc(wanted, func(c string) bool { return indexOfColumn(r.Texts(), c) < 0 })
 	}
 	if d.opt.Header == "no" { // only what cannot be a link is a title
 		at := slices.IndexFunc(rows, func(r *table.Row) bool { return len(r.Cells) > 1 })

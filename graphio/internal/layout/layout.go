@@ -24,7 +24,7 @@ import (
 const SampleRows, DeepRows = 128, 4096
 
 // None is the column that the user names to do without a weight or a label.
-const None = "none"
+const None = network.None
 
 // Options are what the user says. Columns go by name or by position from 1.
 type Options struct {
@@ -34,6 +34,8 @@ type Options struct {
 	LinkIf, Key string    // the latter of a table of nodes
 	Ends        [2]string // the columns of its network
 	SIF, List   bool      // the table is in that format; it is a list of nodes, which has no Key
+
+	NeedsRelation bool // each row is a fact
 
 	IsNode func(string) bool // tells the names of the network; set if each row has a node
 }
@@ -77,10 +79,13 @@ type detector struct {
 // doubt is a fault in the table's Log. Data is empty if the table has no rows.
 func Detect(t *table.Table, opt Options) Layout {
 	d := &detector{Table: t, opt: opt}
-	d.Roles = Roles{Weight: -1, Label: -1, Time: -1, Direction: -1, Attributes: -1}
+	d.Roles = Roles{Weight: -1, Label: -1, Time: -1, Direction: -1, Attributes: -1, Relation: -1, Kinds: -1}
 	rows, whole := peek(t, SampleRows)
 	if opt.SIF {
 		d.Data, d.Ends, d.AnyWidth, d.FansOut = rows, [2]int{0, 2}, true, true
+		if d.Kinds = 1; opt.Relation != "" && opt.Relation != None {
+			d.Relation = 1
+		}
 		return d.Layout
 	}
 	if len(rows) > 0 && len(t.Columns) < 2 && rows.all(func(r *table.Row) bool { return len(r.Cells) < 2 }) {
@@ -91,6 +96,7 @@ func Detect(t *table.Table, opt Options) Layout {
 	if d.findHeader(rows); len(d.Data) == 0 || d.Failed() {
 		return d.Layout
 	}
+	d.findRelation()
 	switch _, named := usualNames(d.Header); {
 	case opt.Columns != nil:
 		d.Ends = [2]int{d.findColumn("Columns", opt.Columns[0]), d.findColumn("Columns", opt.Columns[1])}
@@ -99,7 +105,7 @@ func Detect(t *table.Table, opt Options) Layout {
 		}
 	case t.KONECT != "":
 		d.Ends = [2]int{0, 1}
-	case !named:
+	case !named && d.Relation < 0:
 		d.checkShape(rows[len(d.Titles):], whole)
 		fallthrough
 	default:
@@ -114,7 +120,11 @@ func Detect(t *table.Table, opt Options) Layout {
 	}
 	d.measure()
 	d.findRoles()
-	d.judgeSides()
+	if d.findKinds(); d.Relation < 0 {
+		d.judgeSides()
+	} else if slices.Contains(d.Ends[:], d.Relation) {
+		d.Ask(0, "column "+d.Title(d.Relation)+" is an end of the links", diag.Use("Relation", "", "to name another"))
+	}
 	return d.Layout
 }
 

@@ -13,11 +13,12 @@ import (
 
 // Roles are the columns beside the ends that mean something, or -1.
 type Roles struct {
-	Weight, Time int
-	Label        int   // says whether a row is a link
-	Direction    int   // Gephi's Directed or Undirected
-	Attributes   int   // NetworkX's {…}, which may hold the weight and the time
-	YesNo        []int // may say whether a row is a link, if all the rows show both answers and no third
+	Weight, Time    int
+	Relation, Kinds int   // the types that are in use, and those that could be
+	Label           int   // says whether a row is a link
+	Direction       int   // Gephi's Directed or Undirected
+	Attributes      int   // NetworkX's {…}, which may hold the weight and the time
+	YesNo           []int // may say whether a row is a link, if all the rows show both answers and no third
 
 	Weights   network.Weights
 	Times     network.Times
@@ -29,7 +30,7 @@ func (d *detector) findRoles() {
 	for i := range min(d.MaxCells, 1000) {
 		isIndex := namesIndex(d.Name(i)) || listed(" id index idx ", Key(d.Name(i))) ||
 			i == 0 && (IsIndex(d.Name(i)) && !d.Data.allIn(i, cell.IsDate) || listed(indexWords, Key(d.Name(i))))
-		if !d.FansOut && !slices.Contains(d.Ends[:], i) && !isIndex {
+		if !d.FansOut && !slices.Contains(d.Ends[:], i) && !isIndex && i != d.Relation {
 			d.free = append(d.free, i)
 		}
 	}

@@ -9,6 +9,8 @@ import (
 	"strconv"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/gravlink/gravlink"
 	"github.com/gravlink/gravlink/graphio/internal/cell"
 	"github.com/gravlink/gravlink/internal/csr"
@@ -22,7 +24,11 @@ type Options struct {
 	Sides, DateOrder string
 	Weight, Time     string // the columns that the graph keeps; empty, or for the weight "none"
 	MinWeight        *float64
+	Relation         string // the column of types; empty, or None
 }
+
+// None is the column that the user names to do without.
+const None = "none"
 
 // Sides is what a file says about the nodes of its two ends.
 type Sides int
@@ -53,6 +59,7 @@ type Link struct {
 	U, V     Node
 	Weight   float64 // 1 if there is none
 	Time     cell.Cell
+	Relation string
 	BothWays bool // the file declares that the link has no direction
 	Line     int
 }
@@ -64,15 +71,17 @@ type Network struct {
 	Weights Weights
 	Times   Times
 
-	Ends         [2]string // what the file calls them
-	SharesNames  bool      // some name is known to be at both ends, which spares a pass over the links
-	EveryRow     bool      // is a link, whatever its weight
-	Prefixed     bool      // two numberings are read as one set, so a name starts with its side
-	HasDirection bool      // the file declares or implies one
-	NonLinks     int
-	Dropped      gravlink.Dropped // before spellings were joined
+	Ends           [2]string // what the file calls them
+	RelationColumn string    // that has types, whether or not the graph keeps them
+	SharesNames    bool      // some name is known to be at both ends, which spares a pass over the links
+	EveryRow       bool      // is a link, whatever its weight
+	Prefixed       bool      // two numberings are read as one set, so a name starts with its side
+	HasDirection   bool      // the file declares or implies one
+	NonLinks       int
+	Dropped        gravlink.Dropped // before spellings were joined
 
 	builder     gravlink.Builder
+	relations   map[string]bool
 	said        Sides
 	hasNames    bool
 	twoWay      int   // links that were added in both directions
@@ -81,7 +90,7 @@ type Network struct {
 
 // New starts a graph.
 func New(opt Options, log *diag.Log) *Network {
-	n := &Network{Options: opt, Log: log, leastSecond: math.MaxInt64}
+	n := &Network{Options: opt, Log: log, leastSecond: math.MaxInt64, relations: map[string]bool{}}
 	if opt.Weight == EveryRow.Value {
 		n.Weight, n.EveryRow = "", true
 	}
@@ -96,6 +105,36 @@ func New(opt Options, log *diag.Log) *Network {
 func (n *Network) Declare(said Sides) {
 	if n.said = said; n.Sides == "two" || n.Sides == "" && said == TwoSides {
 		n.builder.Layers |= gravlink.TwoSided
+	}
+}
+
+// UseTypes makes each link a fact, in one set of nodes.
+func (n *Network) UseTypes() {
+	if n.Weight+n.Time != "" || n.Sides == "two" {
+		n.Ask(0, "links with types cannot have weights, times or two sides",
+			diag.Use("Relation", None, "to do without the types"))
+	}
+	n.builder.Layers, n.said, n.Directed = gravlink.Typed, OneSet, true
+}
+
+// Typed reports whether links are facts.
+func (n *Network) Typed() bool { return n.builder.Layers&gravlink.Typed != 0 }
+
+func (n *Network) addFact(l *Link, add func(gravlink.NamedFact)) {
+	relation := norm.NFC.String(l.Relation)
+	if !n.relations[relation] {
+		if n.relations[strings.Clone(relation)] = true; relation == "" {
+			n.Failf(l.Line, "the link from %s has no relation", diag.Excerpt(l.U.String()))
+		} else if len(n.relations) > gravlink.MaxRelations {
+			n.Ask(l.Line, fmt.Sprintf("there are more than the limit of %d relations, so these may be no types",
+				gravlink.MaxRelations),
+				diag.Use("Relation", None, "to do without them"))
+		}
+	}
+	n.hasNames = true
+	if add(gravlink.NamedFact{U: l.U.String(), Relation: relation, V: l.V.String()}); l.BothWays && l.U != l.V {
+		n.twoWay++
+		add(gravlink.NamedFact{U: l.V.String(), Relation: relation, V: l.U.String()})
 	}
 }
 
@@ -139,7 +178,10 @@ func (n *Network) Add(l *Link) {
 }
 
 func (n *Network) addNonLink(l *Link) {
-	n.NonLinks++
+	if n.NonLinks++; n.Typed() {
+		n.addFact(l, n.builder.AddFalseFact)
+		return
+	}
 	u, v := n.endsOf(l)
 	for range 1 + csr.One(l.BothWays && n.Directed && !n.TwoSided()) {
 		if u.Name == "" && v.Name == "" {
@@ -161,7 +203,7 @@ func (n *Network) endsOf(l *Link) (u, v Node) {
 
 // TakesIntegers reports whether AddIntegers does all that Add would.
 func (n *Network) TakesIntegers() bool {
-	return !n.Prefixed && n.Weight+n.Time == "" && n.MinWeight == nil
+	return !n.Prefixed && !n.Typed() && n.Weight+n.Time == "" && n.MinWeight == nil
 }
 
 // AddIntegers adds links that have nothing but two numbers.
@@ -179,6 +221,10 @@ func (n *Network) noteEnds(u, v int64) {
 }
 
 func (n *Network) link(l *Link) {
+	if n.Typed() {
+		n.addFact(l, n.builder.AddFact)
+		return
+	}
 	values, ok := gravlink.Values{Weight: 1}, true
 	if n.Weight != "" {
 		values.Weight = l.Weight

@@ -65,6 +65,14 @@ func (n *Network) renamed(g *gravlink.Graph, name func(id int64) string) *gravli
 	for e := range Events(g) {
 		b.AddNamedLinkWith(names[e.U], names[e.V], gravlink.Values{Weight: e.Weight, Time: e.Time})
 	}
+	for f := range g.Facts() {
+		b.AddFact(gravlink.NamedFact{U: names[f.U], Relation: f.Relation, V: names[f.V]})
+	}
+	for _, l := range g.Labels() { // of a file, only false facts
+		u, _ := g.ID(l.U)
+		v, _ := g.ID(l.V)
+		b.AddFalseFact(gravlink.NamedFact{U: names[u], Relation: l.Relation, V: names[v]})
+	}
 	for u, v := range g.NonLinks() {
 		b.AddNamedNonLink(names[u], names[v])
 	}
@@ -94,9 +102,9 @@ func (n *Network) noteLookalikes(g *gravlink.Graph) {
 	}
 }
 
-// Events yields g's events or, if it has no times, one for each link.
+// Events yields g's events or, if it has no times, one for each link without a type.
 func Events(g *gravlink.Graph) iter.Seq[gravlink.Event] {
-	if g.Timed() {
+	if g.Timed() || g.Typed() {
 		return g.Events()
 	}
 	return func(yield func(gravlink.Event) bool) {

@@ -1,0 +1,227 @@
+package typed
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+	"sync"
+
+	"github.com/gravlink/gravlink/internal/boost"
+	"github.com/gravlink/gravlink/internal/csr"
+	"github.com/gravlink/gravlink/internal/learn"
+	"github.com/gravlink/gravlink/internal/par"
+	"github.com/gravlink/gravlink/internal/rank"
+)
+
+// Searcher is a Model on a network. It implements rank.FactSearcher.
+type Searcher struct {
+	*Model
+	*graph
+	missingShare, falseShare float64
+	rules                    *ruleSet
+	strongest                func() *ruleSet
+	describers               par.Pool[*describer]
+}
+
+// On returns the Searcher of a typed network, of whose true facts a share is missing, and of whose
+// stated ones a share is false.
+func (m *Model) On(job par.Job, net *csr.Network, missingShare, falseShare float64) *Searcher {
+	s := &Searcher{Model: m, graph: newSource(job, net, m.Columns).whole(), missingShare: missingShare,
+		falseShare: falseShare}
+	s.rules = newRuleSet(m.rulesOn(s.source), max(m.WalkSteps, 1))
+	s.strongest = sync.OnceValue(func() *ruleSet {
+		return newRuleSet(csr.Map(s.rules.of, strongest), 0)
+	})
+	s.describers.New = func() *describer { return s.newDescriber(s.rules) }
+	return s
+}
+
+// strongest returns the most useful few of a relation's rules, and the surest of the others.
+func strongest(rules []rule) []rule {
+	const useful, sure = 6, 14
+	rules = slices.Clone(rules)
+	surest := func(r rule) float32 { return max(r.confidence[reachedFirst][0], r.confidence[reachedFirst][1]) }
+	slices.SortStableFunc(rules[min(len(rules), useful):],
+		func(a, b rule) int { return cmp.Compare(surest(b), surest(a)) })
+	return rules[:min(len(rules), useful+sure)]
+}
+
+// Network returns the one that is searched.
+func (s *Searcher) Network() *csr.Network { return s.net }
+
+var oneWorker = par.Job{Workers: 1}
+
+// logOdds returns that each of some facts is missing, given their rows. Stated ones are scored out of fold.
+func (s *Searcher) logOdds(ctx context.Context, rows []float32, facts []csr.Fact, stated bool) ([]float64, error) {
+	if s.Odds == nil {
+		return csr.Map(facts, func(f csr.Fact) float64 {
+			ends := func(u int32, at step) float64 { return float64(len(s.along(u, at))-csr.One(stated)) + 0.1 }
+			return math.Log(hiddenShare * ends(f.U, 2*f.R) * ends(f.V, 2*f.R+1) / float64(s.steps[2*f.R].facts+1))
+		}), nil
+	}
+	return s.Odds.LogOdds(ctx, oneWorker, learn.Rows{Values: rows, Width: width},
+		csr.Map(facts, func(f csr.Fact) learn.Example {
+			e := s.example(f)
+			e.Positive = stated
+			return e
+		}))
+}
+
+// chance turns such log-odds into the probability that a fact is true.
+//
+// In a fold, the facts that the whole graph lacks count as false, so even a sure fact is only as likely to be hidden
+// as to be one of those. The whole graph lacks less than a fold, which lowers the odds, but hardly those of
+// a likely fact: its rivals are answers to the same gap.
+//
+// A false fact is taken to be a true one with an end at random. Nothing speaks against a node's only fact.
+func (s *Searcher) chance(f csr.Fact, logOdds float64, stated bool) float64 {
+	const softness = 0.08 // keeps the order past that limit
+	if stated && min(len(s.around(f.U)), len(s.around(f.V))) == 1 {
+		return 1 - s.falseShare
+	}
+	hidden, q := hiddenShare*(1-s.missingShare), boost.Sigmoid(min(max(logOdds, -200), 20))
+	isTrue := q * (hidden + s.missingShare) / hidden
+	isFalse := softness * math.Log1p(math.Exp(max(1-isTrue, -1.2-q)/softness))
+	likely := isTrue / (isTrue + isFalse)
+	odds := isTrue / isFalse * (s.missingShare + hidden*likely*likely) / (s.missingShare + hidden)
+	if stated {
+		odds *= float64(s.nodes) * (1 - s.missingShare) / s.missingShare * (1 - s.falseShare) / s.falseShare
+	}
+	return min(odds/(1+odds), 1-1e-15)
+}
+
+// describe returns the row of any fact, from the end for which that is less work.
+func (d *describer) describe(f csr.Fact) (row []float32, stated bool) {
+	omitted, stated := slices.BinarySearchFunc(d.net.Facts().Stated, f, csr.CompareFacts)
+	if !stated {
+		omitted = -1
+	}
+	q, answer := queryOf(f, int32(csr.One(len(d.around(f.V)) < len(d.around(f.U)))))
+	d.ask(q, answer, int32(omitted))
+	d.rows = d.appendRow(d.rows[:0], answer)
+	return d.rows, stated
+}
+
+// ScoreFacts implements rank.FactSearcher.
+func (s *Searcher) ScoreFacts(ctx context.Context, job par.Job, facts []csr.Fact) ([]float64, error) {
+	scores, known := make([]float64, len(facts)), s.net.Facts()
+	return scores, s.describers.Each(ctx, job, len(facts), 64, func(d *describer, lo, hi int) error {
+		var rows [2][]float32 // of those that are not stated, and of those that are
+		var places [2][]int
+		for i := lo; i < hi; i++ {
+			if csr.HasFact(known.Confirmed, facts[i]) {
+				scores[i] = 1
+			} else if !csr.HasFact(known.Refuted, facts[i]) {
+				row, stated := d.describe(facts[i])
+				rows[csr.One(stated)], places[csr.One(stated)] = append(rows[csr.One(stated)], row...),
+					append(places[csr.One(stated)], i)
+			}
+		}
+		for kind, own := range places {
+			odds, err := s.logOdds(ctx, rows[kind], csr.Pick(facts, own), kind == 1)
+			if err != nil {
+				return err
+			}
+			for k, i := range own {
+				scores[i] = s.chance(facts[i], odds[k], kind == 1)
+			}
+		}
+		return nil
+	})
+}
+
+// Answers implements rank.FactSearcher.
+func (s *Searcher) Answers(ctx context.Context, asked rank.Query, k int, wants func(csr.Fact) bool) ([]rank.Fact,
+	error) {
+	d, q := s.describers.Get(), query{asked.Node, stepOf(asked.Relation, asked.Inward)}
+	isWanted := func(v int32) bool { return wants(q.fact(v)) && !csr.HasFact(s.net.Facts().Refuted, q.fact(v)) }
+	d.ask(q, -1, -1)
+	count := max(usualCandidates, min(k, int(s.nodes)))
+	nodes := d.candidates(count, isWanted)
+	if len(nodes) < k {
+		for v := range s.nodes {
+			d.of(v)
+		}
+		nodes = d.candidates(count, isWanted)
+	}
+	d.rows = d.rows[:0]
+	for _, v := range nodes {
+		d.rows = d.appendRow(d.rows, v)
+	}
+	facts := csr.Map(nodes, q.fact)
+	odds, err := s.logOdds(ctx, d.rows, facts, false)
+	s.describers.Put(d)
+	found := make([]rank.Fact, len(odds))
+	for i, x := range odds {
+		found[i] = rank.Fact{Fact: facts[i], Score: s.chance(facts[i], x, false)}
+	}
+	return found, err
+}
+
+type promise struct {
+	query
+	value float32
+}
+
+func comparePromises(a, b promise) int {
+	return cmp.Or(cmp.Compare(b.value, a.value), int(a.node-b.node), int(a.step-b.step))
+}
+
+// Relations implements rank.FactSearcher.
+func (s *Searcher) Relations(node int32, inward bool, count int) []int32 {
+	d := s.describers.Get()
+	list := d.appendPromises(nil, node, s.strongest(), func(q query) bool { return q.step&1 == int32(csr.One(inward)) })
+	s.describers.Put(d)
+	slices.SortFunc(list, comparePromises)
+	relations := csr.Map(list, func(p promise) int32 { return p.step / 2 })
+	for r := int32(0); int(r) < len(s.rules.of) && len(s.rules.of) <= count; r++ {
+		if !slices.Contains(relations, r) {
+			relations = append(relations, r)
+		}
+	}
+	return relations[:min(len(relations), count)]
+}
+
+// Queries implements rank.FactSearcher.
+func (s *Searcher) Queries(ctx context.Context, job par.Job, count int, wants func(rank.Query) bool) ([]rank.Query,
+	error) {
+	const grain = 256
+	export := func(q query) rank.Query { return rank.Query{Node: q.node, Relation: q.step / 2, Inward: q.step&1 == 1} }
+	parts := make([][]promise, int(s.nodes)/grain+1)
+	err := s.describers.Each(ctx, job, int(s.nodes), grain, func(d *describer, lo, hi int) error {
+		for u := int32(lo); u < int32(hi); u++ {
+			parts[lo/grain] = d.appendPromises(parts[lo/grain], u, s.strongest(),
+				func(q query) bool { return wants(export(q)) })
+		}
+		return nil
+	})
+	all := slices.Concat(parts...)
+	slices.SortFunc(all, comparePromises)
+	return csr.Map(all[:min(count, len(all))], func(p promise) rank.Query { return export(p.query) }), err
+}
+
+// appendPromises values the plausible queries of a node by what it lacks, and by the best of some
+// rules that has a new answer.
+func (d *describer) appendPromises(list []promise, u int32, rules *ruleSet, wants func(query) bool) []promise {
+	d.fits[0].Clear()
+	d.omitted, d.target = -1, -1
+	d.plausible(u, &d.fits[0], func(q query, lack float32) {
+		if !wants(q) {
+			return
+		}
+		best := float32(0.01)
+		d.byNode.Add(u, 1)
+		for _, e := range d.along(u, q.step) {
+			d.byNode.Add(e.node, 1)
+		}
+		d.follow(rules.tries[q.step], u, func(b *branch, ends []arrival) {
+			if slices.ContainsFunc(ends, func(a arrival) bool { return d.byNode.Values[a.node] == 0 }) {
+				best = max(best, rules.of[q.step/2][b.rule].confidence[reachedFirst][q.step&1])
+			}
+		})
+		d.byNode.Clear()
+		list = append(list, promise{q, best * float32(math.Sqrt(float64(min(lack, 10))))})
+	})
+	return list
+}
