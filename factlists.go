@@ -139,7 +139,7 @@ func TopMissingFacts(ctx context.Context, s FactScorer, k int, options ...Option
 	if err != nil {
 		return nil, err
 	}
-	return r.answer(ctx, queries, 1+k/max(len(queries), 1))
+	return r.answer(ctx, queries, 1+(k-1)/max(len(queries), 1))
 }
 
 // TopMissingFactsFor returns the k likeliest facts that start at a node, or with [Inward] end there. With [Only] it

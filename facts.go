@@ -40,9 +40,14 @@ func (g *Graph) Relations() []string { return slices.Clone(g.facts().Relations) 
 func (g *Graph) NumFacts() int { return len(g.facts().Stated) }
 
 // Facts returns every typed link, by source, relation and target.
-func (g *Graph) Facts() iter.Seq[Fact] {
+func (g *Graph) Facts() iter.Seq[Fact] { return g.each(g.facts().Stated) }
+
+// FalseFacts returns those that are known to be false, refuted ones included, in the same order.
+func (g *Graph) FalseFacts() iter.Seq[Fact] { return g.each(g.facts().Refuted) }
+
+func (g *Graph) each(facts []csr.Fact) iter.Seq[Fact] {
 	return func(yield func(Fact) bool) {
-		for _, f := range g.facts().Stated {
+		for _, f := range facts {
 			if !yield(g.exportFact(f, 0)) {
 				return
 			}
@@ -195,5 +200,6 @@ func (g *Graph) withFactLabels(labels []Label) (*Graph, error) {
 	}
 	facts.Stated = append(without(facts.Stated, said[0]), confirmed...)
 	facts.Confirmed, facts.Refuted = slices.Concat(facts.Confirmed, confirmed), slices.Concat(facts.Refuted, refuted)
+	facts.Rejected = slices.Concat(facts.Rejected, refuted)
 	return (*Graph)(g.net().WithFacts(facts)), nil
 }

@@ -55,10 +55,10 @@ func (g *Graph) NonLinks() iter.Seq2[int64, int64] {
 }
 
 // Labels returns the graph's labels, in the order of [Graph.Links]. A [Typed] graph gives its
-// confirmed facts, and then all that are known to be false.
+// confirmed facts, and then the refuted.
 func (g *Graph) Labels() (labels []Label) {
 	if facts := g.view().Facts(); facts != nil {
-		for i, f := range slices.Concat(facts.Confirmed, facts.Refuted) {
+		for i, f := range slices.Concat(facts.Confirmed, facts.Rejected) {
 			labels = append(labels, Label{g.net().Name(f.U), g.net().Name(f.V), i < len(facts.Confirmed),
 				facts.Relations[f.R]})
 		}

@@ -50,7 +50,7 @@ func (m *Model) On(g graph.Graph) (*Model, error) {
 }
 
 func (m *Model) on(other *gravlink.Graph) (*Model, error) {
-	e := &KindError{Want: m.g.Layers(), Got: other.Layers()}
+	e := &KindError{Want: m.g.Layers() &^ gravlink.Typed, Got: other.Layers() &^ gravlink.Typed}
 	lacks, table := false, (*csr.Network)(other).Flat().Table()
 	for _, spec := range m.learned.Evidence.Table.Attributes {
 		for _, column := range spec.Columns {

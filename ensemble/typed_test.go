@@ -196,6 +196,20 @@ func TestRandomFactsGiveChanceAndTheNotice(t *testing.T) {
 	}
 }
 
+func TestManyRandomTypesGetTheNotice(t *testing.T) {
+	graphtest.Long(t)
+	for seed := range uint64(4) {
+		random, facts := rand.New(rand.NewPCG(seed, 1)), make([]gravlink.NamedFact, 800)
+		for i := range facts {
+			facts[i] = gravlink.NamedFact{U: nodeName(random.IntN(200)), Relation: nodeName(random.IntN(350)),
+				V: nodeName(random.IntN(200))}
+		}
+		if m := graphtest.Must(FitTyped(t.Context(), graphtest.Typed(facts))); m.Notice() == "" {
+			t.Errorf("seed %d: %+v", seed, m.searcher.Odds.Check)
+		}
+	}
+}
+
 func TestATableHelpsWithFacts(t *testing.T) {
 	graphtest.Long(t)
 	var facts []gravlink.NamedFact

@@ -81,8 +81,8 @@ func (t FactTest) Measure(ctx context.Context, g *gravlink.Graph, fit FactFit) (
 		f, ok := findFact(g, named)
 		return ok && t.Plant == "" && g.HasFact(f)
 	})
-	if len(sought) == 0 {
-		return r, tooFew("there is no fact to find")
+	if len(factSet(g, sought)) == 0 {
+		return r, tooFew("there is no fact to find: none is both new and of known nodes and relations")
 	}
 	began := time.Now()
 	scorer, err := fit(ctx, g)
@@ -120,7 +120,10 @@ func (t FactTest) alter(g *gravlink.Graph) (_ *gravlink.Graph, changed []gravlin
 	facts, random := slices.Collect(g.Facts()), rand.New(rand.NewPCG(t.Seed, 25))
 	random.Shuffle(len(facts), func(i, j int) { facts[i], facts[j] = facts[j], facts[i] })
 	count, seen, ofRelation := int(cmp.Or(t.Share, DefaultShare)*float64(len(facts))),
-		factSet(g, slices.Concat(t.Known, refuted(g))), map[string][]gravlink.Fact{}
+		factSet(g, t.Known), map[string][]gravlink.Fact{}
+	for f := range g.FalseFacts() {
+		seen[f] = true
+	}
 	for _, f := range facts {
 		ofRelation[f.Relation] = append(ofRelation[f.Relation], f)
 	}
@@ -145,15 +148,6 @@ func (t FactTest) alter(g *gravlink.Graph) (_ *gravlink.Graph, changed []gravlin
 	}
 	g, err = g.Apply(changes)
 	return g, changed, err
-}
-
-func refuted(g *gravlink.Graph) (list []gravlink.NamedFact) {
-	for _, l := range g.Labels() {
-		if !l.Confirmed {
-			list = append(list, gravlink.NamedFact{U: l.U, Relation: l.Relation, V: l.V})
-		}
-	}
-	return list
 }
 
 func (t FactTest) measureFalse(ctx context.Context, s gravlink.FactScorer, planted map[gravlink.Fact]bool,

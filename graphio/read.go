@@ -142,7 +142,7 @@ func (in *input) summarize(g *gravlink.Graph, n *network.Network) {
 	r := &in.report
 	r.Nodes, r.Links, r.NonLinks, r.Dates = g.NumNodes(), g.NumLinks(), n.NonLinks, n.Times.Dates
 	r.SelfLoops, r.Repeats = n.Dropped.SelfLoops+g.Dropped().SelfLoops, n.Dropped.Repeats+g.Dropped().Repeats
-	if r.KnownNonLinks = g.NumNonLinks() + len(g.Labels()); n.KeepsLowGrades() {
+	if r.KnownNonLinks = g.NumNonLinks() + len(slices.Collect(g.FalseFacts())); n.KeepsLowGrades() {
 		r.LowestGrade = n.Weights.Lowest
 	}
 	switch {

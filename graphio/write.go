@@ -89,15 +89,15 @@ func WriteEdgeList(w io.Writer, g *gravlink.Graph) error {
 }
 
 func writeFacts(w io.Writer, g *gravlink.Graph) error {
-	refuted := slices.DeleteFunc(g.Labels(), func(l gravlink.Label) bool { return l.Confirmed })
+	refuted := slices.Collect(g.FalseFacts())
 	columns := []string{"head", "relation", "tail", "label"}[:3+csr.One(len(refuted) > 0)]
 	rows := NewWriter(w, CSV, columns...)
 	write := func(cells ...Cell) { rows.Write(cells[:len(columns)]...) } // Flush returns the first error
 	for f := range g.Facts() {
 		write(Name(g.Name(f.U)), Name(f.Relation), Name(g.Name(f.V)), Bool(true))
 	}
-	for _, l := range refuted {
-		write(Name(l.U), Name(l.Relation), Name(l.V), Bool(false))
+	for _, f := range refuted {
+		write(Name(g.Name(f.U)), Name(f.Relation), Name(g.Name(f.V)), Bool(false))
 	}
 	for id := range g.NodeIDs() {
 		if g.Degree(id) == 0 {

@@ -44,11 +44,19 @@ func (a *app) factTest(c comparison, g *gravlink.Graph) (t eval.FactTest, err er
 
 // readTrueFacts returns the rows of a file, less any that a label denies.
 func (a *app) readTrueFacts(c comparison, path string, g *gravlink.Graph) (facts []gravlink.NamedFact, err error) {
-	list, err := a.readPairs(path, c.scoreLayout, true, g.Typed())
+	layout := withColumnFlag(*c.scoreLayout, "LinkIf", "--test-labels")
+	if layout.Relation = a.input.Relation; layout.Columns == nil {
+		layout.Columns = a.input.Columns
+	}
+	list, err := a.readPairs(path, &layout, true, true)
 	if err != nil {
 		return nil, err
 	}
 	a.printReport(list.report, list.report.Notices)
+	if found, _, _ := list.Facts(g, true); len(found) < len(list.Pairs) && found != nil {
+		a.console.notef("%s: %d of its facts have a node or a relation that the network lacks", list.report.File,
+			len(list.Pairs)-len(found))
+	}
 	var labels []gravlink.Label
 	if c.testLabels != "none" {
 		if labels, err = list.Labels(g, c.testLabels, true); err != nil && !errors.Is(err, graphio.ErrNoLabels) {

@@ -6,12 +6,12 @@ import (
 	"errors"
 	"io"
 	"math"
-	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/gravlink/gravlink"
+	"github.com/gravlink/gravlink/ensemble"
 	"github.com/gravlink/gravlink/explain"
 	"github.com/gravlink/gravlink/graphio"
 	"github.com/gravlink/gravlink/internal/csr"
@@ -28,9 +28,15 @@ func (a *app) explainCommand() *cobra.Command {
   gravlink explain links.csv -- -5 7`,
 		Args: arguments(2, 4),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			_, noFile := os.Stat(args[0])
-			count := 2 + csr.One(len(args) == 4 || len(args) == 3 && a.model.path != "" && noFile != nil &&
-				args[0] != "-")
+			count := 2 + csr.One(len(args) == 4)
+			if len(args) == 3 && a.model.path != "" { // the first is a FILE, unless the model is of facts
+				model, _, err := a.readModel()
+				if _, isTyped := model.(*ensemble.Typed); err != nil {
+					return err
+				} else if isTyped {
+					count = 3
+				}
+			}
 			return a.writeOutput(cmd.Context(), func(w io.Writer) error {
 				return a.explain(cmd.Context(), w, args[:len(args)-count], args[len(args)-count:])
 			})

@@ -19,7 +19,9 @@ import (
 )
 
 // usesTypes reports whether the chosen method scores the facts of g.
-func (a *app) usesTypes(g *gravlink.Graph) bool { return g.Typed() && a.method.Name == autoMethod }
+func (a *app) usesTypes(g *gravlink.Graph) bool {
+	return g.Typed() && a.method.Name == autoMethod && a.model.loaded == nil
+}
 
 func (a *app) noteSkeleton(g *gravlink.Graph, who string) {
 	if g.Typed() {
@@ -31,8 +33,6 @@ func (a *app) noteSkeleton(g *gravlink.Graph, who string) {
 func (a *app) fitTyped(ctx context.Context, g *gravlink.Graph) (model *ensemble.Typed, err error) {
 	if a.method.Next {
 		return nil, misusef("next events need times, which links with types cannot have")
-	} else if a.model.loaded != nil {
-		return nil, misusef("the model was fitted without types; fit again")
 	} else if model = a.model.typed; model == nil {
 		progress, finish := a.console.progress("fitting auto")
 		model, err = ensemble.FitTyped(ctx, g, a.methodConfig(progress).Options()...)

@@ -54,6 +54,7 @@ func TestEveryCommandOnFacts(t *testing.T) {
 			t.Errorf("a settled fact is in\n%s", o.stdout)
 		}
 	}
+	invoke(t, "x y z\n", "compare", file, "--test", "-").wantFailure(t, exitFailure, "no fact to find")
 	wantEqual(t, "on a FILE", ask("missing", file).stdout, ask("missing").stdout)
 	index := succeed(t, "", "missing", file, "--method", "ra")
 	wantContains(t, index.stdout+index.stderr, "source,target,score", "not by which relation")
@@ -67,4 +68,12 @@ func TestEveryCommandOnFacts(t *testing.T) {
 		"a source, a relation and a target")
 	invoke(t, "", "explain", file, "person0", "person1").wantFailure(t, exitMisuse, "A RELATION B")
 	invoke(t, "", "missing", file, "--basket", "city0").wantFailure(t, exitMisuse, "--basket")
+}
+
+func TestOnlyLabelsPassFromAModelToAnotherFile(t *testing.T) {
+	const rows = "head,relation,tail,label\na,likes,b,true\nb,likes,c,true\nc,likes,a,"
+	model, labels := filepath.Join(t.TempDir(), "facts.model"), tempFile(t, "labels.csv", "a,likes,b,0\n")
+	succeed(t, rows+"false\n", "fit", "--labels", labels, "-o", model)
+	o := succeed(t, "a likes b\nc likes a\n", "score", "--model", model, tempFile(t, "later.csv", rows+"true\n"), "-")
+	wantContains(t, o.stdout, "a,likes,b,false,0\n", "c,likes,a,true")
 }

@@ -47,7 +47,7 @@ func (a *app) saveModel(ctx context.Context, w io.Writer, files []string) error 
 	g, err := a.loadGraph(files)
 	if err != nil {
 		return err
-	} else if g.Typed() {
+	} else if a.usesTypes(g) {
 		model, err := a.fitTyped(ctx, g)
 		if err != nil {
 			return err

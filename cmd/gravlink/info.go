@@ -38,7 +38,9 @@ func (a *app) gatherFacts(ctx context.Context, files []string) ([]field, error) 
 		return nil, err
 	}
 	var ofModel []field
-	if a.model.loaded != nil {
+	if a.model.typed != nil {
+		a.console.notef("a model of facts has no assessment; compare tests a new fit")
+	} else if a.model.loaded != nil {
 		if ofModel, err = a.assessmentFacts(ctx); err != nil {
 			return nil, err
 		}

@@ -24,6 +24,8 @@ type savedModel struct {
 	path        string
 	replaceable bool            // -o may name it
 	loaded      *ensemble.Model // on the network that the command uses
+	file        any             // what it has, once read
+	name        string
 	typed       *ensemble.Typed // in its place, for facts
 }
 
@@ -103,6 +105,9 @@ func (a *app) loadWithModel(files []string) (*gravlink.Graph, error) {
 }
 
 func (a *app) readModel() (model any, name string, err error) {
+	if a.model.file != nil {
+		return a.model.file, a.model.name, nil
+	}
 	read := func(r io.Reader, file string) (err error) {
 		name = file
 		if model, err = ensemble.LoadAny(r); errors.Is(err, ensemble.ErrNotModel) {
@@ -121,6 +126,7 @@ func (a *app) readModel() (model any, name string, err error) {
 		a.console.notef("%s has an earlier format, so it was fitted again on its own network, and scores can differ; "+
 			"to do that once, save it with gravlink fit --model %[1]s -o NEW", name)
 	}
+	a.model.file, a.model.name = model, name
 	return model, name, err
 }
 
@@ -144,8 +150,8 @@ func (a *app) useOwnNetwork(g *gravlink.Graph, name string) error {
 			return misusef("--%s says how to read a FILE, and there is none", flag)
 		}
 	}
-	a.console.notef("%s: a saved model, with its network of %s and %s",
-		name, diag.Count(g.NumNodes(), "node"), diag.Count(g.NumLinks(), "link"))
+	size := map[bool]string{false: diag.Count(g.NumLinks(), "link"), true: diag.Count(g.NumFacts(), "fact")}[g.Typed()]
+	a.console.notef("%s: a saved model, with its network of %s and %s", name, diag.Count(g.NumNodes(), "node"), size)
 	// Standard input is left alone, since it may be a script's own or never end.
 	info := fileInfo(a.stdin)
 	if a.model.path != "-" && info != nil && (info.Mode()&os.ModeNamedPipe != 0 || info.Mode().IsRegular()) {
@@ -160,9 +166,8 @@ func remedyForKind(err error) string {
 	if !errors.As(err, &kind) {
 		return ""
 	}
-	if (kind.Want^kind.Got)&gravlink.Typed != 0 {
-		return map[bool]string{true: "; add --relation none",
-			false: "; name the column of types with --relation"}[kind.Got&gravlink.Typed != 0]
+	if kind.Want&gravlink.Typed != 0 {
+		return "; name the column of types with --relation"
 	}
 	remedies := ""
 	for _, r := range []struct {

@@ -54,7 +54,7 @@ type suspecter interface {
 func (a *app) listSuspects(ctx context.Context, w io.Writer, files []string, k int, minScore *float64) error {
 	g, err := a.loadGraph(files)
 	var model any
-	if err == nil && g.Typed() {
+	if err == nil && a.usesTypes(g) {
 		model, err = a.fitTyped(ctx, g)
 	} else if err == nil {
 		model, err = a.fit(ctx, g)

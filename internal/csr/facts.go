@@ -27,7 +27,8 @@ type Facts struct {
 	Relations []string
 	Stated    []Fact
 	Refuted   []Fact // none is stated
-	Confirmed []Fact // each is stated
+	Confirmed []Fact // by a label; each is stated
+	Rejected  []Fact // by a label; each is refuted
 }
 
 // HasFact reports whether an ascending list has f.
@@ -36,16 +37,15 @@ func HasFact(list []Fact, f Fact) bool {
 	return found
 }
 
-// Known reports whether f is stated or refuted.
-func (f *Facts) Known(fact Fact) bool { return HasFact(f.Stated, fact) || HasFact(f.Refuted, fact) }
-
 // Relation returns the index of one.
 func (f *Facts) Relation(name string) (int32, bool) {
 	r, ok := slices.BinarySearch(f.Relations, name)
 	return int32(r), ok
 }
 
-func (f *Facts) lists() [3]*[]Fact { return [...]*[]Fact{&f.Stated, &f.Refuted, &f.Confirmed} }
+func (f *Facts) lists() [4]*[]Fact {
+	return [...]*[]Fact{&f.Stated, &f.Refuted, &f.Confirmed, &f.Rejected}
+}
 
 // Moved returns the facts with their ends in other places, less those with an end at −1 and self-loops.
 func (f Facts) Moved(place func(int32) int32) Facts {
@@ -77,8 +77,8 @@ func (n *Network) WithFacts(f Facts) *Network {
 		r, _ := f.Relation(name)
 		return r
 	})
-	f.Confirmed = slices.DeleteFunc(f.Confirmed, func(x Fact) bool { return !used[x.R] })
 	for _, list := range f.lists() {
+		*list = slices.DeleteFunc(*list, func(x Fact) bool { return !used[x.R] })
 		for i, x := range *list {
 			(*list)[i].R = indices[x.R]
 		}
@@ -87,6 +87,7 @@ func (n *Network) WithFacts(f Facts) *Network {
 	}
 	f.Refuted = slices.DeleteFunc(f.Refuted, func(x Fact) bool { return HasFact(f.Stated, x) })
 	f.Confirmed = slices.DeleteFunc(f.Confirmed, func(x Fact) bool { return !HasFact(f.Stated, x) })
+	f.Rejected = slices.DeleteFunc(f.Rejected, func(x Fact) bool { return !HasFact(f.Refuted, x) })
 	typed, rows := n.sameNodes(), []Rows{{Pairs: Map(f.Stated, Fact.Pair)}}
 	typed.skeleton, typed.facts = *skeletonOf(n.skeleton.Nodes(), rows), &f
 	typed.layLinks(Layers{Directed: true}, rows)

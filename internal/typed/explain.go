@@ -22,6 +22,10 @@ type Reason struct {
 
 // Reasons returns the best few rules that reach a fact, and then one reason for each other family.
 func (s *Searcher) Reasons(f csr.Fact) (reasons []Reason) {
+	if csr.HasFact(s.net.Facts().Stated, f) && s.isOnly(f) {
+		const text = "it is the only fact of one of its ends, so the assumed share of false facts decides"
+		return []Reason{{Family: "rule", Text: text, Nodes: []int32{f.U, f.V}}}
+	}
 	d := s.describers.Get()
 	row, stated := d.describe(f)
 	effects := make([]float64, width)
@@ -48,15 +52,15 @@ func (s *Searcher) Reasons(f csr.Fact) (reasons []Reason) {
 		say(ofRules, "rule", nil, "no rule for %s leads from %s to %s", relation, u, v)
 	}
 	say(ofVotes, "look-alikes", map[string]float64{"first": shares[0], "second": shares[1]},
-		"%s leads to %s from up to %.0f%% of the nodes with a fact in common with %s, "+
-			"and from %s to up to %.0f%% of those with one in common with %s", relation, v, 100*shares[0], u, u,
-		100*shares[1], v)
+		"in the best group that shares a fact with %s, %.0f%% have \"X %s %s\"; "+
+			"in the best with %s, %.0f%% have \"%s %s X\"",
+		u, 100*shares[0], relation, v, v, 100*shares[1], u, relation)
 	say(ofWalks, "nearness", map[string]float64{"walks": walks}, "%s",
 		map[bool]string{true: "short paths of any relations join them", false: "no short path joins them"}[walks > 0])
-	for end, role := range [...]string{"from " + u, "to " + v} {
+	for end, role := range [...]string{u + " " + relation + " X", "X " + relation + " " + v} {
 		say(ofSource+end, [...]string{"first end", "second end"}[end],
 			map[string]float64{"facts": float64(counts[end])},
-			"%s has %s %s", relation, diag.Count(counts[end], "other fact"), role)
+			"%s of the form \"%s\"", diag.Count(counts[end], "other fact"), role)
 	}
 	say(ofRelation, "relation", map[string]float64{"facts": float64(s.steps[2*f.R].facts)},
 		"%s has %s in all", relation, diag.Count(int(s.steps[2*f.R].facts), "fact"))

@@ -74,10 +74,10 @@ func (s *Searcher) logOdds(ctx context.Context, rows []float32, facts []csr.Fact
 // as to be one of those. The whole graph lacks less than a fold, which lowers the odds, but hardly those of
 // a likely fact: its rivals are answers to the same gap.
 //
-// A false fact is taken to be a true one with an end at random. Nothing speaks against a node's only fact.
+// A false fact is taken to be a true one with an end at random. Nothing speaks for or against a node's only fact.
 func (s *Searcher) chance(f csr.Fact, logOdds float64, stated bool) float64 {
 	const softness = 0.08 // keeps the order past that limit
-	if stated && min(len(s.around(f.U)), len(s.around(f.V))) == 1 {
+	if stated && s.isOnly(f) {
 		return 1 - s.falseShare
 	}
 	hidden, q := hiddenShare*(1-s.missingShare), boost.Sigmoid(min(max(logOdds, -200), 20))
@@ -89,6 +89,10 @@ func (s *Searcher) chance(f csr.Fact, logOdds float64, stated bool) float64 {
 		odds *= float64(s.nodes) * (1 - s.missingShare) / s.missingShare * (1 - s.falseShare) / s.falseShare
 	}
 	return min(odds/(1+odds), 1-1e-15)
+}
+
+func (g *graph) isOnly(stated csr.Fact) bool {
+	return min(len(g.around(stated.U)), len(g.around(stated.V))) == 1
 }
 
 // describe returns the row of any fact, from the end for which that is less work.

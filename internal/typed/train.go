@@ -150,20 +150,21 @@ func (t *trainer) judgedWithout(fold int) [][]rule {
 // A draw is a query to take examples from: one hidden answer, or with −1 a sample of the false ones.
 type draw struct {
 	query
-	answer int32
-	chance float64 // that the query is drawn for its false answers
+	answer    int32
+	chance    float64 // that the query is drawn for its false answers
+	isUniform bool    // it was drawn from all queries alike
 }
 
 // draws returns those of a fold. The queries for negatives are chosen without a look at what is hidden,
 // so that the chance of every example is known.
 func (t *trainer) draws(g *graph, fold int) (list []draw) {
-	const uniformShare = 0.1
+	const uniformShare = 0.2
 	lacks, total, fits := map[query]float64{}, 0.0, sparse.New[float32](len(g.steps))
 	for i, f := range t.net.Facts().Stated {
 		for end := int32(0); end < 2 && int(t.foldOf[i]) == fold; end++ {
 			if t.hash(t.seed, f).With(2+uint64(end)).Share() < positiveFacts/float64(len(t.net.Facts().Stated)) {
 				q, answer := queryOf(f, end)
-				list, lacks[q] = append(list, draw{q, answer, 0}), 0
+				list, lacks[q] = append(list, draw{query: q, answer: answer}), 0
 			}
 		}
 	}
@@ -175,16 +176,20 @@ func (t *trainer) draws(g *graph, fold int) (list []draw) {
 	chanceOf := func(lack float64) float64 { return 1 - (1-floor)*max(1-wanted*lack/(total+1e-9), 0) }
 	for u := range t.nodes {
 		random, own := keyed.New(t.seed, "queries").With(uint64(fold)).With(t.keys[u]), len(list)
+		isNew := func(q query) bool {
+			return !slices.ContainsFunc(list[own:],
+				func(d draw) bool { return d.query == q })
+		}
 		for i := range random.Poisson(-math.Log1p(-min(floor, 0.9)) * float64(steps)) {
 			if q := (query{u, int32(random.With(^uint64(i)).Below(steps))}); !slices.Contains(list[own:],
-				draw{q, -1, 0}) {
-				list, lacks[q] = append(list, draw{q, -1, 0}), 0
+				draw{query: q, answer: -1}) {
+				list, lacks[q] = append(list, draw{query: q, answer: -1, isUniform: true}), 0
 			}
 		}
 		g.plausible(u, &fits, func(q query, lack float32) {
 			isDrawn := random.With(uint64(q.step)).Share() < wanted*float64(lack)/total
-			if isDrawn && !slices.Contains(list[own:], draw{q, -1, 0}) {
-				list = append(list, draw{q, -1, 0})
+			if isDrawn && isNew(q) {
+				list = append(list, draw{query: q, answer: -1})
 			}
 			if _, isAsked := lacks[q]; isAsked || isDrawn {
 				lacks[q] = float64(lack)
@@ -228,9 +233,12 @@ func (t *trainer) addExamples(ctx context.Context, job par.Job, fold int, rules 
 				})
 			}
 			for _, v := range drawn {
+				if g.steps[q.step].facts == 0 || len(g.around(q.node)) == 0 || len(g.around(v)) == 0 {
+					continue // only a hidden fact can have brought such a relation or node, which would give it away
+				}
 				chance := 1 - (1-chanceAt(slices.Index(likely, v)))*math.Pow(1-1/float64(t.nodes), uniformDraws)
 				e := t.example(q.fact(v))
-				e.Positive, e.Uniform, e.LogChance = answer >= 0, slices.Contains(uniform, v),
+				e.Positive, e.Uniform, e.LogChance = answer >= 0, draws[i].isUniform && slices.Contains(uniform, v),
 					math.Log(draws[i].chance*chance)
 				parts[i].Values, parts[i].Examples = d.appendRow(parts[i].Values, v), append(parts[i].Examples, e)
 			}

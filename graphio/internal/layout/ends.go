@@ -167,6 +167,11 @@ func (d *detector) askEnds(doubt string, likely []int) {
 	if likely != nil {
 		fix = diag.Use("Columns", d.Reference(likely[0])+","+d.Reference(likely[1]), "")
 	}
+	if slices.Equal(likely, []int{0, 2}) && d.Width() == 3 && d.opt.Relation == "" && !d.Data.holdsNumbers(1) {
+		fix.When = "for links without types"
+		d.AskAboutColumns(d.topLine(), doubt, fix,
+			diag.Use("Relation", d.Reference(1), "if that has the type of each link"))
+	}
 	d.AskAboutColumns(d.topLine(), doubt, fix)
 }
 

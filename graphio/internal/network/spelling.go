@@ -68,10 +68,8 @@ func (n *Network) renamed(g *gravlink.Graph, name func(id int64) string) *gravli
 	for f := range g.Facts() {
 		b.AddFact(gravlink.NamedFact{U: names[f.U], Relation: f.Relation, V: names[f.V]})
 	}
-	for _, l := range g.Labels() { // of a file, only false facts
-		u, _ := g.ID(l.U)
-		v, _ := g.ID(l.V)
-		b.AddFalseFact(gravlink.NamedFact{U: names[u], Relation: l.Relation, V: names[v]})
+	for f := range g.FalseFacts() {
+		b.AddFalseFact(gravlink.NamedFact{U: names[f.U], Relation: f.Relation, V: names[f.V]})
 	}
 	for u, v := range g.NonLinks() {
 		b.AddNamedNonLink(names[u], names[v])
