@@ -209,3 +209,29 @@ func thinned(m *Model) *Model {
 	thin(root)
 	return graphtest.Must(loadSections(graphtest.Must(json.Marshal(root)), network))
 }
+
+func TestATypedFileOfThisVersionKeepsItsAnswers(t *testing.T) {
+	path := fmt.Sprint("testdata/version", saved.Version, "/typed")
+	answers := func(m *Typed) (scores []float64) {
+		for _, f := range slices.Concat(topFacts(m, 20),
+			graphtest.Must(gravlink.TopSpuriousFacts(t.Context(), m, 20))) {
+			scores = append(scores, f.Score)
+		}
+		return scores
+	}
+	if *writeModels {
+		m := graphtest.Must(FitTyped(t.Context(), graphtest.Typed(graphtest.People(16, 1)[4:])))
+		var file bytes.Buffer
+		packer := gzip.NewWriter(&file)
+		if err := errors.Join(m.Save(packer), packer.Close(), os.WriteFile(path+".gz", file.Bytes(), 0o666),
+			os.WriteFile(path+".json", graphtest.Must(json.Marshal(answers(m))), 0o666)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	var want []float64
+	err := json.Unmarshal(graphtest.Must(os.ReadFile(path+".json")), &want)
+	got := answers(graphtest.Must(LoadTyped(bytes.NewReader(unpacked(path + ".gz")))))
+	if !slices.EqualFunc(got, want, func(a, b float64) bool { return math.Abs(a-b) <= 1e-4*b }) {
+		t.Errorf("got %v, want %v, %v; other answers need a new version", got, want, err)
+	}
+}
