@@ -67,7 +67,7 @@ func TestFilesThatAreRefused(t *testing.T) {
 		"appended to":      {slices.Concat(whole, whole), ErrDamaged, "follows its end"},
 		"version 0":        {sealed(0, uint32(len(learned)), learned, network), ErrDamaged, "header"},
 		"version 3":        {sealed(3, 1<<31, nil, nil), ErrNewer, "version 3"},
-		"version 1, empty": {sealed(1, 2, []byte("{}"), network[:len(network)-9*8]), ErrDamaged, "missing share"},
+		"version 1, empty": {sealed(1, 2, []byte("{}"), network[:len(network)-10*8-1]), ErrDamaged, "missing share"},
 		"a new column":     {edited("degrees/first degree", "telepathy/score"), ErrDamaged, "another kind"},
 		"a new field":      {edited(`{`, `{"Oracle":1,`), ErrDamaged, "Oracle"},
 		"a new tree part":  {edited(`"Sizes":`, `"Oracle":1,"Sizes":`), ErrDamaged, "Oracle"},

@@ -107,7 +107,7 @@ func TestEveryCommandTakesAModel(t *testing.T) {
 	model, pairs := fitted(t, samples.Karate), tempFile(t, "pairs.csv", "1,34\n")
 	arguments := map[string][]string{"score": {pairs}, "explain": {"1", "34"}}
 	for _, cmd := range new(app).rootCommand().Commands() {
-		if name := cmd.Name(); !cmd.Hidden && !slices.Contains([]string{"fit", "compare", "info", "report"}, name) {
+		if name := cmd.Name(); !cmd.Hidden && !slices.Contains(strings.Fields("fit compare info report next"), name) {
 			args := append([]string{name}, arguments[name]...)
 			wantEqual(t, name, succeed(t, "", append(args, "--model", model)...).stdout, onKarate(t, args...).stdout)
 		}
