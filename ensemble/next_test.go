@@ -292,3 +292,25 @@ func TestPairsThatAlwaysMeetAreNearlySureWithoutAModel(t *testing.T) {
 		t.Errorf("the score is %v, with the notice %q", score, n.Notice())
 	}
 }
+
+func TestAStreamSharesItsArraysUntilItHasGrown(t *testing.T) {
+	k := logKinds[0]
+	n, copies := k.next(), 0
+	for i := range 3000 {
+		base := n.forecast.Network().Base()
+		row := gravlink.NamedLink{U: nodeName(i % 97), V: nodeName(97 + i%5), Values: k.values(1, 6*kindNodes+i)}
+		n = graphtest.Must(n.Apply(gravlink.Changes{AddLinks: []gravlink.NamedLink{row}}))
+		copies += csr.One(n.forecast.Network().Base() != base)
+	}
+	if copies != 2 {
+		t.Errorf("the arrays were copied %d times", copies)
+	}
+}
+
+func TestAKnownNonLinkHasNoNextEvent(t *testing.T) {
+	changes := gravlink.Changes{AddNonLinks: []gravlink.NamedLink{{U: "n0", V: "n40"}}}
+	n := graphtest.Must(logKinds[0].next().Apply(changes))
+	if score := scoresByName(n)[[2]string{"n0", "n40"}]; score != 0 {
+		t.Errorf("it scores %v", score)
+	}
+}

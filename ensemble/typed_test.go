@@ -249,3 +249,31 @@ func TestTheTypedFitDependsOnNeitherWorkersNorOrder(t *testing.T) {
 		t.Errorf("got %v, want %v", got, want)
 	}
 }
+
+func TestWhatListsOfFactsLeaveOut(t *testing.T) {
+	m, _ := people()
+	top := topFacts(m, 20)
+	least := top[9].Score
+	if got := topFacts(m, 20, gravlink.MinScore(least)); len(got) < 10 || got[len(got)-1].Score != least {
+		t.Errorf("down to %v, the list is %v", least, got)
+	}
+	best := named(m.Graph(), top[0])
+	m = graphtest.Must(m.Apply(gravlink.Changes{Labels: []gravlink.Label{{U: best.U, Relation: best.Relation,
+		V: best.V}}}))
+	all := graphtest.Must(gravlink.TopMissingFactsFor(t.Context(), m, top[0].U, math.MaxInt,
+		gravlink.Only(best.Relation)))
+	if slices.ContainsFunc(all, func(f gravlink.Fact) bool { return f.V == top[0].V }) {
+		t.Errorf("the refuted %v is listed", best)
+	}
+}
+
+func TestANodesOnlyFactHasTheAssumedShare(t *testing.T) {
+	m, _ := people()
+	m = graphtest.Must(m.Apply(gravlink.Changes{AddFacts: []gravlink.NamedFact{{U: "new", Relation: "born_in",
+		V: "city1"}}}))
+	e := graphtest.Must(m.Explain(graphtest.Must(m.Graph().ID("new")), "born_in",
+		graphtest.Must(m.Graph().ID("city1"))))
+	if math.Abs(e.Probability-(1-DefaultFalseShare)) > 1e-12 || len(e.Reasons) != 1 {
+		t.Errorf("got %+v", e)
+	}
+}

@@ -76,12 +76,10 @@ func (a *app) readTrueFacts(c comparison, path string, g *gravlink.Graph) (facts
 
 func (a *app) compareFacts(ctx context.Context, w io.Writer, c comparison, g *gravlink.Graph) error {
 	fits := map[string]eval.FactFit{
-		autoMethod: func(ctx context.Context, g *gravlink.Graph) (gravlink.FactScorer,
-			error) {
+		autoMethod: func(ctx context.Context, g *gravlink.Graph) (gravlink.FactScorer, error) {
 			return a.fitTyped(ctx, g)
 		},
-		frequencyMethod: func(_ context.Context, g *gravlink.Graph) (gravlink.FactScorer,
-			error) {
+		frequencyMethod: func(_ context.Context, g *gravlink.Graph) (gravlink.FactScorer, error) {
 			return ensemble.Frequency(g)
 		},
 	}

@@ -105,11 +105,11 @@ func (w *listWriter) writeTopFacts(rows *graphio.Writer, top []gravlink.Fact) (e
 }
 
 func (w *listWriter) writeFactList(rows *graphio.Writer, asked []gravlink.Fact) error {
-	return w.write(rows, csr.Map(asked, func(f gravlink.Fact) gravlink.Link {
-		return gravlink.Link{U: f.U, V: f.V,
-			Score: f.Score}
-	}),
-		csr.Map(asked, func(f gravlink.Fact) string { return f.Relation })...)
+	links, relations := make([]gravlink.Link, len(asked)), make([]string, len(asked))
+	for i, f := range asked {
+		links[i], relations[i] = gravlink.Link{U: f.U, V: f.V, Score: f.Score}, f.Relation
+	}
+	return w.write(rows, links, relations...)
 }
 
 // streamFacts writes the list of each node, or of those in one of some parts.
