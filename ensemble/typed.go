@@ -70,7 +70,7 @@ func Frequency(g *gravlink.Graph) (*Typed, error) {
 
 func newTyped(l *learned, net *csr.Network) *Typed {
 	searcher := l.Typed.On(par.Job{}, net, l.MissingShare, l.FalseShare)
-	return &Typed{factHandle{Searcher: searcher}, searcher, l}
+	return &Typed{rank.NewFactHandle(searcher), searcher, l}
 }
 
 func (t *Typed) check() error {

@@ -39,9 +39,12 @@ type FactSearcher interface {
 }
 
 // FactHandle is embedded in a public type to give it a FactSearcher that its users cannot see.
-type FactHandle struct{ Searcher FactSearcher }
+type FactHandle struct{ searcher FactSearcher }
 
-func (h FactHandle) factSearcher() FactSearcher { return h.Searcher }
+// NewFactHandle returns that of a FactSearcher.
+func NewFactHandle(s FactSearcher) FactHandle { return FactHandle{s} }
+
+func (h FactHandle) factSearcher() FactSearcher { return h.searcher }
 
 // HasFacts is a type that embeds a FactHandle.
 type HasFacts interface{ factSearcher() FactSearcher }
