@@ -23,8 +23,7 @@ type member struct {
 // block is the stream of all pairs between two sets of nodes, each in random order.
 type block struct {
 	sides   [2][]int32
-	owns    func(u, v int32) bool // others are scored only with a pivot
-	step    int                   // sets how many pairs a round requests; it doubles every round
+	step    int // sets how many pairs a round requests; it doubles every round
 	tried   []csr.Pair
 	pivots  [2]int32
 	members [2][]member // those that were scored with a pivot
@@ -37,7 +36,7 @@ func (b *block) extend(q *listSearch) bool {
 		from, to := b.sides[0], b.sides[1]
 		for i := 0; i < 8*trials && len(b.tried) < trials; i++ {
 			u, v := from[i%len(from)], to[(i+1+i/len(from))%len(to)]
-			if b.owns(u, v) && q.requestIfWanted(u, v) {
+			if q.requestIfWanted(u, v) {
 				b.tried = append(b.tried, csr.Pair{U: u, V: v})
 			}
 		}
@@ -94,7 +93,7 @@ func (b *block) requestProducts(q *listSearch) bool {
 		}
 		at := next.places[0]
 		u, v := b.members[0][at[0]].node, b.members[1][at[1]].node
-		requested += csr.One(b.owns(u, v) && q.requestIfWanted(u, v))
+		requested += csr.One(q.requestIfWanted(u, v))
 		if at[1]+1 < len(b.members[1]) {
 			next.places[0][1]++
 			heap.Fix(next, 0)

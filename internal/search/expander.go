@@ -56,7 +56,7 @@ func newExpander(plane *evidence.Plane, screen *Screen, longWalks, twoSided bool
 
 // expand offers each unlinked node near u to the list of its kind, reading about budget links a hop.
 // With inward, u is the target.
-func (s *expander) expand(own int32, inward bool, budget int, lists [kinds]byHalf) {
+func (s *expander) expand(own int32, inward bool, budget int, lists [kinds]*shortlist) {
 	u, shift, end := own, s.shift, int32(len(s.place))
 	if inward && s.shift > 0 {
 		u, shift, end = own+s.shift, 0, s.shift
@@ -103,15 +103,13 @@ func (s *expander) expand(own int32, inward bool, budget int, lists [kinds]byHal
 			kind, distance = moreHops, int(t.cosines)
 			t.cosines = 0
 		}
-		if list := lists[kind][halfOf(own, v-shift)]; list != nil {
-			first, second := du, float32(s.g.Degree(v))
-			if inward {
-				first, second = second, first
-			}
-			g := binFeatures(first, second, t.common, t.resource, t.walk, t.cosines, distance)
-			if estimate := s.screen.estimate(&g); list.admits(estimate) {
-				list.offer(estimate, own, v-shift)
-			}
+		first, second := du, float32(s.g.Degree(v))
+		if inward {
+			first, second = second, first
+		}
+		g := binFeatures(first, second, t.common, t.resource, t.walk, t.cosines, distance)
+		if estimate := s.screen.estimate(&g); lists[kind].admits(estimate) {
+			lists[kind].offer(estimate, own, v-shift)
 		}
 	}
 }

@@ -9,29 +9,25 @@ import (
 	"github.com/gravlink/gravlink/internal/par"
 )
 
-// searchNear scores the candidates that are generated from the sources. In a very
-// large network, a large bin of sources is first tried on a sample, after all other bins, and
-// the rest of it follows only if the sample adds to the list.
-func (s *Searcher) searchNear(ctx context.Context, job par.Job, h halves, sources *degreeBins) error {
+// searchNear scores the candidates that are generated from the sources. In a very large network, a large bin of
+// sources is first tried on a sample, after all other bins, and the rest of it follows only if the sample adds to
+// the list. volume is the total degree of the sources of both halves.
+func (s *Searcher) searchNear(ctx context.Context, job par.Job, q *listSearch, sources *degreeBins, volume int) error {
 	const trialShare = 12
-	g, q := s.source.Network().Skeleton(), h.distinct()[0]
-	length, effort := q.top.Limit(), 4.0
+	g, length, effort := s.source.Network().Skeleton(), q.top.Limit(), 4.0
 	from := func(job par.Job, parts *degreeBins) error {
-		all, err := s.gather(ctx, job, h, slices.Concat(parts[:]...), effort, length)
+		lists, err := s.gather(ctx, job, q, slices.Concat(parts[:]...), effort, length)
 		if err != nil {
 			return err
 		}
-		for _, lists := range all {
-			for _, q := range h.distinct() {
-				list, first := lists[slices.Index(h[:], q)], min(length, 1000+length/8)
-				q.streams = append(q.streams, &shortlistStream{list: list, first: first, enough: 1 + length/200})
-			}
+		for _, list := range lists {
+			first := min(length, 1000+length/8)
+			q.streams = append(q.streams, &shortlistStream{list: list, first: first, enough: 1 + length/200})
 		}
-		return s.run(ctx, job, h.distinct()...)
+		return s.run(ctx, job, q)
 	}
-	if !h.areOne() { // the network is not very large
-		volume := sources.size() + g.Volume(slices.Concat(sources[:]...))
-		effort = min(max(2e6*math.Sqrt(2*float64(length)/shortestSearch)/float64(volume), 6), 1e4)
+	if volume <= s.trialAbove {
+		effort = min(max(2e6*math.Sqrt(1.5*float64(length)/shortestSearch)/float64(volume), 6), 1e4)
 		return from(job, sources)
 	}
 	var few, tried, rest degreeBins
@@ -63,65 +59,44 @@ func (s *Searcher) searchNear(ctx context.Context, job par.Job, h halves, source
 	return from(job.Step(0.4, 1), &productive)
 }
 
-// byHalf has a shortlist for each half of the pairs, as halves has a search.
-type byHalf [2]*shortlist
-
-func (h halves) newShortlists(size int) (lists byHalf) {
-	for half, q := range h {
-		if half == 1 && h.areOne() {
-			lists[1] = lists[0]
-		} else if q != nil {
-			lists[half] = newShortlist(size, q.wants)
-		}
-	}
-	return lists
-}
-
 // gather returns shortlists for each kind of candidate, from all sources. In each hop,
 // a source may read effort links for each of its own.
 func (s *Searcher) gather(
-	ctx context.Context, job par.Job, h halves, sources []int32, effort float64, length int,
-) ([]byHalf, error) {
+	ctx context.Context, job par.Job, q *listSearch, sources []int32, effort float64, length int,
+) ([]*shortlist, error) {
 	const grain = 64
 	slices.Sort(sources)
 	g := s.source.Network().Skeleton()
-	all, size := make([][]byHalf, job.Goroutines()), min(times(32, length, fewPairs/2), times(2, length, 200_000))
+	all, size := make([][]*shortlist, job.Goroutines()), min(times(32, length, fewPairs/2), times(2, length, 200_000))
 	job.Workers = len(all)
 	err := job.Each(ctx, len(sources), grain, func(worker, lo, hi int) error {
 		c := s.pool.Get()
 		for len(all[worker]) < kinds*len(c.expanders)+len(c.others) {
-			all[worker] = append(all[worker], h.newShortlists(size))
+			all[worker] = append(all[worker], newShortlist(size, q.wants))
 		}
 		lists := all[worker]
 		for _, u := range sources[lo:hi] {
 			budget := int(min(effort*float64(g.Degree(u)+1), 1e5))
 			for i, expander := range c.expanders {
-				expander.expand(u, false, budget, [kinds]byHalf(lists[kinds*i:]))
+				expander.expand(u, false, budget, [kinds]*shortlist(lists[kinds*i:]))
 			}
 			for i, generate := range c.others {
-				generate(u, budget, func(v int32, strength float32) {
-					if list := lists[kinds*len(c.expanders)+i][halfOf(u, v)]; list != nil {
-						list.offer(strength, u, v)
-					}
-				})
+				list := lists[kinds*len(c.expanders)+i]
+				generate(u, budget, func(v int32, strength float32) { list.offer(strength, u, v) })
 			}
 		}
 		s.pool.Put(c)
 		return nil
 	})
-	all = slices.DeleteFunc(all, func(lists []byHalf) bool { return lists == nil })
+	all = slices.DeleteFunc(all, func(lists []*shortlist) bool { return lists == nil })
 	if err != nil || len(all) == 0 {
 		return nil, err
 	}
 	for i, merged := range all[0] {
-		for _, q := range h.distinct() {
-			half := slices.Index(h[:], q)
-			for _, lists := range all[1:] {
-				merged[half].items = append(merged[half].items, lists[i][half].items...)
-				lists[i][half] = nil
-			}
-			merged[half].trim()
+		for _, lists := range all[1:] {
+			merged.items, lists[i] = append(merged.items, lists[i].items...), nil
 		}
+		merged.trim()
 	}
 	return all[0], nil
 }

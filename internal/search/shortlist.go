@@ -21,8 +21,8 @@ func newShortlist(size int, wants func(u, v int32) bool) *shortlist {
 	return &shortlist{size: size, wants: wants, cutoff: rank.Link{Score: math.Inf(-1)}}
 }
 
-// forAll returns l as the list of every kind and half.
-func (l *shortlist) forAll() [kinds]byHalf { return [kinds]byHalf{{l, l}, {l, l}, {l, l}} }
+// forAll returns l as the list of every kind.
+func (l *shortlist) forAll() [kinds]*shortlist { return [kinds]*shortlist{l, l, l} }
 
 // admits is a quick test before an offer.
 func (l *shortlist) admits(estimate float32) bool { return float64(estimate) >= l.cutoff.Score }
