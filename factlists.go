@@ -3,10 +3,12 @@ package gravlink
 import (
 	"context"
 	"fmt"
+	"iter"
 	"slices"
 
 	"github.com/gravlink/gravlink/internal/csr"
 	"github.com/gravlink/gravlink/internal/diag"
+	"github.com/gravlink/gravlink/internal/par"
 	"github.com/gravlink/gravlink/internal/rank"
 )
 
@@ -145,14 +147,50 @@ func TopMissingFacts(ctx context.Context, s FactScorer, k int, options ...Option
 // TopMissingFactsFor returns the k likeliest facts that start at a node, or with [Inward] end there. With [Only] it
 // asks about those relations, and otherwise about the 20 under which the node most likely lacks a fact.
 func TopMissingFactsFor(ctx context.Context, s FactScorer, node int64, k int, options ...Option) ([]Fact, error) {
-	const mostRelations = 20
 	r, err := newFactRequest(ctx, s, k, options, accepted{filters: true, inward: true})
 	if err != nil {
 		return nil, err
 	}
 	u, err := r.net.Locate(node)
-	if err != nil || k == 0 {
+	if err != nil {
 		return nil, err
+	}
+	return r.factsFor(ctx, u, par.Job{Workers: 1, Progress: r.job.Progress})
+}
+
+// TopMissingFactsPerNode is [TopMissingPerNode] for [TopMissingFactsFor].
+func TopMissingFactsPerNode(ctx context.Context, s FactScorer, k int, options ...Option) iter.Seq2[[]Fact, error] {
+	const batch = 256
+	return func(yield func([]Fact, error) bool) {
+		r, err := newFactRequest(ctx, s, k, options, accepted{shards: true, filters: true, inward: true})
+		var nodes []int32
+		for u := int32(0); err == nil && u < r.net.Places(); u++ {
+			if r.space().HasList(u) && int(u)%max(r.job.Parts, 1) == r.job.Part {
+				nodes = append(nodes, u)
+			}
+		}
+		for lo := 0; lo < len(nodes) && err == nil; lo += batch {
+			lists := make([][]Fact, min(batch, len(nodes)-lo))
+			err = r.job.Quiet().Each(ctx, len(lists), 1, func(_, i, _ int) (err error) {
+				lists[i], err = r.factsFor(ctx, nodes[lo+i], par.Job{Workers: 1})
+				return err
+			})
+			for i := 0; i < len(lists) && err == nil; i++ {
+				if r.job.Report(lo+i+1, len(nodes)); !yield(lists[i], nil) {
+					return
+				}
+			}
+		}
+		if err != nil {
+			yield(nil, err)
+		}
+	}
+}
+
+func (r factRequest) factsFor(ctx context.Context, u int32, job par.Job) ([]Fact, error) {
+	const mostRelations = 20
+	if r.job = job; r.k == 0 {
+		return nil, nil
 	}
 	var relations []int32
 	if r.only != nil {
@@ -160,10 +198,9 @@ func TopMissingFactsFor(ctx context.Context, s FactScorer, node int64, k int, op
 	} else {
 		relations = r.Relations(u, r.space().Inward(), mostRelations)
 	}
-	r.job.Workers = 1
 	return r.answer(ctx, csr.Map(relations, func(relation int32) rank.Query {
 		return rank.Query{Node: u, Relation: relation, Inward: r.space().Inward()}
-	}), 1+(k-1)/max(len(relations), 1))
+	}), 1+(r.k-1)/max(len(relations), 1))
 }
 
 // TopSpuriousFacts returns the k stated facts that are least likely to be true, lowest score first.

@@ -78,13 +78,6 @@ func (g *Graph) locateFact(f Fact) (csr.Fact, error) {
 	return csr.Fact{U: p.U, R: r, V: p.V}, cmp.Or(endsErr, err)
 }
 
-func (g *Graph) locateNamedFact(f NamedFact) (csr.Fact, error) {
-	u, errU := g.locateName(NoSide, f.U)
-	v, errV := g.locateName(NoSide, f.V)
-	r, err := g.locateRelation(f.Relation)
-	return csr.Fact{U: u, R: r, V: v}, cmp.Or(errU, errV, err)
-}
-
 // relationTable numbers relations as they come.
 type relationTable struct {
 	names []string
@@ -152,7 +145,7 @@ func (e *edit) changeFacts(c Changes) error {
 	}
 	removed, relations := map[csr.Fact]bool{}, relationTable{}
 	for _, named := range c.RemoveFacts {
-		f, err := e.g.locateNamedFact(named)
+		f, err := e.g.locateLabel(Label{U: named.U, V: named.V, Relation: named.Relation})
 		if err == nil && !csr.HasFact(e.facts.Stated, f) {
 			err = fmt.Errorf("%q: %w", named, ErrNotLinked)
 		}
@@ -177,29 +170,4 @@ func (e *edit) changeFacts(c Changes) error {
 
 func without(list []csr.Fact, set map[csr.Fact]bool) []csr.Fact {
 	return slices.DeleteFunc(slices.Clone(list), func(f csr.Fact) bool { return set[f] })
-}
-
-// withFactLabels is withLabels for a Typed graph.
-func (g *Graph) withFactLabels(labels []Label) (*Graph, error) {
-	facts, said := *g.facts(), [2]map[csr.Fact]bool{{}, {}}
-	var confirmed, refuted []csr.Fact
-	for i, label := range labels {
-		f, err := g.locateNamedFact(NamedFact{label.U, label.Relation, label.V})
-		if err == nil && f.U == f.V {
-			err = g.net().PairError(f.Pair(), ErrSameNode)
-		} else if err == nil && said[csr.One(!label.Confirmed)][f] {
-			err = g.net().PairError(f.Pair(), ErrConflict)
-		}
-		if said[csr.One(label.Confirmed)][f] = true; err != nil {
-			return nil, fmt.Errorf("label %d: %w", i, err)
-		} else if label.Confirmed {
-			confirmed = append(confirmed, f)
-		} else {
-			refuted = append(refuted, f)
-		}
-	}
-	facts.Stated = append(without(facts.Stated, said[0]), confirmed...)
-	facts.Confirmed, facts.Refuted = slices.Concat(facts.Confirmed, confirmed), slices.Concat(facts.Refuted, refuted)
-	facts.Rejected = slices.Concat(facts.Rejected, refuted)
-	return (*Graph)(g.net().WithFacts(facts)), nil
 }

@@ -71,30 +71,37 @@ func (g *Graph) Labels() (labels []Label) {
 
 // withLabels is the last step of Apply.
 func (g *Graph) withLabels(labels []Label) (*Graph, error) {
-	if g.Typed() && len(labels) > 0 {
-		return g.withFactLabels(labels)
-	}
 	var verdicts []csr.Verdict
 	g = (*Graph)(g.net())
-	net, said := g.net(), make(map[csr.Pair]bool, len(labels))
+	net, said := g.net(), make(map[csr.Fact]bool, len(labels))
 	for i, label := range labels {
-		u, errU := g.locateName(FirstSide, label.U)
-		v, errV := g.locateName(SecondSide, label.V)
-		if err := cmp.Or(errU, errV); err != nil {
+		f, err := g.locateLabel(label)
+		if confirmed, repeated := said[f]; err == nil && f.U == f.V {
+			err = net.PairError(f.Pair(), ErrSameNode)
+		} else if err == nil && repeated && confirmed != label.Confirmed {
+			err = net.PairError(f.Pair(), ErrConflict)
+		} else if !repeated {
+			verdicts = append(verdicts, csr.Verdict{Pair: f.Pair(), Confirmed: label.Confirmed})
+		}
+		if said[f] = label.Confirmed; err != nil {
 			return nil, fmt.Errorf("label %d: %w", i, err)
 		}
-		p := net.Canonical(u, v)
-		switch confirmed, repeated := said[p]; {
-		case label.Relation != "":
-			return nil, fmt.Errorf("label %d: %w %q", i, ErrUnknownRelation, label.Relation)
-		case u == v:
-			return nil, fmt.Errorf("label %d: %w", i, net.PairError(p, ErrSameNode))
-		case !repeated:
-			verdicts = append(verdicts, csr.Verdict{Pair: p, Confirmed: label.Confirmed})
-			said[p] = label.Confirmed
-		case confirmed != label.Confirmed:
-			return nil, fmt.Errorf("label %d: %w", i, net.PairError(p, ErrConflict))
-		}
+	}
+	if g.Typed() && len(labels) > 0 {
+		return (*Graph)(net.WithFacts(net.Facts().Labelled(said))), nil
 	}
 	return (*Graph)(net.WithVerdicts(verdicts)), nil
+}
+
+// locateLabel returns the pair of a label in canonical form, with its relation if links have types.
+func (g *Graph) locateLabel(label Label) (f csr.Fact, err error) {
+	u, errU := g.locateName(FirstSide, label.U)
+	v, errV := g.locateName(SecondSide, label.V)
+	if err = cmp.Or(errU, errV); err != nil {
+		return f, err
+	} else if g.Typed() || label.Relation != "" {
+		f.R, err = g.locateRelation(label.Relation)
+	}
+	p := g.net().Canonical(u, v)
+	return csr.Fact{U: p.U, R: f.R, V: p.V}, err
 }

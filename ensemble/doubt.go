@@ -10,6 +10,7 @@ import (
 	"math"
 
 	"github.com/gravlink/gravlink/internal/csr"
+	"github.com/gravlink/gravlink/internal/diag"
 	"github.com/gravlink/gravlink/internal/doubt"
 	"github.com/gravlink/gravlink/internal/evidence"
 	"github.com/gravlink/gravlink/internal/par"
@@ -98,7 +99,7 @@ func (m *Model) scoreLinks(ctx context.Context, job par.Job, t task.Table, logOd
 }
 
 // doubtReasons returns what moves a link's odds besides the features of its pair.
-func (m *Model) doubtReasons(ctx context.Context, t task.Table, logOdds []float64, format func(string) string) (
+func (m *Model) doubtReasons(ctx context.Context, t task.Table, logOdds []float64, name evidence.Namer) (
 	[]Reason, error) {
 	net, link, strays := m.source.Network(), m.source.Space().Canonical(t.Pairs[0].U, t.Pairs[0].V), m.learned.Strays
 	list, err := m.doubtsOn(ctx, par.Job{}, t, logOdds, []int{0})
@@ -112,13 +113,13 @@ func (m *Model) doubtReasons(ctx context.Context, t task.Table, logOdds []float6
 		without := list[0]
 		without.ends[side] = doubt.Responsibility{}
 		if effect := logit(m.truth(list[0])) - logit(m.truth(without)); effect < -math.Log(notable) {
-			reasons = append(reasons, m.newReason(m.accusation(e, list[0].ends[side].Node, format), effect))
+			reasons = append(reasons, m.newReason(m.accusation(e, list[0].ends[side].Node, name), effect))
 		}
 	}
 	if exposure := strays.Exposure(m.source, link, t.Core[0]); exposure > notable {
-		text := "stray links often join nodes that are this close"
+		text := "false links often join nodes that are this close"
 		if byDegree, nearby := strays.ExposureByKind(m.source, link, t.Core[0]); byDegree > nearby {
-			text = "stray links often join nodes with this many links"
+			text = "false links often join nodes with this many links"
 		}
 		reasons = append(reasons, m.newReason(evidence.Statement{
 			Family: "stray links", Text: text, Nodes: nodes, Values: map[string]float64{"times as often": exposure},
@@ -140,7 +141,7 @@ func (m *Model) doubtReasons(ctx context.Context, t task.Table, logOdds []float6
 	return reasons, nil
 }
 
-func (m *Model) accusation(e evidence.End, chance float64, format func(string) string) evidence.Statement {
+func (m *Model) accusation(e evidence.End, chance float64, name evidence.Namer) evidence.Statement {
 	net, links := m.source.Network(), "links"
 	if net.Directed() {
 		links = map[bool]string{false: "outgoing links", true: "incoming links"}[e.Second]
@@ -148,7 +149,7 @@ func (m *Model) accusation(e evidence.End, chance float64, format func(string) s
 	return evidence.Statement{
 		Family: "suspect node", Nodes: []int32{e.Node},
 		Values: map[string]float64{"probability": chance, "links": float64(m.source.LinksOf(e))},
-		Text: fmt.Sprintf("%s is a suspect node (probability %.2g): many of its %d %s look blindly chosen",
-			format(net.Name(e.Node)), chance, m.source.LinksOf(e), links),
+		Text: fmt.Sprintf("%s is a suspect, %s likely to be a bad node: many of its %d %s look blindly chosen",
+			name(e.Node), diag.Percent(chance), m.source.LinksOf(e), links),
 	}
 }

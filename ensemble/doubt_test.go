@@ -231,7 +231,7 @@ func TestExplainNamesTheBadNode(t *testing.T) {
 	g := m.Graph()
 	worst := graphtest.Must(gravlink.TopSpurious(ctx, m, 1, gravlink.For(graphtest.Must(g.ID("spam")))))[0]
 	if first := graphtest.Must(m.Explain(worst.U, worst.V)).Reasons[0]; !strings.HasPrefix(first.Text,
-		"spam is a suspect node") || first.Effect >= 0 {
+		"spam is a suspect, 9") || first.Effect >= 0 {
 		t.Errorf("the first reason is %+v", first)
 	}
 	if list := graphtest.Must(m.Suspects(ctx, 1)); len(list) != 1 {

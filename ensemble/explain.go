@@ -56,23 +56,23 @@ func (m *Model) Explain(u, v int64) (e Explanation, err error) {
 	for _, z := range net.Skeleton().AppendCommon(nil, p.U, p.V) {
 		e.Shared = append(e.Shared, net.ID(z))
 	}
-	if e.Reasons, err = m.reasons(p, func(name string) string { return name }); err != nil {
+	if e.Reasons, err = m.reasons(p, net.Mention); err != nil {
 		return Explanation{}, err
 	}
 	return e, nil
 }
 
-// reasoner gives package explain a model's reasons, with each name as format returns it.
+// reasoner gives package explain a model's reasons.
 type reasoner struct {
 	*search.Searcher
 	m *Model
 }
 
-func (r reasoner) Reasons(p csr.Pair, format func(string) string) ([]Reason, error) {
-	return r.m.reasons(p, format)
+func (r reasoner) Reasons(p csr.Pair, name evidence.Namer) ([]Reason, error) {
+	return r.m.reasons(p, name)
 }
 
-func (m *Model) reasons(p csr.Pair, format func(string) string) (reasons []Reason, err error) {
+func (m *Model) reasons(p csr.Pair, name evidence.Namer) (reasons []Reason, err error) {
 	const mostReasons = 5
 	ctx, job := context.Background(), par.Job{Workers: 1}
 	if reasons, err = m.labelReasons(ctx, job, p); err != nil || m.source.Network().Settled(p.U, p.V) {
@@ -81,7 +81,7 @@ func (m *Model) reasons(p csr.Pair, format func(string) string) (reasons []Reaso
 	t, odds, err := m.logOdds(ctx, job, []csr.Pair{p})
 	if err == nil && t.Linked[0] {
 		var doubts []Reason
-		doubts, err = m.doubtReasons(ctx, t, odds, format)
+		doubts, err = m.doubtReasons(ctx, t, odds, name)
 		reasons = append(reasons, doubts...)
 	}
 	if err != nil {
@@ -89,7 +89,7 @@ func (m *Model) reasons(p csr.Pair, format func(string) string) (reasons []Reaso
 	}
 	if against := t.Core[0].Against.Sum(); against <= -leastEffect && !t.Linked[0] {
 		odds[0] -= against
-		reasons = append(reasons, m.newReason(m.source.NonLinkStatement(p, format), against))
+		reasons = append(reasons, m.newReason(m.source.NonLinkStatement(p, name), against))
 	}
 	if shift := m.priorShift(t, 0); shift <= -leastEffect {
 		odds[0] -= shift
@@ -105,7 +105,7 @@ func (m *Model) reasons(p csr.Pair, format func(string) string) (reasons []Reaso
 	if t, err = t.Subset(ctx, job, bound.source, []int{0}); err != nil {
 		return nil, err
 	}
-	statements := bound.source.Statements(p, t.Row(0), format)
+	statements := bound.source.Statements(p, t.Row(0), name)
 	for family, effect := range m.effects(bound, t, odds[0]-math.Log(usual)) {
 		if math.Abs(effect) >= leastEffect {
 			reasons = append(reasons, m.newReason(statements[family], effect))

@@ -151,14 +151,14 @@ func (n *Next) Explain(u, v int64) (e Explanation, err error) {
 	}
 	p, _ := n.forecast.Network().Ends(u, v) // Score has checked them
 	e.Linked = n.Graph().HasLink(u, v)
-	e.Reasons, err = nextSearcher{n.forecast}.Reasons(p, func(name string) string { return name })
+	e.Reasons, err = nextSearcher{n.forecast}.Reasons(p, n.forecast.Network().Mention)
 	return e, err
 }
 
 // nextSearcher is the reasoner of a Next.
 type nextSearcher struct{ next.Forecast }
 
-func (s nextSearcher) Reasons(p csr.Pair, format func(string) string) (reasons []Reason, err error) {
+func (s nextSearcher) Reasons(p csr.Pair, name evidence.Namer) (reasons []Reason, err error) {
 	net := s.Network()
 	if net.TwoSided() {
 		p = net.Canonical(p.U, p.V)
@@ -167,9 +167,9 @@ func (s nextSearcher) Reasons(p csr.Pair, format func(string) string) (reasons [
 		return []Reason{newReason(net, evidence.Statement{Family: "labels", Nodes: []int32{p.U, p.V}, Text: isNonLink},
 			0)}, nil
 	}
-	for i, r := range s.Forecast.Reasons(p, format) {
+	for i, r := range s.Forecast.Reasons(p, name) {
 		if i == 0 || math.Abs(r.Effect) >= leastEffect {
-			reasons = append(reasons, newReason(net, r.Statement, r.Effect))
+			reasons = append(reasons, newReason(net, r, r.Effect))
 		}
 	}
 	slices.SortStableFunc(reasons[1:], strongerFirst)

@@ -12,6 +12,7 @@ import (
 	"github.com/gravlink/gravlink/internal/boost"
 	"github.com/gravlink/gravlink/internal/csr"
 	"github.com/gravlink/gravlink/internal/derived"
+	"github.com/gravlink/gravlink/internal/evidence"
 	"github.com/gravlink/gravlink/internal/par"
 	"github.com/gravlink/gravlink/internal/rank"
 	"github.com/gravlink/gravlink/internal/typed"
@@ -70,7 +71,7 @@ func Frequency(g *gravlink.Graph) (*Typed, error) {
 
 func newTyped(l *learned, net *csr.Network) *Typed {
 	searcher := l.Typed.On(par.Job{}, net, l.MissingShare, l.FalseShare)
-	return &Typed{rank.NewFactHandle(searcher), searcher, l}
+	return &Typed{rank.NewFactHandle(factReasoner{searcher}), searcher, l}
 }
 
 func (t *Typed) check() error {
@@ -174,19 +175,26 @@ func (t *Typed) Explain(u int64, relation string, v int64) (e Explanation, err e
 	p, _ := net.Ends(u, v) // Score has checked them
 	r, _ := net.Facts().Relation(relation)
 	f := csr.Fact{U: p.U, R: r, V: p.V}
-	if e.Linked = csr.HasFact(net.Facts().Stated, f); e.Probability == 0 || e.Probability == 1 {
-		text := map[bool]string{false: "it is known to be false", true: "a label confirms it"}[e.Linked]
-		e.Reasons = []Reason{{Family: "labels", Nodes: []int64{u, v}, Text: text}}
-		return e, nil
+	e.Linked, e.Reasons = csr.HasFact(net.Facts().Stated, f), factReasoner{t.searcher}.Reasons(f, net.Name)
+	return e, nil
+}
+
+// factReasoner gives package explain the reasons of a Typed.
+type factReasoner struct{ *typed.Searcher }
+
+func (s factReasoner) Reasons(f csr.Fact, name evidence.Namer) (reasons []Reason) {
+	net, rules := s.Network(), 0
+	if confirmed := csr.HasFact(net.Facts().Confirmed, f); confirmed || csr.HasFact(net.Facts().Refuted, f) {
+		text := map[bool]string{false: "it is known to be false", true: "a label confirms it"}[confirmed]
+		return []Reason{{Family: "labels", Nodes: []int64{net.ID(f.U), net.ID(f.V)}, Text: text}}
 	}
-	rules := 0
-	for _, r := range t.searcher.Reasons(f) {
+	for _, r := range s.Searcher.Reasons(f, name) {
 		if rules += csr.One(r.Family == "rule"); r.Family == "rule" || math.Abs(r.Effect) >= leastEffect {
-			e.Reasons = append(e.Reasons, Reason{r.Family, csr.Map(r.Nodes, net.ID), r.Values, r.Text, r.Effect})
+			reasons = append(reasons, newReason(net, r, r.Effect))
 		}
 	}
-	slices.SortStableFunc(e.Reasons[rules:], strongerFirst)
-	return e, nil
+	slices.SortStableFunc(reasons[rules:], strongerFirst)
+	return reasons
 }
 
 // Suspects is [Model.Suspects] for facts. It scores them all.

@@ -277,3 +277,29 @@ func TestANodesOnlyFactHasTheAssumedShare(t *testing.T) {
 		t.Errorf("got %+v", e)
 	}
 }
+
+func TestShardsOfFactsPerNodeHaveEachNodesOwnList(t *testing.T) {
+	m, _ := people()
+	want := map[gravlink.Fact]bool{}
+	for node := range m.Graph().NodeIDs() {
+		for _, f := range graphtest.Must(gravlink.TopMissingFactsFor(t.Context(), m, node, 2, gravlink.Inward())) {
+			want[f] = true
+		}
+	}
+	lists := 0
+	for part := range 3 {
+		for list, err := range gravlink.TopMissingFactsPerNode(t.Context(), m, 2, gravlink.Inward(),
+			gravlink.Shard(part, 3)) {
+			lists++
+			for _, f := range graphtest.Must(list, err) {
+				if !want[f] {
+					t.Fatalf("%v is in no node's list, or comes twice", f)
+				}
+				delete(want, f)
+			}
+		}
+	}
+	if lists != m.Graph().NumNodes() || len(want) > 0 {
+		t.Errorf("%d lists lack %d facts", lists, len(want))
+	}
+}

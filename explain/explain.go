@@ -11,6 +11,7 @@ import (
 	"github.com/gravlink/gravlink/ensemble"
 	"github.com/gravlink/gravlink/internal/csr"
 	"github.com/gravlink/gravlink/internal/diag"
+	"github.com/gravlink/gravlink/internal/evidence"
 	"github.com/gravlink/gravlink/internal/rank"
 )
 
@@ -40,45 +41,58 @@ type Explanation struct {
 	Reasons []Reason // strongest first; for LPCA, in the order of the families above
 }
 
-// Explainer explains the scores of one Scorer. It is safe for concurrent use.
+// Explainer explains the scores of one method. It is safe for concurrent use.
 type Explainer struct {
-	scorer      gravlink.Scorer
-	format      func(name string) string
+	method      Method
+	name        func(id int64) string
 	communities func() []community // LPCA's
 }
+
+// Method is a [gravlink.Scorer] or a [gravlink.FactScorer].
+type Method interface{ Graph() *gravlink.Graph }
 
 // lpcaScorer is what [gravlink.LPCA] returns.
 type lpcaScorer interface {
 	Communities() *gravlink.Communities
 }
 
-// reasoner is the Searcher of a model.
-type reasoner interface {
-	Reasons(p csr.Pair, format func(name string) string) ([]Reason, error)
-}
-
-// New returns the Explainer of s. In the Text of its reasons, each node's name is what
-// format makes of it. If that is nil, only control characters are changed: they are spelled out.
-func New(s gravlink.Scorer, format func(name string) string) *Explainer {
-	if format == nil {
-		format = diag.Escape
+// The searchers of models.
+type (
+	reasoner interface {
+		Reasons(csr.Pair, evidence.Namer) ([]Reason, error)
 	}
-	return &Explainer{s, format, sync.OnceValue(func() []community { return describe(s.(lpcaScorer).Communities()) })}
+	factReasoner interface {
+		Reasons(csr.Fact, evidence.Namer) []Reason
+	}
+)
+
+// New returns the Explainer of a method. The Text of its reasons calls each node what name returns. If that is nil,
+// it has the node's own name, with control characters spelled out, and its side if both have that name.
+func New(m Method, name func(id int64) string) *Explainer {
+	if name == nil {
+		name = func(id int64) string {
+			net := (*csr.Network)(m.Graph())
+			u, _ := net.Find(id) // it was scored
+			return diag.Escape(net.Mention(u))
+		}
+	}
+	return &Explainer{m, name, sync.OnceValue(func() []community { return describe(m.(lpcaScorer).Communities()) })}
 }
 
 // Explain returns the score of two different nodes, with its reasons. A Scorer that
 // is not built in, or that comes from [gravlink.Rescore], has none.
 func (e *Explainer) Explain(ctx context.Context, u, v int64) (Explanation, error) {
-	scores, err := gravlink.ScorePairs(ctx, e.scorer, []gravlink.Pair{{U: u, V: v}}, gravlink.Workers(1))
+	scorer, _ := e.method.(gravlink.Scorer)
+	scores, err := gravlink.ScorePairs(ctx, scorer, []gravlink.Pair{{U: u, V: v}}, gravlink.Workers(1))
 	if err != nil {
 		return Explanation{}, err
 	}
-	x := Explanation{Score: scores[0], Linked: e.scorer.Graph().HasLink(u, v)}
-	switch s := e.scorer.(type) {
-	case *ensemble.Model:
-		x.Reasons, err = e.ofModel(rank.Within(s), u, v)
-	case *ensemble.Next:
-		x.Reasons, err = e.ofModel(rank.Within(s), u, v)
+	x := Explanation{Score: scores[0], Linked: scorer.Graph().HasLink(u, v)}
+	switch s := scorer.(type) {
+	case *ensemble.Model, *ensemble.Next:
+		ranker := rank.Within(s.(rank.HasHandle))
+		p, _ := ranker.Network().Ends(u, v) // ScorePairs has checked them
+		x.Reasons, err = ranker.Searcher.(reasoner).Reasons(p, e.nameOf)
 	case *baselines.Index:
 		x.Reasons, err = e.ofIndex(ctx, s, u, v, x.Score)
 	case lpcaScorer:
@@ -87,12 +101,25 @@ func (e *Explainer) Explain(ctx context.Context, u, v int64) (Explanation, error
 	return x, err
 }
 
-func (e *Explainer) ofModel(ranker *rank.Ranker, u, v int64) ([]Reason, error) {
-	p, _ := ranker.Network().Ends(u, v) // ScorePairs has checked them
-	return ranker.Searcher.(reasoner).Reasons(p, e.format)
+// ExplainFact is [Explainer.Explain] for the fact of a [gravlink.FactScorer]. Any other method ignores the relation.
+func (e *Explainer) ExplainFact(ctx context.Context, u int64, relation string, v int64) (Explanation, error) {
+	scorer, ok := e.method.(gravlink.FactScorer)
+	if !ok {
+		return e.Explain(ctx, u, v)
+	}
+	asked := gravlink.Fact{U: u, Relation: relation, V: v}
+	scores, err := gravlink.ScoreFacts(ctx, scorer, []gravlink.Fact{asked}, gravlink.Workers(1))
+	if err != nil {
+		return Explanation{}, err
+	}
+	net := (*csr.Network)(scorer.Graph())
+	p, _ := net.Ends(u, v) // ScoreFacts has checked all three
+	r, _ := net.Facts().Relation(relation)
+	reasons := rank.FactsOf(scorer).(factReasoner).Reasons(csr.Fact{U: p.U, R: r, V: p.V}, e.nameOf)
+	return Explanation{scores[0], scorer.Graph().HasFact(asked), reasons}, nil
 }
 
-func (e *Explainer) name(id int64) string { return e.format(e.scorer.Graph().Name(id)) }
+func (e *Explainer) nameOf(u int32) string { return e.name((*csr.Network)(e.method.Graph()).ID(u)) }
 
 func (e *Explainer) ofIndex(ctx context.Context, index *baselines.Index, u, v int64, score float64) ([]Reason, error) {
 	shares, err := index.Shares(ctx, u, v)

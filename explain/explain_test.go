@@ -34,11 +34,11 @@ func TestSharesOfAnIndexAddUpToItsScore(t *testing.T) {
 	}
 }
 
+func inBrackets(id int64) string { return fmt.Sprint("<", id, ">") }
+
 func TestReasonsOfLPCA(t *testing.T) {
 	s := gravlink.LPCA(gravlink.DetectCommunities(graphtest.Karate()))
-	x := graphtest.Must(explain.New(s, func(name string) string {
-		return "<" + name + ">"
-	}).Explain(t.Context(), 3, 10))
+	x := graphtest.Must(explain.New(s, inBrackets).Explain(t.Context(), 3, 10))
 	var got []string
 	for _, r := range x.Reasons {
 		got = append(got, fmt.Sprint(r.Family, " ", r.Nodes, " ", r.Effect, " ", r.Text))
@@ -87,7 +87,7 @@ func TestBadArguments(t *testing.T) {
 
 func TestOnlyNamesAreFormatted(t *testing.T) {
 	m := graphtest.Must(ensemble.Fit(t.Context(), graphtest.Clustered(100, 4, 1)))
-	e, marked := explain.New(m, func(name string) string { return "<" + name + ">" }), 0
+	e, marked := explain.New(m, inBrackets), 0
 	for v := int64(2); v < 20; v++ {
 		plain := graphtest.Must(m.Explain(1, v)).Reasons
 		for i, r := range graphtest.Must(e.Explain(t.Context(), 1, v)).Reasons {

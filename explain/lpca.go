@@ -14,9 +14,6 @@ func (e *Explainer) ofLPCA(c *gravlink.Communities, u, v int64) ([]Reason, error
 		return nil, err
 	}
 	first, second := e.name(u), e.name(v)
-	if c.Graph().Name(u) == c.Graph().Name(v) { // two sides can share a name
-		first, second = first+" ("+c.Graph().Side(u).String()+")", second+" ("+c.Graph().Side(v).String()+")"
-	}
 	reasons := []Reason{e.membership("both", t.CommunityU, u, v)}
 	if t.CommunityU != t.CommunityV {
 		reasons = []Reason{e.membership(first, t.CommunityU, u), e.membership(second, t.CommunityV, v)}

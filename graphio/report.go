@@ -199,3 +199,11 @@ func (r Report) dropped() (parts []string) {
 }
 
 var layerNames = map[string]string{"Directed": "direction", "Weight": "weights", "Time": "times", "Relation": "types"}
+
+// Headings returns what to call the two sides of a network: the names of their columns, if the file has any.
+func (r Report) Headings() [2]string {
+	if first, second := r.Columns[0], r.Columns[1]; strings.Trim(first, "0123456789") != "" && first != second {
+		return r.Columns
+	}
+	return csr.SideNames
+}

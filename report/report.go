@@ -109,7 +109,7 @@ func newAnalysis(ctx context.Context, g *gravlink.Graph, o Options) (s *analysis
 		s.Config.Seed, s.Config.MissingShare, s.Config.FalseShare = f.Seed, f.MissingShare, f.FalseShare
 		s.Config.Horizon = cmp.Or(f.Horizon, s.Config.Horizon)
 	}
-	s.explainer = explain.New(s.Scorer, inline)
+	s.explainer = explain.New(s.Scorer, s.name)
 	return s, s.Config.Check(s.method)
 }
 

@@ -1,7 +1,6 @@
 package report
 
 import (
-	"fmt"
 	"strconv"
 	"strings"
 	"unicode"
@@ -70,18 +69,7 @@ func count(n int, noun string) string {
 	return number(n) + " " + noun
 }
 
-// percent never rounds a share to none or all.
-func percent(share float64) string {
-	switch {
-	case share > 0 && share < 0.001:
-		return "<0.1%"
-	case share > 0.999 && share < 1:
-		return ">99.9%"
-	case share > 0 && share < 0.01, share > 0.9905 && share < 1:
-		return fmt.Sprintf("%.1f%%", 100*share)
-	}
-	return fmt.Sprintf("%.0f%%", 100*share)
-}
+var percent = diag.Percent
 
 // decimal writes a mean or a ratio with as many places as matter.
 func decimal(x float64) string {

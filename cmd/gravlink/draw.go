@@ -98,31 +98,26 @@ func findOnEitherSide(g *gravlink.Graph, typed []string) (ids []int64, err error
 
 // mark gives a drawing the findings of the network, or of the nodes that it is around.
 func (a *app) mark(ctx context.Context, g *gravlink.Graph, d *draw.Drawing, k int) error {
-	if a.usesTypes(g) {
-		return a.markFacts(ctx, g, d, k)
-	}
-	scorer, err := a.fit(ctx, g)
+	s, err := a.fit(ctx, g)
 	if err != nil {
 		return err
+	} else if typed, ok := s.(*ensemble.Typed); ok {
+		return a.markFacts(ctx, typed, d, k)
+	} else if d.Around != nil {
+		return a.markAround(ctx, s.(gravlink.Scorer), d, k)
 	}
-	if d.Around != nil {
-		return a.markAround(ctx, scorer, d, k)
+	for kind, marks := range [...]*[]gravlink.Link{&d.Missing, &d.Spurious} {
+		r := ranking{K: k, Spurious: kind == 1}
+		top, err := a.topList(ctx, s, r)
+		if err != nil {
+			return err
+		}
+		a.noteCutOff(g, top, r)
+		for _, f := range top[:min(k, len(top))] {
+			*marks = append(*marks, gravlink.Link{U: f.U, V: f.V, Score: f.Score})
+		}
 	}
-	if d.Missing, err = a.marks(ctx, scorer, ranking{K: k}); err != nil {
-		return err
-	}
-	d.Spurious, err = a.marks(ctx, scorer, ranking{K: k, Spurious: true})
-	return err
-}
-
-func (a *app) marks(ctx context.Context, scorer gravlink.Scorer, r ranking) ([]gravlink.Link, error) {
-	links, err := a.topList(ctx, scorer, r)
-	if err != nil {
-		return nil, err
-	}
-	a.noteCutOff(scorer.Graph(), links, r)
-	kept, _ := gravlink.Cut(links, r.K)
-	return kept, nil
+	return nil
 }
 
 // markAround marks up to k links of each kind for each node. Every node has a weakest
@@ -133,11 +128,11 @@ func (a *app) markAround(ctx context.Context, scorer gravlink.Scorer, d *draw.Dr
 		share = model.Fitting().FalseShare
 	}
 	doubted := max(int(share*float64(g.NumLinks())), 1)
-	weakest, err := a.topList(ctx, scorer, ranking{K: doubted, Spurious: true})
-	if err != nil {
+	progress, finish := a.console.progress("ranking")
+	weakest, err := gravlink.TopSpurious(ctx, scorer, doubted, ranking{}.options(a.workers, progress)...)
+	if finish(); err != nil {
 		return err
 	}
-	weakest, _ = gravlink.Cut(weakest, doubted)
 	for _, node := range d.Around {
 		var missing []gravlink.Link
 		if g.Side(node) == gravlink.SecondSide {

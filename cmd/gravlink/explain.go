@@ -15,6 +15,8 @@ import (
 	"github.com/gravlink/gravlink/explain"
 	"github.com/gravlink/gravlink/graphio"
 	"github.com/gravlink/gravlink/internal/csr"
+	"github.com/gravlink/gravlink/internal/diag"
+	"github.com/gravlink/gravlink/names"
 )
 
 func (a *app) explainCommand() *cobra.Command {
@@ -30,10 +32,9 @@ func (a *app) explainCommand() *cobra.Command {
 		RunE: func(cmd *cobra.Command, args []string) error {
 			count := 2 + csr.One(len(args) == 4)
 			if len(args) == 3 && a.model.path != "" { // the first is a FILE, unless the model is of facts
-				model, _, err := a.readModel()
-				if _, isTyped := model.(*ensemble.Typed); err != nil {
+				if err := a.readModel(); err != nil {
 					return err
-				} else if isTyped {
+				} else if _, isTyped := a.model.loaded.(*ensemble.Typed); isTyped {
 					count = 3
 				}
 			}
@@ -57,31 +58,34 @@ func (a *app) explain(ctx context.Context, w io.Writer, files, words []string) e
 	g, err := a.loadGraph(files)
 	if err != nil {
 		return err
-	} else if len(words) == 3 {
-		return a.explainFact(ctx, w, g, words)
-	} else if a.usesTypes(g) {
+	} else if len(words) == 3 && !a.usesTypes(g) {
+		return misusef("%q would be A RELATION B, which only auto explains, on a network with types", words)
+	} else if len(words) == 2 && a.usesTypes(g) {
 		return misusef("the links have types, so give A RELATION B, after a FILE or --model")
 	}
-	first, second := words[0], words[1]
-	pair, err := a.findPair(g, first, second)
-	if err != nil {
+	e, first, second := explanation{g: g, sides: a.input.report.Headings()}, words[0], words[len(words)-1]
+	if e.Pair, err = a.findPair(g, first, second); err != nil {
 		var swapErr error
-		if pair, swapErr = a.findPair(g, second, first); swapErr != nil { // two sides may be typed in either order
+		if e.Pair, swapErr = a.findPair(g, second, first); swapErr != nil { // two sides may be typed in either order
 			return err
 		}
 	}
-	scorer, err := a.fit(ctx, g)
+	if len(words) == 3 {
+		if e.relation, err = names.FindRelation(g, words[1]); err != nil {
+			return err
+		}
+	}
+	s, err := a.fit(ctx, g)
 	if err != nil {
 		return err
 	}
-	e := explanation{Pair: pair, g: g}
-	if e.Explanation, err = explain.New(scorer, nil).Explain(ctx, pair.U, pair.V); err != nil {
+	if e.Explanation, err = explain.New(s, e.name).ExplainFact(ctx, e.U, e.relation, e.V); err != nil {
 		return err
 	}
 	if a.outputFormat() == graphio.JSONLines {
 		return e.writeJSONLines(w)
 	}
-	return e.writeText(w, a.method.Name, scorer)
+	return e.writeText(w, a.method.Name, s)
 }
 
 // An explanation is what explain prints about one pair.
@@ -89,8 +93,16 @@ type explanation struct {
 	explain.Explanation
 	gravlink.Pair
 	g        *gravlink.Graph
+	sides    [2]string
 	relation string // of a fact
 	text     strings.Builder
+}
+
+// name says the side too, if the other has a node of the same name.
+func (e *explanation) name(id int64) string {
+	net := (*csr.Network)(e.g)
+	u, _ := net.Find(id) // it comes from a reason
+	return diag.Escape(net.Name(u) + net.SideIfShared(u, e.sides))
 }
 
 // A reasonRecord is one line of explain --format jsonl.

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/gravlink/gravlink"
+	"github.com/gravlink/gravlink/baselines"
 	"github.com/gravlink/gravlink/ensemble"
 	"github.com/gravlink/gravlink/explain"
 	"github.com/gravlink/gravlink/graphio"
@@ -17,17 +18,21 @@ import (
 // maxListed keeps the explanation of two hubs on one screen.
 const maxListed = 20
 
-func (e *explanation) writeText(w io.Writer, method string, scorer gravlink.Scorer) error {
+func (e *explanation) writeText(w io.Writer, method string, s scorer) error {
 	e.introduce()
-	if model, ok := scorer.(*ensemble.Model); ok {
+	switch model := s.(type) {
+	case *ensemble.Model:
 		e.describeModel(model)
-	} else if _, ok := scorer.(*ensemble.Next); ok {
+	case *ensemble.Next:
 		e.linef("Probability of an event within the horizon: %.6g", e.Score)
 		e.listFactors()
-	} else if method == "lpca" {
-		e.describeLPCA()
-	} else {
+	case *ensemble.Typed:
+		e.linef("Probability that it is true: %.6g", e.Score)
+		e.listFactors()
+	case *baselines.Index:
 		e.describeIndex(method)
+	default:
+		e.describeLPCA()
 	}
 	_, err := io.WriteString(w, e.text.String())
 	return err
@@ -40,11 +45,15 @@ func (e *explanation) linef(format string, args ...any) {
 func (e *explanation) introduce() {
 	withDegree := func(id int64, noun string) string {
 		if e.g.TwoSided() { // the two can have one name
-			return fmt.Sprintf("%s (%s, %s)", e.g.Name(id), e.g.Side(id), diag.Count(e.g.Degree(id), noun))
+			side := e.sides[e.g.Side(id)-gravlink.FirstSide]
+			return fmt.Sprintf("%s (%s, %s)", e.g.Name(id), side, diag.Count(e.g.Degree(id), noun))
 		}
 		return fmt.Sprintf("%s (%s)", e.g.Name(id), diag.Count(e.g.Degree(id), noun))
 	}
-	if e.g.Directed() {
+	if e.relation != "" {
+		state := map[bool]string{true: "stated", false: "not stated"}
+		e.linef("%s %s %s is %s.", e.g.Name(e.U), e.relation, e.g.Name(e.V), state[e.Linked])
+	} else if e.g.Directed() {
 		verb := map[bool]string{true: "links to", false: "does not link to"}
 		e.linef("%s %s %s.", withDegree(e.U, "neighbour"), verb[e.Linked], withDegree(e.V, "neighbour"))
 		e.linef("%s %s %s.", e.g.Name(e.V), verb[e.g.HasLink(e.V, e.U)], e.g.Name(e.U))
@@ -148,12 +157,8 @@ func (e *explanation) describeIndex(name string) {
 	if len(e.Reasons) == 0 {
 		return
 	}
-	first := e.g.Name(e.U)
-	if first == e.g.Name(e.V) {
-		first += " (first side)"
-	}
 	e.linef("")
-	e.linef("What each neighbour of %s adds:", first)
+	e.linef("What each neighbour of %s adds:", e.name(e.U))
 	rows, rest := graphio.NewWriter(&e.text, graphio.Table, "neighbour", "links", "adds", "percent"), 0.0
 	for i, r := range e.Reasons {
 		if node := r.Nodes[2]; i < maxListed {

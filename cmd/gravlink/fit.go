@@ -47,18 +47,14 @@ func (a *app) saveModel(ctx context.Context, w io.Writer, files []string) error 
 	g, err := a.loadGraph(files)
 	if err != nil {
 		return err
-	} else if a.usesTypes(g) {
-		model, err := a.fitTyped(ctx, g)
-		if err != nil {
-			return err
-		}
-		return model.Save(w)
 	}
-	scorer, err := a.fit(ctx, g)
+	s, err := a.fit(ctx, g)
 	if err != nil {
 		return err
+	} else if typed, ok := s.(*ensemble.Typed); ok {
+		return typed.Save(w)
 	}
-	model := scorer.(*ensemble.Model)
+	model := s.(*ensemble.Model)
 	if a.model.path == "" && model.Notice() == "" {
 		a.console.notef("on nodes that it had not seen, the model's AUC is %.3f, where 0.5 is chance", model.AUC())
 	}

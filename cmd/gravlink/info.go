@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/gravlink/gravlink"
+	"github.com/gravlink/gravlink/ensemble"
 	"github.com/gravlink/gravlink/graphio"
 	"github.com/gravlink/gravlink/internal/csr"
 )
@@ -38,10 +39,10 @@ func (a *app) gatherFacts(ctx context.Context, files []string) ([]field, error) 
 		return nil, err
 	}
 	var ofModel []field
-	if a.model.typed != nil {
+	if model, ok := a.model.loaded.(*ensemble.Model); !ok && a.model.loaded != nil {
 		a.console.notef("a model of facts has no assessment; compare tests a new fit")
-	} else if a.model.loaded != nil {
-		if ofModel, err = a.assessmentFacts(ctx); err != nil {
+	} else if ok {
+		if ofModel, err = a.assessmentFacts(ctx, model); err != nil {
 			return nil, err
 		}
 	}

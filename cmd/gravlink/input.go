@@ -47,7 +47,7 @@ func (a *app) loadGraph(files []string) (g *gravlink.Graph, err error) {
 }
 
 // loadScorer is loadGraph and then fit, for a command with nothing to check in between.
-func (a *app) loadScorer(ctx context.Context, files []string) (gravlink.Scorer, error) {
+func (a *app) loadScorer(ctx context.Context, files []string) (scorer, error) {
 	g, err := a.loadGraph(files)
 	if err != nil {
 		return nil, err

@@ -67,7 +67,7 @@ func TestNamesOfTwoSidesStayApart(t *testing.T) {
 	wantEqual(t, "links of 2", len(linkRows(t, succeed(t, shop, "spurious", "--method", "pa", "--node", "2").stdout)),
 		2)
 	wantContains(t, succeed(t, shop, "explain", "tea", "1", "--method", "l3").stdout,
-		"1 (first side, 2 links) and tea (second side, 2 links) are not linked")
+		"1 (customer, 2 links) and tea (product, 2 links) are not linked")
 	wantContains(t, succeed(t, shop, "info").stdout, ",first_side,second_side\n", ",3,3\n")
 	wantEqual(t, "nodes", len(dataRows(t, succeed(t, shop, "communities").stdout, "node,community,core,side")), 6)
 	wantContains(t, succeed(t, shop, "draw", "--method", "l3").stdout, "box")
@@ -88,7 +88,7 @@ func TestAFileOfTheOtherSideIsNotMisread(t *testing.T) {
 	wantContains(t, run("compare", "--test", swapped, "--columns", "customer_id,product_id").stderr,
 		"testing on 2 links")
 	wantContains(t, succeed(t, ratings(), "explain", "5", "5", "--method", "lpca").stdout,
-		"between 5 (first side) and its", "between 5 (second side) and its")
+		"between 5 (customer_id) and its", "between 5 (product_id) and its")
 }
 
 func TestDirectedPairsAreOrdered(t *testing.T) {
@@ -208,4 +208,14 @@ func TestALongerHorizonPromisesMore(t *testing.T) {
 	invoke(t, network, "missing", "--horizon", "20d").wantFailure(t, exitMisuse, "with --time")
 	invoke(t, network, "missing", "--time", "sent", "--horizon", "20d", "--method", "recent").wantFailure(t, exitMisuse,
 		"--method auto")
+}
+
+func TestEachWayOfALinkIsInTheListOfItsOwnSource(t *testing.T) {
+	o := succeed(t, "a,b\nb,a\nb,c\n", "spurious", "--directed", "--method", "pa", "--node", "a", "--node", "b")
+	var links []string
+	for _, row := range linkRows(t, o.stdout) {
+		links = append(links, row[0]+row[1])
+	}
+	slices.Sort(links)
+	wantEqual(t, "links", strings.Join(links, " "), "ab ba bc")
 }

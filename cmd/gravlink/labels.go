@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/gravlink/gravlink"
+	"github.com/gravlink/gravlink/ensemble"
 	"github.com/gravlink/gravlink/graphio"
 	"github.com/gravlink/gravlink/internal/csr"
 	"github.com/gravlink/gravlink/internal/diag"
@@ -63,17 +64,19 @@ func (a *app) withLabels(g *gravlink.Graph) (*gravlink.Graph, error) {
 	if err != nil {
 		return nil, err
 	}
-	before := g
-	if a.model.typed != nil {
-		a.model.typed, err = a.model.typed.Apply(gravlink.Changes{Labels: labels})
-		g = a.model.typed.Graph()
-	} else if a.model.loaded == nil {
-		g, err = g.Apply(gravlink.Changes{Labels: labels})
-	} else if a.model.loaded, err = a.model.loaded.Apply(gravlink.Changes{Labels: labels}); err == nil {
-		g = a.model.loaded.Graph()
+	before, changes := g, gravlink.Changes{Labels: labels}
+	switch model := a.model.loaded.(type) {
+	case *ensemble.Typed:
+		a.model.loaded, err = model.Apply(changes)
+	case *ensemble.Model:
+		a.model.loaded, err = model.Apply(changes)
+	default:
+		g, err = g.Apply(changes)
 	}
 	if err != nil {
 		return nil, err
+	} else if a.model.loaded != nil {
+		g = a.model.loaded.Graph()
 	}
 	var counts [2][2]int // by whether it was a link, and whether it is
 	for _, l := range labels {

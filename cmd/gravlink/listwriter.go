@@ -5,6 +5,7 @@ import (
 
 	"github.com/gravlink/gravlink"
 	"github.com/gravlink/gravlink/graphio"
+	"github.com/gravlink/gravlink/internal/csr"
 	"github.com/gravlink/gravlink/internal/diag"
 )
 
@@ -18,7 +19,7 @@ type listWriter struct {
 // listCounts is what the notices about lists need. Spark's workers return it as JSON.
 type listCounts struct {
 	Lists, Short, Tied int
-	Last               []gravlink.Link // before it was cut
+	Last               []gravlink.Fact // before it was cut
 	Apostrophes        int
 }
 
@@ -30,15 +31,19 @@ func (c *listCounts) add(other listCounts) {
 	}
 }
 
-// write takes a relation for each link, if they are facts.
-func (w *listWriter) write(rows *graphio.Writer, asked []gravlink.Link, relations ...string) error {
-	kept, tied := gravlink.Cut(asked, w.K)
+// cut returns the first K rows, and whether the next one ties with the last of them.
+func (r ranking) cut(asked []gravlink.Fact) (kept []gravlink.Fact, tied bool) {
+	return asked[:min(r.K, len(asked))], r.K > 0 && r.K < len(asked) && asked[r.K].Score == asked[r.K-1].Score
+}
+
+func (w *listWriter) write(rows *graphio.Writer, asked []gravlink.Fact) error {
+	kept, tied := w.cut(asked)
 	if w.Lists, w.Last = w.Lists+1, asked; tied {
 		w.Tied++
 	} else if len(kept) < w.K {
 		w.Short++
 	}
-	for i, l := range kept {
+	for _, l := range kept {
 		row := append(make([]graphio.Cell, 0, 4), graphio.Name(w.g.Name(l.U)), graphio.Name(w.g.Name(l.V)))
 		if w.Basket != nil { // a visitor has no name
 			row[0] = graphio.Cell{}
@@ -46,7 +51,7 @@ func (w *listWriter) write(rows *graphio.Writer, asked []gravlink.Link, relation
 		if w.Next {
 			row = append(row, graphio.Bool(w.g.HasLink(l.U, l.V)))
 		} else if w.Typed {
-			row = slices.Insert(row, 1, graphio.Name(relations[i]))
+			row = slices.Insert(row, 1, graphio.Name(l.Relation))
 		}
 		if err := rows.Write(append(row, graphio.Float(l.Score))...); err != nil {
 			return err
@@ -56,19 +61,18 @@ func (w *listWriter) write(rows *graphio.Writer, asked []gravlink.Link, relation
 }
 
 // writeTop writes a list for the whole network, or deals it out to the nodes of For.
-func (w *listWriter) writeTop(rows *graphio.Writer, top []gravlink.Link) error {
+func (w *listWriter) writeTop(rows *graphio.Writer, top []gravlink.Fact) error {
 	if !w.PerNode {
 		return w.write(rows, top)
 	}
-	byNode := map[int64][]gravlink.Link{}
+	byNode := map[int64][]gravlink.Fact{}
 	for _, l := range top {
-		for _, l := range [...]gravlink.Link{l, {U: l.V, V: l.U, Score: l.Score}} {
+		for _, l := range []gravlink.Fact{l, {U: l.V, V: l.U, Score: l.Score}}[:2-csr.One(w.g.Directed())] {
 			own, other := l.U, l.V
 			if w.Inward {
 				own, other = other, own
 			}
-			_, among := slices.BinarySearch(w.Among, other)
-			if (among || w.Among == nil) && w.g.HasLink(l.U, l.V) {
+			if _, among := slices.BinarySearch(w.Among, other); among || w.Among == nil {
 				byNode[own] = append(byNode[own], l)
 			}
 		}
@@ -100,8 +104,8 @@ func (a *app) noteCutOffs(w listWriter) {
 }
 
 // noteCutOff is noteCutOffs for a single list, of which it can say more.
-func (a *app) noteCutOff(g *gravlink.Graph, asked []gravlink.Link, r ranking) {
-	kept, tied := gravlink.Cut(asked, r.K)
+func (a *app) noteCutOff(g *gravlink.Graph, asked []gravlink.Fact, r ranking) {
+	kept, tied := r.cut(asked)
 	listed, why := "missing link", a.method.Name+" proposes no more"
 	switch {
 	case r.Next:

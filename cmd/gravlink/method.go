@@ -169,18 +169,26 @@ func (a *app) methodConfig(progress func(done, total int)) methods.Config {
 	}
 }
 
-// fit returns the chosen method's Scorer for the loaded graph, and prints its doubts about itself.
-func (a *app) fit(ctx context.Context, g *gravlink.Graph) (scorer gravlink.Scorer, err error) {
-	if a.noteSkeleton(g, "here "+a.method.Name); a.method.Next {
+// A scorer is a gravlink.Scorer, or for facts an *ensemble.Typed.
+type scorer interface{ Graph() *gravlink.Graph }
+
+// fit returns the chosen method on the loaded graph, and prints its doubts about itself.
+func (a *app) fit(ctx context.Context, g *gravlink.Graph) (s scorer, err error) {
+	switch {
+	case a.usesTypes(g):
+		return a.fitTyped(ctx, g)
+	case a.method.Next:
 		return a.fitNext(ctx, g)
-	} else if a.model.loaded != nil {
-		scorer = a.model.loaded
-	} else if scorer, err = a.fitMethod(ctx, g); err != nil {
-		return nil, err
 	}
-	model, ok := scorer.(*ensemble.Model)
+	a.noteSkeleton(g, a.method.Name)
+	if s = a.model.loaded; s == nil {
+		if s, err = a.fitMethod(ctx, g); err != nil {
+			return nil, err
+		}
+	}
+	model, ok := s.(*ensemble.Model)
 	if !ok {
-		return scorer, nil
+		return s, nil
 	}
 	if g.Weighted() && g.NumLinks() > 0 && !model.UsesWeights() {
 		a.console.notef("auto leaves out the weights: those of a node depend on each other, as shares of its total " +
@@ -191,7 +199,7 @@ func (a *app) fit(ctx context.Context, g *gravlink.Graph) (scorer gravlink.Score
 	} else {
 		a.noteUnusedColumns(g, model.TableColumns(), "say little or nothing about the links")
 	}
-	return scorer, nil
+	return s, nil
 }
 
 func (a *app) noteUnusedColumns(g *gravlink.Graph, used []string, why string) {

@@ -22,11 +22,9 @@ import (
 
 type savedModel struct {
 	path        string
-	replaceable bool            // -o may name it
-	loaded      *ensemble.Model // on the network that the command uses
-	file        any             // what it has, once read
+	replaceable bool   // -o may name it
+	loaded      scorer // an *ensemble.Model or Typed; once a graph is loaded, on that one
 	name        string
-	typed       *ensemble.Typed // in its place, for facts
 }
 
 // checkModelFlag refuses what a saved model has already settled.
@@ -62,25 +60,27 @@ func (a *app) loadWithModel(files []string) (*gravlink.Graph, error) {
 	if err := refuseSharedStdin(a.networkPaths(files), a.input.nodePaths...); err != nil {
 		return nil, err
 	}
-	loaded, name, err := a.readModel()
-	if err != nil {
+	if err := a.readModel(); err != nil {
 		return nil, err
-	} else if typed, ok := loaded.(*ensemble.Typed); ok {
-		return a.loadWithTypedModel(typed, name, files)
 	}
-	model := loaded.(*ensemble.Model)
+	name, before := a.model.name, a.model.loaded.Graph()
+	model, _ := a.model.loaded.(*ensemble.Model) // nil has no notes
 	if len(files) == 0 {
-		a.model.loaded, a.input.report = model, reportOf(model)
-		return model.Graph(), a.useOwnNetwork(model.Graph(), name)
+		a.input.report = withCounts(notedReport(model), before)
+		return before, a.useOwnNetwork(before, name)
 	}
 	g, err := a.readNetwork(files)
-	if err == nil && g.Layers() == model.Graph().Layers() {
-		g, err = a.carryLabels(model.Graph(), g)
+	if err == nil && g.Layers() == before.Layers() {
+		g, err = a.carryLabels(before, g)
 	}
 	if err != nil {
 		return nil, err
+	} else if model != nil {
+		a.model.loaded, err = model.On(g)
+	} else {
+		a.model.loaded, err = a.model.loaded.(*ensemble.Typed).On(g)
 	}
-	if a.model.loaded, err = model.On(g); err != nil {
+	if err != nil {
 		return nil, fmt.Errorf("%s: %w%s", name, err, remedyForKind(err))
 	}
 	report, learned := a.input.report, notedReport(model)
@@ -95,7 +95,7 @@ func (a *app) loadWithModel(files []string) (*gravlink.Graph, error) {
 		a.console.notef("only one of this network and the model's has dates for times; " +
 			"the other's numbers are taken for seconds")
 	}
-	if a.model.loaded.Refitted() {
+	if moved, _ := a.model.loaded.(*ensemble.Model); moved.Refitted() {
 		a.console.notef("this network is too far from that of %s for its probabilities to hold, so it was fitted again",
 			name)
 	} else {
@@ -104,30 +104,28 @@ func (a *app) loadWithModel(files []string) (*gravlink.Graph, error) {
 	return g, nil
 }
 
-func (a *app) readModel() (model any, name string, err error) {
-	if a.model.file != nil {
-		return a.model.file, a.model.name, nil
-	}
-	read := func(r io.Reader, file string) (err error) {
-		name = file
-		if model, err = ensemble.LoadAny(r); errors.Is(err, ensemble.ErrNotModel) {
-			return fmt.Errorf("%s: %w; gravlink fit makes one", name, err)
-		} else if err != nil {
-			return fmt.Errorf("%s: %w", name, err)
-		}
+// readModel sets a.model.loaded, unless it has done so.
+func (a *app) readModel() error {
+	if a.model.loaded != nil {
 		return nil
 	}
 	reader := a
 	if a.model.replaceable {
 		reader = &app{stdin: a.stdin} // with no -o to protect it from
 	}
-	err = reader.withFile(a.model.path, read)
-	if m, _ := model.(*ensemble.Model); m.Refitted() {
-		a.console.notef("%s has an earlier format, so it was fitted again on its own network, and scores can differ; "+
-			"to do that once, save it with gravlink fit --model %[1]s -o NEW", name)
-	}
-	a.model.file, a.model.name = model, name
-	return model, name, err
+	return reader.withFile(a.model.path, func(r io.Reader, name string) error {
+		model, err := ensemble.LoadAny(r)
+		if errors.Is(err, ensemble.ErrNotModel) {
+			return fmt.Errorf("%s: %w; gravlink fit makes one", name, err)
+		} else if err != nil {
+			return fmt.Errorf("%s: %w", name, err)
+		} else if m, _ := model.(*ensemble.Model); m.Refitted() {
+			a.console.notef("%s has an earlier format, so it was fitted again on its own network, and scores can "+
+				"differ; to do that once, save it with gravlink fit --model %[1]s -o NEW", name)
+		}
+		a.model.loaded, a.model.name = model.(scorer), name
+		return nil
+	})
 }
 
 // useOwnNetwork reports the model's network, and answers the flags that say how to read one.
@@ -232,10 +230,6 @@ func notedReport(model *ensemble.Model) graphio.Report {
 	return report
 }
 
-func reportOf(model *ensemble.Model) graphio.Report {
-	return withCounts(notedReport(model), model.Graph())
-}
-
 func withCounts(report graphio.Report, g *gravlink.Graph) graphio.Report {
 	report.Nodes, report.Links, report.Isolated = g.NumNodes(), g.NumLinks(), 0
 	for id := range g.NodeIDs() {
@@ -247,10 +241,10 @@ func withCounts(report graphio.Report, g *gravlink.Graph) graphio.Report {
 }
 
 // assessmentFacts are the columns that info adds for a model.
-func (a *app) assessmentFacts(ctx context.Context) ([]field, error) {
+func (a *app) assessmentFacts(ctx context.Context, model *ensemble.Model) ([]field, error) {
 	progress, finish := a.console.progress("assessing the model")
 	defer finish()
-	x, err := a.model.loaded.Assess(ctx, ensemble.Workers(a.workers), ensemble.Progress(progress))
+	x, err := model.Assess(ctx, ensemble.Workers(a.workers), ensemble.Progress(progress))
 	return []field{
 		{"links_at_fit", graphio.Int(x.AtFit.Links)},
 		{"auc_at_fit", graphio.Float(x.AtFit.AUC)}, {"auc_now", graphio.Float(x.Now.AUC)},

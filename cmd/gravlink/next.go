@@ -48,8 +48,8 @@ func (a *app) checkNext(cmd *cobra.Command) error {
 
 // fitNext returns the forecast of the loaded graph, and prints its doubts about itself.
 func (a *app) fitNext(ctx context.Context, g *gravlink.Graph) (next *ensemble.Next, err error) {
-	if a.model.loaded != nil {
-		next, err = a.model.loaded.Next(ctx)
+	if model, ok := a.model.loaded.(*ensemble.Model); ok {
+		next, err = model.Next(ctx)
 	} else if err = a.checkHorizon(g); err == nil {
 		progress, finish := a.console.progress("fitting auto")
 		next, err = ensemble.FitNext(ctx, g, a.methodConfig(progress).Options()...)

@@ -1,14 +1,18 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"io"
 	"math"
+	"slices"
 
 	"github.com/spf13/cobra"
 
 	"github.com/gravlink/gravlink"
+	"github.com/gravlink/gravlink/ensemble"
 	"github.com/gravlink/gravlink/graphio"
+	"github.com/gravlink/gravlink/internal/csr"
 )
 
 const defaultK = 20
@@ -74,32 +78,23 @@ func (a *app) makeRankingCommand(cmd *cobra.Command, r *ranking) *cobra.Command 
 }
 
 func (a *app) printRanking(ctx context.Context, rows *graphio.Writer, g *gravlink.Graph, r ranking) error {
-	lists, rank := listWriter{ranking: r, g: g}, a.rankLinks
-	if r.Typed {
-		rank = a.rankFacts
+	s, err := a.fit(ctx, g)
+	if err != nil {
+		return err
 	}
-	err := rank(ctx, &lists, rows)
+	lists := listWriter{ranking: r, g: g}
+	if r.streams() {
+		err = a.streamLists(ctx, s, &lists, rows)
+	} else if top, failure := a.topList(ctx, s, r); failure != nil {
+		return failure
+	} else {
+		err = lists.writeTop(rows, top)
+	}
 	// Notices follow the rows, so that a long table does not push them off the screen.
-	if err == nil {
-		if err = rows.Flush(); err == nil {
-			a.noteCutOffs(lists)
-		}
+	if err = cmp.Or(err, rows.Flush()); err == nil {
+		a.noteCutOffs(lists)
 	}
 	return err
-}
-
-func (a *app) rankLinks(ctx context.Context, lists *listWriter, rows *graphio.Writer) error {
-	scorer, err := a.fit(ctx, lists.g)
-	if err != nil {
-		return err
-	} else if lists.streams() {
-		return a.streamLists(ctx, scorer, lists, rows)
-	}
-	top, err := a.topList(ctx, scorer, lists.ranking)
-	if err != nil {
-		return err
-	}
-	return lists.writeTop(rows, top)
 }
 
 func (r ranking) check() error {
@@ -160,22 +155,45 @@ func (r ranking) options(workers int, progress func(done, total int)) []gravlink
 	return options
 }
 
-// topList returns the asked links of the whole network.
-func (a *app) topList(ctx context.Context, scorer gravlink.Scorer, r ranking) ([]gravlink.Link, error) {
+// merge returns the asked rows of two lists, each once.
+func (r ranking) merge(some, others []gravlink.Fact) []gravlink.Fact {
+	all := slices.Concat(some, others)
+	slices.SortFunc(all, func(a, b gravlink.Fact) int {
+		if r.Spurious {
+			a.Score, b.Score = b.Score, a.Score
+		}
+		return cmp.Or(cmp.Compare(b.Score, a.Score), cmp.Compare(a.U, b.U), cmp.Compare(a.Relation, b.Relation),
+			cmp.Compare(a.V, b.V))
+	})
+	all = slices.Compact(all)
+	return all[:min(len(all), r.asked())]
+}
+
+// asFacts gives links the form of facts without a relation, which every list here has.
+func asFacts(links []gravlink.Link) []gravlink.Fact {
+	return csr.Map(links, func(l gravlink.Link) gravlink.Fact { return gravlink.Fact{U: l.U, V: l.V, Score: l.Score} })
+}
+
+// topList returns the asked rows of the whole network.
+func (a *app) topList(ctx context.Context, s scorer, r ranking) ([]gravlink.Fact, error) {
 	progress, finish := a.console.progress("ranking")
 	defer finish()
-	if r.Basket != nil {
-		return gravlink.TopMissingForBasket(ctx, scorer, r.Basket, r.asked(), r.options(a.workers, progress)...)
-	}
-	top := gravlink.TopMissing
+	options, topLinks, topFacts := r.options(a.workers, progress), gravlink.TopMissing, gravlink.TopMissingFacts
 	if r.Spurious {
-		top = gravlink.TopSpurious
+		topLinks, topFacts = gravlink.TopSpurious, gravlink.TopSpuriousFacts
 	}
-	return top(ctx, scorer, r.asked(), r.options(a.workers, progress)...)
+	if typed, ok := s.(*ensemble.Typed); ok {
+		return topFacts(ctx, typed, r.asked(), options...)
+	} else if r.Basket != nil {
+		links, err := gravlink.TopMissingForBasket(ctx, s.(gravlink.Scorer), r.Basket, r.asked(), options...)
+		return asFacts(links), err
+	}
+	links, err := topLinks(ctx, s.(gravlink.Scorer), r.asked(), options...)
+	return asFacts(links), err
 }
 
 // streamLists writes the list of each node.
-func (a *app) streamLists(ctx context.Context, scorer gravlink.Scorer, lists *listWriter, rows *graphio.Writer) error {
+func (a *app) streamLists(ctx context.Context, s scorer, lists *listWriter, rows *graphio.Writer) error {
 	var progress func(done, total int)
 	if !a.writesToTerminal() { // rows would run into the bar
 		var finish func()
@@ -183,11 +201,16 @@ func (a *app) streamLists(ctx context.Context, scorer gravlink.Scorer, lists *li
 		defer finish()
 	}
 	options := lists.options(a.workers, progress)
-	for list, err := range gravlink.TopMissingPerNode(ctx, scorer, lists.asked(), options...) {
-		if err == nil {
-			err = lists.write(rows, list.Links)
+	if typed, ok := s.(*ensemble.Typed); ok {
+		for list, err := range gravlink.TopMissingFactsPerNode(ctx, typed, lists.asked(), options...) {
+			if err = cmp.Or(err, lists.write(rows, list)); err != nil {
+				return err
+			}
 		}
-		if err != nil {
+		return nil
+	}
+	for list, err := range gravlink.TopMissingPerNode(ctx, s.(gravlink.Scorer), lists.asked(), options...) {
+		if err = cmp.Or(err, lists.write(rows, asFacts(list.Links))); err != nil {
 			return err
 		}
 	}

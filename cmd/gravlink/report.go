@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/gravlink/gravlink"
 	"github.com/gravlink/gravlink/report"
 )
 
@@ -42,9 +43,11 @@ of each list; and what the network is and how it was read.`,
 }
 
 func (a *app) report(ctx context.Context, w io.Writer, files []string, options report.Options) (err error) {
-	if options.Scorer, err = a.loadScorer(ctx, files); err != nil {
+	s, err := a.loadScorer(ctx, files)
+	if err != nil {
 		return err
 	}
+	options.Scorer, _ = s.(gravlink.Scorer)
 	source := a.input.report
 	source.Dates = source.Dates || a.method.Horizon.HasUnit // which takes numbers for Unix seconds
 	if options.Title == "" && source.File == stdinName {

@@ -84,10 +84,15 @@ func (a *app) scorePairs(ctx context.Context, w io.Writer, files []string, pairs
 	if err != nil {
 		return err
 	}
-	scores, model, err := a.score(ctx, g, pairs, list.facts)
+	s, err := a.fit(ctx, g)
 	if err != nil {
 		return err
 	}
+	scores, err := a.score(ctx, s, pairs, list.facts)
+	if err != nil {
+		return err
+	}
+	model, _ := s.(*ensemble.Model)
 	var features ensemble.Features
 	if f.features {
 		features, _ = model.Features(ctx, nil) // only pairs can make it fail
@@ -134,25 +139,14 @@ func (a *app) scorePairs(ctx context.Context, w io.Writer, files []string, pairs
 	})
 }
 
-// score fits the method and returns the scores, with the model if it is one of links.
-func (a *app) score(ctx context.Context, g *gravlink.Graph, pairs []gravlink.Pair, facts []gravlink.Fact) (
-	scores []float64, model *ensemble.Model, err error) {
-	if a.usesTypes(g) {
-		typed, err := a.fitTyped(ctx, g)
-		if err == nil {
-			scores, err = gravlink.ScoreFacts(ctx, typed, facts, gravlink.Workers(a.workers))
-		}
-		return scores, nil, err
-	}
-	scorer, err := a.fit(ctx, g)
-	if err != nil {
-		return nil, nil, err
-	}
+func (a *app) score(ctx context.Context, s scorer, pairs []gravlink.Pair, facts []gravlink.Fact) ([]float64, error) {
 	progress, finish := a.console.progress("scoring")
 	defer finish()
-	model, _ = scorer.(*ensemble.Model)
-	scores, err = gravlink.ScorePairs(ctx, scorer, pairs, gravlink.Workers(a.workers), gravlink.Progress(progress))
-	return scores, model, err
+	options := ranking{}.options(a.workers, progress)
+	if typed, ok := s.(*ensemble.Typed); ok {
+		return gravlink.ScoreFacts(ctx, typed, facts, options...)
+	}
+	return gravlink.ScorePairs(ctx, s.(gravlink.Scorer), pairs, options...)
 }
 
 // withKept adds names that are not taken for the other columns of PAIRS, and then the last ones. It notes their types.

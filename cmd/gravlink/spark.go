@@ -116,25 +116,17 @@ func (a *app) rankOnSpark(ctx context.Context, load func() (*gravlink.Graph, err
 
 // mergeParts writes the top lists of all parts as one, in the order of a single process.
 func (a *app) mergeParts(ctx context.Context, w io.Writer, session *spark.Session, parts int, lists *listWriter) error {
-	merge := gravlink.MergeMissing
-	if lists.Spurious {
-		merge = gravlink.MergeSpurious
-	}
-	var top partList
+	var top []gravlink.Fact
 	for part := range parts {
 		var result bytes.Buffer
-		var own partList
+		var own []gravlink.Fact
 		if err := cmp.Or(session.ReadPart(ctx, part, &result), gob.NewDecoder(&result).Decode(&own)); err != nil {
 			return err
 		}
-		top = partList{merge(lists.asked(), top.Links, own.Links), mergeFacts(lists.ranking, top.Facts, own.Facts)}
+		top = lists.merge(top, own)
 	}
-	apostrophes, err := a.writeQuietly(w, lists.columns(), func(rows *graphio.Writer) error {
-		if lists.Typed {
-			return lists.writeTopFacts(rows, top.Facts)
-		}
-		return lists.writeTop(rows, top.Links)
-	})
+	write := func(rows *graphio.Writer) error { return lists.writeTop(rows, top) }
+	apostrophes, err := a.writeQuietly(w, lists.columns(), write)
 	lists.Apostrophes += apostrophes
 	return err
 }

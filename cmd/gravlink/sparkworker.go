@@ -48,17 +48,12 @@ func (a *app) sparkWorkerCommand() *cobra.Command {
 func (a *app) sparkJob(ctx context.Context, g *gravlink.Graph, r ranking) (spark.Job, error) {
 	ship := (*csr.Network)(g).Flat().Write
 	// A method that does not apply fails here, or every worker would find it out.
-	if method, _ := lookupMethod(a.method.Name); r.Typed {
-		model, err := a.fitTyped(ctx, g)
-		if ship = model.Save; err != nil {
-			return spark.Job{}, err
-		}
-	} else if method.Name == autoMethod || !method.Applies(g) {
-		scorer, err := a.fit(ctx, g)
+	if method, _ := lookupMethod(a.method.Name); method.Name == autoMethod || !method.Applies(g) {
+		model, err := a.fit(ctx, g)
 		if err != nil {
 			return spark.Job{}, err
 		}
-		ship = scorer.(interface{ Save(io.Writer) error }).Save
+		ship = model.(interface{ Save(io.Writer) error }).Save
 	} else {
 		a.noteSkeleton(g, method.Name)
 	}
@@ -90,27 +85,13 @@ func (a *app) rankPart(ctx context.Context, job io.Reader, assigned spark.Assign
 	}
 	a.method, a.workers = task.Method, min(cmp.Or(task.Workers, assigned.Cores), runtime.GOMAXPROCS(0))
 	runtime.GOMAXPROCS(a.workers) // also bounds loading
-	var scorer gravlink.Scorer
-	var typed *ensemble.Typed
-	lists := listWriter{ranking: task.Ranking}
-	if lists.Typed {
-		typed, err = ensemble.LoadTyped(shipped)
-		lists.g = typed.Graph()
-	} else if scorer, err = a.shippedScorer(ctx, shipped); err == nil {
-		lists.g = scorer.Graph()
-	}
+	s, err := a.shippedScorer(ctx, shipped, task.Ranking.Typed)
 	if err != nil {
 		return nil, err
-	} else if !lists.Typed || !lists.streams() {
-		lists.shard = gravlink.Shard(assigned.Part, assigned.Parts)
 	}
-	if !lists.streams() {
-		var top partList
-		if lists.Typed {
-			top.Facts, err = a.topFacts(ctx, typed, lists.ranking)
-		} else {
-			top.Links, err = a.topList(ctx, scorer, lists.ranking)
-		}
+	lists := listWriter{ranking: task.Ranking, g: s.Graph()}
+	if lists.shard = gravlink.Shard(assigned.Part, assigned.Parts); !lists.streams() {
+		top, err := a.topList(ctx, s, lists.ranking)
 		err = cmp.Or(err, gob.NewEncoder(out).Encode(top))
 		_, unwritten := fmt.Fprintln(out)
 		return nil, cmp.Or(err, unwritten)
@@ -120,22 +101,15 @@ func (a *app) rankPart(ctx context.Context, job io.Reader, assigned spark.Assign
 		a.input.idTypes = idTypes(lists.g, graphio.Report{TextNames: task.TextNames})
 	}
 	lists.Apostrophes, err = a.writeQuietly(out, lists.columns(), func(rows *graphio.Writer) error {
-		if lists.Typed {
-			return a.streamFacts(ctx, typed, &lists, rows, assigned.Part, assigned.Parts)
-		}
-		return a.streamLists(ctx, scorer, &lists, rows)
+		return a.streamLists(ctx, s, &lists, rows)
 	})
 	return &lists.listCounts, err
 }
 
-// A partList is the top list of one part.
-type partList struct {
-	Links []gravlink.Link
-	Facts []gravlink.Fact
-}
-
-func (a *app) shippedScorer(ctx context.Context, shipped io.Reader) (gravlink.Scorer, error) {
-	if a.method.Next {
+func (a *app) shippedScorer(ctx context.Context, shipped io.Reader, typed bool) (scorer, error) {
+	if typed {
+		return ensemble.LoadTyped(shipped)
+	} else if a.method.Next {
 		return ensemble.LoadNext(shipped)
 	} else if a.method.Name == autoMethod {
 		return ensemble.Load(shipped)

@@ -52,16 +52,11 @@ type suspecter interface {
 }
 
 func (a *app) listSuspects(ctx context.Context, w io.Writer, files []string, k int, minScore *float64) error {
-	g, err := a.loadGraph(files)
-	var model any
-	if err == nil && a.usesTypes(g) {
-		model, err = a.fitTyped(ctx, g)
-	} else if err == nil {
-		model, err = a.fit(ctx, g)
-	}
+	model, err := a.loadScorer(ctx, files)
 	if err != nil {
 		return err
 	}
+	g := model.Graph()
 	progress, finish := a.console.progress("examining nodes")
 	suspects, err := model.(suspecter).Suspects(ctx, k, ensemble.Workers(a.workers), ensemble.Progress(progress))
 	if finish(); err != nil {

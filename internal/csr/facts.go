@@ -56,6 +56,21 @@ func (f Facts) Moved(place func(int32) int32) Facts {
 	return f
 }
 
+// Labelled returns the facts with some confirmed, where the verdict is true, and others refuted.
+func (f Facts) Labelled(verdicts map[Fact]bool) Facts {
+	var lists [2][]Fact
+	for x, confirmed := range verdicts {
+		lists[One(confirmed)] = append(lists[One(confirmed)], x)
+	}
+	f.Stated = slices.DeleteFunc(slices.Concat(f.Stated, lists[1]), func(x Fact) bool {
+		confirmed, labelled := verdicts[x]
+		return labelled && !confirmed
+	})
+	f.Confirmed = slices.Concat(f.Confirmed, lists[1])
+	f.Refuted, f.Rejected = slices.Concat(f.Refuted, lists[0]), slices.Concat(f.Rejected, lists[0])
+	return f
+}
+
 // Facts returns the typed links, or nil.
 func (n *Network) Facts() *Facts { return n.facts }
 

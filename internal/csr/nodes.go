@@ -76,6 +76,20 @@ type Label struct {
 // Label returns the name and side of u.
 func (n *Network) Label(u int32) Label { return Label{n.Name(u), n.Second(u)} }
 
+// SideNames are for sides that have no headings.
+var SideNames = [2]string{"first side", "second side"}
+
+// SideIfShared returns what to put after the name of u, if the other side has a node of that name too.
+func (n *Network) SideIfShared(u int32, sides [2]string) string {
+	if _, shared := n.FindLabel(Label{n.Name(u), !n.Second(u)}); shared && n.TwoSided() {
+		return " (" + sides[One(n.Second(u))] + ")"
+	}
+	return ""
+}
+
+// Mention returns the name by which a sentence tells u from all other nodes.
+func (n *Network) Mention(u int32) string { return n.Name(u) + n.SideIfShared(u, SideNames) }
+
 func compareLabels(a, b Label) int {
 	if a.Second != b.Second {
 		return One(a.Second) - One(b.Second)

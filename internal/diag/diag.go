@@ -132,3 +132,16 @@ func IsNil(stream any) bool {
 	v := reflect.ValueOf(stream)
 	return !v.IsValid() || v.Kind() == reflect.Pointer && v.IsNil()
 }
+
+// Percent never rounds a share to none or all.
+func Percent(share float64) string {
+	switch {
+	case share > 0 && share < 0.001:
+		return "<0.1%"
+	case share > 0.999 && share < 1:
+		return ">99.9%"
+	case share > 0 && share < 0.01, share > 0.9905 && share < 1:
+		return fmt.Sprintf("%.1f%%", 100*share)
+	}
+	return fmt.Sprintf("%.0f%%", 100*share)
+}

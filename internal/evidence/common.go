@@ -1,7 +1,5 @@
 package evidence
 
-import "fmt"
-
 // commonNeighbours is the nodes z next to both ends, and the links among them.
 func commonNeighbours(p *Plane) family {
 	return family{
@@ -15,8 +13,7 @@ func commonNeighbours(p *Plane) family {
 		explain: func(t explainer) string {
 			text := "they share " + count(t.pair("count"), "neighbour")
 			if t.pair("count") > 1 {
-				text += fmt.Sprintf(", which pass on %.2g of a unit sent from one to the other (resource allocation)",
-					t.pair("resource"))
+				text += ", which typically have " + count(max(t.pair("count")/t.pair("resource"), 2), "link") + " each"
 			}
 			return text
 		},

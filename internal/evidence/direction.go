@@ -1,7 +1,9 @@
 package evidence
 
 import (
+	"cmp"
 	"fmt"
+	"strings"
 
 	"github.com/gravlink/gravlink/internal/csr"
 )
@@ -70,9 +72,16 @@ func directedPaths(s *Source) family {
 			}
 		},
 		explain: func(t explainer) string {
-			return fmt.Sprintf("%s reaches %s through %s; they have %s and %s in common",
-				t.names[0], t.names[1], count(t.pair("onward"), "node"),
-				count(t.pair("same target"), "target"), count(t.pair("same source"), "source"))
+			var parts []string
+			for _, kind := range [...][2]string{
+				{"onward", t.names[0] + " reaches " + t.names[1] + " through "},
+				{"same target", "both link to "}, {"same source", "both are linked from "},
+			} {
+				if n := t.pair(kind[0]); n >= 0.5 {
+					parts = append(parts, kind[1]+count(n, "node"))
+				}
+			}
+			return cmp.Or(strings.Join(parts, "; "), "no node leads from one to the other, or is linked with both")
 		},
 	}
 }

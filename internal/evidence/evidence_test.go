@@ -198,7 +198,7 @@ func TestEveryFamilyHasWords(t *testing.T) {
 }
 
 func sentences(s *Source, p csr.Pair, row []float32) (list []string) {
-	for _, statement := range s.Statements(p, row, strings.Clone) {
+	for _, statement := range s.Statements(p, row, s.net.Mention) {
 		list = append(list, statement.Text)
 	}
 	return list

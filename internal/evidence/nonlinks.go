@@ -49,10 +49,10 @@ func (p *profile) voteAgainst(s *pairStats, inFavour float64) {
 }
 
 // NonLinkStatement says what the known non-links hold against a pair.
-func (s *Source) NonLinkStatement(p csr.Pair, format func(name string) string) Statement {
+func (s *Source) NonLinkStatement(p csr.Pair, name Namer) Statement {
 	p = s.Ends(p)
 	said := Statement{Family: "known non-links", Nodes: []int32{p.U, p.V}}
-	t := explainer{worker: s.workers.Get(), statement: &said, endpoints: s.endpointsOf(p, 0), format: format}
+	t := explainer{worker: s.workers.Get(), statement: &said, endpoints: s.endpointsOf(p, 0), nameOf: name}
 	defer s.workers.Put(t.worker)
 	stats := [2]pairStats{t.from(0, s.relation), t.from(1, s.relation)}
 	end := csr.One(stats[1].against < stats[0].against)

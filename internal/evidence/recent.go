@@ -115,13 +115,14 @@ func recentPaths(h *history) family {
 
 func explainRecentPaths(t explainer) string {
 	if !t.net.TwoSided() && t.pair("two hops by last event") > 0 {
-		return fmt.Sprintf("the partners that they share weigh %.2g, where one that both have just dealt with weighs 1",
-			t.pair("two hops undivided by last event"))
+		if fresh := t.pair("two hops undivided by last event"); fresh >= 0.1 {
+			return fmt.Sprintf("their shared partners count as much as %.1f that both have just dealt with", fresh)
+		}
+		return "they share partners, but have not both dealt with any of them lately"
+	} else if t.pair("three hops by last event") >= 0.01 {
+		return "chains of three recent events join them"
 	}
-	if carried := t.pair("three hops by last event"); carried > 0 {
-		return fmt.Sprintf("three-step paths over recent events carry %.2g from one to the other", carried)
-	}
-	return "no short path over recent events joins them"
+	return "hardly any chain of recent events joins them"
 }
 
 // recentCell is the two-hop paths to a node, in fixed point so that a link can be subtracted exactly.

@@ -270,7 +270,7 @@ func (attr nodeAttribute) explainPair(t explainer, u, v int32) string {
 			const earthRadius = 6371
 			return fmt.Sprintf("are %.1f km apart", 2*earthRadius*math.Asin(min(distance/2, 1)))
 		case attr.Kind == attribute.Direction:
-			return fmt.Sprintf("have a cosine of %.2f", 1-distance*distance/2)
+			return fmt.Sprintf("are %.0f%% alike", 100*max(1-distance*distance/2, 0))
 		default:
 			return fmt.Sprintf("differ %.2g times as much as related nodes usually do", distance/float64(attr.Near))
 		}

@@ -12,7 +12,11 @@ type Statement struct {
 	Text   string             // in plain words
 	Nodes  []int32            // the pair's ends, and then any other node that Text names
 	Values map[string]float64 // the family's columns, by their names within it
+	Effect float64            // on the log-odds, once a model has weighed it
 }
+
+// A Namer returns what a sentence calls a node.
+type Namer = func(u int32) string
 
 // explainer gives a family what it needs to put one pair into words.
 type explainer struct {
@@ -22,14 +26,14 @@ type explainer struct {
 	row       []float32
 	endpoints [2]endpoint
 	names     [2]string
-	format    func(name string) string
+	nameOf    Namer
 	other     string // "other " for a link, which is described as if it were absent
 }
 
-// Statements returns what each family says of a pair with this row. Names go through format.
-func (s *Source) Statements(p csr.Pair, row []float32, format func(name string) string) []Statement {
+// Statements returns what each family says of a pair with this row.
+func (s *Source) Statements(p csr.Pair, row []float32, name Namer) []Statement {
 	p = s.Ends(p)
-	t := explainer{worker: s.workers.Get(), row: row, endpoints: s.endpointsOf(p, 0), format: format}
+	t := explainer{worker: s.workers.Get(), row: row, endpoints: s.endpointsOf(p, 0), nameOf: name}
 	t.names = [2]string{t.nameOf(p.U), t.nameOf(p.V)}
 	if t.endpoints[0].flags&linkedInSkeleton != 0 {
 		t.other = "other "
@@ -53,15 +57,6 @@ func (t explainer) mention(u int32) string {
 		t.statement.Nodes = append(t.statement.Nodes, u)
 	}
 	return t.nameOf(u)
-}
-
-// nameOf says the side too, if the other side has a node of the same name.
-func (t explainer) nameOf(u int32) string {
-	label := t.net.Label(u)
-	if _, twin := t.net.FindLabel(csr.Label{Name: label.Name, Second: !label.Second}); twin && t.net.TwoSided() {
-		return t.format(label.Name) + [...]string{" (first side)", " (second side)"}[csr.One(label.Second)]
-	}
-	return t.format(label.Name)
 }
 
 func named(list []column, name string) int {

@@ -23,9 +23,14 @@ func threeHopPaths(p *Plane) family {
 				ratio(s.spread, root(s.du)), s.strong, s.squaredCosines)
 		},
 		explain: func(t explainer) string {
-			if p.directed() {
-				return fmt.Sprintf("nodes that share a target with %s link to %s by %s",
-					t.names[0], t.names[1], count(t.pair("count"), "such path"))
+			switch paths := t.pair("count"); {
+			case p.directed() && paths < 0.5:
+				return fmt.Sprintf("no node that links to what %s does also links to %s", t.names[0], t.names[1])
+			case p.directed():
+				return fmt.Sprintf("nodes that link to what %s does also link to %s, which makes %s",
+					t.names[0], t.names[1], count(paths, "three-step path"))
+			case paths < 0.5:
+				return "no three-step path joins them"
 			}
 			return "they are joined by " + count(t.pair("count"), "three-step path")
 		},

@@ -37,14 +37,13 @@ func walks(p *Plane) family {
 		},
 		explain: func(t explainer) string {
 			switch {
-			case t.pair("damped") > 0:
-				return fmt.Sprintf(
-					"random walks from the two meet about %.1f times as often as those from any two nodes",
-					t.pair("damped"))
+			case t.pair("damped") >= 0.1:
+				return fmt.Sprintf("following links at random from the two, one ends in the same place %.1f times "+
+					"as often as from any two nodes", t.pair("damped"))
 			case t.from(0, p).paths >= float32(t.WalkBelow):
 				return "so many short paths join them that longer ones need no look"
 			}
-			return "random walks from the two were not seen to meet"
+			return "following links at random from the two, one hardly ever ends in the same place"
 		},
 	}
 	for i := 1; i < stepGroups; i++ {

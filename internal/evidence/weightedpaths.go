@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/gravlink/gravlink/internal/diag"
 	"github.com/gravlink/gravlink/internal/sparse"
 )
 
@@ -79,8 +80,8 @@ func weightedThreeHops(p *Plane) family {
 		},
 		explain: func(t explainer) string {
 			if sum := t.end(0, "walk") + t.end(1, "walk"); sum > 0 {
-				return fmt.Sprintf(
-					"three-step paths along heavy links carry %.2g%% of the weight of their links", 50*sum)
+				return diag.Percent(float64(min(sum/2, 1))) +
+					" of the weight of their links leads to the other in three steps along heavy links"
 			}
 			return "no three-step path along heavy links joins them"
 		},

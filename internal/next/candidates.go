@@ -1,10 +1,10 @@
 package next
 
 import (
-	"cmp"
+	"maps"
 	"slices"
 
-	"github.com/gravlink/gravlink/internal/csr"
+	"github.com/gravlink/gravlink/internal/keyed"
 )
 
 // A candidate is a likely partner of a node, with a cheap weight.
@@ -66,21 +66,8 @@ func (d *describer) reached(u int32) []int32 {
 	return d.best(items, most)
 }
 
-// best returns the nodes with the highest sums. Ties go by key, so that places do not matter.
+// best returns the nodes with the highest sums.
 func (d *describer) best(sums map[int32][2]float32, count int) []int32 {
-	type ranked struct {
-		sum  float32
-		node int32
-	}
-	list := make([]ranked, 0, len(sums))
-	for v, s := range sums {
-		list = append(list, ranked{s[0] + s[1], v})
-	}
-	slices.SortFunc(list, func(a, b ranked) int {
-		if a.sum != b.sum {
-			return cmp.Compare(b.sum, a.sum)
-		}
-		return cmp.Compare(d.node(a.node).key, d.node(b.node).key)
-	})
-	return csr.Map(list[:min(count, len(list))], func(r ranked) int32 { return r.node })
+	return keyed.Best(slices.Collect(maps.Keys(sums)), count, func(u int32) uint64 { return d.node(u).key },
+		func(u int32) float32 { return sums[u][0] + sums[u][1] })
 }

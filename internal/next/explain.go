@@ -13,15 +13,9 @@ import (
 	"github.com/gravlink/gravlink/internal/learn"
 )
 
-// A Reason is what one family says of a pair, and how far it moves the log-odds.
-type Reason struct {
-	evidence.Statement
-	Effect float64
-}
-
 // Reasons returns one for each family, the pair's own events first. It reads the whole log.
-func (f Forecast) Reasons(p csr.Pair, format func(name string) string) []Reason {
-	u, v := format(f.net.Name(p.U)), format(f.net.Name(p.V))
+func (f Forecast) Reasons(p csr.Pair, name evidence.Namer) []evidence.Statement {
+	u, v := name(p.U), name(p.V)
 	flat := f.net.Flat()
 	q, _ := flat.Ends(f.net.ID(p.U), f.net.ID(p.V)) // as it has them
 	c := newCalendar(flat)
@@ -50,16 +44,16 @@ func (f Forecast) Reasons(p csr.Pair, format func(name string) string) []Reason 
 	if f.Active != nil {
 		floats.Add(effects[:d.ends[ofSource]], f.Active.Effects(row[:d.ends[ofSource]], learn.Example{}))
 	}
-	var list []Reason
+	var list []evidence.Statement
 	say := func(family int, name, text string, values map[string]float64) {
 		start := 0
 		if family > 0 {
 			start = d.ends[family-1]
 		}
 		if end := d.ends[family]; end > start {
-			list = append(list, Reason{
-				evidence.Statement{Family: name, Text: text, Nodes: []int32{p.U, p.V}, Values: values},
-				floats.Sum(effects[start:end]),
+			list = append(list, evidence.Statement{
+				Family: name, Text: text, Nodes: []int32{p.U, p.V}, Values: values,
+				Effect: floats.Sum(effects[start:end]),
 			})
 		}
 	}

@@ -10,18 +10,15 @@ import (
 
 	"github.com/gravlink/gravlink/internal/csr"
 	"github.com/gravlink/gravlink/internal/diag"
+	features "github.com/gravlink/gravlink/internal/evidence"
 )
 
 // A Reason is what one rule, or one family of features, says of a fact.
-type Reason struct {
-	Family, Text string
-	Nodes        []int32
-	Values       map[string]float64
-	Effect       float64 // on the log-odds. That of all rules is shared by those that are named.
-}
+// The rules that are named share the effect of all.
+type Reason = features.Statement
 
 // Reasons returns the best few rules that reach a fact, and then one reason for each other family.
-func (s *Searcher) Reasons(f csr.Fact) (reasons []Reason) {
+func (s *Searcher) Reasons(f csr.Fact, name features.Namer) (reasons []Reason) {
 	if csr.HasFact(s.net.Facts().Stated, f) && s.isOnly(f) {
 		const text = "it is the only fact of one of its ends, so the assumed share of false facts decides"
 		return []Reason{{Family: "rule", Text: text, Nodes: []int32{f.U, f.V}}}
@@ -35,16 +32,18 @@ func (s *Searcher) Reasons(f csr.Fact) (reasons []Reason) {
 	}
 	starts := append([]int{0}, familyEnds[:]...)
 	effectOf := func(family int) float64 { return floats.Sum(effects[starts[family]:starts[family+1]]) }
-	say := func(family int, name string, values map[string]float64, format string, args ...any) {
-		reasons = append(reasons, Reason{name, fmt.Sprintf(format, args...), []int32{f.U, f.V}, values,
-			effectOf(family)})
+	say := func(family int, title string, values map[string]float64, format string, args ...any) {
+		reasons = append(reasons, Reason{
+			Family: title, Text: fmt.Sprintf(format, args...), Nodes: []int32{f.U, f.V}, Values: values,
+			Effect: effectOf(family),
+		})
 	}
-	u, relation, v := s.name(f.U), s.relations[f.R], s.name(f.V)
+	u, relation, v := name(f.U), diag.Escape(s.relations[f.R]), name(f.V)
 	shares := [2]float64{float64(row[starts[ofVotes]]), float64(row[(starts[ofVotes]+starts[ofWalks])/2])}
 	counts := [2]int{int(row[starts[ofSource]+1]), int(row[starts[ofTarget]+1])}
 	walks := floats.Sum(csr.Map(row[starts[ofWalks]:starts[ofSource]], func(x float32) float64 { return float64(x) }))
 
-	reasons = d.ruleReasons(f)
+	reasons = d.ruleReasons(f, name)
 	for i := range reasons {
 		reasons[i].Effect = effectOf(ofRules) / float64(len(reasons))
 	}
@@ -52,12 +51,11 @@ func (s *Searcher) Reasons(f csr.Fact) (reasons []Reason) {
 		say(ofRules, "rule", nil, "no rule for %s leads from %s to %s", relation, u, v)
 	}
 	say(ofVotes, "look-alikes", map[string]float64{"first": shares[0], "second": shares[1]},
-		"in the best group that shares a fact with %s, %.0f%% have \"X %s %s\"; "+
-			"in the best with %s, %.0f%% have \"%s %s X\"",
-		u, 100*shares[0], relation, v, v, 100*shares[1], u, relation)
+		"of the nodes that share a fact with %s, up to %s have \"… %s %s\"; of those that share one with %[4]s, "+
+			"up to %s have \"%[1]s %[3]s …\"", u, diag.Percent(shares[0]), relation, v, diag.Percent(shares[1]))
 	say(ofWalks, "nearness", map[string]float64{"walks": walks}, "%s",
 		map[bool]string{true: "short paths of any relations join them", false: "no short path joins them"}[walks > 0])
-	for end, role := range [...]string{u + " " + relation + " X", "X " + relation + " " + v} {
+	for end, role := range [...]string{u + " " + relation + " …", "… " + relation + " " + v} {
 		say(ofSource+end, [...]string{"first end", "second end"}[end],
 			map[string]float64{"facts": float64(counts[end])},
 			"%s of the form \"%s\"", diag.Count(counts[end], "other fact"), role)
@@ -67,20 +65,19 @@ func (s *Searcher) Reasons(f csr.Fact) (reasons []Reason) {
 	return reasons
 }
 
-func (s *source) name(u int32) string {
-	if u >= s.nodes {
-		return s.values[u-s.nodes]
-	}
-	return s.net.Name(u)
-}
-
 // ruleReasons follows a call of describe.
-func (d *describer) ruleReasons(f csr.Fact) (reasons []Reason) {
+func (d *describer) ruleReasons(f csr.Fact, name features.Namer) (reasons []Reason) {
 	const most = 3
 	type found struct {
 		path
 		nodes      []int32
 		confidence float32
+	}
+	nameOf := func(u int32) string {
+		if u >= d.nodes {
+			return diag.Escape(d.values[u-d.nodes])
+		}
+		return name(u)
 	}
 	var all []found
 	for _, r := range d.rules.of[f.R] {
@@ -94,11 +91,12 @@ func (d *describer) ruleReasons(f csr.Fact) (reasons []Reason) {
 		var steps []string
 		for i, s := range r.path[:r.length()] {
 			x := query{r.nodes[i], s - 1}.fact(r.nodes[i+1])
-			steps = append(steps, d.name(x.U)+" "+d.relations[x.R]+" "+d.name(x.V))
+			steps = append(steps, nameOf(x.U)+" "+diag.Escape(d.relations[x.R])+" "+nameOf(x.V))
 		}
 		hits, pairs, isSample := d.recordOf(r.path, f.R)
 		text := fmt.Sprintf("%s, and %d of %s%s are joined by %s", strings.Join(steps, ", "), hits,
-			map[bool]string{true: "a sample of "}[isSample], diag.Count(pairs, "such pair"), d.relations[f.R])
+			map[bool]string{true: "a sample of "}[isSample], diag.Count(pairs, "such pair"),
+			diag.Escape(d.relations[f.R]))
 		between := slices.DeleteFunc(r.nodes[1:len(r.nodes)-1], func(u int32) bool { return u >= d.nodes })
 		reasons = append(reasons, Reason{Family: "rule", Text: text, Nodes: append([]int32{f.U, f.V}, between...),
 			Values: map[string]float64{"hits": float64(hits), "pairs": float64(pairs), "steps": float64(r.length())}})

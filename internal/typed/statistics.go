@@ -1,9 +1,7 @@
 package typed
 
 import (
-	"cmp"
-	"slices"
-
+	"github.com/gravlink/gravlink/internal/keyed"
 	"github.com/gravlink/gravlink/internal/sparse"
 )
 
@@ -23,6 +21,8 @@ type companion struct {
 }
 
 const mostPopular = 100
+
+func (s *source) key(u int32) uint64 { return s.keys[u] }
 
 func (g *graph) count() {
 	const mostSteps, leastShare = 256, 0.005 // a node with more steps says little of any
@@ -57,39 +57,9 @@ func (g *graph) count() {
 				s.companions = append(s.companions, companion{other, both})
 			}
 		})
-		s.popular = bestOf(nodes, mostPopular, g.keys,
+		s.popular = keyed.Best(nodes, mostPopular, g.key,
 			func(u int32) float32 { return float32(len(g.along(u, step(at)))) })
 	}
-}
-
-// bestOf returns the nodes with the highest values, best first. Ties go by key.
-func bestOf(nodes []int32, count int, keys []uint64, value func(int32) float32) []int32 {
-	type valued struct {
-		value float32
-		node  int32
-	}
-	order := func(a, b valued) int {
-		if a.value != b.value {
-			return cmp.Compare(b.value, a.value)
-		}
-		return cmp.Compare(keys[a.node], keys[b.node])
-	}
-	var kept []valued
-	cut := false
-	for _, u := range nodes {
-		if v := (valued{value(u), u}); !cut || order(v, kept[count-1]) < 0 {
-			if kept = append(kept, v); len(kept)/2 == count {
-				slices.SortFunc(kept, order)
-				kept, cut = kept[:count], true
-			}
-		}
-	}
-	slices.SortFunc(kept, order)
-	best := make([]int32, min(count, len(kept)))
-	for i := range best {
-		best[i] = kept[i].node
-	}
-	return best
 }
 
 // more returns the share of the nodes with so many edges or more that have another.

@@ -1,6 +1,10 @@
 package typed
 
-import "math"
+import (
+	"math"
+
+	"github.com/gravlink/gravlink/internal/keyed"
+)
 
 // Nodes that share a link with one end of a fact vote with their own answers: of the other people who were born in
 // this city, what share speak this language? For the query's node that is counted from its links outwards, and for
@@ -104,7 +108,7 @@ func (d *describer) candidates(count int, wants func(v int32) bool) []int32 {
 		d.byNode.Add(v, 2/float32(i+4))
 	}
 	defer d.byNode.Clear()
-	return bestOf(nodes, count, d.keys, func(v int32) float32 {
+	return keyed.Best(nodes, count, d.key, func(v int32) float32 {
 		sum := d.byNode.Values[v]
 		for k, x := range signs(&d.found[d.slots[v]]) {
 			sum += float32(math.Sqrt(float64(x / most[k])))
