@@ -12,11 +12,23 @@ func (m *Model) Fitting() Fitting {
 	if m.check() != nil {
 		return Fitting{}
 	}
-	f := Fitting{Seed: m.learned.Evidence.Seed, MissingShare: m.learned.MissingShare, FalseShare: m.learned.FalseShare}
+	f := m.learned.fitting()
 	if m.Forecasts() {
 		f.Horizon = m.learned.Horizon
 	}
 	return f
+}
+
+// Fitting returns the settings that the model was fitted with, which a saved one keeps.
+func (t *Typed) Fitting() Fitting {
+	if t.check() != nil {
+		return Fitting{}
+	}
+	return t.learned.fitting()
+}
+
+func (l *learned) fitting() Fitting {
+	return Fitting{Seed: l.Evidence.Seed, MissingShare: l.MissingShare, FalseShare: l.FalseShare}
 }
 
 // TableColumns returns the names of the columns of the node table that the model

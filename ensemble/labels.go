@@ -5,13 +5,13 @@ package ensemble
 
 import (
 	"context"
-	"fmt"
 	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/gravlink/gravlink/internal/csr"
+	"github.com/gravlink/gravlink/internal/diag"
 	"github.com/gravlink/gravlink/internal/evidence"
 	"github.com/gravlink/gravlink/internal/keyed"
 	"github.com/gravlink/gravlink/internal/learn"
@@ -144,7 +144,7 @@ func (m *Model) labelReasons(ctx context.Context, job par.Job, p csr.Pair) ([]Re
 	if scores[0] == before {
 		return nil, err
 	}
-	s.Text = fmt.Sprintf("labels on other pairs move its probability from %.3g", before)
+	s.Text = "labels on other pairs move the probability of a link from " + diag.Percent(before)
 	s.Values = map[string]float64{"before": before}
 	return []Reason{m.newReason(s, logit(scores[0])-logit(before))}, err
 }

@@ -42,14 +42,15 @@ func ParseOutputFormat(name string) (OutputFormat, error) {
 // more, and every later call returns that error. It is not safe for concurrent
 // use.
 type Writer struct {
-	encoder     Encoder // nil for the formats of this package
-	out         *bufio.Writer
-	format      OutputFormat
-	columns     []string
-	table       alignedRows
-	row         []byte
-	apostrophes int
-	err         error
+	encoder         Encoder // nil for the formats of this package
+	out             *bufio.Writer
+	format          OutputFormat
+	columns         []string
+	table           alignedRows
+	row             []byte
+	apostrophes     int
+	protectsNumbers bool
+	err             error
 }
 
 // NewWriter returns a Writer for rows with the given columns. Every format but
@@ -132,6 +133,10 @@ func (w *Writer) Close() error {
 // The readers undo it.
 func (w *Writer) Apostrophes() int { return w.apostrophes }
 
+// ProtectNumbers has CSV put an apostrophe before the names that a spreadsheet would take for a number or a
+// date and spell otherwise, such as 007, 1e5 and 1/2. The readers undo that too, but other programs do not.
+func (w *Writer) ProtectNumbers() { w.protectsNumbers = true }
+
 func (w *Writer) write(cells []Cell) error {
 	switch {
 	case len(cells) != len(w.columns):
@@ -178,7 +183,7 @@ func (w *Writer) write(cells []Cell) error {
 
 // inCSV quotes more than encoding/csv does, since readers look for other separators and trim padding.
 func (w *Writer) inCSV(text string, isName bool) string {
-	if isName && cell.NeedsApostrophe(text) {
+	if isName && (cell.NeedsApostrophe(text) || w.protectsNumbers && cell.IsRespelled(text)) {
 		text = "'" + text
 		w.apostrophes++
 	}

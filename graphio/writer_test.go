@@ -1,13 +1,17 @@
 package graphio
 
 import (
+	"cmp"
 	"errors"
 	"io"
 	"math"
 	"strings"
 	"testing"
 
+	"pgregory.net/rapid"
+
 	"github.com/gravlink/gravlink"
+	"github.com/gravlink/gravlink/internal/graphtest"
 )
 
 func writeRows(format OutputFormat, columns []string, rows ...[]Cell) (text string, apostrophes int, err error) {
@@ -114,4 +118,21 @@ func TestGraphWritersRefuseBeforeWriting(t *testing.T) {
 			t.Errorf("%s: got error %v and %q", fault, err, &out)
 		}
 	}
+}
+
+func TestProtectedNumbersReadBack(t *testing.T) {
+	name := rapid.StringMatching(`'{0,2}[-+=]?[0-9][0-9./e]{0,17}`)
+	rapid.Check(t, func(t *rapid.T) {
+		var text strings.Builder
+		u, v := name.Draw(t, "u"), name.Draw(t, "v")
+		w := NewWriter(&text, CSV, "source", "target")
+		if rapid.Bool().Draw(t, "protected") {
+			w.ProtectNumbers()
+		}
+		graphtest.Must(0, cmp.Or(w.Write(Name(u), Name(v)), w.Write(Name("a"), Name("b")), w.Close()))
+		if got, _, err := ReadPairs(strings.NewReader(text.String()), Options{}); err != nil || got[0].U != u ||
+			got[0].V != v {
+			t.Fatalf("%q gives %v and error %v", text.String(), got, err)
+		}
+	})
 }

@@ -8,7 +8,6 @@ import (
 	"slices"
 
 	"github.com/gravlink/gravlink"
-	"github.com/gravlink/gravlink/ensemble"
 	"github.com/gravlink/gravlink/eval"
 	"github.com/gravlink/gravlink/internal/csr"
 	"github.com/gravlink/gravlink/internal/par"
@@ -17,7 +16,7 @@ import (
 // A cleaned network lacks the nodes that the model suspects, and is what faults are planted in.
 type cleaned struct {
 	g     *gravlink.Graph
-	model *ensemble.Model // the last that judged it
+	model model // the last that judged it
 }
 
 // clean removes the suspects. A model expects only so many false links, so bad nodes hide
@@ -41,37 +40,39 @@ func (s *analysis) clean(ctx context.Context, job par.Job) (*cleaned, error) {
 		}
 		config := s.Config
 		config.Progress = job.Progress
-		scorer, err := s.method.Fit(ctx, c.g, config)
+		fitted, err := s.method.Fit(ctx, c.g, config)
 		if err != nil {
 			return nil, err
 		}
-		c.model = scorer.(*ensemble.Model)
+		c.model = fitted.(model)
 	}
 }
 
 // testNetwork returns the network that a test damages, and those of its links that are more likely
 // false than not. They stay in it, or nothing could show that a model flags blindly: see [holdout.omitsFlagged].
-func (s *analysis) testNetwork(ctx context.Context, job par.Job, q question) (_ *gravlink.Graph, _ pairSet, err error) {
-	if s.model == nil || q.task != eval.Spurious {
-		return s.g, nil, nil
+// It is as it was before any label, since a test sets the shares that labels would replace.
+func (s *analysis) testNetwork(ctx context.Context, job par.Job, q question) (
+	_ *gravlink.Graph, _ subjectSet, err error) {
+	if s.model == nil || s.ofFacts || q.task != eval.Spurious {
+		return (*gravlink.Graph)(s.net.Unlabelled()), nil, nil
 	}
 	if s.cleaned == nil {
 		if s.cleaned, err = s.clean(ctx, job.Step(0, 0.7)); err != nil {
 			return nil, nil, err
 		}
 	}
-	g := s.cleaned.g
+	g := (*gravlink.Graph)((*csr.Network)(s.cleaned.g).Flat().Unlabelled())
 	if s.testsWithoutWeights(q) {
 		g = (*gravlink.Graph)((*csr.Network)(g).Flat().Unweighted())
 	}
 	if q.ofNode {
 		return g, nil, nil
 	}
-	list, err := q.answer(ctx, s.cleaned.model, g.NumLinks()/2, job.Step(0.7, 1)) // faults are a minority
-	flagged := pairSet{}
+	list, err := q.answer(ctx, job.Step(0.7, 1), s.cleaned.model, g.NumLinks()/2) // faults are a minority
+	flagged := subjectSet{}
 	for _, l := range list {
-		if l.Score > 0.5 && g.HasLink(l.U, l.V) {
-			flagged[gravlink.Pair{U: l.U, V: l.V}] = true
+		if l.chance > 0.5 && g.HasLink(l.U, l.V) {
+			flagged[l.subject] = true
 		}
 	}
 	return g, flagged, err
@@ -96,6 +97,6 @@ func (t holdout) counted(of hitCounts) hitCounts {
 func (r *trust) dependOn(doubtful trust) {
 	if doubtful.Level.Warns() && !r.Level.Warns() {
 		r.Level = unreliable
-		r.Summary += " But the model did not tell false links from real ones, so its suspects may only be unusual."
+		r.Summary += " But the model did not tell what is false from what is true, so its suspects may only be unusual."
 	}
 }

@@ -4,14 +4,11 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/gravlink/gravlink"
 	"github.com/gravlink/gravlink/eval"
 	"github.com/gravlink/gravlink/internal/csr"
-	"github.com/gravlink/gravlink/internal/pairs"
 	"github.com/gravlink/gravlink/internal/par"
 	"github.com/gravlink/gravlink/methods"
 )
@@ -38,17 +35,17 @@ type holdout struct {
 	flagged int     // the other nodes' links that the model finds more likely false than not
 	own     hitCounts
 	rule    hitCounts // of the simple rule that did best, if any applies
+	period  string    // that was held back
+	hides   bool      // the links were hidden, so that those which the network really lacks count as misses
 }
 
 // hitCounts says how a method's lists did, place by place, summed over the repeats.
 type hitCounts struct {
-	method                  methods.Method
+	contender
 	listed, found, promised []float64
 	flagged                 []float64  // the misses that are flagged links
 	unflagged               *hitCounts // of the lists without those
 }
-
-type pairSet = map[gravlink.Pair]bool
 
 // judged returns the length of the top of the list. Past the number planted, even a perfect list is wrong.
 func (t holdout) judged() int { return min(judgedRows, t.planted) }
@@ -59,9 +56,13 @@ func upTo(places []float64, n int) float64 { return floats.Sum(places[:min(n, le
 // test damages the network, and sees how much of the damage the method and some simple
 // rules find. A small network is tested several times, but a log has only one end.
 func (s *analysis) test(ctx context.Context, job par.Job, q question) (t holdout, err error) {
-	counts := []hitCounts{{method: s.method}}
-	if !q.ofNode {
-		counts = append(counts, s.simpleRules()...)
+	if q.ofNode && s.ofFacts { // no way to plant such nodes is known
+		return t, nil
+	}
+	counts := csr.Map(q.contenders, func(c contender) hitCounts { return hitCounts{contender: c} })
+	damaged := s.damageLinks
+	if s.ofFacts {
+		damaged = damageFacts
 	}
 	g, flagged, err := s.testNetwork(ctx, job.Step(0, 0.2), q)
 	if err != nil {
@@ -69,18 +70,16 @@ func (s *analysis) test(ctx context.Context, job par.Job, q question) (t holdout
 	}
 	t.removed, t.flagged, job = s.g.NumNodes()-g.NumNodes(), len(flagged), job.Step(0.2, 1)
 	for repeats := 1; t.repeats < repeats; t.repeats++ {
-		options := append(slices.Clip(q.split), eval.Seed(s.Config.Seed+uint64(t.repeats)), eval.Negatives(1))
-		split, err := eval.NewSplit(g, q.task, options...)
-		if errors.Is(err, eval.ErrTooFew) {
-			return holdout{}, nil
-		} else if err != nil {
+		d, err := damaged(g, q, s.Config.Seed+uint64(t.repeats))
+		if err != nil && !errors.Is(err, eval.ErrTooFew) {
 			return t, err
-		}
-		truth := t.note(split, q)
-		if t.changed < fewestLinks || q.ofNode && t.changed < fewestSpam {
+		} else if d.changed < fewestLinks || q.ofNode && d.changed < fewestSpam {
 			return holdout{}, nil
 		}
-		if q.task != eval.Future {
+		t.changed, t.planted, t.chance = d.changed, len(d.answers), float64(len(d.answers))/d.candidates
+		if t.hides = q.task == eval.Missing; q.looksAhead() {
+			t.period = s.heldBack((*csr.Network)(d.g).Flat())
+		} else {
 			repeats = min((judgedRows+t.changed-1)/t.changed, mostRepeats)
 		}
 		depth := max(min(s.Rows, maxRows), judgedRows, min(t.planted, deepest)) + t.flagged
@@ -92,15 +91,15 @@ func (s *analysis) test(ctx context.Context, job par.Job, q question) (t holdout
 			if i == 0 {
 				step = job.Step(float64(t.repeats)/float64(repeats), float64(t.repeats+1)/float64(repeats))
 			}
-			scorer, err := counts[i].method.Fit(ctx, split.Graph(), s.testConfig(i == 0, step.Step(0, 0.6)))
+			scorer, err := counts[i].fit(ctx, d.g, s.testConfig(i == 0, step.Step(0, 0.6)))
 			if err != nil {
 				return t, err
 			}
-			list, err := q.answer(ctx, scorer, depth, step.Step(0.6, 1))
+			list, err := q.answer(ctx, step.Step(0.6, 1), scorer, depth)
 			if err != nil {
 				return t, err
 			}
-			counts[i].add(list, truth, flagged)
+			counts[i].add(list, d.answers, flagged)
 		}
 	}
 	t.own = counts[0]
@@ -118,27 +117,6 @@ func (s *analysis) testsWithoutWeights(q question) bool {
 	return q.task == eval.Spurious && s.g.Weighted() && s.model != nil
 }
 
-// note records the sizes of a split, and returns the right answers.
-func (t *holdout) note(split *eval.Split, q question) pairSet {
-	space, positives := pairs.Of((*csr.Network)(split.Graph()).Flat()), split.Positives()
-	t.changed = len(positives)
-	candidates := space.Unlinked()
-	if q.ofNode {
-		candidates, positives = float64(split.Graph().NumNodes()), nil
-		for _, id := range split.BadNodes() {
-			positives = append(positives, gravlink.Pair{U: id, V: id})
-		}
-	} else if q.task == eval.Spurious {
-		candidates = float64(space.Links())
-	}
-	t.planted, t.chance = len(positives), float64(len(positives))/candidates
-	truth := make(pairSet, len(positives))
-	for _, p := range positives {
-		truth[p] = true
-	}
-	return truth
-}
-
 // testConfig tells the method the shares that the test really damages, so that what it
 // promises can be held against what it finds. The simple rules keep their defaults.
 func (s *analysis) testConfig(own bool, job par.Job) methods.Config {
@@ -152,37 +130,24 @@ func (s *analysis) testConfig(own bool, job par.Job) methods.Config {
 	return c
 }
 
-// simpleRules are what one would try without a model: shared neighbours, three-step
-// walks, popularity and recent activity, where they apply and are quick.
-func (s *analysis) simpleRules() (rules []hitCounts) {
-	quick, _ := methods.Affordable(s.g)
-	for _, m := range quick {
-		if m.Name != s.method.Name && slices.Contains([]string{"ra", "rp3", "pa", "recent"}, m.Name) {
-			rules = append(rules, hitCounts{method: m})
-		}
-	}
-	return rules
-}
-
-func (t *hitCounts) add(list []gravlink.Link, truth, flagged pairSet) {
-	var unflagged []gravlink.Link
+func (t *hitCounts) add(list []finding, truth, flagged subjectSet) {
+	var unflagged []finding
 	for place, l := range list {
 		if place == len(t.listed) {
 			t.listed, t.found, t.promised = append(t.listed, 0), append(t.found, 0), append(t.promised, 0)
 			t.flagged = append(t.flagged, 0)
 		}
-		pair := gravlink.Pair{U: l.U, V: l.V}
 		t.listed[place]++
-		t.found[place] += float64(csr.One(truth[pair]))
-		t.promised[place] += l.Score
-		if flagged[pair] {
+		t.found[place] += float64(csr.One(truth[l.subject]))
+		t.promised[place] += l.chance
+		if flagged[l.subject] {
 			t.flagged[place]++
 		} else {
 			unflagged = append(unflagged, l)
 		}
 	}
 	if len(flagged) > 0 {
-		t.unflagged = cmp.Or(t.unflagged, &hitCounts{method: t.method})
+		t.unflagged = cmp.Or(t.unflagged, &hitCounts{contender: t.contender})
 		t.unflagged.add(unflagged, truth, nil)
 	}
 }

@@ -15,7 +15,8 @@ import (
 
 func TestAutoOnEveryLayer(t *testing.T) {
 	checkKind(t, gravlink.Timed|gravlink.TwoSided|gravlink.Weighted, "auto", 90,
-		"within 90 days of", "The end of the log was held back", "Promised against found", "The test leaves them out")
+		"Covers the time from 15 May 1971 to 13 August 1971.",
+		"The end of the log was held back", "Promised against found", "The test leaves them out")
 }
 
 func TestAutoIsNotTrustedOnARandomNetwork(t *testing.T) { checkRandomNetwork(t, "auto", 0) }

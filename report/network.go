@@ -4,15 +4,14 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"math"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/gravlink/gravlink"
 	"github.com/gravlink/gravlink/graphio"
-	"github.com/gravlink/gravlink/internal/csr"
+	"github.com/gravlink/gravlink/internal/diag"
 )
 
 // A network is what the page says of the network itself.
@@ -50,15 +49,18 @@ func (s *analysis) describe(ctx context.Context) (n network, err error) {
 	n.Size = count(g.NumNodes(), "node") + " and " + count(g.NumLinks(), "link")
 	kind, triangles := "Undirected", ""
 	if g.TwoSided() {
-		first, second := (*csr.Network)(g).Flat().Sides()
+		first, second := s.net.Sides()
 		ends := s.endTitles()
 		kind = fmt.Sprintf("Two sides: %s (%s) and %s (%s)",
 			inline(ends[0]), number(len(first)), inline(ends[1]), number(len(second)))
 	} else {
 		triangles = fmt.Sprintf("%s; on average, %s of the pairs of a node’s neighbours are linked",
-			number(n.summary.Triangles), percent(n.summary.Clustering))
+			number(n.summary.Triangles), diag.Percent(n.summary.Clustering))
 	}
-	if g.Directed() {
+	if g.Typed() {
+		kind = "Facts of " + count(len(g.Relations()), "relation")
+		n.Size = count(g.NumNodes(), "node") + " and " + count(g.NumFacts(), "fact")
+	} else if g.Directed() {
 		kind = "Directed"
 	}
 	if g.Weighted() {
@@ -69,10 +71,10 @@ func (s *analysis) describe(ctx context.Context) (n network, err error) {
 		pieces = fmt.Sprintf("%s; the largest has %s",
 			number(n.summary.Components), count(n.summary.LargestComponent, "node"))
 	}
-	n.Shape = facts("Size", n.Size, "Kind", kind, "Times", s.period(), "Pieces", pieces,
+	n.Shape = facts("Size", n.Size, "Kind", kind, "Times", s.period(), "Known", s.known(), "Pieces", pieces,
 		"Neighbours", fmt.Sprintf("From %s to %s for a node; the median is %s",
 			number(n.summary.MinDegree), number(n.summary.MaxDegree), decimal(n.summary.MedianDegree)),
-		"Density", percent(n.summary.Density)+" of the possible pairs are linked", "Triangles", triangles)
+		"Density", diag.Percent(n.summary.Density)+" of the possible pairs are linked", "Triangles", triangles)
 	n.Scoring = s.scoring()
 	if s.Source != nil {
 		n.Reading, n.Notices = reading(*s.Source)
@@ -80,48 +82,22 @@ func (s *analysis) describe(ctx context.Context) (n network, err error) {
 	return n, nil
 }
 
-// endTitles names the two ends of a pair: two sides go by their columns, if those have names.
-func (s *analysis) endTitles() [2]string {
-	switch {
-	case s.g.TwoSided() && s.Source != nil && s.Source.Header:
-		return [2]string{plain(s.Source.Columns[0], 30), plain(s.Source.Columns[1], 30)}
-	case s.g.TwoSided():
-		return [2]string{"First side", "Second side"}
-	case s.g.Directed():
-		return [2]string{"From", "To"}
+// known describes the labels and the known non-links.
+func (s *analysis) known() string {
+	var parts []string
+	if labels := s.g.Labels(); len(labels) > 0 {
+		all := len(labels)
+		refuted := len(slices.DeleteFunc(labels, func(l gravlink.Label) bool { return l.Confirmed }))
+		parts = append(parts, fmt.Sprintf("%s: %s confirmed and %s refuted",
+			count(all, "label"), number(all-refuted), number(refuted)))
 	}
-	return [2]string{"Node", "Other\u00a0node"}
-}
-
-func (s *analysis) period() string {
-	events := (*csr.Network)(s.g).Flat().Events()
-	if len(events) == 0 {
+	if pairs := s.g.NumNonLinks(); pairs > 0 {
+		parts = append(parts, count(pairs, "pair")+" known not to be linked")
+	}
+	if parts == nil {
 		return ""
 	}
-	first, last, size := events[0].Time, events[len(events)-1].Time, count(len(events), "event")
-	date := func(t float64) string { return time.Unix(int64(t), 0).UTC().Format("2 January 2006") }
-	switch dates := fmt.Sprintf("%s, from %s to %s", size, date(first), date(last)); {
-	case s.Source != nil && s.Source.Dates:
-		return dates
-	case csr.LooksLikeUnixTime(events, 1):
-		return dates + " if the times are Unix seconds"
-	}
-	return fmt.Sprintf("%s, from %.15g to %.15g", size, first, last)
-}
-
-// horizon says how far a forecast looks.
-func (s *analysis) horizon() string {
-	const day = 24 * 60 * 60
-	switch span := s.Config.Horizon; {
-	case span == 0:
-		return "before the log has grown by a quarter"
-	case s.Source == nil || !s.Source.Dates:
-		return "within " + strconv.FormatFloat(span, 'f', -1, 64) + " units of time from the log’s end"
-	case math.Mod(span, day) == 0:
-		return "within " + count(int(span/day), "day") + " of the log’s end"
-	default:
-		return fmt.Sprintf("within %.4g hours of the log’s end", span/3600)
-	}
+	return strings.Join(parts, "; ") + ". No list has these"
 }
 
 func (s *analysis) scoring() []fact {
@@ -131,11 +107,14 @@ func (s *analysis) scoring() []fact {
 	}
 	assumed := ""
 	if s.model != nil {
-		assumed = percent(s.Config.FalseShare) + " of the links are false"
+		assumed = diag.Percent(s.Config.FalseShare) + " of the " + s.noun() + "s are false"
 		if !s.forecasts() {
-			assumed += ", and " + percent(s.Config.MissingShare) + " of the true links are missing"
+			assumed += ", and " + diag.Percent(s.Config.MissingShare) + " of the true ones are missing"
 		}
 		assumed += ". A network does not reveal this: if it is cleaner, the probabilities are too high"
+		if s.net.Verdicts() != nil {
+			assumed += ". Labels with both verdicts take the place of these shares"
+		}
 	}
 	return facts("Method", s.method.Name+": "+s.method.Description, "Parameters", strings.Join(params, ", "),
 		"Assumed", assumed, "Seed", strconv.FormatUint(s.Config.Seed, 10))

@@ -5,8 +5,11 @@ import (
 	_ "embed"
 	"fmt"
 	"html/template"
+	"slices"
+	"sort"
 	"strings"
 
+	"github.com/gravlink/gravlink/internal/csr"
 	"github.com/gravlink/gravlink/methods"
 )
 
@@ -31,8 +34,9 @@ type page struct {
 	Notice  string // the model's doubts about itself
 	Network network
 	Lists   []*list
-	Asked   int // rows
-	CutTo   int // the rows that fit, or 0 if all do
+	Review  *review // nil if marks could not be labels
+	Asked   int     // rows
+	CutTo   int     // the rows that fit
 }
 
 // A list is the answer to one question.
@@ -40,8 +44,12 @@ type list struct {
 	wording
 	Columns       []column
 	Rows          []row
+	Cut           bool // the page has no room for all its rows
 	Probabilities bool
 	Trust         trust
+	Command       string // for a longer list
+	RightIsLink   bool   // a row that is marked right gets a label of 1
+	header        string // of its file
 }
 
 type column struct {
@@ -50,6 +58,8 @@ type column struct {
 }
 
 type row struct {
+	finding
+	Further bool // it is past the list's own end, and there for its relation
 	Cells   []cell
 	Names   []string // of the node, or of the pair's ends
 	Joint   string   // between the ends
@@ -58,7 +68,9 @@ type row struct {
 	Reasons []reason
 	Facts   []string
 	Sketch  sketch
-	chance  float64 // that the finding is right, if the method gives probabilities
+	Data    rowData
+	Stake   string    // what a mark does, if that is not plain
+	judged  []subject // the links that a mark is a verdict on
 }
 
 type cell struct {
@@ -82,6 +94,27 @@ func (l *list) Probable() (n int) {
 	return n
 }
 
+// Ranked counts the rows that are the top of the method's list.
+func (l *list) Ranked() int {
+	if at := slices.IndexFunc(l.Rows, func(r row) bool { return r.Further }); at >= 0 {
+		return at
+	}
+	return len(l.Rows)
+}
+
+// Data returns what the script needs of the list.
+func (l *list) Data() map[string]any {
+	rows := csr.Map(l.Rows, func(r row) rowData { return r.Data })
+	return map[string]any{"header": l.header, "rightIsLink": l.RightIsLink, "rows": rows}
+}
+
+// Relations returns those of the rows, ascending.
+func (l *list) Relations() []string {
+	relations := csr.Map(l.Rows, func(r row) string { return r.Relation })
+	slices.Sort(relations)
+	return slices.DeleteFunc(slices.Compact(relations), func(relation string) bool { return relation == "" })
+}
+
 // render shortens the lists until the page is within maxBytes. Every other part is bounded.
 func (p *page) render() ([]byte, error) {
 	t, err := template.New("page").Funcs(template.FuncMap{
@@ -89,28 +122,39 @@ func (p *page) render() ([]byte, error) {
 		"script": func() template.JS { return template.JS(script) },
 		"count":  count,
 		"number": number,
+		"words":  words,
+		"short":  func(name string) string { return plain(name, maxName/2) },
 		"rank":   func(index int) int { return index + 1 },
 	}).Parse(strings.ReplaceAll(markup, "\t", "")) // indentation would be repeated in every row
 	if err != nil {
 		return nil, err
 	}
-	for rows := maxRows; ; {
-		longest := 0
-		for _, l := range p.Lists {
-			if len(l.Rows) > rows {
-				l.Rows, p.CutTo = l.Rows[:rows], rows
-			}
-			if t := &l.Trust; t.tested != nil && len(l.Rows) > 0 { // only now is it known which rows are shown
-				t.Promise, t.Overstated = t.tested.calibration(len(l.Rows))
-			}
-			longest = max(longest, len(l.Rows))
-		}
-		var html bytes.Buffer
-		if err := t.Execute(&html, p); err != nil || html.Len() <= maxBytes || longest == 0 {
-			return html.Bytes(), err
-		}
-		rows = longest * maxBytes / html.Len() * 49 / 50
+	var html bytes.Buffer
+	fits := func(rows int) bool {
+		html.Reset()
+		err = t.Execute(&html, p.cutTo(rows))
+		return err != nil || html.Len() <= maxBytes
 	}
+	rows := maxRows
+	if !fits(rows) {
+		rows = sort.Search(maxRows, func(rows int) bool { return !fits(rows + 1) })
+		fits(rows)
+	}
+	*p = p.cutTo(rows)
+	return html.Bytes(), err
+}
+
+// cutTo returns the page with at most so many rows in a list.
+func (p page) cutTo(rows int) page {
+	p.CutTo, p.Lists = rows, csr.Map(p.Lists, func(whole *list) *list {
+		l := *whole
+		l.Rows, l.Cut = l.Rows[:min(len(l.Rows), rows)], whole.Ranked() > rows
+		if t := &l.Trust; t.tested != nil && len(l.Rows) > 0 { // only now is it known which rows are shown
+			t.Promise, t.Overstated = t.tested.calibration(l.Ranked())
+		}
+		return &l
+	})
+	return p
 }
 
 func (p *page) warnings() (lines []string) {
@@ -119,7 +163,7 @@ func (p *page) warnings() (lines []string) {
 			lines = append(lines, strings.ToLower(l.Title+": "+l.Trust.Level.Label)+". "+l.Trust.Summary)
 		}
 	}
-	if p.CutTo > 0 {
+	if slices.ContainsFunc(p.Lists, func(l *list) bool { return l.Cut }) {
 		lines = append(lines, fmt.Sprintf("the lists are cut to %s, so that the page stays under 2 MB",
 			count(p.CutTo, "row")))
 	}

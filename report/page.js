@@ -13,41 +13,153 @@ function find(parent, selector, kind) {
 }
 
 /**
- * Drops case and accents, so that "zoe" finds "Zoë".
+ * Returns the data that a part of the page has for this script.
+ * @param {Element} parent
+ * @returns {unknown}
+ */
+function dataOf(parent) {
+  return JSON.parse(find(parent, "script", HTMLScriptElement).text);
+}
+
+const sameLetter = new Intl.Collator("en", { sensitivity: "base" });
+const plainLetters = [..."abcdefghijklmnopqrstuvwxyz", "ae", "oe", "ss"];
+/** What is typed for a letter that has no accent to drop. The collator knows the others, such as ł and ø. */
+const typed = new Map(Object.entries({ ı: "i", þ: "th", "’": "'" }));
+
+/**
+ * Drops case and accents, so that "zoe" finds "Zoë", and "lodz" finds "Łódź".
  * @param {string} text
  * @returns {string}
  */
 function fold(text) {
-  return text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
+  const bare = text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
+  return bare.replace(/[\p{Script=Latin}’](?<![a-z])/gu, (letter) => {
+    const plain = typed.get(letter) ?? plainLetters.find((p) => sameLetter.compare(p, letter) === 0) ?? letter;
+    typed.set(letter, plain);
+    return plain;
+  });
 }
 
-/** A table that can be sorted and searched, beside the details of its chosen row. */
+/**
+ * Saves a CSV file. Its first character tells a spreadsheet that it is UTF-8.
+ * @param {string} name
+ * @param {string[]} lines
+ */
+function download(name, lines) {
+  const link = document.createElement("a");
+  link.download = name;
+  link.href = URL.createObjectURL(new Blob(["\ufeff", ...lines], { type: "text/csv" }));
+  link.click();
+}
+
+/** @typedef {{ names: string, relation?: string, line: string, labels?: string[] }} RowData */
+
+/** A table that can be sorted, searched and marked, beside the details of its chosen row. */
 class List {
-  /** @param {Element} panes */
-  constructor(panes) {
-    this.body = find(panes, "tbody", HTMLTableSectionElement);
-    this.scroller = find(panes, ".scroll", HTMLElement);
-    this.detail = find(panes, ".detail", HTMLElement);
-    this.counter = find(panes, "output", HTMLOutputElement);
-    this.headers = [...panes.querySelectorAll("th")];
+  /**
+   * @param {Element} section
+   * @param {() => void} onMark
+   */
+  constructor(section, onMark) {
+    this.id = section.id;
+    this.onMark = onMark;
+    this.data = /** @type {{ header: string, rightIsLink: boolean, rows: RowData[] }} */ (dataOf(section));
+    this.body = find(section, "tbody", HTMLTableSectionElement);
+    this.scroller = find(section, ".scroll", HTMLElement);
+    this.detail = find(section, ".detail", HTMLElement);
+    this.counter = find(section, "output", HTMLOutputElement);
+    this.query = find(section, "input", HTMLInputElement);
+    this.relation = section.querySelector("select");
+    this.headers = [...section.querySelectorAll("th")];
     this.ranked = [...this.body.rows];
+    this.names = this.ranked.map((row, i) =>
+      fold(`${this.data.rows[i].names} ${[...row.querySelectorAll("bdi")].map((name) => name.textContent).join(" ")}`),
+    );
     this.total = this.counter.value;
 
-    const search = find(panes, "input", HTMLInputElement);
-    search.addEventListener("input", () => this.search(search.value));
+    find(section, ".tools", HTMLElement).addEventListener("input", () => this.search());
+    // Going back to the page fills the controls in again, just after this event and with none of their own.
+    addEventListener("pageshow", () => setTimeout(() => this.search()));
+    find(section, ".download", HTMLElement).addEventListener("click", () => {
+      download(`${this.id}.csv`, [this.data.header, ...this.shown().map((row) => this.dataOf(row).line)]);
+    });
     this.headers.forEach((header, column) => {
       header.addEventListener("click", () => this.sort(column));
     });
     for (const row of this.ranked) {
+      row.dataset.mark = this.stored((storage) => storage.getItem(this.keyOf(row))) ?? "";
       row.addEventListener("click", () => {
         this.choose(row);
         find(row, "button", HTMLElement).focus({ preventScroll: true });
         // On a narrow screen the details are below the table.
         if (this.detail.offsetTop > this.scroller.offsetTop) this.detail.scrollIntoView({ block: "nearest" });
       });
-      row.addEventListener("keydown", (event) => this.move(row, event));
+      row.addEventListener("keydown", (event) => this.press(row, event));
     }
     this.choose(this.ranked[0]);
+  }
+
+  /**
+   * @param {HTMLTableRowElement} row
+   * @returns {RowData}
+   */
+  dataOf(row) {
+    return this.data.rows[this.ranked.indexOf(row)];
+  }
+
+  /**
+   * Returns the name under which the browser keeps a row's mark. All local files may share one store.
+   * @param {HTMLTableRowElement} row
+   * @returns {string}
+   */
+  keyOf(row) {
+    return JSON.stringify([location.pathname, this.id, this.dataOf(row).labels]);
+  }
+
+  /**
+   * Uses the browser's store. Where that is off or full, marks last as long as the page is open.
+   * @template T
+   * @param {(storage: Storage) => T} use
+   * @returns {T | undefined}
+   */
+  stored(use) {
+    try {
+      return use(localStorage);
+    } catch {
+      return undefined;
+    }
+  }
+
+  /**
+   * Marks a row, or takes the same mark away.
+   * @param {HTMLTableRowElement} row
+   * @param {string} verdict "right" or "wrong"
+   */
+  mark(row, verdict) {
+    if (!this.dataOf(row).labels) return;
+    const mark = row.dataset.mark === verdict ? "" : verdict;
+    row.dataset.mark = mark;
+    this.stored((storage) => (mark ? storage.setItem(this.keyOf(row), mark) : storage.removeItem(this.keyOf(row))));
+    this.showMark(row);
+    this.onMark();
+  }
+
+  /** @param {HTMLTableRowElement} row the chosen one */
+  showMark(row) {
+    for (const button of this.detail.querySelectorAll("button")) {
+      button.ariaPressed = String(button.value === row.dataset.mark);
+      button.onclick = () => this.mark(row, button.value);
+    }
+  }
+
+  /** @returns {[string, string][][]} for each marked row, its lines in a file of labels, with their verdicts */
+  labels() {
+    return this.ranked
+      .filter((row) => row.dataset.mark)
+      .map((row) => {
+        const verdict = (row.dataset.mark === "right") === this.data.rightIsLink ? "1" : "0";
+        return (this.dataOf(row).labels ?? []).map((line) => [line, verdict]);
+      });
   }
 
   /** @returns {HTMLTableRowElement[]} the rows that the search leaves, in their present order */
@@ -69,13 +181,16 @@ class List {
         ? find(chosen, "template", HTMLTemplateElement).content.cloneNode(true)
         : "No row of this list has that name.",
     );
+    if (chosen) this.showMark(chosen);
   }
 
   /**
    * @param {HTMLTableRowElement} from
    * @param {KeyboardEvent} event
    */
-  move(from, event) {
+  press(from, event) {
+    const verdict = { y: "right", n: "wrong" }[event.key.toLowerCase()];
+    if (verdict && !event.ctrlKey && !event.metaKey && !event.altKey) this.mark(from, verdict);
     const rows = this.shown();
     /** @type {Record<string, number | undefined>} */
     const steps = { ArrowDown: 1, ArrowUp: -1, PageDown: 10, PageUp: -10, End: rows.length, Home: -rows.length };
@@ -87,15 +202,20 @@ class List {
     find(to, "button", HTMLElement).focus();
   }
 
-  /** @param {string} query words that must all be in a row's names */
-  search(query) {
-    const words = fold(query).split(/\s+/);
-    for (const row of this.ranked) {
-      const names = fold([...row.querySelectorAll("bdi")].map((name) => name.textContent).join(" "));
-      row.hidden = !words.every((word) => names.includes(word));
-    }
+  /** Keeps the rows of the chosen relation whose names hold every word of the query. */
+  search() {
+    const words = fold(this.query.value).split(/\s+/);
+    const relation = this.relation?.value;
+    this.ranked.forEach((row, i) => {
+      const fits = !relation || this.data.rows[i].relation === relation;
+      row.hidden = !fits || !words.every((word) => this.names[i].includes(word));
+    });
     const rows = this.shown();
-    this.counter.value = rows.length < this.ranked.length ? `${rows.length} of ${this.total}` : this.total;
+    const filters = [this.query.value.trim(), relation].filter(Boolean).map((text) => `“${text}”`);
+    this.counter.value =
+      rows.length < this.ranked.length
+        ? `${rows.length} of ${this.total}; those without ${filters.join(" and ")} are hidden`
+        : this.total;
     if (!rows.some((row) => row.ariaCurrent)) this.choose(rows[0]);
   }
 
@@ -121,4 +241,27 @@ class List {
   }
 }
 
-for (const panes of document.querySelectorAll(".panes")) new List(panes);
+/**
+ * Counts the marks, and offers them as a file.
+ * @param {List[]} lists
+ */
+function offerMarks(lists) {
+  const section = document.querySelector("#review");
+  if (!section) return;
+  const { header, earlier } = /** @type {{ header: string, earlier: Record<string, string> }} */ (dataOf(section));
+  // Suspects come first, so that a mark on a link itself has the last word.
+  const marked = [...lists].reverse().flatMap((list) => list.labels());
+  const labels = new Map([...Object.entries(earlier), ...marked.flat()]);
+  const button = find(section, "button", HTMLButtonElement);
+  button.disabled = marked.length === 0;
+  button.onclick = () =>
+    download("labels.csv", [header, ...[...labels].map(([line, verdict]) => `${line}${verdict}\n`)]);
+  const count = marked.length === 1 ? "1 row is" : `${marked.length} rows are`;
+  find(section, "output", HTMLOutputElement).value = marked.length ? `${count} marked.` : "No row is marked.";
+}
+
+/** @type {List[]} */
+const lists = [...document.querySelectorAll(".list:has(.panes)")].map(
+  (list) => new List(list, () => offerMarks(lists)),
+);
+offerMarks(lists);

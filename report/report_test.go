@@ -14,6 +14,7 @@ import (
 	"github.com/gravlink/gravlink/baselines"
 	"github.com/gravlink/gravlink/eval"
 	"github.com/gravlink/gravlink/graphio"
+	"github.com/gravlink/gravlink/internal/diag"
 	"github.com/gravlink/gravlink/internal/graphtest"
 	"github.com/gravlink/gravlink/internal/par"
 	"github.com/gravlink/gravlink/methods"
@@ -50,7 +51,7 @@ func TestDefaultReport(t *testing.T) {
 	wantText(t, page, "77 nodes and 254 links", `id="missing"`, `id="doubtful"`, `id="suspects"`,
 		"The list ends at the weakest 25.",
 		"25 links (10%) were hidden", "13 false links (5%) were added", "1 random node got 20 false links",
-		"The probability that this link is missing is", "What multiplied or divided the odds that this link is false")
+		"The probability that this link is missing is", "lowers (÷) the odds that this link is false")
 	if charts := strings.Count(page, "<img"); charts != 4 || strings.Contains(page, "Do not rely on these lists") {
 		t.Errorf("%d charts, or a warning", charts)
 	}
@@ -67,11 +68,11 @@ func TestSpamNodeIsTheFirstSuspect(t *testing.T) {
 	s := graphtest.Must(newAnalysis(t.Context(), graphtest.Must(graphtest.Groups(300, 0, numbered).Apply(spam)),
 		Options{}))
 	rows := graphtest.Must(s.suspectNodes(gravlink.Summary{}).rows(t.Context(), par.Job{}, 3))
-	if len(rows) == 0 || rows[0].Names[0] != "spam" || len(rows[0].Reasons) != 5 || rows[0].Sketch.Mark == "" {
+	if len(rows) == 0 || rows[0].Names[0] != "spam" || len(rows[0].Reasons) != 30 || rows[0].Sketch.Mark == "" {
 		t.Fatalf("got %+v", rows)
 	}
-	wantText(t, strings.Join(rows[0].Facts, " ")+rows[0].Sketch.Caption, "of 30.", "0% are linked",
-		"Shows 13 of its 30 neighbours")
+	wantText(t, rows[0].Caption+rows[0].Facts[0]+rows[0].Sketch.Caption, "Its 30 links", "0% are linked",
+		"Shows all its neighbours")
 }
 
 // checkKind looks for parts in the report on a network with these layers, and a horizon of so many days.
@@ -133,7 +134,7 @@ func TestHoldoutAgreesWithEval(t *testing.T) {
 			Options{Method: "l3", Config: methods.Config{Seed: 3}}))
 		for _, q := range []question{s.missingLinks(), s.doubtfulLinks()} {
 			got := graphtest.Must(s.test(t.Context(), par.Job{}, q))
-			split := graphtest.Must(eval.NewSplit(s.g, q.task, append(q.split, eval.Seed(3))...))
+			split := graphtest.Must(eval.NewSplit(s.g, q.task, append(s.splitOptions(q, 3), eval.Negatives(100))...))
 			fit := graphtest.Must(methods.ForEval(methods.Config{}, s.method))[0].Fit
 			want := graphtest.Must(eval.Measure(t.Context(), split, fit, eval.ListLength(got.judged())))
 			if hits := upTo(got.own.found, got.judged()); got.repeats != 1 || hits != float64(want.Hits) || hits == 0 {
@@ -237,11 +238,11 @@ func TestBadArguments(t *testing.T) {
 
 func TestText(t *testing.T) {
 	for got, want := range map[string]string{
-		plain("a\u202eb\n\xff", 20):                                     `a\u202eb\n` + "\ufffd",
-		plain("abcdefghijkl", 7):                                        "abcd…kl",
-		inline("שלום 3") + inline("2"):                                  "\u2068שלום 3\u20692",
-		percent(0.9996) + percent(0.004) + percent(1e-9) + percent(0.5): ">99.9%0.4%<0.1%50%",
-		number(1234567) + " " + decimal(2.04) + " " + decimal(1234.5):   "1,234,567 2 1,235",
+		plain("a\u202eb\n\xff", 20):    `a\u202eb\n` + "\ufffd",
+		plain("abcdefghijkl", 7):       "abcd…kl",
+		inline("שלום 3") + inline("2"): "\u2068שלום 3\u20692",
+		diag.Percent(0.9996) + diag.Percent(0.004) + diag.Percent(1e-9) + diag.Percent(0.5): ">99.9%0.4%<0.1%50%",
+		number(1234567) + " " + decimal(2.04) + " " + decimal(1234.5):                       "1,234,567 2 1,235",
 	} {
 		if got != want {
 			t.Errorf("got %q, want %q", got, want)
@@ -251,11 +252,11 @@ func TestText(t *testing.T) {
 
 // listHoldout is a test whose list has this many flagged links before each planted one.
 func listHoldout(between int) holdout {
-	var list []gravlink.Link
-	truth, flagged := pairSet{}, pairSet{}
+	var list []finding
+	truth, flagged := subjectSet{}, subjectSet{}
 	for i := range 100 * (between + 1) {
-		list = append(list, gravlink.Link{V: int64(i), Score: 0.95})
-		if pair := (gravlink.Pair{V: int64(i)}); i%(between+1) == between {
+		list = append(list, finding{subject: subject{V: int64(i)}, chance: 0.95})
+		if pair := (subject{V: int64(i)}); i%(between+1) == between {
 			truth[pair] = true
 		} else {
 			flagged[pair] = true
@@ -267,7 +268,7 @@ func listHoldout(between int) holdout {
 }
 
 func TestBlindAccusationsExcuseNothing(t *testing.T) {
-	s := &analysis{g: graphtest.Karate()}
+	s := graphtest.Must(newAnalysis(t.Context(), graphtest.Karate(), Options{Method: "ra"}))
 	for between, want := range map[int]string{5: "good", 19: "bad"} { // one in 20 is chance
 		got := graphtest.Must(s.judge(listHoldout(between), s.doubtfulLinks()))
 		suspects := trust{Level: verdict(10, 10, 0.01)}

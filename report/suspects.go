@@ -10,8 +10,8 @@ import (
 	"github.com/gravlink/gravlink/ensemble"
 	"github.com/gravlink/gravlink/eval"
 	"github.com/gravlink/gravlink/internal/csr"
+	"github.com/gravlink/gravlink/internal/diag"
 	"github.com/gravlink/gravlink/internal/par"
-	"github.com/gravlink/gravlink/internal/picture"
 )
 
 func (s *analysis) suspectNodes(summary gravlink.Summary) question {
@@ -19,7 +19,7 @@ func (s *analysis) suspectNodes(summary gravlink.Summary) question {
 	share := min(max(plantedShare, 20/float64(s.g.NumLinks())), 2*plantedShare)
 	q := question{
 		wording: wording{
-			ID: "suspects", Title: "Suspects", Command: "suspects",
+			ID: "suspects", Title: "Suspects", command: "suspects",
 			About:   "Nodes whose links look false as a whole, as those of a spam account or a sticky protein do.",
 			Claim:   "this node chose many of its partners blindly",
 			Likely:  "bad",
@@ -27,23 +27,18 @@ func (s *analysis) suspectNodes(summary gravlink.Summary) question {
 			Caveat:  "The bad nodes linked to anyone. Those that choose their partners with care are harder to catch.",
 		},
 		columns: []column{{Title: "Node"}, {"Links", true}, {"Doubtful", true}, {"Probability", true}},
-		task:    eval.Spurious, split: []eval.Option{eval.Share(share), eval.Plant(eval.BadNodes)}, ofNode: true,
+		fitted:  s.fitted, task: eval.Spurious, share: share, contenders: s.contenders()[:1], ofNode: true,
 	}
-	q.answer = func(ctx context.Context, scorer gravlink.Scorer, k int, job par.Job) ([]gravlink.Link, error) {
-		model := scorer.(*ensemble.Model)
-		suspects, err := model.Suspects(ctx, k, ensemble.Workers(job.Workers), ensemble.Progress(job.Progress))
-		var nodes []gravlink.Link
-		for _, suspect := range suspects {
-			nodes = append(nodes, gravlink.Link{U: suspect.Node, V: suspect.Node, Score: suspect.Score})
-		}
-		return nodes, err
+	if s.ofFacts {
+		q.About, q.Claim = "Nodes whose facts look false as a whole.", "most facts of this node are false"
+		q.columns[1].Title = "Facts"
 	}
 	q.rows = func(ctx context.Context, job par.Job, k int) ([]row, error) {
 		suspects, err := namedSuspects(ctx, job, s.model, k)
 		rows := make([]row, len(suspects))
 		for i := 0; i < len(suspects) && err == nil; i++ {
 			rows[i], err = s.suspectRow(ctx, suspects[i], summary)
-			rows[i].setChance(suspects[i].Score, q.Claim)
+			rows[i].showChance(q.Claim)
 		}
 		return rows, err
 	}
@@ -51,71 +46,93 @@ func (s *analysis) suspectNodes(summary gravlink.Summary) question {
 }
 
 // namedSuspects returns the first k nodes that the page may name.
-func namedSuspects(ctx context.Context, job par.Job, model *ensemble.Model, k int) ([]ensemble.Suspect, error) {
-	suspects, err := model.Suspects(ctx, k, ensemble.Workers(job.Workers), ensemble.Progress(job.Progress))
+func namedSuspects(ctx context.Context, job par.Job, m model, k int) ([]ensemble.Suspect, error) {
+	suspects, err := m.Suspects(ctx, k, ensemble.Workers(job.Workers), ensemble.Progress(job.Progress))
 	// Whoever is named on a page that is passed on stands accused, however small the figure.
 	return slices.DeleteFunc(suspects, func(s ensemble.Suspect) bool { return s.Score < 0.01 }), err
 }
 
 func (s *analysis) suspectRow(ctx context.Context, suspect ensemble.Suspect, summary gravlink.Summary) (row, error) {
-	const mostScored, mostReasons = 200, 5
-	net := (*csr.Network)(s.g).Flat()
-	u, _ := net.Find(suspect.Node)
-	neighbours := picture.AroundNode(net.Skeleton(), u, min(s.g.Degree(suspect.Node), mostScored)+1)[1:]
-	links, err := s.scoreLinks(ctx, u, neighbours)
-
-	r := row{Names: []string{plain(s.g.Name(suspect.Node), maxName)},
-		Caption: "Its weakest links, and the probability that each is false"}
+	const mostListed = 200
+	node, noun := suspect.Node, s.noun()
+	links, err := s.weakestFirst(ctx, s.linksOf(node))
+	r := row{finding: finding{subject{U: node, V: node}, suspect.Score, suspect.Score}}
+	r.Names = []string{plain(s.distinctName(node), maxName)}
 	r.Cells = []cell{{Text: r.Names[0]}, countCell(suspect.Links), countCell(suspect.Doubtful)}
-	doubtful := map[gravlink.Pair]bool{}
-	for i, l := range links {
-		if doubtful[gravlink.Pair{U: l.U, V: l.V}] = l.Score < 0.5; i < mostReasons {
-			text := "to " + s.name(l.V)
-			if l.V == suspect.Node && s.g.Directed() {
-				text = "from " + s.name(l.U)
-			} else if l.V == suspect.Node {
-				text = "to " + s.name(l.U)
-			}
-			r.Reasons = append(r.Reasons, reason{percent(1 - l.Score), text, l.Score >= 0.5})
+	r.Caption = fmt.Sprintf("Its %s, and the probability that each is false", count(len(links), noun))
+	if len(links) > mostListed {
+		r.Caption = fmt.Sprintf("The weakest %d of its %s, and the probability that each is false",
+			mostListed, count(len(links), noun))
+		links = links[:mostListed]
+	}
+	for _, l := range links {
+		isDoubtful := l.chance > 0.5
+		if r.Reasons = append(r.Reasons, reason{diag.Percent(l.chance), s.seenFrom(node, l), !isDoubtful}); isDoubtful {
+			r.judged = append(r.judged, l.subject)
 		}
 	}
-	r.Facts = []string{fmt.Sprintf("Doubtful links: %s of %s.", number(suspect.Doubtful), number(suspect.Links))}
-	if s.g.TwoSided() {
-		r.Facts = append(r.Facts, fmt.Sprintf("It is of the side “%s”.", s.endTitles()[csr.One(net.Second(u))]))
-	} else if len(neighbours) > 1 {
-		r.Facts = append(r.Facts,
-			fmt.Sprintf("Of the pairs of its neighbours, %s are linked; for the average node it is %s.",
-				percent(linkedShare(net.Skeleton(), neighbours)), percent(summary.Clustering)))
+	r.Stake = fmt.Sprintf("Right refutes the %s above 50%% here, and wrong confirms them.", count(len(r.judged), noun))
+	if u := s.place(node); s.g.TwoSided() {
+		r.Facts = []string{fmt.Sprintf("It is in the column “%s”.", s.endTitles()[csr.One(s.net.Second(u))])}
+	} else if s.g.Degree(node) > 1 && !s.ofFacts {
+		r.Facts = []string{fmt.Sprintf("Of the pairs of its neighbours, %s are linked; for the average node it is %s.",
+			diag.Percent(linkedShare(s.net.Skeleton(), u)), diag.Percent(summary.Clustering))}
 	}
-	r.Sketch = s.sketchNode(u, doubtful)
+	r.Sketch = s.sketchNode(node, links)
 	return r, err
 }
 
-// scoreLinks returns the links between u and these neighbours, weakest first.
-func (s *analysis) scoreLinks(ctx context.Context, u int32, neighbours []int32) (links []gravlink.Link, err error) {
-	net := (*csr.Network)(s.g).Flat()
-	var pairs []gravlink.Pair
-	for _, v := range neighbours {
-		for _, p := range slices.Compact([]csr.Pair{net.Canonical(u, v), net.Canonical(v, u)}) { // two with direction
-			if net.Way(p.U, p.V)&csr.Out != 0 {
-				pairs = append(pairs, gravlink.Pair{U: net.ID(p.U), V: net.ID(p.V)})
+// seenFrom words a link of a node.
+func (s *analysis) seenFrom(node int64, l finding) string {
+	switch {
+	case s.ofFacts:
+		return s.inSentence(l.U) + " " + inline(l.Relation) + " " + s.inSentence(l.V)
+	case l.U == node:
+		return "to " + s.inSentence(l.V)
+	case s.g.Directed():
+		return "from " + s.inSentence(l.U)
+	}
+	return "to " + s.inSentence(l.U)
+}
+
+// linksOf returns the links or the facts at either end of which a node is.
+func (s *analysis) linksOf(node int64) (list []subject) {
+	u := s.place(node)
+	if s.ofFacts {
+		for _, f := range s.net.Facts().Stated {
+			if f.U == u || f.V == u {
+				list = append(list, subject{U: s.net.ID(f.U), Relation: s.net.Facts().Relations[f.R], V: s.net.ID(f.V)})
+			}
+		}
+		return list
+	}
+	for _, v := range s.net.Skeleton().Neighbours(u) {
+		ways := []csr.Pair{s.net.Canonical(u, v), s.net.Canonical(v, u)} // the same, without direction
+		for _, p := range slices.Compact(ways) {
+			if s.net.Way(p.U, p.V)&csr.Out != 0 {
+				list = append(list, subject{U: s.net.ID(p.U), V: s.net.ID(p.V)})
 			}
 		}
 	}
-	scores, err := gravlink.ScorePairs(ctx, s.model, pairs, gravlink.Workers(s.job.Workers))
-	for i, score := range scores {
-		links = append(links, gravlink.Link{U: pairs[i].U, V: pairs[i].V, Score: score})
-	}
-	slices.SortStableFunc(links, func(a, b gravlink.Link) int { return cmp.Compare(a.Score, b.Score) })
-	return links, err
+	return list
 }
 
-func linkedShare(g *csr.Graph, nodes []int32) float64 {
-	links := 0
-	for i, u := range nodes {
-		for _, v := range nodes[:i] {
-			links += csr.One(g.Linked(u, v))
-		}
+func (s *analysis) weakestFirst(ctx context.Context, links []subject) (list []finding, err error) {
+	scores, err := scoreAll(ctx, s.job, s.fitted, links)
+	for i, score := range scores {
+		list = append(list, newFinding(links[i], score, eval.Spurious))
 	}
-	return float64(2*links) / float64(len(nodes)*(len(nodes)-1))
+	slices.SortStableFunc(list, func(a, b finding) int { return cmp.Compare(a.score, b.score) })
+	return list, err
+}
+
+// linkedShare returns the clustering of a node that has two neighbours or more.
+func linkedShare(g *csr.Graph, u int32) float64 {
+	var common []int32
+	closed, degree := 0, float64(g.Degree(u))
+	for _, v := range g.Neighbours(u) {
+		common = g.AppendCommon(common[:0], u, v)
+		closed += len(common)
+	}
+	return float64(closed) / (degree * (degree - 1))
 }

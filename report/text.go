@@ -1,6 +1,7 @@
 package report
 
 import (
+	"regexp"
 	"strconv"
 	"strings"
 	"unicode"
@@ -11,10 +12,11 @@ import (
 	"github.com/gravlink/gravlink/internal/diag"
 )
 
-// The most characters that are shown of a name, and of a sentence that may hold names.
+// The most characters that are shown of a name, of a sentence that may hold names, and of a command.
 const (
 	maxName     = 120
 	maxSentence = 600
+	maxCommand  = 5000
 )
 
 // plain spells out the characters that are invisible or would reorder the text
@@ -69,8 +71,6 @@ func count(n int, noun string) string {
 	return number(n) + " " + noun
 }
 
-var percent = diag.Percent
-
 // decimal writes a mean or a ratio with as many places as matter.
 func decimal(x float64) string {
 	if x >= 9.95 {
@@ -78,3 +78,8 @@ func decimal(x float64) string {
 	}
 	return strings.TrimSuffix(strconv.FormatFloat(x, 'f', 1, 64), ".0")
 }
+
+var word = regexp.MustCompile(`[^_./:@|]*[_./:@|]*`)
+
+// words divides a name after the marks that join words, as in an address, where a browser would not break the line.
+func words(name string) []string { return word.FindAllString(name, -1) }

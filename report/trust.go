@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/gonum/stat/distuv"
 
 	"github.com/gravlink/gravlink/eval"
+	"github.com/gravlink/gravlink/internal/diag"
 )
 
 // trust is what the page says of a holdout.
@@ -65,8 +66,10 @@ func (s *analysis) judge(t holdout, q question) (r trust, err error) {
 	if t.repeats == 0 {
 		r.Level = level{"Untested", "bad"}
 		r.Summary = "The network is too small or too complete to test, so take this list for a guess."
-		if q.task == eval.Future {
-			r.Summary = "Too few new links form at the end of the log to test on, so take this list for a guess."
+		if q.looksAhead() {
+			r.Summary = "The end of the log has too few " + q.Planted + " to test on, so take this list for a guess."
+		} else if q.ofNode && s.ofFacts {
+			r.Level, r.Summary = level{"No test of its own", "weak"}, "It sums up the doubtful facts, which are tested."
 		}
 		return r, nil
 	}
@@ -80,8 +83,8 @@ func (s *analysis) judge(t holdout, q question) (r trust, err error) {
 		r.Summary = "In a test, the method listed nothing."
 		return r, nil
 	}
-	r.Summary = fmt.Sprintf("In a test, %s of the first %s were right; guessing gets %s.",
-		percent(found/listed), count(min(n, len(t.own.listed)), "row"), percent(t.chance))
+	r.Summary = fmt.Sprintf("In a test%s, %s of the first %s were right; guessing gets %s.",
+		t.when(), diag.Percent(found/listed), count(min(n, len(t.own.listed)), "row"), diag.Percent(t.chance))
 	if q.ofNode {
 		r.Summary = fmt.Sprintf("In tests, %.0f of %d planted bad nodes came out on top.", found, n*t.repeats)
 		if n < t.planted {
@@ -91,18 +94,18 @@ func (s *analysis) judge(t holdout, q question) (r trust, err error) {
 	}
 	if r.Level.Warns() {
 		r.Summary += " That is not clearly better than chance."
-	} else if s.model != nil && s.model.Notice() != "" {
+	} else if noticeOf(q.fitted) != "" {
 		r.Level = unreliable
 		r.Summary += " But the model found too little to learn from."
 	}
-	if ruleFound := upTo(t.rule.found, n); t.rule.method.Name != "" {
-		r.Rule = t.rule.method.Name
-		r.Summary += fmt.Sprintf(" The best simple rule got %s.", percent(ruleFound/float64(n*t.repeats)))
-		r.Protocol += fmt.Sprintf(" The simple rule that did best is %s (%s).", r.Rule, t.rule.method.Description)
+	if ruleFound := upTo(t.rule.found, n); t.rule.name != "" {
+		r.Rule = t.rule.name
+		r.Summary += fmt.Sprintf(" The best simple rule got %s.", diag.Percent(ruleFound/float64(n*t.repeats)))
+		r.Protocol += fmt.Sprintf(" The simple rule that did best is %s (%s).", r.Rule, t.rule.description)
 	}
 	if top := t.judged(); n > top {
 		r.Summary += fmt.Sprintf(" Of the first %d rows only %s were right.",
-			top, percent(upTo(t.own.found, top)/upTo(t.own.listed, top)))
+			top, diag.Percent(upTo(t.own.found, top)/upTo(t.own.listed, top)))
 	}
 	if t.removed > 0 {
 		r.Summary += fmt.Sprintf(" The test leaves out %s that the model already suspects.", count(t.removed, "node"))
@@ -110,7 +113,7 @@ func (s *analysis) judge(t holdout, q question) (r trust, err error) {
 	if whole.omitsFlagged() {
 		r.Summary += fmt.Sprintf(" The count leaves out %s that the model already finds more likely false than not; "+
 			"counting all rows, %s were right.",
-			count(t.flagged, "link"), percent(upTo(whole.own.found, n)/upTo(whole.own.listed, n)))
+			count(t.flagged, "link"), diag.Percent(upTo(whole.own.found, n)/upTo(whole.own.listed, n)))
 	}
 	if q.ofNode {
 		return r, nil
@@ -124,26 +127,38 @@ func (s *analysis) judge(t holdout, q question) (r trust, err error) {
 	return r, err
 }
 
+func (t holdout) when() string {
+	if t.period == "" {
+		return ""
+	}
+	return " on the time " + t.period
+}
+
 func (s *analysis) protocol(t holdout, q question) string {
 	var text string
 	switch {
-	case q.task == eval.Future:
-		text = fmt.Sprintf("The end of the log was held back, in which %s of known nodes first linked. "+
-			"The method was fitted afresh on what came before, and asked what would follow.", count(t.planted, "pair"))
+	case q.looksAhead():
+		did := map[eval.Task]string{eval.Future: "first linked", eval.Next: "had an event"}[q.task]
+		text = fmt.Sprintf("The end of the log was held back, %s. In it %s of known nodes %s. "+
+			"The method was fitted afresh on what came before, and asked what would follow.", t.period,
+			count(t.planted, "pair"), did)
 	case q.ofNode:
 		text = fmt.Sprintf("On a copy of the network, %s got %s to random partners. The method was fitted afresh, "+
 			"and asked for its suspects.", count(t.planted, "random node"), count(t.changed, "false link"))
 	case q.task == eval.Spurious:
 		text = fmt.Sprintf("%s (%s) were added to a copy of the network. The method was fitted afresh, "+
-			"and asked to find them.", count(t.changed, "false link"), percent(plantedShare))
+			"and asked to find them.", count(t.changed, "false "+s.noun()), diag.Percent(plantedShare))
 	default:
 		text = fmt.Sprintf("%s (%s) were hidden. The method was fitted afresh on the rest, and asked to find them.",
-			count(t.changed, "link"), percent(hiddenShare))
+			count(t.changed, s.noun()), diag.Percent(hiddenShare))
 	}
 	if t.omitsFlagged() {
 		text += " The charts and their figures count all of the network's own links as misses."
 	} else if q.task == eval.Spurious && !q.ofNode {
-		text += " False links that the network already had count as misses."
+		text += " False " + s.noun() + "s that the network already had count as misses."
+	}
+	if s.net.Verdicts() != nil {
+		text += " The test is without your labels."
 	}
 	if s.testsWithoutWeights(q) {
 		text += " The list also uses the weights. The test leaves them out, since no one knows what false links weigh."
@@ -179,6 +194,9 @@ func (t holdout) calibration(rows int) (text string, overstated bool) {
 	case t.omitsFlagged() && gap-flagged <= max(promised/5, luck):
 		return text + fmt.Sprintf("Another %s were links that the model already doubts, which the test cannot judge. "+
 			"Unless those are false, the probabilities are too high.", t.mean(flagged)), false
+	case t.hides:
+		return text + "That is too few. Unless the network really lacks many of the others, go by the order of the " +
+			"list, not by the numbers.", true
 	}
 	return text + "That is too few: go by the order of the list, not by the numbers.", true
 }

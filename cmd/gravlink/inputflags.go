@@ -15,6 +15,7 @@ import (
 	parquetio "github.com/gravlink/gravlink/graphio/parquet"
 	"github.com/gravlink/gravlink/graphio/xz"
 	"github.com/gravlink/gravlink/graphio/zstd"
+	"github.com/gravlink/gravlink/internal/diag"
 )
 
 // inputFlags say how to read FILE, and what was learned by reading it.
@@ -113,14 +114,20 @@ func readingOptions(prefix string) graphio.Options {
 			}
 			if s.Value == "" || s.Option == "Directed" {
 				return flag
-			} else if strings.ContainsFunc(s.Value, func(r rune) bool {
-				return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("_.,-+:", r)
-			}) {
-				return flag + " '" + strings.ReplaceAll(strings.Trim(strconv.Quote(s.Value), `"`), "'", `'\''`) + "'"
 			}
-			return flag + " " + s.Value
+			return flag + " " + shellWord(s.Value)
 		},
 	}
+}
+
+// shellWord quotes text if a shell would change it.
+func shellWord(text string) string {
+	if strings.ContainsFunc(text, func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("_.,-+:=", r)
+	}) {
+		return "'" + strings.ReplaceAll(diag.Escape(text), "'", `'\''`) + "'"
+	}
+	return text
 }
 
 // given returns the names of the reading flags on the command line.

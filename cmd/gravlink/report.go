@@ -5,10 +5,13 @@ import (
 	"io"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/gravlink/gravlink"
+	"github.com/gravlink/gravlink/ensemble"
 	"github.com/gravlink/gravlink/report"
 )
 
@@ -17,9 +20,10 @@ func (a *app) reportCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "report [FILE] -o report.html",
 		Short: "Write one HTML page with the findings, their reasons, and how far to trust them",
-		Long: `Write one HTML page that works offline: lists of missing links, doubtful links
-and suspect nodes, with the reasons and a picture for each row; a held-out test
-of each list; and what the network is and how it was read.`,
+		Long: `Write one HTML page that works offline: lists of missing links, next events,
+doubtful links and suspect nodes, with the reasons and a picture for each row; a
+held-out test of each list; and what the network is and how it was read. Its
+reader can mark rows right or wrong, and download the marks for --labels.`,
 		Example: "  gravlink report links.csv -o report.html",
 		Args:    arguments(0, 1),
 		RunE: func(cmd *cobra.Command, files []string) error {
@@ -31,6 +35,7 @@ of each list; and what the network is and how it was read.`,
 			case slices.Contains([]string{".pdf", ".csv", ".xlsx", ".docx", ".md", ".png"}, kind):
 				return misusef("a report is an HTML page, not %s; end the name in .html", kind)
 			}
+			options.Arguments = a.repeatedFlags(cmd)
 			return a.writeOutput(cmd.Context(), func(w io.Writer) error {
 				return a.report(cmd.Context(), w, files, options)
 			})
@@ -48,6 +53,12 @@ func (a *app) report(ctx context.Context, w io.Writer, files []string, options r
 		return err
 	}
 	options.Scorer, _ = s.(gravlink.Scorer)
+	options.Typed, _ = s.(*ensemble.Typed)
+	if len(files) > 0 && files[0] != "-" {
+		options.Arguments = slices.Insert(options.Arguments, 0, fileWord(files[0]))
+	} else if len(files) > 0 || !a.usedSample && a.model.path == "" {
+		options.Arguments = slices.Insert(options.Arguments, 0, "FILE")
+	}
 	source := a.input.report
 	source.Dates = source.Dates || a.method.Horizon.HasUnit // which takes numbers for Unix seconds
 	if options.Title == "" && source.File == stdinName {
@@ -59,10 +70,39 @@ func (a *app) report(ctx context.Context, w io.Writer, files []string, options r
 	}
 	progress, finish := a.console.progress("ranking and testing")
 	options.Source, options.Method, options.Config = &source, a.method.Name, a.methodConfig(progress)
-	warnings, err := report.Write(ctx, w, options.Scorer.Graph(), options)
+	warnings, err := report.Write(ctx, w, s.Graph(), options)
 	finish()
 	for _, warning := range warnings {
 		a.console.notef("%s", warning)
 	}
 	return err
+}
+
+// repeatedFlags returns those that another command needs for the same network and method.
+func (a *app) repeatedFlags(cmd *cobra.Command) []string {
+	words, flags := []string{}, pflag.NewFlagSet("", pflag.ContinueOnError)
+	flags.AddFlagSet(cmd.Flags())
+	_ = flags.ParseAll(a.args, func(flag *pflag.Flag, value string) error { // they have been parsed once
+		switch word := "--" + flag.Name; {
+		case slices.Contains([]string{"output", "top", "title", "workers"}, flag.Name):
+		case slices.Contains([]string{"nodes", "labels", "model"}, flag.Name):
+			words = append(words, word+" "+fileWord(value))
+		case flag.NoOptDefVal == "":
+			words = append(words, word+" "+shellWord(value))
+		case value == flag.NoOptDefVal:
+			words = append(words, word)
+		default:
+			words = append(words, word+"="+value)
+		}
+		return nil
+	})
+	return words
+}
+
+// fileWord names a file without its folder, which is no business of whoever gets the page.
+func fileWord(path string) string {
+	if name := filepath.Base(path); name != "-" && strings.HasPrefix(name, "-") {
+		return "./" + shellWord(name)
+	}
+	return shellWord(filepath.Base(path))
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"html"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -34,4 +35,17 @@ func TestReportWarnsAndRefuses(t *testing.T) {
 	wantContains(t, succeed(t, "a,b\nb,c\n", "report").stderr, "missing links: untested")
 	invoke(t, "", "report", "-k", "0").wantFailure(t, exitMisuse, "at least 1")
 	invoke(t, "", "report", "-o", filepath.Join(t.TempDir(), "report.pdf")).wantFailure(t, exitMisuse, ".html")
+}
+
+func TestTheReportSuggestsCommandsForItsOwnNetwork(t *testing.T) {
+	network := tempFile(t, "my links.csv", "from node,to,kind\na,b,x\nb,c,x\nc,d,x\na,c,x\n")
+	labels := tempFile(t, "marks.csv", "source,target,label\na,d,0\n")
+	page := html.UnescapeString(succeed(t, "", "report", "--directed", "-k2", network, "--columns=from node,to",
+		"--labels", labels, "--method", "katz", "--param", "beta=0.02", "--title", "T").stdout)
+	const flags = "'my links.csv' --directed --columns 'from node,to' "
+	wantContains(t, page,
+		"gravlink missing "+flags+"--labels marks.csv --method katz --param beta=0.02 -k 1000 -o missing.csv",
+		"gravlink report "+flags+"--method katz --param beta=0.02 --labels labels.csv")
+	wantContains(t, succeed(t, "a,b\nb,c\n", "report", "--method", "ra").stdout, "gravlink spurious FILE --method ra")
+	wantContains(t, succeed(t, "", "report", "--method", "ra", "-k", "1").stdout, "gravlink missing --method ra -k")
 }

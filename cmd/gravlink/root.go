@@ -15,6 +15,7 @@ import (
 
 // An app is one run of the command: its streams and its shared flags.
 type app struct {
+	args    []string
 	stdin   io.Reader
 	stdout  io.Writer
 	console *console
@@ -35,7 +36,7 @@ type app struct {
 
 // run is the whole command, and returns its exit status.
 func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
-	a := &app{stdin: stdin, stdout: stdout, console: newConsole(stderr)}
+	a := &app{args: args, stdin: stdin, stdout: stdout, console: newConsole(stderr)}
 	defer a.console.close()
 	root := a.rootCommand()
 	root.SetArgs(append([]string{}, args...)) // nil would mean os.Args

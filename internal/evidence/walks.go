@@ -41,7 +41,7 @@ func walks(p *Plane) family {
 				return fmt.Sprintf("following links at random from the two, one ends in the same place %.1f times "+
 					"as often as from any two nodes", t.pair("damped"))
 			case t.from(0, p).paths >= float32(t.WalkBelow):
-				return "so many short paths join them that longer ones need no look"
+				return "many short paths join them"
 			}
 			return "following links at random from the two, one hardly ever ends in the same place"
 		},

@@ -14,6 +14,7 @@ import (
 	"testing"
 	"time"
 
+	cdpbrowser "github.com/chromedp/cdproto/browser"
 	cdpnetwork "github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/chromedp"
@@ -35,7 +36,8 @@ func write(t *testing.T, g *gravlink.Graph, options report.Options) string {
 // A browser is headless Chromium with one page open.
 type browser struct {
 	*testing.T
-	ctx context.Context
+	ctx       context.Context
+	downloads string // the folder
 }
 
 // open fails the test if the page throws an exception or asks for anything outside itself.
@@ -53,6 +55,7 @@ func open(t *testing.T, page string) browser {
 	// chromedp adds --no-sandbox only for root.
 	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(program),
 		chromedp.WSURLReadTimeout(time.Minute),
+		chromedp.Flag("disable-back-forward-cache", true), // so that going back loads the page again
 		chromedp.Flag("disable-component-update", true), chromedp.Flag("disable-quic", true))
 	ctx, stop := context.WithTimeout(context.Background(), 3*time.Minute)
 	t.Cleanup(stop)
@@ -65,12 +68,14 @@ func open(t *testing.T, page string) browser {
 		case *runtime.EventExceptionThrown:
 			t.Error(e.ExceptionDetails)
 		case *cdpnetwork.EventRequestWillBeSent:
-			if e.Request.URL != address && !strings.HasPrefix(e.Request.URL, "data:") {
+			if e.Request.URL != address && !strings.HasPrefix(e.Request.URL, "data:") &&
+				!strings.HasPrefix(e.Request.URL, "blob:") {
 				t.Errorf("the page asks for %s", e.Request.URL)
 			}
 		}
 	})
-	b := browser{t, ctx}
+	b := browser{t, ctx, t.TempDir()}
+	b.do(cdpbrowser.SetDownloadBehavior(cdpbrowser.SetDownloadBehaviorBehaviorAllow).WithDownloadPath(b.downloads))
 	b.do(chromedp.EmulateViewport(1280, 900), chromedp.Navigate(address))
 	return b
 }
@@ -131,15 +136,15 @@ func TestBrowserSortsSearchesAndChooses(t *testing.T) {
 	b.click("#missing input")
 	b.press("gavroche ÉPO")
 	b.want("#missing tbody bdi", "Eponine", "Gavroche")
-	b.want("#missing output", "1 of 30 rows")
+	b.want("#missing output", "1 of 30 rows; those without “gavroche ÉPO” are hidden")
 	b.wantChosen(b.texts(ranks)[0])
 	b.press("x")
 	b.want("#missing .detail", "No row of this list has that name.")
 	b.press(strings.Repeat(kb.Backspace, 13))
 	b.want(ranks, ranked...)
 
-	// By keyboard alone: past five headers to the table's one stop, along it, and back to sort.
-	b.press(strings.Repeat(kb.Tab, 6) + kb.ArrowDown + kb.ArrowDown + kb.ArrowUp)
+	// By keyboard alone: past the download and five headers to the table's one stop, along it, and back to sort.
+	b.press(strings.Repeat(kb.Tab, 7) + kb.ArrowDown + kb.ArrowDown + kb.ArrowUp)
 	b.wantChosen("2")
 	b.press(kb.End)
 	b.wantChosen("30")
@@ -173,7 +178,7 @@ func TestBrowserShowsNamesAsText(t *testing.T) {
 	b.do(chromedp.EmulateViewport(360, 740),
 		chromedp.Evaluate(`[...document.querySelectorAll(".scroll tbody tr")].filter(row => {
 		row.click();
-		return document.querySelector("i, img[src=x], main script, bdi *, text *") ||
+		return document.querySelector("i, img[src=x], main script:not([type]), bdi :not(wbr), text *") ||
 			document.documentElement.scrollWidth > 360;
 	}).map(row => row.textContent)`, &faults))
 	if len(faults) > 0 {

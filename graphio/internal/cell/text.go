@@ -115,14 +115,25 @@ func IsWhole(x float64) bool { return x == math.Trunc(x) && math.Abs(x) < 1<<53 
 // NeedsApostrophe reports whether a spreadsheet would evaluate name. Looking
 // past apostrophes that are already there makes the escape reversible.
 func NeedsApostrophe(name string) bool {
-	name = strings.TrimLeft(name, "'")
-	if StartsWith(name, "+", "-") {
+	hasOwn := strings.HasPrefix(name, "'")
+	if name = strings.TrimLeft(name, "'"); hasOwn && IsRespelled(name) {
+		return true
+	} else if StartsWith(name, "+", "-") {
 		_, isPlainNumber := ParseDecimal(name)
 		return !isPlainNumber
 	} else if handle, ok := strings.CutPrefix(name, "@"); ok {
 		return handle == "" || strings.ContainsFunc(handle, func(r rune) bool { return r != '_' && !IsAlphanumeric(r) })
 	}
 	return strings.HasPrefix(name, "=")
+}
+
+// IsRespelled reports whether a spreadsheet may take name for a number or a date, and show it otherwise.
+func IsRespelled(name string) bool {
+	const exactDigits = 15
+	if n, err := strconv.Atoi(name); err == nil && strconv.Itoa(n) == name && len(name) <= exactDigits {
+		return false
+	}
+	return strings.ContainsAny(name, "0123456789") && strings.Trim(name, "0123456789.,/:+-%eE ") == ""
 }
 
 // RemoveApostrophe undoes the escape of a name that NeedsApostrophe.

@@ -1,0 +1,71 @@
+package report
+
+import (
+	"fmt"
+	"math"
+	"time"
+
+	"github.com/gravlink/gravlink/internal/csr"
+)
+
+// hasDates reports whether the times are Unix seconds, or look as if they were.
+func (s *analysis) hasDates() bool {
+	return s.Source != nil && s.Source.Dates || csr.LooksLikeUnixTime(s.net.RegularEvents(), 1)
+}
+
+// span words a stretch of time, whose end can be rough. A short one has the time of day.
+func (s *analysis) span(from, to float64, isRough bool) string {
+	const day = 24 * 60 * 60
+	format, about := "2 January 2006", ""
+	if to-from < 3*day && (math.Mod(from, day) != 0 || math.Mod(to, day) != 0) {
+		format += ", 15:04 UTC"
+	}
+	if isRough {
+		about = "about "
+	}
+	if !s.hasDates() {
+		return fmt.Sprintf("from %.15g to %s%.15g", from, about, to)
+	}
+	date := func(t float64) string { return time.Unix(int64(t), 0).UTC().Format(format) }
+	return fmt.Sprintf("from %s to %s%s", date(from), about, date(to))
+}
+
+// period describes the whole log.
+func (s *analysis) period() string {
+	events := s.net.Events()
+	if len(events) == 0 {
+		return ""
+	}
+	text := count(len(events), "event") + ", " + s.span(events[0].Time, events[len(events)-1].Time, false)
+	if s.hasDates() && (s.Source == nil || !s.Source.Dates) {
+		text += " if the times are Unix seconds"
+	}
+	return text
+}
+
+// heldBack returns the time that a test foresees, given what it knows of the log.
+func (s *analysis) heldBack(known *csr.Network) string {
+	before, all := known.Events(), s.net.RegularEvents()
+	end := all[len(all)-1].Time
+	if s.Config.Horizon > 0 {
+		return s.span(end-s.Config.Horizon, end, false)
+	}
+	return s.span(before[len(before)-1].Time, end, false)
+}
+
+// horizon says what time a forecast covers. The default is a number of events, which take as long as the last so many.
+func (s *analysis) horizon() string {
+	events := s.net.RegularEvents()
+	if len(events) == 0 {
+		return ""
+	}
+	end, coming := events[len(events)-1].Time, len(events)/4
+	if s.Config.Horizon > 0 {
+		return "Covers the time " + s.span(end, end+s.Config.Horizon, false) + "."
+	}
+	text := "Covers the next " + count(max(len(s.net.Events())/4, 1), "event")
+	if taken := end - events[len(events)-1-coming].Time; taken > 0 {
+		text += ": at the recent pace, the time " + s.span(end, end+taken, true)
+	}
+	return text + "."
+}
