@@ -1,8 +1,6 @@
 package graphio
 
 import (
-	"cmp"
-	"fmt"
 	"io"
 	"strings"
 
@@ -13,6 +11,7 @@ import (
 	"github.com/gravlink/gravlink/graphio/internal/layout"
 	"github.com/gravlink/gravlink/graphio/internal/network"
 	"github.com/gravlink/gravlink/graphio/internal/table"
+	"github.com/gravlink/gravlink/internal/csr"
 )
 
 // A NamedPair is one row of a file of pairs.
@@ -61,27 +60,12 @@ func readPairs(in *input, others *PairTable) (pairs []NamedPair) {
 // [gravlink.ErrUnknownNode]; with skipUnknown its pair is left out.
 // A node paired with itself is always an error.
 func FindPairs(g *gravlink.Graph, named []NamedPair, skipUnknown bool) ([]NamedPair, []gravlink.Pair, error) {
-	if g == nil {
-		return nil, nil, errNil("graph")
+	facts, rows, err := (&PairTable{Pairs: named}).Facts(g, skipUnknown)
+	if rows == nil {
+		return nil, nil, err
 	}
-	var kept []NamedPair
-	var pairs []gravlink.Pair
-	onFirst := func(name string) (int64, error) { return g.IDOn(gravlink.FirstSide, name) }
-	onSecond := func(name string) (int64, error) { return g.IDOn(gravlink.SecondSide, name) }
-	for _, p := range named {
-		u, errU := findName(onFirst, p.U)
-		v, errV := findName(onSecond, p.V)
-		switch unknown := cmp.Or(errU, errV); {
-		case unknown != nil && !skipUnknown:
-			return nil, nil, &Error{Line: p.Line, Err: unknown}
-		case unknown != nil:
-		case u == v:
-			return nil, nil, &Error{Line: p.Line, Err: fmt.Errorf("%w, not %.60q twice", gravlink.ErrSameNode, p.U)}
-		default:
-			kept, pairs = append(kept, p), append(pairs, gravlink.Pair{U: u, V: v})
-		}
-	}
-	return kept, pairs, nil
+	pairs := csr.Map(facts, func(f gravlink.Fact) gravlink.Pair { return gravlink.Pair{U: f.U, V: f.V} })
+	return csr.Pick(named, rows), pairs, nil
 }
 
 // findName also tries the other ways in which programs write the name.

@@ -162,37 +162,39 @@ func (t *PairTable) text(c *Cell) string {
 
 func isBlank(c *Cell) bool { return c.IsGap() || c.IsText() && cell.IsMissing(c.String()) }
 
-// find is FindPairs, and also gives the place of each pair that it kept.
-func (t *PairTable) find(g *gravlink.Graph, skipUnknown bool, c PairColumn) (
-	places []int, pairs []gravlink.Fact, err error) {
-	for i := range t.Pairs {
-		if c.Cells != nil && isBlank(&c.Cells[i]) {
+// find looks up each row in g, and returns those that it kept with their indices. Given a column, it passes over
+// the rows that are blank there.
+func (t *PairTable) find(g *gravlink.Graph, skipUnknown bool, c []Cell) (facts []gravlink.Fact, rows []int, _ error) {
+	if g == nil {
+		return nil, nil, errNil("graph")
+	}
+	onFirst := func(name string) (int64, error) { return g.IDOn(gravlink.FirstSide, name) }
+	onSecond := func(name string) (int64, error) { return g.IDOn(gravlink.SecondSide, name) }
+	for i, p := range t.Pairs {
+		if c != nil && isBlank(&c[i]) {
 			continue
 		}
-		_, found, err := FindPairs(g, t.Pairs[i:i+1], skipUnknown)
-		f := gravlink.Fact{}
-		if fault := (*Error)(nil); errors.As(err, &fault) {
-			return nil, nil, t.fault(fault.Line, fault.Err)
-		} else if err != nil {
-			return nil, nil, err
-		} else if t.Relations != nil {
-			f.Relation, err = names.FindRelation(g, t.Relations[i])
+		u, errU := findName(onFirst, p.U)
+		v, errV := findName(onSecond, p.V)
+		f, unknown := gravlink.Fact{U: u, V: v}, cmp.Or(errU, errV)
+		if unknown == nil && u == v {
+			return nil, nil, t.fault(p.Line, fmt.Errorf("%w, not %.60q twice", gravlink.ErrSameNode, p.U))
+		} else if unknown == nil && t.Relations != nil {
+			f.Relation, unknown = names.FindRelation(g, t.Relations[i])
 		}
-		if err != nil && !skipUnknown {
-			return nil, nil, t.fault(t.Pairs[i].Line, err)
-		} else if err == nil && found != nil {
-			f.U, f.V = found[0].U, found[0].V
-			places, pairs = append(places, i), append(pairs, f)
+		if unknown == nil {
+			facts, rows = append(facts, f), append(rows, i)
+		} else if !skipUnknown {
+			return nil, nil, t.fault(p.Line, unknown)
 		}
 	}
-	return places, pairs, nil
+	return facts, rows, nil
 }
 
 // Facts looks up the rows of a table from [ReadFactTable] as [FindPairs] does, and their relations too. It also
 // returns the index in Pairs of each that it kept.
 func (t *PairTable) Facts(g *gravlink.Graph, skipUnknown bool) (facts []gravlink.Fact, rows []int, err error) {
-	rows, facts, err = t.find(g, skipUnknown, PairColumn{})
-	return facts, rows, err
+	return t.find(g, skipUnknown, nil)
 }
 
 // Labels returns the verdicts in a [PairTable.LabelColumn], for [gravlink.Graph.Apply]. A row with an empty
@@ -203,10 +205,10 @@ func (t *PairTable) Labels(g *gravlink.Graph, column string, skipUnknown bool) (
 	if err != nil {
 		return nil, err
 	}
-	places, pairs, err := t.find(g, skipUnknown, c)
+	pairs, rows, err := t.find(g, skipUnknown, c.Cells)
 	said := make(map[gravlink.Label]bool, len(pairs))
 	for k, p := range pairs {
-		named, text := t.Pairs[places[k]], t.text(&c.Cells[places[k]])
+		named, text := t.Pairs[rows[k]], t.text(&c.Cells[rows[k]])
 		yes, ok := cell.ParseYesNo(text)
 		if !ok {
 			return nil, t.fault(named.Line, fmt.Errorf("the label %s is neither a yes nor a no", diag.Excerpt(text)))
@@ -238,12 +240,12 @@ func (t *PairTable) Scores(g *gravlink.Graph, column string, skipUnknown bool) (
 	if err != nil {
 		return nil, err
 	}
-	places, pairs, err := t.find(g, skipUnknown, c)
+	pairs, rows, err := t.find(g, skipUnknown, c.Cells)
 	for k, p := range pairs {
-		text := t.text(&c.Cells[places[k]])
+		text := t.text(&c.Cells[rows[k]])
 		score, ok := cell.ParseDecimal(text)
 		if !ok || math.IsNaN(score) || math.IsInf(score, 0) {
-			return nil, t.fault(t.Pairs[places[k]].Line, fmt.Errorf("the score %s is not a number", diag.Excerpt(text)))
+			return nil, t.fault(t.Pairs[rows[k]].Line, fmt.Errorf("the score %s is not a number", diag.Excerpt(text)))
 		}
 		links = append(links, gravlink.Link{U: p.U, V: p.V, Score: score})
 	}
