@@ -1,6 +1,7 @@
 package graphio
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -27,6 +28,12 @@ func (e *Error) Error() string {
 	}
 	shown := listOf("; the columns are ", shorten(columns, 30), "")
 	return inFile(e.File, e.place(e.Line)+fmt.Sprint(e.Err)+shown+e.advice(e.Fixes))
+}
+
+// fault returns the Error for a line of the file, or of one of a folder's parts.
+func (r Report) fault(line int, err error, fixes ...Fix) *Error {
+	part, line := r.Locate(line)
+	return &Error{File: cmp.Or(part, r.File), Line: line, Err: err, Fixes: fixes, wording: r.wording}
 }
 
 func inFile(file, text string) string {

@@ -179,10 +179,7 @@ func (t *nodeTable) readRows(in *input) {
 // addColumns makes sure of so many columns. JSON records may bring more at any row.
 func (t *nodeTable) addColumns(in *input, width int) {
 	for i := len(t.columns); i < width; i++ {
-		c := &attributes.Column{Name: t.Name(i), Rows: len(t.names), Typed: in.table.Separator == ""}
-		if i < len(in.table.Columns) {
-			c.Name = in.table.Columns[i]
-		}
+		c := &attributes.Column{Name: in.columnName(&t.Head, i), Rows: len(t.names), Typed: in.table.Separator == ""}
 		c.DecimalComma = in.table.Separator == ";" ||
 			slices.ContainsFunc(t.Data, func(r *table.Row) bool { return cell.ShowsDecimalComma(r.Text(i)) })
 		t.columns = append(t.columns, c)

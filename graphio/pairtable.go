@@ -27,6 +27,7 @@ type PairTable struct {
 	Columns   []PairColumn // all but the ends, in order
 
 	report Report
+	width  int // of the widest row so far
 }
 
 // A PairColumn is a column beside the ends.
@@ -88,36 +89,24 @@ func (t *PairTable) keep(list *edgeList, before int) {
 			list.in.Failf(list.row.Line, "%s has no relation", list.row.Excerpt())
 		}
 	}
-	at := 0
-	for i := range max(len(list.row.Cells), list.Width()) {
-		if slices.Contains(list.Ends[:], i) || list.in.hasFacts && i == list.Relation {
-			continue
-		} else if at == len(t.Columns) {
-			name := list.Name(i)
-			if keys := list.in.table.Columns; i < len(keys) { // a key of JSON can come late
-				name = keys[i]
-			}
-			t.Columns = append(t.Columns, PairColumn{name, i + 1, make([]Cell, before)})
+	usual := len(list.in.report.Roles) // list.Width would go through the sample again for each row
+	for ; t.width < max(len(list.row.Cells), usual); t.width++ {
+		if i := t.width; !slices.Contains(list.Ends[:], i) && !(list.in.hasFacts && i == list.Relation) {
+			t.Columns = append(t.Columns, PairColumn{list.in.columnName(&list.Head, i), i + 1, make([]Cell, before)})
 		}
-		c := *list.row.At(i)
+	}
+	for i, column := range t.Columns {
+		c := *list.row.At(column.Position - 1)
 		if c.Kind() == cell.List { // whose items the reader reuses
 			c = Name(c.String())
 		}
-		t.Columns[at].Cells, at = append(t.Columns[at].Cells, c), at+1
-	}
-	for ; at < len(t.Columns); at++ {
-		t.Columns[at].Cells = append(t.Columns[at].Cells, Cell{})
+		t.Columns[i].Cells = append(column.Cells, c)
 	}
 	list.in.CheckKept(before * len(t.Columns) / 4)
 }
 
 // String returns the column's name, or else its position.
 func (c PairColumn) String() string { return cmp.Or(diag.Escape(c.Name), strconv.Itoa(c.Position)) }
-
-func (t *PairTable) fault(line int, err error, fixes ...Fix) error {
-	file, line := t.report.Locate(line)
-	return &Error{File: cmp.Or(file, t.report.File), Line: line, Err: err, Fixes: fixes, wording: t.report.wording}
-}
 
 // choose returns the column that an option names, or else the only one that fits.
 func (t *PairTable) choose(option, name string, fits func(PairColumn) bool, none error) (PairColumn, error) {
@@ -127,10 +116,10 @@ func (t *PairTable) choose(option, name string, fits func(PairColumn) bool, none
 	}
 	found := slices.DeleteFunc(slices.Clone(t.Columns), func(c PairColumn) bool { return !fits(c) })
 	if len(found) == 0 {
-		return PairColumn{}, t.fault(0, none)
+		return PairColumn{}, t.report.fault(0, none)
 	} else if len(found) > 1 {
 		doubt := fmt.Errorf("either of the columns %s and %s could be meant", found[0], found[1])
-		return PairColumn{}, t.fault(0, doubt, diag.Use(option, "", "to name one"))
+		return PairColumn{}, t.report.fault(0, doubt, diag.Use(option, "", "to name one"))
 	}
 	return found[0], nil
 }
@@ -178,14 +167,14 @@ func (t *PairTable) find(g *gravlink.Graph, skipUnknown bool, c []Cell) (facts [
 		v, errV := findName(onSecond, p.V)
 		f, unknown := gravlink.Fact{U: u, V: v}, cmp.Or(errU, errV)
 		if unknown == nil && u == v {
-			return nil, nil, t.fault(p.Line, fmt.Errorf("%w, not %.60q twice", gravlink.ErrSameNode, p.U))
+			return nil, nil, t.report.fault(p.Line, fmt.Errorf("%w, not %.60q twice", gravlink.ErrSameNode, p.U))
 		} else if unknown == nil && t.Relations != nil {
 			f.Relation, unknown = names.FindRelation(g, t.Relations[i])
 		}
 		if unknown == nil {
 			facts, rows = append(facts, f), append(rows, i)
 		} else if !skipUnknown {
-			return nil, nil, t.fault(p.Line, unknown)
+			return nil, nil, t.report.fault(p.Line, unknown)
 		}
 	}
 	return facts, rows, nil
@@ -208,10 +197,10 @@ func (t *PairTable) Labels(g *gravlink.Graph, column string, skipUnknown bool) (
 	pairs, rows, err := t.find(g, skipUnknown, c.Cells)
 	said := make(map[gravlink.Label]bool, len(pairs))
 	for k, p := range pairs {
-		named, text := t.Pairs[rows[k]], t.text(&c.Cells[rows[k]])
+		row, text := t.Pairs[rows[k]], t.text(&c.Cells[rows[k]])
 		yes, ok := cell.ParseYesNo(text)
 		if !ok {
-			return nil, t.fault(named.Line, fmt.Errorf("the label %s is neither a yes nor a no", diag.Excerpt(text)))
+			return nil, t.report.fault(row.Line, fmt.Errorf("the label %s is neither a yes nor a no", diag.Excerpt(text)))
 		}
 		if !g.Directed() && !g.TwoSided() {
 			p.U, p.V = min(p.U, p.V), max(p.U, p.V)
@@ -222,7 +211,7 @@ func (t *PairTable) Labels(g *gravlink.Graph, column string, skipUnknown bool) (
 			label.Confirmed = yes
 			labels = append(labels, label)
 		} else if earlier != yes {
-			return nil, t.fault(named.Line, fmt.Errorf("%.60q and %.60q: %w", named.U, named.V, gravlink.ErrConflict))
+			return nil, t.report.fault(row.Line, fmt.Errorf("%.60q and %.60q: %w", row.U, row.V, gravlink.ErrConflict))
 		}
 	}
 	return labels, err
@@ -242,10 +231,10 @@ func (t *PairTable) Scores(g *gravlink.Graph, column string, skipUnknown bool) (
 	}
 	pairs, rows, err := t.find(g, skipUnknown, c.Cells)
 	for k, p := range pairs {
-		text := t.text(&c.Cells[rows[k]])
+		row, text := t.Pairs[rows[k]], t.text(&c.Cells[rows[k]])
 		score, ok := cell.ParseDecimal(text)
 		if !ok || math.IsNaN(score) || math.IsInf(score, 0) {
-			return nil, t.fault(t.Pairs[rows[k]].Line, fmt.Errorf("the score %s is not a number", diag.Excerpt(text)))
+			return nil, t.report.fault(row.Line, fmt.Errorf("the score %s is not a number", diag.Excerpt(text)))
 		}
 		links = append(links, gravlink.Link{U: p.U, V: p.V, Score: score})
 	}

@@ -77,9 +77,9 @@ func readWith[T any](r io.Reader, in *input, parse func(*input) T) (none T, _ Re
 		result = parse(in)
 	}
 	if fault := in.Fault; fault != nil {
-		file, line := in.report.Locate(fault.Line)
-		err := &Error{File: cmp.Or(fault.Part, file, in.Name), Line: line, Err: fault.Err, Fixes: fault.Fixes}
-		if err.wording = in.report.wording; fault.AboutColumns {
+		err := in.report.fault(fault.Line, fault.Err, fault.Fixes...)
+		err.File = cmp.Or(fault.Part, err.File)
+		if fault.AboutColumns {
 			err.Columns = in.report.Roles
 		}
 		return none, Report{}, err
@@ -195,4 +195,12 @@ func (in *input) describe(head *layout.Head) {
 		in.Notef(top[0].Line, "skipped %s above the table, from %s", diag.Count(len(top), "row"), top[0].Excerpt())
 	}
 	in.table.Skip(head.DataLine())
+}
+
+// columnName also knows the keys of JSON that first appear below the head.
+func (in *input) columnName(head *layout.Head, i int) string {
+	if i < len(in.table.Columns) {
+		return in.table.Columns[i]
+	}
+	return head.Name(i)
 }
