@@ -11,6 +11,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/gravlink/gravlink"
+	"github.com/gravlink/gravlink/internal/csr"
 )
 
 // Method is a [Fit] with a name to report it under.
@@ -86,10 +87,7 @@ func (s *Summary) summarise() {
 }
 
 func (s *Summary) stat(figure func(Result) float64) Stat {
-	values := make([]float64, len(s.Results))
-	for i, result := range s.Results {
-		values[i] = figure(result)
-	}
+	values := csr.Map(s.Results, figure)
 	if len(values) == 1 {
 		return Stat{Mean: values[0]}
 	}

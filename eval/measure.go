@@ -183,12 +183,10 @@ func (t trial) list(ctx context.Context, job par.Job, length int) ([]rank.Link, 
 	if t.old != nil {
 		links = gravlink.MergeMissing(depth, links, t.old)
 	}
-	list := make([]rank.Link, len(links))
-	for i, link := range links {
-		list[i].Score = link.Score
-		list[i].Pair, _ = t.truth.Network().Ends(link.U, link.V) // they come from a list
-	}
-	return list, err
+	return csr.Map(links, func(link gravlink.Link) rank.Link {
+		p, _ := t.truth.Network().Ends(link.U, link.V) // they come from a list
+		return rank.Link{Score: link.Score, Pair: p}
+	}), err
 }
 
 func (t trial) readList(list []rank.Link, length int) Result {

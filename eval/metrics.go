@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/gravlink/gravlink"
+	"github.com/gravlink/gravlink/internal/csr"
 )
 
 // AUC returns the chance that a positive scores above a negative, with a tie
@@ -76,10 +77,7 @@ type level struct{ score, positives, negatives float64 }
 
 // levels returns one level for each different score, highest first.
 func levels(positives []float64, negatives ...stratum) []level {
-	var all []level
-	for _, score := range positives {
-		all = append(all, level{score: score, positives: 1})
-	}
+	all := csr.Map(positives, func(score float64) level { return level{score: score, positives: 1} })
 	for _, s := range negatives {
 		for _, score := range s.scores {
 			all = append(all, level{score: score, negatives: s.weight})
@@ -102,11 +100,9 @@ func checkScores(positives, negatives []float64) error {
 	if len(positives) == 0 || len(negatives) == 0 {
 		return tooFew("%d positives and %d negatives", len(positives), len(negatives))
 	}
-	for _, scores := range [][]float64{positives, negatives} {
-		for _, score := range scores {
-			if math.IsNaN(score) || math.IsInf(score, 0) {
-				return fmt.Errorf("%w: %v", gravlink.ErrNotFinite, score)
-			}
+	for _, score := range slices.Concat(positives, negatives) {
+		if math.IsNaN(score) || math.IsInf(score, 0) {
+			return fmt.Errorf("%w: %v", gravlink.ErrNotFinite, score)
 		}
 	}
 	return nil

@@ -43,11 +43,7 @@ func distinct(random *rand.Rand, n int64, k int) []int64 {
 
 // choose returns k different pairs of from, or all, in their order.
 func choose(random *rand.Rand, from []csr.Pair, k int) []csr.Pair {
-	var chosen []csr.Pair
-	for _, i := range distinct(random, int64(len(from)), k) {
-		chosen = append(chosen, from[i])
-	}
-	return chosen
+	return csr.Map(distinct(random, int64(len(from)), k), func(i int64) csr.Pair { return from[i] })
 }
 
 // drawNegatives leaves the split's stream as it is, so that it can be called again.

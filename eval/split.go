@@ -104,11 +104,8 @@ func (s *Split) orZero() *Split {
 }
 
 func (s *Split) export(list []csr.Pair) []gravlink.Pair {
-	net, ids := s.orZero().truth.Network(), make([]gravlink.Pair, len(list))
-	for i, p := range list {
-		ids[i] = gravlink.Pair{U: net.ID(p.U), V: net.ID(p.V)}
-	}
-	return ids
+	net := s.orZero().truth.Network()
+	return csr.Map(list, func(p csr.Pair) gravlink.Pair { return gravlink.Pair{U: net.ID(p.U), V: net.ID(p.V)} })
 }
 
 func tooFew(format string, args ...any) error {

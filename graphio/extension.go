@@ -8,6 +8,7 @@ import (
 	"github.com/gravlink/gravlink/graphio/internal/formats"
 	"github.com/gravlink/gravlink/graphio/internal/layout"
 	"github.com/gravlink/gravlink/graphio/internal/table"
+	"github.com/gravlink/gravlink/internal/csr"
 	"github.com/gravlink/gravlink/internal/diag"
 )
 
@@ -98,10 +99,7 @@ func (in *input) chooseSheet(sheets []string) string {
 	if in.Sheet != "" {
 		doubt = "the workbook has no sheet " + diag.Excerpt(in.Sheet) + ", but " + diag.Count(len(sheets), "other")
 	}
-	var quoted []string
-	for _, name := range sheets {
-		quoted = append(quoted, diag.Excerpt(name))
-	}
+	quoted := csr.Map(sheets, diag.Excerpt)
 	in.Ask(0, doubt+listOf(": ", shorten(quoted, 20), ""), diag.Use("Sheet", "", "to name one"))
 	return ""
 }

@@ -128,10 +128,7 @@ func (r Report) String() string {
 
 // ReadAs returns the part of [Report.String] that gives the format, the columns and the layers in use.
 func (r Report) ReadAs() string {
-	var used []string
-	for _, s := range r.Used {
-		used = append(used, layerNames[s.Option])
-	}
+	used := csr.Map(r.Used, func(s Setting) string { return layerNames[s.Option] })
 	return strings.Join(r.understood(), ", ") + listOf("; using ", used, "")
 }
 

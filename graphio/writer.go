@@ -15,6 +15,7 @@ import (
 
 	"github.com/gravlink/gravlink/graphio/internal/cell"
 	"github.com/gravlink/gravlink/graphio/internal/table"
+	"github.com/gravlink/gravlink/internal/csr"
 	"github.com/gravlink/gravlink/internal/diag"
 )
 
@@ -62,11 +63,7 @@ func NewWriter(w io.Writer, format OutputFormat, columns ...string) *Writer {
 		rows.format, rows.err = ParseOutputFormat(string(format))
 	}
 	if rows.format != JSONLines {
-		header := make([]Cell, len(columns))
-		for i, column := range columns {
-			header[i] = Text(column)
-		}
-		rows.Write(header...) // every later call returns its error
+		rows.Write(csr.Map(columns, Text)...) // every later call returns its error
 	}
 	return rows
 }

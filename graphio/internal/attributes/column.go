@@ -12,6 +12,7 @@ import (
 	"github.com/gravlink/gravlink"
 	"github.com/gravlink/gravlink/graphio/internal/cell"
 	"github.com/gravlink/gravlink/graphio/internal/layout"
+	"github.com/gravlink/gravlink/internal/csr"
 	"github.com/gravlink/gravlink/internal/diag"
 )
 
@@ -65,11 +66,8 @@ func (c *Column) Add(value *cell.Cell) int {
 	switch c.declaredText = c.declaredText || c.Typed && value.Kind() == cell.Name; {
 	case isList:
 		c.abridged = c.abridged || len(items) == 7 && items[3] == "..." // as NumPy prints over 1,000 numbers
-		cells := make([]cell.Cell, len(items))
-		for i, item := range items {
-			cells[i] = cell.FromText(cell.Bare, cell.WithoutType(item))
-		}
-		return c.addList(cells)
+		toCell := func(item string) cell.Cell { return cell.FromText(cell.Bare, cell.WithoutType(item)) }
+		return c.addList(csr.Map(items, toCell))
 	case isNumber && !isCode: // which a number would not keep
 		c.addNumber(x)
 	case !isGap || value.Kind() == cell.Name:

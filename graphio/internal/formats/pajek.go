@@ -167,10 +167,8 @@ func closingQuote(text string) int {
 }
 
 func (p *pajekReader) nameVertices() {
-	ids, ends := make([]string, len(p.labelled)), make([]int, len(p.labelled))
-	for i, id := range p.labelled {
-		ids[i], ends[i] = strconv.FormatInt(id, 10), p.end(id)
-	}
+	ids := csr.Map(p.labelled, func(id int64) string { return strconv.FormatInt(id, 10) })
+	ends := csr.Map(p.labelled, p.end)
 	namesUnlistedVertex := func(label string) bool {
 		id, ok := cell.ParseID(label)
 		_, listed := p.names[id]

@@ -8,6 +8,7 @@ import (
 
 	"github.com/gravlink/gravlink/graphio/internal/cell"
 	"github.com/gravlink/gravlink/graphio/internal/scan"
+	"github.com/gravlink/gravlink/internal/csr"
 	"github.com/gravlink/gravlink/internal/diag"
 )
 
@@ -41,11 +42,7 @@ func (r *Row) Text(i int) string { return r.At(i).String() }
 
 // Texts returns every cell as text.
 func (r *Row) Texts() []string {
-	texts := make([]string, len(r.Cells))
-	for i := range texts {
-		texts[i] = r.Text(i)
-	}
-	return texts
+	return csr.Map(r.Cells, func(c cell.Cell) string { return c.String() })
 }
 
 // String returns the row as it was written, or else with commas.
