@@ -33,12 +33,12 @@ func namesRelation(name string) bool { return listed(relationWords, Key(name)) }
 
 // findKinds sets the column that could be the types, if none is in use.
 func (d *detector) findKinds() {
-	if d.Kinds = d.Relation; d.Relation < 0 && d.triples {
+	switch {
+	case d.Relation >= 0:
+		d.Kinds = d.Relation
+	case d.triples:
 		d.Kinds = 1
-	} else if at := slices.IndexFunc(d.free, func(i int) bool {
-		return namesRelation(d.Name(i)) &&
-			!d.Data.isConstant(i)
-	}); d.Relation < 0 && at >= 0 {
-		d.Kinds = d.free[at]
+	default:
+		d.Kinds = d.take(func(i int) bool { return namesRelation(d.Name(i)) && !d.Data.isConstant(i) })
 	}
 }
