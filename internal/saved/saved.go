@@ -4,6 +4,7 @@ package saved
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/binary"
 	"errors"
 	"fmt"
@@ -32,38 +33,33 @@ var (
 
 type header struct{ Version, LearnedBytes uint32 }
 
-func newChecksum() hash.Hash32 { return crc32.New(crc32.MakeTable(crc32.Castagnoli)) }
+func castagnoli() *crc32.Table { return crc32.MakeTable(crc32.Castagnoli) }
 
 // Write writes a file of the learned JSON and what network writes.
 func Write(w io.Writer, learned []byte, network func(io.Writer) error) error {
 	if len(learned) > mostLearned {
 		return fmt.Errorf("what the model learned takes %d bytes, and a file holds %d", len(learned), mostLearned)
 	}
-	sum := newChecksum()
-	w = io.MultiWriter(w, sum)
 	start, _ := binary.Append([]byte(magic), binary.LittleEndian, header{Version, uint32(len(learned))})
-	for _, section := range []func(io.Writer) error{writerOf(start), writerOf(learned), network} {
-		if err := section(w); err != nil {
-			return err
-		}
-		if err := binary.Write(w, binary.LittleEndian, sum.Sum32()); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func writerOf(data []byte) func(io.Writer) error {
-	return func(w io.Writer) error {
-		_, err := w.Write(data)
+	sum := crc32.New(castagnoli())
+	w = io.MultiWriter(w, sum)
+	if _, err := w.Write(withChecksum(append(withChecksum(start), learned...))); err != nil {
 		return err
 	}
+	if err := network(w); err != nil {
+		return err
+	}
+	return binary.Write(w, binary.LittleEndian, sum.Sum32())
+}
+
+func withChecksum(data []byte) []byte {
+	return binary.LittleEndian.AppendUint32(data, crc32.Checksum(data, castagnoli()))
 }
 
 // Read reads a file to its end. It passes the learned JSON to use as soon as its
 // checksum holds, so that decoding it can overlap with reading the network.
 func Read(r io.Reader, use func(version uint32, learned []byte)) (*csr.Network, error) {
-	sum := newChecksum()
+	sum := crc32.New(castagnoli())
 	net, err := (&reader{io.TeeReader(r, sum), sum}).read(use)
 	switch {
 	case errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF):
@@ -93,10 +89,7 @@ func (r *reader) read(use func(version uint32, learned []byte)) (*csr.Network, e
 		return nil, err
 	}
 	learned, err := r.upTo(int64(h.LearnedBytes))
-	if err == nil {
-		err = r.checksum()
-	}
-	if err != nil {
+	if err := cmp.Or(err, r.checksum()); err != nil {
 		return nil, err
 	}
 	use(h.Version, learned)
@@ -105,10 +98,7 @@ func (r *reader) read(use func(version uint32, learned []byte)) (*csr.Network, e
 		readNetwork = csr.ReadVersion1
 	}
 	net, err := readNetwork(r)
-	if err == nil {
-		err = r.checksum()
-	}
-	if err != nil {
+	if err := cmp.Or(err, r.checksum()); err != nil {
 		return nil, err
 	}
 	rest, err := r.upTo(1)
@@ -140,12 +130,8 @@ func (r *reader) header() (h header, err error) {
 	return h, err
 }
 
-// upTo allocates beyond a first megabyte only for the bytes that are there.
-func (r *reader) upTo(n int64) ([]byte, error) {
-	buffer := bytes.NewBuffer(make([]byte, 0, min(n, 1<<20)+bytes.MinRead))
-	_, err := buffer.ReadFrom(io.LimitReader(r, n))
-	return buffer.Bytes(), err
-}
+// upTo allocates only for the bytes that are there.
+func (r *reader) upTo(n int64) ([]byte, error) { return io.ReadAll(io.LimitReader(r, n)) }
 
 func (r *reader) checksum() error {
 	want, got := r.sum.Sum32(), uint32(0)
