@@ -23,6 +23,7 @@ func file(path string, write func(io.Writer) error, syncFolder func(path string)
 	if err != nil {
 		return writeError(path, err)
 	}
+	mode := fs.FileMode(0o666)
 	if old != nil {
 		// Opening also finds a read-only file, which a rename would not respect.
 		f, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND, 0)
@@ -33,10 +34,6 @@ func file(path string, write func(io.Writer) error, syncFolder func(path string)
 			return errors.Join(write(f), f.Close())
 		}
 		f.Close()
-	}
-
-	mode := fs.FileMode(0o666)
-	if old != nil {
 		mode = 0o600 // until it has the old file's group
 	}
 	// os.CreateTemp would ignore the umask that a new file should get.
@@ -91,8 +88,7 @@ func followLinks(path string) (target string, isDescriptor bool, err error) {
 
 // writeError names the user's path instead of the temporary file.
 func writeError(path string, err error) error {
-	var pathErr *fs.PathError
-	if errors.As(err, &pathErr) {
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
 		err = pathErr.Err
 	}
 	return &fs.PathError{Op: "write", Path: path, Err: err}
