@@ -3,6 +3,7 @@ package eval
 import (
 	"cmp"
 	"context"
+	"maps"
 	"math/rand/v2"
 	"slices"
 	"time"
@@ -77,9 +78,13 @@ func (t FactTest) Measure(ctx context.Context, g *gravlink.Graph, fit FactFit) (
 			return r, err
 		}
 	}
+	// What is left is each fact once, and none that the method can see to be true.
+	seen := map[gravlink.NamedFact]bool{}
 	sought = slices.DeleteFunc(slices.Clone(sought), func(named gravlink.NamedFact) bool {
 		f, ok := findFact(g, named)
-		return ok && t.Plant == "" && g.HasFact(f)
+		isRepeat := seen[named]
+		seen[named] = true
+		return isRepeat || ok && t.Plant == "" && g.HasFact(f)
 	})
 	if len(factSet(g, sought)) == 0 {
 		return r, tooFew("there is no fact to find: none is both new and of known nodes and relations")
@@ -177,24 +182,17 @@ func (t FactTest) measureMissing(ctx context.Context, s gravlink.FactScorer, sou
 	const depth, longestList = 200, 1000
 	g := s.Graph()
 	isSought := factSet(g, sought)
-	var known []gravlink.Fact
-	for f := range factSet(g, t.Known) {
-		if !isSought[f] {
-			known = append(known, f)
-		}
-	}
-	filters := []gravlink.Option{gravlink.ExceptFacts(known...)}
+	known := factSet(g, t.Known)
+	maps.DeleteFunc(known, func(f gravlink.Fact, _ bool) bool { return isSought[f] })
+	filters := []gravlink.Option{gravlink.ExceptFacts(slices.Collect(maps.Keys(known))...)}
 	if t.Unlinked {
 		filters = append(filters, gravlink.Where(func(u, v int64) bool { return !g.HasEdgeBetween(u, v) }))
 	}
 	var questions []question
-	answers, seen := map[question]int{}, map[gravlink.NamedFact]bool{}
+	answers := map[question]int{}
 	r.ByRelation = map[string]Ranks{}
 	for _, named := range sought {
-		if seen[named] {
-			continue
-		}
-		seen[named], r.ByRelation[named.Relation] = true, Ranks{Facts: r.ByRelation[named.Relation].Facts + 1}
+		r.ByRelation[named.Relation] = Ranks{Facts: r.ByRelation[named.Relation].Facts + 1}
 		f, ok := findFact(g, named)
 		for _, q := range []question{{f.U, f.Relation, false}, {f.V, f.Relation, true}}[:2*csr.One(ok)] {
 			if answers[q]++; answers[q] == 1 {
@@ -216,7 +214,7 @@ func (t FactTest) measureMissing(ctx context.Context, s gravlink.FactScorer, sou
 	if err != nil {
 		return err
 	}
-	r.Facts = len(seen)
+	r.Facts = len(sought)
 	for i, q := range questions {
 		own := r.ByRelation[q.relation]
 		own.add(sums[i])
