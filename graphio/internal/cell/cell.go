@@ -7,8 +7,6 @@ import (
 	"strconv"
 	"strings"
 	"time"
-
-	"github.com/gravlink/gravlink/internal/csr"
 )
 
 // A Kind is the type of a cell's value.
@@ -123,7 +121,10 @@ func (c *Cell) Append(b []byte) []byte {
 	case c.kind == Time:
 		return time.UnixMicro(int64(math.Round(c.Float()*1e6))).UTC().AppendFormat(b, time.RFC3339Nano)
 	case c.kind == List:
-		parts := csr.Map(c.Items(), func(item Cell) string { return item.String() })
+		parts := make([]string, len(c.Items()))
+		for i, item := range c.Items() {
+			parts[i] = item.String()
+		}
 		return append(b, "("+strings.Join(parts, ", ")+")"...)
 	}
 	style := byte('f')
