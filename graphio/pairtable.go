@@ -200,7 +200,8 @@ func (t *PairTable) Labels(g *gravlink.Graph, column string, skipUnknown bool) (
 		row, text := t.Pairs[rows[k]], t.text(&c.Cells[rows[k]])
 		yes, ok := cell.ParseYesNo(text)
 		if !ok {
-			return nil, t.report.fault(row.Line, fmt.Errorf("the label %s is neither a yes nor a no", diag.Excerpt(text)))
+			cause := fmt.Errorf("the label %s is neither a yes nor a no", diag.Excerpt(text))
+			return nil, t.report.fault(row.Line, cause)
 		}
 		if !g.Directed() && !g.TwoSided() {
 			p.U, p.V = min(p.U, p.V), max(p.U, p.V)
