@@ -15,8 +15,8 @@
 // A Graph is immutable. It comes from any gonum graph ([NewGraph], [FromGraph]), a
 // matrix ([FromMatrix]), a stream of named or numbered links ([Builder]) or a
 // file (package graphio). It is simple and undirected unless you ask for
-// [Layers]: direction, two sides, weights or times. [Graph.Dropped] says what was
-// left out. [Graph.WithTable] adds attributes of the nodes, and [Graph.Apply]
+// [Layers]: direction, two sides, weights, times or types. [Graph.Dropped] says what
+// was left out. [Graph.WithTable] adds attributes of the nodes, and [Graph.Apply]
 // makes a changed copy in which IDs stay as they were. A Graph also holds the pairs
 // that are known to be no links, and your own verdicts on pairs: see [Label].
 //
@@ -48,6 +48,7 @@
 // memory in proportion to the graph and the answer, use all cores, and stop when
 // their context ends. [Shard] divides the work between processes.
 // [For], [Among], [Except] and [Where] filter the pairs before they are ranked.
+// [TopMissingFacts] and its like do the same for links with types.
 //
 // # Guarantees
 //
