@@ -7,6 +7,8 @@ import (
 	"sort"
 	"strconv"
 	"strings"
+
+	"github.com/gravlink/gravlink/internal/keyed"
 )
 
 // The root package exports these.
@@ -201,12 +203,7 @@ func hashName(name string) uint64 {
 }
 
 // Mix is one step of SplitMix64: a bijection in which every bit moves every other.
-func Mix(x uint64) uint64 {
-	x += 0x9e3779b97f4a7c15
-	x = (x ^ x>>30) * 0xbf58476d1ce4e5b9
-	x = (x ^ x>>27) * 0x94d049bb133111eb
-	return x ^ x>>31
-}
+func Mix(x uint64) uint64 { return uint64(keyed.Hash(x).With(0)) }
 
 // ParseID parses a name that is exactly how its int64 prints.
 func ParseID(name string) (int64, bool) {
