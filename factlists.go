@@ -1,6 +1,7 @@
 package gravlink
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"iter"
@@ -61,12 +62,10 @@ type factRequest struct {
 func newFactRequest(ctx context.Context, s FactScorer, k int, options []Option, takes accepted) (*factRequest, error) {
 	if diag.IsNil(s) || rank.FactsOf(s) == nil {
 		return nil, fmt.Errorf("%w: the FactScorer is nil, or was not fitted", ErrArgument)
-	} else if k < 0 {
-		return nil, fmt.Errorf("%w: k is %d, and must not be negative", ErrArgument, k)
 	}
 	r := &factRequest{request{net: s.Graph().net()}, rank.FactsOf(s), k}
 	takes.facts = takes.filters
-	return r, r.configure(ctx, options, takes)
+	return r, cmp.Or(rank.CheckLength(k), r.configure(ctx, options, takes))
 }
 
 func (r *factRequest) allowsRelation(relation int32) bool {

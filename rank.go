@@ -25,11 +25,8 @@ type Suggestions struct {
 }
 
 func newRequest(ctx context.Context, s Scorer, k int, options []Option, takes accepted) (*request, error) {
-	if k < 0 {
-		return nil, fmt.Errorf("%w: k is %d, and must not be negative", ErrArgument, k)
-	}
 	ranker, err := rankerFor(s)
-	if err != nil {
+	if err = cmp.Or(rank.CheckLength(k), err); err != nil {
 		return nil, err
 	}
 	return rankerRequest(ctx, ranker, options, takes)

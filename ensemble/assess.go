@@ -41,10 +41,7 @@ type Quality struct {
 // If [Model.On] or [Model.Apply] has just fitted m again, Assess measures the model that
 // m replaced. So it still tells whether a saved one is out of date.
 func (m *Model) Assess(ctx context.Context, options ...Option) (Assessment, error) {
-	if err := m.check(); err != nil {
-		return Assessment{}, err
-	}
-	job, err := jobOf(ctx, "Assess", options)
+	job, err := jobOf(ctx, m.check(), "Assess", options)
 	if err != nil {
 		return Assessment{}, err
 	}

@@ -100,20 +100,20 @@ func (m *Model) scoreLinks(ctx context.Context, job par.Job, t task.Table, logOd
 
 // doubtReasons returns what moves a link's odds besides the features of its pair.
 func (m *Model) doubtReasons(ctx context.Context, t task.Table, logOdds []float64, name evidence.Namer) (
-	[]Reason, error) {
+	[]evidence.Statement, error) {
 	net, link, strays := m.source.Network(), m.source.Space().Canonical(t.Pairs[0].U, t.Pairs[0].V), m.learned.Strays
 	list, err := m.doubtsOn(ctx, par.Job{}, t, logOdds, []int{0})
 	if err != nil {
 		return nil, err
 	}
-	var reasons []Reason
+	var reasons []evidence.Statement
 	const notable = 1.2
 	nodes := []int32{link.U, link.V}
 	for side, e := range m.source.EndsOf(link) {
 		without := list[0]
 		without.ends[side] = doubt.Responsibility{}
 		if effect := logit(m.truth(list[0])) - logit(m.truth(without)); effect < -math.Log(notable) {
-			reasons = append(reasons, m.newReason(m.accusation(e, list[0].ends[side].Node, name), effect))
+			reasons = append(reasons, m.accusation(e, list[0].ends[side].Node, effect, name))
 		}
 	}
 	if exposure := strays.Exposure(m.source, link, t.Core[0]); exposure > notable {
@@ -121,9 +121,10 @@ func (m *Model) doubtReasons(ctx context.Context, t task.Table, logOdds []float6
 		if byDegree, nearby := strays.ExposureByKind(m.source, link, t.Core[0]); byDegree > nearby {
 			text = "false links often join nodes with this many links"
 		}
-		reasons = append(reasons, m.newReason(evidence.Statement{
-			Family: "stray links", Text: text, Nodes: nodes, Values: map[string]float64{"times as often": exposure},
-		}, -math.Log(exposure)))
+		reasons = append(reasons, evidence.Statement{
+			Family: "stray links", Text: text, Nodes: nodes, Effect: -math.Log(exposure),
+			Values: map[string]float64{"times as often": exposure},
+		})
 	}
 	if w := strays.Weights; w != nil {
 		weight, supported := net.Weight(link.U, link.V), "heavier"
@@ -133,21 +134,21 @@ func (m *Model) doubtReasons(ctx context.Context, t task.Table, logOdds []float6
 		text := fmt.Sprintf("its weight, %v, ranks at %.0f out of 100 among the links, "+
 			"and here the %s ones have more support",
 			weight, 100*w.Rank(float64(weight)), supported)
-		reasons = append(reasons, m.newReason(evidence.Statement{
-			Family: "weight", Text: text, Nodes: nodes,
+		reasons = append(reasons, evidence.Statement{
+			Family: "weight", Text: text, Nodes: nodes, Effect: -math.Log(m.weightFactor(link)),
 			Values: map[string]float64{"weight": float64(weight), "rank": w.Rank(float64(weight))},
-		}, -math.Log(m.weightFactor(link))))
+		})
 	}
 	return reasons, nil
 }
 
-func (m *Model) accusation(e evidence.End, chance float64, name evidence.Namer) evidence.Statement {
+func (m *Model) accusation(e evidence.End, chance, effect float64, name evidence.Namer) evidence.Statement {
 	net, links := m.source.Network(), "links"
 	if net.Directed() {
 		links = map[bool]string{false: "outgoing links", true: "incoming links"}[e.Second]
 	}
 	return evidence.Statement{
-		Family: "suspect node", Nodes: []int32{e.Node},
+		Family: "suspect node", Nodes: []int32{e.Node}, Effect: effect,
 		Values: map[string]float64{"probability": chance, "links": float64(m.source.LinksOf(e))},
 		Text: fmt.Sprintf("%s is a suspect, %s likely to be a bad node: many of its %d %s look blindly chosen",
 			name(e.Node), diag.Percent(chance), m.source.LinksOf(e), links),

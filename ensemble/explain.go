@@ -72,15 +72,16 @@ func (r reasoner) Reasons(p csr.Pair, name evidence.Namer) ([]Reason, error) {
 	return r.m.reasons(p, name)
 }
 
-func (m *Model) reasons(p csr.Pair, name evidence.Namer) (reasons []Reason, err error) {
+func (m *Model) reasons(p csr.Pair, name evidence.Namer) ([]Reason, error) {
 	const mostReasons = 5
-	ctx, job := context.Background(), par.Job{Workers: 1}
-	if reasons, err = m.labelReasons(ctx, job, p); err != nil || m.source.Network().Settled(p.U, p.V) {
-		return reasons, err
+	ctx, job, net := context.Background(), par.Job{Workers: 1}, m.source.Network()
+	reasons, err := m.labelReasons(ctx, job, p)
+	if err != nil || net.Settled(p.U, p.V) {
+		return reasonsFrom(net, reasons...), err
 	}
 	t, odds, err := m.logOdds(ctx, job, []csr.Pair{p})
 	if err == nil && t.Linked[0] {
-		var doubts []Reason
+		var doubts []evidence.Statement
 		doubts, err = m.doubtReasons(ctx, t, odds, name)
 		reasons = append(reasons, doubts...)
 	}
@@ -89,14 +90,14 @@ func (m *Model) reasons(p csr.Pair, name evidence.Namer) (reasons []Reason, err 
 	}
 	if against := t.Core[0].Against.Sum(); against <= -leastEffect && !t.Linked[0] {
 		odds[0] -= against
-		reasons = append(reasons, m.newReason(m.source.NonLinkStatement(p, name), against))
+		reasons = append(reasons, m.source.NonLinkStatement(p, name, against))
 	}
 	if shift := m.priorShift(t, 0); shift <= -leastEffect {
 		odds[0] -= shift
-		reasons = append(reasons, m.newReason(evidence.Statement{
-			Family: "prior", Nodes: []int32{p.U, p.V},
+		reasons = append(reasons, evidence.Statement{
+			Family: "prior", Nodes: []int32{p.U, p.V}, Effect: shift,
 			Text: "an end has many distant candidates like this, and can lack only a few links",
-		}, shift))
+		})
 	}
 	bound, usual := m.tasks[m.route(t, 0)], m.density()
 	if m.route(t, 0) == firstLinks {
@@ -108,22 +109,39 @@ func (m *Model) reasons(p csr.Pair, name evidence.Namer) (reasons []Reason, err 
 	statements := bound.source.Statements(p, t.Row(0), name)
 	for family, effect := range m.effects(bound, t, odds[0]-math.Log(usual)) {
 		if math.Abs(effect) >= leastEffect {
-			reasons = append(reasons, m.newReason(statements[family], effect))
+			statements[family].Effect = effect
+			reasons = append(reasons, statements[family])
 		}
 	}
 	slices.SortStableFunc(reasons, strongerFirst)
-	return reasons[:min(len(reasons), mostReasons)], nil
+	return reasonsFrom(net, reasons[:min(len(reasons), mostReasons)]...), nil
 }
 
-func (m *Model) newReason(s evidence.Statement, effect float64) Reason {
-	return newReason(m.source.Network(), s, effect)
+// reasonsFrom gives statements the IDs of their nodes.
+func reasonsFrom(net *csr.Network, list ...evidence.Statement) (reasons []Reason) {
+	for _, s := range list {
+		reasons = append(reasons, Reason{s.Family, csr.Map(s.Nodes, net.ID), s.Values, s.Text, s.Effect})
+	}
+	return reasons
 }
 
-func newReason(net *csr.Network, s evidence.Statement, effect float64) Reason {
-	return Reason{Family: s.Family, Nodes: csr.Map(s.Nodes, net.ID), Values: s.Values, Text: s.Text, Effect: effect}
+// ledBy keeps a list's first statements, which are of this family, and then the others that matter, strongest first.
+func ledBy(family string, list []evidence.Statement) []evidence.Statement {
+	others := slices.DeleteFunc(slices.Clone(list), func(s evidence.Statement) bool {
+		return s.Family == family || math.Abs(s.Effect) < leastEffect
+	})
+	slices.SortStableFunc(others, strongerFirst)
+	return append(slices.DeleteFunc(list, func(s evidence.Statement) bool { return s.Family != family }), others...)
 }
 
-func strongerFirst(a, b Reason) int { return cmp.Compare(math.Abs(b.Effect), math.Abs(a.Effect)) }
+// byLabel is a statement of what the user knows.
+func byLabel(p csr.Pair, text string) evidence.Statement {
+	return evidence.Statement{Family: "labels", Nodes: []int32{p.U, p.V}, Text: text}
+}
+
+func strongerFirst(a, b evidence.Statement) int {
+	return cmp.Compare(math.Abs(b.Effect), math.Abs(a.Effect))
+}
 
 const (
 	leastEffect = 0.005

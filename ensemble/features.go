@@ -23,10 +23,7 @@ type Features struct {
 // that its pair would have without it, so links and unlinked pairs can be compared, and neither gives its label
 // away. Of the options it takes [Workers] and [Progress]. It needs 12 bytes a value.
 func (m *Model) Features(ctx context.Context, pairs []gravlink.Pair, options ...Option) (Features, error) {
-	if err := m.check(); err != nil {
-		return Features{}, err
-	}
-	job, err := jobOf(ctx, "Features", options)
+	job, err := jobOf(ctx, m.check(), "Features", options)
 	if err != nil {
 		return Features{}, err
 	}

@@ -127,11 +127,11 @@ func (m *Model) applyLabels(ctx context.Context, job par.Job, t task.Table, scor
 }
 
 // labelReasons returns how the labels move the score of a pair. A pair that is settled has no other reason.
-func (m *Model) labelReasons(ctx context.Context, job par.Job, p csr.Pair) ([]Reason, error) {
-	linked, s := m.source.Space().Linked(p.U, p.V), evidence.Statement{Family: "labels", Nodes: []int32{p.U, p.V}}
+func (m *Model) labelReasons(ctx context.Context, job par.Job, p csr.Pair) ([]evidence.Statement, error) {
+	linked := m.source.Space().Linked(p.U, p.V)
 	if m.source.Network().Settled(p.U, p.V) {
-		s.Text = map[bool]string{true: "a label confirms the link", false: isNonLink}[linked]
-		return []Reason{m.newReason(s, 0)}, nil
+		text := map[bool]string{true: "a label confirms the link", false: isNonLink}[linked]
+		return []evidence.Statement{byLabel(p, text)}, nil
 	} else if m.updates[csr.One(linked)] == nil {
 		return nil, nil
 	}
@@ -144,7 +144,8 @@ func (m *Model) labelReasons(ctx context.Context, job par.Job, p csr.Pair) ([]Re
 	if scores[0] == before {
 		return nil, err
 	}
-	s.Text = "labels on other pairs move the probability of a link from " + diag.Percent(before)
+	s := byLabel(p, "labels on other pairs move the probability of a link from "+diag.Percent(before))
 	s.Values = map[string]float64{"before": before}
-	return []Reason{m.newReason(s, logit(scores[0])-logit(before))}, err
+	s.Effect = logit(scores[0]) - logit(before)
+	return []evidence.Statement{s}, err
 }

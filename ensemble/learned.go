@@ -1,6 +1,7 @@
 package ensemble
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 
@@ -177,9 +178,4 @@ func (l *learned) fitColdStart(ctx context.Context, job par.Job, source *evidenc
 }
 
 // mainTask returns the model that ranks most unlinked pairs, or nil.
-func (l *learned) mainTask() *task.Model {
-	if l.FirstLinks != nil {
-		return l.FirstLinks
-	}
-	return l.Missing
-}
+func (l *learned) mainTask() *task.Model { return cmp.Or(l.FirstLinks, l.Missing) }

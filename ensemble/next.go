@@ -3,8 +3,6 @@ package ensemble
 import (
 	"context"
 	"fmt"
-	"math"
-	"slices"
 	"sync"
 
 	"gonum.org/v1/gonum/graph"
@@ -158,20 +156,13 @@ func (n *Next) Explain(u, v int64) (e Explanation, err error) {
 // nextSearcher is the reasoner of a Next.
 type nextSearcher struct{ next.Forecast }
 
-func (s nextSearcher) Reasons(p csr.Pair, name evidence.Namer) (reasons []Reason, err error) {
+func (s nextSearcher) Reasons(p csr.Pair, name evidence.Namer) ([]Reason, error) {
 	net := s.Network()
 	if net.TwoSided() {
 		p = net.Canonical(p.U, p.V)
 	}
 	if net.StatusOf(p.U, p.V) == csr.NonLink {
-		return []Reason{newReason(net, evidence.Statement{Family: "labels", Nodes: []int32{p.U, p.V}, Text: isNonLink},
-			0)}, nil
+		return reasonsFrom(net, byLabel(p, isNonLink)), nil
 	}
-	for i, r := range s.Forecast.Reasons(p, name) {
-		if i == 0 || math.Abs(r.Effect) >= leastEffect {
-			reasons = append(reasons, newReason(net, r, r.Effect))
-		}
-	}
-	slices.SortStableFunc(reasons[1:], strongerFirst)
-	return reasons, nil
+	return reasonsFrom(net, ledBy("own events", s.Forecast.Reasons(p, name))...), nil
 }

@@ -22,10 +22,7 @@ func (l *learned) deferNext(net *csr.Network) {
 // The first call learns it, unless the model was loaded, and each call replays the log. A graph without
 // times gives [gravlink.ErrInapplicable].
 func (m *Model) Next(ctx context.Context) (*Next, error) {
-	if err := m.check(); err != nil {
-		return nil, err
-	}
-	job, err := jobOf(ctx, "Next", nil)
+	job, err := jobOf(ctx, m.check(), "Next", nil)
 	if err != nil {
 		return nil, err
 	} else if m.learned.Next == nil {

@@ -1,6 +1,7 @@
 package ensemble
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math"
@@ -47,15 +48,15 @@ func Progress(report func(done, total int)) Option {
 	return Option{func(s *settings) { s.job.Progress = report }}
 }
 
-// jobOf is newSettings for a call that learns nothing.
-func jobOf(ctx context.Context, call string, options []Option) (par.Job, error) {
+// jobOf is newSettings for a call that learns nothing. unfitted is from the receiver's check, and comes first.
+func jobOf(ctx context.Context, unfitted error, call string, options []Option) (par.Job, error) {
 	s, err := newSettings(ctx, options)
 	hasShares := s.missingShare != DefaultMissingShare || s.falseShare != DefaultFalseShare
 	if err == nil && (s.seed != 0 || hasShares || s.horizon != nil) {
 		err = fmt.Errorf("%w: %s takes only Workers and Progress; the other options are for Fit",
 			gravlink.ErrArgument, call)
 	}
-	return s.job, err
+	return s.job, cmp.Or(unfitted, err)
 }
 
 func newSettings(ctx context.Context, options []Option) (settings, error) {

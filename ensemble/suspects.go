@@ -3,13 +3,12 @@ package ensemble
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"maps"
 	"slices"
 
-	"github.com/gravlink/gravlink"
 	"github.com/gravlink/gravlink/internal/csr"
 	"github.com/gravlink/gravlink/internal/evidence"
+	"github.com/gravlink/gravlink/internal/rank"
 )
 
 // Suspect is a node whose links look false as a whole, as those of a spam account
@@ -25,14 +24,9 @@ type Suspect struct {
 // with a probability below 0.001, so a sound network may have none. Of the options
 // it takes [Workers] and [Progress]. It costs less than scoring every link.
 func (m *Model) Suspects(ctx context.Context, k int, options ...Option) ([]Suspect, error) {
-	if err := m.check(); err != nil {
+	job, err := jobOf(ctx, m.check(), "Suspects", options)
+	if err = cmp.Or(err, rank.CheckLength(k)); err != nil {
 		return nil, err
-	}
-	job, err := jobOf(ctx, "Suspects", options)
-	if err != nil {
-		return nil, err
-	} else if k < 0 {
-		return nil, fmt.Errorf("%w: k is %d, and must not be negative", gravlink.ErrArgument, k)
 	}
 	chances, err := m.detector.Suspects(ctx, job)
 	if err != nil {

@@ -182,29 +182,22 @@ func (t *Typed) Explain(u int64, relation string, v int64) (e Explanation, err e
 // factReasoner gives package explain the reasons of a Typed.
 type factReasoner struct{ *typed.Searcher }
 
-func (s factReasoner) Reasons(f csr.Fact, name evidence.Namer) (reasons []Reason) {
-	net, rules := s.Network(), 0
-	if confirmed := csr.HasFact(net.Facts().Confirmed, f); confirmed || csr.HasFact(net.Facts().Refuted, f) {
-		text := map[bool]string{false: "it is known to be false", true: "a label confirms it"}[confirmed]
-		return []Reason{{Family: "labels", Nodes: []int64{net.ID(f.U), net.ID(f.V)}, Text: text}}
+func (s factReasoner) Reasons(f csr.Fact, name evidence.Namer) []Reason {
+	net := s.Network()
+	if csr.HasFact(net.Facts().Confirmed, f) {
+		return reasonsFrom(net, byLabel(f.Pair(), "a label confirms it"))
+	} else if csr.HasFact(net.Facts().Refuted, f) {
+		return reasonsFrom(net, byLabel(f.Pair(), "it is known to be false"))
 	}
-	for _, r := range s.Searcher.Reasons(f, name) {
-		if rules += csr.One(r.Family == "rule"); r.Family == "rule" || math.Abs(r.Effect) >= leastEffect {
-			reasons = append(reasons, newReason(net, r, r.Effect))
-		}
-	}
-	slices.SortStableFunc(reasons[rules:], strongerFirst)
-	return reasons
+	return reasonsFrom(net, ledBy("rule", s.Searcher.Reasons(f, name))...)
 }
 
 // Suspects is [Model.Suspects] for facts. It scores them all.
 func (t *Typed) Suspects(ctx context.Context, k int, options ...Option) ([]Suspect, error) {
 	const badNodes, falseIfBad, leastScore = 0.001, 0.7, 0.001 // shares of the nodes, and of a bad one's facts
-	job, err := jobOf(ctx, "Suspects", options)
-	if err = cmp.Or(t.check(), err); err != nil {
+	job, err := jobOf(ctx, t.check(), "Suspects", options)
+	if err = cmp.Or(err, rank.CheckLength(k)); err != nil {
 		return nil, err
-	} else if k < 0 {
-		return nil, fmt.Errorf("%w: k is %d, and must not be negative", gravlink.ErrArgument, k)
 	}
 	net, share := t.searcher.Network(), t.learned.FalseShare
 	scores, err := t.searcher.ScoreFacts(ctx, job, net.Facts().Stated)

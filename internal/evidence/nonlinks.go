@@ -49,9 +49,9 @@ func (p *profile) voteAgainst(s *pairStats, inFavour float64) {
 }
 
 // NonLinkStatement says what the known non-links hold against a pair.
-func (s *Source) NonLinkStatement(p csr.Pair, name Namer) Statement {
+func (s *Source) NonLinkStatement(p csr.Pair, name Namer, effect float64) Statement {
 	p = s.Ends(p)
-	said := Statement{Family: "known non-links", Nodes: []int32{p.U, p.V}}
+	said := Statement{Family: "known non-links", Nodes: []int32{p.U, p.V}, Effect: effect}
 	t := explainer{worker: s.workers.Get(), statement: &said, endpoints: s.endpointsOf(p, 0), nameOf: name}
 	defer s.workers.Put(t.worker)
 	stats := [2]pairStats{t.from(0, s.relation), t.from(1, s.relation)}

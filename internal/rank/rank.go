@@ -4,6 +4,7 @@ package rank
 
 import (
 	"context"
+	"fmt"
 	"runtime"
 
 	"github.com/gravlink/gravlink/internal/csr"
@@ -20,6 +21,14 @@ type Searcher interface {
 	TopMissing(ctx context.Context, job par.Job, space pairs.Space, k int) ([]Link, error)
 	// Lists returns the k best pairs of each of nodes.
 	Lists(ctx context.Context, job par.Job, space pairs.Space, nodes []int32, k int) ([][]Link, error)
+}
+
+// CheckLength refuses a k that no list can have.
+func CheckLength(k int) error {
+	if k < 0 {
+		return fmt.Errorf("%w: k is %d, and must not be negative", csr.ErrArgument, k)
+	}
+	return nil
 }
 
 // Refusal is the Searcher of a method that does not apply to its network.
