@@ -116,8 +116,8 @@ func (n *Next) on(net *csr.Network) *Next {
 	if history := n.forecast.On(net); history != nil {
 		return newNext(n.settings, next.Forecast{Model: n.forecast.Model, History: history})
 	}
-	replayed, _ := nextOn(context.Background(), n.settings, n.forecast.Model,
-		net.Flat()) // only a context makes it fail
+	// Only a context makes it fail.
+	replayed, _ := nextOn(context.Background(), n.settings, n.forecast.Model, net.Flat())
 	return replayed
 }
 

@@ -73,7 +73,7 @@ func (n *Network) Unweighted() *Network {
 
 // Induced returns the network on the nodes that keep accepts, with their IDs.
 func (n *Network) Induced(keep func(u int32) bool) *Network {
-	fewer, _ := n.Renumber(slices.DeleteFunc(upTo(n.skeleton.Nodes()), keep), nil) // only new nodes can fail
+	fewer, _ := n.Renumber(slices.DeleteFunc(UpTo(n.skeleton.Nodes()), keep), nil) // only new nodes can fail
 	return fewer.Relink(nil, nil)
 }
 
@@ -81,7 +81,7 @@ func (n *Network) Induced(keep func(u int32) bool) *Network {
 // It has no verdicts.
 func (n *Network) InKeyOrder() *Network {
 	count, keys := n.skeleton.Nodes(), PerNode(&n.skeleton, par.Job{}, n.Key)
-	order, places := upTo(count), make([]int32, count)
+	order, places := UpTo(count), make([]int32, count)
 	slices.SortFunc(order, func(u, v int32) int { return cmp.Compare(keys[u], keys[v]) })
 	nodes := Nodes{Names: make([]string, count)}
 	for place, u := range order {

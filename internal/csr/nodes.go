@@ -134,7 +134,7 @@ func (n *Network) indexLabels() {
 	compare := func(u, v int32) int { return compareLabels(n.Label(u), n.Label(v)) }
 	for u := int32(1); int(u) < len(n.nodes.Names); u++ {
 		if compare(u-1, u) > 0 {
-			n.byLabel = upTo(len(n.nodes.Names))
+			n.byLabel = UpTo(len(n.nodes.Names))
 			slices.SortStableFunc(n.byLabel, compare) // it merges, and names come in long ascending runs
 			return
 		}

@@ -31,8 +31,8 @@ func Map[S, T any](list []S, f func(S) T) []T {
 	return values
 }
 
-// upTo returns 0…n−1.
-func upTo(n int) []int32 {
+// UpTo returns 0…n−1.
+func UpTo(n int) []int32 {
 	list := make([]int32, n)
 	for i := range list {
 		list[i] = int32(i)

@@ -170,7 +170,7 @@ func (c *Column) addValues(fresh []string) {
 	for _, code := range c.Codes {
 		recode[code+1] = 1
 	}
-	order := upTo(len(fresh))
+	order := UpTo(len(fresh))
 	slices.SortFunc(order, func(a, b int32) int { return strings.Compare(fresh[a], fresh[b]) })
 	values := make([]string, 0, old+len(fresh))
 	for next := 0; next < old || len(order) > 0; {

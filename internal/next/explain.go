@@ -34,26 +34,22 @@ func (f Forecast) Reasons(p csr.Pair, name evidence.Namer) []evidence.Statement 
 		sent, received = "sent", "received"
 	}
 	d := f.newDescriber()
-	row, effects := d.appendRow(nil, p.U, p.V), make([]float64, d.ends[ofTable])
+	row, effects := d.appendRow(nil, p.U, p.V), make([]float64, d.starts[families])
 	if f.Partner != nil {
 		effects = f.Partner.Effects(row, f.example(p.U, p.V))
 		if intercepts := f.Partner.Averaged.Intercepts; own.events > 0 {
-			effects[d.ends[ofTarget]] += intercepts[1] - intercepts[0]
+			effects[d.starts[ofPair]] += intercepts[1] - intercepts[0]
 		}
 	}
 	if f.Active != nil {
-		floats.Add(effects[:d.ends[ofSource]], f.Active.Effects(row[:d.ends[ofSource]], learn.Example{}))
+		floats.Add(effects[:d.starts[ofTarget]], f.Active.Effects(row[:d.starts[ofTarget]], learn.Example{}))
 	}
 	var list []evidence.Statement
 	say := func(family int, name, text string, values map[string]float64) {
-		start := 0
-		if family > 0 {
-			start = d.ends[family-1]
-		}
-		if end := d.ends[family]; end > start {
+		if part := effects[d.starts[family]:d.starts[family+1]]; len(part) > 0 {
 			list = append(list, evidence.Statement{
 				Family: name, Text: text, Nodes: []int32{p.U, p.V}, Values: values,
-				Effect: floats.Sum(effects[start:end]),
+				Effect: floats.Sum(part),
 			})
 		}
 	}
@@ -61,7 +57,7 @@ func (f Forecast) Reasons(p csr.Pair, name evidence.Namer) []evidence.Statement 
 	say(ofSource, "first end's activity", u+" "+source.describe(sent, c), source.values(c))
 	say(ofTarget, "second end's activity", v+" "+target.describe(received, c), target.values(c))
 	say(ofReplies, "replies", v+" "+back.describe("sent "+u, c), back.values(c))
-	paths := int(row[d.ends[ofReplies]])
+	paths := int(row[d.starts[ofPaths]])
 	say(ofPaths, "recent paths", "their latest partners join them by "+diag.Count(paths, "short path"),
 		map[string]float64{"count": float64(paths)})
 	say(ofTable, "table", "the node table says how like each other, and each other's latest partners, they are", nil)

@@ -2,7 +2,6 @@ package next
 
 import (
 	"math"
-	"slices"
 
 	"github.com/gravlink/gravlink/internal/attribute"
 	"github.com/gravlink/gravlink/internal/csr"
@@ -29,7 +28,7 @@ type describer struct {
 	lookAlikes map[int32][2]float32 // of focused: the paths of two hops, plain and decayed
 	focused    int32
 
-	ends [families]int // of each family in the last row
+	starts [families + 1]int // of each family in the last row, and then its end
 }
 
 func (h *History) newDescriber() *describer {
@@ -73,7 +72,7 @@ func (h *History) appendNode(row []float32, n *node, role int) ([]float32, [rate
 // appendRow appends the features of the pair from u to v.
 func (d *describer) appendRow(row []float32, u, v int32) []float32 {
 	start, source, target, p := len(row), d.node(u), d.node(v), d.pair(u, v)
-	end := func(family int) { d.ends[family] = len(row) - start }
+	end := func(family int) { d.starts[family+1] = len(row) - start }
 	row, sent := d.appendNode(row, source, sends)
 	end(ofSource)
 	row, received := d.appendNode(row, target, d.role(true))
@@ -128,7 +127,7 @@ func (d *describer) paths(u int32, source, target *node) (sums [2]float32) {
 		var first [2]float32
 		if d.net.TwoSided() {
 			first = d.lookAlikes[b.node]
-		} else if i := slices.IndexFunc(source.recent(), func(a partner) bool { return a.node == b.node }); i >= 0 {
+		} else if i := source.find(b.node); i >= 0 {
 			first = [2]float32{1, d.hop(source.latest[i])}
 		}
 		sums = [2]float32{sums[0] + first[0], sums[1] + first[1]*d.hop(b)}

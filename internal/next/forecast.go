@@ -36,10 +36,10 @@ func (m *Model) Validate(net *csr.Network) error {
 	d.appendRow(nil, 0, 0)
 	var err error
 	if m.Active != nil {
-		err = m.Active.Validate(d.ends[ofSource])
+		err = m.Active.Validate(d.starts[ofTarget])
 	}
 	if m.Partner != nil {
-		err = errors.Join(err, m.Partner.Validate(d.ends[ofTable]))
+		err = errors.Join(err, m.Partner.Validate(d.starts[families]))
 	}
 	return err
 }
@@ -82,7 +82,7 @@ func (f Forecast) oneWay(ctx context.Context, d *describer, list []csr.Pair) ([]
 	for _, p := range list {
 		d.rows = d.appendRow(d.rows, p.U, p.V)
 	}
-	scores, err := f.Partner.LogOdds(ctx, oneWorker, learn.Rows{Values: d.rows, Width: d.ends[ofTable]},
+	scores, err := f.Partner.LogOdds(ctx, oneWorker, learn.Rows{Values: d.rows, Width: d.starts[families]},
 		csr.Map(list, func(p csr.Pair) learn.Example { return f.example(p.U, p.V) }))
 	for i, at := 0, 0; i < len(scores); i++ {
 		at += csr.One(sources[at] != list[i].U)

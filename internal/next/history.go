@@ -13,6 +13,7 @@ import (
 	"github.com/gravlink/gravlink/internal/attribute"
 	"github.com/gravlink/gravlink/internal/csr"
 	"github.com/gravlink/gravlink/internal/keyed"
+	"github.com/gravlink/gravlink/internal/pairs"
 	"github.com/gravlink/gravlink/internal/par"
 	"github.com/gravlink/gravlink/internal/persistent"
 )
@@ -29,16 +30,14 @@ type arrays struct {
 	decay      decay
 	base       *csr.Network
 	nodes      []node
-	pairs      [][]pair // in blocks, which growing never copies
-	pairOf     []int32  // by place in the skeleton's lists, plus one
+	pairs      []pair  // in the order of their first events, after one that has none
+	pairOf     []int32 // by place in the skeleton's lists
 	attributes []*attribute.Attribute
 	replaying  bool
 
 	byDegree   func() []int32 // the nodes of the base, highest first
 	describers par.Pool[*describer]
 }
-
-const pairBlock = 1 << 10
 
 // History is the events of a network, summed up by node and by pair. It is immutable once made.
 type History struct {
@@ -69,6 +68,7 @@ func newHistory(job par.Job, net *csr.Network, s Settings) *History {
 	g := net.Skeleton()
 	a := &arrays{Settings: s, decay: newDecay(s.Events), base: net, replaying: true}
 	a.nodes, a.pairOf = csr.Make[node](g.Nodes()), csr.Make[int32](2*g.Links())
+	a.pairs = csr.Make[pair](1 + net.Links()*(2-csr.One(pairs.Of(net).Ordered())))[:1]
 	keys := csr.PerNode(g, job, net.Key)
 	for u, key := range keys {
 		a.nodes[u].key = key
@@ -77,10 +77,9 @@ func newHistory(job par.Job, net *csr.Network, s Settings) *History {
 		a.attributes = append(a.attributes, s.Attributes[i].Prepare(job, net, keys))
 	}
 	a.byDegree = sync.OnceValue(func() []int32 {
-		nodes := csr.PerNode(g, job.Quiet(), func(u int32) int32 { return u })
+		nodes := csr.UpTo(g.Nodes())
 		slices.SortFunc(nodes, func(u, v int32) int {
-			return cmp.Or(g.Degree(v)-g.Degree(u),
-				cmp.Compare(keys[u], keys[v]))
+			return cmp.Or(g.Degree(v)-g.Degree(u), cmp.Compare(keys[u], keys[v]))
 		})
 		return nodes
 	})
@@ -206,7 +205,7 @@ func (h *History) addToPair(u, v int32, source *node, weight float32) bool {
 // meet puts a partner first among a node's latest. Those of one time go by a hash of both.
 func (h *History) meet(n *node, met partner, key uint64) {
 	list, own := n.recent(), keyed.Hash(n.key)
-	at := slices.IndexFunc(list, func(p partner) bool { return p.node == met.node })
+	at := n.find(met.node)
 	if at >= 0 && list[at].clock == met.clock {
 		return
 	} else if at < 0 {
@@ -253,25 +252,20 @@ func (h *History) arc(u, v int32) int {
 func (h *History) pair(u, v int32) *pair {
 	if p, changed := h.changedPairs.Get(csr.Pair{U: u, V: v}.Key()); changed {
 		return p
-	} else if arc := h.arc(u, v); arc >= 0 && h.pairOf[arc] > 0 {
-		return h.pairAt(h.pairOf[arc] - 1)
+	} else if arc := h.arc(u, v); arc >= 0 {
+		return &h.pairs[h.pairOf[arc]]
 	}
 	return noPair
 }
 
-func (h *History) pairAt(i int32) *pair { return &h.pairs[i/pairBlock][i%pairBlock] }
-
 func (h *History) changePair(u, v int32) *pair {
 	arc := h.arc(u, v)
 	if h.replaying {
-		if last := len(h.pairs) - 1; h.pairOf[arc] == 0 {
-			if last < 0 || len(h.pairs[last]) == pairBlock {
-				h.pairs, last = append(h.pairs, make([]pair, 0, pairBlock)), last+1
-			}
-			h.pairs[last] = append(h.pairs[last], pair{})
-			h.pairOf[arc] = int32(last*pairBlock + len(h.pairs[last]))
+		if h.pairOf[arc] == 0 {
+			h.pairOf[arc] = int32(len(h.pairs))
+			h.pairs = append(h.pairs, pair{})
 		}
-		return h.pairAt(h.pairOf[arc] - 1)
+		return &h.pairs[h.pairOf[arc]]
 	}
 	p := *h.pair(u, v)
 	if arc < 0 && p.count+h.pair(v, u).count == 0 {

@@ -101,9 +101,14 @@ type partner struct{ node, clock int32 }
 
 func (n *node) recent() []partner { return n.latest[:n.partners] }
 
+// find returns the place of v among the latest partners, or −1.
+func (n *node) find(v int32) int {
+	return slices.IndexFunc(n.recent(), func(p partner) bool { return p.node == v })
+}
+
 // placeOf returns that of v among the latest partners, or one after all.
 func (n *node) placeOf(v int32) float32 {
-	if i := slices.IndexFunc(n.recent(), func(p partner) bool { return p.node == v }); i >= 0 {
+	if i := n.find(v); i >= 0 {
 		return float32(i)
 	}
 	return float32(len(n.latest))

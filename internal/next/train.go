@@ -6,6 +6,7 @@ package next
 
 import (
 	"context"
+	"maps"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -38,6 +39,7 @@ func Fit(ctx context.Context, job par.Job, net *csr.Network, seed uint64, horizo
 	growth, covered := task.Growth(net, horizon)
 	m.Window = growth * float64(len(events))
 	t := &trainer{describer: newHistory(job, net, m.Settings).newDescriber(), random: rand.New(rand.NewPCG(seed, 24))}
+	t.isKnown = make([]bool, len(t.nodes))
 	var moments []moment
 	if covered {
 		moments = momentsOf(events, growth)
@@ -104,9 +106,6 @@ type trainer struct {
 }
 
 func (t *trainer) replayTo(ctx context.Context, count int) error {
-	if t.isKnown == nil {
-		t.isKnown = make([]bool, len(t.nodes))
-	}
 	for _, e := range t.base.Events()[t.all.count:count] {
 		for _, u := range [2]int32{e.U, e.V} {
 			for end := 0; end < 2 && !t.isKnown[u]; end++ {
@@ -132,13 +131,12 @@ func (t *trainer) lookAhead(window []csr.Event, moments int) {
 			}
 		}
 	}
-	sources, pairs := make([]int32, 0, len(partners)), 0
+	sources, pairs := slices.Sorted(maps.Keys(partners)), 0
 	for u, list := range partners {
 		slices.Sort(list)
-		sources, partners[u] = append(sources, u), slices.Compact(list)
+		partners[u] = slices.Compact(list)
 		pairs += len(partners[u]) + 3
 	}
-	slices.Sort(sources)
 	share := positives / float64(moments) / float64(max(pairs, 1))
 	for _, u := range sources {
 		if t.random.Float64() < min(share, 1)*hubPartners/float64(max(t.node(u).firsts[sends].count, hubPartners)) {
@@ -189,8 +187,7 @@ func (h *History) example(u, v int32) learn.Example {
 // sample adds the positives, which are ascending, each likely node with its weight for a chance, and some uniform
 // draws from all. It keeps a share of them. describe appends a node's row, unless it cannot be an example.
 func (t *trainer) sample(to *learn.Dataset, positives []int32, likely []candidate, all []int32, draws int,
-	share float64,
-	describe func(node int32, e *learn.Example) bool) {
+	share float64, describe func(node int32, e *learn.Example) bool) {
 	chances, uniform, drawn := map[int32]float64{}, map[int32]bool{}, slices.Clone(positives)
 	for _, c := range likely {
 		if chances[c.node] = float64(min(c.weight, 1)); t.random.Float32() < c.weight {
