@@ -217,8 +217,7 @@ func (t *Typed) Suspects(ctx context.Context, k int, options ...Option) ([]Suspe
 	}
 	list = slices.DeleteFunc(list, func(s Suspect) bool { return s.Score < leastScore || s.Doubtful < 2 })
 	slices.SortStableFunc(list, func(a, b Suspect) int {
-		return cmp.Or(cmp.Compare(b.Score, a.Score),
-			b.Doubtful-a.Doubtful)
+		return cmp.Or(cmp.Compare(b.Score, a.Score), b.Doubtful-a.Doubtful)
 	})
 	return list[:min(k, len(list))], nil
 }

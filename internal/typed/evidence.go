@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/gravlink/gravlink/internal/csr"
+	"github.com/gravlink/gravlink/internal/par"
 	"github.com/gravlink/gravlink/internal/sparse"
 )
 
@@ -76,6 +77,10 @@ func (g *graph) newDescriber(rules *ruleSet) *describer {
 		byNode: sparse.New[float32](n), shared: sparse.New[float32](len(g.lists)),
 		fits: [2]sparse.Vector[float32]{sparse.New[float32](len(g.steps)), sparse.New[float32](len(g.steps))},
 	}
+}
+
+func (g *graph) newDescribers(rules *ruleSet) *par.Pool[*describer] {
+	return &par.Pool[*describer]{New: func() *describer { return g.newDescriber(rules) }}
 }
 
 // of returns the evidence for a node, which is valid until the next call.
@@ -195,8 +200,8 @@ const (
 	families
 )
 
-// familyEnds are their ends in a row.
-var familyEnds = [families]int{20, 30, 35, 43, 51, 58}
+// starts are their places in a row, and then its end.
+var starts = [families + 1]int{0, 20, 30, 35, 43, 51, width}
 
 const width = 58
 

@@ -19,18 +19,16 @@ type Reason = features.Statement
 
 // Reasons returns the best few rules that reach a fact, and then one reason for each other family.
 func (s *Searcher) Reasons(f csr.Fact, name features.Namer) (reasons []Reason) {
-	if csr.HasFact(s.net.Facts().Stated, f) && s.isOnly(f) {
+	if s.states(f) && s.isOnly(f) {
 		const text = "it is the only fact of one of its ends, so the assumed share of false facts decides"
 		return []Reason{{Family: "rule", Text: text, Nodes: []int32{f.U, f.V}}}
 	}
 	d := s.describers.Get()
-	row, stated := d.describe(f)
+	row := d.describe(f)
 	effects := make([]float64, width)
-	if e := s.example(f); s.Odds != nil {
-		e.Positive = stated
-		effects = s.Odds.Effects(row, e)
+	if s.Odds != nil {
+		effects = s.Odds.Effects(row, s.example(f))
 	}
-	starts := append([]int{0}, familyEnds[:]...)
 	effectOf := func(family int) float64 { return floats.Sum(effects[starts[family]:starts[family+1]]) }
 	say := func(family int, title string, values map[string]float64, format string, args ...any) {
 		reasons = append(reasons, Reason{
@@ -149,8 +147,7 @@ func (d *describer) recordOf(p path, relation int32) (hits, pairs int, isSample 
 		f.target, f.omitted = -1, -1
 		f.follow(t, u, func(_ *branch, ends []arrival) {
 			for _, a := range ends {
-				pairs += csr.One(a.node != u && !csr.HasFact(d.net.Facts().Stated,
-					csr.Fact{U: u, R: relation, V: a.node}))
+				pairs += csr.One(a.node != u && !d.states(csr.Fact{U: u, R: relation, V: a.node}))
 			}
 		})
 	}

@@ -70,8 +70,7 @@ func newSource(job par.Job, net *csr.Network, columns []string) *source {
 		list[arc] = sorted{uint64(q.node)<<32 | uint64(q.step), uint64(keyed.Hash(s.keys[q.node]).With(s.keys[v])), arc}
 	}
 	slices.SortFunc(list, func(a, b sorted) int {
-		return cmp.Or(cmp.Compare(a.query, b.query),
-			cmp.Compare(a.hash, b.hash))
+		return cmp.Or(cmp.Compare(a.query, b.query), cmp.Compare(a.hash, b.hash))
 	})
 	s.arcs = csr.Map(list, func(x sorted) int32 { return x.arc })
 	return s
@@ -103,6 +102,8 @@ func (s *source) addColumn(c *csr.Column, relation int32) {
 		}
 	}
 }
+
+func (s *source) states(f csr.Fact) bool { return csr.HasFact(s.net.Facts().Stated, f) }
 
 // hash is a random number for a fact, which depends only on its names.
 func (s *source) hash(seed uint64, f csr.Fact) keyed.Hash {

@@ -22,8 +22,7 @@ func (s *source) sampleFacts(seed uint64, count float64) [][]int32 {
 	for r, list := range byRelation {
 		share := count / roots / math.Sqrt(float64(len(list)))
 		byRelation[r] = slices.DeleteFunc(list, func(i int32) bool {
-			return s.hash(seed,
-				s.facts[i]).With(1).Share() >= share
+			return s.hash(seed, s.facts[i]).With(1).Share() >= share
 		})
 	}
 	return byRelation
@@ -178,10 +177,10 @@ func (f *finder) choose(facts float64, most int) (rules []rule) {
 type record struct{ hits, ends confidence }
 
 // judge adds to the records of a step's rules what they reach for one query, given all its true answers.
-func (d *describer) judge(t trie, q query, answers []int32, records []record) {
+func (d *describer) judge(t trie, q query, answers []edge, records []record) {
 	d.begin(q, -1, -1)
-	for _, v := range answers {
-		d.of(v).isMissing = true
+	for _, e := range answers {
+		d.of(e.node).isMissing = true
 	}
 	d.follow(t, q.node, func(b *branch, ends []arrival) {
 		r := &records[b.rule]

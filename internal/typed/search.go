@@ -21,7 +21,7 @@ type Searcher struct {
 	missingShare, falseShare float64
 	rules                    *ruleSet
 	strongest                func() *ruleSet
-	describers               par.Pool[*describer]
+	describers               *par.Pool[*describer]
 }
 
 // On returns the Searcher of a typed network, of whose true facts a share is missing, and of whose
@@ -33,7 +33,7 @@ func (m *Model) On(job par.Job, net *csr.Network, missingShare, falseShare float
 	s.strongest = sync.OnceValue(func() *ruleSet {
 		return newRuleSet(csr.Map(s.rules.of, strongest), 0)
 	})
-	s.describers.New = func() *describer { return s.newDescriber(s.rules) }
+	s.describers = s.newDescribers(s.rules)
 	return s
 }
 
@@ -52,23 +52,28 @@ func (s *Searcher) Network() *csr.Network { return s.net }
 
 var oneWorker = par.Job{Workers: 1}
 
-// logOdds returns that each of some facts is missing, given their rows. Stated ones are scored out of fold.
-func (s *Searcher) logOdds(ctx context.Context, rows []float32, facts []csr.Fact, stated bool) ([]float64, error) {
+// chances returns the probability of each of some facts, given their rows. Stated ones are scored out of fold.
+func (s *Searcher) chances(ctx context.Context, rows []float32, facts []csr.Fact) (scores []float64, err error) {
+	examples := csr.Map(facts, s.example)
 	if s.Odds == nil {
-		return csr.Map(facts, func(f csr.Fact) float64 {
-			ends := func(u int32, at step) float64 { return float64(len(s.along(u, at))-csr.One(stated)) + 0.1 }
-			return math.Log(hiddenShare * ends(f.U, 2*f.R) * ends(f.V, 2*f.R+1) / float64(s.steps[2*f.R].facts+1))
-		}), nil
+		scores = csr.Map(facts, s.byFrequency)
+	} else {
+		scores, err = s.Odds.LogOdds(ctx, oneWorker, learn.Rows{Values: rows, Width: width}, examples)
 	}
-	return s.Odds.LogOdds(ctx, oneWorker, learn.Rows{Values: rows, Width: width},
-		csr.Map(facts, func(f csr.Fact) learn.Example {
-			e := s.example(f)
-			e.Positive = stated
-			return e
-		}))
+	for i, logOdds := range scores {
+		scores[i] = s.chance(facts[i], logOdds, examples[i].Positive)
+	}
+	return scores, err
 }
 
-// chance turns such log-odds into the probability that a fact is true.
+// byFrequency stands in for the log-odds that a fact is missing, where nothing was learned.
+func (s *Searcher) byFrequency(f csr.Fact) float64 {
+	own := csr.One(s.states(f))
+	ends := func(u int32, at step) float64 { return float64(len(s.along(u, at))-own) + 0.1 }
+	return math.Log(hiddenShare * ends(f.U, 2*f.R) * ends(f.V, 2*f.R+1) / float64(s.steps[2*f.R].facts+1))
+}
+
+// chance turns the log-odds that a fact is missing into the probability that it is true.
 //
 // In a fold, the facts that the whole graph lacks count as false, so even a sure fact is only as likely to be hidden
 // as to be one of those. The whole graph lacks less than a fold, which lowers the odds, but hardly those of
@@ -96,7 +101,7 @@ func (g *graph) isOnly(stated csr.Fact) bool {
 }
 
 // describe returns the row of any fact, from the end for which that is less work.
-func (d *describer) describe(f csr.Fact) (row []float32, stated bool) {
+func (d *describer) describe(f csr.Fact) []float32 {
 	omitted, stated := slices.BinarySearchFunc(d.net.Facts().Stated, f, csr.CompareFacts)
 	if !stated {
 		omitted = -1
@@ -104,34 +109,27 @@ func (d *describer) describe(f csr.Fact) (row []float32, stated bool) {
 	q, answer := queryOf(f, int32(csr.One(len(d.around(f.V)) < len(d.around(f.U)))))
 	d.ask(q, answer, int32(omitted))
 	d.rows = d.appendRow(d.rows[:0], answer)
-	return d.rows, stated
+	return d.rows
 }
 
 // ScoreFacts implements rank.FactSearcher.
 func (s *Searcher) ScoreFacts(ctx context.Context, job par.Job, facts []csr.Fact) ([]float64, error) {
 	scores, known := make([]float64, len(facts)), s.net.Facts()
 	return scores, s.describers.Each(ctx, job, len(facts), 64, func(d *describer, lo, hi int) error {
-		var rows [2][]float32 // of those that are not stated, and of those that are
-		var places [2][]int
+		var rows []float32
+		var places []int
 		for i := lo; i < hi; i++ {
 			if csr.HasFact(known.Confirmed, facts[i]) {
 				scores[i] = 1
 			} else if !csr.HasFact(known.Refuted, facts[i]) {
-				row, stated := d.describe(facts[i])
-				rows[csr.One(stated)], places[csr.One(stated)] = append(rows[csr.One(stated)], row...),
-					append(places[csr.One(stated)], i)
+				rows, places = append(rows, d.describe(facts[i])...), append(places, i)
 			}
 		}
-		for kind, own := range places {
-			odds, err := s.logOdds(ctx, rows[kind], csr.Pick(facts, own), kind == 1)
-			if err != nil {
-				return err
-			}
-			for k, i := range own {
-				scores[i] = s.chance(facts[i], odds[k], kind == 1)
-			}
+		chances, err := s.chances(ctx, rows, csr.Pick(facts, places))
+		for k, chance := range chances {
+			scores[places[k]] = chance
 		}
-		return nil
+		return err
 	})
 }
 
@@ -154,11 +152,11 @@ func (s *Searcher) Answers(ctx context.Context, asked rank.Query, k int, wants f
 		d.rows = d.appendRow(d.rows, v)
 	}
 	facts := csr.Map(nodes, q.fact)
-	odds, err := s.logOdds(ctx, d.rows, facts, false)
+	scores, err := s.chances(ctx, d.rows, facts)
 	s.describers.Put(d)
-	found := make([]rank.Fact, len(odds))
-	for i, x := range odds {
-		found[i] = rank.Fact{Fact: facts[i], Score: s.chance(facts[i], x, false)}
+	found := make([]rank.Fact, len(scores))
+	for i, score := range scores {
+		found[i] = rank.Fact{Fact: facts[i], Score: score}
 	}
 	return found, err
 }

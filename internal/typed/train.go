@@ -4,7 +4,6 @@ package typed
 // are the positives, and all other unstated facts the negatives. So the odds are those of a graph that lacks a tenth.
 
 import (
-	"cmp"
 	"context"
 	"math"
 	"slices"
@@ -54,7 +53,7 @@ func Fit(ctx context.Context, job par.Job, net *csr.Network, columns []string, s
 	if t.rules, err = whole.discover(ctx, job.Step(0, 0.1), sample, t.foldOf); err != nil {
 		return nil, err
 	}
-	if err := t.judgeRules(ctx, job.Step(0.1, 0.3), sample); err != nil {
+	if err := t.judgeRules(ctx, job.Step(0.1, 0.3), whole, sample); err != nil {
 		return nil, err
 	}
 	for fold := 0; fold < folds && err == nil && len(sample) > 0; fold++ {
@@ -99,12 +98,11 @@ func (g *graph) affordableWalk() int {
 	return d.rules.walkSteps
 }
 
-func (t *trainer) judgeRules(ctx context.Context, job par.Job, sample [][]int32) (err error) {
+func (t *trainer) judgeRules(ctx context.Context, job par.Job, whole *graph, sample [][]int32) (err error) {
 	rules := newRuleSet(t.rules, 0)
 	t.records = csr.Map(t.rules, func([]rule) [][]record { return make([][]record, folds) })
 	for fold := 0; fold < folds && err == nil; fold++ {
-		g := t.graphOf(fold)
-		describers := par.Pool[*describer]{New: func() *describer { return g.newDescriber(rules) }}
+		describers := t.graphOf(fold).newDescribers(rules)
 		err = describers.Each(ctx, job.Quiet(), len(sample), 1, func(d *describer, r, _ int) error {
 			asked := map[query]bool{}
 			t.records[r][fold] = make([]record, len(t.rules[r]))
@@ -112,7 +110,7 @@ func (t *trainer) judgeRules(ctx context.Context, job par.Job, sample [][]int32)
 				for end := int32(0); end < 2 && int(t.foldOf[fact]) == fold; end++ {
 					if q, _ := queryOf(t.facts[fact], end); !asked[q] {
 						asked[q] = true
-						d.judge(rules.tries[q.step], q, t.answers(q), t.records[r][fold])
+						d.judge(rules.tries[q.step], q, whole.along(q.node, q.step), t.records[r][fold])
 					}
 				}
 			}
@@ -121,22 +119,6 @@ func (t *trainer) judgeRules(ctx context.Context, job par.Job, sample [][]int32)
 		job.Report(fold+1, folds)
 	}
 	return err
-}
-
-// answers returns those of a query in the whole graph.
-func (s *source) answers(q query) (nodes []int32) {
-	at, _ := slices.BinarySearchFunc(s.arcs, q, func(arc int32, q query) int {
-		own, _ := queryOf(s.facts[arc/2], arc&1)
-		return cmp.Or(int(own.node-q.node), int(own.step-q.step))
-	})
-	for _, arc := range s.arcs[at:] {
-		own, v := queryOf(s.facts[arc/2], arc&1)
-		if own != q {
-			break
-		}
-		nodes = append(nodes, v)
-	}
-	return nodes
 }
 
 func (t *trainer) judgedWithout(fold int) [][]rule {
@@ -177,8 +159,7 @@ func (t *trainer) draws(g *graph, fold int) (list []draw) {
 	for u := range t.nodes {
 		random, own := keyed.New(t.seed, "queries").With(uint64(fold)).With(t.keys[u]), len(list)
 		isNew := func(q query) bool {
-			return !slices.ContainsFunc(list[own:],
-				func(d draw) bool { return d.query == q })
+			return !slices.ContainsFunc(list[own:], func(d draw) bool { return d.query == q })
 		}
 		for i := range random.Poisson(-math.Log1p(-min(floor, 0.9)) * float64(steps)) {
 			if q := (query{u, int32(random.With(^uint64(i)).Below(steps))}); !slices.Contains(list[own:],
@@ -209,8 +190,7 @@ func (t *trainer) addExamples(ctx context.Context, job par.Job, fold int, rules 
 	g := t.graphOf(fold)
 	draws := t.draws(g, fold)
 	parts := make([]learn.Dataset, len(draws))
-	describers := par.Pool[*describer]{New: func() *describer { return g.newDescriber(rules) }}
-	err := describers.Each(ctx, job, len(draws), 4, func(d *describer, lo, hi int) error {
+	err := g.newDescribers(rules).Each(ctx, job, len(draws), 4, func(d *describer, lo, hi int) error {
 		for i := lo; i < hi; i++ {
 			q, answer, random := draws[i].query, draws[i].answer, keyed.New(t.seed, "answers").With(uint64(fold<<32+i))
 			d.ask(q, -1, -1)
@@ -229,7 +209,7 @@ func (t *trainer) addExamples(ctx context.Context, job par.Job, fold int, rules 
 				}
 				slices.Sort(drawn)
 				drawn = slices.DeleteFunc(slices.Compact(drawn), func(v int32) bool {
-					return v == q.node || csr.HasFact(t.net.Facts().Stated, q.fact(v))
+					return v == q.node || t.states(q.fact(v))
 				})
 			}
 			for _, v := range drawn {
@@ -238,8 +218,8 @@ func (t *trainer) addExamples(ctx context.Context, job par.Job, fold int, rules 
 				}
 				chance := 1 - (1-chanceAt(slices.Index(likely, v)))*math.Pow(1-1/float64(t.nodes), uniformDraws)
 				e := t.example(q.fact(v))
-				e.Positive, e.Uniform, e.LogChance = answer >= 0, draws[i].isUniform && slices.Contains(uniform, v),
-					math.Log(draws[i].chance*chance)
+				e.Uniform = draws[i].isUniform && slices.Contains(uniform, v)
+				e.LogChance = math.Log(draws[i].chance * chance)
 				parts[i].Values, parts[i].Examples = d.appendRow(parts[i].Values, v), append(parts[i].Examples, e)
 			}
 		}
@@ -252,6 +232,7 @@ func (t *trainer) addExamples(ctx context.Context, job par.Job, fold int, rules 
 	return err
 }
 
+// example returns a fact as the learner takes it. A stated one is a positive.
 func (s *source) example(f csr.Fact) learn.Example {
-	return learn.Example{Key: [2]uint64{s.keys[f.U], s.keys[f.V]}}
+	return learn.Example{Key: [2]uint64{s.keys[f.U], s.keys[f.V]}, Positive: s.states(f)}
 }

@@ -76,7 +76,7 @@ func TestAFactHasOneRowFromEitherEnd(t *testing.T) {
 			rapid.Int32Range(0, int32(len(d.relations)-1)).Draw(t, "relation")
 		for v := range d.nodes {
 			f := csr.Fact{U: u, R: r, V: v}
-			want, _ := d.describe(f)
+			want := d.describe(f)
 			for way := int32(0); way < 4 && u != v; way++ {
 				q, answer := queryOf(f, way&1)
 				d.ask(q, []int32{-1, answer}[way/2], int32(slices.Index(d.facts, f)))
