@@ -50,11 +50,7 @@ func (d directedView) neighbours(id int64, way csr.Way) graph.Nodes {
 	if !net.Directed() {
 		return d.g.From(id)
 	}
-	var list []int32
-	for i, v := range net.Skeleton().Neighbours(u) {
-		if net.Ways(u)[i]&way != 0 {
-			list = append(list, v)
-		}
-	}
-	return newNodeIterator(len(list), func(i int32) graph.Node { return d.g.node(list[i]) })
+	neighbours, ways := net.Skeleton().Neighbours(u), net.Ways(u)
+	places := csr.Where(len(ways), func(i int) bool { return ways[i]&way != 0 })
+	return newNodeIterator(len(places), func(i int32) graph.Node { return d.g.node(neighbours[places[i]]) })
 }

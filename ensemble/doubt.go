@@ -82,12 +82,7 @@ func (m *Model) truth(d doubts) float64 {
 
 // scoreLinks puts the score of each link among the pairs of t in its place.
 func (m *Model) scoreLinks(ctx context.Context, job par.Job, t task.Table, logOdds, scores []float64) error {
-	var places []int
-	for i, linked := range t.Linked {
-		if linked {
-			places = append(places, i)
-		}
-	}
+	places := csr.Where(len(t.Pairs), func(i int) bool { return t.Linked[i] })
 	if places == nil {
 		return nil
 	}

@@ -77,11 +77,8 @@ func (m *Model) predict(ctx context.Context, job par.Job, model *task.Model, t t
 	if model != nil {
 		return model.LogOdds(ctx, job, t)
 	}
-	odds := make([]float64, len(t.Pairs))
-	for i, core := range t.Core {
-		odds[i] = math.Log(m.density()) + m.learned.Sampling.Guess(core)
-	}
-	return odds, nil
+	usual := math.Log(m.density())
+	return csr.Map(t.Core, func(c evidence.CoreFeatures) float64 { return usual + m.learned.Sampling.Guess(c) }), nil
 }
 
 // logOdds describes some pairs, and returns their log-odds with the prior and the known non-links.

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/gravlink/gravlink/internal/csr"
 	"github.com/gravlink/gravlink/internal/keyed"
 	"github.com/gravlink/gravlink/internal/par"
 	"github.com/gravlink/gravlink/internal/sparse"
@@ -78,10 +79,9 @@ func (a *Attribute) findInOrders(dst []int32, u int32, count int) []int32 {
 
 // postings returns the inverted index: the nodes of each term, in the order of their keys.
 func (t *TermSets) postings(keys []uint64) [][]entry {
-	nodes, total := make([]int32, len(keys)), 0
+	nodes, total := csr.UpTo(len(keys)), 0
 	sizes := make([]int32, len(t.hashes))
-	for u, vector := range t.vectors {
-		nodes[u] = int32(u)
+	for _, vector := range t.vectors {
 		total += len(vector)
 		for _, e := range vector {
 			sizes[e.index]++

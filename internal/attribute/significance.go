@@ -42,13 +42,8 @@ func newPairSample(net *csr.Network, keys []uint64, centres int) *pairSample {
 	addPair := func(kind int, u, v int32) {
 		s.pairs[kind] = append(s.pairs[kind], csr.Pair{U: row(u), V: row(v)})
 	}
-	var sides [2][]int32
-	for u := range int32(g.Nodes()) {
-		if side := csr.One(net.Second(u)); g.Degree(u) > 0 {
-			sides[side] = append(sides[side], u)
-		}
-	}
-	for _, nodes := range sides {
+	for _, second := range []bool{false, true} {
+		nodes := csr.Where(g.Nodes(), func(u int32) bool { return net.Second(u) == second && g.Degree(u) > 0 })
 		nodes = keyed.New(0, "survey").Least(nodes, centres, func(u int32) uint64 { return keys[u] })
 		for _, u := range nodes {
 			some := keyed.Hash(keys[u]).Least(g.Neighbours(u), perCentre, func(v int32) uint64 { return keys[v] })

@@ -118,12 +118,7 @@ func cores(g *csr.Graph) Measure {
 	core, left := make(Measure, g.Nodes()), csr.PerNode(g, par.Job{Workers: 1}, g.Degree)
 	nodes := g.ByDegree()
 	for k := 0; len(nodes) > 0; k++ {
-		var peeled []int32
-		for _, u := range nodes {
-			if left[u] <= k {
-				peeled = append(peeled, u)
-			}
-		}
+		peeled := slices.DeleteFunc(slices.Clone(nodes), func(u int32) bool { return left[u] > k })
 		for i := 0; i < len(peeled); i++ {
 			core[peeled[i]] = float64(k)
 			for _, v := range g.Neighbours(peeled[i]) {

@@ -21,7 +21,7 @@ func Build(n int, blocks ...[]Pair) (g *Graph, repeats int) {
 	}
 	// Shifted by one, so that the cursors end up as the offsets.
 	next := Make[int](n + 2)
-	count := next[2:]
+	count := next[1:]
 	for _, block := range blocks {
 		for _, p := range block {
 			if p.U != p.V {
@@ -30,10 +30,7 @@ func Build(n int, blocks ...[]Pair) (g *Graph, repeats int) {
 			}
 		}
 	}
-	for u := range n {
-		next[u+2] += next[u+1]
-	}
-	adj := Make[int32](next[n+1])
+	adj := Make[int32](Offsets(count))
 
 	var job par.Job
 	parts := min(job.Goroutines(), MaxBuilders, 1+rows>>15)
@@ -134,10 +131,7 @@ func (s *listSorter) sort(list []int32, n int) {
 		for _, v := range from {
 			next[uint8(v>>shift)]++
 		}
-		total := 0
-		for digit, count := range next {
-			next[digit], total = total, total+count
-		}
+		Offsets(next[:])
 		for _, v := range from {
 			slot := &next[uint8(v>>shift)]
 			to[*slot] = v
@@ -157,14 +151,11 @@ func (g *Graph) Filter(job par.Job, keep func(u, v int32) bool) *Graph {
 	job.Spread(n, 1024, func(lo, hi int) {
 		for u := int32(lo); u < int32(hi); u++ {
 			for _, v := range g.Neighbours(u) {
-				start[u+1] += One(keep(u, v))
+				start[u] += One(keep(u, v))
 			}
 		}
 	})
-	for u := range n {
-		start[u+1] += start[u]
-	}
-	adj := Make[int32](start[n])
+	adj := Make[int32](Offsets(start))
 	job.Spread(n, 1024, func(lo, hi int) {
 		list := adj[start[lo]:start[lo]]
 		for u := int32(lo); u < int32(hi); u++ {

@@ -12,13 +12,10 @@ func (n *Network) Cover(job par.Job) *Graph {
 			for _, way := range n.Ways(int32(u)) {
 				out, in = out+int(way&Out), in+int(way/In)
 			}
-			start[u+1], start[count+u+1] = out, in
+			start[u], start[count+u] = out, in
 		}
 	})
-	for u := range 2 * count {
-		start[u+1] += start[u]
-	}
-	adj := Make[int32](start[2*count])
+	adj := Make[int32](Offsets(start))
 	job.Spread(count, 2048, func(lo, hi int) {
 		ways, nodes := n.ways[n.skeleton.start[lo]:], n.skeleton.adj[n.skeleton.start[lo]:]
 		keep(adj[start[lo]:start[hi]], nodes, ways, Out, int32(count))

@@ -94,12 +94,10 @@ func (g *Graph) ByDegree() []int32 {
 	for u := range int32(n) {
 		next[n-g.Degree(u)]++
 	}
-	for i := 1; i <= n; i++ {
-		next[i] += next[i-1]
-	}
+	Offsets(next)
 	order := make([]int32, n)
 	for u := range int32(n) {
-		slot := &next[n-g.Degree(u)-1]
+		slot := &next[n-g.Degree(u)]
 		order[*slot] = u
 		*slot++
 	}

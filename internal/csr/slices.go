@@ -31,6 +31,25 @@ func Map[S, T any](list []S, f func(S) T) []T {
 	return values
 }
 
+// Where returns those of 0…n−1 that keep accepts, or nil.
+func Where[I int | int32](n int, keep func(I) bool) (list []I) {
+	for i := I(0); int(i) < n; i++ {
+		if keep(i) {
+			list = append(list, i)
+		}
+	}
+	return list
+}
+
+// Offsets replaces each count by the sum of those before it, as a counting sort needs, and returns the total.
+func Offsets[T int | int32](counts []T) (total T) {
+	for i, count := range counts {
+		counts[i] = total
+		total += count
+	}
+	return total
+}
+
 // UpTo returns 0…n−1.
 func UpTo(n int) []int32 {
 	list := make([]int32, n)

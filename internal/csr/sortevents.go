@@ -25,11 +25,9 @@ func sortEvents(events []Event) {
 	spanOf := func(e Event) uint8 { return uint8((e.Time - first) * scale) }
 	var starts [spans + 1]int
 	for _, e := range events {
-		starts[int(spanOf(e))+1]++
+		starts[spanOf(e)]++
 	}
-	for s := range spans {
-		starts[s+1] += starts[s]
-	}
+	Offsets(starts[:])
 	next := starts
 	for s := range spans {
 		for next[s] < starts[s+1] { // each swap puts one event in its span

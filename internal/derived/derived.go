@@ -57,11 +57,8 @@ type sample struct {
 func newSample(job par.Job, net *csr.Network) *sample {
 	const mostNodes = 4000
 	s, keys := &sample{net: net}, csr.PerNode(net.Skeleton(), job, net.Key)
-	for u := range int32(len(keys)) {
-		side := csr.One(net.Second(u))
-		s.sides[side] = append(s.sides[side], u)
-	}
-	for side, nodes := range s.sides {
+	for side, second := range []bool{false, true} {
+		nodes := csr.Where(len(keys), func(u int32) bool { return net.Second(u) == second })
 		s.sides[side] = keyed.New(0, "derived").Least(nodes, mostNodes, func(u int32) uint64 { return keys[u] })
 	}
 	s.nodes = slices.Concat(s.sides[:]...)

@@ -101,10 +101,7 @@ func (d *Detector) Responsibility(ctx context.Context, job par.Job, links []csr.
 		if chances == nil || floats.Sum(chances[:]) < leastToBlame {
 			return err
 		}
-		partners := make([]int32, len(places))
-		for i, place := range places {
-			partners[i] = links[place/2].U ^ links[place/2].V ^ e.Node
-		}
+		partners := csr.Map(places, func(place int) int32 { return links[place/2].U ^ links[place/2].V ^ e.Node })
 		for i, r := range x.ratiosOf(e, partners) {
 			link, side := places[i]/2, places[i]%2
 			r = x.withMainModel(r, e, partners[i], logOdds[link])

@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/gravlink/gravlink/internal/csr"
 	"github.com/gravlink/gravlink/internal/evidence"
 	"github.com/gravlink/gravlink/internal/keyed"
 	"github.com/gravlink/gravlink/internal/par"
@@ -24,13 +25,10 @@ func LearnBadNodes(ctx context.Context, job par.Job, s *evidence.Source, logOdds
 	if err != nil || !b.findsAny() {
 		return b, err
 	}
-	links := make([]int, len(ends))
-	for i, e := range ends {
-		links[i] = s.LinksOf(e)
-	}
+	links := csr.Map(ends, s.LinksOf)
 	x, examined := examiner{&b, s, logOdds}, make([][]ratios, len(ends))
 	if err := job.Each(ctx, len(ends), 1, func(_, i, _ int) (err error) {
-		examined[i], err = x.examine(ctx, ends[i], s.LinksOf(ends[i]) >= smallEnd)
+		examined[i], err = x.examine(ctx, ends[i], links[i] >= smallEnd)
 		return err
 	}); err != nil {
 		return b, err

@@ -33,11 +33,8 @@ func (s *Source) LinkRate(u int32, second bool) float32 {
 	return s.history.nodeActivity(u, s.history.roleOf(second)).linkRate()
 }
 
-func byHalfLife(what string, lives []string) (list []column) {
-	for _, life := range lives {
-		list = append(list, column{what + " " + life, activityNoise})
-	}
-	return list
+func byHalfLife(what string, lives []string) []column {
+	return csr.Map(lives, func(life string) column { return column{what + " " + life, activityNoise} })
 }
 
 // A node has the same activity in all its pairs, so trees could identify it by that.

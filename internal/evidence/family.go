@@ -8,6 +8,8 @@ package evidence
 import (
 	"fmt"
 	"math"
+
+	"github.com/gravlink/gravlink/internal/csr"
 )
 
 // families returns the families that the network's layers allow, in the order of their columns.
@@ -97,11 +99,8 @@ func overlapNoise(degree float32) float32 {
 	return 0.1
 }
 
-func columns(noise noiseScale, names ...string) (list []column) {
-	for _, name := range names {
-		list = append(list, column{name, noise})
-	}
-	return list
+func columns(noise noiseScale, names ...string) []column {
+	return csr.Map(names, func(name string) column { return column{name, noise} })
 }
 
 // put writes all the columns of a fill.

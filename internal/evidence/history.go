@@ -189,14 +189,11 @@ func (h *history) sumUpNode(u int32, links []recentLink) []recentLink {
 // gather gives each event to both its ends. Events of one time share their mean age.
 func (h *history) gather(events []csr.Event) {
 	for _, e := range events {
-		h.start[e.U+1]++
-		h.start[e.V+1]++
+		h.start[e.U]++
+		h.start[e.V]++
 	}
-	for u := range h.start[1:] {
-		h.start[u+1] += h.start[u]
-	}
+	h.incident = csr.Make[incidentEvent](csr.Offsets(h.start))
 	next := slices.Clone(h.start)
-	h.incident = csr.Make[incidentEvent](2 * len(events))
 	for lo, hi := 0, 0; lo < len(events); lo = hi {
 		for hi < len(events) && events[hi].Time == events[lo].Time {
 			hi++

@@ -4,19 +4,19 @@ import (
 	"cmp"
 	"math/bits"
 	"slices"
+
+	"github.com/gravlink/gravlink/internal/csr"
 )
 
 // SortByKey puts nodes in a random order that does not depend on their positions.
 // Keys are uniform, so a bucket sort takes linear time.
 func (s *Source) SortByKey(nodes []int32) {
 	shift := 64 - bits.Len(uint(len(nodes)/2))
-	ends := make([]int32, 1<<(64-shift)+1)
+	ends := make([]int32, 1<<(64-shift))
 	for _, u := range nodes {
-		ends[s.keys[u]>>shift+1]++
+		ends[s.keys[u]>>shift]++
 	}
-	for i := range ends[1:] {
-		ends[i+1] += ends[i]
-	}
+	csr.Offsets(ends)
 	type keyed struct {
 		key  uint64
 		node int32

@@ -186,10 +186,7 @@ func sortedByNode(endpoints []endpoint, nodes int) []endpoint {
 		for _, e := range endpoints {
 			next[key(e)>>shift%(1<<digitBits)]++
 		}
-		var total int32
-		for digit, count := range next {
-			next[digit], total = total, total+count
-		}
+		csr.Offsets(next[:])
 		for _, e := range endpoints {
 			place := &next[key(e)>>shift%(1<<digitBits)]
 			spare[*place] = e

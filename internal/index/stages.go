@@ -171,19 +171,16 @@ type stage struct {
 
 // chooseMembers is a counting sort, into one bin unless byBound.
 func (s *stage) chooseMembers() {
-	var next [len(volumes{}.bins) + 1]int
+	var next [len(volumes{}.bins)]int
 	bin := func(bound float64) int { return binOf(bound) * csr.One(s.byBound) }
 	s.sources = 0
 	for _, bound := range s.bound {
 		if bound >= s.cut {
-			next[bin(bound)+1]++
+			next[bin(bound)]++
 			s.sources += csr.One(!s.byBound || bound < s.lastCut) // every cut but the last starts a bin
 		}
 	}
-	for i := 1; i < len(next); i++ {
-		next[i] += next[i-1]
-	}
-	s.members = csr.Resize(s.members, next[len(next)-1])
+	s.members = csr.Resize(s.members, csr.Offsets(next[:]))
 	for u, bound := range s.bound {
 		if bound >= s.cut {
 			s.members[next[bin(bound)]] = int32(u)
@@ -193,13 +190,10 @@ func (s *stage) chooseMembers() {
 }
 
 func (s *stage) widen(ctx context.Context, job par.Job, cut float64) error {
-	s.cut, s.lastCut, s.firstPlace = cut, s.cut, s.firstPlace[:0]
+	s.cut, s.lastCut = cut, s.cut
 	s.chooseMembers()
-	volume := 0
-	for _, u := range s.members {
-		s.firstPlace = append(s.firstPlace, volume)
-		volume += s.Degree(u)
-	}
+	s.firstPlace = csr.Map(s.members, s.Degree)
+	volume := csr.Offsets(s.firstPlace)
 	s.lists, s.places = csr.Make[int32](volume), csr.Make[int32](volume)
 
 	// Each worker transposes one range of z: first the places, then the lists.
@@ -234,10 +228,7 @@ func (s *stage) widen(ctx context.Context, job par.Job, cut float64) error {
 	if err != nil {
 		return err
 	}
-	total := 0
-	for z, count := range start {
-		start[z], total = total, total+count
-	}
+	csr.Offsets(start)
 	return eachMember(func(member int32, neighbours, places []int32) {
 		for i, z := range neighbours {
 			lists[start[z]+int(places[i])] = member

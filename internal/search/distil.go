@@ -93,15 +93,12 @@ func (c *collaborator) offer(u int32, student *boost.Forest, list *shortlist) {
 // Distil returns the Students of the model whose log-odds teacher gives.
 func (s *Searcher) Distil(ctx context.Context, job par.Job, teacher Score) (Students, error) {
 	const mostSources, linksPerSource = 1000, 30
-	var sources []int32
 	g, hash := s.source.Network().Skeleton(), keyed.New(s.source.Seed, "students")
 	// Nodes with more links have more missing ones.
 	perLink := min(mostSources/float64(g.Links()), 1.0/linksPerSource) / 2
-	for u := range int32(g.Nodes()) {
-		if s.space.IsSource(u) && hash.With(s.source.Key(u)).Share() < perLink*float64(g.Degree(u)) {
-			sources = append(sources, u)
-		}
-	}
+	sources := csr.Where(g.Nodes(), func(u int32) bool {
+		return s.space.IsSource(u) && hash.With(s.source.Key(u)).Share() < perLink*float64(g.Degree(u))
+	})
 	students := make(Students, len(s.source.Planes()))
 	for plane := range students {
 		pairs, rows := make([][]csr.Pair, len(sources)), make([][][]uint8, len(sources))

@@ -79,11 +79,8 @@ func (s *Searcher) round(ctx context.Context, job par.Job, searches []*listSearc
 			q.extend()
 		}
 	})
-	starts, total := make([]int, len(searches)), 0
-	for i, q := range searches {
-		starts[i], total = total, total+len(q.requested)
-	}
-	batch := make([]csr.Pair, 0, total)
+	starts := csr.Map(searches, func(q *listSearch) int { return len(q.requested) })
+	batch := make([]csr.Pair, 0, csr.Offsets(starts))
 	for _, q := range searches {
 		batch = append(batch, q.requested...)
 	}

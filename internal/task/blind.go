@@ -33,10 +33,7 @@ func SamplePartners(s *evidence.Source, e evidence.End) []int32 {
 	partners, shift := s.Partners(e)
 	hash := keyed.New(s.Seed, "examined").With(s.Key(e.Node))
 	sample := hash.Least(partners, MostPartners, func(v int32) uint64 { return s.Key(v - shift) })
-	for i := range sample {
-		sample[i] -= shift
-	}
-	return sample
+	return csr.Map(sample, func(v int32) int32 { return v - shift })
 }
 
 // HashOfEnd returns a hash that tells the two ends of one node apart.
@@ -139,11 +136,9 @@ func degreeOffsets(s *evidence.Source, ends []evidence.End, all []partnerRows) [
 			offsetAt[shown] = math.Log((near[1] + 1) / (near[0] + 1))
 		}
 	}
-	offsets := make([][2]float64, len(ends))
-	for i, e := range ends {
-		offsets[i] = [2]float64{offsetAt[s.LinksOf(e)-1], offsetAt[s.LinksOf(e)]}
-	}
-	return offsets
+	return csr.Map(ends, func(e evidence.End) [2]float64 {
+		return [2]float64{offsetAt[s.LinksOf(e)-1], offsetAt[s.LinksOf(e)]}
+	})
 }
 
 // blindSampler picks partners as a bad node would.

@@ -2,6 +2,7 @@ package task
 
 import (
 	"context"
+	"slices"
 
 	"github.com/gravlink/gravlink/internal/csr"
 	"github.com/gravlink/gravlink/internal/evidence"
@@ -39,15 +40,11 @@ func (t Table) Subset(ctx context.Context, job par.Job, s *evidence.Source, rows
 	if s == t.source && len(rows) == len(t.Pairs) {
 		return t, nil
 	}
-	some := Table{Rows: evidence.Rows{Width: t.Width}, source: s}
-	for _, i := range rows {
-		some.Pairs, some.Linked = append(some.Pairs, t.Pairs[i]), append(some.Linked, t.Linked[i])
-		some.Values, some.Core = append(some.Values, t.Row(i)...), append(some.Core, t.Core[i])
-	}
 	if s != t.source {
-		return Describe(ctx, job, s, some.Pairs)
+		return Describe(ctx, job, s, csr.Pick(t.Pairs, rows))
 	}
-	return some, nil
+	features := evidence.Rows{Values: slices.Concat(csr.Map(rows, t.Row)...), Width: t.Width}
+	return Table{features, csr.Pick(t.Pairs, rows), csr.Pick(t.Core, rows), csr.Pick(t.Linked, rows), s}, nil
 }
 
 // The strata of pairs, whose levels say little about each other.

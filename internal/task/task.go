@@ -30,10 +30,7 @@ type TrainingSet struct {
 
 // add describes the drawn pairs of a network, and appends them as examples.
 func (set *TrainingSet) add(ctx context.Context, job par.Job, s *evidence.Source, draws []draw) error {
-	list := make([]csr.Pair, len(draws))
-	for i, d := range draws {
-		list[i] = d.Pair
-	}
+	list := csr.Map(draws, func(d draw) csr.Pair { return d.Pair })
 	t, err := Describe(ctx, job, s, list)
 	if err != nil {
 		return err

@@ -126,12 +126,7 @@ func (d *describer) instance(p path, nodes []int32, target int32, failed map[que
 // a sample of sources.
 func (d *describer) recordOf(p path, relation int32) (hits, pairs int, isSample bool) {
 	const enough = 5000
-	var sources []int32
-	for u := range d.nodes {
-		if d.along(u, p[0]-1) != nil {
-			sources = append(sources, u)
-		}
-	}
+	sources := csr.Where(int(d.nodes), func(u int32) bool { return d.along(u, p[0]-1) != nil })
 	slices.SortFunc(sources, func(u, v int32) int { return cmp.Compare(d.keys[u], d.keys[v]) })
 	t, f := newTrie([]rule{{path: p}}, 0), follower{graph: d.graph, target: -1, places: d.places}
 	for _, u := range sources {

@@ -143,15 +143,13 @@ func (s *source) graph(keep func(fact int32) bool) *graph {
 		q, v := queryOf(s.facts[arc/2], arc&1)
 		if q != last {
 			g.lists, last = append(g.lists, list{q.step, int32(len(g.edges))}), q
-			g.first[q.node+1]++
+			g.first[q.node]++
 		}
 		places[arc], owners[arc] = int32(len(g.edges)), int32(len(g.lists)-1)
 		g.edges = append(g.edges, edge{node: v, fact: arc / 2, back: arc ^ 1})
 	}
 	g.lists = append(g.lists, list{start: int32(len(g.edges))})
-	for u := range s.keys {
-		g.first[u+1] += g.first[u]
-	}
+	csr.Offsets(g.first)
 	for i := range g.edges {
 		e := &g.edges[i]
 		e.back, e.rank = owners[e.back], places[e.back]-g.lists[owners[e.back]].start
