@@ -70,7 +70,7 @@ func (s *Source) CheapFeatures(e End, partners []int32) Rows {
 func (p *profile) fillCheap(out []float32) {
 	s := &p.pairStats
 	stride, product := float32(s.own.stride), s.du*s.dv
-	common, resource := float32(p.cells.Values[s.v].paths())*stride, p.cells.Values[s.v].resource()*stride
+	common, resource := float32(p.cells.Values[s.v].Paths())*stride, p.cells.Values[s.v].Resource()*stride
 	put(out, s.dv, resource, ratio(common, s.dv), ratio(common, root(product)), ratio(common, product), s.bestCommon,
 		ratio(s.covered, s.dv), ratio(s.paths, product), ratio(s.walk, s.dv), ratio(s.walk, product),
 		ratio(s.cosines, root(product)), s.best, ratio(s.overlap, s.dv), s.bestResource, s.votes[1])

@@ -38,7 +38,7 @@ func (p *profile) voteAgainst(s *pairStats, inFavour float64) {
 	scale, voteFrom := p.cosineScale(), p.voteFrom()
 	var against, most int64
 	for _, b := range partners {
-		if n := p.cells.Values[b].paths(); n >= voteFrom && b != s.u {
+		if n := p.cells.Values[b].Paths(); n >= voteFrom && b != s.u {
 			_, vote, _ := votes(float32(int64(n)*int64(n)) * scale * p.nodes[b].inverse)
 			if against += vote; vote > most {
 				most, s.rejected = vote, b

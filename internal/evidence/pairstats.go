@@ -46,7 +46,7 @@ func (p *profile) measure(u, v int32, linked, often bool) {
 		s.dv--
 	}
 	var list []int32 // the paths through the link, which are subtracted during the scan
-	var step cell
+	var step Cell
 	if p.cells.Values[v]&followed != 0 {
 		list, step = p.step(v)
 		for _, b := range list {
@@ -65,7 +65,7 @@ func (p *profile) measure(u, v int32, linked, often bool) {
 // reachedOf copies to spare those of nodes whose cells are not empty, without branches.
 //
 //go:noinline
-func reachedOf(cells []cell, nodes, spare []int32) []int32 {
+func reachedOf(cells []Cell, nodes, spare []int32) []int32 {
 	count := 0
 	for _, b := range nodes {
 		spare[count] = b
@@ -91,11 +91,11 @@ func (p *profile) scan(s *pairStats) {
 	}
 	for _, b := range reached {
 		cell, node := p.cells.Values[b], &p.nodes[b]
-		n, common := cell.paths(), cell&adjacent != 0 || !p.marked && p.Graph.Linked(s.u, b)
+		n, common := cell.Paths(), cell&adjacent != 0 || !p.marked && p.Graph.Linked(s.u, b)
 		if b == s.u || n == 0 && !common {
 			continue
 		}
-		c, r := float32(n)*stride, cell.resource()*stride
+		c, r := float32(n)*stride, cell.Resource()*stride
 		shared := lesser(c, lesser(s.du, node.degree))
 		union := s.du + node.degree - shared
 		if common {
@@ -117,7 +117,7 @@ func (p *profile) scan(s *pairStats) {
 		mild, sharp, sharpest = mild+x, sharp+y, sharpest+z
 	}
 	s.best, s.closest = math.Float32frombits(uint32(best>>32)), int32(^uint32(best))
-	s.nextBest, s.bestResource = math.Float32frombits(nextBest), cell(bestCell).resource()*stride
+	s.nextBest, s.bestResource = math.Float32frombits(nextBest), Cell(bestCell).Resource()*stride
 	s.bestShare, s.bestCommon = math.Float32frombits(bestShare), math.Float32frombits(bestCommon)
 	each := float64(s.dv) / float64(max(seen, 1))
 	s.covered, s.paths = float32(float64(covered)*each), float32(float64(paths)*float64(stride)*each)

@@ -9,19 +9,27 @@ import (
 	"github.com/gravlink/gravlink/internal/sparse"
 )
 
-// cell is the two-hop paths u–a–b to one node b: their number in the low bits,
+// Cell is the two-hop paths u–a–b to one node b: their number in the low bits,
 // then two flags, then Σ 1/d(a) in units of resourceUnit.
-type cell uint64
+type Cell uint64
 
 const (
-	followed cell = 1 << 30 // b is in the sample of u
-	adjacent cell = 1 << 31 // b is a neighbour of u
+	followed Cell = 1 << 30 // b is in the sample of u
+	adjacent Cell = 1 << 31 // b is a neighbour of u
 
 	resourceUnit = 1.0 / (1 << 20)
 )
 
-func (c cell) paths() int32      { return int32(c & (followed - 1)) }
-func (c cell) resource() float32 { return float32(int64(c>>32)) * resourceUnit }
+// NewCell returns that of some paths, given their total resource.
+func NewCell(paths int, resource float32) Cell {
+	return Cell(int64(resource/resourceUnit)+1)<<32 + Cell(paths)
+}
+
+// Paths returns their number.
+func (c Cell) Paths() int32 { return int32(c & (followed - 1)) }
+
+// Resource returns their Σ 1/d(a).
+func (c Cell) Resource() float32 { return float32(int64(c>>32)) * resourceUnit }
 
 type profile struct {
 	*Plane
@@ -29,7 +37,7 @@ type profile struct {
 	own       sample
 	linked    bool // u is taken to have one link fewer
 	degree    float32
-	cells     sparse.Vector[cell]
+	cells     sparse.Vector[Cell]
 	voters    []int32
 	marked    bool // adjacent is set; for the largest hubs, links are looked up instead
 	partial   bool // only the cells for one partner are filled
@@ -49,7 +57,7 @@ type totals struct {
 const voteUnit = 1.0 / (1 << 38)
 
 func newProfile(p *Plane) *profile {
-	return &profile{Plane: p, u: -1, cells: sparse.New[cell](p.Graph.Nodes())}
+	return &profile{Plane: p, u: -1, cells: sparse.New[Cell](p.Graph.Nodes())}
 }
 
 // focus prepares for pairs of u that are all linked, or all not.
@@ -105,10 +113,9 @@ func (p *profile) mark(u int32, own sample) {
 }
 
 // step returns the adjacency sample of a, and what a path through a adds to each one's cell.
-func (p *profile) step(a int32) ([]int32, cell) {
+func (p *profile) step(a int32) ([]int32, Cell) {
 	next := p.sample(a, false)
-	resource := float32(next.stride) * p.nodes[a].inverse / resourceUnit
-	return next.nodes, cell(int64(resource)+1)<<32 + cell(next.stride)
+	return next.nodes, NewCell(next.stride, float32(next.stride)*p.nodes[a].inverse)
 }
 
 // votes returns the 2nd, 4th and 16th powers of a cosine, given its square.
@@ -147,7 +154,7 @@ func (p *profile) tallyVotes(t *totals, voters []int32, more int32, sign int64) 
 	var squares, mild, sharp, sharpest int64
 	scale, cells, least := p.cosineScale(), p.cells.Values, p.voteFrom()
 	for _, b := range voters {
-		paths := int64(cells[b].paths() + more)
+		paths := int64(cells[b].Paths() + more)
 		paths *= int64(csr.One(paths >= int64(least)))
 		squares += paths * (paths - 1)
 		x, y, z := votes(float32(paths*paths) * scale * p.nodes[b].inverse)
@@ -158,35 +165,35 @@ func (p *profile) tallyVotes(t *totals, voters []int32, more int32, sign int64) 
 }
 
 // untally takes out of t a step that the cells of nodes have just lost.
-func (p *profile) untally(t *totals, nodes []int32, step cell) {
+func (p *profile) untally(t *totals, nodes []int32, step Cell) {
 	p.voters = csr.Resize(p.voters, len(nodes))
 	var inside, emptied int64
-	count, least := 0, p.voteFrom()-step.paths()
+	count, least := 0, p.voteFrom()-step.Paths()
 	for _, b := range nodes {
 		c := p.cells.Values[b]
 		inside, emptied = inside+int64(c/followed&1), emptied+int64(csr.One(c&^adjacent<<32 == 0))
 		p.voters[count] = b
-		count += csr.One(c.paths() >= least)
+		count += csr.One(c.Paths() >= least)
 	}
-	t.reach, t.triangles = t.reach-emptied, t.triangles-inside*int64(step.paths())
+	t.reach, t.triangles = t.reach-emptied, t.triangles-inside*int64(step.Paths())
 	t.open -= (int64(len(nodes)) - inside) * int64(step>>32)
-	p.tallyVotes(t, p.voters[:count], step.paths(), -1)
+	p.tallyVotes(t, p.voters[:count], step.Paths(), -1)
 	p.tallyVotes(t, p.voters[:count], 0, 1)
 }
 
 // countPaths sums the cells of nodes without branches, and collects in spare those with enough paths.
 //
 //go:noinline
-func countPaths(cells []cell, nodes, spare []int32, least int32) (reach, triangles, open int64, voters []int32) {
+func countPaths(cells []Cell, nodes, spare []int32, least int32) (reach, triangles, open int64, voters []int32) {
 	count := 0
 	for _, b := range nodes {
 		c := cells[b]
-		paths, inside := int64(c.paths()), -int64(c/followed&1)
+		paths, inside := int64(c.Paths()), -int64(c/followed&1)
 		triangles += paths & inside
 		open += int64(c>>32) &^ inside
 		reach += -paths >> 63 & 1 &^ inside
 		spare[count] = b
-		count += csr.One(c.paths() >= least)
+		count += csr.One(c.Paths() >= least)
 	}
 	return reach, triangles, open, spare[:count]
 }

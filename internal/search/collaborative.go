@@ -45,20 +45,12 @@ const (
 	sumCount
 )
 
-// twoHopPaths is the number of paths to a node in its low half, and their resource in the high half.
-type twoHopPaths uint64
-
-const resourceUnit = 1.0 / (1 << 20)
-
-func (p twoHopPaths) count() int        { return int(uint32(p)) }
-func (p twoHopPaths) resource() float32 { return float32(int64(p>>32)) * resourceUnit }
-
 // collaborator is one goroutine's generator on one plane.
 type collaborator struct {
 	*evidence.Plane
 	bipartite bool // a node's look-alikes are of its own side, and so no candidates
 	nearest   *lookAlikes
-	paths     sparse.Vector[twoHopPaths]
+	paths     sparse.Vector[evidence.Cell]
 	classes   []uint8
 	found     []lookAlike
 	place     []int32 // of a node in nodes, plus one
@@ -73,7 +65,7 @@ type collaborator struct {
 func newCollaborator(p *evidence.Plane, nearest *lookAlikes, twoSided bool) *collaborator {
 	return &collaborator{
 		Plane: p, bipartite: twoSided || p.Shift > 0, nearest: nearest,
-		paths: sparse.New[twoHopPaths](len(nearest.of)), place: csr.Make[int32](len(nearest.of)),
+		paths: sparse.New[evidence.Cell](len(nearest.of)), place: csr.Make[int32](len(nearest.of)),
 	}
 }
 
@@ -84,14 +76,14 @@ func (c *collaborator) follow(a int32, count int) {
 	own, stride := c.Sample(a)
 	for _, x := range own {
 		next, _ := c.Sample(x)
-		c.paths.AddAll(next, twoHopPaths(c.Inverse(x)/resourceUnit+1)<<32+1)
+		c.paths.AddAll(next, evidence.NewCell(1, c.Inverse(x)))
 	}
 	// A histogram avoids sorting: it keeps whole classes, and then a part of one.
 	var sizes [256]int
 	c.classes, c.found = csr.Resize(c.classes, len(c.paths.Touched)), c.found[:0]
 	for i, b := range c.paths.Touched {
 		paths := c.paths.Values[b]
-		c.classes[i] = level(128 + eighths(float32(paths.count())*paths.resource()) + eighths(c.Inverse(b))/4)
+		c.classes[i] = level(128 + eighths(float32(paths.Paths())*paths.Resource()) + eighths(c.Inverse(b))/4)
 		sizes[c.classes[i]] += csr.One(b != a)
 	}
 	last := uint8(math.MaxUint8)
@@ -101,9 +93,9 @@ func (c *collaborator) follow(a int32, count int) {
 	for i, class := range c.classes {
 		if b := c.paths.Touched[i]; b != a && (class > last || class == last && count > 0) {
 			paths := c.paths.Values[b]
-			common := float32(min(paths.count()*stride, c.Graph.Degree(a), c.Graph.Degree(b)))
+			common := float32(min(int(paths.Paths())*stride, c.Graph.Degree(a), c.Graph.Degree(b)))
 			cosine := common * common * c.Inverse(a) * c.Inverse(b)
-			c.found = append(c.found, lookAlike{b, cosine, paths.resource() * float32(stride)})
+			c.found = append(c.found, lookAlike{b, cosine, paths.Resource() * float32(stride)})
 			count -= csr.One(class == last)
 		}
 	}
@@ -176,7 +168,7 @@ func (c *collaborator) finish(u int32) {
 	for i, v := range c.nodes {
 		c.nodes[kept], c.sums[kept] = v-c.Shift, c.sums[i]
 		paths := c.paths.Values[v]
-		c.sums[kept][commonSum], c.sums[kept][resourceSum] = float32(paths.count()), paths.resource()
+		c.sums[kept][commonSum], c.sums[kept][resourceSum] = float32(paths.Paths()), paths.Resource()
 		kept += csr.One(c.place[v] != 0)
 		c.place[v] = 0
 	}
