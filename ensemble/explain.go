@@ -52,10 +52,8 @@ func (m *Model) Explain(u, v int64) (e Explanation, err error) {
 	}
 	net := m.source.Network()
 	p, _ := net.Ends(u, v) // Score has checked them
-	e.Linked = m.source.Space().Linked(p.U, p.V)
-	for _, z := range net.Skeleton().AppendCommon(nil, p.U, p.V) {
-		e.Shared = append(e.Shared, net.ID(z))
-	}
+	e.Shared, _ = m.g.CommonNeighbours(u, v)
+	e.Linked = m.g.HasLink(u, v)
 	if e.Reasons, err = m.reasons(p, net.Mention); err != nil {
 		return Explanation{}, err
 	}

@@ -1,5 +1,10 @@
 package csr
 
+import (
+	"math"
+	"slices"
+)
+
 // Resize returns s with length n, reusing its storage but not its contents.
 func Resize[T any](s []T, n int) []T {
 	if n > cap(s) {
@@ -48,6 +53,13 @@ func Offsets[T int | int32](counts []T) (total T) {
 		total += count
 	}
 	return total
+}
+
+// MidRank returns how many of an ascending list are below x, with half of those that equal it.
+func MidRank(sorted []float64, x float64) float64 {
+	below, _ := slices.BinarySearch(sorted, x)
+	upTo, _ := slices.BinarySearch(sorted, math.Nextafter(x, math.Inf(1)))
+	return float64(below+upTo) / 2
 }
 
 // UpTo returns 0…n−1.

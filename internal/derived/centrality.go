@@ -46,17 +46,8 @@ func (s *sample) rankMeasures() (bySide [2][][]float64) {
 
 // ranks gives tied values their mean rank.
 func ranks(list []float64) []float64 {
-	order := make([]int, len(list))
-	sorted, result := slices.Clone(list), make([]float64, len(list))
-	floats.Argsort(sorted, order)
-	for lo, hi := 0, 0; lo < len(list); lo = hi {
-		for hi = lo + 1; hi < len(list) && sorted[hi] == sorted[lo]; hi++ {
-		}
-		for _, i := range order[lo:hi] {
-			result[i] = float64(lo+hi) / 2
-		}
-	}
-	return result
+	sorted := slices.Sorted(slices.Values(list))
+	return csr.Map(list, func(x float64) float64 { return csr.MidRank(sorted, x) })
 }
 
 // explained returns the R² of a linear regression on up to count predictors, chosen by forward

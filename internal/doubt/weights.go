@@ -7,6 +7,7 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/gravlink/gravlink/internal/csr"
 	"github.com/gravlink/gravlink/internal/stored"
 )
 
@@ -61,10 +62,8 @@ func newScale(weights []float64) *Weights {
 	for step := range steps + 1 {
 		quantile := sorted[step*(len(sorted)-1)/steps]
 		if step == 0 || quantile > w.Quantiles[len(w.Quantiles)-1] {
-			below, _ := slices.BinarySearch(sorted, quantile)
-			upTo, _ := slices.BinarySearch(sorted, math.Nextafter(quantile, math.Inf(1)))
 			w.Quantiles = append(w.Quantiles, quantile)
-			w.Ranks = append(w.Ranks, float64(below+upTo)/float64(2*len(sorted)))
+			w.Ranks = append(w.Ranks, csr.MidRank(sorted, quantile)/float64(len(sorted)))
 		}
 	}
 	return w

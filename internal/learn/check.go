@@ -9,6 +9,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/gravlink/gravlink/internal/csr"
 	"github.com/gravlink/gravlink/internal/keyed"
 )
 
@@ -54,9 +55,7 @@ func (d *Dataset) check(logOdds []float64) Check {
 func auc(positives, negatives []float64) (wins float64) {
 	slices.Sort(negatives)
 	for _, x := range positives {
-		below, _ := slices.BinarySearch(negatives, x)
-		upTo, _ := slices.BinarySearch(negatives, math.Nextafter(x, math.Inf(1)))
-		wins += float64(below+upTo) / 2
+		wins += csr.MidRank(negatives, x)
 	}
 	return wins / float64(len(positives)) / float64(len(negatives))
 }

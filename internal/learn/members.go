@@ -2,7 +2,6 @@ package learn
 
 import (
 	"context"
-	"maps"
 	"math/bits"
 	"slices"
 
@@ -60,16 +59,13 @@ func (b *block) set(i int, row []float32, scales []simd.Scales, like *Member) {
 func (m *Model) logits(ctx context.Context, job par.Job, members []Member, n int,
 	row func(i int) []float32, scorers func(i int) memberSet) ([]float64, error) {
 	var batches [][]int // of rows with the same scorers
-	placesOf := map[memberSet]*[]int{}
+	placesOf := map[memberSet][]int{}
 	for i := range n {
 		set := scorers(i)
-		if placesOf[set] == nil {
-			placesOf[set] = new([]int)
-		}
-		*placesOf[set] = append(*placesOf[set], i)
+		placesOf[set] = append(placesOf[set], i)
 	}
-	for places := range maps.Values(placesOf) {
-		batches = slices.AppendSeq(batches, slices.Chunk(*places, simd.Block))
+	for _, places := range placesOf {
+		batches = slices.AppendSeq(batches, slices.Chunk(places, simd.Block))
 	}
 	means, blocks := make([]float64, n), par.Pool[*block]{New: func() *block { return m.newBlock(len(row(0)), n) }}
 	return means, blocks.Each(ctx, job.Quiet(), len(batches), 1, func(b *block, at, _ int) error {

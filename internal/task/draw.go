@@ -89,10 +89,7 @@ func (d *Sampling) unlinked(s *evidence.Source, hash keyed.Hash) []draw {
 		dr.draws = slices.DeleteFunc(dr.draws, func(e draw) bool { return s.Network().IsNonLink(e.U, e.V) })
 	}
 	slices.SortFunc(dr.draws, func(a, b draw) int {
-		if a.U != b.U {
-			return cmp.Compare(a.U, b.U)
-		}
-		return cmp.Or(cmp.Compare(a.V, b.V), csr.One(b.uniform)-csr.One(a.uniform))
+		return cmp.Or(csr.ComparePairs(a.Pair, b.Pair), csr.One(b.uniform)-csr.One(a.uniform))
 	})
 	return slices.CompactFunc(dr.draws, func(a, b draw) bool { return a.Pair == b.Pair })
 }
