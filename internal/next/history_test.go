@@ -4,6 +4,7 @@ import (
 	"context"
 	"math"
 	"slices"
+	"strconv"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -77,4 +78,17 @@ func TestNothingAfterAMomentReachesItsRows(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestALateEventNeedsNoReplay(t *testing.T) {
+	const day, events = 86400, 2000
+	g := graphtest.Groups(events/5, gravlink.Timed, strconv.Itoa)
+	h := graphtest.Must(NewHistory(t.Context(), oneWorker, (*csr.Network)(g), Settings{Events: events}))
+	for late, wantsReplay := range map[int]bool{0: false, 100: false, events / 2: true} {
+		link := gravlink.NamedLink{U: "1", V: "2", Values: gravlink.Values{Time: float64(day * (events - late))}}
+		view := graphtest.Must(g.Apply(gravlink.Changes{AddLinks: []gravlink.NamedLink{link}}))
+		if replays := h.On((*csr.Network)(view)) == nil; replays != wantsReplay {
+			t.Errorf("an event that is %d late replays the log: %v", late, replays)
+		}
+	}
 }
