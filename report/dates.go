@@ -8,26 +8,35 @@ import (
 	"github.com/gravlink/gravlink/internal/csr"
 )
 
-// hasDates reports whether the times are Unix seconds, or look as if they were.
-func (s *analysis) hasDates() bool {
-	return s.Source != nil && s.Source.Dates || csr.LooksLikeUnixTime(s.net.RegularEvents(), 1)
+// perSecond returns the units of time in a second, if the times are dates or look like Unix times, and otherwise 0.
+func (s *analysis) perSecond() float64 {
+	if s.Source != nil && s.Source.Dates {
+		return 1
+	}
+	for unit := 1.0; unit <= 1e9; unit *= 1000 {
+		if csr.LooksLikeUnixTime(s.net.RegularEvents(), unit) {
+			return unit
+		}
+	}
+	return 0
 }
 
 // span words a stretch of time, whose end can be rough. A short one has the time of day.
 func (s *analysis) span(from, to float64, isRough bool) string {
-	const day = 24 * 60 * 60
-	format, about := "2 January 2006", ""
-	if to-from < 3*day && (math.Mod(from, day) != 0 || math.Mod(to, day) != 0) {
-		format += ", 15:04 UTC"
-	}
+	unit, format, about, zone := s.perSecond(), "2 January 2006", "", ""
 	if isRough {
 		about = "about "
 	}
-	if !s.hasDates() {
+	if unit == 0 {
 		return fmt.Sprintf("from %.15g to %s%.15g", from, about, to)
 	}
-	date := func(t float64) string { return time.Unix(int64(t), 0).UTC().Format(format) }
-	return fmt.Sprintf("from %s to %s%s", date(from), about, date(to))
+	if day := 24 * 60 * 60 * unit; math.Mod(from, day) != 0 || math.Mod(to, day) != 0 {
+		if zone = " (UTC)"; to-from < 3*day {
+			format += ", 15:04"
+		}
+	}
+	date := func(t float64) string { return time.Unix(int64(t/unit), 0).UTC().Format(format) }
+	return fmt.Sprintf("from %s to %s%s%s", date(from), about, date(to), zone)
 }
 
 // period describes the whole log.
@@ -37,8 +46,8 @@ func (s *analysis) period() string {
 		return ""
 	}
 	text := count(len(events), "event") + ", " + s.span(events[0].Time, events[len(events)-1].Time, false)
-	if s.hasDates() && (s.Source == nil || !s.Source.Dates) {
-		text += " if the times are Unix seconds"
+	if s.perSecond() > 0 && (s.Source == nil || !s.Source.Dates) {
+		text += " if the times are Unix times"
 	}
 	return text
 }

@@ -3,6 +3,7 @@ package report
 // Files are written here, a line for each row, so that the page's script only joins lines.
 
 import (
+	"fmt"
 	"html/template"
 	"slices"
 	"strconv"
@@ -11,18 +12,21 @@ import (
 	"github.com/gravlink/gravlink/eval"
 	"github.com/gravlink/gravlink/graphio"
 	"github.com/gravlink/gravlink/internal/csr"
+	"github.com/gravlink/gravlink/internal/keyed"
+	"github.com/gravlink/gravlink/internal/pairs"
 )
 
 // rowData is what the script knows of a row.
 type rowData struct {
-	Names    string   `json:"names"` // whole, for the search
-	Relation string   `json:"relation,omitempty"`
-	Line     string   `json:"line"`             // of the list's file
-	Labels   []string `json:"labels,omitempty"` // the lines that a mark adds to the labels, up to their verdict
+	Names    string `json:"names"` // whole, for the search
+	Relation string `json:"relation,omitempty"`
+	Line     string `json:"line"`            // of the list's file
+	Label    string `json:"label,omitempty"` // the line that a mark adds to the labels, up to its verdict
 }
 
 // review is what the page needs to turn marks into a file of labels.
 type review struct {
+	Network string            `json:"network"` // under which a browser keeps its marks
 	Header  string            `json:"header"`
 	Earlier map[string]string `json:"earlier"` // the network's own labels, so that one file has all
 	TooMany bool              `json:"-"`       // those do not fit
@@ -62,8 +66,8 @@ func (s *analysis) record(r row, q question) (cells []graphio.Cell, titles []str
 	add := func(title string, value graphio.Cell) { cells, titles = append(cells, value), append(titles, title) }
 	if q.ofNode {
 		add("node", graphio.Name(s.g.Name(r.U)))
-		add("links", graphio.Int(int(r.Cells[1].Value)))
-		add("doubtful", graphio.Int(int(r.Cells[2].Value)))
+		add("links", graphio.Int(r.suspect.Links))
+		add("doubtful", graphio.Int(r.suspect.Doubtful))
 	} else if cells, titles = s.ends(s.g.Name(r.U), r.Relation, s.g.Name(r.V)); q.task == eval.Next {
 		add("linked", graphio.Bool(s.g.HasLink(r.U, r.V)))
 	}
@@ -89,8 +93,9 @@ func (s *analysis) addDownloads(l *list, q question) {
 		if q.ofNode {
 			data.Names = names[0]
 		}
-		for _, f := range r.judged[:len(r.judged)*csr.One(s.takesLabels())] {
-			data.Labels = append(data.Labels, s.labelLine(s.g.Name(f.U), f.Relation, s.g.Name(f.V)))
+		// That an event came says nothing of a link, and labels have no verdict on a node.
+		if s.takesLabels() && q.task != eval.Next && !q.ofNode {
+			data.Label = s.labelLine(s.g.Name(r.U), r.Relation, s.g.Name(r.V))
 		}
 		l.header, l.Rows[i].Data = strings.Join(titles, ",")+"\n", data
 	}
@@ -103,6 +108,7 @@ func (s *analysis) review() *review {
 	}
 	_, titles := s.ends("", "", "")
 	r, size := &review{Header: strings.Join(titles, ",") + ",label\n", Earlier: map[string]string{}}, 0
+	r.Network = s.fingerprint()
 	for _, l := range s.g.Labels() {
 		line := s.labelLine(l.U, l.Relation, l.V)
 		if size += len(template.JSEscapeString(line)) + len(`"":"0",`); size > mostBytes {
@@ -115,6 +121,16 @@ func (s *analysis) review() *review {
 	others := slices.DeleteFunc(slices.Clone(s.Arguments), isOfLabels)
 	r.Command = s.command("report", others, "--labels labels.csv -o report.html")
 	return r
+}
+
+// fingerprint tells the network from any other whose nodes have the same names.
+func (s *analysis) fingerprint() string {
+	var sum keyed.Hash
+	keys := csr.PerNode(s.net.Skeleton(), s.job.Quiet(), s.net.Key)
+	for link := range pairs.Of(s.net).EachLink {
+		sum += keyed.Hash(keys[link.U]).With(keys[link.V])
+	}
+	return fmt.Sprintf("%x", sum)
 }
 
 // command returns a line for a shell, or nothing if the network did not come from one.

@@ -50,18 +50,19 @@ func (s *analysis) clean(ctx context.Context, job par.Job) (*cleaned, error) {
 
 // testNetwork returns the network that a test damages, and those of its links that are more likely
 // false than not. They stay in it, or nothing could show that a model flags blindly: see [holdout.omitsFlagged].
-// It is as it was before any label, since a test sets the shares that labels would replace.
 func (s *analysis) testNetwork(ctx context.Context, job par.Job, q question) (
 	_ *gravlink.Graph, _ subjectSet, err error) {
-	if s.model == nil || s.ofFacts || q.task != eval.Spurious {
-		return (*gravlink.Graph)(s.net.Unlabelled()), nil, nil
+	if q.looksAhead() { // a split of a log leaves the labels out
+		return s.g, nil, nil
+	} else if s.model == nil || s.ofFacts || q.task != eval.Spurious {
+		return withoutVerdicts(s.g), nil, nil
 	}
 	if s.cleaned == nil {
 		if s.cleaned, err = s.clean(ctx, job.Step(0, 0.7)); err != nil {
 			return nil, nil, err
 		}
 	}
-	g := (*gravlink.Graph)((*csr.Network)(s.cleaned.g).Flat().Unlabelled())
+	g := withoutVerdicts(s.cleaned.g)
 	if s.testsWithoutWeights(q) {
 		g = (*gravlink.Graph)((*csr.Network)(g).Flat().Unweighted())
 	}
@@ -76,6 +77,15 @@ func (s *analysis) testNetwork(ctx context.Context, job par.Job, q question) (
 		}
 	}
 	return g, flagged, err
+}
+
+// withoutVerdicts keeps the links and non-links that labels have left. A model must not learn from the labels
+// themselves in a test, which sets the shares that they would replace.
+func withoutVerdicts(g *gravlink.Graph) *gravlink.Graph {
+	if net := (*csr.Network)(g).Flat(); net.Verdicts() != nil {
+		return (*gravlink.Graph)(net.Unsettled().WithNonLinks(net.NonLinkPairs()))
+	}
+	return g
 }
 
 // omitsFlagged reports whether flagged links are left out of the count. Some top of the list must beat chance

@@ -46,9 +46,16 @@ func TestAForecastAndItsTestHaveDates(t *testing.T) {
 		t.Error("the card and the list do not both have the dates")
 	}
 	options.Config.Horizon = 3600
-	wantText(t, analyse(t, daily(), options).horizon(), "to 4 February 1971, 01:00 UTC")
+	wantText(t, analyse(t, daily(), options).horizon(), "to 4 February 1971, 01:00 (UTC)")
 	options.Source = nil
 	wantText(t, analyse(t, daily(), options).horizon(), "from 34473600 to 34477200")
+}
+
+func TestMillisecondsAreDatesToo(t *testing.T) {
+	b := gravlink.Builder{Layers: gravlink.Timed}
+	b.AddNamedLinkWith("a", "b", gravlink.Values{Time: 1.7e12})
+	options := Options{Method: "ra", Config: methods.Config{Horizon: 30 * 86400e3}}
+	wantText(t, analyse(t, graphtest.Must(b.Graph()), options).horizon(), "14 November 2023 to 14 December 2023 (UTC)")
 }
 
 func TestNextEventsAreTestedAsEvalDoes(t *testing.T) {
@@ -57,8 +64,7 @@ func TestNextEventsAreTestedAsEvalDoes(t *testing.T) {
 	rows := graphtest.Must(q.rows(t.Context(), par.Job{}, 20))
 	if q.ID != "next" || !slices.ContainsFunc(rows, func(r row) bool { return r.Cells[2].Value > 0 }) ||
 		slices.ContainsFunc(rows, func(r row) bool {
-			return r.Cells[2].Value > 0 != s.g.HasLink(r.U, r.V) ||
-				r.judged != nil
+			return r.Cells[2].Value > 0 != s.g.HasLink(r.U, r.V)
 		}) {
 		t.Errorf("list %s has %+v", q.ID, rows[0])
 	}
@@ -94,9 +100,9 @@ func TestFactsAreTestedAsEvalDoes(t *testing.T) {
 
 func TestNamesComeFromTheTable(t *testing.T) {
 	g := graphtest.Groups(30, 0, numbered)
-	text := "code,label,name\n"
+	text := "code,label,owner name,name\n"
 	for i := range 29 {
-		text += fmt.Sprintf("n%d,class %d,Airport %d\n", i, i%3, i)
+		text += fmt.Sprintf("n%d,class %d,Firm %[1]d,Airport %[1]d\n", i, i%3)
 	}
 	g, _, err := graphio.ReadNodeTable(strings.NewReader(text), g, [2]string{}, graphio.Options{})
 	page, _ := write(t, graphtest.Must(g, err), Options{Method: "ra"})

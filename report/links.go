@@ -125,9 +125,6 @@ func (s *analysis) pairRow(ctx context.Context, q question, explainer *explain.E
 		r.Lead = fmt.Sprintf("Its score by %s is %s. The higher a score, the more the network supports the link.",
 			s.method.Name, score)
 	}
-	if q.task != eval.Next { // that an event came, or did not, says nothing of a link
-		r.judged = []subject{f.subject}
-	}
 	s.addReasons(&r, e.Reasons, q)
 	return r, nil
 }

@@ -52,3 +52,20 @@ func TestOwnFaultsDoNotSpoilVerdicts(t *testing.T) {
 		}
 	}
 }
+
+func TestRefutedLinksDoNotSpoilVerdicts(t *testing.T) {
+	clean := graphtest.Groups(400, 0, numbered)
+	g := withFalseLinks(clean, 150, func(i int) string { return fmt.Sprint("spam", i/30) })
+	var c gravlink.Changes
+	for u, v := range g.Links() {
+		if strings.HasPrefix(g.Name(v), "spam") {
+			c.Labels = append(c.Labels, gravlink.Label{U: g.Name(u), V: g.Name(v)})
+		}
+	}
+	s := analyse(t, graphtest.Must(g.Apply(c)), Options{})
+	got := graphtest.Must(s.test(t.Context(), par.Job{}, s.doubtfulLinks()))
+	if right := upTo(got.own.found, got.judged()) / upTo(got.own.listed, got.judged()); len(c.Labels) < 100 ||
+		right < 0.9 {
+		t.Errorf("with %d refuted links, %.2f of the test's rows are right", len(c.Labels), right)
+	}
+}

@@ -24,6 +24,8 @@ func newNamer(net *csr.Network, source *graphio.Report) namer {
 	}
 	if table := net.Table(); table != nil {
 		n.titles = slices.DeleteFunc(slices.Clone(table.Columns), func(c csr.Column) bool { return !hasTitles(c) })
+		// A plain "name" is the node's own, and "company name" may be another's.
+		slices.SortStableFunc(n.titles, func(a, b csr.Column) int { return len(a.Name) - len(b.Name) })
 	}
 	return n
 }

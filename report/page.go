@@ -9,6 +9,7 @@ import (
 	"sort"
 	"strings"
 
+	"github.com/gravlink/gravlink/ensemble"
 	"github.com/gravlink/gravlink/internal/csr"
 	"github.com/gravlink/gravlink/methods"
 )
@@ -69,8 +70,7 @@ type row struct {
 	Facts   []string
 	Sketch  sketch
 	Data    rowData
-	Stake   string    // what a mark does, if that is not plain
-	judged  []subject // the links that a mark is a verdict on
+	suspect ensemble.Suspect // if it is of a node
 }
 
 type cell struct {
@@ -122,7 +122,7 @@ func (p *page) render() ([]byte, error) {
 		"script": func() template.JS { return template.JS(script) },
 		"count":  count,
 		"number": number,
-		"words":  words,
+		"wrap":   wrap,
 		"short":  func(name string) string { return plain(name, maxName/2) },
 		"rank":   func(index int) int { return index + 1 },
 	}).Parse(strings.ReplaceAll(markup, "\t", "")) // indentation would be repeated in every row

@@ -32,7 +32,7 @@ const typed = new Map(Object.entries({ ı: "i", þ: "th", "’": "'" }));
  * @returns {string}
  */
 function fold(text) {
-  const bare = text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
+  const bare = text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase().replaceAll("ς", "σ");
   return bare.replace(/[\p{Script=Latin}’](?<![a-z])/gu, (letter) => {
     const plain = typed.get(letter) ?? plainLetters.find((p) => sameLetter.compare(p, letter) === 0) ?? letter;
     typed.set(letter, plain);
@@ -52,7 +52,12 @@ function download(name, lines) {
   link.click();
 }
 
-/** @typedef {{ names: string, relation?: string, line: string, labels?: string[] }} RowData */
+/** @typedef {{ names: string, relation?: string, line: string, label?: string }} RowData */
+
+const reviewSection = document.querySelector("#review");
+const review = /** @type {{ network: string, header: string, earlier: Record<string, string> } | null} */ (
+  reviewSection && dataOf(reviewSection)
+);
 
 /** A table that can be sorted, searched and marked, beside the details of its chosen row. */
 class List {
@@ -113,7 +118,7 @@ class List {
    * @returns {string}
    */
   keyOf(row) {
-    return JSON.stringify([location.pathname, this.id, this.dataOf(row).labels]);
+    return JSON.stringify([review?.network, this.id, this.dataOf(row).label]);
   }
 
   /**
@@ -136,7 +141,7 @@ class List {
    * @param {string} verdict "right" or "wrong"
    */
   mark(row, verdict) {
-    if (!this.dataOf(row).labels) return;
+    if (!this.dataOf(row).label) return;
     const mark = row.dataset.mark === verdict ? "" : verdict;
     row.dataset.mark = mark;
     this.stored((storage) => (mark ? storage.setItem(this.keyOf(row), mark) : storage.removeItem(this.keyOf(row))));
@@ -152,13 +157,13 @@ class List {
     }
   }
 
-  /** @returns {[string, string][][]} for each marked row, its lines in a file of labels, with their verdicts */
+  /** @returns {[string, string][]} for each marked row, its line in a file of labels, and its verdict */
   labels() {
     return this.ranked
       .filter((row) => row.dataset.mark)
       .map((row) => {
         const verdict = (row.dataset.mark === "right") === this.data.rightIsLink ? "1" : "0";
-        return (this.dataOf(row).labels ?? []).map((line) => [line, verdict]);
+        return [this.dataOf(row).label ?? "", verdict];
       });
   }
 
@@ -246,18 +251,16 @@ class List {
  * @param {List[]} lists
  */
 function offerMarks(lists) {
-  const section = document.querySelector("#review");
-  if (!section) return;
-  const { header, earlier } = /** @type {{ header: string, earlier: Record<string, string> }} */ (dataOf(section));
-  // Suspects come first, so that a mark on a link itself has the last word.
-  const marked = [...lists].reverse().flatMap((list) => list.labels());
-  const labels = new Map([...Object.entries(earlier), ...marked.flat()]);
-  const button = find(section, "button", HTMLButtonElement);
+  if (!reviewSection || !review) return;
+  const { header, earlier } = review;
+  const marked = lists.flatMap((list) => list.labels());
+  const labels = new Map([...Object.entries(earlier), ...marked]);
+  const button = find(reviewSection, "button", HTMLButtonElement);
   button.disabled = marked.length === 0;
   button.onclick = () =>
     download("labels.csv", [header, ...[...labels].map(([line, verdict]) => `${line}${verdict}\n`)]);
   const count = marked.length === 1 ? "1 row is" : `${marked.length} rows are`;
-  find(section, "output", HTMLOutputElement).value = marked.length ? `${count} marked.` : "No row is marked.";
+  find(reviewSection, "output", HTMLOutputElement).value = marked.length ? `${count} marked.` : "No row is marked.";
 }
 
 /** @type {List[]} */

@@ -56,7 +56,7 @@ func (s *analysis) suspectRow(ctx context.Context, suspect ensemble.Suspect, sum
 	const mostListed = 200
 	node, noun := suspect.Node, s.noun()
 	links, err := s.weakestFirst(ctx, s.linksOf(node))
-	r := row{finding: finding{subject{U: node, V: node}, suspect.Score, suspect.Score}}
+	r := row{finding: finding{subject{U: node, V: node}, suspect.Score, suspect.Score}, suspect: suspect}
 	r.Names = []string{plain(s.distinctName(node), maxName)}
 	r.Cells = []cell{{Text: r.Names[0]}, countCell(suspect.Links), countCell(suspect.Doubtful)}
 	r.Caption = fmt.Sprintf("Its %s, and the probability that each is false", count(len(links), noun))
@@ -66,12 +66,8 @@ func (s *analysis) suspectRow(ctx context.Context, suspect ensemble.Suspect, sum
 		links = links[:mostListed]
 	}
 	for _, l := range links {
-		isDoubtful := l.chance > 0.5
-		if r.Reasons = append(r.Reasons, reason{diag.Percent(l.chance), s.seenFrom(node, l), !isDoubtful}); isDoubtful {
-			r.judged = append(r.judged, l.subject)
-		}
+		r.Reasons = append(r.Reasons, reason{diag.Percent(l.chance), s.seenFrom(node, l), l.chance <= 0.5})
 	}
-	r.Stake = fmt.Sprintf("Right refutes the %s above 50%% here, and wrong confirms them.", count(len(r.judged), noun))
 	if u := s.place(node); s.g.TwoSided() {
 		r.Facts = []string{fmt.Sprintf("It is in the column “%s”.", s.endTitles()[csr.One(s.net.Second(u))])}
 	} else if s.g.Degree(node) > 1 && !s.ofFacts {

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"html/template"
 	"regexp"
 	"strconv"
 	"strings"
@@ -79,7 +80,9 @@ func decimal(x float64) string {
 	return strings.TrimSuffix(strconv.FormatFloat(x, 'f', 1, 64), ".0")
 }
 
-var word = regexp.MustCompile(`[^_./:@|]*[_./:@|]*`)
+var joint = regexp.MustCompile(`([_./:@|])(\pL)`)
 
-// words divides a name after the marks that join words, as in an address, where a browser would not break the line.
-func words(name string) []string { return word.FindAllString(name, -1) }
+// wrap lets a line break after the marks that join words, as in an address, where a browser would not.
+func wrap(text string) template.HTML {
+	return template.HTML(joint.ReplaceAllString(template.HTMLEscapeString(text), "$1<wbr>$2"))
+}

@@ -158,7 +158,7 @@ func (s *analysis) protocol(t holdout, q question) string {
 		text += " False " + s.noun() + "s that the network already had count as misses."
 	}
 	if s.net.Verdicts() != nil {
-		text += " The test is without your labels."
+		text += " The tested method does not learn from your labels."
 	}
 	if s.testsWithoutWeights(q) {
 		text += " The list also uses the weights. The test leaves them out, since no one knows what false links weigh."

@@ -31,7 +31,7 @@ func (e *explanation) writeText(w io.Writer, method string, s scorer) error {
 		e.listFactors()
 	case *baselines.Index:
 		e.describeIndex(method)
-	default:
+	case interface{ Communities() *gravlink.Communities }:
 		e.describeLPCA()
 	}
 	_, err := io.WriteString(w, e.text.String())

@@ -5,7 +5,6 @@ import (
 
 	"github.com/gravlink/gravlink"
 	"github.com/gravlink/gravlink/graphio"
-	"github.com/gravlink/gravlink/internal/csr"
 	"github.com/gravlink/gravlink/internal/diag"
 )
 
@@ -66,15 +65,18 @@ func (w *listWriter) writeTop(rows *graphio.Writer, top []gravlink.Fact) error {
 		return w.write(rows, top)
 	}
 	byNode := map[int64][]gravlink.Fact{}
+	deal := func(l gravlink.Fact) {
+		own, other := l.U, l.V
+		if w.Inward {
+			own, other = other, own
+		}
+		if _, among := slices.BinarySearch(w.Among, other); among || w.Among == nil {
+			byNode[own] = append(byNode[own], l)
+		}
+	}
 	for _, l := range top {
-		for _, l := range []gravlink.Fact{l, {U: l.V, V: l.U, Score: l.Score}}[:2-csr.One(w.g.Directed())] {
-			own, other := l.U, l.V
-			if w.Inward {
-				own, other = other, own
-			}
-			if _, among := slices.BinarySearch(w.Among, other); among || w.Among == nil {
-				byNode[own] = append(byNode[own], l)
-			}
+		if deal(l); !w.g.Directed() {
+			deal(gravlink.Fact{U: l.V, V: l.U, Score: l.Score})
 		}
 	}
 	for _, node := range w.For {

@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"io"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -54,9 +55,9 @@ func (a *app) report(ctx context.Context, w io.Writer, files []string, options r
 	}
 	options.Scorer, _ = s.(gravlink.Scorer)
 	options.Typed, _ = s.(*ensemble.Typed)
-	if len(files) > 0 && files[0] != "-" {
-		options.Arguments = slices.Insert(options.Arguments, 0, fileWord(files[0]))
-	} else if len(files) > 0 || !a.usedSample && a.model.path == "" {
+	if len(files) > 0 {
+		options.Arguments = slices.Insert(options.Arguments, 0, a.fileWord(files[0]))
+	} else if !a.usedSample && a.model.path == "" {
 		options.Arguments = slices.Insert(options.Arguments, 0, "FILE")
 	}
 	source := a.input.report
@@ -86,7 +87,7 @@ func (a *app) repeatedFlags(cmd *cobra.Command) []string {
 		switch word := "--" + flag.Name; {
 		case slices.Contains([]string{"output", "top", "title", "workers"}, flag.Name):
 		case slices.Contains([]string{"nodes", "labels", "model"}, flag.Name):
-			words = append(words, word+" "+fileWord(value))
+			words = append(words, word+" "+a.fileWord(value))
 		case flag.NoOptDefVal == "":
 			words = append(words, word+" "+shellWord(value))
 		case value == flag.NoOptDefVal:
@@ -99,10 +100,18 @@ func (a *app) repeatedFlags(cmd *cobra.Command) []string {
 	return words
 }
 
-// fileWord names a file without its folder, which is no business of whoever gets the page.
-func fileWord(path string) string {
-	if name := filepath.Base(path); name != "-" && strings.HasPrefix(name, "-") {
-		return "./" + shellWord(name)
+// fileWord names a file without its folder, which is no business of whoever gets the page, unless only
+// that tells two tables apart. A pipe has no name.
+func (a *app) fileWord(path string) string {
+	name := filepath.Base(path)
+	isTwin := func(other string) bool { return other != path && filepath.Base(other) == name }
+	if info, err := os.Stat(path); path == "-" || err == nil && !info.Mode().IsRegular() && !info.IsDir() {
+		return "FILE"
+	} else if slices.ContainsFunc(a.input.nodePaths, isTwin) {
+		name = filepath.Join(filepath.Base(filepath.Dir(path)), name)
 	}
-	return shellWord(filepath.Base(path))
+	if strings.HasPrefix(name, "-") {
+		name = "./" + name
+	}
+	return shellWord(name)
 }

@@ -46,6 +46,9 @@ func TestTheReportSuggestsCommandsForItsOwnNetwork(t *testing.T) {
 	wantContains(t, page,
 		"gravlink missing "+flags+"--labels marks.csv --method katz --param beta=0.02 -k 1000 -o missing.csv",
 		"gravlink report "+flags+"--method katz --param beta=0.02 --labels labels.csv")
+	first, second := tempFile(t, "nodes.csv", "name,x\na,1\n"), tempFile(t, "nodes.csv", "name,y\na,1\n")
+	page = succeed(t, "a,b\n", "report", "-", "--method", "ra", "--nodes", first, "--nodes", second).stdout
+	wantContains(t, page, filepath.Base(filepath.Dir(first))+"/nodes.csv", filepath.Base(filepath.Dir(second))+"/nodes")
 	wantContains(t, succeed(t, "a,b\nb,c\n", "report", "--method", "ra").stdout, "gravlink spurious FILE --method ra")
 	wantContains(t, succeed(t, "", "report", "--method", "ra", "-k", "1").stdout, "gravlink missing --method ra -k")
 }

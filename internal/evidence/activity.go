@@ -138,8 +138,9 @@ func replies(h *history) family {
 			if t.pair("events") == 0 {
 				return fmt.Sprintf("%s has nothing from %s to answer", t.names[0], t.names[1])
 			}
-			return fmt.Sprintf("%s sent %s %s, the last of them %.2g%% of the log ago",
-				t.names[1], t.names[0], count(t.pair("events"), "event"), min(100*t.pair("since the last"), 99))
+			return fmt.Sprintf("%s has had %s from %s, and the log has %s after the latest",
+				t.names[0], count(t.pair("events"), "event"), t.names[1],
+				count(t.pair("since the last")*float32(len(h.net.Events()))-0.5, "event"))
 		},
 	}
 }

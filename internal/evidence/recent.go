@@ -5,7 +5,6 @@ package evidence
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 
 	"github.com/gravlink/gravlink/internal/csr"
@@ -115,8 +114,8 @@ func recentPaths(h *history) family {
 
 func explainRecentPaths(t explainer) string {
 	if !t.net.TwoSided() && t.pair("two hops by last event") > 0 {
-		if fresh := t.pair("two hops undivided by last event"); fresh >= 0.1 {
-			return fmt.Sprintf("their shared partners count as much as %.1f that both have just dealt with", fresh)
+		if t.pair("two hops undivided by last event") >= 0.1 {
+			return "both have lately dealt with the same partners"
 		}
 		return "they share partners, but have not both dealt with any of them lately"
 	} else if t.pair("three hops by last event") >= 0.01 {

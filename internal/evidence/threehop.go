@@ -1,6 +1,10 @@
 package evidence
 
-import "fmt"
+import (
+	"fmt"
+
+	"github.com/gravlink/gravlink/internal/diag"
+)
 
 // threeHopPaths is the paths u–a–b–v, under several weights for a and b.
 func threeHopPaths(p *Plane) family {
@@ -32,7 +36,8 @@ func threeHopPaths(p *Plane) family {
 			case paths < 0.5:
 				return "no three-step path joins them"
 			}
-			return "they are joined by " + count(t.pair("count"), "three-step path")
+			return fmt.Sprintf("they are joined by %s, %s of as many as their links would allow",
+				count(t.pair("count"), "three-step path"), diag.Percent(float64(min(t.pair("density"), 1))))
 		},
 	}
 }

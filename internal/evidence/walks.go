@@ -37,13 +37,13 @@ func walks(p *Plane) family {
 		},
 		explain: func(t explainer) string {
 			switch {
-			case t.pair("damped") >= 0.1:
-				return fmt.Sprintf("following links at random from the two, one ends in the same place %.1f times "+
-					"as often as from any two nodes", t.pair("damped"))
+			case t.pair("damped") >= 1.05:
+				return fmt.Sprintf("by routes of any length, they are %.1f times as close as two nodes usually are",
+					t.pair("damped"))
 			case t.from(0, p).paths >= float32(t.WalkBelow):
-				return "many short paths join them"
+				return "short paths join them, so longer routes were not counted"
 			}
-			return "following links at random from the two, one hardly ever ends in the same place"
+			return "by routes of any length, they are no closer than two nodes usually are"
 		},
 	}
 	for i := 1; i < stepGroups; i++ {

@@ -56,7 +56,7 @@ func (f Forecast) Reasons(p csr.Pair, name evidence.Namer) []evidence.Statement 
 	say(ofPair, "own events", "together they "+own.describe("had", c), own.values(c))
 	say(ofSource, "first end's activity", u+" "+source.describe(sent, c), source.values(c))
 	say(ofTarget, "second end's activity", v+" "+target.describe(received, c), target.values(c))
-	say(ofReplies, "replies", v+" "+back.describe("sent "+u, c), back.values(c))
+	say(ofReplies, "replies", "to "+u+", "+v+" "+back.describe("sent", c), back.values(c))
 	paths := int(row[d.starts[ofPaths]])
 	say(ofPaths, "recent paths", "their latest partners join them by "+diag.Count(paths, "short path"),
 		map[string]float64{"count": float64(paths)})
@@ -128,7 +128,7 @@ func (r *record) describe(verb string, c calendar) string {
 	if ago += " before the log ends"; idle == 0 {
 		ago = "as the log ends"
 	}
-	return fmt.Sprintf("%s %s, in %d of the last %d %s, the last %s",
+	return fmt.Sprintf("%s %s, in %d of the last %d %s; the latest came %s",
 		verb, diag.Count(r.events, "event"), bits.OnesCount(r.active), periods, name, ago)
 }
 

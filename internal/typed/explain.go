@@ -48,15 +48,22 @@ func (s *Searcher) Reasons(f csr.Fact, name features.Namer) (reasons []Reason) {
 	if s.describers.Put(d); reasons == nil {
 		say(ofRules, "rule", nil, "no rule for %s leads from %s to %s", relation, u, v)
 	}
+	forms := [2]string{`"… ` + relation + " " + v + `"`, `"` + u + " " + relation + ` …"`}
+	var votes []string
+	for end, node := range [2]string{u, v} {
+		some := "none has"
+		if shares[end] > 0 {
+			some = "up to " + diag.Percent(shares[end]) + " have"
+		}
+		votes = append(votes, fmt.Sprintf("of the nodes that share a fact with %s, %s %s", node, some, forms[end]))
+	}
 	say(ofVotes, "look-alikes", map[string]float64{"first": shares[0], "second": shares[1]},
-		"of the nodes that share a fact with %s, up to %s have \"… %s %s\"; of those that share one with %[4]s, "+
-			"up to %s have \"%[1]s %[3]s …\"", u, diag.Percent(shares[0]), relation, v, diag.Percent(shares[1]))
+		"%s", strings.Join(votes, "; "))
 	say(ofWalks, "nearness", map[string]float64{"walks": walks}, "%s",
 		map[bool]string{true: "short paths of any relations join them", false: "no short path joins them"}[walks > 0])
-	for end, role := range [...]string{u + " " + relation + " …", "… " + relation + " " + v} {
-		say(ofSource+end, [...]string{"first end", "second end"}[end],
-			map[string]float64{"facts": float64(counts[end])},
-			"%s of the form \"%s\"", diag.Count(counts[end], "other fact"), role)
+	for end, title := range [...]string{"first end", "second end"} {
+		say(ofSource+end, title, map[string]float64{"facts": float64(counts[end])},
+			"the form %s has %s", forms[1-end], diag.Count(counts[end], "other fact"))
 	}
 	say(ofRelation, "relation", map[string]float64{"facts": float64(s.steps[2*f.R].facts)},
 		"%s has %s in all", relation, diag.Count(int(s.steps[2*f.R].facts), "fact"))

@@ -36,8 +36,8 @@ func write(t *testing.T, g *gravlink.Graph, options report.Options) string {
 // A browser is headless Chromium with one page open.
 type browser struct {
 	*testing.T
-	ctx       context.Context
-	downloads string // the folder
+	ctx             context.Context
+	path, downloads string // of the page, and of the folder
 }
 
 // open fails the test if the page throws an exception or asks for anything outside itself.
@@ -74,7 +74,7 @@ func open(t *testing.T, page string) browser {
 			}
 		}
 	})
-	b := browser{t, ctx, t.TempDir()}
+	b := browser{t, ctx, path, t.TempDir()}
 	b.do(cdpbrowser.SetDownloadBehavior(cdpbrowser.SetDownloadBehaviorBehaviorAllow).WithDownloadPath(b.downloads))
 	b.do(chromedp.EmulateViewport(1280, 900), chromedp.Navigate(address))
 	return b

@@ -45,7 +45,7 @@ func need(t *testing.T, program string) {
 }
 
 var spreadsheetTraps = []string{
-	"=1+", "00", "1e", "+1-", "1/", "1234567890123456789", "'00", "a,\"b\"\r\n</script>", "Łódź ",
+	"=1+", "00", "1e", "$", "MARCH", "1234567890123456789", "'00", "a,\"b\"\r\n</script>", "Łódź ",
 	strings.Repeat("long ", 100),
 }
 
@@ -75,8 +75,10 @@ func TestLibreOfficeKeepsTheNamesOfADownload(t *testing.T) {
 	g, folder := trapped(), t.TempDir()
 	file := open(t, write(t, g, report.Options{Method: "ra"})).download("#missing .download", "missing.csv")
 	graphtest.Must(0, os.WriteFile(filepath.Join(folder, "list.csv"), file, 0o600))
+	// The last option of the filter has it look for dates and amounts, as other spreadsheets do.
 	convert := exec.CommandContext(t.Context(), "soffice", "--headless", "-env:UserInstallation=file://"+folder,
-		"--infilter=CSV:44,34,76", "--convert-to", "csv:Text - txt - csv (StarCalc):44,34,76", "--outdir", "saved",
+		"--infilter=CSV:44,34,76,1,,1033,false,true", "--convert-to", "csv:Text - txt - csv (StarCalc):44,34,76",
+		"--outdir", "saved",
 		"list.csv")
 	convert.Dir = folder
 	graphtest.Must(convert.Output())
@@ -136,17 +138,19 @@ func TestMarksBecomeLabelsRoundAfterRound(t *testing.T) {
 	}
 }
 
-func TestAMarkOnASuspectJudgesItsDoubtfulLinks(t *testing.T) {
-	g := spammed()
-	b := open(t, write(t, g, report.Options{Rows: 5}))
-	b.click("#suspects .detail [value=right]")
-	labels := b.labelled(g).Labels()
-	if len(labels) < 25 || slices.ContainsFunc(labels, func(l gravlink.Label) bool {
-		return l.Confirmed || l.U != "spam" && l.V != "spam"
-	}) {
-		t.Errorf("the labels are %v", labels)
+func TestMarksStayWithTheirNetwork(t *testing.T) {
+	g := trapped()
+	other := graphtest.Must(g.Apply(gravlink.Changes{AddLinks: []gravlink.NamedLink{{U: "new", V: "newer"}}}))
+	b := open(t, write(t, g, report.Options{Method: "ra"}))
+	b.click("#missing .detail [value=right]")
+	for _, c := range []struct {
+		g    *gravlink.Graph
+		want string
+	}{{other, "No row is marked."}, {g, "1 row is marked."}} {
+		graphtest.Must(0, os.WriteFile(b.path, []byte(write(t, c.g, report.Options{Method: "ra"})), 0o600))
+		b.do(chromedp.Reload())
+		b.want("#review output", c.want)
 	}
-	b.checkLayout()
 }
 
 func TestFactsAreChosenByRelationAndMarked(t *testing.T) {

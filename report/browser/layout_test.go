@@ -75,6 +75,16 @@ func spammed() *gravlink.Graph {
 	return graphtest.Must(graphtest.Groups(300, gravlink.Directed, name).Apply(spam))
 }
 
+func TestASuspectShowsAllItsLinks(t *testing.T) {
+	b := open(t, write(t, spammed(), report.Options{Rows: 5}))
+	b.want("#suspects .detail h3", "spam")
+	if links, labels := b.texts("#suspects .detail li"), b.texts("#suspects .detail text"); len(links) != 30 ||
+		len(labels) != 31 {
+		t.Errorf("%d links as text, and %d nodes in the picture", len(links), len(labels))
+	}
+	b.checkLayout()
+}
+
 func TestNamesThatDifferInTheMiddleUnderLongHeadings(t *testing.T) {
 	name := func(i int) string { return fmt.Sprintf("Lasioglossum (Evylaeus) sp.%d (Halictidae : Hymenoptera)", i) }
 	source := &graphio.Report{Columns: [2]string{"the flowering plant that was visited", "the visiting insect species"}}
@@ -97,11 +107,12 @@ func TestLayoutOnRealNetworks(t *testing.T) {
 
 func TestSearchFindsWholeNamesAndSurvivesGoingBack(t *testing.T) {
 	long := strings.Repeat("a", 100) + " needle " + strings.Repeat("z", 100)
-	names := []string{"Łukasz", "Søren", "Đorđe", "Æsir", "Straße", "Işık", "O’Neil", "Þór", "plain", long}
+	names := []string{"Łukasz", "Søren", "Đorđe", "Æsir", "Straße", "Işık", "O’Neil", "Þór", "ΟΔΟΣ ", long}
 	g := graphtest.Groups(40, 0, func(i int) string { return fmt.Sprint(names[i%10], i/10) })
 	b := open(t, write(t, g, report.Options{Method: "ra"}))
 	all := len(b.texts("#missing tbody button"))
-	for _, query := range []string{"lukasz", "soren", "dorde", "aesir", "strasse", "isik", "o'neil", "thor", long} {
+	for _, query := range []string{"lukasz", "soren", "dorde", "aesir", "strasse", "isik", "o'neil", "thor", "οδοσ",
+		long} {
 		b.do(chromedp.Evaluate(`document.querySelector("#missing input").select()`, nil),
 			chromedp.SendKeys("#missing input", query, chromedp.ByQuery))
 		if found := len(b.texts("#missing tbody button")); found == 0 || found == all {

@@ -2,6 +2,7 @@ package cell
 
 import (
 	"math"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -127,13 +128,17 @@ func NeedsApostrophe(name string) bool {
 	return strings.HasPrefix(name, "=")
 }
 
-// IsRespelled reports whether a spreadsheet may take name for a number or a date, and show it otherwise.
+// numberOrDate matches the parts of what a spreadsheet converts. MARCH1 is a gene, and a date.
+var numberOrDate = regexp.MustCompile(`(?i)^(\de?|[-+.,/:% ()$€£]|[ap]m|jan(uary)?|feb(ruary)?|mar(ch)?|apr(il)?|may|` +
+	`june?|july?|aug(ust)?|sep(t|tember)?|oct(ober)?|nov(ember)?|dec(ember)?)+$`)
+
+// IsRespelled reports whether a spreadsheet may take name for a number, a date or a truth value, and show it otherwise.
 func IsRespelled(name string) bool {
 	const exactDigits = 15
 	if n, err := strconv.Atoi(name); err == nil && strconv.Itoa(n) == name && len(name) <= exactDigits {
 		return false
 	}
-	return strings.ContainsAny(name, "0123456789") && strings.Trim(name, "0123456789.,/:+-%eE ") == ""
+	return IsOneOf(name, "true", "false") || strings.ContainsAny(name, "0123456789") && numberOrDate.MatchString(name)
 }
 
 // RemoveApostrophe undoes the escape of a name that NeedsApostrophe.
