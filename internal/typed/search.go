@@ -76,8 +76,7 @@ func (s *Searcher) byFrequency(f csr.Fact) float64 {
 // chance turns the log-odds that a fact is missing into the probability that it is true.
 //
 // In a fold, the facts that the whole graph lacks count as false, so even a sure fact is only as likely to be hidden
-// as to be one of those. The whole graph lacks less than a fold, which lowers the odds, but hardly those of
-// a likely fact: its rivals are answers to the same gap.
+// as to be one of those. The whole graph lacks less than a fold, which lowers the odds.
 //
 // A false fact is taken to be a true one with an end at random. Nothing speaks for or against a node's only fact.
 func (s *Searcher) chance(f csr.Fact, logOdds float64, stated bool) float64 {
@@ -88,8 +87,7 @@ func (s *Searcher) chance(f csr.Fact, logOdds float64, stated bool) float64 {
 	hidden, q := hiddenShare*(1-s.missingShare), boost.Sigmoid(min(max(logOdds, -200), 20))
 	isTrue := q * (hidden + s.missingShare) / hidden
 	isFalse := softness * math.Log1p(math.Exp(max(1-isTrue, -1.2-q)/softness))
-	likely := isTrue / (isTrue + isFalse)
-	odds := isTrue / isFalse * (s.missingShare + hidden*likely*likely) / (s.missingShare + hidden)
+	odds := isTrue / isFalse * s.missingShare / (s.missingShare + hidden)
 	if stated {
 		odds *= float64(s.nodes) * (1 - s.missingShare) / s.missingShare * (1 - s.falseShare) / s.falseShare
 	}
