@@ -129,8 +129,8 @@ func NeedsApostrophe(name string) bool {
 }
 
 // numberOrDate matches the parts of what a spreadsheet converts. MARCH1 is a gene, and a date.
-var numberOrDate = regexp.MustCompile(`(?i)^(\de?|[-+.,/:% ()$€£]|[ap]m|jan(uary)?|feb(ruary)?|mar(ch)?|apr(il)?|may|` +
-	`june?|july?|aug(ust)?|sep(t|tember)?|oct(ober)?|nov(ember)?|dec(ember)?)+$`)
+var numberOrDate = regexp.MustCompile(`(?i)^(\de?|[-+.,/:% ()$€£]|[ap]m|jan(uary)?|feb(ruary)?|mar(ch)?|` +
+	`apr(il)?|may|june?|july?|aug(ust)?|sep(t|tember)?|oct(ober)?|nov(ember)?|dec(ember)?)+$`)
 
 // IsRespelled reports whether a spreadsheet may take name for a number, a date or a truth value, and show it otherwise.
 func IsRespelled(name string) bool {
