@@ -16,7 +16,7 @@ func (s *Searcher) searchNear(ctx context.Context, job par.Job, q *listSearch, s
 	const trialShare = 12
 	g, length, effort := s.source.Network().Skeleton(), q.top.Limit(), 4.0
 	from := func(job par.Job, parts *degreeBins) error {
-		lists, err := s.gather(ctx, job, q, slices.Concat(parts[:]...), effort, length)
+		lists, err := s.gather(ctx, job, q, slices.Concat(parts[:]...), effort)
 		if err != nil {
 			return err
 		}
@@ -62,11 +62,11 @@ func (s *Searcher) searchNear(ctx context.Context, job par.Job, q *listSearch, s
 // gather returns shortlists for each kind of candidate, from all sources. In each hop,
 // a source may read effort links for each of its own.
 func (s *Searcher) gather(
-	ctx context.Context, job par.Job, q *listSearch, sources []int32, effort float64, length int,
+	ctx context.Context, job par.Job, q *listSearch, sources []int32, effort float64,
 ) ([]*shortlist, error) {
 	const grain = 64
 	slices.Sort(sources)
-	g := s.source.Network().Skeleton()
+	g, length := s.source.Network().Skeleton(), q.top.Limit()
 	all, size := make([][]*shortlist, job.Goroutines()), min(times(32, length, fewPairs/2), times(2, length, 200_000))
 	job.Workers = len(all)
 	err := job.Each(ctx, len(sources), grain, func(worker, lo, hi int) error {

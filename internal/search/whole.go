@@ -20,10 +20,14 @@ const (
 // agree with it. Instead the work is always cut into the same two searches, each from half of the sources, which
 // shards take in turn.
 func (s *Searcher) TopMissing(ctx context.Context, job par.Job, space pairs.Space, k int) ([]rank.Link, error) {
-	sources := slices.Concat(s.binByDegree(0, space.HasList)[:]...)
-	targets := s.binByDegree(1, space.Suggests)
-	volume, parts := len(sources)+s.source.Network().Skeleton().Volume(sources), 2
-	if min(float64(len(sources))*float64(targets.size()), space.Unlinked()) <= fewPairs {
+	g, sources, volume := s.source.Network().Skeleton(), 0, 0
+	for u := range int32(g.Nodes()) {
+		if space.HasList(u) {
+			sources, volume = sources+1, volume+1+g.Degree(u)
+		}
+	}
+	targets, parts := s.binByDegree(1, space.Suggests), 2
+	if min(float64(sources)*float64(targets.size()), space.Unlinked()) <= fewPairs {
 		parts = 1
 	}
 	length := searchLength(k, shortestSearch)
@@ -34,7 +38,7 @@ func (s *Searcher) TopMissing(ctx context.Context, job par.Job, space pairs.Spac
 	for i := job.Part; i < parts; i += max(job.Parts, 1) {
 		q := s.newListSearch(rank.NewTop(space, length), times(64, length, 100_000))
 		if parts == 1 {
-			q.streams = q.allPairs(sources, slices.Concat(targets[:]...))
+			q.streams = q.allPairs(slices.Concat(s.binByDegree(0, space.HasList)[:]...), slices.Concat(targets[:]...))
 		} else {
 			own := s.binByDegree(0, func(u int32) bool { return space.HasList(u) && s.source.Key(u)%2 == uint64(i) })
 			if err := s.searchNear(ctx, job.Step(float64(i)/2, float64(i)/2+0.4), q, own, volume); err != nil {
