@@ -90,8 +90,11 @@ func (a *app) printRanking(ctx context.Context, rows *graphio.Writer, g *gravlin
 	} else {
 		err = lists.writeTop(rows, top)
 	}
+	if err != nil {
+		return err
+	}
 	// Notices follow the rows, so that a long table does not push them off the screen.
-	if err = cmp.Or(err, rows.Flush()); err == nil {
+	if err = rows.Flush(); err == nil {
 		a.noteCutOffs(lists)
 	}
 	return err
