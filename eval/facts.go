@@ -62,19 +62,26 @@ type FactResult struct {
 // FactFit returns a method on the graph that it is given.
 type FactFit func(context.Context, *gravlink.Graph) (gravlink.FactScorer, error)
 
+func (t FactTest) check() error {
+	switch {
+	case !(t.Share >= 0 && t.Share < 1) || t.ListLength < 0 || t.Workers < 0:
+		return invalid("the share must be below 1, and no number negative")
+	case t.Plant != "" && (t.Plant != WrongEnd && t.Plant != WrongType || t.Test != nil):
+		return invalid("false facts are planted with a %s or a %s, and without test facts", WrongEnd, WrongType)
+	}
+	return nil
+}
+
 // Measure fits a method and tests it. Each method gets the same split of g.
 func (t FactTest) Measure(ctx context.Context, g *gravlink.Graph, fit FactFit) (r FactResult, err error) {
-	switch {
-	case !g.Typed() || fit == nil || ctx == nil:
+	if !g.Typed() || fit == nil || ctx == nil {
 		return r, invalid("a test of facts needs a Typed graph, a method and a context")
-	case !(t.Share >= 0 && t.Share < 1) || t.ListLength < 0 || t.Workers < 0:
-		return r, invalid("the share must be below 1, and no number negative")
-	case t.Plant != "" && (t.Plant != WrongEnd && t.Plant != WrongType || t.Test != nil):
-		return r, invalid("false facts are planted with a %s or a %s, and without test facts", WrongEnd, WrongType)
+	} else if err := t.check(); err != nil {
+		return r, err
 	}
 	sought := t.Test
 	if sought == nil {
-		if g, sought, err = t.alter(g); err != nil {
+		if g, sought, err = t.Split(g); err != nil {
 			return r, err
 		}
 	}
@@ -120,8 +127,14 @@ func unscored(f gravlink.Fact) gravlink.Fact {
 	return gravlink.Fact{U: f.U, Relation: f.Relation, V: f.V}
 }
 
-// alter hides or plants a share of the facts, and returns those.
-func (t FactTest) alter(g *gravlink.Graph) (_ *gravlink.Graph, changed []gravlink.NamedFact, err error) {
+// Split hides or plants a share of the facts, as [FactTest.Measure] does without Test. It returns the graph that a
+// method is given, and those facts.
+func (t FactTest) Split(g *gravlink.Graph) (_ *gravlink.Graph, changed []gravlink.NamedFact, err error) {
+	if !g.Typed() {
+		return nil, nil, invalid("a split of facts needs a Typed graph")
+	} else if err := t.check(); err != nil {
+		return nil, nil, err
+	}
 	facts, random := slices.Collect(g.Facts()), rand.New(rand.NewPCG(t.Seed, 25))
 	random.Shuffle(len(facts), func(i, j int) { facts[i], facts[j] = facts[j], facts[i] })
 	count, seen, ofRelation := int(cmp.Or(t.Share, DefaultShare)*float64(len(facts))),

@@ -13,12 +13,8 @@ func (s *analysis) perSecond() float64 {
 	if s.Source != nil && s.Source.Dates {
 		return 1
 	}
-	for unit := 1.0; unit <= 1e9; unit *= 1000 {
-		if csr.LooksLikeUnixTime(s.net.RegularEvents(), unit) {
-			return unit
-		}
-	}
-	return 0
+	perSecond, _ := csr.UnixUnit(s.net.RegularEvents())
+	return perSecond
 }
 
 // span words a stretch of time, whose end can be rough. A short one has the time of day.

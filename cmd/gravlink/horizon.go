@@ -43,13 +43,10 @@ func (a *app) checkHorizon(g *gravlink.Graph) error {
 	case dates:
 		return misusef("the times are dates, so --horizon needs a unit, such as %vd or %[1]vh", h.Span)
 	}
-	events := (*csr.Network)(g).Flat().RegularEvents()
-	for i, unit := range [...]string{"seconds", "milliseconds", "microseconds", "nanoseconds"} {
-		if perSecond := math.Pow10(3 * i); csr.LooksLikeUnixTime(events, perSecond) {
-			a.console.notef("taking the times for Unix %s; if they are not, give --horizon as a number", unit)
-			a.method.Horizon = horizon{Span: h.Span * perSecond, HasUnit: i == 0}
-			return nil
-		}
+	if perSecond, unit := csr.UnixUnit((*csr.Network)(g).Flat().RegularEvents()); perSecond > 0 {
+		a.console.notef("taking the times for Unix %s; if they are not, give --horizon as a number", unit)
+		a.method.Horizon = horizon{Span: h.Span * perSecond, HasUnit: perSecond == 1}
+		return nil
 	}
 	return misusef("the times are plain numbers, so --horizon must be one too; "+
 		"if they are seconds, that is --horizon %s", strconv.FormatFloat(h.Span, 'f', -1, 64))

@@ -14,6 +14,7 @@ import (
 
 	"github.com/gravlink/gravlink"
 	"github.com/gravlink/gravlink/ensemble"
+	"github.com/gravlink/gravlink/explain"
 	"github.com/gravlink/gravlink/internal/csr"
 	"github.com/gravlink/gravlink/methods"
 	"github.com/gravlink/gravlink/names"
@@ -170,7 +171,7 @@ func (a *app) methodConfig(progress func(done, total int)) methods.Config {
 }
 
 // A scorer is a gravlink.Scorer, or for facts an *ensemble.Typed.
-type scorer interface{ Graph() *gravlink.Graph }
+type scorer = explain.Method
 
 // fit returns the chosen method on the loaded graph, and prints its doubts about itself.
 func (a *app) fit(ctx context.Context, g *gravlink.Graph) (s scorer, err error) {

@@ -33,7 +33,14 @@ func outliers(n int, time func(inward int) float64) int {
 	return 0
 }
 
-// LooksLikeUnixTime reports whether a log lies within the years 1973 to 2286, at perSecond units a second.
-func LooksLikeUnixTime(log []Event, perSecond float64) bool {
-	return len(log) > 0 && log[0].Time >= 1e8*perSecond && log[len(log)-1].Time <= 1e10*perSecond
+// UnixUnit returns the unit of Unix time in which a log lies within the years 1973 to 2286: how many make
+// a second, or 0 if there is none, and its name.
+func UnixUnit(log []Event) (perSecond float64, name string) {
+	for i, name := range [...]string{"seconds", "milliseconds", "microseconds", "nanoseconds"} {
+		perSecond = math.Pow10(3 * i)
+		if len(log) > 0 && log[0].Time >= 1e8*perSecond && log[len(log)-1].Time <= 1e10*perSecond {
+			return perSecond, name
+		}
+	}
+	return 0, ""
 }

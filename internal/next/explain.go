@@ -91,7 +91,8 @@ func unitOf(seconds float64) unit {
 
 func newCalendar(net *csr.Network) (c calendar) {
 	if events := net.RegularEvents(); len(events) > 0 {
-		c.end, c.isDated = events[len(events)-1].Time, csr.LooksLikeUnixTime(events, 1)
+		perSecond, _ := csr.UnixUnit(events)
+		c.end, c.isDated = events[len(events)-1].Time, perSecond == 1
 		c.period = (c.end - events[0].Time) / 2 / periods
 	}
 	if c.isDated {
