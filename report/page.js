@@ -82,9 +82,11 @@ class List {
     );
     this.total = this.counter.value;
 
-    find(section, ".tools", HTMLElement).addEventListener("input", () => this.search());
-    // Going back to the page fills the controls in again, just after this event and with none of their own.
-    addEventListener("pageshow", () => setTimeout(() => this.search()));
+    // Browsers fill controls in again only some of the time, so the page's entry in the history holds the search.
+    find(section, ".tools", HTMLElement).addEventListener("input", () => {
+      this.search();
+      history.replaceState({ ...history.state, [this.id]: [this.query.value, this.relation?.value] }, "");
+    });
     find(section, ".download", HTMLElement).addEventListener("click", () => {
       download(`${this.id}.csv`, [this.data.header, ...this.shown().map((row) => this.dataOf(row).line)]);
     });
@@ -101,7 +103,10 @@ class List {
       });
       row.addEventListener("keydown", (event) => this.press(row, event));
     }
-    this.choose(this.ranked[0]);
+    const [query = "", relation = ""] = history.state?.[this.id] ?? [];
+    this.query.value = query;
+    if (this.relation) this.relation.value = relation;
+    this.search();
   }
 
   /**

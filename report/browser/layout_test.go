@@ -120,9 +120,12 @@ func TestSearchFindsWholeNamesAndSurvivesGoingBack(t *testing.T) {
 		}
 	}
 	before := b.texts("#missing tbody button")
-	b.do(chromedp.Navigate("data:text/html,elsewhere"), chromedp.NavigateBack(),
-		chromedp.WaitReady("#missing tr[hidden]", chromedp.ByQuery))
+	b.do(chromedp.Navigate("data:text/html,elsewhere"), chromedp.NavigateBack())
 	b.want("#missing tbody button", before...)
+	var kept string
+	if b.do(chromedp.Evaluate(`document.querySelector("#missing input").value`, &kept)); kept != long {
+		t.Errorf("the box has %q", kept)
+	}
 }
 
 func TestPrintSaysWhatIsHiddenAndHeadsEachPage(t *testing.T) {
