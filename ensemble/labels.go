@@ -24,7 +24,7 @@ import (
 // first, so its slope is held near 1. Less is known of links, whose share confirmed can be anything.
 var labelScales = [2]learn.Scale{
 	{Link: func(p float64) float64 { return math.Log(unsquash(p)) }, Mean: squashed, LevelSD: 1, SlopeSD: 0.1},
-	{Link: logit, Mean: learn.Logistic, LevelSD: 5, SlopeSD: 0.3},
+	{Link: logit, Mean: learn.Logistic, LevelSD: 5, SlopeSD: 0.6},
 }
 
 // deferUpdates has m learn from each kind of label when a pair of that kind is first scored.

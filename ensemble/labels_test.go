@@ -75,6 +75,38 @@ func TestLabelsAtTheTopOfAListReplaceTheMissingShare(t *testing.T) {
 	}
 }
 
+// The most doubted links are about equally likely to be false, which says nothing of the slope further down.
+func TestLabelsOnTheMostDoubtedLinksLeaveTheRestAlone(t *testing.T) {
+	needsData(t)
+	g := graphtest.Must(datasets.Open("benchmark/yeast.mtx"))
+	planted, labels, err := datasets.Planted(g, 0.08)
+	m := fit(graphtest.Must(planted, err))
+	labels = graphtest.Must(datasets.MostDoubtedFirst(ctx, m, labels))
+	for _, n := range []int{100, 400} {
+		if a := graphtest.Must(datasets.Given(ctx, m, labels, n)); math.Abs(a.MeanScore-a.Confirmed) > 0.06 {
+			t.Errorf("with %d labels from the top: got %+v", n, a)
+		}
+	}
+}
+
+func TestConfirmedLinksClearASuspect(t *testing.T) {
+	t.Parallel()
+	m := fit(spammedTowns().Graph())
+	g := m.Graph()
+	var labels []gravlink.Label
+	for _, l := range graphtest.Must(gravlink.TopSpurious(ctx, m, g.NumLinks())) {
+		if u, v := g.Name(l.U), g.Name(l.V); u == "spam" || v == "spam" {
+			labels = append(labels, gravlink.Label{U: u, V: v, Confirmed: true})
+		}
+	}
+	slices.Reverse(labels) // the least doubted first, which any spammer may have
+	for n, want := range map[int][]string{2: {"flood", "spam"}, len(labels) - 3: {"flood"}} {
+		if got := accused(labelled(m, labels[:n])); !slices.Equal(got, want) {
+			t.Errorf("with %d links of spam confirmed, the suspects are %v", n, got)
+		}
+	}
+}
+
 // The weights say which links are true, and the network cannot tell.
 func TestLabelsTeachWhatTheNetworkCannot(t *testing.T) {
 	manyFits(t)

@@ -18,9 +18,23 @@ func labels() error {
 	report.Header("Network", "Labels given", "AUC without", "AUC with", "Mean score without", "With", "Confirmed",
 		"Largest gap")
 	for _, name := range []string{"krogan.csv.gz", "gavin.csv.gz", "celegans-n2u.csv"} {
-		if err := labelsOnLinks(name); err != nil {
+		g, all, err := datasets.Confirmed("weighted/"+name, "weight")
+		if err == nil {
+			err = labelsOnLinks(strings.Split(name, ".")[0], g, all, samples)
+		}
+		if err != nil {
 			return fmt.Errorf("%s: %w", name, err)
 		}
+	}
+	if err := eachNetwork([]string{"benchmark/ecoli.mtx", "benchmark/pb.mtx", "benchmark/yeast.mtx"},
+		func(name string, g *gravlink.Graph) error {
+			g, all, err := datasets.Planted(g, 0.08)
+			if err != nil {
+				return err
+			}
+			return labelsOnLinks(name+", planted", g, all, samples[4:])
+		}); err != nil {
+		return err
 	}
 	fmt.Println()
 	report.Header("Network", "Next 300, without", "With", "Next L, without", "With", "Hits in the next 300, without",
@@ -30,12 +44,17 @@ func labels() error {
 	return eachNetwork(files, labelsOnAList)
 }
 
-func labelsOnLinks(name string) error {
+// A sample is how many links get labels, and how they are chosen.
+type sample struct {
+	n   int
+	how string
+}
+
+var samples = []sample{{20, "at random"}, {100, "at random"}, {400, "at random"}, {400, "by a coin"},
+	{100, "most doubted"}, {400, "most doubted"}}
+
+func labelsOnLinks(name string, g *gravlink.Graph, all []gravlink.Label, samples []sample) error {
 	const draws = 10
-	g, all, err := datasets.Confirmed("weighted/"+name, "weight")
-	if err != nil {
-		return err
-	}
 	m, err := ensemble.Fit(ctx, g)
 	if err != nil {
 		return err
@@ -44,11 +63,7 @@ func labelsOnLinks(name string) error {
 	if err != nil {
 		return err
 	}
-	for _, given := range []struct {
-		n   int
-		how string
-	}{{20, "at random"}, {100, "at random"}, {400, "at random"}, {400, "by a coin"}, {100, "most doubted"},
-		{400, "most doubted"}} {
+	for _, given := range samples {
 		var orders [][]gravlink.Label
 		for draw := range draws {
 			orders = append(orders, datasets.Shuffled(all, draw))
@@ -75,7 +90,7 @@ func labelsOnLinks(name string) error {
 			}
 			gap = max(gap, math.Abs(with.MeanScore-with.Confirmed))
 		}
-		report.Row(strings.Split(name, ".")[0], fmt.Sprint(given.n, " ", given.how), figure(means[0]), figure(means[1]),
+		report.Row(name, fmt.Sprint(given.n, " ", given.how), figure(means[0]), figure(means[1]),
 			rough(means[2]), rough(means[3]), rough(means[4]), rough(gap))
 	}
 	return nil

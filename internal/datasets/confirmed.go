@@ -33,6 +33,19 @@ func Confirmed(name, weight string) (g *gravlink.Graph, labels []gravlink.Label,
 	return g, labels, err
 }
 
+// Planted returns g with a share of false links added at random, and a label for each of its links.
+func Planted(g *gravlink.Graph, share float64) (planted *gravlink.Graph, labels []gravlink.Label, err error) {
+	split, err := eval.NewSplit(g, eval.Spurious, eval.Share(share))
+	if err != nil {
+		return nil, nil, err
+	}
+	planted = split.Graph()
+	for u, v := range planted.Links() {
+		labels = append(labels, gravlink.Label{U: g.Name(u), V: g.Name(v), Confirmed: g.HasLink(u, v)})
+	}
+	return planted, labels, nil
+}
+
 // Agreement is how well scores agree with labels.
 type Agreement struct{ AUC, MeanScore, Confirmed float64 }
 

@@ -119,7 +119,11 @@ func (x examiner) examine(ctx context.Context, e evidence.End, discount bool) ([
 		return nil, err
 	}
 	for i, v := range partners {
-		list[i] = x.withMainModel(list[i], e, v, logOdds[i])
+		if x.source.Network().Settled(links[i].U, links[i].V) {
+			list[i] = ratios{} // a confirmed partner was not chosen blindly
+		} else {
+			list[i] = x.withMainModel(list[i], e, v, logOdds[i])
+		}
 	}
 	return list, nil
 }

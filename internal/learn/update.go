@@ -43,19 +43,21 @@ type Update struct {
 	Scale
 	level, slope float64
 	weights      []float64 // nil if the features add nothing
+	usual        float64   // the mean that they add to a labelled example, which is part of the level
 	least, most  float64   // of the labelled scores
 }
 
 // UsesFeatures reports whether Apply needs any.
 func (u *Update) UsesFeatures() bool { return u.weights != nil }
 
-// Apply returns the new probability of an example. The features fade out beyond the scores that were
-// labelled: what tells true from false at the top of a list may mislead further down.
+// Apply returns the new probability of an example. Beyond the scores that were labelled, the model keeps its
+// own slope and the features fade out: what holds at the top of a list may mislead further down.
 func (u *Update) Apply(probability float64, features []float64) float64 {
 	const fade = 0.3
 	score := u.Link(probability)
-	trust := math.Exp(-fade * max(u.least-score, score-u.most, 0))
-	probability, _ = u.Mean(u.level + u.slope*score + trust*floats.Dot(u.weights, features[:len(u.weights)]))
+	nearest := min(max(score, u.least), u.most)
+	beyond, byFeatures := score-nearest, floats.Dot(u.weights, features[:len(u.weights)])-u.usual
+	probability, _ = u.Mean(u.level + u.slope*nearest + beyond + math.Exp(-fade*math.Abs(beyond))*byFeatures)
 	return probability
 }
 
@@ -70,9 +72,13 @@ func (l *Labelled) Update() *Update {
 	// Features must add to the score at its own best slope, or they could win by merely undoing it.
 	level := precision(l.LevelSD)
 	w := r.solve(append([]float64{level, precision(l.SlopeSD)}, r.likeliestPrior([]float64{level, 1}, l.Unseen)...))
-	u := &Update{l.Scale, w[0] - w[1]*centre, 1 + w[1], nil, slices.Min(l.scores), slices.Max(l.scores)}
+	u := &Update{l.Scale, w[0] - w[1]*centre, 1 + w[1], nil, 0, slices.Min(l.scores), slices.Max(l.scores)}
 	if len(w) > 2 {
 		u.weights = w[2:]
+		for _, features := range l.features {
+			u.usual += floats.Dot(u.weights, features) / float64(len(l.features))
+		}
+		u.level += u.usual
 	} else if u.slope < leastSlope { // the labels contradict the model, which is no reason to reverse it
 		floats.Scale(leastSlope, r.offsets)
 		u.level, u.slope = r.solve([]float64{level})[0], leastSlope
