@@ -314,3 +314,19 @@ func TestAKnownNonLinkHasNoNextEvent(t *testing.T) {
 		t.Errorf("it scores %v", score)
 	}
 }
+
+func TestReasonsUseTheCalendarInEveryUnitOfUnixTime(t *testing.T) {
+	const start, day = 1.7e9, 86400
+	for _, perSecond := range []float64{1, 1e3, 1e6, 1e9} {
+		b := gravlink.Builder{Layers: gravlink.Timed}
+		for i := range int64(280) {
+			b.AddLinkWith(i%7, 7+i%7, gravlink.Values{Time: (start + day*float64(i)) * perSecond})
+		}
+		n := graphtest.Must(FitNext(t.Context(), graphtest.Must(b.Graph())))
+		const want = "together they had 40 events, in 12 of the last 12 weeks; " +
+			"the latest came 6 days before the log ends"
+		if got := graphtest.Must(n.Explain(0, 7)).Reasons[0].Text; got != want {
+			t.Errorf("with %v a second: got %q", perSecond, got)
+		}
+	}
+}

@@ -67,7 +67,7 @@ func (f Forecast) Reasons(p csr.Pair, name evidence.Namer) []evidence.Statement 
 // A calendar divides the end of a log into periods.
 type calendar struct {
 	end, period float64
-	isDated     bool
+	perSecond   float64 // 0 unless the times look like Unix times
 }
 
 const periods = 12
@@ -91,12 +91,12 @@ func unitOf(seconds float64) unit {
 
 func newCalendar(net *csr.Network) (c calendar) {
 	if events := net.RegularEvents(); len(events) > 0 {
-		perSecond, _ := csr.UnixUnit(events)
-		c.end, c.isDated = events[len(events)-1].Time, perSecond == 1
+		c.perSecond, _ = csr.UnixUnit(events)
+		c.end = events[len(events)-1].Time
 		c.period = (c.end - events[0].Time) / 2 / periods
 	}
-	if c.isDated {
-		c.period = unitOf(c.period).seconds
+	if c.perSecond > 0 {
+		c.period = unitOf(c.period/c.perSecond).seconds * c.perSecond
 	}
 	return c
 }
@@ -123,8 +123,10 @@ func (r *record) describe(verb string, c calendar) string {
 	}
 	idle, name := max(c.end-r.last, 0), fmt.Sprintf("spans of %.3g", c.period)
 	ago := fmt.Sprintf("%.3g", idle)
-	if u := unitOf(idle / 2); c.isDated {
-		name, ago = unitOf(c.period).name+"s", diag.Count(int(math.Round(idle/u.seconds)), u.name)
+	if c.perSecond > 0 {
+		u := unitOf(idle / c.perSecond / 2)
+		name = unitOf(c.period/c.perSecond).name + "s"
+		ago = diag.Count(int(math.Round(idle/c.perSecond/u.seconds)), u.name)
 	}
 	if ago += " before the log ends"; idle == 0 {
 		ago = "as the log ends"
