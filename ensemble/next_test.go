@@ -330,3 +330,31 @@ func TestReasonsUseTheCalendarInEveryUnitOfUnixTime(t *testing.T) {
 		}
 	}
 }
+
+// All customers are there from the start, and each buys mostly from one theme. Staples sell best.
+func TestABasketFindsItsThemeAmongLoyalCustomers(t *testing.T) {
+	t.Parallel()
+	const themes, perTheme, staples = 20, 8, 1000
+	b, random := gravlink.Builder{Layers: gravlink.Timed | gravlink.TwoSided}, rand.New(rand.NewPCG(4, 1))
+	for customer := range int64(400) {
+		for day := 14 * random.Float64(); day < 200; day += 14 * random.ExpFloat64() {
+			for range 3 {
+				item := customer%themes*perTheme + random.Int64N(perTheme)
+				if random.IntN(5) == 0 {
+					item = staples + random.Int64N(10)
+				}
+				b.AddLinkWith(-1-customer, item, gravlink.Values{Time: math.Floor(day)})
+			}
+		}
+	}
+	n, hits := graphtest.Must(FitNext(t.Context(), graphtest.Must(b.Graph()), Horizon(30))), 0
+	for theme := range int64(themes) {
+		basket := []int64{theme * perTheme, theme*perTheme + 1}
+		for _, l := range graphtest.Must(gravlink.TopMissingForBasket(t.Context(), n, basket, 6)) {
+			hits += csr.One(l.V/perTheme == theme)
+		}
+	}
+	if hits < 110 {
+		t.Errorf("%d of 120 suggestions are of the basket's theme", hits)
+	}
+}

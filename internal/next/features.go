@@ -100,7 +100,7 @@ func (d *describer) appendRow(row []float32, u, v int32) []float32 {
 	}
 	end(ofReplies)
 	paths := d.paths(u, source, target)
-	row = append(row, paths[:]...)
+	row = append(row, paths[0], paths[1], paths[0]/float32(max(source.partners, 1)))
 	end(ofPaths)
 	for i := range d.attributes {
 		row = append(row, d.likeness(i, u, []partner{{node: v}}), d.likeness(i, v, source.recent()),

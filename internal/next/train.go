@@ -32,7 +32,7 @@ type Model struct {
 // Fit learns from a flat network with times. A horizon of 0 is until the log has grown by a quarter.
 // It also returns the History that it ends with.
 func Fit(ctx context.Context, job par.Job, net *csr.Network, seed uint64, horizon float64) (*Model, *History, error) {
-	const mostAttributes = 2
+	const mostAttributes, positives, activeSources = 2, 80_000, 20_000
 	events, specs := net.Events(), evidence.PlanTable(job, net).Attributes
 	m := &Model{Settings: Settings{len(events), specs[:min(len(specs), mostAttributes)]}}
 	m.Repeats = 1 - float64(net.Links())/float64(max(len(events), 1))
@@ -44,12 +44,16 @@ func Fit(ctx context.Context, job par.Job, net *csr.Network, seed uint64, horizo
 	if covered {
 		moments = momentsOf(events, growth)
 	}
+	if err := t.addNewSources(ctx, moments); err != nil {
+		return nil, nil, err
+	}
 	var seen, wanted float64
 	for i, at := range moments {
 		if err := t.replayTo(ctx, at.known); err != nil {
 			return nil, nil, err
 		}
-		t.lookAhead(events[at.known:at.end], len(moments))
+		sources := t.lookAhead(events[at.known:at.end], positives/float64(len(moments)), math.MaxInt32)
+		t.addSources(sources, activeSources/float64(len(moments)))
 		seen, wanted = seen+float64(at.end-at.known), wanted+at.wanted
 		job.Step(0, 0.4).Report(i+1, len(moments))
 	}
@@ -84,8 +88,7 @@ func momentsOf(events []csr.Event, growth float64) (list []moment) {
 	last := n - max(windowAt(n/(1+growth)), 1)
 	first, count := min(n/2, last*2/3), int(max(fewest, wantedEvents/max(growth*n, 1)))
 	for i := 1; i <= count && last >= 1; i++ {
-		at := events[int(first+(last-first)*float64(i)/float64(count))].Time
-		known := sort.Search(len(events), func(i int) bool { return events[i].Time >= at })
+		known := eventsBefore(events, events[int(first+(last-first)*float64(i)/float64(count))].Time)
 		window := windowAt(float64(known))
 		until := events[min(known+max(int(math.Round(window)), 1), len(events))-1].Time
 		end := sort.Search(len(events), func(i int) bool { return events[i].Time > until })
@@ -94,6 +97,10 @@ func momentsOf(events []csr.Event, growth float64) (list []moment) {
 		}
 	}
 	return list
+}
+
+func eventsBefore(events []csr.Event, time float64) int {
+	return sort.Search(len(events), func(i int) bool { return events[i].Time >= time })
 }
 
 // trainer draws examples as the log is replayed.
@@ -120,9 +127,33 @@ func (t *trainer) replayTo(ctx context.Context, count int) error {
 	return t.replay(ctx, count)
 }
 
-// lookAhead adds the examples of one of so many moments, given its window.
-func (t *trainer) lookAhead(window []csr.Event, moments int) {
-	const positives, sourcesInAll, hubPartners = 80_000.0, 20_000.0, 1000
+// addNewSources takes examples of them from the start of a log, if few arrive after its first moment. With a
+// loyal clientele, a visitor or a new customer would otherwise be unlike all that was learned.
+func (t *trainer) addNewSources(ctx context.Context, later []moment) error {
+	const moments, positives, occasions, enough = 6, 400, 2, 0.1
+	if later == nil {
+		return nil
+	}
+	first, last := later[0], later[len(later)-1]
+	events, isSeen, sources := t.base.Events(), make([]bool, len(t.nodes)), [2]float64{}
+	for i, e := range events {
+		sources[csr.One(i >= first.known)] += float64(csr.One(!isSeen[e.U]))
+		isSeen[e.U] = true
+	}
+	for i := moments; i > 0 && sources[1] < enough*sources[0]; i-- {
+		known := eventsBefore(events, events[first.known>>i].Time)
+		if err := t.replayTo(ctx, known); err != nil {
+			return err
+		}
+		t.lookAhead(events[known:known+last.end-last.known], positives, occasions)
+	}
+	return nil
+}
+
+// lookAhead adds about so many positive pairs of a window, and their negatives. It returns the active sources, of
+// which it takes those that have been active on at most some occasions.
+func (t *trainer) lookAhead(window []csr.Event, positives float64, occasions int32) (sources []int32) {
+	const hubPartners = 1000
 	partners := map[int32][]int32{}
 	for _, e := range window {
 		if t.isKnown[e.U] && t.isKnown[e.V] {
@@ -131,19 +162,20 @@ func (t *trainer) lookAhead(window []csr.Event, moments int) {
 			}
 		}
 	}
+	maps.DeleteFunc(partners, func(u int32, _ []int32) bool { return t.node(u).events[sends].occasions > occasions })
 	sources, pairs := slices.Sorted(maps.Keys(partners)), 0
 	for u, list := range partners {
 		slices.Sort(list)
 		partners[u] = slices.Compact(list)
 		pairs += len(partners[u]) + 3
 	}
-	share := positives / float64(moments) / float64(max(pairs, 1))
+	share := positives / float64(max(pairs, 1))
 	for _, u := range sources {
 		if t.random.Float64() < min(share, 1)*hubPartners/float64(max(t.node(u).firsts[sends].count, hubPartners)) {
 			t.addPartners(u, partners[u])
 		}
 	}
-	t.addSources(sources, sourcesInAll/float64(moments))
+	return sources
 }
 
 // addSources adds about so many sources that are active, and more that are not.
