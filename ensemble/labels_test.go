@@ -75,21 +75,22 @@ func TestLabelsAtTheTopOfAListReplaceTheMissingShare(t *testing.T) {
 	}
 }
 
-// The most doubted links are about equally likely to be false, which says nothing of the slope further down.
+// The most doubted links are about equally likely to be false, and less so than promised. That says little of the rest.
 func TestLabelsOnTheMostDoubtedLinksLeaveTheRestAlone(t *testing.T) {
 	needsData(t)
 	g := graphtest.Must(datasets.Open("benchmark/yeast.mtx"))
 	planted, labels, err := datasets.Planted(g, 0.08)
 	m := fit(graphtest.Must(planted, err))
 	labels = graphtest.Must(datasets.MostDoubtedFirst(ctx, m, labels))
-	for _, n := range []int{100, 400} {
-		if a := graphtest.Must(datasets.Given(ctx, m, labels, n)); math.Abs(a.MeanScore-a.Confirmed) > 0.06 {
-			t.Errorf("with %d labels from the top: got %+v", n, a)
+	for _, n := range []int{10, 30, 100, 400} {
+		a := graphtest.Must(datasets.Given(ctx, m, labels, n))
+		if ratio := (1 - a.MeanScore) / (1 - a.Confirmed); ratio < 0.5 || ratio > 1.5 {
+			t.Errorf("with %d labels from the top, %.2f times the false links are expected", n, ratio)
 		}
 	}
 }
 
-func TestConfirmedLinksClearASuspect(t *testing.T) {
+func TestConfirmedLinksClearASuspectAndRefutedOnesDoNot(t *testing.T) {
 	t.Parallel()
 	m := fit(spammedTowns().Graph())
 	g := m.Graph()
@@ -103,6 +104,16 @@ func TestConfirmedLinksClearASuspect(t *testing.T) {
 	for n, want := range map[int][]string{2: {"flood", "spam"}, len(labels) - 3: {"flood"}} {
 		if got := accused(labelled(m, labels[:n])); !slices.Equal(got, want) {
 			t.Errorf("with %d links of spam confirmed, the suspects are %v", n, got)
+		}
+	}
+	for i := range labels {
+		labels[i].Confirmed = false
+	}
+	for _, left := range []int{20, 10, 3} {
+		m := labelled(m, labels[left:])
+		scores := graphtest.Must(datasets.ScoresOf(ctx, m, labels[3:max(left, 4)]))
+		if got := accused(m); !slices.Contains(got, "spam") || stat.Mean(scores, nil) > 0.4 {
+			t.Errorf("with all but %d links of spam refuted, the suspects are %v, and the scores %v", left, got, scores)
 		}
 	}
 }

@@ -32,7 +32,7 @@ func labels() error {
 			if err != nil {
 				return err
 			}
-			return labelsOnLinks(name+", planted", g, all, samples[4:])
+			return labelsOnLinks(name+", planted", g, all, append([]sample{{10, "most doubted"}}, samples[4:]...))
 		}); err != nil {
 		return err
 	}

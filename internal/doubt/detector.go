@@ -2,6 +2,7 @@ package doubt
 
 import (
 	"context"
+	"slices"
 	"sync"
 	"sync/atomic"
 
@@ -26,20 +27,23 @@ type Detector struct {
 	learned  *stored.Deferred[BadNodes]
 	source   *evidence.Source
 	logOdds  LogOdds
+	refuted  refutations
 	examined func() []atomic.Bool // by node, and by place if the network has direction
 	suspects sync.Map             // from an End to its *byComponent
 }
 
 // NewDetector returns the Detector of the network of s.
 func NewDetector(learned *stored.Deferred[BadNodes], s *evidence.Source, logOdds LogOdds) *Detector {
-	return &Detector{learned: learned, source: s, logOdds: logOdds, examined: sync.OnceValue(func() []atomic.Bool {
+	d := &Detector{learned: learned, source: s, logOdds: logOdds, refuted: refutationsOf(s)}
+	d.examined = sync.OnceValue(func() []atomic.Bool {
 		return make([]atomic.Bool, s.Network().Skeleton().Nodes()<<csr.One(s.Network().Directed()))
-	})}
+	})
+	return d
 }
 
 func (d *Detector) examiner(ctx context.Context, job par.Job) (examiner, error) {
 	learned, err := d.learned.Get(ctx, job)
-	return examiner{&learned, d.source, d.logOdds}, err
+	return examiner{&learned, d.source, d.logOdds, d.refuted}, err
 }
 
 // posteriorOf returns the chance of each component, or nil for a sound end.
@@ -54,7 +58,7 @@ func (d *Detector) posteriorOf(ctx context.Context, x examiner, e evidence.End) 
 			return nil, err
 		}
 		if list != nil {
-			chances := posterior(x.Prior, x.against(discounted(likelihoods(list), d.source.LinksOf(e))))
+			chances := posterior(x.Prior, x.against(discounted(likelihoods(list), x.linksOf(e))))
 			if floats.Sum(chances[:]) >= leastChance {
 				d.suspects.Store(e, &chances)
 			}
@@ -87,7 +91,7 @@ func (d *Detector) Responsibility(ctx context.Context, job par.Job, links []csr.
 	placesOf := map[evidence.End][]int{} // twice a link's index, plus 1 for its V
 	for i, link := range links {
 		for side, e := range d.source.EndsOf(link) {
-			if d.source.LinksOf(e) >= fewestLinks {
+			if x.linksOf(e) >= fewestLinks {
 				if placesOf[e] == nil {
 					ends = append(ends, e)
 				}
@@ -117,7 +121,7 @@ func (d *Detector) Suspects(ctx context.Context, job par.Job) (map[int32]float64
 	if err != nil || !x.findsAny() {
 		return nil, err
 	}
-	ends := endsWith(d.source, fewestLinks)
+	ends := slices.DeleteFunc(endsWith(d.source, 1), func(e evidence.End) bool { return x.linksOf(e) < fewestLinks })
 	posteriors := make([]*byComponent, len(ends))
 	if err := job.Each(ctx, len(ends), 1, func(_, i, _ int) (err error) {
 		posteriors[i], err = d.posteriorOf(ctx, x, ends[i])

@@ -26,7 +26,7 @@ func LearnBadNodes(ctx context.Context, job par.Job, s *evidence.Source, logOdds
 		return b, err
 	}
 	links := csr.Map(ends, s.LinksOf)
-	x, examined := examiner{&b, s, logOdds}, make([][]ratios, len(ends))
+	x, examined := examiner{BadNodes: &b, source: s, logOdds: logOdds}, make([][]ratios, len(ends))
 	if err := job.Each(ctx, len(ends), 1, func(_, i, _ int) (err error) {
 		examined[i], err = x.examine(ctx, ends[i], links[i] >= smallEnd)
 		return err

@@ -19,7 +19,29 @@ type examiner struct {
 	*BadNodes
 	source  *evidence.Source
 	logOdds LogOdds
+	refuted refutations
 }
+
+// refutations are the links that labels have removed.
+type refutations struct {
+	byEnd map[evidence.End]int
+	ratio float64 // of each: a blind link is always false, and another only at the share of the network
+}
+
+func refutationsOf(s *evidence.Source) refutations {
+	byEnd, total := map[evidence.End]int{}, 0.0
+	for _, v := range s.Network().Verdicts() {
+		if ends := s.EndsOf(v.Pair); v.Was == csr.Linked && !v.Confirmed {
+			byEnd[ends[0]]++
+			byEnd[ends[1]]++
+			total++
+		}
+	}
+	return refutations{byEnd, 1 / (UsualShare + total/float64(s.Space().Links()+1))}
+}
+
+// linksOf counts the refuted links too, or to prove a node bad would clear it.
+func (x examiner) linksOf(e evidence.End) int { return x.source.LinksOf(e) + x.refuted.byEnd[e] }
 
 // ratiosOf returns the ratios of some of an end's links, by the forests alone.
 func (x examiner) ratiosOf(e evidence.End, partners []int32) []ratios {
@@ -102,9 +124,12 @@ func (x examiner) examine(ctx context.Context, e evidence.End, discount bool) ([
 	const unusual = 1.5
 	partners := task.SamplePartners(x.source, e)
 	list := x.ratiosOf(e, partners)
+	for range x.refuted.byEnd[e] * len(partners) / x.source.LinksOf(e) { // as large a share of them
+		list = append(list, ratios{x.refuted.ratio, x.refuted.ratio})
+	}
 	logs := likelihoods(list)
 	if discount {
-		logs = discounted(logs, x.source.LinksOf(e))
+		logs = discounted(logs, x.linksOf(e))
 	}
 	if slices.Max(logs[:]) < unusual {
 		return nil, nil

@@ -21,6 +21,7 @@ type Scale struct {
 	Link             func(probability float64) float64
 	Mean             MeanFunc // the inverse of Link
 	LevelSD, SlopeSD float64
+	RiseDecay        float64 // what a rise loses for each unit beyond the labelled scores; below 1, to keep the order
 }
 
 // Labelled is examples with their labels.
@@ -56,8 +57,10 @@ func (u *Update) Apply(probability float64, features []float64) float64 {
 	const fade = 0.3
 	score := u.Link(probability)
 	nearest := min(max(score, u.least), u.most)
-	beyond, byFeatures := score-nearest, floats.Dot(u.weights, features[:len(u.weights)])-u.usual
-	probability, _ = u.Mean(u.level + u.slope*nearest + beyond + math.Exp(-fade*math.Abs(beyond))*byFeatures)
+	beyond, shift := math.Abs(score-nearest), u.level+(u.slope-1)*nearest
+	shift -= min(max(shift, 0), u.RiseDecay*beyond)
+	shift += math.Exp(-fade*beyond) * (floats.Dot(u.weights, features[:len(u.weights)]) - u.usual)
+	probability, _ = u.Mean(score + shift)
 	return probability
 }
 
