@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/gravlink/gravlink"
+	"github.com/gravlink/gravlink/ensemble"
 	"github.com/gravlink/gravlink/eval"
 	"github.com/gravlink/gravlink/internal/csr"
 	"github.com/gravlink/gravlink/internal/par"
@@ -22,8 +23,14 @@ type cleaned struct {
 // clean removes the suspects. A model expects only so many false links, so bad nodes hide
 // the other faults from it: after any likely one, a second fit has its say too.
 func (s *analysis) clean(ctx context.Context, job par.Job) (*cleaned, error) {
-	c := &cleaned{s.g, s.model}
-	for {
+	c := &cleaned{withoutVerdicts(s.g), s.model}
+	if m, ok := s.model.(*ensemble.Model); ok && len(s.g.Labels()) > 0 { // the tested model flags what labels cleared
+		var err error
+		if c.model, err = m.On(c.g); err != nil {
+			return nil, err
+		}
+	}
+	for isFirst := true; ; isFirst = false {
 		suspects, err := namedSuspects(ctx, job.Quiet(), c.model, c.g.NumNodes())
 		if err != nil {
 			return nil, err
@@ -35,7 +42,7 @@ func (s *analysis) clean(ctx context.Context, job par.Job) (*cleaned, error) {
 		if c.g, err = c.g.Apply(gravlink.Changes{RemoveNodes: nodes}); err != nil {
 			return nil, err
 		}
-		if c.model != s.model || len(suspects) == 0 || suspects[0].Score <= 0.5 {
+		if !isFirst || len(suspects) == 0 || suspects[0].Score <= 0.5 {
 			return c, nil
 		}
 		config := s.Config
@@ -62,7 +69,7 @@ func (s *analysis) testNetwork(ctx context.Context, job par.Job, q question) (
 			return nil, nil, err
 		}
 	}
-	g := withoutVerdicts(s.cleaned.g)
+	g := s.cleaned.g
 	if s.testsWithoutWeights(q) {
 		g = (*gravlink.Graph)((*csr.Network)(g).Flat().Unweighted())
 	}

@@ -42,6 +42,18 @@ func TestOwnFaultsDoNotSpoilVerdicts(t *testing.T) {
 		}
 		return numbered(6 * (i - 300))
 	})
+	checkVerdicts(t, g)
+	// The tested model knows no labels, and flags what they have cleared.
+	var c gravlink.Changes
+	for u, v := range g.Links() {
+		if strings.HasPrefix(g.Name(v), "spam") {
+			c.Labels = append(c.Labels, gravlink.Label{U: g.Name(u), V: g.Name(v), Confirmed: true})
+		}
+	}
+	checkVerdicts(t, graphtest.Must(g.Apply(c)))
+}
+
+func checkVerdicts(t *testing.T, g *gravlink.Graph) {
 	s := graphtest.Must(newAnalysis(t.Context(), g, Options{}))
 	for want, q := range map[string]question{
 		"The count leaves out": s.doubtfulLinks(), "The test leaves out": s.suspectNodes(gravlink.Summary{}),

@@ -82,10 +82,13 @@ class List {
     );
     this.total = this.counter.value;
 
-    // Browsers fill controls in again only some of the time, so the page's entry in the history holds the search.
+    // Browsers fill controls in again only some of the time, so each of the page's entries in the history holds them.
+    const keep = () =>
+      history.replaceState({ ...history.state, [this.id]: [this.query.value, this.relation?.value] }, "");
+    addEventListener("popstate", keep);
     find(section, ".tools", HTMLElement).addEventListener("input", () => {
       this.search();
-      history.replaceState({ ...history.state, [this.id]: [this.query.value, this.relation?.value] }, "");
+      keep();
     });
     find(section, ".download", HTMLElement).addEventListener("click", () => {
       download(`${this.id}.csv`, [this.data.header, ...this.shown().map((row) => this.dataOf(row).line)]);

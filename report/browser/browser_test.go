@@ -87,6 +87,19 @@ func (b browser) do(actions ...chromedp.Action) {
 	}
 }
 
+// await returns once a page of some protocol has loaded. Between two pages, a call may fail or never be answered.
+func (b browser) await(protocol string) {
+	b.Helper()
+	isThere := fmt.Sprintf(`location.protocol === %q && document.readyState === "complete"`, protocol)
+	for loaded := false; !loaded; time.Sleep(10 * time.Millisecond) {
+		ctx, stop := context.WithTimeout(b.ctx, 2*time.Second)
+		err := chromedp.Run(ctx, chromedp.Evaluate(isThere, &loaded))
+		if stop(); b.ctx.Err() != nil {
+			b.Fatalf("no page of %s came; the last error was %v", protocol, err)
+		}
+	}
+}
+
 func (b browser) click(selector string) { b.do(chromedp.Click(selector, chromedp.ByQuery)) }
 
 func (b browser) press(keys string) { b.do(chromedp.KeyEvent(keys)) }

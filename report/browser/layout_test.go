@@ -120,7 +120,13 @@ func TestSearchFindsWholeNamesAndSurvivesGoingBack(t *testing.T) {
 		}
 	}
 	before := b.texts("#missing tbody button")
-	b.do(chromedp.Navigate("data:text/html,elsewhere"), chromedp.NavigateBack())
+	for range 2 { // a link within the page adds an entry to the history, and then replaces it
+		b.click(`a[href="#doubtful"]`)
+	}
+	b.do(chromedp.Evaluate(`setTimeout(() => location.assign("about:blank"), 100)`, nil))
+	b.await("about:")
+	b.do(chromedp.Evaluate(`setTimeout(() => history.back(), 100)`, nil))
+	b.await("file:")
 	b.want("#missing tbody button", before...)
 	var kept string
 	if b.do(chromedp.Evaluate(`document.querySelector("#missing input").value`, &kept)); kept != long {
