@@ -13,6 +13,7 @@ import (
 	"github.com/gravlink/gravlink/internal/diag"
 	"github.com/gravlink/gravlink/internal/doubt"
 	"github.com/gravlink/gravlink/internal/evidence"
+	"github.com/gravlink/gravlink/internal/learn"
 	"github.com/gravlink/gravlink/internal/par"
 	"github.com/gravlink/gravlink/internal/stored"
 	"github.com/gravlink/gravlink/internal/task"
@@ -75,8 +76,8 @@ const leastDoubt = 1e-15
 
 // truth returns the probability that a link is true.
 func (m *Model) truth(d doubts) float64 {
-	chance := 1 - (1-d.ends[0].Link)*(1-d.ends[1].Link)*(1-squash(d.stray))
-	chance = squash(unsquash(min(chance, 1-leastDoubt)) * m.learned.FalseShare / doubt.UsualShare)
+	chance := 1 - (1-d.ends[0].Link)*(1-d.ends[1].Link)*(1-learn.Squash(d.stray))
+	chance = learn.Squash(learn.Unsquash(min(chance, 1-leastDoubt)) * m.learned.FalseShare / doubt.UsualShare)
 	return 1 - min(max(chance, leastDoubt), 1-leastDoubt)
 }
 

@@ -24,9 +24,11 @@ import (
 // first, so its slope is held near 1. Less is known of links, whose share confirmed can be anything. Doubted
 // links that prove true were only unusual, which is no reason to trust the others more.
 var labelScales = [2]learn.Scale{
-	{Link: func(p float64) float64 { return math.Log(unsquash(p)) }, Mean: squashed, LevelSD: 1, SlopeSD: 0.1},
+	{Link: logCount, Mean: learn.Squashed, LevelSD: 1, SlopeSD: 0.1},
 	{Link: logit, Mean: learn.Logistic, LevelSD: 3, SlopeSD: 0.6, RiseDecay: 0.95},
 }
+
+func logCount(probability float64) float64 { return math.Log(learn.Unsquash(probability)) }
 
 // deferUpdates has m learn from each kind of label when a pair of that kind is first scored.
 func (m *Model) deferUpdates() {

@@ -121,7 +121,7 @@ func (m *Model) Notice() string {
 			m.g.NumLinks(), m.source.Space().Unlinked())
 	}
 	const distrust = "so do not rely on the ranking"
-	nearChance := fmt.Sprintf("held-out AUC is %.2f, near chance", m.AUC())
+	nearChance := m.learned.mainTask().Classifier.Check.Weakness()
 	switch isSound := !m.learned.mainTask().Classifier.Check.NearChance(); {
 	case m.g.Timed() && !m.Forecasts() && isSound:
 		return timeless

@@ -132,8 +132,8 @@ func (n *Next) Notice() string {
 		return "the log is too short for this horizon, or has too few pairs without events, to learn from; " +
 			"pairs are ranked by their decayed counts, and their chances are rough"
 	case n.forecast.Partner.Check.NearChance():
-		return fmt.Sprintf("the forecast's held-out AUC is %.2f, near chance: this log's past says little about who "+
-			"meets whom, so do not rely on the ranking", n.forecast.Partner.Check.AUC)
+		return fmt.Sprintf("the forecast's %s: this log's past says little about who "+
+			"meets whom, so do not rely on the ranking", n.forecast.Partner.Check.Weakness())
 	case n.forecast.Repeats < fewestRepeats:
 		return "the log has hardly any repeats, so its next events are first links, which the model of missing links " +
 			"forecasts from more evidence"

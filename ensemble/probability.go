@@ -6,36 +6,13 @@ package ensemble
 // features, so an unlinked pair is a missing link with probability o·t/(1−t).
 // Links are left to doubt.go.
 
-import "math"
+import (
+	"math"
+
+	"github.com/gravlink/gravlink/internal/learn"
+)
 
 const defaultMissingOdds = DefaultMissingShare / (1 - DefaultMissingShare)
-
-const knee = 0.75
-
-// squash turns an expected count into a probability. The count exceeds 1 where
-// the assumed share is too high for a kind of pair; a tail that nears 1 slowly
-// keeps such pairs in order.
-func squash(expected float64) float64 {
-	if expected <= knee {
-		return expected
-	}
-	return 1 - (1-knee)*(1-knee)/(expected-2*knee+1)
-}
-
-func unsquash(probability float64) float64 {
-	if probability <= knee {
-		return probability
-	}
-	return (1-knee)*(1-knee)/(1-probability) + 2*knee - 1
-}
-
-// squashed is the learn.MeanFunc of the logarithm of an expected count.
-func squashed(x float64) (mean, slope float64) {
-	count := math.Exp(min(max(x, -60), 25))
-	mean = squash(count)
-	tail := min((1-mean)/(1-knee), 1)
-	return mean, count * tail * tail
-}
 
 func logit(p float64) float64 { return math.Log(p / (1 - p)) }
 
@@ -55,8 +32,8 @@ func (m *Model) probability(task int, logOdds float64) float64 {
 	case task == firstLinks:
 		return odds / (1 + odds)
 	case m.Forecasts(): // a node without a past is taken to gain links at the pace of the log
-		return squash(odds * min(l.Renewal, defaultMissingOdds))
+		return learn.Squash(odds * min(l.Renewal, defaultMissingOdds))
 	default:
-		return squash(odds * l.MissingShare / (1 - l.MissingShare))
+		return learn.Squash(odds * l.MissingShare / (1 - l.MissingShare))
 	}
 }

@@ -114,8 +114,8 @@ func (t *Typed) Notice() string {
 	case t.searcher.Odds == nil:
 		return "there are too few facts to learn from; they are ranked by frequency, and their probabilities are rough"
 	case t.searcher.Odds.Check.NearChance():
-		return fmt.Sprintf("the model's held-out AUC is %.2f, near chance: these facts say little about each other, "+
-			"so do not rely on the ranking", t.searcher.Odds.Check.AUC)
+		return fmt.Sprintf("the model's %s: these facts say little about each other, "+
+			"so do not rely on the ranking", t.searcher.Odds.Check.Weakness())
 	}
 	return ""
 }

@@ -144,6 +144,38 @@ func TestATypedModelServesNewNodesLabelsAndFalseFacts(t *testing.T) {
 	}
 }
 
+func TestTheDoubtOnFactsAddsUpToAboutTheFalseOnes(t *testing.T) {
+	t.Parallel()
+	g, planted, err := eval.FactTest{Plant: eval.WrongEnd, Share: 0.05}.Split(graphtest.Typed(graphtest.People(150, 2)))
+	m, doubt := graphtest.Must(FitTyped(t.Context(), graphtest.Must(g, err))), 0.0
+	for _, f := range graphtest.Must(gravlink.TopSpuriousFacts(t.Context(), m, g.NumFacts())) {
+		doubt += 1 - f.Score
+	}
+	if ratio := doubt / float64(len(planted)); ratio < 0.5 || ratio > 2 {
+		t.Errorf("%.1f facts are expected to be false, and %d are", doubt, len(planted))
+	}
+}
+
+func TestTheFalseFactsOfABadNodeDoNotVouchForEachOther(t *testing.T) {
+	t.Parallel()
+	for _, isSource := range []bool{true, false} {
+		facts, random := graphtest.People(150, 2), rand.New(rand.NewPCG(2, 2))
+		clean := graphtest.Typed(facts)
+		for _, node := range random.Perm(clean.NumNodes())[:40] {
+			f := gravlink.NamedFact{U: "spam", Relation: facts[random.IntN(len(facts))].Relation}
+			if f.V = clean.Name(int64(node)); !isSource {
+				f.U, f.V = f.V, f.U
+			}
+			facts = append(facts, f)
+		}
+		m := graphtest.Must(FitTyped(t.Context(), graphtest.Typed(facts)))
+		if s := graphtest.Must(m.Suspects(t.Context(), 1)); len(s) == 0 || s[0].Score < 0.9 ||
+			m.Graph().Name(s[0].Node) != "spam" {
+			t.Errorf("with spam as the source %v, the suspects are %v", isSource, s)
+		}
+	}
+}
+
 func TestASavedTypedModelKeepsItsAnswers(t *testing.T) {
 	m, _ := people()
 	var file bytes.Buffer

@@ -6,6 +6,7 @@ package learn
 
 import (
 	"cmp"
+	"fmt"
 	"math"
 	"slices"
 
@@ -19,8 +20,19 @@ type Check struct {
 	Noise float64 // the standard error of the AUC, were it chance
 }
 
+const usefulAUC = 0.6
+
 // NearChance reports whether the model has found too little to rely on.
-func (c Check) NearChance() bool { return c.AUC < max(0.6, 0.5+2.5*c.Noise) }
+func (c Check) NearChance() bool { return c.AUC < max(usefulAUC, 0.5+2.5*c.Noise) }
+
+// Weakness says why it is NearChance.
+func (c Check) Weakness() string {
+	text := fmt.Sprintf("held-out AUC is %.2f, near chance", c.AUC)
+	if c.AUC >= usefulAUC {
+		text += " for so few examples"
+	}
+	return text
+}
 
 // significance is at most 0 up to two standard errors above chance, and 1 from four.
 func (c Check) significance() float64 { return min(1, (c.AUC-0.5)/c.Noise/2-1) }

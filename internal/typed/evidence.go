@@ -256,5 +256,6 @@ func (d *describer) appendEnd(row []float32, u int32, s step) []float32 {
 		}
 	}
 	return append(row, float32(len(d.around(u))-absent), float32(count), float32(len(d.along(u, s^1))),
-		d.steps[s].more(count), d.steps[s].lack(count, most), most, mean/float32(max(others, 1)), least)
+		d.steps[s].more(count, absent), d.steps[s].lack(count, absent, most), most,
+		mean/float32(max(others, 1)), least)
 }

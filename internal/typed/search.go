@@ -78,7 +78,8 @@ func (s *Searcher) byFrequency(f csr.Fact) float64 {
 // In a fold, the facts that the whole graph lacks count as false, so even a sure fact is only as likely to be hidden
 // as to be one of those. The whole graph lacks less than a fold, which lowers the odds.
 //
-// A false fact is taken to be a true one with an end at random. Nothing speaks for or against a node's only fact.
+// A stated fact is false at the rate at which false ones fall on its place, over that at which any do.
+// Nothing speaks for or against a node's only fact.
 func (s *Searcher) chance(f csr.Fact, logOdds float64, stated bool) float64 {
 	const softness = 0.08 // keeps the order past that limit
 	if stated && s.isOnly(f) {
@@ -89,9 +90,25 @@ func (s *Searcher) chance(f csr.Fact, logOdds float64, stated bool) float64 {
 	isFalse := softness * math.Log1p(math.Exp(max(1-isTrue, -1.2-q)/softness))
 	odds := isTrue / isFalse * s.missingShare / (s.missingShare + hidden)
 	if stated {
-		odds *= float64(s.nodes) * (1 - s.missingShare) / s.missingShare * (1 - s.falseShare) / s.falseShare
+		all := odds * (1 - s.missingShare) / s.missingShare
+		return min(max(1-learn.Squash(s.falseShare*s.exposure(f)/all), 1e-15), 1-1e-15)
 	}
 	return min(odds/(1+odds), 1-1e-15)
+}
+
+// exposure returns how many false facts would fall on the place of a stated one, if each fact were copied with
+// one mistake: equally often an end at random, another end of its relation, or another relation.
+func (s *Searcher) exposure(f csr.Fact) float64 {
+	if s.Odds == nil { // which would cancel the frequencies
+		return 1 / float64(s.nodes)
+	}
+	out, in := float64(len(s.along(f.U, 2*f.R))), float64(len(s.along(f.V, 2*f.R+1)))
+	facts, others := float64(s.steps[2*f.R].facts), 0
+	for _, l := range s.listsOf(f.U) {
+		others += csr.One(l.step&1 == 0 && l.step/2 != f.R && s.states(csr.Fact{U: f.U, R: l.step / 2, V: f.V}))
+	}
+	anyEnd, likeEnd := (out+in)/2/float64(s.nodes), (out-1)*(in-1)/facts
+	return (anyEnd + likeEnd + float64(others)*facts/float64(len(s.net.Facts().Stated))) / 3
 }
 
 func (g *graph) isOnly(stated csr.Fact) bool {

@@ -62,12 +62,13 @@ func (g *graph) count() {
 	}
 }
 
-// more returns the share of the nodes with so many edges or more that have another.
-func (s *statistics) more(count int) float32 {
+// more returns the share of the nodes with so many edges or more that have another. Omitted is 1
+// if the node that is asked about is among those only by the fact in question.
+func (s *statistics) more(count, omitted int) float32 {
 	if count < 1 || count+1 >= len(s.atLeast) {
 		return 0.5 * float32(min(count, 1))
 	}
-	return (s.atLeast[count+1] + 0.5*float32(count-1)/float32(count)) / (s.atLeast[count] + 0.5)
+	return (s.atLeast[count+1] - float32(omitted) + 0.5*float32(count-1)/float32(count)) / (s.atLeast[count] + 0.5)
 }
 
 // given returns the share of the holders of a step that have a companion.
@@ -75,11 +76,11 @@ func (s *statistics) given(both float32) float32 { return both / (s.holders + 2)
 
 // lack is a guess at how many edges a node lacks, in proportion. It has count of them, and fit is the highest
 // share of the holders of one of its other steps that have any.
-func (s *statistics) lack(count int, fit float32) float32 {
+func (s *statistics) lack(count, omitted int, fit float32) float32 {
 	if count > 0 {
-		return float32(count+1)*s.more(count) + leastLack
+		return float32(count+1)*s.more(count, omitted) + leastLack
 	}
-	return fit * (1.1 - s.more(1)) / (1.1 - fit)
+	return fit * (1.1 - s.more(1, 0)) / (1.1 - fit)
 }
 
 // A query with less is not plausible.
@@ -97,7 +98,7 @@ func (g *graph) plausible(u int32, fits *sparse.Vector[float32], visit func(q qu
 		}
 	}
 	fits.Drain(func(s step, fit float32) {
-		lack := g.steps[s].lack(len(g.along(u, s)), fit)
+		lack := g.steps[s].lack(len(g.along(u, s)), 0, fit)
 		if lack >= leastLack && int(s/2) < len(g.net.Facts().Relations) {
 			visit(query{u, s}, lack)
 		}

@@ -232,7 +232,12 @@ func (t *trainer) addExamples(ctx context.Context, job par.Job, fold int, rules 
 	return err
 }
 
-// example returns a fact as the learner takes it. A stated one is a positive.
+// example returns a fact as the learner takes it. A stated one is a positive. Folds go by the end with more
+// neighbours, or the learner would come to know a bad node, and take its false facts for its habit.
 func (s *source) example(f csr.Fact) learn.Example {
-	return learn.Example{Key: [2]uint64{s.keys[f.U], s.keys[f.V]}, Positive: s.states(f)}
+	key, g := s.keys[f.U], s.net.Skeleton()
+	if g.Degree(f.V) > g.Degree(f.U) {
+		key = s.keys[f.V]
+	}
+	return learn.Example{Key: [2]uint64{key, key}, Positive: s.states(f)}
 }

@@ -100,3 +100,10 @@ func TestStatisticsOfASymmetricRelation(t *testing.T) {
 		}
 	}
 }
+
+func TestAFactIsNoEvidenceThatItsNodeHasAnother(t *testing.T) {
+	without, with := statistics{atLeast: []float32{0, 50, 1, 0}}, statistics{atLeast: []float32{0, 50, 1, 1, 0}}
+	if got, want := with.more(2, 1), without.more(2, 0); got != want {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}
