@@ -23,15 +23,9 @@ type cleaned struct {
 // clean removes the suspects. A model expects only so many false links, so bad nodes hide
 // the other faults from it: after any likely one, a second fit has its say too.
 func (s *analysis) clean(ctx context.Context, job par.Job) (*cleaned, error) {
-	c := &cleaned{withoutVerdicts(s.g), s.model}
-	if m, ok := s.model.(*ensemble.Model); ok && len(s.g.Labels()) > 0 { // the tested model flags what labels cleared
-		var err error
-		if c.model, err = m.On(c.g); err != nil {
-			return nil, err
-		}
-	}
-	for isFirst := true; ; isFirst = false {
-		suspects, err := namedSuspects(ctx, job.Quiet(), c.model, c.g.NumNodes())
+	c := &cleaned{s.g, s.model}
+	for {
+		suspects, err := suspectsWithoutLabels(ctx, job.Quiet(), c.model)
 		if err != nil {
 			return nil, err
 		}
@@ -42,7 +36,7 @@ func (s *analysis) clean(ctx context.Context, job par.Job) (*cleaned, error) {
 		if c.g, err = c.g.Apply(gravlink.Changes{RemoveNodes: nodes}); err != nil {
 			return nil, err
 		}
-		if !isFirst || len(suspects) == 0 || suspects[0].Score <= 0.5 {
+		if c.model != s.model || len(suspects) == 0 || suspects[0].Score <= 0.5 {
 			return c, nil
 		}
 		config := s.Config
@@ -53,6 +47,16 @@ func (s *analysis) clean(ctx context.Context, job par.Job) (*cleaned, error) {
 		}
 		c.model = fitted.(model)
 	}
+}
+
+// suspectsWithoutLabels includes those that labels have cleared, since a tested model would flag them again.
+func suspectsWithoutLabels(ctx context.Context, job par.Job, m model) (_ []ensemble.Suspect, err error) {
+	if labelled, ok := m.(*ensemble.Model); ok && len(m.Graph().Labels()) > 0 {
+		if m, err = labelled.On(withoutVerdicts(m.Graph())); err != nil {
+			return nil, err
+		}
+	}
+	return namedSuspects(ctx, job, m, m.Graph().NumNodes())
 }
 
 // testNetwork returns the network that a test damages, and those of its links that are more likely
@@ -69,7 +73,7 @@ func (s *analysis) testNetwork(ctx context.Context, job par.Job, q question) (
 			return nil, nil, err
 		}
 	}
-	g := s.cleaned.g
+	g := withoutVerdicts(s.cleaned.g)
 	if s.testsWithoutWeights(q) {
 		g = (*gravlink.Graph)((*csr.Network)(g).Flat().Unweighted())
 	}
