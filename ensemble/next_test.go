@@ -331,7 +331,7 @@ func TestReasonsUseTheCalendarInEveryUnitOfUnixTime(t *testing.T) {
 	}
 }
 
-// All customers are there from the start, and each buys mostly from one theme. Staples sell best.
+// All who return are there from the start, and each buys mostly from one theme. Staples sell best.
 func TestABasketFindsItsThemeAmongLoyalCustomers(t *testing.T) {
 	t.Parallel()
 	const themes, perTheme, staples = 20, 8, 1000
@@ -346,6 +346,9 @@ func TestABasketFindsItsThemeAmongLoyalCustomers(t *testing.T) {
 				b.AddLinkWith(-1-customer, item, gravlink.Values{Time: math.Floor(day)})
 			}
 		}
+	}
+	for once := range int64(100) {
+		b.AddLinkWith(-1000-once, random.Int64N(themes*perTheme), gravlink.Values{Time: float64(100 + once)})
 	}
 	n, hits := graphtest.Must(FitNext(t.Context(), graphtest.Must(b.Graph()), Horizon(30))), 0
 	for theme := range int64(themes) {

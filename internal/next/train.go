@@ -127,18 +127,23 @@ func (t *trainer) replayTo(ctx context.Context, count int) error {
 	return t.replay(ctx, count)
 }
 
-// addNewSources takes examples of them from the start of a log, if few arrive after its first moment. With a
-// loyal clientele, a visitor or a new customer would otherwise be unlike all that was learned.
+// addNewSources takes examples of them from the start of a log, if few arrive after its first moment and return.
+// With a loyal clientele, a visitor or a new customer would otherwise be unlike all that was learned.
 func (t *trainer) addNewSources(ctx context.Context, later []moment) error {
 	const moments, positives, occasions, enough = 6, 400, 2, 0.1
 	if later == nil {
 		return nil
 	}
 	first, last := later[0], later[len(later)-1]
-	events, isSeen, sources := t.base.Events(), make([]bool, len(t.nodes)), [2]float64{}
+	events, began := t.base.Events(), make([]int, len(t.nodes)) // one more than the first event; −1 after a return
+	var sources [2]float64                                      // that return, by whether they arrive later
 	for i, e := range events {
-		sources[csr.One(i >= first.known)] += float64(csr.One(!isSeen[e.U]))
-		isSeen[e.U] = true
+		if at := began[e.U] - 1; at == -1 {
+			began[e.U] = i + 1
+		} else if at >= 0 && events[at].Time < e.Time {
+			sources[csr.One(at >= first.known)]++
+			began[e.U] = -1
+		}
 	}
 	for i := moments; i > 0 && sources[1] < enough*sources[0]; i-- {
 		known := eventsBefore(events, events[first.known>>i].Time)
