@@ -176,6 +176,23 @@ func TestTheFalseFactsOfABadNodeDoNotVouchForEachOther(t *testing.T) {
 	}
 }
 
+func TestANodeThatOwnsARelationIsNoSuspect(t *testing.T) {
+	t.Parallel()
+	var members []gravlink.NamedFact
+	for _, f := range graphtest.People(150, 1) {
+		if f.Relation == "born_in" && len(members) < 40 {
+			members = append(members, gravlink.NamedFact{U: "club", Relation: "has_member", V: f.U})
+		}
+	}
+	old, _ := people()
+	old = graphtest.Must(old.Apply(gravlink.Changes{AddFacts: members}))
+	for name, m := range map[string]*Typed{"old": old, "new": graphtest.Must(FitTyped(t.Context(), old.Graph()))} {
+		if s := graphtest.Must(m.Suspects(t.Context(), 1)); len(s) > 0 {
+			t.Errorf("the %s model suspects %s", name, m.Graph().Name(s[0].Node))
+		}
+	}
+}
+
 func TestASavedTypedModelKeepsItsAnswers(t *testing.T) {
 	m, _ := people()
 	var file bytes.Buffer

@@ -19,8 +19,8 @@ type Reason = features.Statement
 
 // Reasons returns the best few rules that reach a fact, and then one reason for each other family.
 func (s *Searcher) Reasons(f csr.Fact, name features.Namer) (reasons []Reason) {
-	if s.states(f) && s.isOnly(f) {
-		const text = "it is the only fact of one of its ends, so the assumed share of false facts decides"
+	if why := s.whyUnjudged(f); s.states(f) && why != "" {
+		text := why + ", so the assumed share of false facts decides"
 		return []Reason{{Family: "rule", Text: text, Nodes: []int32{f.U, f.V}}}
 	}
 	d := s.describers.Get()

@@ -79,10 +79,9 @@ func (s *Searcher) byFrequency(f csr.Fact) float64 {
 // as to be one of those. The whole graph lacks less than a fold, which lowers the odds.
 //
 // A stated fact is false at the rate at which false ones fall on its place, over that at which any do.
-// Nothing speaks for or against a node's only fact.
 func (s *Searcher) chance(f csr.Fact, logOdds float64, stated bool) float64 {
 	const softness = 0.08 // keeps the order past that limit
-	if stated && s.isOnly(f) {
+	if stated && s.whyUnjudged(f) != "" {
 		return 1 - s.falseShare
 	}
 	hidden, q := hiddenShare*(1-s.missingShare), boost.Sigmoid(min(max(logOdds, -200), 20))
@@ -111,8 +110,14 @@ func (s *Searcher) exposure(f csr.Fact) float64 {
 	return (anyEnd + likeEnd + float64(others)*facts/float64(len(s.net.Facts().Stated))) / 3
 }
 
-func (g *graph) isOnly(stated csr.Fact) bool {
-	return min(len(g.around(stated.U)), len(g.around(stated.V))) == 1
+// whyUnjudged says why nothing speaks for or against a stated fact, and is otherwise empty.
+func (s *Searcher) whyUnjudged(f csr.Fact) string {
+	if min(len(s.around(f.U)), len(s.around(f.V))) == 1 {
+		return "it is the only fact of one of its ends"
+	} else if _, isKnown := slices.BinarySearch(s.Model.Relations, s.relations[f.R]); !isKnown {
+		return "the model was fitted without its relation"
+	}
+	return ""
 }
 
 // describe returns the row of any fact, from the end for which that is less work.

@@ -57,7 +57,7 @@ func Fit(ctx context.Context, job par.Job, net *csr.Network, columns []string, s
 		return nil, err
 	}
 	for fold := 0; fold < folds && err == nil && len(sample) > 0; fold++ {
-		err = t.addExamples(ctx, job.Quiet(), fold, newRuleSet(t.judgedWithout(fold), m.WalkSteps))
+		err = t.addExamples(ctx, job.Quiet(), whole, fold, newRuleSet(t.judgedWithout(fold), m.WalkSteps))
 		job.Step(0.3, 0.8).Report(fold+1, folds)
 	}
 	if m.setRules(t.judgedWithout(folds)); err != nil || !learn.Enough(t.data.Examples) {
@@ -185,7 +185,7 @@ func (t *trainer) draws(g *graph, fold int) (list []draw) {
 
 const usualCandidates = 200
 
-func (t *trainer) addExamples(ctx context.Context, job par.Job, fold int, rules *ruleSet) error {
+func (t *trainer) addExamples(ctx context.Context, job par.Job, whole *graph, fold int, rules *ruleSet) error {
 	const uniformDraws = 3
 	g := t.graphOf(fold)
 	draws := t.draws(g, fold)
@@ -217,7 +217,7 @@ func (t *trainer) addExamples(ctx context.Context, job par.Job, fold int, rules 
 					continue // only a hidden fact can have brought such a relation or node, which would give it away
 				}
 				chance := 1 - (1-chanceAt(slices.Index(likely, v)))*math.Pow(1-1/float64(t.nodes), uniformDraws)
-				e := t.example(q.fact(v))
+				e := whole.example(q.fact(v))
 				e.Uniform = draws[i].isUniform && slices.Contains(uniform, v)
 				e.LogChance = math.Log(draws[i].chance * chance)
 				parts[i].Values, parts[i].Examples = d.appendRow(parts[i].Values, v), append(parts[i].Examples, e)
@@ -232,12 +232,15 @@ func (t *trainer) addExamples(ctx context.Context, job par.Job, fold int, rules 
 	return err
 }
 
-// example returns a fact as the learner takes it. A stated one is a positive. Folds go by the end with more
-// neighbours, or the learner would come to know a bad node, and take its false facts for its habit.
-func (s *source) example(f csr.Fact) learn.Example {
-	key, g := s.keys[f.U], s.net.Skeleton()
-	if g.Degree(f.V) > g.Degree(f.U) {
-		key = s.keys[f.V]
+// example returns a fact of the whole graph as the learner takes it. A stated one is a positive. Folds go by the end
+// with more neighbours, or the learner would come to know a bad node, and take its false facts for its habit.
+// An end that has much of a relation is not held out, since the relation would go with it.
+func (g *graph) example(f csr.Fact) learn.Example {
+	const much = 0.25
+	e, skeleton := learn.Example{Key: [2]uint64{g.keys[f.U], g.keys[f.V]}, Positive: g.states(f)}, g.net.Skeleton()
+	q, _ := queryOf(f, int32(csr.One(skeleton.Degree(f.V) > skeleton.Degree(f.U))))
+	if float32(len(g.along(q.node, q.step))) < much*g.steps[q.step].facts {
+		e.Key = [2]uint64{g.keys[q.node], g.keys[q.node]}
 	}
-	return learn.Example{Key: [2]uint64{key, key}, Positive: s.states(f)}
+	return e
 }
