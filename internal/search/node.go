@@ -17,8 +17,8 @@ func (s *Searcher) Lists(
 ) ([][]rank.Link, error) {
 	const shortest = 10 // as shortestSearch, for one node
 	length := searchLength(k, shortest)
-	deferred := s.students
-	if among := space.Among(); space.Inward() || among != nil && 2*len(among) < space.Targets() {
+	deferred, inward := s.students, space.Inward() && space.Ordered()
+	if among := space.Among(); inward || among != nil && 2*len(among) < space.Targets() {
 		deferred = nil // the nearest look-alikes would miss too many of those allowed, and students know only targets
 	}
 	students, err := deferred.Get(ctx, job)
@@ -79,15 +79,19 @@ func (s *Searcher) streamsOf(
 			c.collaborators()[i].offer(u, &students[i], list)
 		}
 		stream := &shortlistStream{list: list, first: times(3, length, 0) / 2, enough: 1, leastGain: leastGain}
+		streams = append(streams, stream)
 		if len(list.items) < size { // the neighbourhood is small, or the filters allow little of it
 			list = newShortlist(times(10, length, 100), q.wants)
 			expander.expand(u, inward, budget, list.forAll())
-			if list.trim(); i == len(c.expanders)-1 && !inward {
-				s.offerDistant(list, expander, u)
-			}
+			list.trim()
 			stream.list, stream.first = list, times(2, length, 0)
+			// These have a stream of their own, since the screen can only guess at a hub that no path leads to.
+			if i == len(c.expanders)-1 && !inward {
+				streams = append(streams, &shortlistStream{
+					list: s.distant(q, expander, u, list.size), first: length / 2, enough: 1, leastGain: leastGain,
+				})
+			}
 		}
-		streams = append(streams, stream)
 	}
 	add := func(list *shortlist) {
 		streams = append(streams, &shortlistStream{list: list, first: length, enough: 1, leastGain: leastGain})
@@ -127,12 +131,11 @@ func (s *Searcher) returning(q *listSearch, v int32) *shortlist {
 	return list
 }
 
-// offerDistant offers nodes of every degree as if no path led to them. Priority
+// distant returns nodes of every degree as if no path led to them. Priority
 // declines within a bin, so that no bin crowds out the others.
-func (s *Searcher) offerDistant(list *shortlist, expander *expander, u int32) {
+func (s *Searcher) distant(q *listSearch, expander *expander, u int32, size int) *shortlist {
 	const decline = 0.022 // for each eighth of a doubling
-	distant := &shortlist{size: list.size, wants: list.wants, cutoff: list.cutoff}
-	prefixes := s.prefixes()
+	list, prefixes := newShortlist(size, q.wants), s.prefixes()
 	for level := range levels {
 		g := binFeatures(float32(expander.g.Degree(u)), 0, 0, 0, 0, 0, farthest)
 		g.level[partnerDegree] = uint8(level)
@@ -140,15 +143,15 @@ func (s *Searcher) offerDistant(list *shortlist, expander *expander, u int32) {
 		for i := 0; ; i++ {
 			v, ok := s.target(prefixes, level, i)
 			priority := estimate - decline*float32(eighths(float32(taken+1)))
-			if !ok || !distant.admits(priority) || taken == list.size {
+			if !ok || !list.admits(priority) || taken == list.size {
 				break
 			}
 			if list.wants(u, v) {
-				distant.offer(priority, u, v)
+				list.offer(priority, u, v)
 				taken++
 			}
 		}
 	}
-	distant.trim()
-	list.items = append(list.items, distant.items...)
+	list.trim()
+	return list
 }

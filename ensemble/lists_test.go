@@ -1,0 +1,70 @@
+package ensemble_test
+
+import (
+	"math"
+	"math/rand/v2"
+	"testing"
+
+	"github.com/gravlink/gravlink"
+	"github.com/gravlink/gravlink/ensemble"
+	"github.com/gravlink/gravlink/internal/csr"
+	"github.com/gravlink/gravlink/internal/graphtest"
+)
+
+// groupsWithHubs has heavy-tailed degrees, and four links in five within groups of a hundred.
+func groupsWithHubs(layers gravlink.Layers, groups int64, seed uint64) *gravlink.Graph {
+	b, random := gravlink.Builder{Layers: layers}, rand.New(rand.NewPCG(seed, 5))
+	draw := func(n int64) int64 { return int64(float64(n) * math.Pow(random.Float64(), 3)) }
+	for range 600 * groups {
+		u, v := draw(100*groups), draw(100*groups)
+		if random.IntN(5) > 0 {
+			v = draw(100)*groups + u%groups
+		}
+		if layers == gravlink.TwoSided {
+			v += 100 * groups
+		}
+		b.AddLink(u, v)
+	}
+	return graphtest.Must(b.Graph())
+}
+
+// heldOfTheBest returns the scores in some nodes' top 10, as a share of those in their true top.
+func heldOfTheBest(m *ensemble.Model, nodes []int64, options ...gravlink.Option) float64 {
+	var sums [2]float64
+	for _, u := range nodes {
+		for i, k := range []int{10, m.Graph().NumNodes()} {
+			for _, l := range graphtest.Must(gravlink.TopMissingFor(ctx, m, u, k, options...))[:10] {
+				sums[i] += l.Score
+			}
+		}
+	}
+	return sums[0] / sums[1]
+}
+
+// Small networks and narrow filters are searched by screens, and the rest by students.
+func TestANodesListHoldsMostOfTheScoreOfItsTrueTop(t *testing.T) {
+	manyFits(t)
+	for _, layers := range []gravlink.Layers{0, gravlink.Directed, gravlink.TwoSided} {
+		for seed, groups := range []int64{10, 18, 26} {
+			m := fit(groupsWithHubs(layers, groups, uint64(seed)))
+			every := func(step int64, targets bool) (nodes []int64) {
+				first := 100 * groups * int64(csr.One(targets && layers == gravlink.TwoSided))
+				for u := first + 3; u < first+100*groups; u += step {
+					if m.Graph().Node(u) != nil {
+						nodes = append(nodes, u)
+					}
+				}
+				return nodes
+			}
+			for kind, held := range map[string]float64{
+				"plain":    heldOfTheBest(m, every(3*groups+1, false)),
+				"inward":   heldOfTheBest(m, every(3*groups+1, true), gravlink.Inward()),
+				"filtered": heldOfTheBest(m, every(3*groups+1, false), gravlink.Among(every(3, true)...)),
+			} {
+				if held < 0.9 {
+					t.Errorf("with layers %v and %d groups, %s lists hold %.2f of the best", layers, groups, kind, held)
+				}
+			}
+		}
+	}
+}
