@@ -12,6 +12,7 @@ import (
 
 	"github.com/gravlink/gravlink/internal/csr"
 	"github.com/gravlink/gravlink/internal/diag"
+	"github.com/gravlink/gravlink/internal/doubt"
 	"github.com/gravlink/gravlink/internal/evidence"
 	"github.com/gravlink/gravlink/internal/keyed"
 	"github.com/gravlink/gravlink/internal/learn"
@@ -25,7 +26,7 @@ import (
 // links that prove true were only unusual, which is no reason to trust the others more.
 var labelScales = [2]learn.Scale{
 	{Link: logCount, Mean: learn.Squashed, LevelSD: 1, SlopeSD: 0.1},
-	{Link: logit, Mean: learn.Logistic, LevelSD: 3, SlopeSD: 0.6, RiseDecay: 0.95},
+	{Link: logit, Mean: learn.Logistic, LevelSD: 3, SlopeSD: 0.6, UsualDoubt: doubt.UsualShare},
 }
 
 func logCount(probability float64) float64 { return math.Log(learn.Unsquash(probability)) }

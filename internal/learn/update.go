@@ -21,7 +21,8 @@ type Scale struct {
 	Link             func(probability float64) float64
 	Mean             MeanFunc // the inverse of Link
 	LevelSD, SlopeSD float64
-	RiseDecay        float64 // what a rise loses for each unit beyond the labelled scores; below 1, to keep the order
+	// If UsualDoubt is set and every labelled example was in more doubt, a rise counts that many times less above them.
+	UsualDoubt float64
 }
 
 // Labelled is examples with their labels.
@@ -58,7 +59,10 @@ func (u *Update) Apply(probability float64, features []float64) float64 {
 	score := u.Link(probability)
 	nearest := min(max(score, u.least), u.most)
 	beyond, shift := math.Abs(score-nearest), u.level+(u.slope-1)*nearest
-	shift -= min(max(shift, 0), u.RiseDecay*beyond)
+	if score > u.most && shift > 0 && u.UsualDoubt > 0 {
+		surest, _ := u.Mean(u.most)
+		shift *= min(u.UsualDoubt/(1-surest), 1)
+	}
 	shift += math.Exp(-fade*beyond) * (floats.Dot(u.weights, features[:len(u.weights)]) - u.usual)
 	probability, _ = u.Mean(score + shift)
 	return probability
