@@ -28,6 +28,7 @@ func Inward() Option {
 // Each of the visitor's links has the typical weight of that node's links, and the time of the last event. The
 // Scorer must be a model, an index or LPCA, or from [Rescore] of one.
 // Nothing is fitted again, but LPCA detects its communities afresh.
+// Under a forecast, the visitor's events age no others, so scores differ a little from those of a real new node.
 // It costs a copy of the graph's arrays, but for a Next of package ensemble, where it costs about one list.
 func TopMissingForBasket(ctx context.Context, s Scorer, basket []int64, k int, options ...Option) ([]Link, error) {
 	r, err := newRequest(ctx, s, k, options, accepted{filters: true})

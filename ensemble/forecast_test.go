@@ -72,6 +72,29 @@ func TestForecastBeatsTheTimelessModel(t *testing.T) {
 	}
 }
 
+func TestABasketsForecastIsNearlyThatOfANewNode(t *testing.T) {
+	m, same := plantedForecast(), 0
+	events := slices.Collect(m.Graph().Events())
+	for i := range 20 {
+		basket, changes := []int64{events[400*i].U, events[400*i].V}, gravlink.Changes{}
+		for _, v := range basket {
+			changes.AddLinks = append(changes.AddLinks, gravlink.NamedLink{U: "9000", V: m.Graph().Name(v),
+				Values: gravlink.Values{Time: events[len(events)-1].Time}})
+		}
+		want := graphtest.Must(gravlink.TopMissingFor(t.Context(), graphtest.Must(m.Apply(changes)), 9000, 10))
+		for _, l := range graphtest.Must(gravlink.TopMissingForBasket(t.Context(), m, basket, 10)) {
+			if slices.ContainsFunc(want, func(w gravlink.Link) bool {
+				return w.V == l.V && math.Abs(math.Log(w.Score/l.Score)) < 0.2
+			}) {
+				same++
+			}
+		}
+	}
+	if same < 180 {
+		t.Errorf("%d of 200 suggestions agree", same)
+	}
+}
+
 func TestHorizonSetsTheChance(t *testing.T) {
 	manyFits(t)
 	for _, horizon := range []float64{20, 200, 2000} {

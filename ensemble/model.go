@@ -12,7 +12,6 @@ import (
 	"github.com/gravlink/gravlink/internal/doubt"
 	"github.com/gravlink/gravlink/internal/evidence"
 	"github.com/gravlink/gravlink/internal/learn"
-	"github.com/gravlink/gravlink/internal/par"
 	"github.com/gravlink/gravlink/internal/rank"
 	"github.com/gravlink/gravlink/internal/search"
 	"github.com/gravlink/gravlink/internal/stored"
@@ -58,7 +57,7 @@ func newModel(l *learned, source *evidence.Source) *Model {
 	m.searcher = search.New(source, l.Screens, l.Students, m.scorePairs)
 	ranker := rank.NewRanker(source.Network(), reasoner{m.searcher, m})
 	ranker.On = func(grown *csr.Network) *rank.Ranker {
-		visited := l.on(par.Job{}, grown.Flat())
+		visited := newModel(l, source.WithVisitor(grown.Flat()))
 		visited.updates = m.updates
 		return rank.Of(visited)
 	}

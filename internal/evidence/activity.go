@@ -77,7 +77,7 @@ func activity(h *history) family {
 func (h *history) explainRecent(t explainer, end int) string {
 	const tenth = 0.1
 	var events, partners float32
-	role, incident := h.roleOf(end == 1), h.of(t.endpoints[end].u)
+	role, incident := h.roleOf(end == 1), h.incident[t.endpoints[end].u]
 	for i, e := range incident {
 		if e.role() == role && e.partner() != t.endpoints[end].v && e.age() <= tenth {
 			events++

@@ -131,8 +131,8 @@ func (r *nodeActivity) drop(b *linkEvents) {
 // history is the event log, indexed by node.
 type history struct {
 	*Source
-	start    []int
-	incident []incidentEvent
+	incident [][]incidentEvent // by node
+	lastAge  float32           // of the last event
 	roles    int
 	activity []nodeActivity // by node, and then by role
 	recentLinks
@@ -148,10 +148,9 @@ func (s *Source) newHistory(job par.Job) *history {
 
 func (h *history) sumUp(job par.Job) {
 	n := h.skeleton.Graph.Nodes()
-	h.start = csr.Make[int](n + 1)
-	h.gather(h.net.Events())
+	h.gather(h.net.Events(), n)
 	h.activity = csr.Make[nodeActivity](n * h.roles)
-	h.recentLinks = newRecentLinks(h.skeleton.Graph, min(mostFollowed, h.HubSample))
+	h.recentLinks = newRecentLinks(job, h.skeleton.Graph, min(mostFollowed, h.HubSample))
 	job.Spread(n, 256, func(lo, hi int) {
 		var links []recentLink
 		for u := int32(lo); u < int32(hi); u++ {
@@ -168,7 +167,7 @@ func (h *history) sumUpNode(u int32, links []recentLink) []recentLink {
 		*h.nodeActivity(u, role) = nodeActivity{idle: none, sinceNewLink: none}
 	}
 	var b, back linkEvents
-	incident := h.of(u)
+	incident := h.incident[u]
 	slices.Sort(incident)
 	for len(incident) > 0 {
 		head := incident[0]
@@ -187,28 +186,37 @@ func (h *history) sumUpNode(u int32, links []recentLink) []recentLink {
 }
 
 // gather gives each event to both its ends. Events of one time share their mean age.
-func (h *history) gather(events []csr.Event) {
+func (h *history) gather(events []csr.Event, nodes int) {
+	next := make([]int, nodes)
 	for _, e := range events {
-		h.start[e.U]++
-		h.start[e.V]++
+		next[e.U]++
+		next[e.V]++
 	}
-	h.incident = csr.Make[incidentEvent](csr.Offsets(h.start))
-	next := slices.Clone(h.start)
+	var all []incidentEvent
+	all, h.incident = newLists[incidentEvent](next)
 	for lo, hi := 0, 0; lo < len(events); lo = hi {
 		for hi < len(events) && events[hi].Time == events[lo].Time {
 			hi++
 		}
-		age := float32(1 - float64(lo+hi)/float64(2*len(events)))
+		h.lastAge = float32(1 - float64(lo+hi)/float64(2*len(events)))
 		for _, e := range events[lo:hi] {
-			h.incident[next[e.U]] = newIncidentEvent(e.V, sends, age)
-			h.incident[next[e.V]] = newIncidentEvent(e.U, h.roleOf(true), age)
+			all[next[e.U]] = newIncidentEvent(e.V, sends, h.lastAge)
+			all[next[e.V]] = newIncidentEvent(e.U, h.roleOf(true), h.lastAge)
 			next[e.U]++
 			next[e.V]++
 		}
 	}
 }
 
-func (h *history) of(u int32) []incidentEvent { return h.incident[h.start[u]:h.start[u+1]] }
+// newLists returns one array, and its parts of the given lengths. It replaces each length by the part's start.
+func newLists[T any](lengths []int) (all []T, lists [][]T) {
+	all, lists = csr.Make[T](csr.Offsets(lengths)), csr.Make[[]T](len(lengths))
+	end := len(all)
+	for i, start := range slices.Backward(lengths) {
+		lists[i], end = all[start:end:end], start
+	}
+	return all, lists
+}
 
 // roleOf returns the role of a pair's first or second end.
 func (h *history) roleOf(second bool) int { return csr.One(second) * (h.roles - 1) }
@@ -220,7 +228,7 @@ func (h *history) nodeActivity(u int32, role int) *nodeActivity {
 // linkEvents returns the link with v in which u has this role. Its count is 0 if there is none.
 func (h *history) linkEvents(u, v int32, role int) linkEvents {
 	b := linkEvents{newest: never, oldest: never}
-	incident, link := h.of(u), newIncidentEvent(v, role, 0)
+	incident, link := h.incident[u], newIncidentEvent(v, role, 0)
 	if i, _ := slices.BinarySearch(incident, link); i < len(incident) && incident[i]>>32 == link>>32 {
 		b.read(incident[i:])
 	}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/gravlink/gravlink/internal/csr"
 	"github.com/gravlink/gravlink/internal/keyed"
+	"github.com/gravlink/gravlink/internal/par"
 	"github.com/gravlink/gravlink/internal/sparse"
 )
 
@@ -32,18 +33,18 @@ const mostFollowed = 64
 // and a spare to replace the pair's own link.
 type recentLinks struct {
 	follow  int
-	first   []int
-	kept    []recentLink
+	latest  [][]recentLink
 	inverse [][weightings]float32 // of a node's total weight
 }
 
-func newRecentLinks(g *csr.Graph, follow int) recentLinks {
-	first := csr.Make[int](g.Nodes() + 1)
-	for u := range g.Nodes() {
-		first[u+1] = first[u] + min(g.Degree(int32(u)), follow+1)
-	}
-	return recentLinks{follow, first, csr.Make[recentLink](first[g.Nodes()]), csr.Make[[weightings]float32](g.Nodes())}
+func newRecentLinks(job par.Job, g *csr.Graph, follow int) recentLinks {
+	r := recentLinks{follow: follow, inverse: csr.Make[[weightings]float32](g.Nodes())}
+	_, r.latest = newLists[recentLink](csr.PerNode(g, job, func(u int32) int { return r.kept(g, u) }))
+	return r
 }
+
+// kept returns the number of the latest links of u.
+func (r *recentLinks) kept(g *csr.Graph, u int32) int { return min(g.Degree(u), r.follow+1) }
 
 // keepLatest keeps the latest of all the links of u. Ties are broken by a hash of both ends.
 func (r *recentLinks) keepLatest(u int32, all []recentLink, keys []uint64) {
@@ -54,8 +55,8 @@ func (r *recentLinks) keepLatest(u int32, all []recentLink, keys []uint64) {
 		}
 		return cmp.Compare(own.With(keys[a.node]), own.With(keys[b.node]))
 	})
-	copy(r.latest(u), all)
-	r.inverse[u] = inverseTotals(r.latest(u))
+	copy(r.latest[u], all)
+	r.inverse[u] = inverseTotals(r.latest[u])
 }
 
 func inverseTotals(links []recentLink) (inverse [weightings]float32) {
@@ -70,11 +71,9 @@ func inverseTotals(links []recentLink) (inverse [weightings]float32) {
 	return inverse
 }
 
-func (r *recentLinks) latest(u int32) []recentLink { return r.kept[r.first[u]:r.first[u+1]] }
-
 // followed appends the links that u would follow without its link to v.
 func (r *recentLinks) followed(dst []recentLink, u, v int32) []recentLink {
-	for _, t := range r.latest(u) {
+	for _, t := range r.latest[u] {
 		if t.node != v && len(dst) < r.follow {
 			dst = append(dst, t)
 		}
@@ -142,15 +141,15 @@ type recentProfile struct {
 
 func (p *recentProfile) focus(u int32) {
 	if p.u >= 0 {
-		for _, a := range p.latest(p.u) {
+		for _, a := range p.latest[p.u] {
 			p.cells[a.node] = recentCell{}
-			for _, b := range p.latest(a.node) {
+			for _, b := range p.latest[a.node] {
 				p.cells[b.node] = recentCell{}
 			}
 		}
 	}
 	p.u = u
-	for i, a := range p.latest(u) {
+	for i, a := range p.latest[u] {
 		p.cells[a.node].place = i + 1
 		if i < p.follow {
 			p.pass(a, 1)
@@ -164,7 +163,7 @@ func (p *recentProfile) pass(a recentLink, sign float32) {
 	for k, inverse := range p.inverse[a.node] {
 		share[k] = sign * a.weight[k] * inverse / recentUnit
 	}
-	for _, b := range p.latest(a.node) {
+	for _, b := range p.latest[a.node] {
 		paths := &p.cells[b.node].paths
 		paths[0] += int64(share[0] * b.weight[0])
 		paths[1] += int64(share[1] * b.weight[1])
@@ -174,7 +173,7 @@ func (p *recentProfile) pass(a recentLink, sign float32) {
 
 // replace has u follow its spare link in place of the one to v, or with sign −1 undoes that.
 func (p *recentProfile) replace(v int32, sign float32) {
-	own, place := p.latest(p.u), p.cells[v].place
+	own, place := p.latest[p.u], p.cells[v].place
 	if place > 0 && place <= p.follow {
 		p.pass(own[place-1], -sign)
 		if len(own) > p.follow {
@@ -197,7 +196,7 @@ func (p *recentProfile) fill(at *visit, out []float32) {
 			three[k] += float32(float32(cell.paths[k]) * recentUnit * inverse[k] * b.weight[k])
 		}
 		if cell.place > 0 && (cell.place <= p.follow || p.mine[p.follow-1].node == b.node) {
-			two.add(p.latest(at.u)[cell.place-1], b, inverse)
+			two.add(p.latest[at.u][cell.place-1], b, inverse)
 		}
 	}
 	p.replace(at.v, -1)
@@ -249,7 +248,7 @@ func (s *twoHopSums) add(a, b recentLink, inverse *[weightings]float32) {
 func (r *recentLinks) effort(u int32, budget int) int {
 	const leastShare = 1.0 / 16
 	share := float32(leastShare)
-	if links := r.latest(u); len(links) > 0 {
+	if links := r.latest[u]; len(links) > 0 {
 		share = greater(share, links[0].weight[byLastEvent])
 	}
 	return int(share * float32(budget))
@@ -265,7 +264,7 @@ func (r *recentLinks) newGenerator(hops int) Generator {
 		for range hops {
 			width := max(1, budget/max(len(front), 1))
 			for _, a := range front {
-				links, share := r.latest(a.node), a.weight*r.inverse[a.node][byLastEvent]
+				links, share := r.latest[a.node], a.weight*r.inverse[a.node][byLastEvent]
 				for _, b := range links[:min(len(links), width)] {
 					masses.Add(b.node, float32(share*b.weight[byLastEvent])+recentUnit)
 				}

@@ -76,6 +76,34 @@ func TestLinkIsDescribedWithoutItsEvents(t *testing.T) {
 	})
 }
 
+// Two other nodes have as many last events as the visitor, so that the clocks of both logs agree.
+func TestAVisitorsEventsJoinTheLastOnes(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		log, settings := drawTimed(t)
+		before, after := log, log
+		var links []gravlink.NamedLink
+		for _, row := range rapid.SliceOfNDistinct(rapid.SampledFrom(log.Rows), 1, 4,
+			func(row gravlink.NamedLink) string { return row.V }).Draw(t, "basket") {
+			last := gravlink.Values{Weight: 1, Time: 10}
+			links = append(links, gravlink.NamedLink{U: "9003", V: row.V, Values: last})
+			before.Rows = append(slices.Clip(before.Rows), gravlink.NamedLink{U: "9001", V: "9002", Values: last})
+		}
+		after.Rows = slices.Concat(log.Rows, links)
+		old := sourceOf(before, settings)
+		rowsBefore := describe(old, possiblePairs(old.net)...)
+		grown := graphtest.Must((*gravlink.Graph)(old.net).Apply(gravlink.Changes{AddLinks: links}))
+		visited, naive := old.WithVisitor((*csr.Network)(grown).Flat()), sourceOf(after, settings)
+		list := possiblePairs(naive.net)
+		rows := describe(naive, list...)
+		for i := len(list) - 1; i >= 0; i -= 1 + len(list)/30 {
+			sameTimes(t, naive, visited, list[i], rows.Row(i))
+		}
+		if !slices.Equal(describe(old, possiblePairs(old.net)...).Values, rowsBefore.Values) {
+			t.Fatal("the visitor changed the rows of the network without it")
+		}
+	})
+}
+
 func TestTimesDependOnNoBatchPositionOrUnit(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		log, settings := drawTimed(t)
