@@ -24,6 +24,7 @@ type sieve struct {
 	spans    []span
 	classes  [32]class
 	passed   []counted
+	loaded   int32 // keeps the compiler from dropping the loads of prefetch
 }
 
 // span is the later members next to one neighbour of the source.
@@ -166,6 +167,9 @@ func (sv *sieve) gather(s *stage, source int32) {
 		sv.classes[class].paths += length
 	}
 	sv.spans = spans[:count]
+	for _, span := range sv.spans {
+		sv.loaded += prefetch(s.lists[span.from:][:span.length])
+	}
 }
 
 // plan returns the first class to skip, and the total weight from that class on,

@@ -50,7 +50,7 @@ func (t *TwoHop) Prune(ctx context.Context, job par.Job, best *rank.SharedTop) e
 
 // hasFewPaths reports whether visiting them all costs less than laying out stages. On a small graph neither matters.
 func (t *TwoHop) hasFewPaths() bool {
-	const small, perLink = 2000, 64
+	const small, perLink = 2000, 128
 	paths := 0
 	for u := range int32(t.Nodes()) {
 		paths += t.Degree(u) * t.Degree(u)

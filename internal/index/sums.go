@@ -18,6 +18,7 @@ type Sums struct {
 	sum     []float64 // zero, except for touched
 	touched []int32
 	common  []int32
+	loaded  int32 // keeps the compiler from dropping the loads of prefetch
 }
 
 // NewSums returns scratch space for sums of weight, which is never negative.
@@ -39,6 +40,7 @@ func (s *Sums) Spread(via []int32, after int32) []int32 {
 	count, touched, paths := 0, s.room(), 0
 	for _, z := range via {
 		paths += s.g.Degree(z) * csr.One(s.weight[z] != 0)
+		s.loaded += prefetch(s.g.Neighbours(z))
 	}
 	if paths < s.g.Nodes()/2 {
 		for _, z := range via {
@@ -59,6 +61,14 @@ func (s *Sums) Spread(via []int32, after int32) []int32 {
 		count += csr.One(math.Float64bits(sum) != 0)
 	}
 	return touched[:count]
+}
+
+// prefetch reads both ends of a list. In a loop before the lists are walked, the cache misses overlap.
+func prefetch(list []int32) int32 {
+	if len(list) == 0 {
+		return 0
+	}
+	return list[0] + list[len(list)-1]
 }
 
 // SpreadTo is Spread to the part of each node's neighbours that some returns.
