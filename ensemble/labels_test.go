@@ -90,6 +90,25 @@ func TestLabelsOnTheMostDoubtedLinksLeaveTheRestAlone(t *testing.T) {
 	}
 }
 
+func TestASampleOfTheMostDoubtedLinksSpeaksForThemAndKeepsTheOrder(t *testing.T) {
+	t.Parallel()
+	m := fit(groupsWithHubs(0, 5, 1))
+	var sample, rest []gravlink.Label
+	for i, l := range graphtest.Must(gravlink.TopSpurious(ctx, m, 200)) {
+		label := gravlink.Label{U: m.Graph().Name(l.U), V: m.Graph().Name(l.V), Confirmed: i > 0}
+		if i < 100 && i%5 == 0 {
+			sample = append(sample, label)
+		} else {
+			rest = append(rest, label)
+		}
+	}
+	scores := graphtest.Must(datasets.ScoresOf(ctx, labelled(m, sample), rest))
+	among, below := stat.Mean(scores[:76], nil), stat.Mean(scores[76:], nil)
+	if among < 0.85 || below < among {
+		t.Errorf("with 19 of 20 confirmed, the links among them score %.2f, and the next %.2f", among, below)
+	}
+}
+
 func TestConfirmedLinksClearASuspectAndRefutedOnesDoNot(t *testing.T) {
 	t.Parallel()
 	m := fit(spammedTowns().Graph())
