@@ -193,6 +193,28 @@ func TestANodeThatOwnsARelationIsNoSuspect(t *testing.T) {
 	}
 }
 
+func TestABadNodeWithMuchOfARelationIsASuspect(t *testing.T) {
+	t.Parallel()
+	var facts []gravlink.NamedFact
+	add := func(u, relation, v string) { facts = append(facts, gravlink.NamedFact{U: u, Relation: relation, V: v}) }
+	random := rand.New(rand.NewPCG(1, 2))
+	for p := range 500 {
+		person, team := fmt.Sprint("p", p), p/10
+		add(person, "works_at", fmt.Sprint("firm", team))
+		add(person, "lives_in", fmt.Sprint("city", team%20))
+		if team < 25 && p%10 > 5 {
+			add(fmt.Sprint("p", 10*team), "manages", person)
+		}
+	}
+	for range 45 {
+		add("spam", "manages", fmt.Sprint("p", random.IntN(500)))
+	}
+	m := graphtest.Must(FitTyped(t.Context(), graphtest.Typed(facts)))
+	if s := graphtest.Must(m.Suspects(t.Context(), 2)); len(s) != 1 || m.Graph().Name(s[0].Node) != "spam" {
+		t.Errorf("the suspects are %v", s)
+	}
+}
+
 func TestASavedTypedModelKeepsItsAnswers(t *testing.T) {
 	m, _ := people()
 	var file bytes.Buffer

@@ -234,12 +234,12 @@ func (t *trainer) addExamples(ctx context.Context, job par.Job, whole *graph, fo
 
 // example returns a fact of the whole graph as the learner takes it. A stated one is a positive. Folds go by the end
 // with more neighbours, or the learner would come to know a bad node, and take its false facts for its habit.
-// An end that has much of a relation is not held out, since the relation would go with it.
+// One of a few that have a relation, or one that has most of it, is not held out: the relation would go with it.
 func (g *graph) example(f csr.Fact) learn.Example {
-	const much = 0.25
+	const few, most = 4, 0.75
 	e, skeleton := learn.Example{Key: [2]uint64{g.keys[f.U], g.keys[f.V]}, Positive: g.states(f)}, g.net.Skeleton()
 	q, _ := queryOf(f, int32(csr.One(skeleton.Degree(f.V) > skeleton.Degree(f.U))))
-	if float32(len(g.along(q.node, q.step))) < much*g.steps[q.step].facts {
+	if s := &g.steps[q.step]; s.holders > few && float32(len(g.along(q.node, q.step))) < most*s.facts {
 		e.Key = [2]uint64{g.keys[q.node], g.keys[q.node]}
 	}
 	return e
