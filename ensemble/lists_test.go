@@ -1,6 +1,7 @@
 package ensemble_test
 
 import (
+	"fmt"
 	"math"
 	"math/rand/v2"
 	"testing"
@@ -65,6 +66,29 @@ func TestANodesListHoldsMostOfTheScoreOfItsTrueTop(t *testing.T) {
 					t.Errorf("with layers %v and %d groups, %s lists hold %.2f of the best", layers, groups, kind, held)
 				}
 			}
+		}
+	}
+}
+
+// Short chains teach that loose ends link to each other, which no screen learns.
+func TestLooseEndsAreOfferedEveryDegree(t *testing.T) {
+	t.Parallel()
+	var c gravlink.Changes
+	var loose []int64
+	for chain := range 60 {
+		first := 1000 + 10*chain
+		for u := first; u <= first+chain%4; u++ {
+			c.AddLinks = append(c.AddLinks, gravlink.NamedLink{U: fmt.Sprint(u), V: fmt.Sprint(u + 1)})
+		}
+		loose = append(loose, int64(first))
+	}
+	for u := range int64(10) {
+		c.AddNodes, loose = append(c.AddNodes, gravlink.NamedNode{Name: fmt.Sprint(2000 + u)}), append(loose, 2000+u)
+	}
+	for seed := range uint64(4) {
+		m := fit(graphtest.Must(groupsWithHubs(gravlink.Directed, 6, seed).Apply(c)))
+		if held := heldOfTheBest(m, loose); held < 0.9 {
+			t.Errorf("the lists hold %.2f of the best", held)
 		}
 	}
 }

@@ -24,7 +24,7 @@ type cleaned struct {
 // the other faults from it: after any likely one, a second fit has its say too.
 func (s *analysis) clean(ctx context.Context, job par.Job) (*cleaned, error) {
 	c := &cleaned{s.g, s.model}
-	for {
+	for isFirst := true; ; isFirst = false {
 		suspects, err := suspectsWithoutLabels(ctx, job.Quiet(), c.model)
 		if err != nil {
 			return nil, err
@@ -36,7 +36,7 @@ func (s *analysis) clean(ctx context.Context, job par.Job) (*cleaned, error) {
 		if c.g, err = c.g.Apply(gravlink.Changes{RemoveNodes: nodes}); err != nil {
 			return nil, err
 		}
-		if c.model != s.model || len(suspects) == 0 || suspects[0].Score <= 0.5 {
+		if !isFirst || len(suspects) == 0 || suspects[0].Score <= 0.5 {
 			return c, nil
 		}
 		config := s.Config

@@ -135,14 +135,15 @@ func (t *trainer) addNewSources(ctx context.Context, later []moment) error {
 		return nil
 	}
 	first, last := later[0], later[len(later)-1]
-	events, began := t.base.Events(), make([]int, len(t.nodes)) // one more than the first event; −1 after a return
-	var sources [2]float64                                      // that return, by whether they arrive later
+	events := t.base.Events()
+	firstEvent, returned := slices.Repeat([]int{-1}, len(t.nodes)), make([]bool, len(t.nodes))
+	var sources [2]float64 // that return, by whether they arrive later
 	for i, e := range events {
-		if at := began[e.U] - 1; at == -1 {
-			began[e.U] = i + 1
-		} else if at >= 0 && events[at].Time < e.Time {
+		if at := firstEvent[e.U]; at < 0 {
+			firstEvent[e.U] = i
+		} else if !returned[e.U] && events[at].Time < e.Time {
 			sources[csr.One(at >= first.known)]++
-			began[e.U] = -1
+			returned[e.U] = true
 		}
 	}
 	for i := moments; i > 0 && sources[1] < enough*sources[0]; i-- {

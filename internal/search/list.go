@@ -154,10 +154,14 @@ func (l *shortlistStream) extend(q *listSearch) bool {
 }
 
 func (l *shortlistStream) worthExtending(scores []float64, top *rank.Top) bool {
-	floor := top.Floor()
-	last, gain := scores[max(0, len(scores)-l.taken/3-1):], 0.0
-	for _, score := range last {
+	last, floor := scores[max(0, len(scores)-l.taken/3-1):], top.Floor()
+	return above(last, floor) >= l.enough && gainOf(last, floor) >= l.leastGain*top.Total()
+}
+
+// gainOf returns what some scores add to a list with this floor.
+func gainOf(scores []float64, floor float64) (gain float64) {
+	for _, score := range scores {
 		gain += max(score-floor, 0)
 	}
-	return above(last, floor) >= l.enough && gain >= l.leastGain*top.Total()
+	return gain
 }

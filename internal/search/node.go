@@ -54,6 +54,10 @@ func (s *Searcher) Lists(
 	}), nil
 }
 
+// A stream goes on only while it adds this share to the scores of a node's list. Where many
+// candidates are nearly tied, finding the very best of them would gain nothing.
+const leastGain = 0.015
+
 func (s *Searcher) streamsOf(
 	c *generators, students Students, q *listSearch, space pairs.Space, u int32, length int,
 ) (streams []stream) {
@@ -68,9 +72,7 @@ func (s *Searcher) streamsOf(
 		}
 		return q.allPairs([]int32{u}, among)
 	}
-	// A stream goes on only while it adds this share to the scores of the list. Where many
-	// candidates are nearly tied, finding the very best of them would gain nothing.
-	const budget, leastGain = 8000, 0.015
+	const budget = 8000
 	size := times(4, length, 20)
 	for i, expander := range c.expanders {
 		list := newShortlist(size, q.top.Wants) // a collaborator leaves out the links itself
@@ -85,11 +87,10 @@ func (s *Searcher) streamsOf(
 			expander.expand(u, inward, budget, list.forAll())
 			list.trim()
 			stream.list, stream.first = list, times(2, length, 0)
-			// These have a stream of their own, since the screen can only guess at a hub that no path leads to.
-			if i == len(c.expanders)-1 && !inward {
-				streams = append(streams, &shortlistStream{
-					list: s.distant(q, expander, u, list.size), first: length / 2, enough: 1, leastGain: leastGain,
-				})
+			for level, size := range s.prefixes().sizes {
+				if size > 0 && i == len(c.expanders)-1 && !inward {
+					streams = append(streams, &distantStream{u: u, level: level, step: length})
+				}
 			}
 		}
 	}
@@ -99,8 +100,6 @@ func (s *Searcher) streamsOf(
 	if inward {
 		add(s.byDegree(q, u, s.sources(), times(10, length, 100)))
 		add(s.returning(q, u))
-	} else if s.source.Network().Skeleton().Degree(u) == 0 { // a screen has seen too few such nodes
-		add(s.byDegree(q, u, s.prefixes().degreeBins, size))
 	}
 	for _, generate := range c.others {
 		list := newShortlist(times(10, length, 100), q.wants)
@@ -131,27 +130,30 @@ func (s *Searcher) returning(q *listSearch, v int32) *shortlist {
 	return list
 }
 
-// distant returns nodes of every degree as if no path led to them. Priority
-// declines within a bin, so that no bin crowds out the others.
-func (s *Searcher) distant(q *listSearch, expander *expander, u int32, size int) *shortlist {
-	const decline = 0.022 // for each eighth of a doubling
-	list, prefixes := newShortlist(size, q.wants), s.prefixes()
-	for level := range levels {
-		g := binFeatures(float32(expander.g.Degree(u)), 0, 0, 0, 0, 0, farthest)
-		g.level[partnerDegree] = uint8(level)
-		estimate, taken := expander.screen.estimate(&g), 0
-		for i := 0; ; i++ {
-			v, ok := s.target(prefixes, level, i)
-			priority := estimate - decline*float32(eighths(float32(taken+1)))
-			if !ok || !list.admits(priority) || taken == list.size {
-				break
-			}
-			if list.wants(u, v) {
-				list.offer(priority, u, v)
-				taken++
-			}
-		}
+// distantStream is the targets of one bin of degree, as partners of u that no path may lead to. A screen can
+// only guess at those, so the model scores one, and more only while they add to the list.
+type distantStream struct {
+	u                  int32
+	level, read, taken int
+	step               int // the pairs to take after the first
+}
+
+func (l *distantStream) extend(q *listSearch) bool {
+	before, goal := l.taken, 1
+	if before > 0 { // in long steps, since a bin can mix kinds of node
+		goal += max(l.step, 3*before)
 	}
-	list.trim()
-	return list
+	for ; l.taken < goal; l.read++ {
+		v, ok := q.target(q.prefixes(), l.level, l.read)
+		if !ok {
+			break
+		}
+		l.taken += csr.One(q.requestIfWanted(l.u, v))
+	}
+	return l.taken > before
+}
+
+func (l *distantStream) worthExtending(scores []float64, top *rank.Top) bool {
+	gain := gainOf(scores, top.Floor())
+	return gain > 0 && l.taken == 1 || gain > leastGain*top.Total()
 }
