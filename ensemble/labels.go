@@ -22,10 +22,11 @@ import (
 )
 
 // labelScales are those of unlinked pairs and then of links. Another missing share would only shift the
-// first, so its slope is held near 1. Less is known of links, whose share confirmed can be anything.
+// first, so its slope is held near 1. Less is known of links, whose share confirmed can be anything. Doubted
+// links that prove true were only unusual, which is no reason to trust the others more.
 var labelScales = [2]learn.Scale{
 	{Link: logCount, Mean: learn.Squashed, LevelSD: 1, SlopeSD: 0.1},
-	{Link: logit, Mean: learn.Logistic, LevelSD: 3, SlopeSD: 0.6},
+	{Link: logit, Mean: learn.Logistic, LevelSD: 3, SlopeSD: 0.6, UsualDoubt: doubt.UsualShare},
 }
 
 func logCount(probability float64) float64 { return math.Log(learn.Unsquash(probability)) }
@@ -56,8 +57,7 @@ func (m *Model) learnUpdate(ctx context.Context, job par.Job, kind int, verdicts
 		return hash.Pair(m.source.Key(v.U), m.source.Key(v.V)).Share() >= share
 	})
 	pairs := csr.Map(verdicts, func(v csr.Verdict) csr.Pair { return v.Pair })
-	before := m.unlabelled(job)
-	_, scores, err := before.scoresByShares(ctx, job, pairs)
+	_, scores, err := m.unlabelled(job).scoresByShares(ctx, job, pairs)
 	// Nor are confirmations alone, unless they are of the top of a list of missing links.
 	if err != nil || !slices.ContainsFunc(verdicts, func(v csr.Verdict) bool { return !v.Confirmed }) &&
 		(kind == 1 || stat.Mean(scores, nil) < leastAtTheTop) {
@@ -71,30 +71,7 @@ func (m *Model) learnUpdate(ctx context.Context, job par.Job, kind int, verdicts
 	for i, v := range verdicts {
 		set.Add(scores[i], v.Confirmed, m.labelFeatures(nil, now, i, v.Weight()*float32(kind)))
 	}
-	update, surest := set.Update(), slices.Max(scores)
-	if kind == 0 || surest >= 1-doubt.UsualShare {
-		return update, nil
-	}
-	// Doubted links that prove true were only unusual, which is little reason to trust the others more.
-	// But where they are a sample of the doubted links, they speak for the rest of those.
-	others, err := m.unlabelledLinksUpTo(ctx, job, before, surest)
-	update.RiseAbove = doubt.UsualShare / (1 - surest)
-	update.RiseWithin = max(update.RiseAbove, others/(others+float64(len(pairs))))
-	return update, err
-}
-
-// unlabelledLinksUpTo estimates from a sample how many had at most this score before any label.
-func (m *Model) unlabelledLinksUpTo(ctx context.Context, job par.Job, before *Model, most float64) (float64, error) {
-	const enough = 2000
-	hash, share := keyed.New(m.source.Seed, "unlabelled"), min(enough/float64(m.g.NumLinks()), 1)
-	var sample []csr.Pair
-	for p := range m.source.Space().EachLink {
-		if hash.Pair(m.source.Key(p.U), m.source.Key(p.V)).Share() < share && !m.source.Network().Settled(p.U, p.V) {
-			sample = append(sample, p)
-		}
-	}
-	_, scores, err := before.scoresByShares(ctx, job, sample)
-	return float64(len(slices.DeleteFunc(scores, func(score float64) bool { return score > most }))) / share, err
+	return set.Update(), nil
 }
 
 // unlabelled returns the model on its network as it was before any label.

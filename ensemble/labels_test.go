@@ -14,6 +14,7 @@ import (
 
 	"github.com/gravlink/gravlink"
 	"github.com/gravlink/gravlink/ensemble"
+	"github.com/gravlink/gravlink/internal/csr"
 	"github.com/gravlink/gravlink/internal/datasets"
 	"github.com/gravlink/gravlink/internal/graphtest"
 )
@@ -90,22 +91,27 @@ func TestLabelsOnTheMostDoubtedLinksLeaveTheRestAlone(t *testing.T) {
 	}
 }
 
-func TestASampleOfTheMostDoubtedLinksSpeaksForThemAndKeepsTheOrder(t *testing.T) {
+func TestConfirmedLinksSpeakForThoseAmongThemAndHardlyForTheRest(t *testing.T) {
 	t.Parallel()
 	m := fit(groupsWithHubs(0, 5, 1))
-	var sample, rest []gravlink.Label
-	for i, l := range graphtest.Must(gravlink.TopSpurious(ctx, m, 200)) {
-		label := gravlink.Label{U: m.Graph().Name(l.U), V: m.Graph().Name(l.V), Confirmed: i > 0}
-		if i < 100 && i%5 == 0 {
-			sample = append(sample, label)
-		} else {
-			rest = append(rest, label)
-		}
+	all := csr.Map(graphtest.Must(gravlink.TopSpurious(ctx, m, 200)), func(l gravlink.Link) gravlink.Label {
+		return gravlink.Label{U: m.Graph().Name(l.U), V: m.Graph().Name(l.V), Confirmed: true}
+	})
+	all[0].Confirmed = false
+	doubt := func(m *ensemble.Model, links []gravlink.Label) float64 {
+		return 1 - stat.Mean(graphtest.Must(datasets.ScoresOf(ctx, m, links)), nil)
 	}
-	scores := graphtest.Must(datasets.ScoresOf(ctx, labelled(m, sample), rest))
-	among, below := stat.Mean(scores[:76], nil), stat.Mean(scores[76:], nil)
-	if among < 0.85 || below < among {
-		t.Errorf("with 19 of 20 confirmed, the links among them score %.2f, and the next %.2f", among, below)
+	for name, isGiven := range map[string]func(i int) bool{
+		"a sample": func(i int) bool { return i%3 == 0 }, "nearly all": func(i int) bool { return i%20 != 10 },
+	} {
+		given := csr.Pick(all, csr.Where(61, isGiven))
+		skipped := csr.Pick(all, csr.Where(61, func(i int) bool { return !isGiven(i) }))
+		after := labelled(m, given)
+		among, rest := doubt(after, skipped), doubt(after, all[100:])/doubt(m, all[100:])
+		if among > 0.15 || rest < 0.5 {
+			t.Errorf("with %s of the top labelled, the doubt is %.2f among them, and %.2f of what it was below",
+				name, among, rest)
+		}
 	}
 }
 

@@ -21,6 +21,9 @@ type Scale struct {
 	Link             func(probability float64) float64
 	Mean             MeanFunc // the inverse of Link
 	LevelSD, SlopeSD float64
+	// If UsualDoubt is set and every labelled example was in more doubt, a rise counts less above them,
+	// by the ratio of UsualDoubt to their least doubt.
+	UsualDoubt float64
 }
 
 // Labelled is examples with their labels.
@@ -45,12 +48,7 @@ type Update struct {
 	weights      []float64 // nil if the features add nothing
 	usual        float64   // the mean that they add to a labelled example, which is part of the level
 	least, most  float64   // of the labelled scores
-
-	// The shares of a rise that count up to the highest labelled score, and far above it. Both start at 1.
-	RiseWithin, RiseAbove float64
 }
-
-const leastSlope = 0.05
 
 // UsesFeatures reports whether Apply needs any.
 func (u *Update) UsesFeatures() bool { return u.weights != nil }
@@ -62,8 +60,9 @@ func (u *Update) Apply(probability float64, features []float64) float64 {
 	score := u.Link(probability)
 	nearest := min(max(score, u.least), u.most)
 	beyond, shift := math.Abs(score-nearest), u.level+(u.slope-1)*nearest
-	if shift > 0 { // it shrinks slowly enough to keep the order
-		shift = max(u.RiseAbove*shift, u.RiseWithin*shift-(1-leastSlope)*max(score-u.most, 0))
+	if score > u.most && shift > 0 && u.UsualDoubt > 0 {
+		surest, _ := u.Mean(u.most)
+		shift *= min(u.UsualDoubt/(1-surest), 1)
 	}
 	shift += math.Exp(-fade*beyond) * (floats.Dot(u.weights, features[:len(u.weights)]) - u.usual)
 	probability, _ = u.Mean(score + shift)
@@ -72,6 +71,7 @@ func (u *Update) Apply(probability float64, features []float64) float64 {
 
 // Update learns from at least one example.
 func (l *Labelled) Update() *Update {
+	const leastSlope = 0.05
 	centre := stat.Mean(l.scores, nil)
 	r := &regression{width: 2 + len(l.features[0]), mean: l.Mean}
 	for i, score := range l.scores {
@@ -80,7 +80,7 @@ func (l *Labelled) Update() *Update {
 	// Features must add to the score at its own best slope, or they could win by merely undoing it.
 	level := precision(l.LevelSD)
 	w := r.solve(append([]float64{level, precision(l.SlopeSD)}, r.likeliestPrior([]float64{level, 1}, l.Unseen)...))
-	u := &Update{l.Scale, w[0] - w[1]*centre, 1 + w[1], nil, 0, slices.Min(l.scores), slices.Max(l.scores), 1, 1}
+	u := &Update{l.Scale, w[0] - w[1]*centre, 1 + w[1], nil, 0, slices.Min(l.scores), slices.Max(l.scores)}
 	if len(w) > 2 {
 		u.weights = w[2:]
 		for _, features := range l.features {
