@@ -92,3 +92,15 @@ func TestLooseEndsAreOfferedEveryDegree(t *testing.T) {
 		}
 	}
 }
+
+func TestTheLongestListHasEveryPartner(t *testing.T) {
+	t.Parallel()
+	m := fit(groupsWithHubs(0, 4, 1))
+	g := m.Graph()
+	for _, k := range []int{g.NumNodes(), math.MaxInt} {
+		got, want := len(graphtest.Must(gravlink.TopMissingFor(ctx, m, 90, k))), g.NumNodes()-1-g.From(90).Len()
+		if got != want {
+			t.Errorf("a list of up to %d has %d partners of %d", k, got, want)
+		}
+	}
+}

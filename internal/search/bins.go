@@ -1,6 +1,7 @@
 package search
 
 import (
+	"iter"
 	"math"
 	"slices"
 )
@@ -17,12 +18,20 @@ func (b *degreeBins) size() (nodes int) {
 
 // binByDegree bins the chosen nodes by their degree as the first end of a pair, 0, or the second, 1.
 func (s *Searcher) binByDegree(end int32, chosen func(u int32) bool) *degreeBins {
-	c := new(degreeBins)
-	for u := range int32(s.source.Network().Skeleton().Nodes()) {
-		if chosen(u) {
-			level := s.levelOf(u, end)
-			c[level] = append(c[level], u)
+	return s.binsOf(end, func(yield func(int32) bool) {
+		for u := range int32(s.source.Network().Skeleton().Nodes()) {
+			if chosen(u) && !yield(u) {
+				return
+			}
 		}
+	})
+}
+
+func (s *Searcher) binsOf(end int32, nodes iter.Seq[int32]) *degreeBins {
+	c := new(degreeBins)
+	for u := range nodes {
+		level := s.levelOf(u, end)
+		c[level] = append(c[level], u)
 	}
 	for _, nodes := range c {
 		s.source.SortByKey(nodes)

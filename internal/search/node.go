@@ -4,6 +4,7 @@ import (
 	"context"
 	"math"
 	"slices"
+	"sync"
 
 	"github.com/gravlink/gravlink/internal/csr"
 	"github.com/gravlink/gravlink/internal/pairs"
@@ -18,7 +19,11 @@ func (s *Searcher) Lists(
 	const shortest = 10 // as shortestSearch, for one node
 	length := searchLength(k, shortest)
 	deferred, inward := s.students, space.Inward() && space.Ordered()
-	if among := space.Among(); inward || among != nil && 2*len(among) < space.Targets() {
+	var few func() *degreeBins // the partners that a narrow filter allows, so that no list reads through the others
+	if among := space.Among(); among != nil && 2*len(among) < space.Targets() {
+		few = sync.OnceValue(func() *degreeBins { return s.binsOf(int32(csr.One(!inward)), slices.Values(among)) })
+	}
+	if inward || few != nil {
 		deferred = nil // the nearest look-alikes would miss too many of those allowed, and students know only targets
 	}
 	students, err := deferred.Get(ctx, job)
@@ -35,7 +40,7 @@ func (s *Searcher) Lists(
 			for i, u := range nodes[len(tops):][lo:hi] {
 				q := s.newListSearch(rank.NewTopFor(space, u, length), math.MaxInt)
 				if fresh[lo+i] = q; space.HasList(u) {
-					q.streams = s.streamsOf(c, students, q, space, u, length)
+					q.streams = s.streamsOf(c, students, few, q, space, u, length)
 				}
 			}
 			return nil
@@ -59,7 +64,7 @@ func (s *Searcher) Lists(
 const leastGain = 0.015
 
 func (s *Searcher) streamsOf(
-	c *generators, students Students, q *listSearch, space pairs.Space, u int32, length int,
+	c *generators, students Students, few func() *degreeBins, q *listSearch, space pairs.Space, u int32, length int,
 ) (streams []stream) {
 	const fewPartners = 200 // all are scored
 	partners, count, inward := s.targets, space.Targets(), space.Inward() && space.Ordered()
@@ -71,6 +76,9 @@ func (s *Searcher) streamsOf(
 			among = slices.Concat(partners()[:]...)
 		}
 		return q.allPairs([]int32{u}, among)
+	}
+	if few != nil {
+		partners = few
 	}
 	const budget = 8000
 	size := times(4, length, 20)
@@ -87,10 +95,8 @@ func (s *Searcher) streamsOf(
 			expander.expand(u, inward, budget, list.forAll())
 			list.trim()
 			stream.list, stream.first = list, times(2, length, 0)
-			for level, size := range s.prefixes().sizes {
-				if size > 0 && i == len(c.expanders)-1 && !inward {
-					streams = append(streams, &distantStream{u: u, level: level, step: length})
-				}
+			if i == len(c.expanders)-1 && !inward {
+				streams = s.appendDistant(streams, few, u, times(1, length, 0))
 			}
 		}
 	}
@@ -98,7 +104,7 @@ func (s *Searcher) streamsOf(
 		streams = append(streams, &shortlistStream{list: list, first: length, enough: 1, leastGain: leastGain})
 	}
 	if inward {
-		add(s.byDegree(q, u, s.sources(), times(10, length, 100)))
+		add(s.byDegree(q, u, partners(), times(10, length, 100)))
 		add(s.returning(q, u))
 	}
 	for _, generate := range c.others {
@@ -130,9 +136,24 @@ func (s *Searcher) returning(q *listSearch, v int32) *shortlist {
 	return list
 }
 
+// appendDistant appends a stream for each bin of targets, or of the few that are allowed.
+func (s *Searcher) appendDistant(streams []stream, few func() *degreeBins, u int32, step int) []stream {
+	bins := s.prefixes()
+	if few != nil {
+		bins = &binPrefixes{degreeBins: few()}
+	}
+	for level, bin := range bins.degreeBins {
+		if len(bin)+bins.sizes[level] > 0 {
+			streams = append(streams, &distantStream{bins: bins, u: u, level: level, step: step})
+		}
+	}
+	return streams
+}
+
 // distantStream is the targets of one bin of degree, as partners of u that no path may lead to. A screen can
 // only guess at those, so the model scores one, and more only while they add to the list.
 type distantStream struct {
+	bins               *binPrefixes
 	u                  int32
 	level, read, taken int
 	step               int // the pairs to take after the first
@@ -144,7 +165,7 @@ func (l *distantStream) extend(q *listSearch) bool {
 		goal += max(l.step, 3*before)
 	}
 	for ; l.taken < goal; l.read++ {
-		v, ok := q.target(q.prefixes(), l.level, l.read)
+		v, ok := q.target(l.bins, l.level, l.read)
 		if !ok {
 			break
 		}
