@@ -10,6 +10,7 @@ import (
 	"net/http"
 	"os"
 	"os/exec"
+	"os/signal"
 	"strings"
 	"sync"
 	"syscall"
@@ -54,9 +55,12 @@ func (c client) stall() {
 
 func TestNoSignalLosesAnAcknowledgedLink(t *testing.T) {
 	const writers, linksBeforeSignal = 4, 20
+	// Under nohup the service would inherit an ignored SIGHUP. One that is caught here starts with its default there.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGHUP)
+	defer signal.Reset(syscall.SIGHUP)
 	path := savedModel(t)
 	var acknowledged []string
-	for round, signal := range []os.Signal{syscall.SIGKILL, syscall.SIGHUP, syscall.SIGTERM, syscall.SIGKILL} {
+	for round, sent := range []os.Signal{syscall.SIGKILL, syscall.SIGHUP, syscall.SIGTERM, syscall.SIGKILL} {
 		cmd, c := launch(t, path)
 		c.stall()
 		nodes := make(chan string)
@@ -81,11 +85,11 @@ func TestNoSignalLosesAnAcknowledgedLink(t *testing.T) {
 		goal := len(acknowledged) + linksBeforeSignal
 		for node := range nodes {
 			if acknowledged = append(acknowledged, node); len(acknowledged) == goal {
-				cmd.Process.Signal(signal)
+				cmd.Process.Signal(sent)
 			}
 		}
 		if len(acknowledged) < goal {
-			t.Fatalf("the service stopped taking links before it was %v", signal)
+			t.Fatalf("the service stopped taking links before it was %v", sent)
 		}
 		cmd.Wait()
 	}
