@@ -93,6 +93,56 @@ func TestLooseEndsAreOfferedEveryDegree(t *testing.T) {
 	}
 }
 
+// sparseGroups has groups of fifty with four links a node, so that three hops reach little of a group.
+func sparseGroups(layers gravlink.Layers, seed uint64) *gravlink.Builder {
+	b, random := &gravlink.Builder{Layers: layers}, rand.New(rand.NewPCG(seed, 6))
+	member := func(group int64) int64 { return 50*group + int64(50*math.Pow(random.Float64(), 2)) }
+	for range 4200 {
+		group := random.Int64N(22)
+		u := member(group)
+		if random.IntN(10) == 0 {
+			group = random.Int64N(22)
+		}
+		b.AddLink(u, member(group)+10_000*int64(csr.One(layers == gravlink.TwoSided)))
+	}
+	return b
+}
+
+func TestAListGoesBeyondThreeHopsWhereTheyLeaveLittleChoice(t *testing.T) {
+	t.Parallel()
+	for seed := range uint64(2) {
+		m := fit(graphtest.Must(sparseGroups(gravlink.TwoSided, seed).Graph()))
+		var few, allowed []int64
+		for u := range int64(1100) {
+			if m.Graph().Node(u) != nil && m.Graph().Degree(u) <= 2 {
+				few = append(few, u)
+			}
+			if v := 10_000 + u; u%4 == 0 && m.Graph().Node(v) != nil {
+				allowed = append(allowed, v)
+			}
+		}
+		if held := heldOfTheBest(m, few, gravlink.Among(allowed...)); held < 0.9 {
+			t.Errorf("the lists hold %.2f of the best", held)
+		}
+	}
+}
+
+func TestInwardListsOfIsolatedNodesFindEachOther(t *testing.T) {
+	t.Parallel()
+	for seed := range uint64(3) {
+		b := sparseGroups(gravlink.Directed, seed)
+		var isolated []int64
+		for u := range int64(40) {
+			b.AddLink(2000+2*u, 2001+2*u)
+			b.AddNode(3000 + u)
+			isolated = append(isolated, 3000+u)
+		}
+		if held := heldOfTheBest(fit(graphtest.Must(b.Graph())), isolated, gravlink.Inward()); held < 0.9 {
+			t.Errorf("the lists hold %.2f of the best", held)
+		}
+	}
+}
+
 func TestTheLongestListHasEveryPartner(t *testing.T) {
 	t.Parallel()
 	m := fit(groupsWithHubs(0, 4, 1))

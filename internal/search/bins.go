@@ -4,6 +4,8 @@ import (
 	"iter"
 	"math"
 	"slices"
+
+	"github.com/gravlink/gravlink/internal/csr"
 )
 
 // degreeBins is some nodes binned by the logarithm of their degree, each bin in random order.
@@ -39,9 +41,11 @@ func (s *Searcher) binsOf(end int32, nodes iter.Seq[int32]) *degreeBins {
 	return c
 }
 
+// levelOf keeps the nodes with no link at all apart from those with links only the other way, since one
+// node of a bin is tried for the rest. No degree has level 1.
 func (s *Searcher) levelOf(u, end int32) uint8 {
-	r := s.source.Relation()
-	return degreeLevel(float32(r.Graph.Degree(r.Node(u, end == 1))))
+	r, hasLinks := s.source.Relation(), s.source.Network().Skeleton().Degree(u) > 0
+	return max(degreeLevel(float32(r.Graph.Degree(r.Node(u, end == 1)))), uint8(csr.One(hasLinks)))
 }
 
 // binPrefixes is the start of each bin of targets. A node's list seldom reads further, so

@@ -7,6 +7,7 @@ package search
 import (
 	"math"
 	"slices"
+	"sync"
 
 	"github.com/gravlink/gravlink/internal/csr"
 	"github.com/gravlink/gravlink/internal/evidence"
@@ -41,22 +42,20 @@ type expander struct {
 	sums      []pathSums // of the nodes reached, after one that is not used
 	place     []int32    // by node, in sums; 0 if not reached
 	frontier  []frontierNode
-	loaded    int                    // keeps the compiler from dropping the loads of prefetch
-	mass      sparse.Vector[float32] // of the longer walks' current step
+	loaded    int                            // keeps the compiler from dropping the loads of prefetch
+	mass      func() *sparse.Vector[float32] // of the longer walks' current step
 }
 
 func newExpander(plane *evidence.Plane, screen *Screen, longWalks, twoSided bool) *expander {
 	s := &expander{g: plane.Graph, shift: plane.Shift, screen: screen, longWalks: longWalks, twoSided: twoSided}
 	s.sums, s.place = make([]pathSums, 1), csr.Make[int32](plane.Graph.Nodes())
-	if longWalks {
-		s.mass = sparse.New[float32](plane.Graph.Nodes())
-	}
+	s.mass = sync.OnceValue(func() *sparse.Vector[float32] { return new(sparse.New[float32](plane.Graph.Nodes())) })
 	return s
 }
 
 // expand offers each unlinked node near u to the list of its kind, reading about budget links a hop.
-// With inward, u is the target.
-func (s *expander) expand(own int32, inward bool, budget int, lists [kinds]*shortlist) {
+// With inward, u is the target. With further, it goes beyond three hops even where the model has no long walks.
+func (s *expander) expand(own int32, inward, further bool, budget int, lists [kinds]*shortlist) {
 	u, shift, end := own, s.shift, int32(len(s.place))
 	if inward && s.shift > 0 {
 		u, shift, end = own+s.shift, 0, s.shift
@@ -81,7 +80,7 @@ func (s *expander) expand(own int32, inward bool, budget int, lists [kinds]*shor
 		s.sums = addPaths(s.sums, s.place, s.g.Neighbours(b.node), pathSums{walk: b.walk, cosines: b.cosines})
 	}
 	near := len(s.sums) - 1
-	if s.longWalks {
+	if s.longWalks || further {
 		s.expandFurther(budget)
 	}
 
@@ -126,10 +125,10 @@ func (s *expander) expandFurther(budget int) {
 	near := int32(len(s.sums))
 	for distance := 4; distance < farthest; distance++ {
 		for _, c := range s.prune(budget) {
-			s.mass.AddAll(s.g.Neighbours(c.node), c.walk)
+			s.mass().AddAll(s.g.Neighbours(c.node), c.walk)
 		}
 		s.frontier = s.frontier[:0]
-		s.mass.Drain(func(x int32, mass float32) {
+		s.mass().Drain(func(x int32, mass float32) {
 			if s.place[x] == 0 {
 				s.place[x], s.sums = int32(len(s.sums)), append(s.sums, pathSums{node: x, cosines: float32(distance)})
 			}

@@ -41,9 +41,9 @@ func TestExpanderMatchesTheEvidence(t *testing.T) {
 		expander := newExpander(s.Planes()[0], new(Screen), true, false)
 		for u := range int32(net.Skeleton().Nodes()) {
 			// This call must leave no trace.
-			expander.expand(u, false, 1, newShortlist(1, anyPair).forAll())
+			expander.expand(u, false, false, 1, newShortlist(1, anyPair).forAll())
 			list := newShortlist(100, anyPair)
-			expander.expand(u, false, 1e6, list.forAll())
+			expander.expand(u, false, false, 1e6, list.forAll())
 			for v := range int32(net.Skeleton().Nodes()) {
 				found := slices.DeleteFunc(slices.Clone(list.items), func(c rank.Link) bool { return c.V != v })
 				var core evidence.CoreFeatures

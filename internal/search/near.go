@@ -78,7 +78,7 @@ func (s *Searcher) gather(
 		for _, u := range sources[lo:hi] {
 			budget := int(min(effort*float64(g.Degree(u)+1), 1e5))
 			for i, expander := range c.expanders {
-				expander.expand(u, false, budget, [kinds]*shortlist(lists[kinds*i:]))
+				expander.expand(u, false, false, budget, [kinds]*shortlist(lists[kinds*i:]))
 			}
 			for i, generate := range c.others {
 				list := lists[kinds*len(c.expanders)+i]

@@ -82,6 +82,9 @@ func (s *Searcher) streamsOf(
 	}
 	const budget = 8000
 	size := times(4, length, 20)
+	add := func(list *shortlist) {
+		streams = append(streams, &shortlistStream{list: list, first: length, enough: 1, leastGain: leastGain})
+	}
 	for i, expander := range c.expanders {
 		list := newShortlist(size, q.top.Wants) // a collaborator leaves out the links itself
 		if len(students) > 0 {
@@ -92,16 +95,23 @@ func (s *Searcher) streamsOf(
 		streams = append(streams, stream)
 		if len(list.items) < size { // the neighbourhood is small, or the filters allow little of it
 			list = newShortlist(times(10, length, 100), q.wants)
-			expander.expand(u, inward, budget, list.forAll())
+			expander.expand(u, inward, false, budget, list.forAll())
 			list.trim()
 			stream.list, stream.first = list, times(2, length, 0)
-			if i == len(c.expanders)-1 && !inward {
-				streams = s.appendDistant(streams, few, u, times(1, length, 0))
+			if i == 0 && !expander.longWalks && len(list.items) < times(2, length, 0) { // three hops leave little choice
+				far, none := newShortlist(size, q.wants), newShortlist(1, func(_, _ int32) bool { return false })
+				expander.expand(u, inward, true, budget, [kinds]*shortlist{none, none, far})
+				far.trim()
+				add(far)
+			}
+			if i == len(c.expanders)-1 {
+				bins := s.prefixes
+				if inward || few != nil {
+					bins = func() *binPrefixes { return &binPrefixes{degreeBins: partners()} }
+				}
+				streams = appendDistant(streams, bins(), u, times(1, length, 0))
 			}
 		}
-	}
-	add := func(list *shortlist) {
-		streams = append(streams, &shortlistStream{list: list, first: length, enough: 1, leastGain: leastGain})
 	}
 	if inward {
 		add(s.byDegree(q, u, partners(), times(10, length, 100)))
@@ -136,12 +146,8 @@ func (s *Searcher) returning(q *listSearch, v int32) *shortlist {
 	return list
 }
 
-// appendDistant appends a stream for each bin of targets, or of the few that are allowed.
-func (s *Searcher) appendDistant(streams []stream, few func() *degreeBins, u int32, step int) []stream {
-	bins := s.prefixes()
-	if few != nil {
-		bins = &binPrefixes{degreeBins: few()}
-	}
+// appendDistant appends a stream for each bin of partners.
+func appendDistant(streams []stream, bins *binPrefixes, u int32, step int) []stream {
 	for level, bin := range bins.degreeBins {
 		if len(bin)+bins.sizes[level] > 0 {
 			streams = append(streams, &distantStream{bins: bins, u: u, level: level, step: step})
@@ -150,7 +156,7 @@ func (s *Searcher) appendDistant(streams []stream, few func() *degreeBins, u int
 	return streams
 }
 
-// distantStream is the targets of one bin of degree, as partners of u that no path may lead to. A screen can
+// distantStream is one bin of degree, as partners of u that no path may lead to. A screen can
 // only guess at those, so the model scores one, and more only while they add to the list.
 type distantStream struct {
 	bins               *binPrefixes
