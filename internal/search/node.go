@@ -98,7 +98,8 @@ func (s *Searcher) streamsOf(
 			expander.expand(u, inward, false, budget, list.forAll())
 			list.trim()
 			stream.list, stream.first = list, times(2, length, 0)
-			if i == 0 && !expander.longWalks && len(list.items) < times(2, length, 0) { // three hops leave little choice
+			// Three hops can leave little choice.
+			if i == 0 && !expander.longWalks && len(list.items) < times(2, length, 0) {
 				far, none := newShortlist(size, q.wants), newShortlist(1, func(_, _ int32) bool { return false })
 				expander.expand(u, inward, true, budget, [kinds]*shortlist{none, none, far})
 				far.trim()
