@@ -122,13 +122,13 @@ func (s *expander) expandFurther(budget int) {
 			s.frontier = append(s.frontier, frontierNode{node: t.node, walk: t.walk / float32(s.g.Degree(t.node))})
 		}
 	}
-	near := int32(len(s.sums))
+	near, step := int32(len(s.sums)), s.mass()
 	for distance := 4; distance < farthest; distance++ {
 		for _, c := range s.prune(budget) {
-			s.mass().AddAll(s.g.Neighbours(c.node), c.walk)
+			step.AddAll(s.g.Neighbours(c.node), c.walk)
 		}
 		s.frontier = s.frontier[:0]
-		s.mass().Drain(func(x int32, mass float32) {
+		step.Drain(func(x int32, mass float32) {
 			if s.place[x] == 0 {
 				s.place[x], s.sums = int32(len(s.sums)), append(s.sums, pathSums{node: x, cosines: float32(distance)})
 			}

@@ -80,6 +80,10 @@ func (s *Searcher) streamsOf(
 	if few != nil {
 		partners = few
 	}
+	distant := s.prefixes // of all targets
+	if inward || few != nil {
+		distant = func() *binPrefixes { return &binPrefixes{degreeBins: partners()} }
+	}
 	const budget = 8000
 	size := times(4, length, 20)
 	add := func(list *shortlist) {
@@ -93,25 +97,22 @@ func (s *Searcher) streamsOf(
 		}
 		stream := &shortlistStream{list: list, first: times(3, length, 0) / 2, enough: 1, leastGain: leastGain}
 		streams = append(streams, stream)
-		if len(list.items) < size { // the neighbourhood is small, or the filters allow little of it
-			list = newShortlist(times(10, length, 100), q.wants)
-			expander.expand(u, inward, false, budget, list.forAll())
-			list.trim()
-			stream.list, stream.first = list, times(2, length, 0)
-			// Three hops can leave little choice.
-			if i == 0 && !expander.longWalks && len(list.items) < times(2, length, 0) {
-				far, none := newShortlist(size, q.wants), newShortlist(1, func(_, _ int32) bool { return false })
-				expander.expand(u, inward, true, budget, [kinds]*shortlist{none, none, far})
-				far.trim()
-				add(far)
-			}
-			if i == len(c.expanders)-1 {
-				bins := s.prefixes
-				if inward || few != nil {
-					bins = func() *binPrefixes { return &binPrefixes{degreeBins: partners()} }
-				}
-				streams = appendDistant(streams, bins(), u, times(1, length, 0))
-			}
+		if len(list.items) >= size {
+			continue
+		}
+		// The neighbourhood is small, or the filters allow little of it.
+		list = newShortlist(times(10, length, 100), q.wants)
+		expander.expand(u, inward, false, budget, list.forAll())
+		list.trim()
+		stream.list, stream.first = list, times(2, length, 0)
+		if i == 0 && !expander.longWalks && len(list.items) < stream.first { // three hops leave little choice
+			far, none := newShortlist(size, q.wants), newShortlist(1, func(_, _ int32) bool { return false })
+			expander.expand(u, inward, true, budget, [kinds]*shortlist{none, none, far})
+			far.trim()
+			add(far)
+		}
+		if i == len(c.expanders)-1 {
+			streams = appendDistant(streams, distant(), u, times(1, length, 0))
 		}
 	}
 	if inward {
