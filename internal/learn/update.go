@@ -72,21 +72,22 @@ func (u *Update) Apply(probability float64, features []float64) float64 {
 // Update learns from at least one example.
 func (l *Labelled) Update() *Update {
 	const leastSlope = 0.05
-	centre := stat.Mean(l.scores, nil)
-	r := &regression{width: 2 + len(l.features[0]), mean: l.Mean}
+	centre, means := stat.Mean(l.scores, nil), make([]float64, len(l.features[0]))
+	for _, features := range l.features {
+		floats.AddScaled(means, 1/float64(len(l.features)), features)
+	}
+	r := &regression{width: 2 + len(means), mean: l.Mean}
 	for i, score := range l.scores {
-		r.add(score, l.labels[i], append([]float64{1, score - centre}, l.features[i]...)...)
+		terms := append([]float64{1, score - centre}, l.features[i]...)
+		floats.Sub(terms[2:], means) // or they could stand in for a level that its prior holds back
+		r.add(score, l.labels[i], terms...)
 	}
 	// Features must add to the score at its own best slope, or they could win by merely undoing it.
 	level := precision(l.LevelSD)
 	w := r.solve(append([]float64{level, precision(l.SlopeSD)}, r.likeliestPrior([]float64{level, 1}, l.Unseen)...))
 	u := &Update{l.Scale, w[0] - w[1]*centre, 1 + w[1], nil, 0, slices.Min(l.scores), slices.Max(l.scores)}
 	if len(w) > 2 {
-		u.weights = w[2:]
-		for _, features := range l.features {
-			u.usual += floats.Dot(u.weights, features) / float64(len(l.features))
-		}
-		u.level += u.usual
+		u.weights, u.usual = w[2:], floats.Dot(w[2:], means)
 	} else if u.slope < leastSlope { // the labels contradict the model, which is no reason to reverse it
 		floats.Scale(leastSlope, r.offsets)
 		u.level, u.slope = r.solve([]float64{level})[0], leastSlope
