@@ -68,7 +68,10 @@ func (n *Network) IsNonLink(u, v int32) bool {
 func (n *Network) Settles() bool { return n.nonLinks != nil || n.verdicts != nil }
 
 // Settled reports whether a pair is a known non-link or a confirmed link.
-func (n *Network) Settled(u, v int32) bool { return n.IsNonLink(u, v) || n.VerdictOn(u, v) != nil }
+func (n *Network) Settled(u, v int32) bool {
+	// Most pairs that are asked about are unlinked, which is quicker to find out than their verdict.
+	return n.IsNonLink(u, v) || n.verdicts != nil && n.Way(u, v)&Out != 0 && n.VerdictOn(u, v) != nil
+}
 
 // NonLinkPairs returns the known non-links in canonical form, ascending.
 func (n *Network) NonLinkPairs() (list []Pair) {
