@@ -12,7 +12,6 @@ import (
 	"github.com/gravlink/gravlink/internal/csr"
 	"github.com/gravlink/gravlink/internal/evidence"
 	"github.com/gravlink/gravlink/internal/par"
-	"github.com/gravlink/gravlink/internal/search"
 	"github.com/gravlink/gravlink/internal/task"
 )
 
@@ -58,16 +57,6 @@ func (m *Model) Explain(u, v int64) (e Explanation, err error) {
 		return Explanation{}, err
 	}
 	return e, nil
-}
-
-// reasoner gives package explain a model's reasons.
-type reasoner struct {
-	*search.Searcher
-	m *Model
-}
-
-func (r reasoner) Reasons(p csr.Pair, name evidence.Namer) ([]Reason, error) {
-	return r.m.reasons(p, name)
 }
 
 func (m *Model) reasons(p csr.Pair, name evidence.Namer) ([]Reason, error) {

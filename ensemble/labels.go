@@ -123,11 +123,15 @@ func (m *Model) applyLabels(ctx context.Context, job par.Job, t task.Table, scor
 				if u.UsesFeatures() {
 					features = m.labelFeatures(features[:0], t, i, net.Weight(p.U, p.V))
 				}
-				scores[i] = min(u.Apply(scores[i], features), 1-leastDoubt)
+				scores[i] = updated(u, scores[i], features)
 			}
 		}
 	})
 	return nil
+}
+
+func updated(u *learn.Update, score float64, features []float64) float64 {
+	return min(u.Apply(score, features), 1-leastDoubt)
 }
 
 // labelReasons returns how the labels move the score of a pair. A pair that is settled has no other reason.

@@ -13,6 +13,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/gravlink/gravlink"
+	"github.com/gravlink/gravlink/baselines"
 	"github.com/gravlink/gravlink/ensemble"
 	"github.com/gravlink/gravlink/internal/csr"
 	"github.com/gravlink/gravlink/internal/datasets"
@@ -64,6 +65,30 @@ func TestLabelsGiveOneModelHoweverTheyCome(t *testing.T) {
 	if a := graphtest.Must(added.Assess(ctx)); a.Now != a.AtFit {
 		t.Errorf("the labels changed the assessment to %+v", a)
 	}
+}
+
+func TestLabelsThatOnlyFlattenTheScoresLeaveTheSearchAlone(t *testing.T) {
+	manyFits(t)
+	g := graphtest.Clustered(1500, 6, 1)
+	alone, coin := fit(g), rand.New(rand.NewPCG(1, 1))
+	pairs := topMissing(baselines.PA(g), 400)
+	m := labelled(alone, labelsOn(g, pairs, func(gravlink.Link) bool { return coin.IntN(2) == 0 }))
+	net := (*csr.Network)(m.Graph())
+	untaught := graphtest.Must(alone.On((*gravlink.Graph)(net.Unsettled().WithNonLinks(net.NonLinkPairs()))))
+	lists := func(m *ensemble.Model) []gravlink.Link {
+		links := topMissing(m, 500)
+		for u := range int64(50) {
+			links = append(links, graphtest.Must(gravlink.TopMissingFor(ctx, m, 30*u, 10))...)
+		}
+		return links
+	}
+	want := lists(untaught)
+	for i, l := range want {
+		if want[i].Score = graphtest.Must(m.Score(l.U, l.V)); want[i].Score == l.Score {
+			t.Fatalf("the labels left %v as it was", l)
+		}
+	}
+	graphtest.SameLinks(t, "with labels", lists(m), want)
 }
 
 func TestLabelsAtTheTopOfAListReplaceTheMissingShare(t *testing.T) {

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -15,29 +14,37 @@ import (
 )
 
 // labels times commands without and with 400 labels, half of them on links. They are on the top
-// of auto's own lists, as after a review, or on those of ra. Every second one is confirmed.
+// of auto's own lists, as after a review, or on those of ra or pa. Every second one is confirmed.
 func (b *bench) labels() error {
-	report.Header("Network", "Command", "CPU", "Labels on auto's lists", "On ra's")
-	own, others := filepath.Join(b.folder, "auto.csv"), filepath.Join(b.folder, "ra.csv")
+	report.Header("Network", "Command", "CPU", "Labels on auto's lists", "On ra's", "On pa's")
 	for _, name := range []string{"paper/football.gml", "benchmark/celegans.mtx", "benchmark/yeast.mtx", enron} {
 		g, err := datasets.Open(name)
 		if err != nil {
 			return err
 		}
 		model, err := ensemble.Fit(context.Background(), g)
-		if err = cmp.Or(err, writeLabels(model, own), writeLabels(baselines.RA(g), others)); err != nil {
+		if err != nil {
 			return err
+		}
+		var files []string
+		for i, s := range []gravlink.Scorer{model, baselines.RA(g), baselines.PA(g)} {
+			files = append(files, filepath.Join(b.folder, fmt.Sprintf("labels%d.csv", i)))
+			if err := writeLabels(s, files[i]); err != nil {
+				return err
+			}
 		}
 		path, _ := datasets.Path(name) // it was opened
 		for _, command := range []string{"missing", "spurious"} {
-			r, err := measure(min(b.rounds, 5), []string{b.command, command, path},
-				[]string{b.command, command, path, "--labels", own},
-				[]string{b.command, command, path, "--labels", others})
+			lines := [][]string{{b.command, command, path}}
+			for _, file := range files {
+				lines = append(lines, []string{b.command, command, path, "--labels", file})
+			}
+			r, err := measure(min(b.rounds, 5), lines...)
 			if err != nil {
 				return err
 			}
 			report.Row(filepath.Base(name), "`"+command+"`", duration(r[0].cpu()),
-				times(r[1].cpu()/r[0].cpu()), times(r[2].cpu()/r[0].cpu()))
+				times(r[1].cpu()/r[0].cpu()), times(r[2].cpu()/r[0].cpu()), times(r[3].cpu()/r[0].cpu()))
 		}
 	}
 	return nil

@@ -53,10 +53,7 @@ func (s *Searcher) Lists(
 			return nil, err
 		}
 	}
-	return csr.Map(tops, func(top *rank.Top) []rank.Link {
-		list := top.Sorted()
-		return list[:min(k, len(list))]
-	}), nil
+	return csr.Map(tops, func(top *rank.Top) []rank.Link { return s.listed(top.Sorted(), k) }), nil
 }
 
 // A stream goes on only while it adds this share to the scores of a node's list. Where many

@@ -7,12 +7,14 @@ package search
 import (
 	"context"
 	"math"
+	"slices"
 	"sync"
 
 	"github.com/gravlink/gravlink/internal/csr"
 	"github.com/gravlink/gravlink/internal/evidence"
 	"github.com/gravlink/gravlink/internal/pairs"
 	"github.com/gravlink/gravlink/internal/par"
+	"github.com/gravlink/gravlink/internal/rank"
 	"github.com/gravlink/gravlink/internal/stored"
 )
 
@@ -24,8 +26,9 @@ type Searcher struct {
 	source     *evidence.Source
 	space      pairs.Space
 	score      Score
-	trialAbove int // the total degree of the sources above which large bins are sampled first
-	pool       par.Pool[*generators]
+	rescale    func(score float64) float64 // to that of a list; nil if they are the same
+	trialAbove int                         // the total degree of the sources above which large bins are sampled first
+	pool       *par.Pool[*generators]
 	sources    func() *degreeBins
 	targets    func() *degreeBins
 	prefixes   func() *binPrefixes
@@ -45,6 +48,7 @@ type generators struct {
 func New(source *evidence.Source, screens []Screen, students *stored.Deferred[Students], score Score) *Searcher {
 	s := &Searcher{source: source, space: source.Space(), score: score, students: students, trialAbove: 8_000_000}
 	nearest := sync.OnceValue(func() []*lookAlikes { return csr.Map(source.Planes(), newLookAlikes) })
+	s.pool = new(par.Pool[*generators])
 	s.pool.New = func() *generators {
 		c := &generators{others: source.NewGenerators()}
 		for i, plane := range source.Planes() {
@@ -64,6 +68,24 @@ func New(source *evidence.Source, screens []Screen, students *stored.Deferred[St
 	s.prefixes = sync.OnceValue(func() *binPrefixes { return s.newBinPrefixes(2048) })
 	s.popular = sync.OnceValue(s.popularTargets)
 	return s
+}
+
+// Rescaled returns a Searcher for lists alone, which is steered by other scores and lists them under a rising function.
+func (s *Searcher) Rescaled(score Score, rescale func(float64) float64) *Searcher {
+	other := *s
+	other.score, other.rescale = score, rescale
+	return &other
+}
+
+// listed returns the first k of a sorted list, with their final scores.
+func (s *Searcher) listed(links []rank.Link, k int) []rank.Link {
+	if s.rescale != nil {
+		for i := range links {
+			links[i].Score = s.rescale(links[i].Score)
+		}
+		slices.SortFunc(links, rank.Compare) // rounding can make ties
+	}
+	return links[:min(k, len(links))]
 }
 
 // ScorePairs implements rank.Searcher.

@@ -58,7 +58,7 @@ func (s *Searcher) TopMissing(ctx context.Context, job par.Job, space pairs.Spac
 	slices.SortFunc(links, rank.Compare)
 	links = slices.Compact(links)
 	job.Step(0, 1).Report(1, 1)
-	return links[:min(k, len(links))], nil
+	return s.listed(links, k), nil
 }
 
 // blocks returns a stream for each two bins.
