@@ -115,7 +115,9 @@ func (t *PairTable) choose(option, name string, fits func(PairColumn) bool, none
 		fits = func(c PairColumn) bool { return strings.EqualFold(c.Name, name) || strconv.Itoa(c.Position) == name }
 	}
 	found := slices.DeleteFunc(slices.Clone(t.Columns), func(c PairColumn) bool { return !fits(c) })
-	if len(found) == 0 {
+	if len(found) == 0 && name == "" && len(t.Columns) > 0 {
+		return PairColumn{}, t.report.fault(0, none, diag.Use(option, "", "to name one"))
+	} else if len(found) == 0 {
 		return PairColumn{}, t.report.fault(0, none)
 	} else if len(found) > 1 {
 		doubt := fmt.Errorf("either of the columns %s and %s could be meant", found[0], found[1])
@@ -129,16 +131,39 @@ func (t *PairTable) choose(option, name string, fits func(PairColumn) bool, none
 // none, the error wraps [ErrNoLabels].
 func (t *PairTable) LabelColumn(column string) (PairColumn, error) {
 	return t.choose("LinkIf", column, func(c PairColumn) bool {
-		var yes, no, other int
-		for i := range c.Cells {
-			answer, ok := cell.ParseYesNo(t.text(&c.Cells[i]))
-			yes, no = yes+csr.One(ok && answer), no+csr.One(ok && !answer)
-			other += csr.One(!ok && !isBlank(&c.Cells[i]))
+		const fewWords = 3 // such as "unsure", in any number of rows
+		var yes, no, numbers int
+		words := map[string]bool{}
+		for _, verdict := range verdictsIn(c) {
+			text := t.text(&verdict)
+			switch answer, ok := cell.ParseYesNo(text); {
+			case isBlank(&verdict):
+			case ok:
+				yes, no = yes+csr.One(answer), no+csr.One(!answer)
+			case cell.IsNumber(text):
+				numbers++
+			default:
+				words[text] = true
+			}
 		}
-		isMostly := min(yes, no) > 0 && 10*other <= yes+no // the others are then refused by their line
-		return (yes+no > 0 && other == 0 || isMostly) && !cell.IsOneOf(c.Name, "score") &&
+		// Other values are then refused by their line.
+		isMostly := min(yes, no) > 0 && 10*numbers <= yes+no && len(words) <= max(fewWords, (yes+no)/10)
+		return (yes+no > 0 && numbers+len(words) == 0 || isMostly) && !cell.IsOneOf(c.Name, "score") &&
 			(len(t.Columns) == 1 || !cell.IsOneOf(c.Name, "weight", "linked"))
 	}, ErrNoLabels)
+}
+
+// verdictsIn returns the cells of a column of labels. A question mark is none, and nor is a dash, except beside a plus.
+func verdictsIn(c PairColumn) []Cell {
+	hasPlus := slices.ContainsFunc(c.Cells, func(c Cell) bool { return c.IsText() && c.String() == "+" })
+	return csr.Map(c.Cells, func(c Cell) Cell {
+		if c.IsText() && c.String() == "?" {
+			return Cell{}
+		} else if hasPlus && c.String() == "-" {
+			return Name("no")
+		}
+		return c
+	})
 }
 
 // text returns that of a number, with a point for any decimal comma.
@@ -187,13 +212,14 @@ func (t *PairTable) Facts(g *gravlink.Graph, skipUnknown bool) (facts []gravlink
 }
 
 // Labels returns the verdicts in a [PairTable.LabelColumn], for [gravlink.Graph.Apply]. A row with an empty
-// cell there has none. Names are looked up as [FindPairs] does. A pair with both verdicts is an [*Error] that
-// wraps [gravlink.ErrConflict].
+// cell or a question mark there has none. Names are looked up as [FindPairs] does. A pair with both verdicts is
+// an [*Error] that wraps [gravlink.ErrConflict].
 func (t *PairTable) Labels(g *gravlink.Graph, column string, skipUnknown bool) (labels []gravlink.Label, err error) {
 	c, err := t.LabelColumn(column)
 	if err != nil {
 		return nil, err
 	}
+	c.Cells = verdictsIn(c)
 	pairs, rows, err := t.find(g, skipUnknown, c.Cells)
 	said := make(map[gravlink.Label]bool, len(pairs))
 	for k, p := range pairs {
