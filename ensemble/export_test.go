@@ -25,3 +25,10 @@ func LogOdds(m *Model, pairs []gravlink.Pair) (_ []float64, err error) {
 	table.Linked = slices.Repeat([]bool{true}, len(pairs))
 	return m.taskOdds(context.Background(), par.Job{}, table)
 }
+
+// Untaught returns m on the network that its labels left, without what they taught.
+func Untaught(m *Model) *Model {
+	plain := newModel(m.learned, m.source)
+	clear(plain.updates[:])
+	return plain
+}

@@ -8,8 +8,6 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/stat"
-
 	"github.com/gravlink/gravlink/internal/csr"
 	"github.com/gravlink/gravlink/internal/diag"
 	"github.com/gravlink/gravlink/internal/doubt"
@@ -21,8 +19,14 @@ import (
 	"github.com/gravlink/gravlink/internal/task"
 )
 
-// labelScales are those of unlinked pairs and then of links. Another missing share would only shift the
-// first, so its slope is held near 1. Less is known of links, whose share confirmed can be anything. Doubted
+// The kinds of label, by whether the pair was a link.
+const (
+	onUnlinked = iota
+	onLinks
+)
+
+// labelScales are by kind. Another missing share would only shift the scores of unlinked
+// pairs, so their slope is held near 1. Less is known of links, whose share confirmed can be anything. Doubted
 // links that prove true were only unusual, which is no reason to trust the others more.
 var labelScales = [2]learn.Scale{
 	{Link: logCount, Mean: learn.Squashed, LevelSD: 1, SlopeSD: 0.1},
@@ -51,16 +55,19 @@ func (m *Model) deferUpdates() {
 // learnUpdate regresses labels of one kind on the scores that their pairs had before any label,
 // by which a user may have chosen them. It returns nil if they teach nothing.
 func (m *Model) learnUpdate(ctx context.Context, job par.Job, kind int, verdicts []csr.Verdict) (*learn.Update, error) {
-	const enough, leastAtTheTop = 4000, 0.15
-	hash, share := keyed.New(m.source.Seed, "labels"), enough/float64(len(verdicts))
+	const enough = 4000
+	hash, labelled := keyed.New(m.source.Seed, "labels"), len(verdicts)
 	verdicts = slices.DeleteFunc(verdicts, func(v csr.Verdict) bool {
-		return hash.Pair(m.source.Key(v.U), m.source.Key(v.V)).Share() >= share
+		return hash.Pair(m.source.Key(v.U), m.source.Key(v.V)).Share() >= enough/float64(labelled)
 	})
-	pairs := csr.Map(verdicts, func(v csr.Verdict) csr.Pair { return v.Pair })
-	_, scores, err := m.unlabelled(job).scoresByShares(ctx, job, pairs)
-	// Nor are confirmations alone, unless they are of the top of a list of missing links.
-	if err != nil || !slices.ContainsFunc(verdicts, func(v csr.Verdict) bool { return !v.Confirmed }) &&
-		(kind == 1 || stat.Mean(scores, nil) < leastAtTheTop) {
+	pairs, before := csr.Map(verdicts, func(v csr.Verdict) csr.Pair { return v.Pair }), m.unlabelled(job)
+	_, scores, err := before.scoresByShares(ctx, job, pairs)
+	// Confirmations alone may be just what the user knows to be true. They are a sample only at the top of the list.
+	isSample := slices.ContainsFunc(verdicts, func(v csr.Verdict) bool { return !v.Confirmed })
+	if err == nil && !isSample && kind == onUnlinked {
+		isSample, err = m.leadList(ctx, job, before, scores, labelled)
+	}
+	if err != nil || !isSample {
 		return nil, err
 	}
 	now, err := task.Describe(ctx, job, m.source, pairs)
@@ -72,6 +79,22 @@ func (m *Model) learnUpdate(ctx context.Context, job par.Job, kind int, verdicts
 		set.Add(scores[i], v.Confirmed, m.labelFeatures(nil, now, i, v.Weight()*float32(kind)))
 	}
 	return set.Update(), nil
+}
+
+// leadList reports whether k labels, some of which had these scores before, cover the top of that model's list:
+// most of the pairs that score as high as most of the labelled ones have a label too.
+func (m *Model) leadList(ctx context.Context, job par.Job, before *Model, scores []float64, k int) (bool, error) {
+	const most = 0.8
+	job.Parts = 2 // one shard is enough to tell
+	list, err := before.searcher.TopMissing(ctx, job, before.source.Space(), k)
+	floor := slices.Sorted(slices.Values(scores))[int((1-most)*float64(len(scores)))]
+	var high, labelled int
+	for _, l := range list {
+		if l.Score >= floor {
+			high, labelled = high+1, labelled+csr.One(m.source.Network().Settled(l.U, l.V))
+		}
+	}
+	return float64(labelled) >= most*float64(high), err
 }
 
 // unlabelled returns the model on its network as it was before any label.
@@ -106,7 +129,7 @@ func (m *Model) applyLabels(ctx context.Context, job par.Job, t task.Table, scor
 	}
 	var updates [2]*learn.Update
 	for kind, deferred := range m.updates {
-		if slices.Contains(t.Linked, kind == 1) {
+		if slices.Contains(t.Linked, kind == onLinks) {
 			var err error
 			if updates[kind], err = deferred.Get(ctx, job); err != nil {
 				return err

@@ -13,7 +13,6 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/gravlink/gravlink"
-	"github.com/gravlink/gravlink/baselines"
 	"github.com/gravlink/gravlink/ensemble"
 	"github.com/gravlink/gravlink/internal/csr"
 	"github.com/gravlink/gravlink/internal/datasets"
@@ -71,24 +70,52 @@ func TestLabelsThatOnlyFlattenTheScoresLeaveTheSearchAlone(t *testing.T) {
 	manyFits(t)
 	g := graphtest.Clustered(1500, 6, 1)
 	alone, coin := fit(g), rand.New(rand.NewPCG(1, 1))
-	pairs := topMissing(baselines.PA(g), 400)
+	pairs := slices.DeleteFunc(topMissing(alone, 40_000), func(gravlink.Link) bool { return coin.IntN(40) > 0 })
 	m := labelled(alone, labelsOn(g, pairs, func(gravlink.Link) bool { return coin.IntN(2) == 0 }))
-	net := (*csr.Network)(m.Graph())
-	untaught := graphtest.Must(alone.On((*gravlink.Graph)(net.Unsettled().WithNonLinks(net.NonLinkPairs()))))
 	lists := func(m *ensemble.Model) []gravlink.Link {
 		links := topMissing(m, 500)
-		for u := range int64(50) {
-			links = append(links, graphtest.Must(gravlink.TopMissingFor(ctx, m, 30*u, 10))...)
+		for u := range int64(300) {
+			links = append(links, graphtest.Must(gravlink.TopMissingFor(ctx, m, 5*u, 10))...)
 		}
 		return links
 	}
-	want := lists(untaught)
+	want := lists(ensemble.Untaught(m))
 	for i, l := range want {
 		if want[i].Score = graphtest.Must(m.Score(l.U, l.V)); want[i].Score == l.Score {
 			t.Fatalf("the labels left %v as it was", l)
 		}
 	}
 	graphtest.SameLinks(t, "with labels", lists(m), want)
+}
+
+func TestLabelsThatFollowAFeatureReorderTheList(t *testing.T) {
+	t.Parallel()
+	g := graphtest.LesMiserables()
+	alone := fit(g)
+	hasHub := func(l gravlink.Link) bool { return max(g.From(l.U).Len(), g.From(l.V).Len()) >= 12 }
+	pairs := slices.DeleteFunc(topMissing(alone, 900), func(l gravlink.Link) bool { return (l.U+l.V)%2 > 0 })
+	m := labelled(alone, labelsOn(g, pairs, func(l gravlink.Link) bool { return !hasHub(l) }))
+	hubs := func(m *ensemble.Model) int { return 100 - len(slices.DeleteFunc(topMissing(m, 100), hasHub)) }
+	if before, after := hubs(ensemble.Untaught(m)), hubs(m); after > before/2 {
+		t.Errorf("the pairs with a hub in the list went from %d to %d", before, after)
+	}
+	graphtest.Sorted(t, m).Check(t, 30, 2, 2)
+}
+
+func TestConfirmationsAloneTeachOnlyAtTheTopOfTheList(t *testing.T) {
+	t.Parallel()
+	g, yes := graphtest.LesMiserables(), func(gravlink.Link) bool { return true }
+	for _, share := range []float64{0.005, 0.3} { // whatever the level of the scores
+		alone := fit(g, ensemble.MissingShare(share))
+		list := topMissing(alone, 60)
+		for _, first := range []int{0, 30} {
+			m := labelled(alone, labelsOn(g, list[first:first+30], yes))
+			before, after := topMissing(ensemble.Untaught(m), 1)[0].Score, topMissing(m, 1)[0].Score
+			if after > before != (first == 0) {
+				t.Errorf("share %v, from place %d: the best score went from %v to %v", share, first, before, after)
+			}
+		}
+	}
 }
 
 func TestLabelsAtTheTopOfAListReplaceTheMissingShare(t *testing.T) {

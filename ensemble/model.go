@@ -28,7 +28,7 @@ type Model struct {
 	prior       func() *prior
 	searcher    *search.Searcher
 	detector    *doubt.Detector
-	updates     [2]*stored.Deferred[*learn.Update] // as labelScales; nil without such labels
+	updates     [2]*stored.Deferred[*learn.Update] // by kind of label; nil without any
 	communities func() *gravlink.Communities
 	refitted    bool
 	replaced    *learned // what On or Apply had, if that call fitted again

@@ -43,11 +43,11 @@ func (r reasoner) Lists(
 // searcher leaves labels that change no order until the list is found. They can flatten the scores,
 // and a search tells by the ratios of scores which candidates are worth going on with.
 func (r reasoner) searcher(ctx context.Context, job par.Job) (*search.Searcher, error) {
-	u, err := r.m.updates[0].Get(ctx, job)
+	u, err := r.m.updates[onUnlinked].Get(ctx, job)
 	if err != nil || u == nil || u.UsesFeatures() {
 		return r.m.searcher, err
 	}
 	before := *r.m
-	before.updates[0] = nil
+	before.updates[onUnlinked] = nil
 	return r.m.searcher.Rescaled(before.scorePairs, func(score float64) float64 { return updated(u, score, nil) }), nil
 }

@@ -26,7 +26,7 @@ type Searcher struct {
 	source     *evidence.Source
 	space      pairs.Space
 	score      Score
-	rescale    func(score float64) float64 // to that of a list; nil if they are the same
+	rescale    func(score float64) float64 // see Rescaled; nil leaves the scores as they are
 	trialAbove int                         // the total degree of the sources above which large bins are sampled first
 	pool       *par.Pool[*generators]
 	sources    func() *degreeBins
