@@ -2,7 +2,6 @@ package main
 
 import (
 	"cmp"
-	"slices"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -89,24 +88,51 @@ func (a *app) withLabels(g *gravlink.Graph) (*gravlink.Graph, error) {
 	a.console.notef("%s: %s in column %s; of the links %d confirmed and %d refuted, of the unlinked pairs %d and %d",
 		list.report.File, diag.Count(len(labels), "label"), column, counts[1][1], counts[1][0], counts[0][1],
 		counts[0][0])
+	a.noteIfMerged(g)
 	return g, nil
 }
 
-// carryLabels gives g the labels of a model's own network, where it has the pair as that one had before its label.
+// noteIfMerged warns of labels that look as if only the refuted pairs of a list had been left unlinked.
+// Confirmed links alone can also be a review of doubted ones, so the network cannot tell.
+func (a *app) noteIfMerged(g *gravlink.Graph) {
+	var counts [2][2]int // by whether it was a link, and whether it is
+	for _, v := range (*csr.Network)(g).Flat().Verdicts() {
+		counts[csr.One(v.Was == csr.Linked)][csr.One(v.Confirmed)]++
+	}
+	if unlinked, links := counts[0], counts[1]; links[0] == 0 && unlinked[0] > unlinked[1] && links[1] > unlinked[1] {
+		a.console.notef("if the confirmed links come from a list of missing ones, the probabilities will be too low; " +
+			"give the labels with the network as it was before they were added")
+	}
+}
+
+// carryLabels gives g the labels of a model's own network, unless a pair has since changed against its label.
 func (a *app) carryLabels(own, g *gravlink.Graph) (*gravlink.Graph, error) {
-	labels, verdicts, at := own.Labels(), (*csr.Network)(own).Flat().Verdicts(), -1
-	labels = slices.DeleteFunc(labels, func(l gravlink.Label) bool {
-		at++
+	net, labels, earlier := (*csr.Network)(g).Flat(), own.Labels(), (*csr.Network)(own).Flat().Verdicts()
+	var facts []gravlink.Label
+	var verdicts []csr.Verdict
+	for i, l := range labels {
 		u, errU := g.IDOn(gravlink.FirstSide, l.U)
 		v, errV := g.IDOn(gravlink.SecondSide, l.V)
-		if _, unknown := names.FindRelation(g, l.Relation); g.Typed() {
-			return cmp.Or(errU, errV, unknown) != nil
+		if cmp.Or(errU, errV) != nil {
+			continue
+		} else if g.Typed() {
+			if _, unknown := names.FindRelation(g, l.Relation); unknown == nil {
+				facts = append(facts, l)
+			}
+			continue
 		}
-		return errU != nil || errV != nil || u == v || g.HasLink(u, v) != (verdicts[at].Was == csr.Linked)
-	})
-	if at >= 0 {
-		a.console.notef("kept %d of the model's %s; the other pairs have changed or are not in this network",
-			len(labels), diag.Count(at+1, "label"))
+		p, err := net.Ends(u, v)
+		if verdict, linked := earlier[i], g.HasLink(u, v); err == nil &&
+			(linked == l.Confirmed || linked == (verdict.Was == csr.Linked)) {
+			verdict.Pair = net.Canonical(p.U, p.V)
+			verdicts = append(verdicts, verdict)
+		}
 	}
-	return g.Apply(gravlink.Changes{Labels: labels})
+	if kept := len(facts) + len(verdicts); kept < len(labels) {
+		a.console.notef("kept %d of the model's %s; the other pairs have changed or are not in this network",
+			kept, diag.Count(len(labels), "label"))
+	} else if kept > 0 {
+		a.console.notef("kept the model's %s", diag.Count(kept, "label"))
+	}
+	return (*gravlink.Graph)(net.WithEarlierVerdicts(verdicts)).Apply(gravlink.Changes{Labels: facts})
 }

@@ -54,6 +54,32 @@ func TestLabelsStayWithASavedModel(t *testing.T) {
 	wantContains(t, succeed(t, "", "explain", "--model", labelled, "2", "34").stdout, "known not to be a link")
 }
 
+func TestLabelsStillCountOnceTheFileFollowsThem(t *testing.T) {
+	labels := tempFile(t, "labels.csv", "2,34,0\n3,34,1\n1,34,1\n1,17,1\n5,6,0\n2,9,0\n1,13,0\n1,32,1\n")
+	model := filepath.Join(t.TempDir(), "model")
+	onKarate(t, "fit", "--labels", labels, "-o", model)
+	mended := strings.Replace(samples.Karate, "\n1,13\n", "\n", 1) + "3,34\n1,34\n1,17\n"
+	for _, command := range []string{"missing", "spurious"} {
+		o := succeed(t, mended, command, "--model", model, "-")
+		wantContains(t, o.stderr, "kept the model's 8 labels")
+		wantEqual(t, command, o.stdout, succeed(t, "", command, "--model", model).stdout)
+	}
+	// Without the model, nothing says which links came from the list.
+	wantContains(t, succeed(t, mended, "missing", "--labels", labels).stderr, "as it was before")
+}
+
+func TestMarksOfDoubtAreNoVerdicts(t *testing.T) {
+	for _, marks := range [][3]any{{1, 0, "?"}, {1, 0, "-"}, {"+", "-", "?"}} {
+		text := fmt.Sprintf("source,target,ok\n1,2,%v\n1,32,%v\n1,3,%v\n1,4,%[3]v\n1,5,%[3]v\n", marks[:]...)
+		file := tempFile(t, "labels.csv", text)
+		wantContains(t, onKarate(t, "info", "--labels", file).stderr, "of the links 1 confirmed and 1 refuted")
+		wantContains(t, onKarate(t, "compare", "--task", "spurious", "--method", "cn", "--test", file).stderr,
+			"testing 1 confirmed against 1 refuted")
+	}
+	file := tempFile(t, "labels.csv", "source,target,ok\n1,2,1\n1,32,0\n1,3,unsure\n1,4,unsure\n")
+	invoke(t, samples.Karate, "compare", "--task", "spurious", "--test", file).wantFailure(t, exitFailure, "line 4")
+}
+
 func TestBadLabelsAreRefusedByLine(t *testing.T) {
 	many := strings.Repeat("1,2,1\n1,3,0\n", 6)
 	for text, cause := range map[string][]string{
@@ -61,7 +87,7 @@ func TestBadLabelsAreRefusedByLine(t *testing.T) {
 		"1,2,1\n1,99,0\n":       {"line 2", `unknown node "99"`},
 		"1,2,1\n3,3,0\n":        {"line 2", "two different nodes"},
 		many + "1,4,maybe\n":    {"line 13", `"maybe"`},
-		"source,target,linked,score,ok\n1,2,true,1,keep\n1,34,false,0,drop\n": {"no column has labels"},
+		"source,target,linked,score,ok\n1,2,true,1,keep\n1,34,false,0,drop\n": {"no column has", "--labels-link-if"},
 		"1,2\n1,3\n":                       {"no column has labels"},
 		"a,b,x,y\n1,2,1,0\n1,3,0,1\n":      {"x and y", "--labels-link-if"},
 		"a,b,score\n1,2,0.5\n1,3,0.25\n\n": {"no column has labels"},

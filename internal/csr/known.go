@@ -129,9 +129,28 @@ func (n *Network) WithVerdicts(list []Verdict) *Network {
 		}
 	}
 	changed := n.relinked(remove, add).WithNonLinks(refuted)
-	all = append(all, n.verdicts...)
-	slices.SortStableFunc(all, compareVerdicts)
-	changed.verdicts = slices.CompactFunc(all, func(a, b Verdict) bool { return a.Pair == b.Pair })
+	changed.verdicts = firstOnEachPair(append(all, n.verdicts...))
+	return changed
+}
+
+func firstOnEachPair(list []Verdict) []Verdict {
+	slices.SortStableFunc(list, compareVerdicts)
+	return slices.CompactFunc(list, func(a, b Verdict) bool { return a.Pair == b.Pair })
+}
+
+// WithEarlierVerdicts is WithVerdicts for whole ones from an earlier network. A link that has since been added or
+// removed as its verdict says keeps its former status, so that the verdicts stay the sample that they were.
+func (n *Network) WithEarlierVerdicts(list []Verdict) *Network {
+	list = firstOnEachPair(list) // two names can have become one node
+	changed := n.WithVerdicts(list)
+	for _, v := range list {
+		now := changed.VerdictOn(v.U, v.V)
+		if v.Was == Linked && now.Was != Linked {
+			*now = v
+		} else if v.Was != Linked && now.Was == Linked {
+			now.Was = v.Was
+		}
+	}
 	return changed
 }
 
