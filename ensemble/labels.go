@@ -82,19 +82,19 @@ func (m *Model) learnUpdate(ctx context.Context, job par.Job, kind int, verdicts
 }
 
 // leadList reports whether k labels, some of which had these scores before, cover the top of that model's list:
-// most of the pairs that score as high as most of the labelled ones have a label too.
+// down to their lowest fifth, half of the pairs have a label. Later rounds of review follow other lists,
+// so more cannot be asked.
 func (m *Model) leadList(ctx context.Context, job par.Job, before *Model, scores []float64, k int) (bool, error) {
-	const most = 0.8
 	job.Parts = 2 // one shard is enough to tell
 	list, err := before.searcher.TopMissing(ctx, job, before.source.Space(), k)
-	floor := slices.Sorted(slices.Values(scores))[int((1-most)*float64(len(scores)))]
+	floor := slices.Sorted(slices.Values(scores))[len(scores)/5]
 	var high, labelled int
 	for _, l := range list {
 		if l.Score >= floor {
 			high, labelled = high+1, labelled+csr.One(m.source.Network().Settled(l.U, l.V))
 		}
 	}
-	return float64(labelled) >= most*float64(high), err
+	return 2*labelled >= high, err
 }
 
 // unlabelled returns the model on its network as it was before any label.

@@ -118,6 +118,19 @@ func TestConfirmationsAloneTeachOnlyAtTheTopOfTheList(t *testing.T) {
 	}
 }
 
+func TestRoundsOfConfirmationsKeepRaisingTheScores(t *testing.T) {
+	manyFits(t)
+	m, promised := fit(graphtest.Clustered(500, 4, 1)), 0.0
+	for round := range 6 {
+		list := topMissing(m, 20)
+		now := floats.Sum(csr.Map(list, func(l gravlink.Link) float64 { return l.Score }))
+		if now < promised-0.5 {
+			t.Errorf("round %d promises %.1f after %.1f", round, now, promised)
+		}
+		m, promised = labelled(m, labelsOn(m.Graph(), list, func(gravlink.Link) bool { return true })), now
+	}
+}
+
 func TestLabelsAtTheTopOfAListReplaceTheMissingShare(t *testing.T) {
 	manyFits(t)
 	r := graphtest.Must(datasets.Review(ctx, graphtest.Clustered(1500, 6, 1), 0))
