@@ -131,35 +131,41 @@ func (t *PairTable) choose(option, name string, fits func(PairColumn) bool, none
 // none, the error wraps [ErrNoLabels].
 func (t *PairTable) LabelColumn(column string) (PairColumn, error) {
 	return t.choose("LinkIf", column, func(c PairColumn) bool {
-		const fewWords = 3 // such as "unsure", in any number of rows
-		var yes, no, numbers int
-		words := map[string]bool{}
+		var yes, no, numbers, words int
+		distinct, inDigits := map[string]bool{}, false
 		for _, verdict := range verdictsIn(c) {
 			text := t.text(&verdict)
 			switch answer, ok := cell.ParseYesNo(text); {
 			case isBlank(&verdict):
 			case ok:
 				yes, no = yes+csr.One(answer), no+csr.One(!answer)
+				inDigits = inDigits || cell.IsNumber(text)
 			case cell.IsNumber(text):
 				numbers++
 			default:
-				words[text] = true
+				words, distinct[text] = words+1, true
 			}
 		}
-		// Other values are then refused by their line.
-		isMostly := min(yes, no) > 0 && 10*numbers <= yes+no && len(words) <= max(fewWords, (yes+no)/10)
-		return (yes+no > 0 && numbers+len(words) == 0 || isMostly) && !cell.IsOneOf(c.Name, "score") &&
+		// Other values are then refused by their line. Among many words, T and F or NO are no verdicts.
+		isMostly := min(yes, no) > 0 && 10*numbers <= yes+no && (inDigits || words <= yes+no || len(distinct) <= 2)
+		return (yes+no > 0 && numbers+words == 0 || isMostly) && !cell.IsOneOf(c.Name, "score") &&
 			(len(t.Columns) == 1 || !cell.IsOneOf(c.Name, "weight", "linked"))
 	}, ErrNoLabels)
 }
 
-// verdictsIn returns the cells of a column of labels. A question mark is none, and nor is a dash, except beside a plus.
+// verdictsIn returns the cells of a column of labels. A question mark is none. So is a dash, unless
+// every other verdict is a plus.
 func verdictsIn(c PairColumn) []Cell {
-	hasPlus := slices.ContainsFunc(c.Cells, func(c Cell) bool { return c.IsText() && c.String() == "+" })
+	var hasPlus, hasOthers bool
+	for i := range c.Cells {
+		text := c.Cells[i].String()
+		_, isVerdict := cell.ParseYesNo(text)
+		hasPlus, hasOthers = hasPlus || text == "+", hasOthers || isVerdict && text != "+" && text != "-"
+	}
 	return csr.Map(c.Cells, func(c Cell) Cell {
 		if c.IsText() && c.String() == "?" {
 			return Cell{}
-		} else if hasPlus && c.String() == "-" {
+		} else if hasPlus && !hasOthers && c.String() == "-" {
 			return Name("no")
 		}
 		return c
@@ -226,7 +232,7 @@ func (t *PairTable) Labels(g *gravlink.Graph, column string, skipUnknown bool) (
 		row, text := t.Pairs[rows[k]], t.text(&c.Cells[rows[k]])
 		yes, ok := cell.ParseYesNo(text)
 		if !ok {
-			cause := fmt.Errorf("the label %s is neither a yes nor a no", diag.Excerpt(text))
+			cause := fmt.Errorf("the label %s in column %s is neither a yes nor a no", diag.Excerpt(text), c)
 			return nil, t.report.fault(row.Line, cause)
 		}
 		if !g.Directed() && !g.TwoSided() {

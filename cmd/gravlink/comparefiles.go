@@ -74,7 +74,9 @@ func (a *app) labelledTest(c *comparison, g *gravlink.Graph, list *pairList) (ev
 		return eval.Option{}, err
 	}
 	labels, err := list.Labels(g, c.testLabels, true)
-	if err != nil {
+	if err != nil && c.testLabels == "" {
+		return eval.Option{}, fmt.Errorf("%w; if the file has no labels, add --test-labels none", err)
+	} else if err != nil {
 		return eval.Option{}, err
 	}
 	split, err := eval.NewSplit(g, c.task, eval.TestLabels(labels))

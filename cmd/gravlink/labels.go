@@ -99,7 +99,9 @@ func (a *app) noteIfMerged(g *gravlink.Graph) {
 	for _, v := range (*csr.Network)(g).Flat().Verdicts() {
 		counts[csr.One(v.Was == csr.Linked)][csr.One(v.Confirmed)]++
 	}
-	if unlinked, links := counts[0], counts[1]; links[0] == 0 && unlinked[0] > unlinked[1] && links[1] > unlinked[1] {
+	const enoughToMatter = 10
+	unlinked, links := counts[0], counts[1]
+	if links[0] == 0 && links[1] > unlinked[1] && unlinked[0] >= unlinked[1]+enoughToMatter {
 		a.console.notef("if the confirmed links come from a list of missing ones, the probabilities will be too low; " +
 			"give the labels with the network as it was before they were added")
 	}
@@ -122,8 +124,12 @@ func (a *app) carryLabels(own, g *gravlink.Graph) (*gravlink.Graph, error) {
 			continue
 		}
 		p, err := net.Ends(u, v)
-		if verdict, linked := earlier[i], g.HasLink(u, v); err == nil &&
-			(linked == l.Confirmed || linked == (verdict.Was == csr.Linked)) {
+		if err != nil {
+			continue
+		}
+		verdict, now := earlier[i], net.StatusOf(p.U, p.V)
+		isUnchanged := now == verdict.Was || now == csr.Unknown && verdict.Was == csr.NonLink
+		if isUnchanged || (now == csr.Linked) == l.Confirmed {
 			verdict.Pair = net.Canonical(p.U, p.V)
 			verdicts = append(verdicts, verdict)
 		}

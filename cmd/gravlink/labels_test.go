@@ -64,8 +64,18 @@ func TestLabelsStillCountOnceTheFileFollowsThem(t *testing.T) {
 		wantContains(t, o.stderr, "kept the model's 8 labels")
 		wantEqual(t, command, o.stdout, succeed(t, "", command, "--model", model).stdout)
 	}
+	rated := "source,target,stars\n" + strings.ReplaceAll(strings.SplitN(samples.Karate, "\n", 2)[1], "\n", ",5\n")
+	succeed(t, rated, "fit", "--min-weight", "4", "--labels", labels, "-o", model)
+	wantEqual(t, "the list once refuted pairs are rated low",
+		succeed(t, rated+"2,34,1\n5,6,1\n2,9,1\n", "missing", "--min-weight", "4", "--model", model, "-").stdout,
+		succeed(t, "", "missing", "--model", model).stdout)
 	// Without the model, nothing says which links came from the list.
-	wantContains(t, succeed(t, mended, "missing", "--labels", labels).stderr, "as it was before")
+	review := "3,34,1\n1,34,1\n"
+	for v := 2; v <= 11; v++ {
+		review += fmt.Sprintf("%d,27,0\n", v)
+	}
+	o := succeed(t, mended, "missing", "--labels", tempFile(t, "review.csv", review))
+	wantContains(t, o.stderr, "as it was before")
 }
 
 func TestMarksOfDoubtAreNoVerdicts(t *testing.T) {
@@ -76,8 +86,11 @@ func TestMarksOfDoubtAreNoVerdicts(t *testing.T) {
 		wantContains(t, onKarate(t, "compare", "--task", "spurious", "--method", "cn", "--test", file).stderr,
 			"testing 1 confirmed against 1 refuted")
 	}
-	file := tempFile(t, "labels.csv", "source,target,ok\n1,2,1\n1,32,0\n1,3,unsure\n1,4,unsure\n")
-	invoke(t, samples.Karate, "compare", "--task", "spurious", "--test", file).wantFailure(t, exitFailure, "line 4")
+	file := tempFile(t, "labels.csv", "source,target,ok\n1,2,1\n1,32,0\n1,3,unsure\n1,4,maybe\n1,5,to do\n")
+	invoke(t, samples.Karate, "compare", "--task", "spurious", "--test", file).wantFailure(t, exitFailure,
+		"line 4", "column ok", "--test-labels none")
+	file = tempFile(t, "labels.csv", "source,target,ok,grade\n1,2,1,T\n1,32,0,F\n1,3,+,A\n1,4,-,B\n1,5,-,C\n")
+	wantContains(t, onKarate(t, "info", "--labels", file).stderr, "of the links 2 confirmed and 1 refuted")
 }
 
 func TestBadLabelsAreRefusedByLine(t *testing.T) {

@@ -138,18 +138,17 @@ func firstOnEachPair(list []Verdict) []Verdict {
 	return slices.CompactFunc(list, func(a, b Verdict) bool { return a.Pair == b.Pair })
 }
 
-// WithEarlierVerdicts is WithVerdicts for whole ones from an earlier network. A link that has since been added or
-// removed as its verdict says keeps its former status, so that the verdicts stay the sample that they were.
+// WithEarlierVerdicts is WithVerdicts for whole ones from an earlier network. A pair that has since changed
+// as its verdict says keeps its former status, so that the verdicts stay the sample that they were.
 func (n *Network) WithEarlierVerdicts(list []Verdict) *Network {
 	list = firstOnEachPair(list) // two names can have become one node
 	changed := n.WithVerdicts(list)
 	for _, v := range list {
 		now := changed.VerdictOn(v.U, v.V)
 		if v.Was == Linked && now.Was != Linked {
-			*now = v
-		} else if v.Was != Linked && now.Was == Linked {
-			now.Was = v.Was
+			now.Events = v.Events
 		}
+		now.Was = v.Was
 	}
 	return changed
 }
