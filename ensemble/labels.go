@@ -60,11 +60,14 @@ func (m *Model) learnUpdate(ctx context.Context, job par.Job, kind int, verdicts
 	verdicts = slices.DeleteFunc(verdicts, func(v csr.Verdict) bool {
 		return hash.Pair(m.source.Key(v.U), m.source.Key(v.V)).Share() >= enough/float64(labelled)
 	})
-	pairs, before := csr.Map(verdicts, func(v csr.Verdict) csr.Pair { return v.Pair }), m.unlabelled(job)
-	_, scores, err := before.scoresByShares(ctx, job, pairs)
 	// Confirmations alone may be just what the user knows to be true. They are a sample only at the top of the list.
 	isSample := slices.ContainsFunc(verdicts, func(v csr.Verdict) bool { return !v.Confirmed })
-	if err == nil && !isSample && kind == onUnlinked {
+	if !isSample && kind == onLinks {
+		return nil, nil
+	}
+	pairs, before := csr.Map(verdicts, func(v csr.Verdict) csr.Pair { return v.Pair }), m.unlabelled(job)
+	_, scores, err := before.scoresByShares(ctx, job, pairs)
+	if err == nil && !isSample {
 		isSample, err = m.leadList(ctx, job, before, scores, labelled)
 	}
 	if err != nil || !isSample {

@@ -55,7 +55,7 @@ func newModel(l *learned, source *evidence.Source) *Model {
 	m.deferUpdates()
 	m.communities = sync.OnceValue(func() *gravlink.Communities { return gravlink.DetectCommunities(m.g) })
 	m.searcher = search.New(source, l.Screens, l.Students, m.scorePairs)
-	ranker := rank.NewRanker(source.Network(), reasoner{m})
+	ranker := rank.NewRanker(source.Network(), reasoner{m.searcher, m})
 	ranker.On = func(grown *csr.Network) *rank.Ranker {
 		visited := newModel(l, source.WithVisitor(grown.Flat()))
 		visited.updates = m.updates

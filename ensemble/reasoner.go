@@ -12,14 +12,13 @@ import (
 )
 
 // reasoner is a model's rank.Searcher, and gives package explain its reasons.
-type reasoner struct{ m *Model }
+type reasoner struct {
+	*search.Searcher
+	m *Model
+}
 
 func (r reasoner) Reasons(p csr.Pair, name evidence.Namer) ([]Reason, error) {
 	return r.m.reasons(p, name)
-}
-
-func (r reasoner) ScorePairs(ctx context.Context, job par.Job, batch []csr.Pair) ([]float64, error) {
-	return r.m.scorePairs(ctx, job, batch)
 }
 
 func (r reasoner) TopMissing(ctx context.Context, job par.Job, space pairs.Space, k int) ([]rank.Link, error) {
@@ -45,9 +44,9 @@ func (r reasoner) Lists(
 func (r reasoner) searcher(ctx context.Context, job par.Job) (*search.Searcher, error) {
 	u, err := r.m.updates[onUnlinked].Get(ctx, job)
 	if err != nil || u == nil || u.UsesFeatures() {
-		return r.m.searcher, err
+		return r.Searcher, err
 	}
 	before := *r.m
 	before.updates[onUnlinked] = nil
-	return r.m.searcher.Rescaled(before.scorePairs, func(score float64) float64 { return updated(u, score, nil) }), nil
+	return r.Rescaled(before.scorePairs, func(score float64) float64 { return updated(u, score, nil) }), nil
 }
