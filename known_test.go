@@ -141,6 +141,19 @@ func TestAConfirmedPairGetsAWeightAndATime(t *testing.T) {
 	}
 }
 
+func TestEarlierVerdictsKeepTheWeightOfALinkThatHasGone(t *testing.T) {
+	b := gravlink.Builder{Layers: gravlink.Weighted}
+	b.AddLinkWith(1, 2, gravlink.Values{Weight: 2})
+	b.AddLinkWith(2, 3, gravlink.Values{Weight: 8})
+	labelled := (*csr.Network)(graphtest.Must(b.Graph())).WithVerdicts([]csr.Verdict{{Pair: csr.Pair{U: 1, V: 2}}})
+	refuted := labelled.Verdicts()[0]
+	contrary := csr.Verdict{Pair: refuted.Pair, Confirmed: true} // as of two names that are now one node
+	net := labelled.Unsettled().WithEarlierVerdicts([]csr.Verdict{refuted, contrary})
+	if was := net.Unlabelled().Weight(1, 2); was != 8 || !net.IsNonLink(1, 2) {
+		t.Errorf("the pair had a weight of %v, and is a non-link: %v", was, net.IsNonLink(1, 2))
+	}
+}
+
 func TestBadLabelsAreRefused(t *testing.T) {
 	for want, second := range map[error]gravlink.Label{
 		gravlink.ErrConflict:    {U: "2", V: "1"},

@@ -118,6 +118,15 @@ func TestConfirmationsAloneTeachOnlyAtTheTopOfTheList(t *testing.T) {
 	}
 }
 
+func TestConfirmedLinksAloneTeachNothing(t *testing.T) {
+	t.Parallel()
+	g := graphtest.LesMiserables()
+	alone := fit(g)
+	links := graphtest.Must(gravlink.TopSpurious(ctx, alone, g.NumLinks()))
+	m := labelled(alone, labelsOn(g, links[200:], func(gravlink.Link) bool { return true }))
+	graphtest.SameLinks(t, "with labels", bothLists(m, 50), bothLists(ensemble.Untaught(m), 50))
+}
+
 func TestRoundsOfConfirmationsKeepRaisingTheScores(t *testing.T) {
 	manyFits(t)
 	m, promised := fit(graphtest.Clustered(500, 4, 1)), 0.0

@@ -78,6 +78,30 @@ func TestLabelsStillCountOnceTheFileFollowsThem(t *testing.T) {
 	wantContains(t, o.stderr, "as it was before")
 }
 
+func TestOnlyLabelsThatLookMergedGetAWarning(t *testing.T) {
+	var refuted string
+	for v := 2; v <= 12; v++ {
+		refuted += fmt.Sprintf("%d,27,0\n", v)
+	}
+	for _, review := range []string{
+		"1,2,1\n1,3,1\n1,4,0\n" + refuted, // a link is refuted too
+		"1,2,1\n1,34,1\n" + refuted,       // as many unlinked pairs are confirmed
+		"1,2,1\n1,3,1\n2,27,0\n",          // too few are refuted to matter
+	} {
+		o := onKarate(t, "info", "--labels", tempFile(t, "review.csv", review))
+		wantEqual(t, "a warning of "+review, strings.Contains(o.stderr, "as it was before"), false)
+	}
+}
+
+func TestALaterRejectionEndsASavedConfirmation(t *testing.T) {
+	rated := "source,target,stars\n" + strings.ReplaceAll(strings.SplitN(samples.Karate, "\n", 2)[1], "\n", ",5\n")
+	model, labels := filepath.Join(t.TempDir(), "model"), tempFile(t, "labels.csv", "2,34,1\n3,34,1\n")
+	succeed(t, rated+"2,34,1\n", "fit", "--min-weight", "4", "--labels", labels, "-o", model)
+	// That a rejection has gone from the file is nothing against the label that overruled it.
+	o := succeed(t, rated+"3,34,1\n", "explain", "--min-weight", "4", "--model", model, "-", "2", "34")
+	wantContains(t, o.stdout+o.stderr, "are linked", "kept 1 of the model's 2 labels")
+}
+
 func TestMarksOfDoubtAreNoVerdicts(t *testing.T) {
 	for _, marks := range [][3]any{{1, 0, "?"}, {1, 0, "-"}, {"+", "-", "?"}} {
 		text := fmt.Sprintf("source,target,ok\n1,2,%v\n1,32,%v\n1,3,%v\n1,4,%[3]v\n1,5,%[3]v\n", marks[:]...)
@@ -86,10 +110,16 @@ func TestMarksOfDoubtAreNoVerdicts(t *testing.T) {
 		wantContains(t, onKarate(t, "compare", "--task", "spurious", "--method", "cn", "--test", file).stderr,
 			"testing 1 confirmed against 1 refuted")
 	}
-	file := tempFile(t, "labels.csv", "source,target,ok\n1,2,1\n1,32,0\n1,3,unsure\n1,4,maybe\n1,5,to do\n")
-	invoke(t, samples.Karate, "compare", "--task", "spurious", "--test", file).wantFailure(t, exitFailure,
-		"line 4", "column ok", "--test-labels none")
-	file = tempFile(t, "labels.csv", "source,target,ok,grade\n1,2,1,T\n1,32,0,F\n1,3,+,A\n1,4,-,B\n1,5,-,C\n")
+	for _, rows := range []string{
+		"1,2,1\n1,32,0\n1,3,unsure\n1,4,maybe\n1,5,to do\n",
+		"1,2,yes\n1,32,no\n1,3,unsure\n1,4,unsure\n1,5,unsure\n",
+		"1,2,yes\n1,32,no\n1,3,unsure\n1,4,maybe\n1,5,to do\n1,6,yes\n",
+	} {
+		file := tempFile(t, "labels.csv", "source,target,ok\n"+rows)
+		invoke(t, samples.Karate, "compare", "--task", "spurious", "--test", file).wantFailure(t, exitFailure,
+			"line 4", "column ok", "--test-labels none")
+	}
+	file := tempFile(t, "labels.csv", "source,target,ok,grade\n1,2,1,T\n1,32,0,F\n1,3,+,A\n1,4,-,B\n1,5,-,C\n")
 	wantContains(t, onKarate(t, "info", "--labels", file).stderr, "of the links 2 confirmed and 1 refuted")
 }
 
@@ -100,7 +130,8 @@ func TestBadLabelsAreRefusedByLine(t *testing.T) {
 		"1,2,1\n1,99,0\n":       {"line 2", `unknown node "99"`},
 		"1,2,1\n3,3,0\n":        {"line 2", "two different nodes"},
 		many + "1,4,maybe\n":    {"line 13", `"maybe"`},
-		"source,target,linked,score,ok\n1,2,true,1,keep\n1,34,false,0,drop\n": {"no column has", "--labels-link-if"},
+		"source,target,linked,score,ok\n1,2,true,1,keep\n1,34,false,0,drop\n": {
+			"no column has labels", "--labels-link-if"},
 		"1,2\n1,3\n":                       {"no column has labels"},
 		"a,b,x,y\n1,2,1,0\n1,3,0,1\n":      {"x and y", "--labels-link-if"},
 		"a,b,score\n1,2,0.5\n1,3,0.25\n\n": {"no column has labels"},
